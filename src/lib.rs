@@ -1,1 +1,8 @@
-//! x
+//! A code graph kept in git, which gives coding agents exactly the context that an edit needs.
+//!
+//! Each module uses only those that `docs/architecture.md` lists above it.
+
+mod error;
+mod facts;
+mod lang;
+mod resolve;

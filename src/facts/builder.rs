@@ -1,0 +1,411 @@
+//! What a language's extractor tells about a file, in the order in which it meets things.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::locals::{Hoisting, Locals};
+use super::*;
+
+/// More than this many problems in one file tell a reader nothing new.
+const MAX_PROBLEMS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where a definition stands. See the fields of [`Symbol`].
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub name: Position,
+    pub comment_line: u32,
+    pub start_line: u32,
+    pub signature_end_line: u32,
+    pub end_line: u32,
+    pub signature_hash: u32,
+    pub body_hash: u32,
+}
+
+pub struct Builder {
+    pub(super) dialect: u8,
+    pub(super) line_count: u32,
+    pub(super) names: Names,
+    pub(super) symbols: Vec<Symbol>,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) imports: Vec<Import>,
+    pub(super) exprs: Vec<Expr>,
+    pub(super) lists: Vec<ExprId>,
+    pub(super) references: Vec<Reference>,
+    pub(super) settings: Vec<Setting>,
+    pub(super) problems: Vec<Problem>,
+    pub(super) posted: Vec<(NameId, Posting)>,
+    pub(super) locals: Locals,
+    /// For each expression, the reference that it is the subject of, counted from 1.
+    subject_of: Vec<u32>,
+    /// The scope that lookups start from and that definitions go into.
+    pub scope: ScopeId,
+    /// The symbol whose source is being read.
+    pub within: SymbolId,
+}
+
+impl Builder {
+    pub fn new(dialect: u8, line_count: u32) -> Self {
+        Self {
+            dialect,
+            line_count,
+            names: Names::new(),
+            symbols: Vec::new(),
+            parameters: Vec::new(),
+            scopes: vec![Scope { kind: ScopeKind::File, parent: ScopeId::NONE, owner: SymbolId::NONE }],
+            imports: Vec::new(),
+            exprs: vec![Expr::Unknown],
+            lists: vec![ExprId::new(0)],
+            references: Vec::new(),
+            settings: Vec::new(),
+            problems: Vec::new(),
+            posted: Vec::new(),
+            locals: Locals::new(Hoisting::No),
+            subject_of: vec![0],
+            scope: ScopeId::FILE,
+            within: SymbolId::NONE,
+        }
+    }
+
+    pub fn intern(&mut self, name: &str) -> NameId {
+        self.names.intern(name)
+    }
+
+    pub fn text(&self, name: NameId) -> &str {
+        self.names.text(name)
+    }
+
+    /// Makes a scope inside `parent`, without entering it.
+    pub fn new_scope(&mut self, kind: ScopeKind, parent: ScopeId, owner: SymbolId) -> ScopeId {
+        self.scopes.push(Scope { kind, parent, owner });
+        (self.scopes.len() - 1).into()
+    }
+
+    /// Enters a new block and returns the scope to go back to.
+    pub fn enter_block(&mut self) -> ScopeId {
+        let block = self.new_scope(ScopeKind::Block, self.scope, self.within);
+        std::mem::replace(&mut self.scope, block)
+    }
+
+    pub fn scope_at(&self, id: ScopeId) -> Scope {
+        self.scopes[id.index()]
+    }
+
+    /// The scope of a symbol's members, made inside the current scope when first asked for.
+    pub fn members_of(&mut self, id: SymbolId) -> ScopeId {
+        if let Some(members) = self.symbol(id).members.some() {
+            return members;
+        }
+        let kind = if self.symbol(id).kind == SymbolKind::Module { ScopeKind::Module } else { ScopeKind::Members };
+        let members = self.new_scope(kind, self.scope, id);
+        self.symbol_mut(id).members = members;
+        members
+    }
+
+    /// Defines `name` in `scope`. A member belongs to the scope's owner, anything else to the
+    /// symbol being read.
+    pub fn define(&mut self, scope: ScopeId, name: &str, kind: SymbolKind, extent: Extent) -> SymbolId {
+        let id = SymbolId::from(self.symbols.len());
+        let name = self.intern(name);
+        let owner = scope.some().map(|scope| self.scope_at(scope)).filter(|scope| scope.kind == ScopeKind::Members);
+        let parent = owner.map_or(self.within, |scope| scope.owner);
+        let in_test = parent.some().is_some_and(|parent| self.symbol(parent).is(Flags::TEST));
+        self.symbols.push(Symbol {
+            name,
+            kind,
+            flags: Flags::TEST.when(in_test) | Flags::HIDDEN.when(name == NameId::NONE || kind == SymbolKind::TypeParameter),
+            parent,
+            scope,
+            comment_line: Number::new(extent.comment_line),
+            start_line: Number::new(extent.start_line),
+            name_line: Number::new(extent.name.line),
+            name_column: Number::new(extent.name.column),
+            signature_end_line: Number::new(extent.signature_end_line),
+            end_line: Number::new(extent.end_line),
+            signature_hash: Number::new(extent.signature_hash),
+            body_hash: Number::new(extent.body_hash),
+            ..Symbol::BLANK
+        });
+        self.locals.note_declared(scope, name, id);
+        id
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.index()]
+    }
+
+    pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.symbols[id.index()]
+    }
+
+    pub fn symbol_count(&self) -> usize {
+        self.symbols.len()
+    }
+
+    pub fn flag(&mut self, id: SymbolId, flags: Flags) {
+        self.symbol_mut(id).flags |= flags;
+    }
+
+    pub fn set_value(&mut self, id: SymbolId, value: ExprId) {
+        self.symbol_mut(id).value = value;
+    }
+
+    /// Gives a symbol the value of its initialiser or of its `return` statements.
+    pub fn infer_value(&mut self, id: SymbolId, value: ExprId) {
+        self.set_value(id, value);
+        self.flag(id, Flags::INFERRED);
+    }
+
+    pub fn set_parameters(&mut self, id: SymbolId, parameters: &[Parameter]) {
+        let start = self.parameters.len();
+        self.parameters.extend(parameters);
+        self.symbol_mut(id).parameters = (start..self.parameters.len()).into();
+    }
+
+    pub fn set_bases(&mut self, id: SymbolId, bases: &[ExprId]) {
+        self.symbol_mut(id).bases = self.list(bases);
+    }
+
+    /// Binds `name` in `scope` to `target`; an empty name binds all of its members.
+    pub fn import(&mut self, scope: ScopeId, name: &str, target: ExprId, lines: (u32, u32)) -> &mut Import {
+        let name = self.intern(name);
+        self.locals.note_declared(scope, name, SymbolId::NONE);
+        let (start_line, end_line) = (Number::new(lines.0), Number::new(lines.1));
+        self.imports.push_mut(Import { name, scope, target, visibility: Visibility::Public, flags: Flags::NONE, start_line, end_line })
+    }
+
+    pub fn add(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(expr);
+        self.subject_of.push(0);
+        (self.exprs.len() - 1).into()
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.index()]
+    }
+
+    pub fn list(&mut self, items: &[ExprId]) -> ListId {
+        if items.is_empty() {
+            return ListId::EMPTY;
+        }
+        let id = self.lists.len().into();
+        self.lists.push(items.len().into());
+        self.lists.extend(items);
+        id
+    }
+
+    pub fn items(&self, list: ListId) -> &[ExprId] {
+        list_at(&self.lists, list)
+    }
+
+    /// The last name that an expression spells, or an empty string.
+    pub fn last_name(&self, id: ExprId) -> &str {
+        last_name(&self.exprs, id).map_or("", |name| self.text(name))
+    }
+
+    /// A name to be looked up from the current scope. This records no reference.
+    pub fn name(&mut self, name: &str, space: Space) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Name { space, name, scope: self.scope })
+    }
+
+    /// A member of `of`. This records no reference.
+    pub fn member(&mut self, of: ExprId, name: &str, space: Space) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Member { space, name, of })
+    }
+
+    /// Records that `written`, at this position, means `expr`.
+    pub fn refer(&mut self, written: NameId, at: Position, expr: ExprId, role: Role) {
+        self.references.push(Reference { line: at.line, column: at.column, name: written, role, expr, within: self.within });
+        self.subject_of[expr.index()] = self.references.len() as u32;
+    }
+
+    /// Changes the role of the reference that `expr` was just built for.
+    pub fn set_role(&mut self, mut expr: ExprId, role: Role) {
+        while let (0, Expr::Instance(inner)) = (self.subject_of[expr.index()], self.expr(expr)) {
+            expr = inner;
+        }
+        if let Some(index) = self.subject_of[expr.index()].checked_sub(1) {
+            self.references[index as usize].role = role;
+        }
+    }
+
+    /// Stops `expr` from standing for its reference, so that calling a local which holds it is not
+    /// taken for a call at the place where the local got its value.
+    pub(super) fn detach(&mut self, expr: ExprId) {
+        self.subject_of[expr.index()] = 0;
+    }
+
+    /// Adds `outer`, and moves the reference of `inner` to it so that overloads see the arguments.
+    fn wrap(&mut self, inner: ExprId, outer: Expr, role: Option<Role>) -> ExprId {
+        let outer = self.add(outer);
+        let subject = std::mem::take(&mut self.subject_of[inner.index()]);
+        if let Some(index) = subject.checked_sub(1) {
+            let reference = &mut self.references[index as usize];
+            reference.expr = outer;
+            reference.role = role.unwrap_or(reference.role);
+            self.subject_of[outer.index()] = subject;
+        }
+        outer
+    }
+
+    pub fn call(&mut self, callee: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.wrap(callee, Expr::Call { callee, arguments }, Some(Role::Call))
+    }
+
+    pub fn construct(&mut self, class: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.wrap(class, Expr::Construct { class, arguments }, Some(Role::Call))
+    }
+
+    pub fn apply(&mut self, generic: ExprId, arguments: &[ExprId]) -> ExprId {
+        if arguments.is_empty() {
+            return generic;
+        }
+        let arguments = self.list(arguments);
+        self.wrap(generic, Expr::Apply { generic, arguments }, None)
+    }
+
+    pub fn instance(&mut self, of: ExprId) -> ExprId {
+        of.known().map_or(of, |of| self.add(Expr::Instance(of)))
+    }
+
+    pub fn module(&mut self, specifier: &str) -> ExprId {
+        let specifier = self.intern(specifier);
+        self.add(Expr::Module { specifier })
+    }
+
+    /// Some value of a type of the standard library.
+    pub fn builtin(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
+        let name = self.intern(name);
+        let generic = self.add(Expr::Builtin(name));
+        let class = self.apply(generic, arguments);
+        self.instance(class)
+    }
+
+    pub fn literal_text(&mut self, text: &str) -> ExprId {
+        let text = self.intern(text);
+        self.add(Expr::Text(text))
+    }
+
+    pub fn operation(&mut self, operator: &str, operands: &[ExprId]) -> ExprId {
+        let (operator, operands) = (self.intern(operator), self.list(operands));
+        self.add(Expr::Operation { operator, operands })
+    }
+
+    pub fn tuple(&mut self, items: &[ExprId]) -> ExprId {
+        let items = self.list(items);
+        self.add(Expr::Tuple(items))
+    }
+
+    pub fn nth(&mut self, of: ExprId, index: usize) -> ExprId {
+        of.known().map_or(of, |of| self.add(Expr::Nth { of, index: index.into() }))
+    }
+
+    pub fn either(&mut self, choices: &[ExprId]) -> ExprId {
+        match choices {
+            [] => ExprId::UNKNOWN,
+            [first, rest @ ..] if rest.iter().all(|choice| choice == first) => *first,
+            _ => {
+                let choices = self.list(choices);
+                self.add(Expr::Either(choices))
+            }
+        }
+    }
+
+    pub fn both(&mut self, parts: &[ExprId]) -> ExprId {
+        match parts {
+            [] => ExprId::UNKNOWN,
+            [only] => *only,
+            _ => {
+                let parts = self.list(parts);
+                self.add(Expr::Both(parts))
+            }
+        }
+    }
+
+    pub fn function(&mut self, parameters: &[ExprId], result: ExprId) -> ExprId {
+        let parameters = self.list(parameters);
+        self.add(Expr::Function { parameters, result })
+    }
+
+    pub fn parameter_of(&mut self, function: ExprId, index: usize) -> ExprId {
+        function.known().map_or(function, |function| self.add(Expr::ParameterOf { function, index: index.into() }))
+    }
+
+    pub fn named(&mut self, name: &str, value: ExprId) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Named { name, value })
+    }
+
+    pub fn inferred(&mut self, value: ExprId) -> ExprId {
+        value.known().map_or(value, |value| self.add(Expr::Inferred(value)))
+    }
+
+    /// Lets an index find this file by `name`.
+    pub fn post(&mut self, posting: Posting, name: &str) {
+        let name = self.intern(name);
+        self.posted.push((name, posting));
+    }
+
+    pub fn setting(&mut self, key: &str, value: &str) {
+        let setting = Setting { key: self.intern(key), value: self.intern(value) };
+        self.settings.push(setting);
+    }
+
+    pub fn problem(&mut self, kind: ProblemKind, line: u32) {
+        let problem = Problem { kind, line: Number::new(line) };
+        if self.problems.len() < MAX_PROBLEMS && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+}
+
+/// Interns strings into one buffer.
+pub(super) struct Names {
+    text: String,
+    ends: Vec<usize>,
+    /// From a name's hash to its id. A name whose slot is taken by another uses the next free hash.
+    by_hash: FxHashMap<u64, NameId>,
+}
+
+impl Names {
+    fn new() -> Self {
+        let mut names = Self { text: String::new(), ends: Vec::new(), by_hash: FxHashMap::default() };
+        names.intern("");
+        names
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn text(&self, id: NameId) -> &str {
+        let start = id.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start..self.ends[id.index()]]
+    }
+
+    fn intern(&mut self, name: &str) -> NameId {
+        let mut hash = FxBuildHasher.hash_one(name);
+        while let Some(&id) = self.by_hash.get(&hash) {
+            if self.text(id) == name {
+                return id;
+            }
+            hash = hash.wrapping_add(1);
+        }
+        let id = self.ends.len().into();
+        self.text.push_str(name);
+        self.ends.push(self.text.len());
+        self.by_hash.insert(hash, id);
+        id
+    }
+}

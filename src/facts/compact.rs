@@ -1,0 +1,252 @@
+//! Turns what a [`Builder`] collected into a block: only what a symbol, an import or a reference
+//! can reach is kept, equal expressions become one, and names are sorted.
+
+use rustc_hash::FxHashMap;
+
+use super::expr::Operand;
+use super::*;
+
+/// An expression that nests deeper is cut to `Unknown`. Inner references are compacted first, so
+/// only a long chain of locals that spells no name gets this far.
+const MAX_DEPTH: usize = 200;
+
+impl Builder {
+    /// Returns the block that [`Facts::open`] reads.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.post_relations();
+        let mut facts = Compactor::new(&self).run();
+        sort_names(&self, &mut facts);
+        let block = rkyv::api::high::to_bytes_in::<_, rkyv::rancor::Failure>(&facts.facts, Vec::new());
+        block.expect("the size limit keeps a block within rkyv's 32-bit offsets")
+    }
+
+    /// Files the keys by which backward searches find aliases, subtypes and extensions.
+    fn post_relations(&mut self) {
+        let mut found = Vec::new();
+        for import in self.imports.iter().filter(|import| import.name != NameId::NONE) {
+            let original = self.last_name(import.target);
+            if !original.is_empty() && original != self.text(import.name) {
+                found.push(keys::renames(original));
+            }
+        }
+        for symbol in self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::TypeParameter) {
+            if symbol.kind == SymbolKind::Extension {
+                found.push(keys::extends(self.text(symbol.name)));
+            }
+            found.extend(self.items(symbol.bases).iter().map(|&base| keys::inherits(self.last_name(base))));
+        }
+        for key in found {
+            self.post(Posting::Key, &key);
+        }
+    }
+}
+
+/// Facts whose names still have the builder's ids.
+struct Unsorted {
+    facts: FileFacts,
+    references: Vec<Reference>,
+}
+
+struct Compactor<'a> {
+    builder: &'a Builder,
+    /// For each of the builder's scopes, the nearest one that is kept.
+    scope_ids: Vec<ScopeId>,
+    scopes: Vec<Scope>,
+    expr_ids: Vec<Option<ExprId>>,
+    exprs: Vec<Expr>,
+    distinct_exprs: FxHashMap<Expr, ExprId>,
+    lists: Vec<ExprId>,
+    distinct_lists: FxHashMap<Vec<ExprId>, ListId>,
+    depth: usize,
+}
+
+impl<'a> Compactor<'a> {
+    fn new(builder: &'a Builder) -> Self {
+        let mut kept: Vec<_> = builder.scopes.iter().map(|scope| scope.kind != ScopeKind::Block).collect();
+        let binding = builder.symbols.iter().map(|symbol| symbol.scope).chain(builder.imports.iter().map(|import| import.scope));
+        for scope in binding.filter_map(ScopeId::some) {
+            kept[scope.index()] = true;
+        }
+        let (mut scope_ids, mut scopes) = (Vec::<ScopeId>::new(), Vec::new());
+        for (scope, kept) in builder.scopes.iter().zip(kept) {
+            let parent = scope.parent.some().map_or(ScopeId::NONE, |parent| scope_ids[parent.index()]);
+            scope_ids.push(if kept { scopes.len().into() } else { parent });
+            if kept {
+                scopes.push(Scope { parent, ..*scope });
+            }
+        }
+        Self {
+            builder,
+            scope_ids,
+            scopes,
+            expr_ids: vec![None; builder.exprs.len()],
+            exprs: vec![Expr::Unknown],
+            distinct_exprs: FxHashMap::from_iter([(Expr::Unknown, ExprId::UNKNOWN)]),
+            lists: vec![ExprId::new(0)],
+            distinct_lists: FxHashMap::from_iter([(Vec::new(), ListId::EMPTY)]),
+            depth: 0,
+        }
+    }
+
+    fn run(mut self) -> Unsorted {
+        let builder = self.builder;
+        let mut references = Vec::with_capacity(builder.references.len());
+        for reference in &builder.references {
+            if !self.means_later_local(reference.expr) {
+                references.push(Reference { expr: self.expr(reference.expr), within: self.listed(reference.within), ..*reference });
+            }
+        }
+        // An extractor may read a piece of syntax twice; the first reading stands.
+        references.sort_by_key(|reference| (reference.line, reference.column));
+        references.dedup_by_key(|reference| (reference.line, reference.column, reference.name));
+
+        let symbols = builder.symbols.iter().map(|symbol| Symbol {
+            scope: self.scope(symbol.scope),
+            members: self.scope(symbol.members),
+            value: self.expr(symbol.value),
+            bases: self.list(symbol.bases),
+            ..*symbol
+        });
+        let symbols = symbols.collect();
+        let parameters = builder.parameters.iter().map(|parameter| Parameter { value: self.expr(parameter.value), ..*parameter }).collect();
+        let imports =
+            builder.imports.iter().map(|import| Import { scope: self.scope(import.scope), target: self.expr(import.target), ..*import }).collect();
+        let mut problems = builder.problems.clone();
+        problems.sort_by_key(|problem| (problem.line, problem.kind));
+        let facts = FileFacts {
+            dialect: builder.dialect,
+            line_count: Number::new(builder.line_count),
+            name_text: String::new(),
+            name_ends: Vec::new(),
+            name_postings: Vec::new(),
+            symbols,
+            symbols_by_name: Vec::new(),
+            parameters,
+            scopes: self.scopes,
+            imports,
+            exprs: self.exprs,
+            lists: self.lists,
+            references: Vec::new(),
+            settings: builder.settings.clone(),
+            problems,
+        };
+        Unsorted { facts, references }
+    }
+
+    fn scope(&self, id: ScopeId) -> ScopeId {
+        id.some().map_or(id, |id| self.scope_ids[id.index()])
+    }
+
+    fn listed(&self, mut id: SymbolId) -> SymbolId {
+        while let Some(unlisted) = id.some().map(|id| self.builder.symbol(id)).filter(|symbol| !symbol.is_listed()) {
+            id = unlisted.parent;
+        }
+        id
+    }
+
+    fn later_local(&self, expr: Expr) -> Option<ExprId> {
+        match expr {
+            Expr::Name { space, name, scope } if space != Space::Type => self.builder.locals.declared_later(&self.builder.scopes, scope, name),
+            _ => None,
+        }
+    }
+
+    fn means_later_local(&self, mut id: ExprId) -> bool {
+        while let Expr::Call { callee: inner, .. } | Expr::Construct { class: inner, .. } | Expr::Apply { generic: inner, .. } = self.builder.expr(id) {
+            id = inner;
+        }
+        self.later_local(self.builder.expr(id)).is_some()
+    }
+
+    fn expr(&mut self, id: ExprId) -> ExprId {
+        if let Some(done) = self.expr_ids[id.index()] {
+            return done;
+        }
+        if self.depth == MAX_DEPTH {
+            return ExprId::UNKNOWN;
+        }
+        // A local that was declared later may hold an expression that mentions it.
+        self.expr_ids[id.index()] = Some(ExprId::UNKNOWN);
+        self.depth += 1;
+        let mut expr = self.builder.expr(id);
+        let compacted = match self.later_local(expr) {
+            Some(value) => self.expr(value),
+            None => {
+                expr.for_each_operand(|operand| match operand {
+                    Operand::Expr(id) => *id = self.expr(*id),
+                    Operand::List(id) => *id = self.list(*id),
+                    Operand::Scope(id) => *id = self.scope(*id),
+                    Operand::Name(_) => {}
+                });
+                *self.distinct_exprs.entry(expr).or_insert_with(|| {
+                    self.exprs.push(expr);
+                    (self.exprs.len() - 1).into()
+                })
+            }
+        };
+        self.depth -= 1;
+        self.expr_ids[id.index()] = Some(compacted);
+        compacted
+    }
+
+    fn list(&mut self, id: ListId) -> ListId {
+        let items: Vec<_> = self.builder.items(id).iter().map(|&item| self.expr(item)).collect();
+        *self.distinct_lists.entry(items).or_insert_with_key(|items| {
+            let id = self.lists.len().into();
+            self.lists.push(items.len().into());
+            self.lists.extend(items);
+            id
+        })
+    }
+}
+
+impl Unsorted {
+    fn for_each_name(&mut self, mut visit: impl FnMut(&mut NameId, Option<Posting>)) {
+        let facts = &mut self.facts;
+        for symbol in &mut facts.symbols {
+            let posting = symbol.is_listed().then_some(Posting::Defines);
+            visit(&mut symbol.name, posting);
+        }
+        self.references.iter_mut().for_each(|reference| visit(&mut reference.name, Some(Posting::Mentions)));
+        facts.parameters.iter_mut().for_each(|parameter| visit(&mut parameter.name, None));
+        facts.imports.iter_mut().for_each(|import| visit(&mut import.name, None));
+        for setting in &mut facts.settings {
+            visit(&mut setting.key, None);
+            visit(&mut setting.value, None);
+        }
+        for expr in &mut facts.exprs {
+            expr.for_each_operand(|operand| {
+                if let Operand::Name(name) = operand {
+                    visit(name, None);
+                }
+            });
+        }
+    }
+}
+
+/// Writes the name table, and then the tables whose order or encoding depends on it.
+fn sort_names(builder: &Builder, unsorted: &mut Unsorted) {
+    let mut postings: Vec<Option<u8>> = vec![None; builder.names.len()];
+    let mut keep = |name: NameId, posting: Option<Posting>| *postings[name.index()].get_or_insert(0) |= posting.map_or(0, Posting::bit);
+    keep(NameId::NONE, None);
+    builder.posted.iter().for_each(|&(name, posting)| keep(name, Some(posting)));
+    unsorted.for_each_name(|name, posting| keep(*name, posting));
+
+    let kept = postings.iter().enumerate().filter_map(|(index, bits)| Some((builder.text(index.into()), index, (*bits)?)));
+    let mut kept: Vec<_> = kept.collect();
+    kept.sort_unstable();
+    let mut new_ids = vec![NameId::NONE; postings.len()];
+    for (new, (text, old, bits)) in kept.into_iter().enumerate() {
+        new_ids[old] = new.into();
+        unsorted.facts.name_text.push_str(text);
+        unsorted.facts.name_ends.push(unsorted.facts.name_text.len().into());
+        unsorted.facts.name_postings.push(bits);
+    }
+    unsorted.for_each_name(|name, _| *name = new_ids[name.index()]);
+
+    let facts = &mut unsorted.facts;
+    facts.references = reference::encode(&unsorted.references);
+    facts.imports.sort_by_key(|import| import.name);
+    facts.symbols_by_name = (0..facts.symbols.len()).map(SymbolId::from).collect();
+    facts.symbols_by_name.sort_by_key(|id| facts.symbols[id.index()].name);
+}

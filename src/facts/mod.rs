@@ -1,0 +1,312 @@
+//! The language-neutral description of one file: symbols, scopes, imports and references.
+//!
+//! Invariant: facts depend only on a file's bytes, its dialect and the extractor's version, never
+//! on its folder or on another file. That is why a blob id can key them across branches and renames.
+//!
+//! A block may come from a teammate. [`Facts::open`] checks its shape and that parents precede
+//! their children, and every accessor answers an id that is out of range with a blank.
+
+mod builder;
+mod compact;
+mod expr;
+mod ids;
+mod locals;
+mod reference;
+mod symbol;
+
+pub use builder::{Builder, Extent, Position};
+pub use expr::{Expr, Space};
+use ids::record;
+pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};
+pub use locals::{Hoisting, Outcome};
+pub use reference::{Reference, References, Role};
+pub use symbol::{Flags, Import, Parameter, Scope, ScopeKind, Symbol, SymbolKind, Visibility};
+
+/// The layout of a block. It is only ever read in its archived form, [`Facts`].
+#[derive(rkyv::Archive, rkyv::Serialize)]
+#[rkyv(archived = Facts)]
+pub struct FileFacts {
+    dialect: u8,
+    line_count: Number,
+    /// All names, sorted and joined. The first is empty.
+    name_text: String,
+    name_ends: Vec<Number>,
+    /// For each name, a bit for each [`Posting`] under which the file is found by it.
+    name_postings: Vec<u8>,
+    symbols: Vec<Symbol>,
+    /// Sorted by name, then by id.
+    symbols_by_name: Vec<SymbolId>,
+    parameters: Vec<Parameter>,
+    scopes: Vec<Scope>,
+    /// Sorted by name, then in the order of the source.
+    imports: Vec<Import>,
+    exprs: Vec<Expr>,
+    /// Each list is its length followed by its items.
+    lists: Vec<ExprId>,
+    references: Vec<u8>,
+    settings: Vec<Setting>,
+    problems: Vec<Problem>,
+}
+
+/// The ways in which a name leads to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Posting {
+    /// The file has a listed symbol of that name.
+    Defines,
+    /// The file has a reference spelled that way.
+    Mentions,
+    /// The language filed it under that key: a namespace, an extended type, a base.
+    Key,
+    /// The file holds that word, in lower case, in an identifier, a comment or a string.
+    Word,
+}
+
+impl Posting {
+    pub const ALL: [Self; 4] = [Self::Defines, Self::Mentions, Self::Key, Self::Word];
+
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
+/// The keys that mean the same in every language.
+pub mod keys {
+    /// Files that bind `name` to another name by an import or an export.
+    pub fn renames(name: &str) -> String {
+        format!("as:{name}")
+    }
+
+    /// Files with a type or an extension that lists a base spelled `name`.
+    pub fn inherits(name: &str) -> String {
+        format!("base:{name}")
+    }
+
+    /// Files with an extension of a type spelled `name`.
+    pub fn extends(name: &str) -> String {
+        format!("ext:{name}")
+    }
+}
+
+record! {
+    /// Something that a manifest, or a directive in a source file, declares.
+    #[repr(C)]
+    pub struct Setting {
+        key: NameId,
+        value: NameId,
+    }
+}
+
+record! {
+    /// Something that left the facts incomplete.
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Problem {
+        pub kind: ProblemKind,
+        /// From 1, or 0 where it concerns the whole file.
+        pub line: Number,
+    }
+}
+
+record! {
+    #[derive(Debug, PartialOrd, Ord)]
+    #[repr(u8)]
+    pub enum ProblemKind {
+        Syntax,
+        TooDeep,
+        Encoding,
+        Manifest,
+        Binary,
+        TooLarge,
+        TooComplex,
+    }
+}
+
+impl ProblemKind {
+    /// Whether the file has no facts at all because of it.
+    pub fn skips_file(self) -> bool {
+        matches!(self, Self::Binary | Self::TooLarge | Self::TooComplex)
+    }
+
+    /// A phrase that follows the file's path.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Syntax => "did not parse cleanly",
+            Self::TooDeep => "nests too deeply, so its innermost code is left out",
+            Self::Encoding => "is not valid UTF-8, so it is read as Windows-1252",
+            Self::Manifest => "is a broken manifest, so imports are resolved without it",
+            Self::Binary => "is binary",
+            Self::TooLarge => "is over the size limit",
+            Self::TooComplex => "takes the parser too many steps",
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the stored facts are damaged")]
+pub struct Damaged;
+
+impl Facts {
+    /// Checks a block that [`Builder::finish`] wrote, and reads it in place.
+    pub fn open(block: &[u8]) -> Result<&Self, Damaged> {
+        let facts = rkyv::access::<Self, rkyv::rancor::Failure>(block).map_err(|_| Damaged)?;
+        let symbols_nest = facts.symbols().all(|(id, symbol)| symbol.parent.some().is_none_or(|parent| parent < id));
+        let scopes_nest = facts.scopes().all(|(id, scope)| scope.parent.some().is_none_or(|parent| parent < id));
+        if symbols_nest && scopes_nest { Ok(facts) } else { Err(Damaged) }
+    }
+
+    /// The number under which `lang` registers the file's dialect.
+    pub fn dialect(&self) -> u8 {
+        self.dialect
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_count.get()
+    }
+
+    pub fn name(&self, id: NameId) -> &str {
+        let end_of = |index: usize| self.name_ends.get(index).map_or(0, |end| end.index());
+        self.name_text.get(end_of(id.index().wrapping_sub(1))..end_of(id.index())).unwrap_or("")
+    }
+
+    pub fn find_name(&self, name: &str) -> Option<NameId> {
+        let (mut low, mut high) = (0, self.name_ends.len());
+        while low < high {
+            let middle = usize::midpoint(low, high);
+            match self.name(middle.into()).cmp(name) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle.into()),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+
+    /// The names under which an index lists this file, sorted.
+    pub fn posted(&self, posting: Posting) -> impl Iterator<Item = &str> {
+        let names = self.name_postings.iter().enumerate();
+        names.filter(move |(_, bits)| *bits & posting.bit() != 0).map(|(index, _)| self.name(index.into()))
+    }
+
+    pub fn is_posted(&self, posting: Posting, name: &str) -> bool {
+        let bits = self.find_name(name).and_then(|id| self.name_postings.get(id.index()));
+        bits.is_some_and(|bits| bits & posting.bit() != 0)
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        self.symbols.get(id.index()).unwrap_or(&Symbol::BLANK)
+    }
+
+    /// Every symbol, hidden ones included. See [`Symbol::is_listed`].
+    pub fn symbols(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        self.symbols.iter().enumerate().map(|(index, symbol)| (index.into(), symbol))
+    }
+
+    pub fn symbols_named(&self, name: NameId) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        let first = self.symbols_by_name.partition_point(|&id| self.symbol(id).name < name);
+        let rest = self.symbols_by_name[first..].iter().map(|&id| (id, self.symbol(id)));
+        rest.take_while(move |(_, symbol)| symbol.name == name)
+    }
+
+    /// The symbols around `id`, innermost first.
+    pub fn ancestors(&self, id: SymbolId) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        std::iter::successors(self.symbol(id).parent.some(), |&id| self.symbol(id).parent.some()).map(|id| (id, self.symbol(id)))
+    }
+
+    /// The name behind those of the symbols around it, joined by dots: `Cart.total`.
+    pub fn qualified_name(&self, id: SymbolId) -> String {
+        let named = self.ancestors(id).filter(|(_, symbol)| !symbol.is(Flags::HIDDEN));
+        let mut names: Vec<_> = named.map(|(_, symbol)| self.name(symbol.name)).collect();
+        names.reverse();
+        names.push(self.name(self.symbol(id).name));
+        names.join(".")
+    }
+
+    pub fn parameters(&self, symbol: &Symbol) -> &[Parameter] {
+        self.parameters.get(symbol.parameters.range()).unwrap_or(&[])
+    }
+
+    pub fn type_parameters(&self, symbol: &Symbol) -> impl Iterator<Item = SymbolId> + use<> {
+        let range = symbol.type_parameters.range();
+        (range.start..range.end.min(self.symbols.len())).map(SymbolId::from)
+    }
+
+    pub fn scope(&self, id: ScopeId) -> &Scope {
+        const BLANK: Scope = Scope { kind: ScopeKind::Block, parent: ScopeId::NONE, owner: SymbolId::NONE };
+        self.scopes.get(id.index()).unwrap_or(&BLANK)
+    }
+
+    pub fn scopes(&self) -> impl Iterator<Item = (ScopeId, &Scope)> {
+        self.scopes.iter().enumerate().map(|(index, scope)| (index.into(), scope))
+    }
+
+    /// `id` and the scopes around it, innermost first.
+    pub fn scope_chain(&self, id: ScopeId) -> impl Iterator<Item = (ScopeId, &Scope)> {
+        std::iter::successors(id.some(), |&id| self.scope(id).parent.some()).map(|id| (id, self.scope(id)))
+    }
+
+    pub fn imports(&self) -> &[Import] {
+        &self.imports
+    }
+
+    /// The imports that bind `name`; with [`NameId::NONE`], the wildcards.
+    pub fn imports_named(&self, name: NameId) -> impl DoubleEndedIterator<Item = &Import> {
+        let rest = &self.imports[self.imports.partition_point(|import| import.name < name)..];
+        rest[..rest.partition_point(|import| import.name == name)].iter()
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs.get(id.index()).copied().unwrap_or(Expr::Unknown)
+    }
+
+    pub fn list(&self, id: ListId) -> &[ExprId] {
+        list_at(&self.lists, id)
+    }
+
+    /// The last name that an expression spells: `c` for `a.b.c<T>(x)`.
+    pub fn last_name(&self, id: ExprId) -> Option<&str> {
+        last_name(&self.exprs, id).map(|name| self.name(name))
+    }
+
+    pub fn references(&self) -> References<'_> {
+        References::new(&self.references)
+    }
+
+    /// Every setting as a key and a value, in the order of the source.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings.iter().map(|setting| (self.name(setting.key), self.name(setting.value)))
+    }
+
+    pub fn values_of(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let key = self.find_name(key);
+        self.settings.iter().filter(move |setting| Some(setting.key) == key).map(|setting| self.name(setting.value))
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.values_of(key).next()
+    }
+
+    /// Sorted by line.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+}
+
+fn list_at(lists: &[ExprId], id: ListId) -> &[ExprId] {
+    let len = lists.get(id.index()).map_or(0, |len| len.index());
+    lists.get(id.index() + 1..id.index() + 1 + len).unwrap_or(&[])
+}
+
+fn last_name(exprs: &[Expr], mut id: ExprId) -> Option<NameId> {
+    loop {
+        let inner = match *exprs.get(id.index())? {
+            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => return Some(name),
+            Expr::Instance(inner)
+            | Expr::Apply { generic: inner, .. }
+            | Expr::Call { callee: inner, .. }
+            | Expr::Construct { class: inner, .. } => inner,
+            _ => return None,
+        };
+        // Operands precede what is built from them, unless the block is damaged.
+        id = Some(inner).filter(|&inner| inner < id)?;
+    }
+}

@@ -1,0 +1,154 @@
+//! References: the places where a file spells a name that is not one of its locals.
+//!
+//! They outnumber all other facts, and are only ever read in order, so they are stored as a stream
+//! of LEB128 numbers: the step in lines with the role, the column, the name, the step in
+//! expressions, and the step in enclosing symbols. Steps that may be negative are zigzag coded.
+
+use super::ids::{ExprId, NameId, SymbolId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// From 1.
+    pub line: u32,
+    /// In bytes of UTF-8, from 0.
+    pub column: u32,
+    /// The identifier as written.
+    pub name: NameId,
+    pub role: Role,
+    /// The name or member that is meant, inside its `Call` or `Construct` if it has arguments.
+    pub expr: ExprId,
+    /// The innermost listed symbol around it, or `NONE` at the top of the file.
+    pub within: SymbolId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Call,
+    Type,
+    Read,
+    Write,
+    Import,
+    Inherit,
+    Decorate,
+}
+
+impl Role {
+    const ALL: [Self; 7] = [Self::Call, Self::Type, Self::Read, Self::Write, Self::Import, Self::Inherit, Self::Decorate];
+    const BITS: u32 = 3;
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Type => "type",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Import => "import",
+            Self::Inherit => "inherit",
+            Self::Decorate => "decorate",
+        }
+    }
+}
+
+const START: Reference =
+    Reference { line: 0, column: 0, name: NameId::NONE, role: Role::Read, expr: ExprId::UNKNOWN, within: SymbolId::NONE };
+
+/// Writes references that are sorted by position.
+pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(references.len() * 6);
+    let mut last = &START;
+    for reference in references {
+        for mut number in [
+            (reference.line - last.line) << Role::BITS | reference.role as u32,
+            reference.column,
+            reference.name.get(),
+            step(last.expr.get(), reference.expr.get()),
+            step(last.within.get(), reference.within.get()),
+        ] {
+            while number >= 0x80 {
+                bytes.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            bytes.push(number as u8);
+        }
+        last = reference;
+    }
+    bytes
+}
+
+fn step(from: u32, to: u32) -> u32 {
+    let difference = to.wrapping_sub(from) as i32;
+    (difference << 1 ^ difference >> 31) as u32
+}
+
+fn after_step(from: u32, step: u32) -> u32 {
+    from.wrapping_add(step >> 1 ^ (step & 1).wrapping_neg())
+}
+
+/// The references of one file, in the order of their positions.
+#[derive(Clone)]
+pub struct References<'a> {
+    bytes: std::slice::Iter<'a, u8>,
+    last: Reference,
+}
+
+impl<'a> References<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes: bytes.iter(), last: START }
+    }
+
+    #[inline]
+    fn number(&mut self) -> Option<u32> {
+        let mut number = 0;
+        for shift in [0, 7, 14, 21, 28] {
+            let byte = *self.bytes.next()?;
+            number |= u32::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
+    }
+}
+
+impl Iterator for References<'_> {
+    type Item = Reference;
+
+    #[inline]
+    fn next(&mut self) -> Option<Reference> {
+        let first = self.number()?;
+        self.last = Reference {
+            line: self.last.line.wrapping_add(first >> Role::BITS),
+            role: *Role::ALL.get((first % (1 << Role::BITS)) as usize)?,
+            column: self.number()?,
+            name: NameId::new(self.number()?),
+            expr: ExprId::new(after_step(self.last.expr.get(), self.number()?)),
+            within: SymbolId::new(after_step(self.last.within.get(), self.number()?)),
+        };
+        Some(self.last)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_gives_back_what_was_written() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut line = 1;
+        let references: Vec<_> = (0..500)
+            .map(|_| {
+                line += random.u32(..300);
+                Reference {
+                    line,
+                    column: random.u32(..),
+                    name: NameId::new(random.u32(..)),
+                    role: Role::ALL[random.usize(..Role::ALL.len())],
+                    expr: ExprId::new(random.u32(..)),
+                    within: if random.bool() { SymbolId::NONE } else { SymbolId::new(random.u32(..99)) },
+                }
+            })
+            .collect();
+        assert_eq!(References::new(&encode(&references)).collect::<Vec<_>>(), references);
+    }
+}

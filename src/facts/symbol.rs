@@ -1,0 +1,275 @@
+//! Definitions, and the scopes and imports through which their names are found.
+
+use super::ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId, record};
+
+record! {
+    /// One definition. Lines count from 1 and are inclusive.
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Symbol {
+        pub name: NameId,
+        pub kind: SymbolKind,
+        pub visibility: Visibility,
+        pub flags: Flags,
+        /// The symbol that qualifies this one's name.
+        pub parent: SymbolId,
+        /// The scope in which the name is bound, or `NONE` if nothing can name it.
+        pub scope: ScopeId,
+        /// The scope that holds its members, or `NONE`.
+        pub members: ScopeId,
+        /// The first line of the comment above it, or `start_line` if there is none.
+        pub comment_line: Number,
+        /// The first line, decorators and attributes included.
+        pub start_line: Number,
+        pub name_line: Number,
+        /// In bytes of UTF-8, from 0.
+        pub name_column: Number,
+        /// The last line of the header, which is `end_line` for a symbol with no body.
+        pub signature_end_line: Number,
+        pub end_line: Number,
+        /// What a variable holds, a function returns, an alias stands for or an extension extends.
+        pub value: ExprId,
+        pub parameters: Run,
+        /// Consecutive symbols of kind `TypeParameter`.
+        pub type_parameters: Run,
+        /// Supertypes, the bounds of a type parameter, or the trait that an extension implements.
+        pub bases: ListId,
+        /// Of the header without the name, ignoring white space.
+        pub signature_hash: Number,
+        /// Of the body, ignoring white space.
+        pub body_hash: Number,
+    }
+}
+
+impl Symbol {
+    pub const BLANK: Self = Self {
+        name: NameId::NONE,
+        kind: SymbolKind::Variable,
+        visibility: Visibility::Public,
+        flags: Flags::HIDDEN,
+        parent: SymbolId::NONE,
+        scope: ScopeId::NONE,
+        members: ScopeId::NONE,
+        comment_line: Number::new(0),
+        start_line: Number::new(0),
+        name_line: Number::new(0),
+        name_column: Number::new(0),
+        signature_end_line: Number::new(0),
+        end_line: Number::new(0),
+        value: ExprId::UNKNOWN,
+        parameters: Run { start: Number::new(0), len: Number::new(0) },
+        type_parameters: Run { start: Number::new(0), len: Number::new(0) },
+        bases: ListId::EMPTY,
+        signature_hash: Number::new(0),
+        body_hash: Number::new(0),
+    };
+
+    pub fn is(&self, flag: Flags) -> bool {
+        self.flags.has(flag)
+    }
+
+    /// Whether users can search for it and edges can lead to it.
+    pub fn is_listed(&self) -> bool {
+        !self.is(Flags::HIDDEN) && self.kind != SymbolKind::Extension
+    }
+}
+
+record! {
+    #[derive(Debug, PartialOrd, Ord)]
+    #[repr(u8)]
+    pub enum SymbolKind {
+        Module,
+        Class,
+        Struct,
+        Interface,
+        Trait,
+        Enum,
+        TypeAlias,
+        /// A block that adds members to a type declared elsewhere, named after that type.
+        Extension,
+        Function,
+        Method,
+        Constructor,
+        Macro,
+        /// A member that is read like a field and computed like a method.
+        Property,
+        Field,
+        Variant,
+        Constant,
+        Variable,
+        TypeParameter,
+    }
+}
+
+impl SymbolKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Module => "module",
+            Self::Class => "class",
+            Self::Struct => "struct",
+            Self::Interface => "interface",
+            Self::Trait => "trait",
+            Self::Enum => "enum",
+            Self::TypeAlias => "type",
+            Self::Extension => "extension",
+            Self::Function => "function",
+            Self::Method => "method",
+            Self::Constructor => "constructor",
+            Self::Macro => "macro",
+            Self::Property => "property",
+            Self::Field => "field",
+            Self::Variant => "variant",
+            Self::Constant => "constant",
+            Self::Variable => "variable",
+            Self::TypeParameter => "type_parameter",
+        }
+    }
+
+    /// Whether it declares a type of its own, which can have members and bases.
+    pub fn is_nominal(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum)
+    }
+
+    pub fn is_type(self) -> bool {
+        self.is_nominal() || matches!(self, Self::TypeAlias | Self::TypeParameter)
+    }
+
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method | Self::Constructor)
+    }
+}
+
+record! {
+    #[derive(Debug, PartialOrd, Ord)]
+    #[repr(u8)]
+    pub enum Visibility {
+        Private,
+        Protected,
+        /// Visible within its package, crate or assembly.
+        Internal,
+        Public,
+    }
+}
+
+record! {
+    /// Yes-or-no properties of a symbol, a parameter or an import.
+    #[derive(Debug, Default)]
+    #[repr(transparent)]
+    pub struct Flags([u8; 2]);
+}
+
+impl Flags {
+    pub const NONE: Self = Self([0; 2]);
+    /// The resolver needs it but users never see it: an anonymous type, a type parameter.
+    pub const HIDDEN: Self = Self::bit(0);
+    /// A member that needs no instance, or an import of such members.
+    pub const STATIC: Self = Self::bit(1);
+    /// A declaration whose body is elsewhere: an overload's signature, an abstract method.
+    pub const BODILESS: Self = Self::bit(2);
+    pub const ASYNC: Self = Self::bit(3);
+    /// `value` comes from an initialiser or a `return`, not from a declared type.
+    pub const INFERRED: Self = Self::bit(4);
+    /// Defined by an assignment in another symbol's body, such as `self.x = 1`. Its lines lie there.
+    pub const ASSIGNED: Self = Self::bit(5);
+    /// One of several declarations that make up one type.
+    pub const PARTIAL: Self = Self::bit(6);
+    /// The language calls it without spelling its name: an operator, an indexer, `__enter__`.
+    pub const IMPLICIT: Self = Self::bit(7);
+    /// Marked as a test by an attribute, or declared inside something that is.
+    pub const TEST: Self = Self::bit(8);
+    /// Supplies parameters of its name, as a test fixture does.
+    pub const PROVIDER: Self = Self::bit(9);
+    /// A parameter that a call may leave out.
+    pub const OPTIONAL: Self = Self::bit(10);
+    /// A parameter that takes all the remaining arguments. Its `value` is that of one of them.
+    pub const REST: Self = Self::bit(11);
+    /// A parameter that can be passed by name only.
+    pub const KEYWORD: Self = Self::bit(12);
+    /// The parameter that receives the object in `object.method()`.
+    pub const RECEIVER: Self = Self::bit(13);
+    /// Visible outside its scope without being named there: a global `using`, an exported macro.
+    pub const GLOBAL: Self = Self::bit(14);
+    /// Marked as replacing an inherited member.
+    pub const OVERRIDE: Self = Self::bit(15);
+
+    const fn bit(bit: u16) -> Self {
+        Self((1u16 << bit).to_le_bytes())
+    }
+
+    pub fn has(self, flag: Self) -> bool {
+        u16::from_le_bytes(self.0) & u16::from_le_bytes(flag.0) != 0
+    }
+
+    /// These flags if `condition` holds, otherwise none.
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+}
+
+impl std::ops::BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl std::ops::BitOrAssign for Flags {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+record! {
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Parameter {
+        pub name: NameId,
+        pub value: ExprId,
+        pub flags: Flags,
+    }
+}
+
+record! {
+    /// A place where names are bound. Blocks that hold only locals are not kept.
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Scope {
+        pub kind: ScopeKind,
+        /// Where a name that is not bound here is looked up next.
+        pub parent: ScopeId,
+        pub owner: SymbolId,
+    }
+}
+
+record! {
+    #[derive(Debug)]
+    #[repr(u8)]
+    pub enum ScopeKind {
+        File,
+        /// The inside of an inline module or a namespace.
+        Module,
+        /// The members of a type.
+        Members,
+        Block,
+        /// The names under which other files see this one's, where a language lists them apart.
+        Exports,
+    }
+}
+
+record! {
+    /// A name bound to something that is defined elsewhere: an import, a re-export or an export.
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Import {
+        /// `NONE` for a wildcard, which binds every member of `target`.
+        pub name: NameId,
+        pub scope: ScopeId,
+        pub target: ExprId,
+        pub visibility: Visibility,
+        pub flags: Flags,
+        /// The lines of the whole statement.
+        pub start_line: Number,
+        pub end_line: Number,
+    }
+}

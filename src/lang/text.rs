@@ -1,0 +1,79 @@
+//! Turns the bytes of a file into text whose lines are the ones that an editor shows.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+/// Git looks at the same number of bytes to tell text from binary.
+const BINARY_PROBE_BYTES: usize = 8000;
+
+pub struct Decoded<'a> {
+    /// UTF-8 with no byte-order mark, every line ending turned into `\n`.
+    pub text: Cow<'a, str>,
+    /// The first line that was not valid in the file's encoding, so that the encoding is a guess.
+    pub invalid_line: Option<u32>,
+}
+
+/// `None` for a binary file. Line numbers in facts refer to this text.
+pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
+    let mut invalid_line = None;
+    let text = if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
+        encoding.decode_without_bom_handling(&bytes[mark..]).0
+    } else if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
+        return None;
+    } else {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Cow::Borrowed(text),
+            Err(error) => {
+                let declared = declared_encoding(bytes);
+                let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
+                invalid_line = declared.is_none().then_some(line as u32);
+                declared.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0
+            }
+        }
+    };
+    let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+    let text = if has_returns { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
+    Some(Decoded { text, invalid_line })
+}
+
+/// The encoding of a `coding: NAME` comment in the first two lines, as Python, Ruby and Emacs read it.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    bytes.split(|&byte| byte == b'\n').take(2).find_map(|line| {
+        let after = &line[memchr::memmem::find(line, b"coding")? + "coding".len()..];
+        let label = after.strip_prefix(b":").or(after.strip_prefix(b"="))?.trim_ascii_start();
+        let end = label.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte));
+        let label = String::from_utf8_lossy(&label[..end.unwrap_or(label.len())]);
+        // The same encoding is spelled `latin-1` and `latin1`, `euc_jp` and `euc-jp`.
+        let spellings = [label.to_string(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+        let encoding = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        encoding.filter(|&encoding| encoding != encoding_rs::UTF_8)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: &[u8]) -> Option<(String, Option<u32>)> {
+        decode(bytes).map(|decoded| (decoded.text.into_owned(), decoded.invalid_line))
+    }
+
+    #[test]
+    fn marks_and_line_endings_leave_the_same_text() {
+        let expected = Some(("a\né\n".to_owned(), None));
+        assert_eq!(read("\u{feff}a\r\né\r".as_bytes()), expected);
+        assert_eq!(read(b"\xff\xfea\0\n\0\xe9\0\n\0"), expected);
+    }
+
+    #[test]
+    fn an_undeclared_encoding_is_a_guess_and_says_so() {
+        assert_eq!(read(b"a\n\xe9"), Some(("a\né".to_owned(), Some(2))));
+        assert_eq!(read(b"# coding: koi8_r\n\xc4"), Some(("# coding: koi8_r\nд".to_owned(), None)));
+    }
+
+    #[test]
+    fn a_nul_byte_means_binary() {
+        assert_eq!(read(b"a\0b"), None);
+    }
+}

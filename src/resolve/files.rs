@@ -1,0 +1,33 @@
+//! The resolver's only window on a repository.
+
+use super::Rules;
+use crate::facts::{Facts, Posting};
+
+/// A file of one view. The number means nothing in another view, and says nothing about order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(pub u32);
+
+/// The files that have facts: source files and manifests.
+///
+/// Paths are relative to the root and separated by `/`; the root itself is the empty path. Every
+/// list is sorted by path, so that no answer depends on how the view was put together.
+pub trait Files: Sync {
+    fn path(&self, file: FileId) -> &str;
+
+    /// `None` if the stored block is damaged.
+    fn facts(&self, file: FileId) -> Option<&Facts>;
+
+    /// The rules of the language that wrote these facts.
+    fn rules(&self, facts: &Facts) -> &'static dyn Rules;
+
+    fn find(&self, path: &str) -> Option<FileId>;
+
+    /// The files in `directory` and in all directories below it.
+    fn under(&self, directory: &str) -> Vec<FileId>;
+
+    /// Whether [`Self::under`] would list anything.
+    fn has_directory(&self, directory: &str) -> bool;
+
+    /// The files whose [`Facts::posted`] lists `name`.
+    fn posted(&self, posting: Posting, name: &str) -> Vec<FileId>;
+}
