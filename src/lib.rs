@@ -4,5 +4,8 @@
 
 mod error;
 mod facts;
+mod git;
+mod index;
 mod lang;
 mod resolve;
+mod store;

@@ -1,0 +1,122 @@
+//! The repository: its objects, refs, index file and ignore rules.
+//!
+//! Invariant: this is the only caller of gix and of the `git` program. It writes objects and the
+//! refs that it is given, and never the worktree, git's index or the configuration.
+
+mod id;
+mod ignore;
+mod objects;
+mod pack;
+mod refs;
+mod tracked;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+pub use id::{HashKind, Id};
+pub use ignore::{Case, Ignores};
+pub use objects::{Blob, EntryKind, Objects, TreeEntry};
+pub use tracked::Tracked;
+pub use writer::{ObjectWriter, Packing};
+
+use crate::error::{Context, Error, Result};
+
+pub struct Repository {
+    inner: gix::ThreadSafeRepository,
+    root: PathBuf,
+    common_directory: PathBuf,
+    index_file: PathBuf,
+    hash: HashKind,
+    has_reftable: bool,
+}
+
+impl Repository {
+    /// The repository around `directory`, found as git finds it.
+    pub fn discover(directory: &Path) -> Result<Option<Self>> {
+        let options = gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
+        let opening = || format!("open the git repository at {}", directory.display());
+        let found =
+            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(directory, options, |open, _| open);
+        let inner = match found {
+            Ok(inner) => inner,
+            Err(error)
+                if error.is_not_found() && error.downcast_any_ref::<gix::discover::upwards::Error>().is_some() =>
+            {
+                return Ok(None);
+            }
+            Err(error) => return Err(failure(&opening(), &error).hint("see what `git status` says there")),
+        };
+        let local = inner.to_thread_local();
+        let root = local.workdir().unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
+        Ok(Some(Self {
+            root,
+            common_directory: local.common_dir().canonicalize().cannot(opening)?,
+            index_file: local.index_path(),
+            hash: HashKind(local.object_hash()),
+            has_reftable: local
+                .config_snapshot()
+                .string("extensions.refStorage")
+                .is_some_and(|kind| kind == "reftable"),
+            inner,
+        }))
+    }
+
+    /// The top of the worktree, or the git directory of a bare repository.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.inner.work_dir().is_none()
+    }
+
+    /// The git directory that all worktrees share.
+    pub fn common_directory(&self) -> &Path {
+        &self.common_directory
+    }
+
+    pub fn index_file(&self) -> &Path {
+        &self.index_file
+    }
+
+    pub fn hash(&self) -> HashKind {
+        self.hash
+    }
+
+    /// The settings that decide which files belong to the worktree.
+    pub fn worktree_settings(&self) -> WorktreeSettings {
+        let local = self.inner.to_thread_local();
+        let config = local.config_snapshot();
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let user_excludes = config.trusted_path("core.excludesFile").ok().flatten().or_else(|| {
+            Some(
+                variable("XDG_CONFIG_HOME").or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("git/ignore"),
+            )
+        });
+        // Of two rules that match, the later one wins.
+        let files = user_excludes.into_iter().chain([self.common_directory.join("info/exclude")]);
+        WorktreeSettings {
+            excludes: files
+                .filter_map(|file| std::fs::read(self.root.join(file)).ok())
+                .collect::<Vec<_>>()
+                .join(&b'\n'),
+            case: if config.boolean("core.ignoreCase") == Some(true) { Case::Folded } else { Case::Exact },
+            is_sparse: config.boolean("core.sparseCheckout") == Some(true),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct WorktreeSettings {
+    /// The ignore rules that lie outside the worktree.
+    pub excludes: Vec<u8>,
+    pub case: Case,
+    pub is_sparse: bool,
+}
+
+/// The first line of a gix error seldom holds the cause, so this adds it.
+fn failure(doing: &str, error: &gix::Error) -> Error {
+    let (summary, cause) = (error.to_string(), error.probable_cause().to_string());
+    let detail = if summary.contains(&cause) { summary } else { format!("{summary}: {cause}") };
+    Error::new(format!("cannot {doing}: {detail}"))
+}

@@ -1,0 +1,86 @@
+//! Reads objects. Nothing is ever downloaded: what a partial clone lacks is reported as missing.
+
+use gix::objs::tree::EntryKind as Mode;
+
+use super::{Id, Repository, failure};
+use crate::error::{Error, Result};
+
+/// One thread's access to the object store.
+pub struct Objects(gix::Repository);
+
+pub enum Blob {
+    Bytes(Vec<u8>),
+    TooLarge,
+    Missing,
+}
+
+impl Blob {
+    /// The error for a file whose blob is [`Self::Missing`].
+    pub fn missing(path: &str) -> Error {
+        Error::new(format!("this clone lacks the committed content of {path}"))
+            .hint("check that file out, so that git fetches it")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Directory,
+}
+
+pub struct TreeEntry {
+    pub name: Vec<u8>,
+    pub kind: EntryKind,
+    pub id: Id,
+}
+
+impl Repository {
+    pub fn objects(&self) -> Objects {
+        let mut local = self.inner.to_thread_local();
+        // Facts are keyed by id, so an id must mean the same bytes in every clone.
+        local.objects.ignore_replacements = true;
+        Objects(local)
+    }
+}
+
+impl Objects {
+    /// Reads a blob unless it has more than `limit` bytes.
+    pub fn blob(&self, id: Id, limit: u64) -> Result<Blob> {
+        let failed = |error| failure(&format!("read the blob {id}"), &error);
+        Ok(match self.0.try_find_header(id.to_gix()).map_err(failed)? {
+            None => Blob::Missing,
+            Some(header) if header.size() > limit => Blob::TooLarge,
+            Some(_) => Blob::Bytes(self.0.find_blob(id.to_gix()).map_err(failed)?.take_data()),
+        })
+    }
+
+    /// The regular files and the directories of a tree: no symlinks and no submodules.
+    pub fn tree(&self, id: Id) -> Result<Vec<TreeEntry>> {
+        let failed = |error| failure(&format!("read the tree {id}"), &error);
+        let tree = self.0.find_tree(id.to_gix()).map_err(failed)?;
+        let decoded = gix::objs::TreeRef::from_bytes(&tree.data, self.0.object_hash()).map_err(failed)?;
+        let entries = decoded.entries.iter().filter_map(|entry| {
+            let kind = match entry.mode.kind() {
+                Mode::Blob | Mode::BlobExecutable => EntryKind::File,
+                Mode::Tree => EntryKind::Directory,
+                Mode::Link | Mode::Commit => return None,
+            };
+            Some(TreeEntry { name: entry.filename.to_vec(), kind, id: Id::of(entry.oid) })
+        });
+        Ok(entries.collect())
+    }
+
+    pub fn tree_of(&self, commit: Id) -> Result<Id> {
+        let tree = self.commit(commit)?.tree_id();
+        tree.map(|tree| Id::of(&tree)).map_err(|_| Error::new(format!("the commit {commit} is damaged")))
+    }
+
+    /// `commit` and its first parents, as far back as this clone has them.
+    pub fn first_parents(&self, commit: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(commit), |&id| Some(Id::of(&self.commit(id).ok()?.parent_ids().next()?)))
+    }
+
+    fn commit(&self, id: Id) -> Result<gix::Commit<'_>> {
+        self.0.find_commit(id.to_gix()).map_err(|error| failure(&format!("read the commit {id}"), &error))
+    }
+}

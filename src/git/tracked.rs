@@ -1,0 +1,42 @@
+//! Tells which paths git's index holds.
+
+use gix::index::entry::Flags;
+
+use super::{Repository, failure};
+use crate::error::Result;
+
+pub struct Tracked(gix::index::State);
+
+impl Repository {
+    pub fn tracked(&self) -> Result<Tracked> {
+        if !self.index_file.exists() {
+            return Ok(Tracked(gix::index::State::new(self.hash.0)));
+        }
+        // Git does not verify the checksum on reading either.
+        let index = gix::index::File::at(&self.index_file, self.hash.0, true, Default::default());
+        Ok(Tracked(index.map_err(|error| failure("read git's index", &error))?.into()))
+    }
+}
+
+impl Tracked {
+    pub fn has_file(&self, path: &[u8]) -> bool {
+        self.first_from(path) == Some(path)
+    }
+
+    pub fn has_directory(&self, path: &[u8]) -> bool {
+        let prefix = [path, b"/"].concat();
+        self.first_from(&prefix).is_some_and(|first| first.starts_with(&prefix))
+    }
+
+    /// What a sparse checkout leaves out, sorted: files, and directories with a final slash.
+    pub fn left_out(&self) -> impl Iterator<Item = &str> {
+        let entries = self.0.entries().iter().filter(|entry| entry.flags.contains(Flags::SKIP_WORKTREE));
+        entries.filter_map(|entry| str::from_utf8(entry.path(&self.0)).ok())
+    }
+
+    fn first_from(&self, path: &[u8]) -> Option<&[u8]> {
+        let entries = self.0.entries();
+        let first = entries.partition_point(|entry| **entry.path(&self.0) < *path);
+        entries.get(first).map(|entry| &**entry.path(&self.0))
+    }
+}

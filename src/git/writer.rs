@@ -1,0 +1,80 @@
+//! Writes objects, from any number of threads.
+
+use gix::objs::{Kind, Write};
+
+use super::pack::PackWriter;
+use super::{EntryKind, Id, Repository, TreeEntry, failure};
+use crate::error::{Context, Result};
+
+#[derive(Clone, Copy)]
+pub enum Packing {
+    Loose,
+    /// One pack, whose objects appear together when the writer finishes.
+    Pack,
+}
+
+pub struct ObjectWriter<'a> {
+    repository: &'a Repository,
+    pack: Option<PackWriter>,
+}
+
+impl Repository {
+    /// The caller keeps other writers of this program away until it has finished.
+    pub fn writer(&self, packing: Packing) -> Result<ObjectWriter<'_>> {
+        let pack = match packing {
+            Packing::Loose => None,
+            Packing::Pack => {
+                let directory = self.inner.objects_dir().join("pack");
+                Some(PackWriter::create(directory, self.hash).cannot(|| "write a pack")?)
+            }
+        };
+        Ok(ObjectWriter { repository: self, pack })
+    }
+}
+
+impl ObjectWriter<'_> {
+    pub fn blob(&self, bytes: &[u8]) -> Result<Id> {
+        self.write(Kind::Blob, bytes)
+    }
+
+    pub fn tree(&self, mut entries: Vec<TreeEntry>) -> Result<Id> {
+        // Git sorts a directory as if its name ended in a slash.
+        entries.sort_by_cached_key(|entry| match entry.kind {
+            EntryKind::File => entry.name.clone(),
+            EntryKind::Directory => [&entry.name, &b"/"[..]].concat(),
+        });
+        let mut bytes = Vec::new();
+        for entry in entries {
+            let mode: &[u8] = if entry.kind == EntryKind::File { b"100644 " } else { b"40000 " };
+            bytes.extend([mode, &entry.name, b"\0", entry.id.bytes()].concat());
+        }
+        self.write(Kind::Tree, &bytes)
+    }
+
+    /// A commit with no parent, whose id depends on nothing but its tree and message.
+    pub fn root_commit(&self, tree: Id, message: &str) -> Result<Id> {
+        let identity = "git-codegraph <git-codegraph@localhost> 0 +0000";
+        self.write(
+            Kind::Commit,
+            format!("tree {tree}\nauthor {identity}\ncommitter {identity}\n\n{message}\n").as_bytes(),
+        )
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.pack.map_or(Ok(()), PackWriter::finish).cannot(|| "write a pack")
+    }
+
+    fn write(&self, kind: Kind, bytes: &[u8]) -> Result<Id> {
+        let id = self.repository.hash.object_id(kind, bytes)?;
+        match &self.pack {
+            Some(pack) => pack.add(id, kind, bytes).cannot(|| "write a pack")?,
+            None => {
+                // Written even if it exists: an unreachable copy may be old enough for git to prune.
+                let written =
+                    self.repository.inner.objects.to_handle().write_buf_with_known_id(kind, bytes, id.to_gix());
+                written.map_err(|error| failure("write an object", &error))?;
+            }
+        }
+        Ok(id)
+    }
+}

@@ -1,0 +1,278 @@
+//! The directory of segments: finds a block by its key, takes new blocks, and merges.
+//!
+//! Readers take no lock. A segment that vanishes under a reader is only a miss, and a miss is looked
+//! at again under the writers' lock, which dies with its process.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::segment::{EXTENSION, Segment, SegmentWriter, Slot};
+use crate::error::{Context, Error, Result};
+use crate::facts::Facts;
+use crate::git::Repository;
+use crate::store::{Key, VERSION};
+
+/// Changes with the layout of any file of the cache.
+const LAYOUT: u32 = 1;
+
+const UNFINISHED_PREFIX: &str = "unfinished-";
+
+/// Every lookup of a name visits every segment, so small ones are merged beyond this number.
+const MAX_SMALL_SEGMENTS: usize = 8;
+
+/// Blocks that no worktree uses are kept until they outnumber the used ones by this many.
+const SPARE_BLOCKS: usize = 256;
+
+/// Where a workspace keeps its cache.
+pub struct Location {
+    pub directory: PathBuf,
+    /// If not, there is no repository that may be written to.
+    pub is_in_git: bool,
+}
+
+impl Location {
+    pub fn choose(root: &Path, repository: Option<&Repository>) -> Result<Self> {
+        let version = format!("v{VERSION}.{LAYOUT}");
+        let in_git = repository.map(|repository| repository.common_directory().join("codegraph").join(&version));
+        if let Some(directory) = in_git.filter(|directory| open_lock(directory).is_ok()) {
+            return Ok(Self { directory, is_in_git: true });
+        }
+        let hint = "set XDG_CACHE_HOME to a directory that you can write to";
+        let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let caches = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        let caches = caches.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let caches = caches.ok_or_else(|| Error::new("there is no place for the cache").hint(hint))?;
+        let directory = caches.join("git-codegraph").join(name_for(root)).join(version);
+        open_lock(&directory)
+            .cannot(|| format!("write to {}", directory.display()))
+            .map_err(|error| error.hint(hint))?;
+        Ok(Self { directory, is_in_git: false })
+    }
+}
+
+/// A file name that stands for a directory.
+pub fn name_for(root: &Path) -> String {
+    format!("{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
+}
+
+/// A file that is deleted unless it is published by a rename.
+pub fn unfinished_file(directory: &Path) -> io::Result<NamedTempFile> {
+    // Unlike the default, these permissions follow the umask, as those of git's own files do.
+    tempfile::Builder::new().prefix(UNFINISHED_PREFIX).make_in(directory, |path| File::create_new(path))
+}
+
+fn open_lock(directory: &Path) -> io::Result<File> {
+    let open = || File::options().append(true).create(true).open(directory.join("lock"));
+    open().or_else(|_| fs::create_dir_all(directory).and_then(|()| open()))
+}
+
+/// The paths in `directory` that have this extension, sorted.
+pub fn files_with_extension(directory: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+    paths.sort();
+    paths
+}
+
+/// The right to change the cache and the store.
+pub struct WriteLock {
+    _file: File,
+}
+
+/// Where a block lies.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub segment: u32,
+    pub slot: Slot,
+}
+
+pub struct Cache {
+    directory: PathBuf,
+    segments: Vec<Segment>,
+    places: FxHashMap<Key, Place>,
+    /// Whether a segment was dropped because it could not be opened.
+    dropped_damage: bool,
+}
+
+impl Cache {
+    pub fn open(directory: &Path) -> Result<Self> {
+        let mut cache = Self {
+            directory: directory.to_owned(),
+            segments: Vec::new(),
+            places: FxHashMap::default(),
+            dropped_damage: false,
+        };
+        cache.reload()?;
+        Ok(cache)
+    }
+
+    /// Catches up with the directory. Segments that are still there stay mapped.
+    pub fn reload(&mut self) -> Result<()> {
+        let mut mapped = std::mem::take(&mut self.segments);
+        for path in files_with_extension(&self.directory, EXTENSION) {
+            let known = mapped.iter().position(|segment| segment.path() == path);
+            match known.map_or_else(|| Segment::open(&path), |index| Ok(Some(mapped.swap_remove(index)))) {
+                Ok(Some(segment)) => self.segments.push(segment),
+                Ok(None) => {
+                    self.dropped_damage = true;
+                    remove(&path)?;
+                }
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => return Err(error).cannot(|| format!("read {}", path.display())),
+            }
+        }
+        self.places.clear();
+        self.places.reserve(self.block_count());
+        for (number, segment) in self.segments.iter().enumerate() {
+            let place = |slot| Place { segment: number as u32, slot: slot as Slot };
+            self.places.extend(segment.entries().iter().enumerate().map(|(slot, entry)| (entry.key, place(slot))));
+        }
+        Ok(())
+    }
+
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    pub fn place(&self, key: &Key) -> Option<Place> {
+        self.places.get(key).copied()
+    }
+
+    pub fn block(&self, key: &Key) -> Option<&[u8]> {
+        self.place(key).and_then(|place| self.segments[place.segment as usize].block(place.slot))
+    }
+
+    pub fn dropped_damage(&self) -> bool {
+        self.dropped_damage
+    }
+
+    /// Deletes the segments in which a read has met damage, and tells whether there were any.
+    pub fn discard_damaged(&self) -> Result<bool> {
+        let damaged: Vec<_> = self.segments.iter().filter(|segment| segment.is_damaged()).collect();
+        damaged.iter().try_for_each(|segment| remove(segment.path()))?;
+        Ok(!damaged.is_empty())
+    }
+
+    /// Waits for other writers, and catches up with what they wrote.
+    pub fn lock(&mut self) -> Result<WriteLock> {
+        let file = open_lock(&self.directory).and_then(|file| file.lock().map(|()| file));
+        let file = file.cannot(|| format!("lock {}", self.directory.display()))?;
+        // These belong to killed processes, or to one that saves its stat table and can do without.
+        for entry in fs::read_dir(&self.directory).into_iter().flatten().flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED_PREFIX.as_bytes()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        self.reload()?;
+        Ok(WriteLock { _file: file })
+    }
+
+    pub fn clear(&mut self, _: &WriteLock) -> Result<()> {
+        self.segments.iter().try_for_each(|segment| remove(segment.path()))?;
+        self.reload()
+    }
+
+    pub fn appender(&self, _: &WriteLock) -> Appender<'_> {
+        Appender { directory: &self.directory, open: Mutex::new(None), published: Mutex::new(Vec::new()) }
+    }
+
+    /// Keeps the segments few, and the unused blocks in proportion to the `files` of this worktree.
+    /// `in_use` gives the keys of all worktrees.
+    pub fn tidy(&mut self, lock: &WriteLock, files: usize, in_use: impl FnOnce() -> FxHashSet<Key>) -> Result<()> {
+        let is_wasteful = |used: usize| self.block_count() > 2 * used + SPARE_BLOCKS;
+        if let Some(used) = is_wasteful(files).then(in_use).filter(|used| is_wasteful(used.len())) {
+            self.merge(lock, &self.segments.iter().collect::<Vec<_>>(), |key| used.contains(key))?;
+            return self.reload();
+        }
+        let mut small: Vec<_> = self.segments.iter().filter(|segment| !segment.is_large()).collect();
+        if small.len() <= MAX_SMALL_SEGMENTS {
+            return Ok(());
+        }
+        // A larger segment joins only when the smaller ones together match it, so a block is copied
+        // a logarithmic number of times.
+        small.sort_by_key(|segment| segment.bytes());
+        let (mut count, mut bytes) = (0, 0);
+        while count < small.len() && (count < MAX_SMALL_SEGMENTS / 2 || small[count].bytes() <= bytes) {
+            bytes += small[count].bytes();
+            count += 1;
+        }
+        self.merge(lock, &small[..count], |_| true)?;
+        self.reload()
+    }
+
+    fn merge(&self, lock: &WriteLock, segments: &[&Segment], is_kept: impl Fn(&Key) -> bool) -> Result<()> {
+        let appender = self.appender(lock);
+        let mut copied = FxHashSet::default();
+        for segment in segments {
+            for (slot, entry) in segment.entries().iter().enumerate() {
+                if is_kept(&entry.key) && copied.insert(entry.key) {
+                    // The segment is now marked as damaged, and whoever opened the cache discards it.
+                    let Some(block) = segment.block(slot as Slot) else { return Ok(()) };
+                    appender.add(entry.key, block)?;
+                }
+            }
+        }
+        let published = appender.finish()?;
+        let replaced = segments.iter().map(|segment| segment.path());
+        replaced.filter(|&path| !published.iter().any(|new| new == path)).try_for_each(remove)
+    }
+
+    fn block_count(&self) -> usize {
+        self.segments.iter().map(|segment| segment.entries().len()).sum()
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.cannot(|| format!("remove {}", path.display())),
+    }
+}
+
+/// Takes blocks from any number of threads, and publishes each segment as it fills.
+pub struct Appender<'a> {
+    directory: &'a Path,
+    open: Mutex<Option<SegmentWriter>>,
+    published: Mutex<Vec<PathBuf>>,
+}
+
+impl Appender<'_> {
+    pub fn add(&self, key: Key, block: &[u8]) -> Result<()> {
+        let facts = Facts::open(block).cannot(|| format!("cache the facts of the blob {}", key.blob))?;
+        let append = || {
+            let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+            let writer = match &mut *open {
+                Some(writer) => writer,
+                None => open.insert(SegmentWriter::new(unfinished_file(self.directory)?)),
+            };
+            writer.add(key, block, facts)?;
+            let full = open.take_if(|writer| writer.is_full());
+            drop(open);
+            self.publish(full)
+        };
+        append().cannot(|| self.writing())
+    }
+
+    /// Returns the paths of the new segments.
+    pub fn finish(self) -> Result<Vec<PathBuf>> {
+        let last = self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.publish(last).cannot(|| self.writing())?;
+        Ok(self.published.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn publish(&self, writer: Option<SegmentWriter>) -> io::Result<()> {
+        let path = writer.map(|writer| writer.finish(self.directory)).transpose()?;
+        self.published.lock().unwrap_or_else(PoisonError::into_inner).extend(path);
+        Ok(())
+    }
+
+    fn writing(&self) -> String {
+        format!("write to the cache in {}", self.directory.display())
+    }
+}

@@ -1,0 +1,22 @@
+//! What a query reads: the facts of the worktree as it is now, mapped from a disposable cache.
+//!
+//! Segments hold blocks by content and know no paths. A [`View`] joins the paths that a scan of the
+//! worktree found to those blocks, so branches, worktrees, renames and uncommitted edits all share them.
+//!
+//! Invariant: the cache only saves time. Whatever is missing from it, or fails its checksum, is made
+//! again from shards or from source before an answer is given.
+
+mod cache;
+mod content;
+mod fill;
+mod pages;
+mod scan;
+mod segment;
+mod state;
+mod update;
+mod view;
+mod workspace;
+
+pub use fill::Progress;
+pub use view::{Summary, View};
+pub use workspace::{ParsedFile, ViewOptions, Workspace};

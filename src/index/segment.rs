@@ -1,0 +1,229 @@
+//! A segment: blocks of facts, each under its key, and postings from names to those blocks.
+//!
+//! The payload of its [`Pages`] is the blocks, a term table for each [`Posting`], the [`Contents`], and
+//! the offset of the contents. A term table is its terms, sorted by name, and then the offset of each
+//! and of their end. A term is the length of its name, the name, and the slots that it is posted for.
+//! Slots have 16 bits, the other numbers 32, and all are little-endian.
+//!
+//! A read that meets damage returns nothing and marks the segment, so that the answer is thrown away.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rkyv::rancor::Failure;
+use rustc_hash::FxHashMap;
+use tempfile::NamedTempFile;
+
+use super::pages::{PageWriter, Pages};
+use crate::facts::{Facts, Posting, Problem, Run};
+use crate::store::Key;
+
+pub const EXTENSION: &str = "segment";
+
+/// A segment is closed at either limit. They bound a writer's memory and the work that a kill loses.
+const FULL_BYTES: usize = 64 << 20;
+const FULL_BLOCKS: usize = 16_384;
+
+/// The number of a block within its segment.
+pub type Slot = u16;
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct Contents {
+    /// By slot.
+    entries: Vec<Entry>,
+    /// For each posting, where the offsets of its terms lie.
+    term_offsets: [Run; Posting::ALL.len()],
+}
+
+/// What is known of a block without opening it.
+#[derive(rkyv::Archive, rkyv::Serialize)]
+pub struct Entry {
+    pub key: Key,
+    block: Run,
+    pub listed_symbols: u32,
+    /// The one that skips the file, or else the first.
+    pub problem: Option<Problem>,
+}
+
+pub struct Segment {
+    path: PathBuf,
+    pages: Pages,
+    contents: Range<usize>,
+    /// By slot, whether [`Facts::open`] has accepted the block.
+    opened: Box<[AtomicBool]>,
+    damaged: AtomicBool,
+}
+
+fn number_at(bytes: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.first_chunk()?) as usize)
+}
+
+impl Segment {
+    /// `None` if the file is damaged.
+    pub fn open(path: &Path) -> io::Result<Option<Self>> {
+        Ok(Pages::map(&File::open(path)?)?.and_then(|pages| {
+            let end = pages.len().checked_sub(4)?;
+            let contents = number_at(pages.get(end..pages.len())?)?..end;
+            let checked = rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
+            let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
+            Some(Self { path: path.to_owned(), pages, contents, opened, damaged: AtomicBool::new(false) })
+        }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// Whether it is too large to gain from being merged with others.
+    pub fn is_large(&self) -> bool {
+        self.bytes() >= FULL_BYTES / 2 || self.entries().len() >= FULL_BLOCKS / 2
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.damaged.load(Relaxed)
+    }
+
+    pub fn entries(&self) -> &[ArchivedEntry] {
+        &self.contents().entries
+    }
+
+    pub fn block(&self, slot: Slot) -> Option<&[u8]> {
+        self.sound(self.pages.get(self.entries()[usize::from(slot)].block.range()))
+    }
+
+    pub fn facts(&self, slot: Slot) -> Option<&Facts> {
+        let opened = &self.opened[usize::from(slot)];
+        if opened.load(Relaxed) {
+            let block = self.pages.get_again(self.entries()[usize::from(slot)].block.range());
+            // SAFETY: `Facts::open` accepted these very bytes below, and a mapping does not change.
+            return Some(unsafe { rkyv::access_unchecked::<Facts>(block) });
+        }
+        let facts = self.sound(Facts::open(self.block(slot)?).ok())?;
+        opened.store(true, Relaxed);
+        Some(facts)
+    }
+
+    pub fn posted(&self, posting: Posting, name: &str) -> impl Iterator<Item = Slot> + use<'_> {
+        let (mut low, mut high) = (0, self.term_count(posting));
+        let mut found: &[u8] = &[];
+        while low < high {
+            let middle = usize::midpoint(low, high);
+            let Some((term, slots)) = self.sound(self.term(posting, middle)) else { break };
+            match term.cmp(name.as_bytes()) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Greater => high = middle,
+                std::cmp::Ordering::Equal => {
+                    found = slots;
+                    break;
+                }
+            }
+        }
+        decode_slots(found)
+    }
+
+    /// Every name with its slots, sorted.
+    pub fn terms(&self, posting: Posting) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
+        (0..self.term_count(posting)).map_while(move |index| {
+            let term = self.term(posting, index);
+            self.sound(term.and_then(|(name, slots)| Some((str::from_utf8(name).ok()?, decode_slots(slots)))))
+        })
+    }
+
+    fn contents(&self) -> &ArchivedContents {
+        // SAFETY: `open` checked these very bytes, and a mapping does not change.
+        unsafe { rkyv::access_unchecked(self.pages.get_again(self.contents.clone())) }
+    }
+
+    fn term_count(&self, posting: Posting) -> usize {
+        (self.contents().term_offsets[posting as usize].len.index() / 4).saturating_sub(1)
+    }
+
+    fn term(&self, posting: Posting, index: usize) -> Option<(&[u8], &[u8])> {
+        let at = self.contents().term_offsets[posting as usize].start.index() + index * 4;
+        let (start, end) = self.pages.get(at..at + 8)?.split_at(4);
+        let term = self.pages.get(number_at(start)?..number_at(end)?)?;
+        term.get(4..)?.split_at_checked(number_at(term)?)
+    }
+
+    fn sound<T>(&self, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            self.damaged.store(true, Relaxed);
+        }
+        read
+    }
+}
+
+fn decode_slots(bytes: &[u8]) -> impl Iterator<Item = Slot> {
+    bytes.as_chunks().0.iter().map(|&slot| Slot::from_le_bytes(slot))
+}
+
+/// Streams blocks to disk, and holds only their postings in memory.
+pub struct SegmentWriter {
+    pages: PageWriter,
+    entries: Vec<Entry>,
+    postings: [FxHashMap<Box<str>, Vec<Slot>>; Posting::ALL.len()],
+}
+
+impl SegmentWriter {
+    pub fn new(file: NamedTempFile) -> Self {
+        Self { pages: PageWriter::new(file), entries: Vec::new(), postings: Default::default() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.pages.len() >= FULL_BYTES || self.entries.len() >= FULL_BLOCKS
+    }
+
+    /// `facts` is `block`, opened.
+    pub fn add(&mut self, key: Key, block: &[u8], facts: &Facts) -> io::Result<()> {
+        let slot = self.entries.len() as Slot;
+        for posting in Posting::ALL {
+            let terms = &mut self.postings[posting as usize];
+            for name in facts.posted(posting) {
+                match terms.get_mut(name) {
+                    Some(slots) => slots.push(slot),
+                    None => drop(terms.insert(name.into(), vec![slot])),
+                }
+            }
+        }
+        self.entries.push(Entry {
+            key,
+            block: self.pages.append(block)?.into(),
+            listed_symbols: facts.symbols().filter(|(_, symbol)| symbol.is_listed()).count() as u32,
+            problem: facts.problems().iter().min_by_key(|problem| !problem.kind.skips_file()).copied(),
+        });
+        Ok(())
+    }
+
+    /// Publishes the segment in `directory`, under a name made of its content.
+    pub fn finish(mut self, directory: &Path) -> io::Result<PathBuf> {
+        let number = |value: usize| (value as u32).to_le_bytes();
+        let mut term_offsets = [Run::default(); Posting::ALL.len()];
+        for (terms, placed) in self.postings.into_iter().zip(&mut term_offsets) {
+            let mut terms: Vec<_> = terms.into_iter().collect();
+            terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            let (mut table, mut offsets) = (Vec::new(), Vec::new());
+            for (name, slots) in terms {
+                offsets.extend(number(self.pages.len() + table.len()));
+                table.extend(number(name.len()));
+                table.extend(name.as_bytes());
+                table.extend(slots.into_iter().flat_map(Slot::to_le_bytes));
+            }
+            offsets.extend(number(self.pages.append(&table)?.end));
+            *placed = self.pages.append(&offsets)?.into();
+        }
+        let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, term_offsets });
+        let start = self.pages.append(&contents.map_err(io::Error::other)?)?.start;
+        self.pages.append(&number(start))?;
+        let (file, hash) = self.pages.finish()?;
+        let path = directory.join(format!("{hash:016x}.{EXTENSION}"));
+        file.persist(&path)?;
+        Ok(path)
+    }
+}

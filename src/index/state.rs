@@ -1,0 +1,78 @@
+//! What the cache remembers of one worktree: its stat table, and the files of its last `HEAD`.
+//!
+//! The file is the state in rkyv and then its xxh3. Any version of it is a sound start for a scan, so
+//! it is replaced without a lock, and one that is lost or damaged only costs time.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rkyv::rancor::Failure;
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::cache::{files_with_extension, name_for, unfinished_file};
+use super::scan::StatTable;
+use crate::lang::Dialect;
+use crate::store::{Key, Listing};
+
+const EXTENSION: &str = "worktree";
+
+#[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct State {
+    /// `None` if the path is not UTF-8.
+    root: Option<String>,
+    pub table: StatTable,
+    pub head: Option<Listing>,
+}
+
+fn path_for(cache: &Path, root: &Path) -> PathBuf {
+    cache.join(name_for(root)).with_extension(EXTENSION)
+}
+
+impl State {
+    pub fn load(cache: &Path, root: &Path) -> Self {
+        Self::read(&path_for(cache, root)).unwrap_or_default()
+    }
+
+    fn read(path: &Path) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        let (state, _) =
+            bytes.split_last_chunk().filter(|(state, checksum)| xxh3_64(state).to_le_bytes() == **checksum)?;
+        rkyv::from_bytes::<Self, Failure>(state).ok()
+    }
+
+    pub fn save(&mut self, cache: &Path, root: &Path) -> io::Result<()> {
+        self.root = root.to_str().map(str::to_owned);
+        let mut bytes = rkyv::to_bytes::<Failure>(self).map_err(io::Error::other)?;
+        bytes.extend_from_slice(&xxh3_64(&bytes).to_le_bytes());
+        let mut file = unfinished_file(cache)?;
+        file.write_all(&bytes)?;
+        file.persist(path_for(cache, root))?;
+        Ok(())
+    }
+
+    /// The keys that the worktrees of a cache last used. Worktrees that are gone are forgotten.
+    pub fn keys_in_use(cache: &Path) -> FxHashSet<Key> {
+        let mut keys = FxHashSet::default();
+        for path in files_with_extension(cache, EXTENSION) {
+            match Self::read(&path).filter(|state| state.root.as_ref().is_none_or(|root| Path::new(root).exists())) {
+                Some(state) => state.add_keys(&mut keys),
+                None => drop(fs::remove_file(path)),
+            }
+        }
+        keys
+    }
+
+    fn add_keys(&self, keys: &mut FxHashSet<Key>) {
+        if let Some(head) = &self.head {
+            head.for_each_file(|_, file| keys.extend([file.key]));
+        }
+        let mut pending = vec![&self.table.root];
+        while let Some(directory) = pending.pop() {
+            let files = directory.files.iter();
+            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, Dialect::of_path(&file.name)?))));
+            pending.extend(&directory.directories);
+        }
+    }
+}

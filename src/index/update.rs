@@ -1,0 +1,276 @@
+//! Brings the cache and the store up to date with the worktree and `HEAD`.
+//!
+//! When nothing is missing this takes no lock. Otherwise one process at a time does the work, and
+//! those that waited for it find it done.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cache::{Cache, Location, WriteLock};
+use super::fill::{self, Parsed, Sources};
+use super::scan::{Directory, StatTable};
+use super::state::State;
+use super::view::{File, Origin, Summary};
+use super::workspace::ViewOptions;
+use crate::error::{Error, Result};
+use crate::git::{Id, Repository};
+use crate::lang::Dialect;
+use crate::store::{Key, Listing, Snapshot, Store};
+
+pub const REBUILT_CACHE: &str = "the cache was damaged, so it was rebuilt";
+
+pub struct Updated {
+    pub cache: Cache,
+    /// Sorted by path. The cache has the block of each.
+    pub files: Vec<File>,
+    pub summary: Summary,
+    pub warnings: Vec<String>,
+}
+
+/// `parsed` gathers the keys of the files that were parsed.
+pub fn update(sources: Sources<'_>, options: &ViewOptions<'_>, parsed: &mut FxHashSet<Key>) -> Result<Updated> {
+    let Sources { root, repository } = sources;
+    let location = Location::choose(root, repository)?;
+    let load = || if options.force { State::default() } else { State::load(&location.directory, root) };
+    let (mut state, cache) = rayon::join(load, || Cache::open(&location.directory));
+    let commit = repository.map(Repository::head).transpose()?.flatten();
+    let warnings = observe(&mut state, sources, commit, &location.directory)?;
+
+    let mut files = Vec::new();
+    add_worktree_files(&state.table.root, state.head.as_ref(), "", &mut files);
+    sort_by_path(&mut files);
+    if let Some(head) = &state.head {
+        add_absent_files(head, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
+    }
+
+    let head = repository.zip(commit).zip(state.head.as_ref());
+    let head = head.map(|((repository, commit), listing)| Head { repository, commit, listing });
+    let mut snapshot = head.and_then(|head| Store::open(head.repository).snapshot_of(head.listing.tree));
+    let mut update = Update { sources, location: &location, options, cache: cache?, files, parsed, warnings };
+    let lacks_snapshot = head.is_some() && location.is_in_git && snapshot.is_none();
+    if options.force || lacks_snapshot || update.files.iter().any(|file| update.cache.place(&file.key).is_none()) {
+        snapshot = update.write(head)?;
+    }
+
+    let Update { cache, files, parsed, mut warnings, .. } = update;
+    warnings.extend(cache.dropped_damage().then(|| REBUILT_CACHE.to_owned()));
+    let mut unseen = parsed.clone();
+    let parsed_files =
+        files.iter().filter(|file| parsed.contains(&file.key)).inspect(|file| _ = unseen.remove(&file.key)).count();
+    let summary = Summary {
+        files: files.len(),
+        parsed: parsed_files + unseen.len(),
+        reused: files.len() - parsed_files,
+        uncommitted: files.iter().filter(|file| !file.is_committed()).count(),
+        commit: commit.map(|id| id.to_string()),
+        snapshot: snapshot.map(|id| id.to_string()),
+        cache: location.directory,
+    };
+    Ok(Updated { cache, files, summary, warnings })
+}
+
+/// Scans the worktree and lists `HEAD`, at once, and saves what changed. Returns warnings.
+fn observe(state: &mut State, sources: Sources<'_>, commit: Option<Id>, cache: &Path) -> Result<Vec<String>> {
+    let Sources { root, repository } = sources;
+    let previous = state.head.take();
+    let previous_tree = previous.as_ref().map(|listing| listing.tree);
+    let list_head = || {
+        let Some((repository, commit)) = repository.zip(commit) else { return Ok(None) };
+        let objects = repository.objects();
+        Listing::of_tree(&objects, objects.tree_of(commit)?, previous).map(Some)
+    };
+    let has_worktree = !repository.is_some_and(Repository::is_bare);
+    let (head, scanned) = rayon::join(list_head, || has_worktree.then(|| state.table.refresh(root, repository)));
+    let (changed, mut warnings) =
+        scanned.transpose()?.map(|scanned| (scanned.changed, scanned.warnings)).unwrap_or_default();
+    match head {
+        Ok(head) => state.head = head,
+        // A worktree that holds every file can answer alone.
+        Err(error) if has_worktree && !state.table.is_sparse() => warnings.push(not_stored(&error)),
+        Err(error) => return Err(error),
+    }
+    if changed || previous_tree != state.head.as_ref().map(|listing| listing.tree) {
+        // A failure only makes the next scan slower.
+        let _ = state.save(cache, root);
+    }
+    Ok(warnings)
+}
+
+fn not_stored(cause: &Error) -> String {
+    format!("the graph of HEAD is not stored in git: {cause}")
+}
+
+fn sort_by_path(files: &mut [File]) {
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+}
+
+fn add_worktree_files(directory: &Directory, head: Option<&Listing>, prefix: &str, files: &mut Vec<File>) {
+    files.extend(directory.files.iter().filter_map(|file| {
+        let (content, dialect) = (file.content?, Dialect::of_path(&file.name)?);
+        let in_head = head.and_then(|head| head.file(&file.name)).map(|listed| listed.key.blob);
+        let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
+        // A file over the limit is not hashed, so only its path can be compared.
+        let is_committed = committed.is_some() || content.is_too_large() && in_head.is_some();
+        Some(File {
+            path: [prefix, &file.name].concat(),
+            dialect,
+            key: Key::new(committed.unwrap_or(content.blob), dialect),
+            origin: Origin::Worktree { checksum: content.checksum, is_committed },
+        })
+    }));
+    for inner in directory.directories.iter().filter(|inner| !inner.files.is_empty() || !inner.directories.is_empty()) {
+        let head = head.and_then(|head| head.directory(&inner.name));
+        add_worktree_files(inner, head, &[prefix, &inner.name, "/"].concat(), files);
+    }
+}
+
+/// Adds the committed files that are not meant to be on disk. `files` is sorted, and stays so.
+fn add_absent_files(head: &Listing, table: &StatTable, is_bare: bool, files: &mut Vec<File>) {
+    if is_bare || table.is_sparse() {
+        let mut absent = committed_files(head, |_| true);
+        absent.retain(|file| {
+            (is_bare || table.leaves_out(&file.path))
+                && files.binary_search_by(|other| other.path.cmp(&file.path)).is_err()
+        });
+        files.append(&mut absent);
+        sort_by_path(files);
+    }
+}
+
+fn committed_files(listing: &Listing, mut is_wanted: impl FnMut(&Key) -> bool) -> Vec<File> {
+    let mut files = Vec::new();
+    listing.for_each_file(|prefix, file| {
+        if is_wanted(&file.key)
+            && let Some(dialect) = Dialect::of_path(&file.name)
+        {
+            files.push(File { path: [prefix, &file.name].concat(), dialect, key: file.key, origin: Origin::Blob });
+        }
+    });
+    files
+}
+
+#[derive(Clone, Copy)]
+struct Head<'a> {
+    repository: &'a Repository,
+    commit: Id,
+    listing: &'a Listing,
+}
+
+struct Update<'a> {
+    sources: Sources<'a>,
+    location: &'a Location,
+    options: &'a ViewOptions<'a>,
+    cache: Cache,
+    files: Vec<File>,
+    parsed: &'a mut FxHashSet<Key>,
+    warnings: Vec<String>,
+}
+
+impl Update<'_> {
+    /// Fills the cache and stores the snapshot of `HEAD`. Returns that snapshot's id.
+    fn write(&mut self, head: Option<Head<'_>>) -> Result<Option<Id>> {
+        let lock = self.cache.lock()?;
+        if self.options.force {
+            self.cache.clear(&lock)?;
+        }
+        let snapshot = match head {
+            Some(head) => self.write_with_store(&lock, head)?,
+            None => self.parse(&lock, &self.missing(None)).map(|()| None)?,
+        };
+        let in_use = || {
+            let mut keys = State::keys_in_use(&self.location.directory);
+            keys.extend(self.files.iter().map(|file| file.key));
+            keys
+        };
+        self.cache.tidy(&lock, self.files.len(), in_use)?;
+        Ok(snapshot)
+    }
+
+    fn write_with_store(&mut self, lock: &WriteLock, head: Head<'_>) -> Result<Option<Id>> {
+        let Head { repository, commit, listing } = head;
+        let mut store = Store::open(repository);
+        if self.options.force {
+            store.forget_all();
+        }
+        let may_store = self.location.is_in_git;
+        let to_store =
+            |store: &Store<'_>| Some(listing).filter(|_| may_store && store.snapshot_of(listing.tree).is_none());
+
+        let missing = self.missing(to_store(&store));
+        let is_needed = to_store(&store).is_some() || missing.iter().any(File::is_committed);
+        let mut base: Option<Snapshot> =
+            is_needed.then(|| store.nearest(&repository.objects(), commit, listing)).flatten();
+        if let Some(snapshot) = &base
+            && !fill::from_shards(&mut self.cache, lock, repository, snapshot, &missing)?
+        {
+            self.warnings.push("the graph stored in git was damaged, so it was rebuilt from source".to_owned());
+            // Snapshots share shards, so none of them can be trusted.
+            store.forget_all();
+            base = None;
+        }
+        self.parse(lock, &self.missing(to_store(&store)))?;
+
+        if to_store(&store).is_some() {
+            let block_of = |key| {
+                self.cache.block(&key).ok_or_else(|| Error::new(format!("this clone lacks the blob {}", key.blob)))
+            };
+            if let Err(error) = store.add(listing, base.as_ref(), &block_of) {
+                self.warnings.push(not_stored(&error));
+            }
+        }
+        Ok(store.snapshot_of(listing.tree))
+    }
+
+    /// One file for each key that the cache lacks, of the view and of a tree that is to be stored.
+    fn missing(&self, to_store: Option<&Listing>) -> Vec<File> {
+        let mut seen = FxHashSet::default();
+        let mut is_missing = |key: &Key| self.cache.place(key).is_none() && seen.insert(*key);
+        let mut missing: Vec<_> = self.files.iter().filter(|file| is_missing(&file.key)).cloned().collect();
+        missing.extend(to_store.map(|listing| committed_files(listing, is_missing)).unwrap_or_default());
+        missing
+    }
+
+    /// Afterwards the cache has the block of every file that is left in the view.
+    fn parse(&mut self, lock: &WriteLock, missing: &[File]) -> Result<()> {
+        let mut twins;
+        let mut missing = missing;
+        let mut unavailable = Vec::new();
+        while !missing.is_empty() {
+            let mut failed = FxHashMap::default();
+            for (file, outcome) in
+                fill::from_source(&mut self.cache, lock, self.sources, missing, self.options.progress)?
+            {
+                match outcome {
+                    Parsed::Done => _ = self.parsed.insert(file.key),
+                    other => _ = failed.insert(file.path.clone(), (file.key, other)),
+                }
+            }
+            if failed.is_empty() {
+                break;
+            }
+            self.files.retain_mut(|file| match failed.get(&file.path).filter(|(key, _)| *key == file.key) {
+                Some((_, Parsed::Changed(now))) => {
+                    file.key = Key::new(now.blob, file.dialect);
+                    file.origin = Origin::Worktree { checksum: now.checksum, is_committed: false };
+                    self.parsed.insert(file.key);
+                    true
+                }
+                Some(_) => {
+                    unavailable.push(file.path.clone());
+                    false
+                }
+                None => true,
+            });
+            // A file that failed stood in for all with the same content, so now the next of those does.
+            twins = self.missing(None);
+            missing = &twins;
+        }
+        if let Some(first) = unavailable.iter().min() {
+            let count = unavailable.len();
+            self.warnings
+                .push(format!("files whose content is not in this clone are left out: {count}, such as {first:?}"));
+        }
+        Ok(())
+    }
+}

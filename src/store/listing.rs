@@ -1,0 +1,113 @@
+//! The files of a source tree that have facts.
+//!
+//! Invariant: a listing depends on the tree alone. One made from another reads only the trees that differ.
+
+use super::Key;
+use crate::error::Result;
+use crate::git::{Blob, Case, EntryKind, Id, Ignores, Objects};
+use crate::lang::{Dialect, MAX_FILE_BYTES};
+
+/// Names what is left out of the graph, in the syntax of `.gitignore`.
+pub const IGNORE_FILE: &str = ".codegraphignore";
+
+/// Deeper directories are left out, which bounds the recursion of every walk.
+pub const MAX_DEPTH: usize = 200;
+
+/// One directory. Both lists are sorted by name.
+#[derive(Clone, Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[rkyv(serialize_bounds(__S: rkyv::ser::Writer + rkyv::ser::Allocator, __S::Error: rkyv::rancor::Source))]
+#[rkyv(deserialize_bounds(__D::Error: rkyv::rancor::Source))]
+#[rkyv(bytecheck(bounds(__C: rkyv::validation::ArchiveContext, __C::Error: rkyv::rancor::Source)))]
+pub struct Listing {
+    pub name: String,
+    pub tree: Id,
+    /// The digest of the ignore rules of the directories around this one.
+    outer_rules: u64,
+    pub files: Vec<ListedFile>,
+    /// Empty if no file lies below. A directory with no files is itself kept, so that it is not read again.
+    #[rkyv(omit_bounds)]
+    pub directories: Vec<Listing>,
+}
+
+#[derive(Clone, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct ListedFile {
+    pub name: String,
+    pub key: Key,
+}
+
+impl Listing {
+    pub fn of_tree(objects: &Objects, tree: Id, similar: Option<Self>) -> Result<Self> {
+        Self::read(objects, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
+    }
+
+    fn read(objects: &Objects, prefix: &str, tree: Id, outer: &Ignores<'_>, mut similar: Self) -> Result<Self> {
+        if similar.tree == tree && similar.outer_rules == outer.digest() {
+            return Ok(similar);
+        }
+        let mut entries = objects.tree(tree)?;
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.dedup_by(|a, b| a.name == b.name);
+        let ignore_file =
+            entries.iter().find(|entry| entry.kind == EntryKind::File && entry.name == IGNORE_FILE.as_bytes());
+        let rules = match ignore_file.map(|entry| objects.blob(entry.id, MAX_FILE_BYTES)).transpose()? {
+            Some(Blob::Bytes(rules)) => rules,
+            Some(Blob::Missing) => return Err(Blob::missing(&format!("{prefix}{IGNORE_FILE}"))),
+            Some(Blob::TooLarge) | None => Vec::new(),
+        };
+        let ignores = outer.enter(prefix, &rules);
+
+        let mut listing = Self { tree, outer_rules: outer.digest(), ..Self::default() };
+        for entry in entries {
+            let Ok(name) = String::from_utf8(entry.name) else { continue };
+            let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
+            let is_listed = || !ignores.excludes(path.as_bytes(), is_directory);
+            if !is_directory {
+                let key = Dialect::of_path(&name).filter(|_| is_listed()).map(|dialect| Key::new(entry.id, dialect));
+                listing.files.extend(key.map(|key| ListedFile { name, key }));
+            } else if prefix.matches('/').count() < MAX_DEPTH && is_listed() {
+                let found = similar.directories.binary_search_by(|other| other.name.cmp(&name));
+                let before = found.map(|index| similar.directories[index].take_contents()).unwrap_or_default();
+                let inner = Self::read(objects, &format!("{path}/"), entry.id, &ignores, before)?;
+                listing.directories.push(Self { name, ..inner });
+            }
+        }
+        if listing.directories.iter().all(Self::is_empty) {
+            listing.directories.clear();
+        }
+        Ok(listing)
+    }
+
+    /// Leaves the name in place, so that the list around it stays sorted.
+    fn take_contents(&mut self) -> Self {
+        let emptied = Self { name: self.name.clone(), ..Self::default() };
+        std::mem::replace(self, emptied)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.directories.is_empty()
+    }
+
+    /// Whether both list the same files, given that they stand at the same path.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.tree == other.tree && self.outer_rules == other.outer_rules
+    }
+
+    pub fn file(&self, name: &str) -> Option<&ListedFile> {
+        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
+    }
+
+    pub fn directory(&self, name: &str) -> Option<&Self> {
+        let found = self.directories.binary_search_by(|directory| directory.name.as_str().cmp(name));
+        found.ok().map(|index| &self.directories[index])
+    }
+
+    /// Visits every file below, with the path of its directory: empty, or ending in a slash.
+    pub fn for_each_file(&self, mut visit: impl FnMut(&str, &ListedFile)) {
+        let mut pending = vec![(String::new(), self)];
+        while let Some((prefix, listing)) = pending.pop() {
+            listing.files.iter().for_each(|file| visit(&prefix, file));
+            let inner = listing.directories.iter().filter(|inner| !inner.is_empty());
+            pending.extend(inner.map(|inner| (format!("{prefix}{}/", inner.name), inner)));
+        }
+    }
+}

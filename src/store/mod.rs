@@ -1,0 +1,103 @@
+//! The graph in git: shards, the snapshots made of them, and the ref that keeps those alive.
+//!
+//! Invariant: a snapshot depends on its source tree and on [`VERSION`], and on nothing else. Only
+//! committed content is ever written.
+
+mod listing;
+mod shard;
+mod snapshot;
+
+use std::collections::BTreeMap;
+
+pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH};
+pub use shard::{Key, read_shard};
+pub use snapshot::Snapshot;
+
+use crate::error::Result;
+use crate::git::{EntryKind, Id, Objects, Packing, Repository, TreeEntry};
+use crate::lang::EXTRACTOR_VERSION;
+
+/// How often the layout of shards and snapshots has changed.
+const LAYOUT_CHANGES: u32 = 0;
+
+/// Names the refs and the cache, so that versions which store different bytes never meet.
+pub const VERSION: u32 = EXTRACTOR_VERSION + LAYOUT_CHANGES;
+
+/// How many first parents are searched for a snapshot to start from.
+const ANCESTORS_SEARCHED: usize = 200;
+
+/// Git's own threshold: a transfer of fewer objects is stored loose.
+const LOOSE_OBJECT_LIMIT: usize = 100;
+
+/// The snapshots that this repository retains.
+pub struct Store<'a> {
+    repository: &'a Repository,
+    /// From a source tree to its snapshot.
+    retained: BTreeMap<Id, Id>,
+}
+
+fn local_ref() -> String {
+    format!("refs/codegraph/v{VERSION}/local")
+}
+
+impl<'a> Store<'a> {
+    /// A ref that cannot be read retains nothing, and the next snapshot replaces it.
+    pub fn open(repository: &'a Repository) -> Self {
+        let objects = repository.objects();
+        let commit = repository.reference(&local_ref()).ok().flatten();
+        let entries = commit.and_then(|commit| objects.tree(objects.tree_of(commit).ok()?).ok()).unwrap_or_default();
+        let snapshots = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
+        Self {
+            repository,
+            retained: snapshots.filter_map(|entry| Some((Id::from_hex(&entry.name)?, entry.id))).collect(),
+        }
+    }
+
+    /// The id of the snapshot of a source tree.
+    pub fn snapshot_of(&self, source_tree: Id) -> Option<Id> {
+        self.retained.get(&source_tree).copied()
+    }
+
+    /// A retained snapshot that is likely to share the most with `commit`, whose files are `listing`.
+    pub fn nearest(&self, objects: &Objects, commit: Id, listing: &Listing) -> Option<Snapshot> {
+        if self.retained.is_empty() {
+            return None;
+        }
+        let ancestors = objects.first_parents(commit).take(ANCESTORS_SEARCHED);
+        let trees = ancestors.filter_map(|commit| objects.tree_of(commit).ok());
+        trees.chain(self.retained.keys().copied()).find_map(|tree| {
+            let id = self.snapshot_of(tree)?;
+            Some(Snapshot { id, listing: Listing::of_tree(objects, tree, Some(listing.clone())).ok()? })
+        })
+    }
+
+    /// Lets go of every snapshot. It takes effect in git with the next [`Self::add`].
+    pub fn forget_all(&mut self) {
+        self.retained.clear();
+    }
+
+    /// Writes and retains the snapshot of `listing`, sharing with `base` whatever did not change.
+    ///
+    /// The caller keeps other writers away from [`Self::open`] on. The ref moves last, so a kill
+    /// leaves only unreachable objects.
+    pub fn add<'b>(
+        &mut self,
+        listing: &Listing,
+        base: Option<&Snapshot>,
+        block_of: &(dyn Fn(Key) -> Result<&'b [u8]> + Sync),
+    ) -> Result<()> {
+        let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
+        let packing = if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
+        let writer = self.repository.writer(packing)?;
+        let mut retained = self.retained.clone();
+        retained.insert(listing.tree, plan.write(&writer, block_of)?);
+        let entry =
+            |(source, &id): (&Id, &Id)| TreeEntry { name: source.to_string().into(), kind: EntryKind::Directory, id };
+        let tree = writer.tree(retained.iter().map(entry).collect())?;
+        let commit = writer.root_commit(tree, "Snapshots of the code graph, by source tree")?;
+        writer.finish()?;
+        self.repository.set_reference(&local_ref(), commit)?;
+        self.retained = retained;
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! A shard: one git blob with the facts of a few files of one directory.
+//!
+//! A shard may come from a teammate, so nothing in it is used before it is checked.
+
+use rkyv::rancor::Failure;
+use rkyv::with::AsVec;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::listing::ListedFile;
+use crate::error::{Context, Result};
+use crate::facts::{Damaged, Facts};
+use crate::git::{Blob, Id, Objects};
+use crate::lang::Dialect;
+
+/// A directory is split until its shards hold at most this many files on average. A commit rewrites
+/// a whole shard, and much smaller ones compress badly.
+const FILES_PER_SHARD: usize = 16;
+
+/// A larger blob is not even inflated.
+const MAX_SHARD_BYTES: u64 = 256 << 20;
+
+/// All that a block of facts depends on, within one version.
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    rkyv::Archive,
+    rkyv::Serialize,
+    rkyv::Deserialize,
+    rkyv::Portable,
+    rkyv::bytecheck::CheckBytes,
+)]
+#[rkyv(as = Self)]
+#[bytecheck(crate = rkyv::bytecheck)]
+#[repr(C)]
+pub struct Key {
+    pub blob: Id,
+    dialect: u8,
+}
+
+impl Key {
+    pub fn new(blob: Id, dialect: Dialect) -> Self {
+        Self { blob, dialect: dialect.number() }
+    }
+}
+
+/// In the order of the files' names.
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct Shard<'a> {
+    files: Vec<ShardFile<'a>>,
+}
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct ShardFile<'a> {
+    key: Key,
+    /// The xxh3 of the block.
+    checksum: u64,
+    #[rkyv(with = AsVec)]
+    block: &'a [u8],
+}
+
+/// The files of one directory, shard by shard. A shard may be left with none.
+pub(super) fn split(files: &[ListedFile]) -> Vec<Vec<Key>> {
+    let mut shards = vec![Vec::new(); files.len().div_ceil(FILES_PER_SHARD).next_power_of_two()];
+    let count = shards.len() as u64;
+    for file in files {
+        shards[(xxh3_64(file.name.as_bytes()) % count) as usize].push(file.key);
+    }
+    shards
+}
+
+pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]>) -> Result<Vec<u8>> {
+    let files = keys.iter().map(|&key| block_of(key).map(|block| ShardFile { key, checksum: xxh3_64(block), block }));
+    let shard = Shard { files: files.collect::<Result<_>>()? };
+    rkyv::api::high::to_bytes_in::<_, Failure>(&shard, Vec::new()).cannot(|| "encode a shard")
+}
+
+/// The blocks of a shard that should hold exactly the files `expected`, in that order.
+pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::Result<Vec<Vec<u8>>, Damaged> {
+    let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
+    let shard = rkyv::access::<ArchivedShard<'_>, Failure>(&bytes).map_err(|_| Damaged)?;
+    if !shard.files.iter().map(|file| &file.key).eq(expected) {
+        return Err(Damaged);
+    }
+    let checked = shard.files.iter().map(|file| {
+        let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&file.block)?.dialect() == file.key.dialect;
+        if is_sound { Ok(file.block.to_vec()) } else { Err(Damaged) }
+    });
+    checked.collect()
+}

@@ -1,0 +1,118 @@
+//! A snapshot: a git tree of shards that mirrors a source tree.
+//!
+//! The directory `NAME` becomes the tree `NAME.d`, and its files go to the shards `0.facts`,
+//! `1.facts` and so on. The suffixes keep the two apart, and away from names that git treats specially.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Key, Listing, shard};
+use crate::error::Result;
+use crate::facts::Damaged;
+use crate::git::{EntryKind, Id, ObjectWriter, Objects, TreeEntry};
+
+pub struct Snapshot {
+    pub id: Id,
+    /// The files of the source tree.
+    pub listing: Listing,
+}
+
+fn shard_name(number: usize) -> Vec<u8> {
+    format!("{number}.facts").into()
+}
+
+fn tree_name(directory: &Listing) -> Vec<u8> {
+    format!("{}.d", directory.name).into()
+}
+
+fn entries_by_name(objects: &Objects, tree: Id) -> Option<FxHashMap<Vec<u8>, Id>> {
+    Some(objects.tree(tree).ok()?.into_iter().map(|entry| (entry.name, entry.id)).collect())
+}
+
+impl Snapshot {
+    /// The shards that hold a wanted file, each with all the files that it should hold.
+    pub fn shards_with(
+        &self,
+        objects: &Objects,
+        is_wanted: &dyn Fn(&Key) -> bool,
+    ) -> std::result::Result<Vec<(Id, Vec<Key>)>, Damaged> {
+        fn holds_any(listing: &Listing, is_wanted: &dyn Fn(&Key) -> bool) -> bool {
+            listing.files.iter().any(|file| is_wanted(&file.key))
+                || listing.directories.iter().any(|inner| holds_any(inner, is_wanted))
+        }
+        let mut shards = Vec::new();
+        let mut pending = vec![(self.id, &self.listing)];
+        while let Some((tree, listing)) = pending.pop() {
+            let entries = entries_by_name(objects, tree).ok_or(Damaged)?;
+            for (number, keys) in shard::split(&listing.files).into_iter().enumerate() {
+                if keys.iter().any(is_wanted) {
+                    shards.push((*entries.get(&shard_name(number)).ok_or(Damaged)?, keys));
+                }
+            }
+            for inner in listing.directories.iter().filter(|inner| holds_any(inner, is_wanted)) {
+                pending.push((*entries.get(&tree_name(inner)).ok_or(Damaged)?, inner));
+            }
+        }
+        Ok(shards)
+    }
+}
+
+/// What it takes to make one object of a new snapshot.
+pub(super) enum Plan {
+    Reuse(Id),
+    Shard(Vec<Key>),
+    Tree(Vec<(Vec<u8>, EntryKind, Plan)>),
+}
+
+impl Plan {
+    pub fn new(objects: &Objects, listing: &Listing, base: Option<&Snapshot>) -> Self {
+        Self::of_directory(objects, listing, base.map(|base| (base.id, &base.listing)))
+    }
+
+    fn of_directory(objects: &Objects, listing: &Listing, base: Option<(Id, &Listing)>) -> Self {
+        if let Some((id, _)) = base.filter(|(_, before)| before.is_same(listing)) {
+            return Self::Reuse(id);
+        }
+        let old_entries = base.and_then(|(id, _)| entries_by_name(objects, id)).unwrap_or_default();
+        let old_shards = base.map(|(_, before)| shard::split(&before.files)).unwrap_or_default();
+        let mut entries = Vec::new();
+        for (number, keys) in shard::split(&listing.files).into_iter().enumerate().filter(|(_, keys)| !keys.is_empty())
+        {
+            let name = shard_name(number);
+            let unchanged = old_entries.get(&name).filter(|_| old_shards.get(number) == Some(&keys));
+            let plan = unchanged.map_or(Self::Shard(keys), |&id| Self::Reuse(id));
+            entries.push((name, EntryKind::File, plan));
+        }
+        for inner in listing.directories.iter().filter(|inner| !inner.is_empty()) {
+            let name = tree_name(inner);
+            let before =
+                old_entries.get(&name).copied().zip(base.and_then(|(_, before)| before.directory(&inner.name)));
+            entries.push((name, EntryKind::Directory, Self::of_directory(objects, inner, before)));
+        }
+        Self::Tree(entries)
+    }
+
+    pub fn object_count(&self) -> usize {
+        match self {
+            Self::Reuse(_) => 0,
+            Self::Shard(_) => 1,
+            Self::Tree(entries) => 1 + entries.iter().map(|(_, _, plan)| plan.object_count()).sum::<usize>(),
+        }
+    }
+
+    pub fn write<'a>(
+        self,
+        writer: &ObjectWriter<'_>,
+        block_of: &(dyn Fn(Key) -> Result<&'a [u8]> + Sync),
+    ) -> Result<Id> {
+        match self {
+            Self::Reuse(id) => Ok(id),
+            Self::Shard(keys) => writer.blob(&shard::encode(&keys, block_of)?),
+            Self::Tree(entries) => {
+                let write =
+                    |(name, kind, plan): (_, _, Self)| Ok(TreeEntry { name, kind, id: plan.write(writer, block_of)? });
+                writer.tree(entries.into_par_iter().map(write).collect::<Result<_>>()?)
+            }
+        }
+    }
+}
