@@ -108,3 +108,29 @@ impl Content {
         self.blob == blob || self.blob_with_lf == Some(blob)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_vouches_only_once_the_clock_has_moved_on() {
+        let status = tempfile::tempfile().unwrap().metadata().unwrap();
+        let written = status.modified().unwrap();
+        let vouches_at = |now| Stamp::of(&status, now).vouches_for(Stamp::of(&status, now));
+        assert!(!vouches_at(written - COARSE_TICK));
+        assert!(!vouches_at(written + FINE_TICK / 2));
+        assert!(vouches_at(written + 2 * COARSE_TICK));
+    }
+
+    #[test]
+    fn only_a_conversion_that_keeps_the_lines_counts_as_a_checkout() {
+        let hash = HashKind::default();
+        let is_checkout = |file: &[u8], blob: &[u8]| {
+            Content::of(Some(file), hash).unwrap().is_checkout_of(hash.blob_id(blob).unwrap())
+        };
+        assert!(is_checkout(b"a\r\nb\n", b"a\nb\n"));
+        assert!(is_checkout(b"a\r\n", b"a\r\n"));
+        assert!(!is_checkout(b"a\r\r\n", b"a\r\n"));
+    }
+}

@@ -171,3 +171,70 @@ fn resolve(path: &Path) -> PathBuf {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::resolve::Files;
+
+    /// A repository keeps its cache to itself, which a plain directory would not.
+    fn workspace(paths: &[&str]) -> (tempfile::TempDir, Workspace) {
+        let directory = tempfile::tempdir().unwrap();
+        let git = std::process::Command::new("git").args(["init", "-q"]).current_dir(&directory).status();
+        assert!(git.unwrap().success());
+        for path in paths.iter().map(|path| directory.path().join(path)) {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "old = 1\n").unwrap();
+        }
+        let workspace = Workspace::open(directory.path()).unwrap();
+        (directory, workspace)
+    }
+
+    #[test]
+    fn a_directory_is_not_confused_with_names_that_start_like_it() {
+        let (_directory, workspace) = workspace(&["a-b/x.py", "a.py", "a/b/y.py", "a/x.py", "a0/x.py", "ab.py"]);
+        let checked = workspace.with_view(&ViewOptions::default(), |view| {
+            let under = |directory| view.under(directory).into_iter().map(|file| view.path(file)).collect::<Vec<_>>();
+            assert_eq!(under("a"), ["a/b/y.py", "a/x.py"]);
+            assert_eq!(under("").len(), 6);
+            assert_eq!(["a/b", "a.py", "ab", "z"].map(|path| view.has_directory(path)), [true, false, false, false]);
+            Ok(())
+        });
+        checked.unwrap();
+    }
+
+    #[test]
+    fn a_query_starts_over_if_a_file_changes_under_it() {
+        let (directory, workspace) = workspace(&["a.py"]);
+        let mut runs = 0;
+        let source = workspace.with_view(&ViewOptions::default(), |view| {
+            runs += 1;
+            std::fs::write(directory.path().join("a.py"), "new = 1\n").unwrap();
+            view.source(view.find("a.py").unwrap())
+        });
+        assert_eq!((source.unwrap().as_slice(), runs), (&b"new = 1\n"[..], 2));
+    }
+
+    #[test]
+    fn files_that_change_between_the_scan_and_the_parser_get_their_own_facts() {
+        let (directory, workspace) = workspace(&[]);
+        let paths: Vec<_> = (0..40).map(|number| directory.path().join(format!("m{number}.py"))).collect();
+        let write_all = |lines: usize| {
+            for (number, path) in paths.iter().enumerate() {
+                std::fs::write(path, format!("x = {}\n", number / 2).repeat(lines)).unwrap();
+            }
+        };
+        write_all(1);
+        let first = std::sync::Once::new();
+        let progress = |_| first.call_once(|| write_all(9));
+        let counts =
+            |view: &View| Ok(view.files().iter().map(|&file| view.facts(file).unwrap().line_count()).collect());
+        let options = ViewOptions { force: false, progress: Some(&progress) };
+        assert_eq!(workspace.with_view::<Vec<_>>(&options, counts).unwrap().len(), 40);
+        for lines in [9, 1] {
+            write_all(lines);
+            let counts: Vec<u32> = workspace.with_view(&ViewOptions::default(), counts).unwrap();
+            assert!(counts.iter().all(|&count| count.abs_diff(lines as u32) <= 1), "{counts:?}");
+        }
+    }
+}
