@@ -16,10 +16,14 @@ use std::path::{Path, PathBuf};
 pub use id::{HashKind, Id};
 pub use ignore::{Case, Ignores};
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
+pub use refs::Reflog;
 pub use tracked::Tracked;
 pub use writer::{ObjectWriter, Packing};
 
 use crate::error::{Context, Error, Result};
+
+/// The author of our commits, the same in every clone.
+const IDENTITY: &str = "git-codegraph <git-codegraph@localhost>";
 
 pub struct Repository {
     inner: gix::ThreadSafeRepository,
@@ -28,6 +32,7 @@ pub struct Repository {
     index_file: PathBuf,
     hash: HashKind,
     has_reftable: bool,
+    is_trusted: bool,
 }
 
 impl Repository {
@@ -57,6 +62,7 @@ impl Repository {
                 .config_snapshot()
                 .string("extensions.refStorage")
                 .is_some_and(|kind| kind == "reftable"),
+            is_trusted: local.git_dir_trust() == gix::sec::Trust::Full,
             inner,
         }))
     }
@@ -68,6 +74,11 @@ impl Repository {
 
     pub fn is_bare(&self) -> bool {
         self.inner.work_dir().is_none()
+    }
+
+    /// Whether it belongs to this user or is named by `safe.directory`. Git itself works in no other.
+    pub fn is_trusted(&self) -> bool {
+        self.is_trusted
     }
 
     /// The git directory that all worktrees share.

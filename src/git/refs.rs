@@ -4,14 +4,23 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
-use super::{Id, Repository, failure};
+use super::{IDENTITY, Id, Repository, failure};
 use crate::error::{Context, Error, Result};
 
 /// Git holds the lock of a ref for moments, so one that lasts through all these pauses has no owner.
 const LOCK_PAUSE: Duration = Duration::from_millis(20);
 const LOCK_PAUSES: u32 = 50;
+
+/// What becomes of the commits that a ref pointed at before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reflog {
+    /// They stay reachable for a while, so `git fsck` does not call them dangling.
+    Extend,
+    /// Git may prune them.
+    Restart,
+}
 
 impl Repository {
     /// The commit that is checked out; `None` before the first one.
@@ -35,11 +44,30 @@ impl Repository {
     }
 
     /// Points a ref at a commit. The caller keeps other writers of this ref away.
-    pub fn set_reference(&self, name: &str, commit: Id) -> Result<()> {
-        if !self.has_reftable {
-            return write_loose_ref(&self.common_directory.join(name), commit).cannot(|| format!("update {name}"));
+    pub fn set_reference(&self, name: &str, commit: Id, reflog: Reflog) -> Result<()> {
+        if self.has_reftable {
+            self.change(name, &["update-ref", "--create-reflog", name, &commit.to_string()])?;
+            return match reflog {
+                Reflog::Extend => Ok(()),
+                Reflog::Restart => self.change(name, &["reflog", "expire", "--expire=all", name]),
+            };
         }
-        let output = self.run(&["update-ref", name, &commit.to_string()])?;
+        let previous = if reflog == Reflog::Extend { self.reference(name)? } else { None };
+        let previous = previous.map_or(self.hash.0.null(), Id::to_gix);
+        let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let log_entry = format!("{previous} {commit} {IDENTITY} {seconds} +0000\tindex\n");
+        let write_log = || {
+            let path = self.common_directory.join("logs").join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            let extends = reflog == Reflog::Extend;
+            let mut log = File::options().create(true).write(true).append(extends).truncate(!extends).open(path)?;
+            log.write_all(log_entry.as_bytes())
+        };
+        write_loose_ref(&self.common_directory.join(name), commit, write_log).cannot(|| format!("update {name}"))
+    }
+
+    fn change(&self, name: &str, arguments: &[&str]) -> Result<()> {
+        let output = self.run(arguments)?;
         if output.status.success() {
             return Ok(());
         }
@@ -56,7 +84,7 @@ impl Repository {
 
 /// Follows git's protocol for one ref. A gix transaction can also lock `packed-refs`, and that lock,
 /// left behind by a kill, would fail the user's own commands.
-fn write_loose_ref(path: &Path, commit: Id) -> io::Result<()> {
+fn write_loose_ref(path: &Path, commit: Id, write_log: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
     let lock_path = path.with_added_extension("lock");
     let take_lock = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -77,6 +105,6 @@ fn write_loose_ref(path: &Path, commit: Id) -> io::Result<()> {
             taken => break taken?,
         }
     };
-    let written = lock.write_all(format!("{commit}\n").as_bytes()).and_then(|()| fs::rename(&lock_path, path));
-    written.inspect_err(|_| drop(fs::remove_file(&lock_path)))
+    let written = lock.write_all(format!("{commit}\n").as_bytes()).and_then(|()| write_log());
+    written.and_then(|()| fs::rename(&lock_path, path)).inspect_err(|_| drop(fs::remove_file(&lock_path)))
 }

@@ -3,7 +3,7 @@
 use gix::objs::{Kind, Write};
 
 use super::pack::PackWriter;
-use super::{EntryKind, Id, Repository, TreeEntry, failure};
+use super::{EntryKind, IDENTITY, Id, Repository, TreeEntry, failure};
 use crate::error::{Context, Result};
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl ObjectWriter<'_> {
 
     /// A commit with no parent, whose id depends on nothing but its tree and message.
     pub fn root_commit(&self, tree: Id, message: &str) -> Result<Id> {
-        let identity = "git-codegraph <git-codegraph@localhost> 0 +0000";
+        let identity = format!("{IDENTITY} 0 +0000");
         self.write(
             Kind::Commit,
             format!("tree {tree}\nauthor {identity}\ncommitter {identity}\n\n{message}\n").as_bytes(),

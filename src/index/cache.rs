@@ -39,7 +39,8 @@ pub struct Location {
 impl Location {
     pub fn choose(root: &Path, repository: Option<&Repository>) -> Result<Self> {
         let version = format!("v{VERSION}.{LAYOUT}");
-        let in_git = repository.map(|repository| repository.common_directory().join("codegraph").join(&version));
+        let trusted = repository.filter(|repository| repository.is_trusted());
+        let in_git = trusted.map(|repository| repository.common_directory().join("codegraph").join(&version));
         if let Some(directory) = in_git.filter(|directory| open_lock(directory).is_ok()) {
             return Ok(Self { directory, is_in_git: true });
         }

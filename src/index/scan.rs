@@ -19,7 +19,7 @@ use super::content::{Content, Stamp, read_within_limit};
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
 use crate::lang::Dialect;
-use crate::store::{IGNORE_FILE, MAX_DEPTH};
+use crate::store::{IGNORE_FILE, MAX_DEPTH, with_stack};
 
 const GIT_IGNORE_FILE: &str = ".gitignore";
 
@@ -178,7 +178,8 @@ impl Scan<'_> {
         let files = directory.files.par_iter_mut().with_min_len(32);
         files.try_for_each(|file| self.file(file, prefix))?;
         let directories = directory.directories.par_iter_mut();
-        directories.try_for_each(|inner| self.directory(inner, &[prefix, &inner.name, "/"].concat(), &rules))?;
+        directories
+            .try_for_each(|inner| with_stack(|| self.directory(inner, &[prefix, &inner.name, "/"].concat(), &rules)))?;
         (directory.git_ignore, directory.own_ignore) = (git_ignore, own_ignore);
         Ok(())
     }

@@ -14,7 +14,7 @@ use super::state::State;
 use super::view::{File, Origin, Summary};
 use super::workspace::ViewOptions;
 use crate::error::{Error, Result};
-use crate::git::{Id, Repository};
+use crate::git::{Blob, Id, Repository};
 use crate::lang::Dialect;
 use crate::store::{Key, Listing, Snapshot, Store};
 
@@ -212,12 +212,12 @@ impl Update<'_> {
         self.parse(lock, &self.missing(to_store(&store)))?;
 
         if to_store(&store).is_some() {
-            let block_of = |key| {
-                self.cache.block(&key).ok_or_else(|| Error::new(format!("this clone lacks the blob {}", key.blob)))
+            let block_of = |key| self.cache.block(&key).ok_or_else(|| Error::new("the cache is damaged"));
+            let stored = match self.missing(Some(listing)).first() {
+                Some(file) => Err(Blob::missing(&file.path)),
+                None => store.add(listing, base.as_ref(), &block_of),
             };
-            if let Err(error) = store.add(listing, base.as_ref(), &block_of) {
-                self.warnings.push(not_stored(&error));
-            }
+            self.warnings.extend(stored.err().as_ref().map(not_stored));
         }
         Ok(store.snapshot_of(listing.tree))
     }

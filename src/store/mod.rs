@@ -14,7 +14,7 @@ pub use shard::{Key, read_shard};
 pub use snapshot::Snapshot;
 
 use crate::error::Result;
-use crate::git::{EntryKind, Id, Objects, Packing, Repository, TreeEntry};
+use crate::git::{EntryKind, Id, Objects, Packing, Reflog, Repository, TreeEntry};
 use crate::lang::EXTRACTOR_VERSION;
 
 /// How often the layout of shards and snapshots has changed.
@@ -22,6 +22,12 @@ const LAYOUT_CHANGES: u32 = 0;
 
 /// Names the refs and the cache, so that versions which store different bytes never meet.
 pub const VERSION: u32 = EXTRACTOR_VERSION + LAYOUT_CHANGES;
+
+/// Runs one level of a parallel walk of directories. Rayon's threads have small stacks, and nest the
+/// work that they steal.
+pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, level)
+}
 
 /// How many first parents are searched for a snapshot to start from.
 const ANCESTORS_SEARCHED: usize = 200;
@@ -89,6 +95,8 @@ impl<'a> Store<'a> {
         let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
         let packing = if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
         let writer = self.repository.writer(packing)?;
+        // What was forgotten may be damaged, so the reflog must not keep it either.
+        let reflog = if self.retained.is_empty() { Reflog::Restart } else { Reflog::Extend };
         let mut retained = self.retained.clone();
         retained.insert(listing.tree, plan.write(&writer, block_of)?);
         let entry =
@@ -96,7 +104,7 @@ impl<'a> Store<'a> {
         let tree = writer.tree(retained.iter().map(entry).collect())?;
         let commit = writer.root_commit(tree, "Snapshots of the code graph, by source tree")?;
         writer.finish()?;
-        self.repository.set_reference(&local_ref(), commit)?;
+        self.repository.set_reference(&local_ref(), commit, reflog)?;
         self.retained = retained;
         Ok(())
     }

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Key, Listing, shard};
+use super::{Key, Listing, shard, with_stack};
 use crate::error::Result;
 use crate::facts::Damaged;
 use crate::git::{EntryKind, Id, ObjectWriter, Objects, TreeEntry};
@@ -109,8 +109,9 @@ impl Plan {
             Self::Reuse(id) => Ok(id),
             Self::Shard(keys) => writer.blob(&shard::encode(&keys, block_of)?),
             Self::Tree(entries) => {
-                let write =
-                    |(name, kind, plan): (_, _, Self)| Ok(TreeEntry { name, kind, id: plan.write(writer, block_of)? });
+                let write = |(name, kind, plan): (_, _, Self)| {
+                    Ok(TreeEntry { name, kind, id: with_stack(|| plan.write(writer, block_of))? })
+                };
                 writer.tree(entries.into_par_iter().map(write).collect::<Result<_>>()?)
             }
         }
