@@ -28,6 +28,22 @@ pub struct Extent {
     pub body_hash: u32,
 }
 
+impl Extent {
+    /// For a definition that is no more than its name.
+    pub fn at(name: Position) -> Self {
+        let line = name.line;
+        Self {
+            name,
+            comment_line: line,
+            start_line: line,
+            signature_end_line: line,
+            end_line: line,
+            signature_hash: 0,
+            body_hash: 0,
+        }
+    }
+}
+
 pub struct Builder {
     pub(super) dialect: u8,
     pub(super) line_count: u32,
@@ -120,7 +136,8 @@ impl Builder {
         self.symbols.push(Symbol {
             name,
             kind,
-            flags: Flags::TEST.when(in_test) | Flags::HIDDEN.when(name == NameId::NONE || kind == SymbolKind::TypeParameter),
+            flags: Flags::TEST.when(in_test)
+                | Flags::HIDDEN.when(name == NameId::NONE || kind == SymbolKind::TypeParameter),
             parent,
             scope,
             comment_line: Number::new(extent.comment_line),
@@ -178,7 +195,15 @@ impl Builder {
         let name = self.intern(name);
         self.locals.note_declared(scope, name, SymbolId::NONE);
         let (start_line, end_line) = (Number::new(lines.0), Number::new(lines.1));
-        self.imports.push_mut(Import { name, scope, target, visibility: Visibility::Public, flags: Flags::NONE, start_line, end_line })
+        self.imports.push_mut(Import {
+            name,
+            scope,
+            target,
+            visibility: Visibility::Public,
+            flags: Flags::NONE,
+            start_line,
+            end_line,
+        })
     }
 
     pub fn add(&mut self, expr: Expr) -> ExprId {
@@ -224,7 +249,14 @@ impl Builder {
 
     /// Records that `written`, at this position, means `expr`.
     pub fn refer(&mut self, written: NameId, at: Position, expr: ExprId, role: Role) {
-        self.references.push(Reference { line: at.line, column: at.column, name: written, role, expr, within: self.within });
+        self.references.push(Reference {
+            line: at.line,
+            column: at.column,
+            name: written,
+            role,
+            expr,
+            within: self.within,
+        });
         self.subject_of[expr.index()] = self.references.len() as u32;
     }
 
@@ -251,7 +283,7 @@ impl Builder {
         if let Some(index) = subject.checked_sub(1) {
             let reference = &mut self.references[index as usize];
             reference.expr = outer;
-            reference.role = role.unwrap_or(reference.role);
+            reference.role = role.filter(|_| reference.role != Role::Implicit).unwrap_or(reference.role);
             self.subject_of[outer.index()] = subject;
         }
         outer

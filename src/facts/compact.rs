@@ -63,7 +63,8 @@ struct Compactor<'a> {
 impl<'a> Compactor<'a> {
     fn new(builder: &'a Builder) -> Self {
         let mut kept: Vec<_> = builder.scopes.iter().map(|scope| scope.kind != ScopeKind::Block).collect();
-        let binding = builder.symbols.iter().map(|symbol| symbol.scope).chain(builder.imports.iter().map(|import| import.scope));
+        let binding =
+            builder.symbols.iter().map(|symbol| symbol.scope).chain(builder.imports.iter().map(|import| import.scope));
         for scope in binding.filter_map(ScopeId::some) {
             kept[scope.index()] = true;
         }
@@ -93,7 +94,11 @@ impl<'a> Compactor<'a> {
         let mut references = Vec::with_capacity(builder.references.len());
         for reference in &builder.references {
             if !self.means_later_local(reference.expr) {
-                references.push(Reference { expr: self.expr(reference.expr), within: self.listed(reference.within), ..*reference });
+                references.push(Reference {
+                    expr: self.expr(reference.expr),
+                    within: self.listed(reference.within),
+                    ..*reference
+                });
             }
         }
         // An extractor may read a piece of syntax twice; the first reading stands.
@@ -108,9 +113,16 @@ impl<'a> Compactor<'a> {
             ..*symbol
         });
         let symbols = symbols.collect();
-        let parameters = builder.parameters.iter().map(|parameter| Parameter { value: self.expr(parameter.value), ..*parameter }).collect();
-        let imports =
-            builder.imports.iter().map(|import| Import { scope: self.scope(import.scope), target: self.expr(import.target), ..*import }).collect();
+        let parameters = builder
+            .parameters
+            .iter()
+            .map(|parameter| Parameter { value: self.expr(parameter.value), ..*parameter })
+            .collect();
+        let imports = builder
+            .imports
+            .iter()
+            .map(|import| Import { scope: self.scope(import.scope), target: self.expr(import.target), ..*import })
+            .collect();
         let mut problems = builder.problems.clone();
         problems.sort_by_key(|problem| (problem.line, problem.kind));
         let facts = FileFacts {
@@ -146,13 +158,18 @@ impl<'a> Compactor<'a> {
 
     fn later_local(&self, expr: Expr) -> Option<ExprId> {
         match expr {
-            Expr::Name { space, name, scope } if space != Space::Type => self.builder.locals.declared_later(&self.builder.scopes, scope, name),
+            Expr::Name { space, name, scope } if matches!(space, Space::Any | Space::Value | Space::Call) => {
+                self.builder.locals.declared_later(&self.builder.scopes, scope, name)
+            }
             _ => None,
         }
     }
 
     fn means_later_local(&self, mut id: ExprId) -> bool {
-        while let Expr::Call { callee: inner, .. } | Expr::Construct { class: inner, .. } | Expr::Apply { generic: inner, .. } = self.builder.expr(id) {
+        while let Expr::Call { callee: inner, .. }
+        | Expr::Construct { class: inner, .. }
+        | Expr::Apply { generic: inner, .. } = self.builder.expr(id)
+        {
             id = inner;
         }
         self.later_local(self.builder.expr(id)).is_some()
@@ -227,12 +244,15 @@ impl Unsorted {
 /// Writes the name table, and then the tables whose order or encoding depends on it.
 fn sort_names(builder: &Builder, unsorted: &mut Unsorted) {
     let mut postings: Vec<Option<u8>> = vec![None; builder.names.len()];
-    let mut keep = |name: NameId, posting: Option<Posting>| *postings[name.index()].get_or_insert(0) |= posting.map_or(0, Posting::bit);
+    let mut keep = |name: NameId, posting: Option<Posting>| {
+        *postings[name.index()].get_or_insert(0) |= posting.map_or(0, Posting::bit)
+    };
     keep(NameId::NONE, None);
     builder.posted.iter().for_each(|&(name, posting)| keep(name, Some(posting)));
     unsorted.for_each_name(|name, posting| keep(*name, posting));
 
-    let kept = postings.iter().enumerate().filter_map(|(index, bits)| Some((builder.text(index.into()), index, (*bits)?)));
+    let kept =
+        postings.iter().enumerate().filter_map(|(index, bits)| Some((builder.text(index.into()), index, (*bits)?)));
     let mut kept: Vec<_> = kept.collect();
     kept.sort_unstable();
     let mut new_ids = vec![NameId::NONE; postings.len()];

@@ -72,6 +72,8 @@ record! {
         /// The callee of a call, where a method and a field may share a name.
         Call,
         Macro,
+        /// A parameter that a framework fills with the symbol of the same name.
+        Provided,
     }
 }
 

@@ -142,6 +142,12 @@ impl Builder {
         matches!(self.locals.bindings.get(&slot), Some(Binding::Local(_)))
     }
 
+    /// Whether a symbol or an import has this name directly in `scope`.
+    pub fn binds(&mut self, scope: ScopeId, name: &str) -> bool {
+        let slot = (scope, self.intern(name));
+        matches!(self.locals.bindings.get(&slot), Some(Binding::Declared(_)))
+    }
+
     /// The first symbol that was defined under `name` directly in `scope`.
     pub fn defined_in(&mut self, scope: ScopeId, name: &str) -> Option<SymbolId> {
         let slot = (scope, self.intern(name));
@@ -195,6 +201,21 @@ impl Builder {
             self.locals.put(changed, before);
         }
         outcome
+    }
+
+    /// Undoes the changes between two forks, and keeps the later ones: an assumption ends with the
+    /// operand that it guards, but a variable that the operand bound lives on.
+    pub fn forget(&mut self, changes: std::ops::Range<usize>) {
+        let (undone, later) = self.locals.trail[changes.start..].split_at(changes.len());
+        let undone: Vec<_> = undone
+            .iter()
+            .rev()
+            .filter(|(changed, _)| later.iter().all(|(other, _)| other != changed))
+            .copied()
+            .collect();
+        for (changed, before) in undone {
+            self.locals.change(changed, before);
+        }
     }
 
     /// Goes on after exactly one of these branches. A branch that does nothing is `Outcome::default()`.

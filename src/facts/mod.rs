@@ -209,7 +209,8 @@ impl Facts {
 
     /// The symbols around `id`, innermost first.
     pub fn ancestors(&self, id: SymbolId) -> impl Iterator<Item = (SymbolId, &Symbol)> {
-        std::iter::successors(self.symbol(id).parent.some(), |&id| self.symbol(id).parent.some()).map(|id| (id, self.symbol(id)))
+        std::iter::successors(self.symbol(id).parent.some(), |&id| self.symbol(id).parent.some())
+            .map(|id| (id, self.symbol(id)))
     }
 
     /// The name behind those of the symbols around it, joined by dots: `Cart.total`.

@@ -30,10 +30,14 @@ pub enum Role {
     Import,
     Inherit,
     Decorate,
+    /// A use that the language or a framework makes without the symbol being named as such:
+    /// `super(...)`, `cls()`, a parameter that a fixture fills.
+    Implicit,
 }
 
 impl Role {
-    const ALL: [Self; 7] = [Self::Call, Self::Type, Self::Read, Self::Write, Self::Import, Self::Inherit, Self::Decorate];
+    const ALL: [Self; 8] =
+        [Self::Call, Self::Type, Self::Read, Self::Write, Self::Import, Self::Inherit, Self::Decorate, Self::Implicit];
     const BITS: u32 = 3;
 
     pub fn label(self) -> &'static str {
@@ -45,12 +49,19 @@ impl Role {
             Self::Import => "import",
             Self::Inherit => "inherit",
             Self::Decorate => "decorate",
+            Self::Implicit => "implicit",
         }
     }
 }
 
-const START: Reference =
-    Reference { line: 0, column: 0, name: NameId::NONE, role: Role::Read, expr: ExprId::UNKNOWN, within: SymbolId::NONE };
+const START: Reference = Reference {
+    line: 0,
+    column: 0,
+    name: NameId::NONE,
+    role: Role::Read,
+    expr: ExprId::UNKNOWN,
+    within: SymbolId::NONE,
+};
 
 /// Writes references that are sorted by position.
 pub(super) fn encode(references: &[Reference]) -> Vec<u8> {

@@ -34,9 +34,9 @@ record! {
         pub type_parameters: Run,
         /// Supertypes, the bounds of a type parameter, or the trait that an extension implements.
         pub bases: ListId,
-        /// Of the header without the name, ignoring white space.
+        /// Of the header's text without the name.
         pub signature_hash: Number,
-        /// Of the body, ignoring white space.
+        /// Of the body's text.
         pub body_hash: Number,
     }
 }

@@ -1,9 +1,20 @@
-//! Turns one blob into facts.
+//! Turns one blob into facts, and gives the resolver each language's rules.
+//!
+//! Invariant: facts depend only on the bytes, the dialect and [`EXTRACTOR_VERSION`]. Extraction
+//! cannot fail: broken source gives fewer facts and a problem.
 
+mod extractor;
+#[cfg(test)]
+mod fixture;
+mod manifest;
+mod python;
+mod syntax;
 pub mod text;
 
+use std::sync::OnceLock;
+
 use crate::facts::{Builder, Facts, ProblemKind};
-use crate::resolve::Rules;
+use crate::resolve::{Rules, paths};
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
 pub const EXTRACTOR_VERSION: u32 = 1;
@@ -11,17 +22,41 @@ pub const EXTRACTOR_VERSION: u32 = 1;
 /// A larger file is skipped.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
+/// Facts store a dialect as its position here, so reordering needs a new [`EXTRACTOR_VERSION`].
+/// The first whose pattern matches a file's name reads it.
+const FAMILIES: &[&[Reader]] = &[python::READERS];
+
+/// How one dialect is recognised and read.
+struct Reader {
+    language: &'static str,
+    /// Whole file names, or names with one `*` for any text. Case does not matter.
+    patterns: &'static [&'static str],
+    is_manifest: bool,
+    rules: &'static dyn Rules,
+    read: fn(&str, &mut Builder),
+}
+
 /// One way of reading a file: `.ts` is not `.tsx`, and `Cargo.toml` is not any TOML file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dialect(u8);
 
-struct Pending;
-impl Rules for Pending {}
+fn readers() -> impl Iterator<Item = &'static Reader> {
+    FAMILIES.iter().copied().flatten()
+}
 
 impl Dialect {
     /// `None` for a file that has no facts. Only the file's own name matters.
     pub fn of_path(path: &str) -> Option<Self> {
-        [".py", ".js", ".ts"].iter().position(|end| path.ends_with(end)).map(|index| Self(index as u8))
+        let name = paths::file_name(path).as_bytes();
+        let matches = |pattern: &&str| match pattern.split_once('*') {
+            None => name.eq_ignore_ascii_case(pattern.as_bytes()),
+            Some((start, end)) => {
+                name.len() >= start.len() + end.len()
+                    && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+                    && name[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+            }
+        };
+        readers().position(|reader| reader.patterns.iter().any(matches)).map(|index| Self(index as u8))
     }
 
     pub fn of_facts(facts: &Facts) -> Self {
@@ -33,22 +68,36 @@ impl Dialect {
         self.0
     }
 
+    /// A damaged block may hold any number, and is then read by the first dialect's rules.
+    fn reader(self) -> &'static Reader {
+        readers().nth(self.0.into()).unwrap_or(&FAMILIES[0][0])
+    }
+
     /// The name that users know the language by, in lower case.
     pub fn language(self) -> &'static str {
-        "python"
+        self.reader().language
     }
 
     pub fn is_manifest(self) -> bool {
-        false
+        self.reader().is_manifest
     }
 
     pub fn rules(self) -> &'static dyn Rules {
-        &Pending
+        self.reader().rules
     }
 
-    /// Returns a block for [`Facts::open`]. It cannot fail: bad input gives fewer facts and a problem.
+    /// Returns a block for [`Facts::open`].
     pub fn extract(self, bytes: &[u8]) -> Vec<u8> {
-        Builder::new(self.0, bytes.split(|&byte| byte == b'\n').count() as u32).finish()
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return self.skipped(ProblemKind::TooLarge);
+        }
+        let Some(decoded) = text::decode(bytes) else { return self.skipped(ProblemKind::Binary) };
+        let mut facts = Builder::new(self.0, decoded.text.lines().count() as u32);
+        if let Some(line) = decoded.invalid_line {
+            facts.problem(ProblemKind::Encoding, line);
+        }
+        (self.reader().read)(&decoded.text, &mut facts);
+        facts.finish()
     }
 
     /// The block of a file that is not read, such as one over [`MAX_FILE_BYTES`].
@@ -58,3 +107,27 @@ impl Dialect {
         facts.finish()
     }
 }
+
+/// A language's stubs of its standard library, extracted when first needed.
+struct Prelude {
+    /// A file name that selects the dialect.
+    name: &'static str,
+    source: &'static str,
+    facts: OnceLock<&'static Facts>,
+}
+
+impl Prelude {
+    const fn new(name: &'static str, source: &'static str) -> Self {
+        Self { name, source, facts: OnceLock::new() }
+    }
+
+    fn facts(&self) -> &'static Facts {
+        self.facts.get_or_init(|| {
+            let dialect = Dialect::of_path(self.name).expect("a prelude is named after its dialect");
+            Facts::open(dialect.extract(self.source.as_bytes()).leak()).expect("a new block is sound")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

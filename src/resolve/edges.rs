@@ -70,10 +70,11 @@ pub enum Reach {
 /// list is in the order of paths, then of positions.
 #[derive(Debug, Default)]
 pub struct Uses {
-    /// Exactly the sites whose [`Meaning`] is linked to the symbol.
+    /// Exactly the sites whose [`Meaning`] is linked to the symbol, apart from implicit ones.
     pub direct: Vec<Use>,
     /// Sites that may reach the symbol at run time, each with what it is linked to: a member that
-    /// the symbol overrides or implements, or the type whose constructor it is.
+    /// the symbol overrides or implements, the type whose constructor it is, or, for an implicit
+    /// use, the symbol itself.
     pub indirect: Vec<(Use, Target)>,
     /// Undecided sites.
     pub uncertain: Vec<Use>,

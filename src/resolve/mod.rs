@@ -1,9 +1,36 @@
-//! From a reference to its definition.
+//! From a reference to its definition, and back.
+//!
+//! Nothing that depends on two files is stored, so there is nothing to invalidate: every answer is
+//! computed on demand from the facts that [`Files`] shows. One engine evaluates the expressions of
+//! all languages; a language adds only its [`Rules`].
+//!
+//! Invariant: resolution sees facts, never a syntax tree or the disk, and an answer never depends
+//! on what was asked before it.
 
+mod backward;
+mod calls;
 mod edges;
+mod evaluate;
 mod files;
+mod forward;
+mod generics;
+mod hierarchy;
+mod members;
+mod overloads;
+pub mod paths;
+mod resolver;
+mod rules;
+mod scopes;
+mod value;
 
+pub use backward::uses;
+pub use calls::Arguments;
 pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Use, Uses};
 pub use files::{FileId, Files};
-
-pub trait Rules: Sync {}
+pub use forward::{links, map_links};
+pub use hierarchy::{ancestors, descendants, variants};
+pub use members::may_be_same;
+pub use overloads::Fit;
+pub use resolver::{Key, Resolver};
+pub use rules::{Operation, Query, Rules, Traits};
+pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

@@ -1,0 +1,107 @@
+//! Python, with its stubs and `pyproject.toml`.
+
+mod annotations;
+mod definitions;
+mod expressions;
+mod modules;
+mod narrowing;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+use super::Reader;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, Hoisting, ScopeId, SymbolId};
+
+pub const READERS: &[Reader] = &[
+    Reader {
+        language: "python",
+        patterns: &["*.py", "*.pyw"],
+        is_manifest: false,
+        rules: &rules::Python,
+        read: |source, facts| read(source, facts, false),
+    },
+    Reader {
+        language: "python",
+        patterns: &["*.pyi"],
+        is_manifest: false,
+        rules: &rules::Python,
+        read: |source, facts| read(source, facts, true),
+    },
+    Reader {
+        language: "python",
+        patterns: &["pyproject.toml"],
+        is_manifest: true,
+        rules: &rules::Python,
+        read: modules::read_pyproject,
+    },
+];
+
+vocabulary! {
+    kinds: AliasedImport ArgumentList AsPattern AsPatternTarget AssertStatement Assignment Attribute
+        AugmentedAssignment Await BinaryOperator Block BooleanOperator BreakStatement Call CaseClause CasePattern
+        ClassDefinition ClassPattern ComparisonOperator ConcatenatedString ConditionalExpression ConstrainedType
+        ContinueStatement DecoratedDefinition Decorator DefaultParameter DictPattern Dictionary DictionaryComprehension
+        DictionarySplat DictionarySplatPattern DottedName ElifClause Ellipsis ElseClause ExceptClause ExpressionList
+        ExpressionStatement False FinallyClause Float ForInClause ForStatement FunctionDefinition
+        FutureImportStatement GeneratorExpression GenericType GlobalStatement Identifier IfClause IfStatement
+        ImportFromStatement ImportStatement Integer Interpolation KeywordArgument KeywordPattern KeywordSeparator
+        Lambda List ListComprehension ListPattern ListSplat ListSplatPattern MatchStatement MemberType
+        NamedExpression None NonlocalStatement NotOperator Pair ParenthesizedExpression PatternList RaiseStatement
+        ReturnStatement Set SetComprehension Slice SplatPattern String StringContent Subscript True TryStatement
+        Tuple TuplePattern Type TypeAliasStatement TypeParameter TypedDefaultParameter TypedParameter UnionPattern
+        UnionType WhileStatement WildcardImport WithClause WithStatement Yield;
+    fields: Alias Alternative Arguments Attribute Body Condition Consequence Definition Function Guard Key Left
+        ModuleName Name Object Parameters ReturnType Right Subject Subscript Superclasses Type TypeParameters Value;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+
+fn read(source: &str, facts: &mut Builder, is_stub: bool) {
+    facts.set_hoisting(Hoisting::Yes);
+    GRAMMAR.read(source, facts, |root, facts| {
+        Extract { facts, is_stub, frame: Frame::new(ScopeId::FILE), class: SymbolId::NONE }.block(root);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    is_stub: bool,
+    frame: Frame,
+    /// The innermost class.
+    class: SymbolId,
+}
+
+/// A module, a class body or a function: the unit that Python scopes names to.
+struct Frame {
+    scope: ScopeId,
+    is_function: bool,
+    /// The names that `global` and `nonlocal` hand to an outer frame.
+    outer_names: Vec<String>,
+    returns: Vec<ExprId>,
+    yields: Vec<ExprId>,
+}
+
+impl Frame {
+    fn new(scope: ScopeId) -> Self {
+        Self { scope, is_function: false, outer_names: Vec::new(), returns: Vec::new(), yields: Vec::new() }
+    }
+}
+
+/// The last name of `a.b.c`, `a.b.c(...)` or `a.b.c[...]`, by which the forms of `typing` and
+/// well-known decorators are recognised however their module was imported.
+fn last_name<'t>(node: Node<'t>) -> &'t str {
+    let inner = match node.kind() {
+        Kind::Identifier => return node.text(),
+        Kind::Attribute | Kind::MemberType => node.last(),
+        Kind::Call | Kind::Subscript | Kind::GenericType | Kind::Type | Kind::Decorator => node.first(),
+        _ => None,
+    };
+    inner.map_or("", last_name)
+}
+
+/// The content of a string with no interpolation.
+fn plain_string(node: Node<'_>) -> Option<Node<'_>> {
+    node.child(Kind::StringContent).filter(|_| node.is(Kind::String) && node.child(Kind::Interpolation).is_none())
+}

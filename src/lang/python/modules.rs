@@ -1,0 +1,160 @@
+//! Finding modules as the import system would, without knowing `sys.path`.
+
+use crate::facts::{Builder, Posting};
+use crate::lang::manifest::{self, toml_at, toml_strings};
+use crate::resolve::{Key, Lookup, Module, Query, Resolver, Source, Value, paths};
+
+/// The key of files that stand at the root of a project.
+pub const PROJECT: &str = "python project";
+/// A setting: a directory of the project that is on the import path.
+const ROOT: &str = "root";
+/// A setting: a name in `__all__`.
+pub const EXPORTED: &str = "__all__";
+/// A setting: `__all__` holds more than literals.
+pub const EXPORTS_COMPUTED: &str = "__all__ computed";
+
+/// The modules whose names the prelude describes.
+const STUBBED: &[&str] = &[
+    "typing",
+    "typing_extensions",
+    "collections",
+    "collections.abc",
+    "builtins",
+    "abc",
+    "enum",
+    "copy",
+    "contextlib",
+    "functools",
+    "itertools",
+    "dataclasses",
+    "weakref",
+    "asyncio",
+    "queue",
+    "contextvars",
+];
+
+pub fn read_pyproject(source: &str, facts: &mut Builder) {
+    facts.post(Posting::Key, PROJECT);
+    let Some(document) = manifest::toml(source, facts) else { return };
+    let Some(tool) = document.get("tool") else { return };
+    let listed: [&[&str]; 7] = [
+        &["setuptools", "packages", "find", "where"],
+        &["setuptools", "package-dir", ""],
+        &["pytest", "ini_options", "pythonpath"],
+        &["maturin", "python-source"],
+        &["pdm", "build", "package-dir"],
+        &["pyright", "extraPaths"],
+        &["mypy", "mypy_path"],
+    ];
+    let hatch = toml_strings(toml_at(tool, &["hatch", "build", "targets", "wheel", "packages"])).map(paths::parent);
+    let poetry = toml_at(tool, &["poetry", "packages"]).and_then(|packages| packages.as_array()).into_iter().flatten();
+    let poetry = poetry.filter_map(|package| package.as_inline_table()?.get("from")?.as_str());
+    for root in listed.iter().flat_map(|path| toml_strings(toml_at(tool, path))).chain(hatch).chain(poetry) {
+        facts.setting(ROOT, root);
+    }
+}
+
+pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+    r.memo_value(Key::Text("python module", from.directory(), specifier), || {
+        let dotted = specifier.trim_start_matches('.');
+        let (levels, relative) = (specifier.len() - dotted.len(), dotted.replace('.', "/"));
+        if levels > 0 {
+            let base = paths::ancestors(from.directory()).nth(levels - 1).map(|base| paths::join(base, &relative));
+            return base.and_then(|base| at(r, &base)).unwrap_or(Value::Unknown);
+        }
+        let roots = || {
+            roots(r, from)
+                .iter()
+                .filter_map(|root| if let Value::Text(root) = root { Some(paths::join(root, &relative)) } else { None })
+        };
+        // A directory with no `__init__.py` is a package only if no real one has its name.
+        let regular = || roots().find_map(|path| regular(r, &path));
+        let stubbed = || STUBBED.contains(&specifier).then(|| Value::Module(Module::Scope(r.prelude(from).top())));
+        stubbed()
+            .or_else(regular)
+            .or_else(|| roots().find_map(|path| at(r, &path)))
+            .unwrap_or_else(|| r.foreign(dotted))
+    })
+}
+
+/// The directories that absolute imports in `from` may start at, nearest first.
+fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
+    r.memo_values(Key::Text("python roots", from.directory(), ""), || {
+        let is_package = |directory: &&str| r.files.find(&paths::join(directory, "__init__.py")).is_some();
+        let around =
+            paths::ancestors(from.directory()).filter(|directory| !is_package(directory) || directory.is_empty());
+        let mut roots: Vec<String> =
+            around.flat_map(|directory| [directory.to_owned(), paths::join(directory, "src")]).collect();
+        let mut projects: Vec<_> = r.posted(Posting::Key, PROJECT, from).collect();
+        projects.sort_by_key(|project| std::cmp::Reverse(paths::nearness(project.directory(), from.directory())));
+        for project in projects {
+            roots.extend(
+                project
+                    .facts
+                    .values_of(ROOT)
+                    .chain([".", "src", "lib"])
+                    .filter_map(|root| paths::follow(project.directory(), root)),
+            );
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        roots
+            .iter()
+            .filter(|root| seen.insert(*root) && r.files.has_directory(root))
+            .map(|root| Value::Text(r.text(root)))
+            .collect()
+    })
+}
+
+/// A package or a module. A stub stands in front of its implementation.
+fn regular<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
+    let candidates = [
+        paths::join(path, "__init__.pyi"),
+        paths::join(path, "__init__.py"),
+        format!("{path}.pyi"),
+        format!("{path}.py"),
+    ];
+    candidates.iter().find_map(|candidate| r.source_at(candidate)).map(|file| Value::Module(Module::Scope(file.top())))
+}
+
+fn at<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
+    regular(r, path).or_else(|| r.files.has_directory(path).then(|| Value::Module(Module::Path(r.text(path)))))
+}
+
+/// The implementation beside a stub, or the stub beside an implementation.
+pub fn counterpart<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
+    r.source_at(&file.path.strip_suffix('i').map_or_else(|| format!("{}i", file.path), str::to_owned))
+}
+
+pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
+    let submodule = |directory| at(r, &paths::join(directory, query.name)).map_or(Lookup::Missing, Lookup::Other);
+    let foreign = || Lookup::Other(r.foreign(query.name));
+    let place = match module {
+        // Other parts of a namespace package may be installed elsewhere.
+        Module::Path(directory) => return submodule(directory).or_else(foreign),
+        Module::Scope(place) if place.file.id.is_none() && query.name == "abc" => {
+            return Lookup::Other(Value::Module(module));
+        }
+        Module::Scope(place) if place.file.id.is_none() => return r.named_in(place, query).or_else(foreign),
+        Module::Scope(place) => place,
+    };
+    let is_package = paths::file_name(place.file.path).starts_with("__init__.");
+    let below = || if is_package { submodule(place.file.directory()) } else { Lookup::Missing };
+    let implementation = || {
+        counterpart(r, place.file)
+            .filter(|_| place.file.path.ends_with('i'))
+            .map_or(Lookup::Missing, |file| r.bound_in(file.top(), query))
+    };
+    // `from . import name` in a package means its submodule, not the name that this very import binds.
+    let own = if query.from == place.file { below() } else { Lookup::Missing };
+    own.or_else(|| r.named_in(place, query))
+        .or_else(below)
+        .or_else(|| r.through_wildcards(place, query, |_| true))
+        .or_else(implementation)
+}
+
+/// Whether `from module import *` takes this name.
+pub fn exports(file: &Source<'_>, name: &str) -> bool {
+    let is_listed = file.facts.values_of(EXPORTED).any(|listed| listed == name);
+    let lists_all = file.facts.setting(EXPORTED).is_some() && file.facts.setting(EXPORTS_COMPUTED).is_none();
+    is_listed || !lists_all && !name.starts_with('_')
+}

@@ -1,0 +1,128 @@
+//! Who uses this?
+//!
+//! Postings give the files that spell the symbol's name or an alias of it, and each such site is
+//! resolved forward. So a backward search finds exactly what the forward one links.
+
+use std::cmp::Reverse;
+
+use super::*;
+use crate::facts::{Posting, Role, ScopeKind, SymbolKind};
+
+/// What to look for, as plain data that every thread can share.
+#[derive(Default)]
+struct Search {
+    family: &'static str,
+    own_name: String,
+    names: Vec<String>,
+    variants: Vec<Target>,
+    /// Members that the symbol overrides: any use of one may reach it.
+    overridden: Vec<Target>,
+    /// Types whose construction runs the symbol.
+    constructed: Vec<Target>,
+    candidates: Vec<FileId>,
+}
+
+pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
+    let mut search =
+        Resolver::with(files, |r| r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search))
+            .unwrap_or_default();
+    let mut uses = Uses::default();
+    if let Reach::Nearest(limit) = reach {
+        search
+            .candidates
+            .sort_by_cached_key(|&file| Reverse(paths::nearness(files.path(file), files.path(target.file))));
+        uses.files_left = search.candidates.len().saturating_sub(limit);
+        search.candidates.truncate(limit);
+        search.candidates.sort_by_key(|&file| files.path(file));
+    }
+    let found = forward::map_files(files, &search.candidates, |r, file| {
+        let Some(facts) = files.facts(file).filter(|facts| files.rules(facts).traits().family == search.family) else {
+            return Vec::new();
+        };
+        let names: Vec<_> = search.names.iter().filter_map(|name| facts.find_name(name)).collect();
+        let has_own_name = facts.find_name(&search.own_name);
+        let links = r.links(file, |reference| names.contains(&reference.name));
+        links.into_iter().map(|link| (file, Some(link.reference.name) == has_own_name, link)).collect()
+    });
+    for (file, has_own_name, link) in found.into_iter().flatten() {
+        search.sort(&mut uses, file, has_own_name, link);
+    }
+    uses
+}
+
+impl Search {
+    fn sort(&self, uses: &mut Uses, file: FileId, has_own_name: bool, Link { reference, meaning }: Link) {
+        let site = |confidence| Use { file, reference, confidence };
+        match meaning {
+            Meaning::Linked { targets, confidence } => {
+                let among = |wanted: &[Target]| targets.iter().copied().find(|target| wanted.contains(target));
+                let constructed = || {
+                    among(&self.constructed)
+                        .filter(|_| matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit))
+                };
+                let implied = among(&self.variants).filter(|_| reference.role == Role::Implicit);
+                if implied.is_none() && among(&self.variants).is_some() {
+                    uses.direct.push(site(confidence));
+                } else if let Some(through) = implied.or_else(|| among(&self.overridden)).or_else(constructed) {
+                    uses.indirect.push((site(confidence), through));
+                } else if has_own_name {
+                    uses.others.push((site(confidence), targets[0]));
+                }
+            }
+            _ if !has_own_name => {}
+            Meaning::NameOnly => uses.uncertain.push(site(Confidence::NameOnly)),
+            Meaning::Dangling | Meaning::Outside => uses.outside.push(site(Confidence::Exact)),
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn plan_search(&self, def: Def<'a>) -> Search {
+        let targets =
+            |defs: &[Def<'a>]| defs.iter().flat_map(|&def| self.variants(def)).filter_map(Def::target).collect();
+        let is_constructor = def.kind() == SymbolKind::Constructor;
+        let constructed = if is_constructor { self.constructed_by(def) } else { Vec::new() };
+        let overridden: Vec<_> = if is_constructor || def.kind().is_type() {
+            Vec::new()
+        } else {
+            self.overridden(def).into_iter().map(|(def, _)| def).collect()
+        };
+
+        // A constructor that bears its type's name is also reached through that type's aliases.
+        let owner = def.parent().filter(|_| is_constructor);
+        let mut names: Vec<_> =
+            [def].iter().chain(&constructed).chain(&owner).flat_map(|&def| self.spellings(def)).collect();
+        if is_constructor || def.kind().is_type() {
+            names.extend(def.file.rules.traits().stand_ins);
+        }
+        names.sort_unstable();
+        names.dedup();
+
+        let is_local =
+            def.place().kind() == ScopeKind::Block && def.symbol().scope.some().is_some() && names.len() == 1;
+        let mentioning = names.iter().flat_map(|name| self.posted_ids(Posting::Mentions, name)).copied();
+        let mut candidates: Vec<_> = mentioning.filter(|&file| !is_local || Some(file) == def.file.id).collect();
+        candidates.sort_by_key(|&file| self.files.path(file));
+        candidates.dedup();
+        Search {
+            family: def.file.rules.traits().family,
+            own_name: def.name().to_owned(),
+            names: names.into_iter().map(str::to_owned).collect(),
+            variants: targets(&[def]),
+            overridden: targets(&overridden),
+            constructed: targets(&constructed),
+            candidates,
+        }
+    }
+
+    /// The types whose construction runs this constructor, where edges do not say so themselves.
+    fn constructed_by(&self, constructor: Def<'a>) -> Vec<Def<'a>> {
+        let Some(owner) = constructor.parent().filter(|owner| owner.name() != constructor.name()) else {
+            return Vec::new();
+        };
+        let inherits_it = |subtype: &Def<'a>| {
+            subtype.file.rules.constructors(self, Value::Object(*subtype, &[])).iter().any(|hit| hit.def == constructor)
+        };
+        self.subtypes(owner).into_iter().map(|(subtype, _)| subtype).filter(inherits_it).chain([owner]).collect()
+    }
+}

@@ -1,0 +1,233 @@
+//! From an expression to its value.
+
+use super::*;
+use crate::facts::{Expr, ExprId, Flags, ListId, Space, SymbolKind};
+
+/// A union of more alternatives than this says nothing useful about its members.
+const MAX_CHOICES: usize = 32;
+
+impl<'a> Resolver<'a> {
+    pub fn value(&self, file: &'a Source<'a>, expr: ExprId) -> Value<'a> {
+        match file.facts.expr(expr) {
+            Expr::Unknown => Value::Unknown,
+            Expr::Text(text) => Value::Text(file.facts.name(text)),
+            _ => self.memo_value(Key::Value(file, expr), || self.evaluate(file, expr)),
+        }
+    }
+
+    pub fn values(&self, file: &'a Source<'a>, list: ListId) -> &'a [Value<'a>] {
+        self.collect(file.facts.list(list).iter().map(|&item| self.value(file, item)))
+    }
+
+    fn evaluate(&self, file: &'a Source<'a>, id: ExprId) -> Value<'a> {
+        let value = |expr| self.value(file, expr);
+        let arguments = |list| Arguments { file, exprs: file.facts.list(list) };
+        match file.facts.expr(id) {
+            Expr::Unknown | Expr::Text(_) => value(id),
+            Expr::Spread(_) => Value::Unknown,
+            Expr::Name { name, .. } | Expr::Builtin(name) => match self.lookup(file, id) {
+                // A name that nothing binds is the platform's.
+                Lookup::Missing => self.foreign(file.facts.name(name)),
+                found => self.value_of(found),
+            },
+            Expr::Member { .. } | Expr::Symbol(_) => self.value_of(self.lookup(file, id)),
+            Expr::Module { specifier } => file.rules.module(self, file, file.facts.name(specifier)),
+            Expr::This(owner) => self.this(file.def(owner)),
+            Expr::Super(owner) => Value::Super(file.def(owner)),
+            Expr::Instance(of) => self.instance(value(of)),
+            Expr::TypeOf(of) => self.type_of(value(of)),
+            Expr::Apply { generic, arguments } => self.apply(file, generic, self.values(file, arguments)),
+            Expr::Call { callee, arguments: list } => self.call_expression(file, callee, arguments(list)),
+            Expr::Construct { class, arguments: list } => self.construct(value(class), arguments(list)),
+            Expr::Named { name, value: inner } => Value::Named(file.facts.name(name), self.alloc(value(inner))),
+            Expr::Tuple(items) => Value::Tuple(self.values(file, items)),
+            Expr::Nth { of, index } => self.map_choices(value(of), |whole| match whole {
+                Value::Tuple(parts) => nth(parts, index.index()),
+                _ => file.rules.element(self, whole, file),
+            }),
+            Expr::Either(choices) => self.either(self.values(file, choices).iter().copied()),
+            Expr::Both(parts) => Value::Both(self.values(file, parts)),
+            Expr::Function { parameters, result } => {
+                Value::Function(self.values(file, parameters), self.alloc(value(result)))
+            }
+            Expr::Expected { call, index } => self.expected(file, call, index.index()),
+            Expr::ParameterOf { function, index } => {
+                self.infer();
+                self.signature(value(function), file)
+                    .map_or(Value::Unknown, |(parameters, _)| nth(parameters, index.index()))
+            }
+            Expr::Narrowed { value: wide, to } => self.narrowed(self.aside(|| value(wide)), value(to)),
+            Expr::Assigned { declared, value: assigned } => self.assigned(value(declared), || value(assigned)),
+            Expr::Inferred(inner) => {
+                self.infer();
+                value(inner)
+            }
+            Expr::Operation { operator, operands } => file.rules.operate(
+                self,
+                Operation { operator: file.facts.name(operator), file, operands: file.facts.list(operands) },
+            ),
+        }
+    }
+
+    /// The value of a name that was looked up.
+    pub fn value_of(&self, lookup: Lookup<'a>) -> Value<'a> {
+        match lookup {
+            Lookup::Missing | Lookup::Unknown => Value::Unknown,
+            Lookup::Other(value) => value,
+            Lookup::Several(results) => self.either(results.iter().map(|&result| self.value_of(result))),
+            Lookup::Symbols(hits) => {
+                // A declaration in the type's body says more than an assignment somewhere in a method.
+                let hit = *hits
+                    .iter()
+                    .min_by_key(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED))
+                    .expect("`Symbols` is never empty");
+                match hit.def.file.rules.symbol_value(self, hit) {
+                    Some(value) => value,
+                    None if hit.def.kind().is_callable() => Value::Callable(hits, &[]),
+                    None => self.symbol_value(hit),
+                }
+            }
+        }
+    }
+
+    fn symbol_value(&self, hit: Hit<'a>) -> Value<'a> {
+        let def = hit.def;
+        match def.kind() {
+            kind if kind.is_nominal() => self.type_of(Value::Object(self.canonical(def), &[])),
+            SymbolKind::TypeParameter => self.type_of(Value::Parameter(def)),
+            SymbolKind::TypeAlias => self.type_of(match hit.receiver {
+                Some(&receiver) if def.is(Flags::BODILESS) => {
+                    Value::Projection(self.alloc(self.instance_or_same(receiver)), def)
+                }
+                _ => self.held_by(hit),
+            }),
+            SymbolKind::Module => def.members().map_or(Value::Unknown, |place| Value::Module(Module::Scope(place))),
+            _ => self.held_by(hit),
+        }
+    }
+
+    /// What a variable holds, a function returns or an alias stands for.
+    pub fn held_by(&self, hit: Hit<'a>) -> Value<'a> {
+        if hit.def.is(Flags::INFERRED) {
+            self.infer();
+        }
+        self.substitute(self.value(hit.def.file, hit.def.symbol().value), hit.bindings)
+    }
+
+    /// The one declaration that stands for all the parts of a type.
+    pub fn canonical(&self, def: Def<'a>) -> Def<'a> {
+        if def.is(Flags::PARTIAL) { self.variants(def).next().unwrap_or(def) } else { def }
+    }
+
+    pub fn variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
+        self.memo_defs(Key::Symbol("variants", def), move || self.aside(|| def.file.rules.variants(self, def)))
+    }
+
+    /// The receiver inside the members of a type or an extension.
+    pub fn this(&self, owner: Def<'a>) -> Value<'a> {
+        match owner.kind() {
+            SymbolKind::Extension => self.value(owner.file, owner.symbol().value),
+            _ => Value::Parameter(self.canonical(owner)),
+        }
+    }
+
+    pub fn type_of(&self, value: Value<'a>) -> Value<'a> {
+        self.map_choices(value, |value| Value::Type(self.alloc(value)))
+    }
+
+    /// Some value of the type that `value` is.
+    pub fn instance(&self, value: Value<'a>) -> Value<'a> {
+        self.map_choices(value, |value| match value {
+            Value::Type(instance) => *instance,
+            Value::Foreign(foreign) => Value::Foreign(self.alloc(Foreign { is_instance: true, ..*foreign })),
+            Value::Tuple(types) => self.either(types.iter().map(|&each| self.instance(each))),
+            _ => Value::Unknown,
+        })
+    }
+
+    /// The object for which a receiver stands, whether it was the object or its type.
+    pub fn instance_or_same(&self, value: Value<'a>) -> Value<'a> {
+        match value {
+            Value::Type(instance) => *instance,
+            _ => value,
+        }
+    }
+
+    pub fn foreign(&self, name: &'a str) -> Value<'a> {
+        Value::Foreign(self.alloc(Foreign { name, arguments: &[], is_instance: false }))
+    }
+
+    /// An object of one of the prelude's types.
+    pub fn builtin(&self, from: &'a Source<'a>, name: &'a str, arguments: &[Value<'a>]) -> Value<'a> {
+        match self.in_prelude(Query { name, space: Space::Type, from }).hits() {
+            [hit, ..] => Value::Object(hit.def, self.slice(arguments)),
+            [] => self.instance(self.foreign(name)),
+        }
+    }
+
+    /// A union. An unknown alternative is left out, which makes the rest an inference.
+    pub fn either(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        let (mut choices, mut has_unknown) = (Vec::new(), false);
+        for value in values {
+            for &choice in value.choices() {
+                match choice {
+                    Value::Nothing => {}
+                    Value::Unknown => has_unknown = true,
+                    _ if choices.len() > MAX_CHOICES || choices.contains(&choice) => {}
+                    _ => choices.push(choice),
+                }
+            }
+        }
+        if has_unknown {
+            self.infer();
+        }
+        match choices[..] {
+            [] if has_unknown => Value::Unknown,
+            [] => Value::Nothing,
+            [only] => only,
+            _ if choices.len() > MAX_CHOICES && !choices.iter().all(|choice| matches!(choice, Value::Text(_))) => {
+                Value::Unknown
+            }
+            _ => Value::Either(self.slice(&choices)),
+        }
+    }
+
+    /// Applies `each` to the alternatives of a value that has any.
+    pub fn map_choices(&self, value: Value<'a>, each: impl Fn(Value<'a>) -> Value<'a>) -> Value<'a> {
+        match value {
+            Value::Unknown | Value::Nothing => value,
+            Value::Either(choices) => self.either(choices.iter().map(|&choice| each(choice))),
+            _ => each(value),
+        }
+    }
+
+    /// A test for a type keeps what was already known to be that type, since it may say more.
+    fn narrowed(&self, wide: Value<'a>, to: Value<'a>) -> Value<'a> {
+        self.map_choices(to, |to| match to {
+            Value::Object(tested, _) => {
+                let fitting: Vec<_> = wide
+                    .choices()
+                    .iter()
+                    .copied()
+                    .filter(|&choice| self.inherited_arguments(choice, tested).is_some())
+                    .collect();
+                if fitting.is_empty() { to } else { self.either(fitting) }
+            }
+            _ => to,
+        })
+    }
+
+    /// An assignment picks among the alternatives of a declared union.
+    fn assigned(&self, declared: Value<'a>, value: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        let Value::Either(choices) = declared else { return declared };
+        let value = value();
+        let holds = |choice: &Value<'a>| match *choice {
+            Value::Object(def, _) => {
+                value.choices().iter().any(|&value| self.inherited_arguments(value, def).is_some())
+            }
+            _ => false,
+        };
+        let fitting: Vec<_> = choices.iter().copied().filter(holds).collect();
+        if fitting.is_empty() { declared } else { self.either(fitting) }
+    }
+}

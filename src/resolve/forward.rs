@@ -1,0 +1,192 @@
+//! What does this name mean?
+
+use rayon::prelude::*;
+
+use super::*;
+use crate::facts::{Expr, Flags, Reference, Role, ScopeKind, Space};
+
+/// Each batch of files gets a resolver of its own. Larger batches share more of the memo and hold
+/// more memory.
+const MAX_BATCH: usize = 96;
+const MIN_BATCH: usize = 16;
+
+/// The meanings of those references of a file that `keep` admits.
+pub fn links(files: &dyn Files, file: FileId, keep: impl Fn(&Reference) -> bool) -> Vec<Link> {
+    Resolver::with(files, |r| r.links(file, keep))
+}
+
+/// Hands the links of each file to `each`, in parallel. The results are in the order of `which`.
+pub fn map_links<T: Send>(files: &dyn Files, which: &[FileId], each: impl Fn(FileId, Vec<Link>) -> T + Sync) -> Vec<T> {
+    map_files(files, which, |r, file| each(file, r.links(file, |_| true)))
+}
+
+pub(super) fn map_files<T: Send>(
+    files: &dyn Files,
+    which: &[FileId],
+    each: impl for<'r> Fn(&Resolver<'r>, FileId) -> T + Sync,
+) -> Vec<T> {
+    let run = |batch: &[FileId]| Resolver::with(files, |r| batch.iter().map(|&file| each(r, file)).collect::<Vec<_>>());
+    if which.len() <= MIN_BATCH {
+        return run(which);
+    }
+    let size = which.len().div_ceil(rayon::current_num_threads() * 2).clamp(MIN_BATCH, MAX_BATCH);
+    which.par_chunks(size).flat_map_iter(run).collect()
+}
+
+/// What a reference leads to, before the repository is asked about its name.
+enum Resolved<'a> {
+    Symbols(Vec<Def<'a>>),
+    Undecided,
+    Missing,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn links(&self, file: FileId, keep: impl Fn(&Reference) -> bool) -> Vec<Link> {
+        let Some(file) = self.source(file) else { return Vec::new() };
+        file.facts
+            .references()
+            .filter(keep)
+            .map(|reference| Link { reference, meaning: self.meaning(file, reference) })
+            .collect()
+    }
+
+    fn meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
+        let (resolved, confidence) =
+            self.ask(|| self.resolve(file, reference)).unwrap_or((Resolved::Undecided, Confidence::NameOnly));
+        let may_be_ours = || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
+        match resolved {
+            Resolved::Symbols(defs) => {
+                let mut targets = Vec::new();
+                for target in defs.into_iter().filter_map(Def::target) {
+                    if !targets.contains(&target) {
+                        targets.push(target);
+                    }
+                }
+                if targets.is_empty() { Meaning::Outside } else { Meaning::Linked { targets, confidence } }
+            }
+            _ if reference.role == Role::Implicit => Meaning::Outside,
+            _ if may_be_ours() => Meaning::NameOnly,
+            Resolved::Undecided => Meaning::Outside,
+            Resolved::Missing => Meaning::Dangling,
+        }
+    }
+
+    /// Whether the repository defines something that this reference could mean.
+    fn has_candidate(&self, file: &'a Source<'a>, reference: Reference) -> bool {
+        let name = file.facts.name(reference.name);
+        let found = self.memo(Key::Text("candidate", file.rules.traits().family, name), || {
+            // A function's own helpers are found by scope or not at all.
+            let is_reachable =
+                |def: &Def<'a>| def.place().kind() != ScopeKind::Block || def.symbol().scope.some().is_none();
+            self.symbols(self.defs_named(name, file).find(is_reachable).map(Hit::from))
+        });
+        found != Lookup::Missing
+    }
+
+    fn resolve(&self, file: &'a Source<'a>, reference: Reference) -> Resolved<'a> {
+        let (callee, arguments) = match file.facts.expr(reference.expr) {
+            Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments } => {
+                (callee, Some(Arguments { file, exprs: file.facts.list(arguments) }))
+            }
+            _ => (reference.expr, None),
+        };
+        let (named, type_arguments) = match file.facts.expr(callee) {
+            Expr::Apply { generic, arguments } => (generic, file.facts.list(arguments).len()),
+            _ => (callee, 0),
+        };
+        let found = self.lookup(file, named);
+        if found == Lookup::Missing {
+            let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
+            return if is_bare && file.rules.traits().is_dynamic {
+                Resolved::Symbols(Vec::new())
+            } else {
+                Resolved::Missing
+            };
+        }
+        let results = match found {
+            Lookup::Several(results) => results,
+            _ => std::slice::from_ref(&found),
+        };
+        let (mut defs, mut is_undecided) = (Vec::new(), false);
+        for &result in results {
+            match result {
+                Lookup::Symbols(hits) if file.rules.traits().has_overloads => {
+                    match self.among_overloads(hits, file, callee, type_arguments, arguments) {
+                        Some(chosen) => defs.extend(chosen),
+                        None => is_undecided = true,
+                    }
+                }
+                Lookup::Symbols(hits) => defs.extend(self.among_namesakes(hits, reference.role)),
+                Lookup::Other(_) => {}
+                _ => is_undecided = true,
+            }
+        }
+        if is_undecided && defs.iter().all(|def| def.target().is_none()) {
+            Resolved::Undecided
+        } else {
+            Resolved::Symbols(defs)
+        }
+    }
+
+    /// One declaration for each symbol: all uses lead to the same one of its variants.
+    fn among_namesakes(&self, hits: &'a [Hit<'a>], role: Role) -> Vec<Def<'a>> {
+        let mut defs: Vec<_> = hits.iter().map(|hit| self.representative(hit.def)).collect();
+        // Where a type and a value share a name, only an import means both.
+        if role != Role::Import && defs.iter().any(|def| def.kind() != defs[0].kind()) {
+            let first = defs[0];
+            defs.retain(|def| {
+                def.file.rules.accepts(Space::Type, *def) == first.file.rules.accepts(Space::Type, first)
+            });
+        }
+        defs
+    }
+
+    /// The variant that edges lead to: the first that has a body and is more than an assignment.
+    pub(super) fn representative(&self, def: Def<'a>) -> Def<'a> {
+        self.variants(def)
+            .min_by_key(|variant| (variant.is(Flags::ASSIGNED), variant.is(Flags::BODILESS)))
+            .unwrap_or(def)
+    }
+
+    /// `None` if the arguments leave several overloads.
+    fn among_overloads(
+        &self,
+        hits: &'a [Hit<'a>],
+        file: &'a Source<'a>,
+        callee: crate::facts::ExprId,
+        type_arguments: usize,
+        arguments: Option<Arguments<'a>>,
+    ) -> Option<Vec<Def<'a>>> {
+        let only = |hits: &[Hit<'a>]| {
+            let mut defs = hits.iter().map(|hit| self.representative(hit.def));
+            let first = defs.next()?;
+            (defs.all(|def| def == first) || hits.iter().all(|hit| hit.def.in_prelude())).then_some(first)
+        };
+        if !hits[0].def.kind().is_callable() {
+            let hit = hits
+                .iter()
+                .find(|hit| hit.def.symbol().type_parameters.len.index() == type_arguments)
+                .unwrap_or(&hits[0]);
+            let constructor = arguments.filter(|_| hit.def.kind().is_type()).and_then(|arguments| {
+                let constructors = self.own_constructors(self.instance(self.value(file, callee)));
+                only(&self.select(&constructors, &[], arguments))
+            });
+            return Some([self.representative(hit.def)].into_iter().chain(constructor).collect());
+        }
+        let Some(arguments) = arguments else { return only(hits).map(|def| vec![def]) };
+        let Value::Callable(hits, explicit) = self.callee(file, callee, arguments) else { return None };
+        let chosen = self.select(hits, explicit, arguments);
+        if chosen.is_empty() && hits[0].receiver.is_some_and(|&receiver| self.has_foreign_ancestor(receiver)) {
+            // The overload that fits must be one that a foreign base declares, unless we misjudged an argument.
+            return None;
+        }
+        only(if chosen.is_empty() { hits } else { &chosen }).map(|def| vec![def])
+    }
+
+    fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
+        self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
+            Value::Object(def, _) => def.in_prelude() && def.name() != def.file.rules.traits().root_type,
+            _ => true,
+        })
+    }
+}

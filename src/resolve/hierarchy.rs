@@ -1,0 +1,219 @@
+//! Subtypes, implementations and overrides, in both directions.
+
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::facts::{Flags, Posting, Space, SymbolKind, Visibility, keys};
+
+/// The supertypes of a type, or the members that a member overrides or implements.
+pub fn ancestors(files: &dyn Files, target: Target) -> Ancestry {
+    about(files, target, |r, def| {
+        let owner = if def.kind().is_type() { Some(def) } else { r.owner_of(def) };
+        let related = if def.kind().is_type() { r.supertypes(def) } else { r.overridden(def) };
+        let holders: Vec<_> = match def.parent().filter(|parent| parent.kind() == SymbolKind::Extension) {
+            Some(extension) => vec![extension],
+            None => owner
+                .into_iter()
+                .flat_map(|owner| r.supertypes(owner).into_iter().map(|(base, _)| base).chain([owner]))
+                .flat_map(|def| r.parts(def))
+                .collect(),
+        };
+        let mut outside: Vec<_> = holders.into_iter().flat_map(|holder| r.outside_bases(holder)).collect();
+        outside.sort_unstable();
+        outside.dedup();
+        Ancestry { relatives: r.relatives(related), outside }
+    })
+}
+
+/// The subtypes of a type, or the members that override or implement a member.
+pub fn descendants(files: &dyn Files, target: Target) -> Vec<Relative> {
+    about(files, target, |r, def| r.relatives(if def.kind().is_type() { r.subtypes(def) } else { r.overriding(def) }))
+}
+
+/// The declarations that are one symbol with `target`, itself included: signatures and their body,
+/// a getter and its setter, conditional twins, the parts of a type.
+pub fn variants(files: &dyn Files, target: Target) -> Vec<Target> {
+    let variants: Vec<_> = about(files, target, |r, def| r.variants(def).filter_map(Def::target).collect());
+    if variants.is_empty() { vec![target] } else { variants }
+}
+
+fn about<T: Default>(
+    files: &dyn Files,
+    target: Target,
+    question: impl for<'r> FnOnce(&Resolver<'r>, Def<'r>) -> T,
+) -> T {
+    Resolver::with(files, |r| {
+        r.def(target).and_then(|def| r.ask(|| question(r, def))).map(|(answer, _)| answer).unwrap_or_default()
+    })
+}
+
+/// Symbols, each with its distance.
+type Related<'a> = Vec<(Def<'a>, u32)>;
+
+impl<'a> Resolver<'a> {
+    fn relatives(&self, related: Related<'a>) -> Vec<Relative> {
+        let relative = |(def, distance)| Some(Relative { target: self.representative(def).target()?, distance });
+        let mut seen = FxHashSet::default();
+        related.into_iter().filter_map(relative).filter(|relative| seen.insert(relative.target)).collect()
+    }
+
+    /// Walks breadth first, so that each symbol gets its least distance.
+    fn closure(&self, start: Def<'a>, step: impl Fn(Def<'a>) -> Vec<Def<'a>>) -> Related<'a> {
+        let start = self.canonical(start);
+        let (mut found, mut seen, mut next) = (vec![(start, 0)], FxHashSet::from_iter([start]), 0);
+        while let Some(&(def, distance)) = found.get(next) {
+            next += 1;
+            found.extend(
+                step(def)
+                    .into_iter()
+                    .filter(|&def| !def.in_prelude() && seen.insert(def))
+                    .map(|def| (def, distance + 1)),
+            );
+        }
+        found.split_off(1)
+    }
+
+    fn supertypes(&self, def: Def<'a>) -> Related<'a> {
+        self.closure(def, |current| {
+            let mut bases: Vec<_> = self.parts(current).flat_map(|part| self.named_bases(part)).collect();
+            bases.extend(current.file.rules.implicit_supertypes(self, current));
+            bases
+        })
+    }
+
+    pub(super) fn subtypes(&self, def: Def<'a>) -> Related<'a> {
+        self.closure(def, |current| {
+            let mut subtypes: Vec<_> =
+                self.heirs(current).into_iter().filter_map(|heir| self.type_behind(heir)).collect();
+            subtypes.extend(current.file.rules.implicit_subtypes(self, current));
+            subtypes
+        })
+    }
+
+    /// The types and extensions that list `base` among their bases.
+    pub fn heirs(&self, base: Def<'a>) -> Vec<Def<'a>> {
+        let mut heirs = Vec::new();
+        for name in self.spellings(base) {
+            for file in self.posted(Posting::Key, &keys::inherits(name), base.file) {
+                let lists_it = |def: &Def<'a>| {
+                    let mut listed = file
+                        .facts
+                        .list(def.symbol().bases)
+                        .iter()
+                        .filter(|&&listed| file.facts.last_name(listed) == Some(name));
+                    listed.any(|&listed| named_types(self.value(file, listed)).contains(&base))
+                };
+                let types = file
+                    .facts
+                    .symbols()
+                    .filter(|(_, symbol)| symbol.kind.is_nominal() || symbol.kind == SymbolKind::Extension);
+                heirs.extend(types.map(|(id, _)| file.def(id)).filter(lists_it));
+            }
+        }
+        heirs
+    }
+
+    fn named_bases(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        self.declared_bases(def).into_iter().flat_map(named_types).collect()
+    }
+
+    fn outside_bases(&self, def: Def<'a>) -> Vec<String> {
+        let facts = def.file.facts;
+        let is_outside = |base: &&crate::facts::ExprId| {
+            named_types(self.value(def.file, **base)).iter().all(|base| base.in_prelude())
+        };
+        let names = facts.list(def.symbol().bases).iter().filter(is_outside).filter_map(|&base| facts.last_name(base));
+        names.filter(|&name| name != def.file.rules.traits().root_type).map(str::to_owned).collect()
+    }
+
+    /// A type itself, or the type of ours that an extension extends.
+    fn type_behind(&self, holder: Def<'a>) -> Option<Def<'a>> {
+        match holder.kind() {
+            SymbolKind::Extension => named_types(self.this(holder)).into_iter().find(|def| !def.in_prelude()),
+            kind => kind.is_nominal().then(|| self.canonical(holder)),
+        }
+    }
+
+    fn owner_of(&self, member: Def<'a>) -> Option<Def<'a>> {
+        self.type_behind(member.parent()?)
+    }
+
+    pub(super) fn overridden(&self, member: Def<'a>) -> Related<'a> {
+        let Some(holder) = member.parent().filter(|_| takes_part(member)) else { return Vec::new() };
+        // An extension that names a trait implements that trait's members and no others.
+        let bases = match self.named_bases(holder) {
+            named if holder.kind() == SymbolKind::Extension && !named.is_empty() => {
+                named.into_iter().map(|base| (base, 1)).collect()
+            }
+            _ => self.owner_of(member).map(|owner| self.supertypes(owner)).unwrap_or_default(),
+        };
+        let counterparts = |(base, distance)| {
+            self.namesakes_among(self.parts(base), member).into_iter().map(move |found| (found, distance))
+        };
+        bases.into_iter().flat_map(counterparts).filter(|&(found, _)| self.replaces(member, found)).collect()
+    }
+
+    fn overriding(&self, member: Def<'a>) -> Related<'a> {
+        let Some(owner) = self.owner_of(member).filter(|_| takes_part(member)) else { return Vec::new() };
+        // Extensions of foreign types implement a trait too, though no subtype of ours stands behind them.
+        let extensions =
+            self.heirs(owner).into_iter().filter(|heir| heir.kind() == SymbolKind::Extension).map(|heir| (heir, 1));
+        let parts = self
+            .subtypes(owner)
+            .into_iter()
+            .flat_map(|(subtype, distance)| self.parts(subtype).map(move |part| (part, distance)));
+        let counterparts = |(holder, distance)| {
+            self.namesakes_among([holder].into_iter(), member).into_iter().map(move |found| (found, distance))
+        };
+        extensions.chain(parts).flat_map(counterparts).filter(|&(found, _)| self.replaces(found, member)).collect()
+    }
+
+    fn namesakes_among(&self, holders: impl Iterator<Item = Def<'a>>, member: Def<'a>) -> Vec<Def<'a>> {
+        let query = Query { name: member.name(), space: Space::Any, from: member.file };
+        holders
+            .filter_map(Def::members)
+            .flat_map(|members| self.defined_in(members, query))
+            .filter(|&found| takes_part(found))
+            .collect()
+    }
+
+    /// Whether `member`, of a subtype, takes the place of its namesake `inherited`.
+    fn replaces(&self, member: Def<'a>, inherited: Def<'a>) -> bool {
+        let (traits, base) = (member.file.rules.traits(), self.owner_of(inherited));
+        if let Some(extension) = member.parent().filter(|holder| holder.kind() == SymbolKind::Extension) {
+            let named = self.named_bases(extension);
+            if traits.extensions_name_their_trait || !named.is_empty() {
+                return base.is_some_and(|base| named.contains(&base));
+            }
+        }
+        if traits.is_dynamic {
+            return !traits.has_static_side || member.is(Flags::STATIC) == inherited.is(Flags::STATIC);
+        }
+        let same_parameters = || {
+            let arguments = self.owner_of(member).zip(base).and_then(|(owner, base)| {
+                Some(self.bind(base, self.inherited_arguments(self.generic_object(owner), base)?))
+            });
+            self.same_parameters(
+                member.into(),
+                Hit { bindings: self.slice(&arguments.unwrap_or_default()), ..inherited.into() },
+            )
+        };
+        member.kind().is_callable() == inherited.kind().is_callable()
+            && (!traits.has_overloads || inherited.symbol().visibility != Visibility::Private && same_parameters())
+    }
+}
+
+fn takes_part(member: Def<'_>) -> bool {
+    let is_state =
+        matches!(member.kind(), SymbolKind::Field | SymbolKind::Variant) && !member.file.rules.traits().is_dynamic;
+    !is_state && !member.is(Flags::ASSIGNED) && member.file.rules.can_override(member)
+}
+
+/// The declared types that a base stands for.
+fn named_types(base: Value<'_>) -> Vec<Def<'_>> {
+    match base {
+        Value::Object(def, _) => vec![def],
+        Value::Either(parts) | Value::Both(parts) => parts.iter().copied().flat_map(named_types).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,276 @@
+//! Telling overloads apart by their arguments.
+
+use super::*;
+use crate::facts::{Flags, SymbolKind};
+
+/// How well an argument fits a parameter, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// Too little is known to tell.
+    Maybe,
+    /// By a conversion that is tried only when no overload fits without one, such as boxing.
+    Converted,
+    /// As a subtype, or by widening a number.
+    Widened,
+    Same,
+}
+
+struct Candidate<'a> {
+    hit: Hit<'a>,
+    /// For each argument, the type of its parameter and how it fits.
+    arguments: Vec<(Value<'a>, Fit)>,
+    /// Whether a rest parameter gathers the last arguments.
+    gathers: bool,
+    uses_defaults: bool,
+}
+
+impl Candidate<'_> {
+    fn has(&self, fit: Fit) -> bool {
+        self.arguments.iter().any(|argument| argument.1 == fit)
+    }
+
+    /// Candidates of an earlier phase win, whatever their parameters.
+    fn phase(&self) -> (bool, bool) {
+        (self.gathers, self.has(Fit::Converted))
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// The overloads that the arguments may select: one if that can be told, none if none fits.
+    pub(super) fn select(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
+        let takes_explicit =
+            |hit: &&Hit<'a>| explicit.is_empty() || hit.def.symbol().type_parameters.len.index() >= explicit.len();
+        let counted: Vec<_> = hits
+            .iter()
+            .filter(takes_explicit)
+            .filter(|hit| hit.def.kind().is_callable() && takes_count(**hit, arguments))
+            .copied()
+            .collect();
+        if counted.len() <= 1 && hits.len() > 1 {
+            return counted;
+        }
+        let candidates = self
+            .aside(|| counted.iter().filter_map(|&hit| self.candidate(hit, explicit, arguments)).collect::<Vec<_>>());
+        if !arguments.file.rules.traits().has_overloads {
+            return candidates.iter().map(|candidate| candidate.hit).collect();
+        }
+        // A candidate that only may fit cannot rule out another, unless both stand or fall together.
+        let rules_out = |winner: &Candidate<'a>, loser: &Candidate<'a>| {
+            let mut pairs = winner.arguments.iter().zip(&loser.arguments);
+            pairs.all(|(won, lost)| won.1 != Fit::Maybe || won.0 == lost.0)
+                && self.is_better(winner, loser, arguments.file)
+        };
+        let left = candidates.iter().filter(|candidate| {
+            !candidates.iter().any(|other| other.hit != candidate.hit && rules_out(other, candidate))
+        });
+        left.map(|candidate| candidate.hit).collect()
+    }
+
+    fn candidate(&self, hit: Hit<'a>, explicit: &[Value<'a>], arguments: Arguments<'a>) -> Option<Candidate<'a>> {
+        let mut bindings = hit.bindings.to_vec();
+        bindings.extend(hit.def.type_parameters().zip(explicit.iter().copied()));
+        let parameters = hit.passed_parameters();
+        let mut candidate = Candidate {
+            hit,
+            arguments: Vec::new(),
+            gathers: parameters.iter().any(|parameter| parameter.flags.has(Flags::REST)),
+            uses_defaults: arguments.exprs.len()
+                < parameters.iter().filter(|parameter| !parameter.flags.has(Flags::REST)).count(),
+        };
+        if let Some((parameter, receiver)) = hit.bound_receiver().filter(|_| hit.def.is(Flags::STATIC)) {
+            let declared = self.value(hit.def.file, parameter.value);
+            candidate.arguments.push((declared, self.fit(receiver, declared, arguments.file)));
+        }
+        for (index, parameter) in arguments.pair_with(hit).enumerate() {
+            let Some(parameter) = parameter else { continue };
+            let (argument, declared) =
+                (arguments.value(self, index), self.substitute(self.value(hit.def.file, parameter.value), &bindings));
+            let is_whole_rest = parameter.flags.has(Flags::REST) && arguments.exprs.len() == parameters.len();
+            let whole = is_whole_rest.then(|| arguments.file.rules.gathered(self, declared, arguments.file)).flatten();
+            match whole
+                .map(|whole| (whole, self.fit(argument, whole, arguments.file)))
+                .filter(|(_, fit)| *fit > Fit::Maybe)
+            {
+                Some(passed_whole) => {
+                    candidate.gathers = false;
+                    candidate.arguments.push(passed_whole);
+                }
+                None => candidate.arguments.push((declared, self.fit(argument, declared, arguments.file))),
+            }
+        }
+        (!candidate.has(Fit::No)).then_some(candidate)
+    }
+
+    fn is_better(&self, one: &Candidate<'a>, other: &Candidate<'a>, from: &'a Source<'a>) -> bool {
+        if let Some(preferred) = from.rules.prefers(self, one.hit, other.hit) {
+            return preferred;
+        }
+        if from.rules.traits().selects_in_phases && one.phase() != other.phase() {
+            return one.phase() < other.phase();
+        }
+        let at_least_as_good = |one: &Candidate<'a>, other: &Candidate<'a>| {
+            one.arguments.iter().zip(&other.arguments).all(|(&(mine, my_fit), &(theirs, their_fit))| {
+                match (my_fit, their_fit) {
+                    _ if mine == theirs => true,
+                    (Fit::Same, _) => true,
+                    (_, Fit::Same) => false,
+                    _ => self.fit(mine, theirs, from) > Fit::Maybe,
+                }
+            })
+        };
+        let simplicity = |candidate: &Candidate<'a>| {
+            (candidate.hit.def.symbol().type_parameters.len.get() > 0, candidate.gathers, candidate.uses_defaults)
+        };
+        let is_more_fixed =
+            || one.gathers && other.gathers && one.hit.def.parameters().len() > other.hit.def.parameters().len();
+        at_least_as_good(one, other)
+            && (!at_least_as_good(other, one) || simplicity(one) < simplicity(other) || is_more_fixed())
+    }
+
+    pub fn fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
+        if let Some(fit) = from.rules.conversion(self, argument, parameter) {
+            return fit;
+        }
+        let traits = from.rules.traits();
+        match (argument, parameter) {
+            (_, Value::Either(choices)) => {
+                choices.iter().map(|&choice| self.fit(argument, choice, from)).max().unwrap_or(Fit::No)
+            }
+            (_, Value::Unknown) => Fit::Maybe,
+            _ if argument == parameter => Fit::Same,
+            (Value::Function(..) | Value::Callable(..), _) => self.function_fit(argument, parameter, from),
+            (_, Value::Object(def, _)) if def.is_builtin(traits.root_type) => Fit::Widened,
+            (_, Value::Parameter(def)) if !def.kind().is_nominal() => {
+                let bounds = self
+                    .bounds(parameter)
+                    .iter()
+                    .filter(|bound| matches!(bound, Value::Object(..) | Value::Foreign(_)));
+                bounds.map(|&bound| self.fit(argument, erased(bound), from)).fold(Fit::Widened, Fit::min)
+            }
+            (Value::Unknown, _) => Fit::Maybe,
+            (Value::Nothing, _) => Fit::Widened,
+            (Value::Either(choices), _) => {
+                choices.iter().map(|&choice| self.fit(choice, parameter, from)).min().unwrap_or(Fit::No)
+            }
+            (Value::Text(_), Value::Text(_)) => Fit::No,
+            (Value::Text(_), _) => self.fit(self.widened(argument, from), parameter, from),
+            (_, Value::Object(..) | Value::Foreign(_)) => self.nominal_fit(argument, parameter, from),
+            (Value::Object(..), Value::Function(..) | Value::Text(_) | Value::Nothing)
+                if self.signature(argument, from).is_none() =>
+            {
+                Fit::No
+            }
+            _ => Fit::Maybe,
+        }
+    }
+
+    fn function_fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
+        let is_dynamic = from.rules.traits().is_dynamic;
+        match (argument, self.signature(parameter, from)) {
+            (Value::Function(given, _), Some((wanted, _))) if !is_dynamic && given.len() != wanted.len() => Fit::No,
+            (_, Some(_)) => Fit::Widened,
+            (_, None) => match parameter {
+                Value::Object(def, _)
+                    if !is_dynamic || def.in_prelude() && !def.is_builtin(from.rules.traits().root_type) =>
+                {
+                    Fit::No
+                }
+                Value::Text(_) | Value::Nothing => Fit::No,
+                _ => Fit::Maybe,
+            },
+        }
+    }
+
+    fn nominal_fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
+        let traits = from.rules.traits();
+        let ancestors = self.ancestors_of(argument);
+        let matching = ancestors.iter().position(|ancestor| match (*ancestor, parameter) {
+            (Value::Object(ancestor, _), Value::Object(wanted, _)) => ancestor == wanted,
+            (Value::Foreign(ancestor), Value::Foreign(wanted)) => ancestor.is_instance && ancestor.name == wanted.name,
+            _ => false,
+        });
+        if let Some(position) = matching {
+            let fit = if position == 0 { Fit::Same } else { Fit::Widened };
+            let pairs = type_arguments(ancestors[position]).iter().zip(type_arguments(parameter));
+            // Variance is not modelled, so type arguments rule a parameter out only if they are unrelated.
+            let related = pairs.map(|(&given, &wanted)| match self.fit(given, wanted, from) {
+                Fit::Same => Fit::Same,
+                Fit::No if self.fit(wanted, given, from) == Fit::No && !matches!(given, Value::Parameter(_)) => Fit::No,
+                _ => Fit::Widened,
+            });
+            return related.fold(fit, Fit::min);
+        }
+        let wanted = match parameter {
+            Value::Object(def, _) => Some(def),
+            _ => None,
+        };
+        // Foreign types extend none of ours, and no foreign type extends one that the stubs call a struct.
+        let can_be_foreign_base = wanted.is_none_or(|def| def.in_prelude() && def.kind() != SymbolKind::Struct);
+        let may_hide_it = |ancestor: &Value<'a>| match *ancestor {
+            Value::Foreign(foreign) => {
+                can_be_foreign_base || !foreign.is_instance && wanted.is_some_and(Def::in_prelude)
+            }
+            Value::Object(def, _) => {
+                wanted.is_none()
+                    && def.in_prelude()
+                    && def.kind() != SymbolKind::Struct
+                    && def.name() != traits.root_type
+            }
+            _ => true,
+        };
+        let is_structural = traits.is_dynamic
+            && wanted.is_some_and(|def| def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
+            && wanted.is_some_and(|def| !def.in_prelude() || argument.builtin_name().is_none());
+        if ancestors.is_empty() && !matches!(argument, Value::Parameter(_))
+            || is_structural
+            || ancestors.iter().any(may_hide_it)
+        {
+            Fit::Maybe
+        } else {
+            Fit::No
+        }
+    }
+
+    /// Whether one method takes the place of the other.
+    pub fn same_parameters(&self, one: Hit<'a>, other: Hit<'a>) -> bool {
+        let (ones, others) = (one.def.parameters(), other.def.parameters());
+        let same = |(mine, theirs)| match (self.parameter_type(one, mine), self.parameter_type(other, theirs)) {
+            (Value::Parameter(_), Value::Parameter(_)) => true,
+            (Value::Parameter(def), _) | (_, Value::Parameter(def))
+                if def.parent().is_some_and(|owner| owner.kind().is_callable()) =>
+            {
+                false
+            }
+            (mine, theirs) => members::may_be_same(mine, theirs),
+        };
+        ones.len() == others.len() && self.aside(|| ones.iter().zip(others).all(same))
+    }
+}
+
+fn takes_count(hit: Hit<'_>, arguments: Arguments<'_>) -> bool {
+    let required =
+        hit.passed_parameters().iter().filter(|parameter| !parameter.flags.has(Flags::OPTIONAL | Flags::REST));
+    let paired: Option<Vec<_>> = arguments.pair_with(hit).collect();
+    arguments.has_spread()
+        || paired.is_some_and(|paired| {
+            required.into_iter().all(|required| paired.iter().any(|&given| std::ptr::eq(given, required)))
+        })
+}
+
+fn type_arguments(value: Value<'_>) -> &[Value<'_>] {
+    match value {
+        Value::Object(_, arguments) => arguments,
+        Value::Foreign(foreign) => foreign.arguments,
+        _ => &[],
+    }
+}
+
+/// A bound without its arguments, which may mention the parameter that it bounds.
+fn erased(bound: Value<'_>) -> Value<'_> {
+    match bound {
+        Value::Object(def, _) => Value::Object(def, &[]),
+        Value::Foreign(foreign) if !foreign.arguments.is_empty() => Value::Unknown,
+        _ => bound,
+    }
+}

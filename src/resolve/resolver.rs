@@ -1,0 +1,274 @@
+//! The resolver's state: the files it has loaded, its arena and its memo.
+//!
+//! Invariant: an answer never depends on what was asked before. A result that met a cycle is kept
+//! only until the current question ends. A question whose evaluation nests deeper than
+//! [`MAX_DEPTH`] is given up whole, and each remembered result knows how deep it went, so that the
+//! memo cannot let a question through that would have failed without it.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::*;
+use crate::facts::{ExprId, Posting, Space};
+
+const MAX_DEPTH: u32 = 600;
+
+const STACK_RED_ZONE: usize = 256 << 10;
+const STACK_GROWTH: usize = 4 << 20;
+
+pub struct Resolver<'a> {
+    pub files: &'a dyn Files,
+    arena: &'a Bump,
+    sources: RefCell<FxHashMap<FileId, Option<&'a Source<'a>>>>,
+    preludes: RefCell<Vec<&'a Source<'a>>>,
+    posted: RefCell<FxHashMap<(Posting, &'a str), &'a [FileId]>>,
+    memo: RefCell<FxHashMap<Key<'a>, Entry<'a>>>,
+    /// The keys whose entries met a cycle.
+    provisional: RefCell<Vec<Key<'a>>>,
+    trace: Cell<Trace>,
+    depth: Cell<u32>,
+    gave_up: Cell<bool>,
+}
+
+/// Names a computation whose result depends on nothing else.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key<'a> {
+    Value(&'a Source<'a>, ExprId),
+    Lookup(&'a Source<'a>, ExprId, Space),
+    /// Something about a symbol. The string says what.
+    Symbol(&'static str, Def<'a>),
+    /// Something about a text, such as a specifier, in the light of another, such as a directory.
+    Text(&'static str, &'a str, &'a str),
+    Projection(&'a Value<'a>, Def<'a>),
+    /// A name behind the wildcard import of this expression.
+    Wildcard(&'a Source<'a>, ExprId, &'a Query<'a>),
+    /// A name in a module.
+    Inside(&'static str, Module<'a>, &'a Query<'a>),
+}
+
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    InProgress,
+    Done(Lookup<'a>, Trace),
+}
+
+/// What a computation met on its way.
+#[derive(Clone, Copy, Default)]
+struct Trace {
+    inferred: bool,
+    met_cycle: bool,
+    height: u32,
+}
+
+impl<'a> Resolver<'a> {
+    /// Runs `work` with a new resolver, and frees all that it computed.
+    pub(super) fn with<T>(files: &dyn Files, work: impl for<'r> FnOnce(&Resolver<'r>) -> T) -> T {
+        let arena = Bump::new();
+        work(&Resolver {
+            files,
+            arena: &arena,
+            sources: RefCell::default(),
+            preludes: RefCell::default(),
+            posted: RefCell::default(),
+            memo: RefCell::default(),
+            provisional: RefCell::default(),
+            trace: Cell::default(),
+            depth: Cell::new(0),
+            gave_up: Cell::new(false),
+        })
+    }
+
+    /// Answers one question, and says how far the answer can be trusted. `None` if it nests too deeply.
+    pub(super) fn ask<T>(&self, question: impl FnOnce() -> T) -> Option<(T, Confidence)> {
+        self.trace.take();
+        let answer = question();
+        let mut memo = self.memo.borrow_mut();
+        for key in self.provisional.borrow_mut().drain(..) {
+            memo.remove(&key);
+        }
+        let confidence = if self.trace.get().inferred { Confidence::Scoped } else { Confidence::Exact };
+        (!self.gave_up.take()).then_some((answer, confidence))
+    }
+
+    /// Notes that the result being computed rests on an inference rather than on declarations.
+    pub fn infer(&self) {
+        self.trace.set(Trace { inferred: true, ..self.trace.get() });
+    }
+
+    /// Runs a computation whose inferences do not make the current result any less certain.
+    pub fn aside<T>(&self, compute: impl FnOnce() -> T) -> T {
+        let inferred = self.trace.get().inferred;
+        let result = compute();
+        self.trace.set(Trace { inferred, ..self.trace.get() });
+        result
+    }
+
+    /// Computes once. A computation that needs its own result finds `Missing`.
+    pub fn memo(&self, key: Key<'a>, compute: impl FnOnce() -> Lookup<'a>) -> Lookup<'a> {
+        if self.gave_up.get() {
+            return Lookup::Unknown;
+        }
+        let known = self.memo.borrow().get(&key).copied();
+        let (result, inner) = match known {
+            Some(Entry::Done(result, trace)) => (result, trace),
+            Some(Entry::InProgress) => (Lookup::Missing, Trace { met_cycle: true, ..Trace::default() }),
+            None if self.depth.get() >= MAX_DEPTH => (Lookup::Unknown, Trace { height: 1, ..Trace::default() }),
+            None => self.compute(key, compute),
+        };
+        let outer = self.trace.get();
+        self.trace.set(Trace {
+            inferred: outer.inferred || inner.inferred,
+            met_cycle: outer.met_cycle || inner.met_cycle,
+            height: outer.height.max(inner.height),
+        });
+        if self.depth.get() + inner.height > MAX_DEPTH {
+            self.gave_up.set(true);
+        }
+        result
+    }
+
+    fn compute(&self, key: Key<'a>, compute: impl FnOnce() -> Lookup<'a>) -> (Lookup<'a>, Trace) {
+        self.memo.borrow_mut().insert(key, Entry::InProgress);
+        let outer = self.trace.take();
+        self.depth.update(|depth| depth + 1);
+        let result = stacker::maybe_grow(STACK_RED_ZONE, STACK_GROWTH, compute);
+        self.depth.update(|depth| depth - 1);
+        let mut inner = self.trace.replace(outer);
+        inner.height += 1;
+        self.memo.borrow_mut().insert(key, Entry::Done(result, inner));
+        if inner.met_cycle || self.gave_up.get() {
+            self.provisional.borrow_mut().push(key);
+        }
+        (result, inner)
+    }
+
+    /// [`Self::memo`] for a value. A computation that needs its own result finds `Unknown`.
+    pub fn memo_value(&self, key: Key<'a>, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        match self.memo(key, || Lookup::Other(compute())) {
+            Lookup::Other(value) => value,
+            _ => Value::Unknown,
+        }
+    }
+
+    /// [`Self::memo`] for a list. A computation that needs its own result finds an empty one.
+    pub fn memo_values(&self, key: Key<'a>, compute: impl FnOnce() -> Vec<Value<'a>>) -> &'a [Value<'a>] {
+        match self.memo_value(key, || Value::Tuple(self.slice(&compute()))) {
+            Value::Tuple(values) => values,
+            _ => &[],
+        }
+    }
+
+    /// [`Self::memo`] for a list of symbols.
+    pub fn memo_defs(
+        &self,
+        key: Key<'a>,
+        compute: impl FnOnce() -> Vec<Def<'a>>,
+    ) -> impl Iterator<Item = Def<'a>> + Clone {
+        self.memo(key, || self.symbols(compute().into_iter().map(Hit::from))).hits().iter().map(|hit| hit.def)
+    }
+
+    /// [`Self::memo`] for a name inside a module.
+    pub fn memo_inside(
+        &self,
+        what: &'static str,
+        module: Module<'a>,
+        query: Query<'a>,
+        compute: impl FnOnce() -> Lookup<'a>,
+    ) -> Lookup<'a> {
+        self.memo(Key::Inside(what, module, self.alloc(query)), compute)
+    }
+
+    pub fn alloc<T: Copy>(&self, value: T) -> &'a T {
+        self.arena.alloc(value)
+    }
+
+    pub fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(values)
+    }
+
+    /// The items may be computed with this resolver, since the arena never moves what it holds.
+    pub fn collect<T: Copy>(&self, values: impl ExactSizeIterator<Item = T>) -> &'a [T] {
+        self.arena.alloc_slice_fill_iter(values)
+    }
+
+    pub fn text(&self, text: &str) -> &'a str {
+        self.arena.alloc_str(text)
+    }
+
+    /// `Symbols`, or `Missing` if there are none.
+    pub fn symbols(&self, hits: impl IntoIterator<Item = Hit<'a>>) -> Lookup<'a> {
+        let hits: Vec<_> = hits.into_iter().collect();
+        if hits.is_empty() { Lookup::Missing } else { Lookup::Symbols(self.slice(&hits)) }
+    }
+
+    pub fn source(&self, id: FileId) -> Option<&'a Source<'a>> {
+        *self.sources.borrow_mut().entry(id).or_insert_with(|| {
+            let facts = self.files.facts(id)?;
+            Some(self.arena.alloc(Source {
+                id: Some(id),
+                path: self.files.path(id),
+                facts,
+                rules: self.files.rules(facts),
+            }))
+        })
+    }
+
+    pub fn source_at(&self, path: &str) -> Option<&'a Source<'a>> {
+        self.source(self.files.find(path)?)
+    }
+
+    pub(super) fn def(&self, target: Target) -> Option<Def<'a>> {
+        Some(self.source(target.file)?.def(target.symbol))
+    }
+
+    /// The stubs of the language that `file` is written in.
+    pub fn prelude(&self, file: &Source<'a>) -> &'a Source<'a> {
+        let (rules, facts) = (file.rules, file.rules.prelude());
+        let mut preludes = self.preludes.borrow_mut();
+        let loaded = preludes.iter().copied().find(|prelude| std::ptr::eq(prelude.facts, facts));
+        loaded.unwrap_or_else(|| *preludes.push_mut(self.arena.alloc(Source { id: None, path: "", facts, rules })))
+    }
+
+    /// The files of `from`'s family that are posted under `name`, in the order of their paths.
+    pub fn posted(
+        &self,
+        posting: Posting,
+        name: &str,
+        from: &Source<'a>,
+    ) -> impl Iterator<Item = &'a Source<'a>> + use<'a, '_> {
+        let family = from.rules.traits().family;
+        self.posted_ids(posting, name)
+            .iter()
+            .filter_map(|&id| self.source(id))
+            .filter(move |file| file.rules.traits().family == family)
+    }
+
+    pub(super) fn posted_ids(&self, posting: Posting, name: &str) -> &'a [FileId] {
+        *self
+            .posted
+            .borrow_mut()
+            .entry((posting, self.text(name)))
+            .or_insert_with(|| self.slice(&self.files.posted(posting, name)))
+    }
+
+    /// The listed symbols of this name in all files of `from`'s family.
+    pub fn defs_named(&self, name: &'a str, from: &Source<'a>) -> impl Iterator<Item = Def<'a>> + use<'a, '_> {
+        self.posted(Posting::Defines, name, from)
+            .flat_map(move |file| file.defs_named(name))
+            .filter(|def| def.symbol().is_listed())
+    }
+
+    /// The file called `name` in `directory` or in the nearest directory above it.
+    pub fn nearest_file(&self, directory: &'a str, name: &'a str) -> Option<&'a Source<'a>> {
+        let found = self.memo_value(Key::Text("nearest file", directory, name), || {
+            let file = paths::ancestors(directory).find_map(|directory| self.source_at(&paths::join(directory, name)));
+            file.map_or(Value::Nothing, |file| Value::Module(Module::Scope(file.top())))
+        });
+        match found {
+            Value::Module(Module::Scope(place)) => Some(place.file),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Finding a name among the definitions and imports of a scope.
+
+use super::*;
+use crate::facts::{Expr, ExprId, Flags, Import, NameId, Space};
+
+impl<'a> Resolver<'a> {
+    /// What a name or a member means. For any other expression, its value.
+    pub fn lookup(&self, file: &'a Source<'a>, expr: ExprId) -> Lookup<'a> {
+        self.lookup_as(file, expr, Space::Any)
+    }
+
+    /// An import binds a name in every space, so its target is looked up in the space of each use.
+    pub fn lookup_as(&self, file: &'a Source<'a>, expr: ExprId, wanted: Space) -> Lookup<'a> {
+        let query = |name, space| Query {
+            name: file.facts.name(name),
+            space: if space == Space::Any { wanted } else { space },
+            from: file,
+        };
+        match file.facts.expr(expr) {
+            Expr::Name { space, name, scope } => self.memo(Key::Lookup(file, expr, wanted), || {
+                file.rules.name(self, Place { file, scope }, query(name, space))
+            }),
+            Expr::Member { space, name, of } => {
+                self.memo(Key::Lookup(file, expr, wanted), || self.member(self.value(file, of), query(name, space)))
+            }
+            Expr::Symbol(id) => Lookup::Symbols(self.slice(&[file.def(id).into()])),
+            Expr::Builtin(name) => self.in_prelude(query(name, Space::Type)),
+            _ => Lookup::Other(self.value(file, expr)),
+        }
+    }
+
+    /// A name that `place` itself defines or imports.
+    pub fn bound_in(&self, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+        self.named_in(place, query).or_else(|| self.through_wildcards(place, query, |_| true))
+    }
+
+    /// The same, leaving out wildcard imports.
+    pub fn named_in(&self, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+        let Some(name) = place.file.facts.find_name(query.name) else { return Lookup::Missing };
+        let defined = self.symbols(defined_as(place, name, query.space).map(Hit::from));
+        defined.or_else(|| {
+            let imports = place.file.facts.imports_named(name).filter(|import| import.scope == place.scope);
+            Lookup::best(imports.map(|import| self.imported(place.file, import, query.space)))
+        })
+    }
+
+    /// The symbols that `place` itself defines under this name.
+    pub fn defined_in(&self, place: Place<'a>, query: Query<'a>) -> impl Iterator<Item = Def<'a>> + use<'a> {
+        place.file.facts.find_name(query.name).into_iter().flat_map(move |name| defined_as(place, name, query.space))
+    }
+
+    /// What an import by name leads to. It is `Missing` only in a space that the import does not fill.
+    pub fn imported(&self, file: &'a Source<'a>, import: &Import, space: Space) -> Lookup<'a> {
+        self.lookup_as(file, import.target, space).or_else(|| match self.lookup(file, import.target) {
+            Lookup::Missing => Lookup::Unknown,
+            _ => Lookup::Missing,
+        })
+    }
+
+    /// A name that one of the wildcard imports of `place` brings in.
+    pub fn through_wildcards(&self, place: Place<'a>, query: Query<'a>, admit: impl Fn(&Import) -> bool) -> Lookup<'a> {
+        let wildcards =
+            place.file.facts.imports_named(NameId::NONE).filter(|import| import.scope == place.scope && admit(import));
+        Lookup::best(wildcards.map(|import| {
+            // The memo cuts cycles of modules that import all of each other.
+            let key = Key::Wildcard(place.file, import.target, self.alloc(query));
+            self.memo(key, || match self.value(place.file, import.target) {
+                Value::Unknown => Lookup::Missing,
+                module => place.file.rules.wildcard(self, module, query),
+            })
+        }))
+    }
+
+    pub fn in_prelude(&self, query: Query<'a>) -> Lookup<'a> {
+        self.named_in(self.prelude(query.from).top(), query)
+    }
+
+    /// The symbols that share the name and the scope of `def`, leaving out true overloads.
+    pub fn namesakes_in_scope(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let symbol = def.symbol();
+        if symbol.scope.some().is_none() {
+            return vec![def];
+        }
+        let rules = def.file.rules;
+        let same_space = |other: &Def<'a>| {
+            [Space::Type, Space::Value, Space::Call, Space::Macro]
+                .into_iter()
+                .all(|space| rules.accepts(space, *other) == rules.accepts(space, def))
+        };
+        let same_signature = |other: &Def<'a>| {
+            let values = |def: Def<'a>| def.parameters().iter().map(|parameter| parameter.value);
+            !rules.traits().has_overloads
+                || values(*other).eq(values(def))
+                    && other.symbol().type_parameters.len == symbol.type_parameters.len
+                    && other.is(Flags::STATIC) == def.is(Flags::STATIC)
+        };
+        let same_side = |other: &Def<'a>| {
+            !def.file.rules.traits().has_static_side || other.is(Flags::STATIC) == def.is(Flags::STATIC)
+        };
+        defined_as(def.place(), symbol.name, Space::Any)
+            .filter(same_space)
+            .filter(same_signature)
+            .filter(same_side)
+            .collect()
+    }
+}
+
+fn defined_as<'a>(place: Place<'a>, name: NameId, space: Space) -> impl Iterator<Item = Def<'a>> {
+    let named = place.file.facts.symbols_named(name).filter(move |(_, symbol)| symbol.scope == place.scope);
+    named
+        .map(move |(id, _)| place.file.def(id))
+        .filter(move |&def| space == Space::Any || place.file.rules.accepts(space, def))
+}
