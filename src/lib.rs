@@ -2,10 +2,16 @@
 //!
 //! Each module uses only those that `docs/architecture.md` lists above it.
 
+mod cli;
 mod error;
 mod facts;
 mod git;
 mod index;
 mod lang;
+mod mcp;
+mod ops;
+mod query;
 mod resolve;
 mod store;
+
+pub use cli::run;

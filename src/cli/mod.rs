@@ -1,0 +1,66 @@
+//! The command line: a thin front over the table of operations.
+//!
+//! Answers go to stdout and all else to stderr. The exit status is 0 for an answer, 1 for a miss and
+//! 2 for an error. Nothing is set up that the command at hand does not use.
+
+mod command;
+mod progress;
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+
+use crate::error::{Context, Result};
+use crate::index::Workspace;
+use crate::mcp;
+use crate::ops::{self, Arguments, Call, Format, OPERATIONS, Operation, ToolSet};
+
+const NEGATIVE: u8 = 1;
+const FAILED: u8 = 2;
+
+/// Runs `git codegraph` with the arguments of this process, and returns its exit status.
+pub fn run() -> ExitCode {
+    let matches = command::command().get_matches();
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let directory = matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
+    let outcome = match OPERATIONS.iter().find(|operation| operation.command == name) {
+        Some(operation) => answer(operation, directory, matches),
+        None => serve(directory, matches),
+    };
+    outcome.unwrap_or_else(|error| {
+        complain(&ops::report(&error));
+        ExitCode::from(if error.is_miss() { NEGATIVE } else { FAILED })
+    })
+}
+
+fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
+    let arguments = Arguments::check(operation, &command::arguments(operation, matches))?;
+    let format = if matches.get_flag(command::JSON) { Format::Json } else { Format::Text };
+    let workspace = Workspace::open(directory)?;
+    let reply = {
+        let bar = progress::Bar::default();
+        Call { operation, workspace: &workspace, arguments, format, progress: Some(&|progress| bar.show(progress)) }
+            .run()?
+    };
+    reply.notices.iter().for_each(|notice| complain(&format!("{notice}\n")));
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(reply.output.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+        written => written.cannot(|| "write the answer")?,
+    }
+    Ok(if reply.is_negative { ExitCode::from(NEGATIVE) } else { ExitCode::SUCCESS })
+}
+
+fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
+    let names: Vec<&String> = matches.get_many(command::TOOLS).into_iter().flatten().collect();
+    let is_wanted = |set: &ToolSet| names.iter().any(|&name| name == set.name() || name == command::ALL_TOOLS);
+    mcp::serve(directory, &ToolSet::ALL.into_iter().filter(is_wanted).collect::<Vec<_>>())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// With stderr closed there is nobody left to tell, which is no reason to panic as `eprint!` would.
+fn complain(text: &str) {
+    std::io::stderr().write_all(text.as_bytes()).ok();
+}

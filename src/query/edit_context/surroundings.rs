@@ -1,0 +1,109 @@
+//! The rest of the edited file without its bodies: a skeleton, and the other signatures.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use crate::facts::{Facts, Flags, ScopeKind, Symbol, SymbolId, SymbolKind};
+use crate::query::listing::{Listing, is_data, structure};
+use crate::query::source::{CONTEXT_WIDTH, Line, Source};
+
+/// A longer value or header is given by its first line.
+const SHORT_DECLARATION_LINES: u32 = 3;
+/// A file with more declarations than this has only the nearest given. `outline` has them all.
+const MOST_DECLARATIONS: usize = 120;
+
+/// Both lists are in the order of their use to the edit, most useful first.
+#[derive(Serialize)]
+pub(super) struct Surroundings {
+    /// Lines of imports, headers of types, fields and constants.
+    pub skeleton: Vec<Line>,
+    pub signatures: Vec<Listing>,
+    /// How many declarations are in neither list.
+    pub declarations_left: usize,
+    /// How many of each list are in scope of the symbol, as opposed to inside another type.
+    #[serde(skip)]
+    pub near_skeleton: usize,
+    #[serde(skip)]
+    pub near_signatures: usize,
+}
+
+impl Surroundings {
+    pub fn new(path: &str, facts: &Facts, source: &Source, id: SymbolId, body: &[RangeInclusive<u32>]) -> Self {
+        let in_body = |line: u32| body.iter().any(|span| span.contains(&line));
+        let around: Vec<_> = facts.ancestors(id).collect();
+        let encloses = |other: SymbolId| around.iter().any(|&(outer, _)| outer == other);
+        // Names are compared, so that a type and its extensions count as one owner.
+        let is_near = |symbol: &Symbol| {
+            symbol
+                .parent
+                .some()
+                .is_none_or(|parent| around.iter().any(|(_, outer)| outer.name == facts.symbol(parent).name))
+        };
+        let is_in_other_body =
+            |other| facts.ancestors(other).any(|(outer, symbol)| has_body(symbol) && !encloses(outer));
+        let line = facts.symbol(id).start_line.get();
+
+        let mut others = structure(facts);
+        others.retain(|&(other, symbol)| !in_body(symbol.name_line.get()) && !is_in_other_body(other));
+        others.sort_by_key(|&(other, symbol)| {
+            (!encloses(other), !is_near(symbol), symbol.start_line.get().abs_diff(line))
+        });
+        let declarations_left = others.len().saturating_sub(MOST_DECLARATIONS);
+        others.truncate(MOST_DECLARATIONS);
+
+        let mut this = Self {
+            skeleton: Vec::new(),
+            signatures: Vec::new(),
+            declarations_left,
+            near_skeleton: 0,
+            near_signatures: 0,
+        };
+        let mut taken = rustc_hash::FxHashSet::default();
+        let mut add = |skeleton: &mut Vec<Line>, span| {
+            skeleton.extend(
+                source.lines(span, CONTEXT_WIDTH).filter(|line| !in_body(line.line) && taken.insert(line.line)),
+            );
+        };
+        let (enclosing, rest) = others.split_at(others.partition_point(|&(other, _)| encloses(other)));
+        let headers = enclosing.iter().map(|(_, symbol)| symbol.name_line.get()..=symbol.signature_end_line.get());
+        headers.chain(import_spans(facts, id)).for_each(|span| add(&mut this.skeleton, span));
+        this.near_skeleton = this.skeleton.len();
+        for &(other, symbol) in rest {
+            if has_body(symbol) {
+                this.signatures.push(Listing::signed(path, facts, other, source));
+            } else {
+                add(&mut this.skeleton, declaration_span(symbol));
+            }
+            if is_near(symbol) {
+                (this.near_skeleton, this.near_signatures) = (this.skeleton.len(), this.signatures.len());
+            }
+        }
+        this
+    }
+}
+
+fn has_body(symbol: &Symbol) -> bool {
+    symbol.kind.is_callable() || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Macro)
+}
+
+fn declaration_span(symbol: &Symbol) -> RangeInclusive<u32> {
+    let first = symbol.name_line.get();
+    let last = if is_data(symbol.kind) { symbol.end_line } else { symbol.signature_end_line }.get();
+    let is_short = last < first + SHORT_DECLARATION_LINES && !symbol.is(Flags::ASSIGNED);
+    first..=if is_short { last } else { first }
+}
+
+/// The import statements that are in force at the symbol, in the order of the source.
+fn import_spans(facts: &Facts, id: SymbolId) -> Vec<RangeInclusive<u32>> {
+    let scopes: Vec<_> = facts.scope_chain(facts.symbol(id).scope).map(|(scope, _)| scope).collect();
+    let in_force = facts.imports().iter().filter(|import| match facts.scope(import.scope).kind {
+        ScopeKind::File => true,
+        ScopeKind::Exports => false,
+        _ => scopes.contains(&import.scope),
+    });
+    let mut spans: Vec<_> = in_force.map(|import| (import.start_line.get(), import.end_line.get())).collect();
+    spans.sort_unstable();
+    spans.dedup();
+    spans.into_iter().map(|(start, end)| start..=end).collect()
+}

@@ -1,0 +1,78 @@
+//! The source of a range of any text file. It needs no index.
+
+use serde::Serialize;
+
+use super::page::{Page, counted, word};
+use super::selector::{check_range, confine};
+use super::source::{Line, Source};
+use super::{Answer, Budget};
+use crate::error::{Error, Result};
+use crate::index::Workspace;
+
+pub struct Request<'a> {
+    pub path: &'a str,
+    pub start: u32,
+    pub end: u32,
+    pub budget: Budget,
+}
+
+#[derive(Serialize)]
+pub struct Lines {
+    pub(super) path: String,
+    pub(super) start_line: u32,
+    pub(super) end_line: u32,
+    pub(super) file_lines: u32,
+    pub(super) source: Vec<Line>,
+}
+
+pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
+    check_range(request.start, request.end)?;
+    let path = confine(workspace, request.path)?;
+    if workspace.is_directory(&path) {
+        return Err(Error::new(format!("{} is a directory", request.path)).hint("`outline` lists its files"));
+    }
+    let source = Source::new(&path, &workspace.read(&path)?)?;
+    if request.start > source.line_count() {
+        return Err(Error::new(format!("{path} has no line {}", request.start))
+            .hint(format!("it ends at line {}", source.line_count())));
+    }
+    Ok(Lines::new(path, &source, request.start, request.end, request.budget))
+}
+
+impl Lines {
+    pub(super) fn new(path: String, source: &Source, start: u32, end: u32, budget: Budget) -> Self {
+        Self {
+            path,
+            start_line: start,
+            end_line: end.min(source.line_count()),
+            file_lines: source.line_count(),
+            source: source.lines(start..=end, budget.widest_line()).take(budget.most_lines()).collect(),
+        }
+    }
+
+    /// Writes the first `count` lines, and the call that returns the rest.
+    pub(super) fn write(&self, page: &mut Page, count: usize) {
+        page.source(&self.path, &self.source[..count]);
+        let (next, end) = (self.start_line + count as u32, self.end_line);
+        if next <= end {
+            page.cut(
+                counted((end - next + 1) as usize, "line"),
+                format_args!("see `lines {} {next} {end}`", word(&self.path)),
+            );
+        }
+    }
+
+    pub(super) fn title(&self) -> String {
+        format!("{}:{}-{} of {}", self.path, self.start_line, self.end_line, counted(self.file_lines as usize, "line"))
+    }
+}
+
+impl Answer for Lines {
+    fn text(&self, budget: Budget) -> Result<String> {
+        budget.fit(|page| {
+            let count = page.take(self.source.len());
+            page.row(self.title());
+            self.write(page, count);
+        })
+    }
+}

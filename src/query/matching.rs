@@ -1,0 +1,124 @@
+//! How well a name matches what was typed.
+
+/// Best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Exact,
+    /// The same but for case and separators: `saveModel` for `save_model`.
+    Respelled,
+    Prefix,
+    Substring,
+    /// The beginnings of its words, from the first: `gOC` or `getorcr` for `get_or_create`.
+    Initials,
+}
+
+pub(super) struct Pattern<'a> {
+    typed: &'a str,
+    folded: String,
+}
+
+impl<'a> Pattern<'a> {
+    pub fn new(typed: &'a str) -> Self {
+        let mut folded = String::new();
+        fold(typed, &mut folded);
+        Self { typed, folded }
+    }
+
+    /// `scratch` saves an allocation for each of the many names that are tried.
+    pub fn fit(&self, name: &str, scratch: &mut String) -> Option<Fit> {
+        if name == self.typed || self.typed.is_empty() {
+            return Some(Fit::Exact);
+        }
+        if self.folded.is_empty() {
+            return name.contains(self.typed).then_some(Fit::Substring);
+        }
+        if name.len() < self.folded.len() {
+            return None;
+        }
+        fold(name, scratch);
+        if scratch.starts_with(&self.folded) {
+            Some(if scratch.len() == self.folded.len() { Fit::Respelled } else { Fit::Prefix })
+        } else if scratch.contains(&self.folded) {
+            Some(Fit::Substring)
+        } else {
+            (scratch.bytes().next() == self.folded.bytes().next() && self.spells_initials(name))
+                .then_some(Fit::Initials)
+        }
+    }
+
+    fn spells_initials(&self, name: &str) -> bool {
+        let wanted = self.folded.as_bytes();
+        if wanted.len() >= u64::BITS as usize {
+            return false;
+        }
+        // Bit `n` says that `n` bytes of the pattern can be matched: by the words so far, or up to this very byte.
+        let (mut by_words, mut here, mut previous) = (1u64, 0u64, b'_');
+        for byte in name.bytes() {
+            if is_separator(previous.into()) || byte.is_ascii_uppercase() && !previous.is_ascii_uppercase() {
+                here |= by_words;
+            }
+            let next = (0..wanted.len()).filter(|&n| here >> n & 1 == 1 && wanted[n] == byte.to_ascii_lowercase());
+            here = next.fold(0, |bits, n| bits | 2 << n);
+            by_words |= here;
+            previous = byte;
+        }
+        by_words >> wanted.len() & 1 == 1
+    }
+
+    /// The few names that are closest, for a pattern that matched nothing.
+    pub fn nearest<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<&'n str> {
+        const SUGGESTED: usize = 5;
+        let tolerated = (self.folded.len() / 4).clamp(1, 3);
+        let mut folded = String::new();
+        let mut distance = |name: &str| {
+            fold(name, &mut folded);
+            let is_comparable = folded.len().abs_diff(self.folded.len()) <= tolerated;
+            let edits =
+                is_comparable.then(|| strsim::osa_distance(&folded, &self.folded)).filter(|&edits| edits <= tolerated);
+            edits.or_else(|| {
+                (self.folded.len() > 2 && folded.contains(&self.folded)).then_some(tolerated + folded.len())
+            })
+        };
+        let mut near: Vec<_> = names.into_iter().filter_map(|name| Some((distance(name)?, name))).collect();
+        near.sort_unstable();
+        near.dedup();
+        near.into_iter().take(SUGGESTED).map(|(_, name)| name).collect()
+    }
+}
+
+fn is_separator(character: char) -> bool {
+    matches!(character, '_' | '-' | ' ')
+}
+
+fn fold(name: &str, folded: &mut String) {
+    folded.clear();
+    let kept = name.chars().filter(|&character| !is_separator(character));
+    if name.is_ascii() {
+        folded.extend(kept.map(|character| character.to_ascii_lowercase()));
+    } else {
+        folded.extend(kept.flat_map(char::to_lowercase));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_match_is_told_apart() {
+        let fit = |typed| Pattern::new(typed).fit("get_or_create", &mut String::new());
+        assert_eq!(fit("get_or_create"), Some(Fit::Exact));
+        assert_eq!(fit("GetOrCreate"), Some(Fit::Respelled));
+        assert_eq!(fit("get or"), Some(Fit::Prefix));
+        assert_eq!(fit("creat"), Some(Fit::Substring));
+        assert_eq!(fit("gOC"), Some(Fit::Initials));
+        assert_eq!(fit("getcr"), Some(Fit::Initials));
+        assert_eq!(fit("gte"), None);
+    }
+
+    #[test]
+    fn typing_errors_come_before_longer_names() {
+        let names = ["subtotals", "total", "tax", "totals_by_day"];
+        assert_eq!(Pattern::new("totals").nearest(names), ["total", "subtotals", "totals_by_day"]);
+    }
+}

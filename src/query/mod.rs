@@ -1,0 +1,60 @@
+//! The questions, one to a file: each turns a request into plain data that can be printed.
+//!
+//! An answer serialises as its JSON and lays itself out as text within a budget. Queries change
+//! nothing, and the order of everything in an answer depends on the source alone.
+
+mod budget;
+pub mod edit_context;
+mod escape;
+pub mod export;
+pub mod impls;
+pub mod lines;
+mod listing;
+mod matching;
+pub mod outline;
+mod page;
+mod rank;
+pub mod refs;
+pub mod search;
+mod selector;
+pub mod show;
+mod sites;
+mod source;
+pub mod status;
+mod tokens;
+mod warnings;
+
+pub use budget::Budget;
+pub use escape::escaped;
+
+use crate::error::{Error, Result};
+use crate::facts::Facts;
+use crate::index::View;
+use crate::resolve::{FileId, Files};
+
+/// The result of a query. Its serialised form is what `--json` prints.
+pub trait Answer: serde::Serialize {
+    /// Opens with one line of totals. Usually a call of [`Budget::fit`].
+    fn text(&self, budget: Budget) -> Result<String>;
+
+    /// Whether nothing matched or a check found problems, which the exit status reports.
+    fn is_negative(&self) -> bool {
+        false
+    }
+}
+
+/// The error makes the workspace rebuild its cache and ask again, so users rarely see it.
+fn facts_of(view: &View, file: FileId) -> Result<&Facts> {
+    view.facts(file).ok_or_else(|| {
+        Error::new(format!("the stored facts of {} are damaged", view.path(file))).hint("run `index --force`")
+    })
+}
+
+/// An empty view would otherwise pass for an ordinary miss.
+fn require_files(view: &View) -> Result<()> {
+    if view.summary().files > 0 {
+        return Ok(());
+    }
+    Err(Error::miss("there are no source files in a supported language here")
+        .hint("check the directory, .gitignore and .codegraphignore"))
+}

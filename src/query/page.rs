@@ -1,0 +1,116 @@
+//! The text of one answer while it is laid out.
+//!
+//! Whatever is written as a row has its control characters escaped, and no line of source is
+//! written twice.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
+
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::escape::escaped;
+use super::source::Line;
+
+const INFALLIBLE: &str = "writing to a string cannot fail";
+
+pub(super) struct Page<'a> {
+    text: String,
+    /// What the first stages are granted, and what each later one is.
+    limits: &'a [usize],
+    beyond: usize,
+    wanted: Vec<usize>,
+    heading: Option<&'static str>,
+    /// The hash of a path, and a line.
+    printed: FxHashSet<(u64, u32)>,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(limits: &'a [usize], beyond: usize) -> Self {
+        Self { text: String::new(), limits, beyond, wanted: Vec::new(), heading: None, printed: FxHashSet::default() }
+    }
+
+    /// The text, and how much each stage asked for.
+    pub fn finish(self) -> (String, Vec<usize>) {
+        (self.text, self.wanted)
+    }
+
+    /// Opens the next stage: how many of `wanted` items may be shown. A layout must open the same
+    /// stages in the same order every time, most important first.
+    pub fn take(&mut self, wanted: usize) -> usize {
+        let limit = self.limits.get(self.wanted.len()).copied().unwrap_or(self.beyond);
+        self.wanted.push(wanted);
+        wanted.min(limit)
+    }
+
+    /// Starts a section. The heading appears only if something is written under it.
+    pub fn section(&mut self, heading: &'static str) {
+        self.heading = Some(heading);
+    }
+
+    pub fn end_section(&mut self) {
+        self.heading = None;
+    }
+
+    fn write_heading(&mut self) {
+        if let Some(heading) = self.heading.take() {
+            writeln!(self.text, "## {heading}").expect(INFALLIBLE);
+        }
+    }
+
+    pub fn row(&mut self, row: impl Display) {
+        self.write_heading();
+        let start = self.text.len();
+        write!(self.text, "{row}").expect(INFALLIBLE);
+        if let Cow::Owned(safe) = escaped(&self.text[start..]) {
+            self.text.replace_range(start.., &safe);
+        }
+        self.text.push('\n');
+    }
+
+    /// Says what the budget left out, and how to get it.
+    pub fn cut(&mut self, what: impl Display, remedy: impl Display) {
+        self.end_section();
+        self.row(format_args!("cut: {what}; {remedy}"));
+    }
+
+    /// Writes those of `lines` that are not on the page yet, each behind its number and a tab.
+    pub fn source<'l>(&mut self, path: &str, lines: impl IntoIterator<Item = &'l Line>) {
+        let file = xxh3_64(path.as_bytes());
+        for line in lines {
+            if self.printed.insert((file, line.line)) {
+                self.write_heading();
+                write!(self.text, "{}\t{}", line.line, line.text).expect(INFALLIBLE);
+                if let Some(altered) = &line.altered {
+                    write!(self.text, "  [{altered}]").expect(INFALLIBLE);
+                }
+                self.text.push('\n');
+            }
+        }
+    }
+
+    pub fn has_line(&self, path: &str, line: u32) -> bool {
+        self.printed.contains(&(xxh3_64(path.as_bytes()), line))
+    }
+}
+
+/// `1 file`, `2 files`.
+pub(super) fn counted(count: usize, noun: &str) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}
+
+pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        write!(text, "{}{item}", if index == 0 { "" } else { separator }).expect(INFALLIBLE);
+    }
+    text
+}
+
+/// An argument of a suggested call, quoted if a shell would split or expand it.
+pub(super) fn word(argument: &str) -> Cow<'_, str> {
+    if argument.chars().all(|character| character.is_alphanumeric() || "_-./:@+,#".contains(character)) {
+        return Cow::Borrowed(argument);
+    }
+    Cow::Owned(format!("'{}'", argument.replace('\'', r"'\''")))
+}

@@ -1,0 +1,29 @@
+//! Which files matter less to a reader. They are listed later, never left out.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Product,
+    Test,
+    /// Generated or vendored.
+    Foreign,
+}
+
+const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "testdata", "fixtures", "examples", "benches"];
+const TEST_MARKS: &[&str] = &["_test.", "_tests.", ".test.", ".test-d.", ".spec.", "_spec.", "Test.", "Tests."];
+const FOREIGN_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "node_modules", "generated", "dist"];
+const FOREIGN_MARKS: &[&str] = &[".min.", ".generated.", ".pb.", "_pb2.", ".Designer."];
+
+/// Judges by the conventions of paths alone.
+pub(super) fn standing(path: &str) -> Standing {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let is = |known: &[&str], marks: &[&str]| {
+        folders.split('/').any(|folder| known.contains(&folder)) || marks.iter().any(|mark| name.contains(mark))
+    };
+    if is(FOREIGN_FOLDERS, FOREIGN_MARKS) {
+        Standing::Foreign
+    } else if is(TEST_FOLDERS, TEST_MARKS) || name.starts_with("test_") || name.starts_with("tests.") {
+        Standing::Test
+    } else {
+        Standing::Product
+    }
+}

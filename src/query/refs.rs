@@ -1,0 +1,97 @@
+//! Who uses a symbol. Every site that spells its name is listed or counted.
+
+use serde::Serialize;
+
+use super::listing::Listing;
+use super::page::{Page, counted, joined};
+use super::selector::select;
+use super::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
+use super::source::Sources;
+use super::warnings::Warnings;
+use super::{Answer, Budget};
+use crate::error::Result;
+use crate::index::{View, Workspace};
+use crate::resolve::{self, Reach};
+
+pub struct Request<'a> {
+    pub symbol: &'a str,
+    /// Examine every file, however common the name.
+    pub all: bool,
+    pub budget: Budget,
+}
+
+#[derive(Serialize)]
+pub struct Refs<'v> {
+    symbol: Listing,
+    uses: Sites<'v>,
+    indirect: Sites<'v>,
+    uncertain: Sites<'v>,
+    /// How many sites of the same name mean another symbol, or something outside the repository.
+    others: usize,
+    outside: usize,
+    files_left: usize,
+    warnings: Warnings,
+}
+
+pub fn refs<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Refs<'v>> {
+    let target = select(workspace, view, request.symbol)?.target;
+    let found = resolve::uses(view, target, if request.all { Reach::All } else { INTERACTIVE_REACH });
+    let mut sources = Sources::new(view);
+    let mut sites = |uses: Vec<_>| Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4);
+    let uses = sites(found.direct.iter().map(|&site| (site, None)).collect())?;
+    let indirect = sites(found.indirect.iter().map(|&(site, through)| (site, Some(through))).collect())?;
+    let uncertain = sites(found.uncertain.iter().map(|&site| (site, None)).collect())?;
+    let mut warnings = Warnings::default();
+    warn_of_gaps(&mut warnings, view, target, &found)?;
+    warnings.rest_on_files(view, [&uses, &indirect, &uncertain].into_iter().flat_map(Sites::files));
+    Ok(Refs {
+        symbol: Listing::of(view, target)?,
+        uses,
+        indirect,
+        uncertain,
+        others: found.others.len(),
+        outside: found.outside.len(),
+        files_left: found.files_left,
+        warnings,
+    })
+}
+
+impl Refs<'_> {
+    fn layout(&self, page: &mut Page) {
+        let sections = [
+            ("Uses", "use", &self.uses),
+            ("Indirect: may reach it at run time", "indirect use", &self.indirect),
+            ("Uncertain: only the name matches", "uncertain site", &self.uncertain),
+        ];
+        let anchors = sections.map(|(.., sites)| page.take(sites.len()));
+        let sources = anchors.map(|anchors| page.take(anchors));
+
+        let mut totals = vec![self.uses.totals("use")];
+        totals.extend((self.indirect.len() > 0).then(|| format!("{} indirect", self.indirect.len())));
+        totals.push(format!("{} uncertain", self.uncertain.len()));
+        totals.extend((self.others > 0).then(|| format!("{} of other symbols with this name", self.others)));
+        totals.extend((self.outside > 0).then(|| format!("{} of names outside the repository", self.outside)));
+        page.row(format_args!("{}: {}", self.symbol.anchor(), totals.join(", ")));
+        self.warnings.write(page);
+
+        let mut missing = Vec::new();
+        for (index, (heading, noun, sites)) in sections.into_iter().enumerate() {
+            page.section(heading);
+            sites.write(page, Shown { anchors: anchors[index], sources: sources[index] });
+            if anchors[index] < sites.len() {
+                missing.push(counted(sites.len() - anchors[index], noun).to_string());
+            }
+        }
+        let bare = anchors.iter().sum::<usize>() - sources.iter().sum::<usize>();
+        missing.extend((bare > 0).then(|| format!("the source of {}", counted(bare, "site"))));
+        if !missing.is_empty() {
+            page.cut(joined(missing, ", "), "raise --budget");
+        }
+    }
+}
+
+impl Answer for Refs<'_> {
+    fn text(&self, budget: Budget) -> Result<String> {
+        budget.fit(|page| self.layout(page))
+    }
+}

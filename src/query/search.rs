@@ -1,0 +1,130 @@
+//! Symbols by name, best match first.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::listing::{Listing, is_data, is_local};
+use super::matching::Pattern;
+use super::page::counted;
+use super::rank::standing;
+use super::selector::{files_at, split_path};
+use super::source::Sources;
+use super::warnings::Warnings;
+use super::{Answer, Budget, facts_of, require_files};
+use crate::error::Result;
+use crate::facts::Posting;
+use crate::index::{View, Workspace};
+use crate::resolve::{FileId, Files, Target};
+
+pub struct Request<'a> {
+    /// A part of a name, perhaps behind a part of its owner's name or a path. Empty for all symbols.
+    pub query: &'a str,
+    pub kind: Option<&'a str>,
+    pub path: Option<&'a str>,
+    pub limit: usize,
+    pub budget: Budget,
+}
+
+#[derive(Serialize)]
+pub struct Search<'v> {
+    /// How many symbols match, of which `symbols` holds the best.
+    total: usize,
+    symbols: Vec<Listing>,
+    /// Near names, when nothing matches.
+    suggestions: Vec<&'v str>,
+    warnings: Warnings,
+}
+
+pub fn search<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Search<'v>> {
+    require_files(view)?;
+    let (path, query) = split_path(request.query.trim());
+    let query = query.replace("::", ".");
+    let (owner, name) = query.rsplit_once('.').unwrap_or(("", &query));
+    let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
+    let mut files = match path.or(request.path) {
+        Some(path) => files_at(workspace, view, path)?,
+        None if name.is_empty() => view.files(),
+        None => defining(view, &pattern),
+    };
+    if let (Some(_), Some(also)) = (path, request.path) {
+        let also = files_at(workspace, view, also)?;
+        files.retain(|file| also.contains(file));
+    }
+
+    let matches_in = |&file: &FileId| -> Result<Vec<_>> {
+        let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());
+        let standing = standing(path);
+        let listed = facts
+            .symbols()
+            .filter(|(_, symbol)| symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label()));
+        let matches = listed.filter_map(|(id, symbol)| {
+            let found = facts.name(symbol.name);
+            let fit = pattern.fit(found, &mut scratch)?;
+            let is_other_owner = if owner.is_empty() {
+                false
+            } else {
+                let qualifier = facts.qualified_name(symbol.parent.some()?).to_lowercase();
+                qualifier.contains(&owner).then_some(qualifier != owner)?
+            };
+            let length = if name.is_empty() { 0 } else { found.len() };
+            let rank = (fit, is_other_owner, standing, is_local(facts, id), is_data(symbol.kind), length, path, id);
+            Some((rank, Target { file, symbol: id }))
+        });
+        Ok(matches.collect())
+    };
+    let mut matches: Vec<_> =
+        files.par_iter().map(matches_in).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    matches.sort_unstable_by_key(|&(rank, _)| rank);
+
+    let best = matches.iter().take(request.limit.min(request.budget.most_lines())).map(|&(_, target)| target);
+    let mut sources = Sources::new(view);
+    let mut warnings = Warnings::default();
+    warnings.rest_on_files(view, best.clone().map(|target| target.file));
+    let mut suggestions = Vec::new();
+    if matches.is_empty() {
+        suggestions = pattern.nearest(view.names(Posting::Defines));
+        if let broken @ 1.. = view.problems().len() {
+            warnings.add(format!("{} could not be read in full; see `status`", counted(broken, "file")));
+        }
+    }
+    let symbols = best.map(|target| Listing::signed_of(&mut sources, target)).collect::<Result<_>>()?;
+    Ok(Search { total: matches.len(), symbols, suggestions, warnings })
+}
+
+/// The files that define a matching name, in no particular order.
+fn defining(view: &View, pattern: &Pattern<'_>) -> Vec<FileId> {
+    let mut scratch = String::new();
+    let names = view.names(Posting::Defines).into_iter().filter(|name| pattern.fit(name, &mut scratch).is_some());
+    let files: rustc_hash::FxHashSet<_> = names.flat_map(|name| view.posted(Posting::Defines, name)).collect();
+    files.into_iter().collect()
+}
+
+impl Answer for Search<'_> {
+    fn text(&self, budget: Budget) -> Result<String> {
+        budget.fit(|page| {
+            let anchors = page.take(self.symbols.len());
+            let signatures = page.take(anchors);
+            page.row(format_args!("{} found", counted(self.total, "symbol")));
+            self.warnings.write(page);
+            if !self.suggestions.is_empty() {
+                page.row(format_args!("near names: {}", self.suggestions.join(", ")));
+            }
+            for (index, symbol) in self.symbols[..anchors].iter().enumerate() {
+                page.row(symbol.row(index < signatures));
+            }
+            if anchors < self.total {
+                let limit = if anchors < self.symbols.len() { "--budget" } else { "--limit" };
+                page.cut(
+                    counted(self.total - anchors, "symbol"),
+                    format_args!("raise {limit}, or narrow by --kind or --path"),
+                );
+            } else if signatures < anchors {
+                page.cut(counted(anchors - signatures, "signature"), "raise --budget");
+            }
+        })
+    }
+
+    fn is_negative(&self) -> bool {
+        self.total == 0
+    }
+}

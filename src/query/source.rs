@@ -1,0 +1,97 @@
+//! The only way by which source text reaches an answer.
+//!
+//! A [`Line`] is exactly what the file holds, or says how it differs. Signatures are cut from such
+//! lines, so whatever must never be shown is withheld in one place: [`Source::line`].
+
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::escape::escape_where;
+use crate::error::{Error, Result};
+use crate::index::View;
+use crate::lang::text::decode;
+use crate::resolve::{FileId, Files};
+
+/// How many bytes are shown of a line that is only context, so that minified code cannot flood an answer.
+pub(super) const CONTEXT_WIDTH: usize = 240;
+
+#[derive(Debug, Serialize)]
+pub(super) struct Line {
+    pub line: u32,
+    pub text: String,
+    /// How `text` differs from the file, so that nobody writes it back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub altered: Option<String>,
+}
+
+pub(super) struct Source {
+    text: String,
+    /// Where each line ends, before its line feed.
+    ends: Vec<usize>,
+    /// Whether the file's own lines end in CR LF. Those of `text` never do.
+    pub is_crlf: bool,
+}
+
+impl Source {
+    pub fn new(path: &str, bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes).ok_or_else(|| Error::new(format!("{path} is binary")))?.text.into_owned();
+        let mut ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        if !text.is_empty() && !text.ends_with('\n') {
+            ends.push(text.len());
+        }
+        let is_crlf = memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"));
+        Ok(Self { text, ends, is_crlf })
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    /// Those of the lines `range` that exist, each clipped to `width` bytes.
+    pub fn lines(&self, range: RangeInclusive<u32>, width: usize) -> impl Iterator<Item = Line> {
+        ((*range.start()).max(1)..=self.line_count().min(*range.end())).map(move |number| self.line(number, width))
+    }
+
+    fn line(&self, number: u32, width: usize) -> Line {
+        let index = number as usize - 1;
+        let start = index.checked_sub(1).map_or(0, |above| self.ends[above] + 1);
+        let whole = &self.text[start..self.ends[index]];
+        let kept = &whole[..whole.floor_char_boundary(width)];
+        let text = escape_where(kept, |character| character.is_control() && character != '\t');
+        let altered = match (whole.len() - kept.len(), &text) {
+            (0, Cow::Borrowed(_)) => None,
+            (0, Cow::Owned(_)) => Some("control characters escaped".to_owned()),
+            (clipped, _) => Some(format!("clipped: {clipped} more bytes")),
+        };
+        Line { line: number, text: text.into_owned(), altered }
+    }
+
+    /// Gives the lines to something that only takes statistics of them.
+    pub fn measure<T>(&self, statistics: impl FnOnce(std::str::Lines<'_>) -> T) -> T {
+        statistics(self.text.lines())
+    }
+}
+
+/// Reads each file of a view at most once for an answer.
+pub(super) struct Sources<'v> {
+    pub view: &'v View,
+    read: FxHashMap<FileId, Rc<Source>>,
+}
+
+impl<'v> Sources<'v> {
+    pub fn new(view: &'v View) -> Self {
+        Self { view, read: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, file: FileId) -> Result<Rc<Source>> {
+        Ok(Rc::clone(match self.read.entry(file) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Rc::new(Source::new(self.view.path(file), &self.view.source(file)?)?)),
+        }))
+    }
+}

@@ -1,0 +1,59 @@
+//! What an answer must admit about the files that it rests on.
+
+use serde::Serialize;
+
+use super::page::{Page, counted};
+use crate::facts::{Facts, Problem};
+use crate::index::View;
+use crate::resolve::{FileId, Files};
+
+/// Text shows this many and counts the rest.
+const SHOWN: usize = 3;
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Warnings(Vec<String>);
+
+impl Warnings {
+    pub fn add(&mut self, warning: String) {
+        if !self.0.contains(&warning) {
+            self.0.push(warning);
+        }
+    }
+
+    pub fn rest_on(&mut self, path: &str, facts: &Facts) {
+        let problems = facts.problems();
+        if let Some(problem) = problems.iter().find(|problem| problem.kind.skips_file()).or(problems.first()) {
+            self.add(describe(path, problem));
+        }
+    }
+
+    pub fn rest_on_files(&mut self, view: &View, files: impl IntoIterator<Item = FileId>) {
+        let mut last = None;
+        for file in files {
+            if last.replace(file) != Some(file)
+                && let Some(facts) = view.facts(file)
+            {
+                self.rest_on(view.path(file), facts);
+            }
+        }
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        for warning in self.0.iter().take(SHOWN) {
+            page.row(format_args!("warning: {warning}"));
+        }
+        if self.0.len() > SHOWN {
+            page.row(format_args!("warning: problems in {}; see `status`", counted(self.0.len() - SHOWN, "more file")));
+        }
+    }
+}
+
+/// `shop/cart.py did not parse cleanly (line 12)`
+pub(super) fn describe(path: &str, problem: &Problem) -> String {
+    let what = problem.kind.describe();
+    match problem.line.get() {
+        _ if problem.kind.skips_file() => format!("{path} {what}, so it is skipped"),
+        0 => format!("{path} {what}"),
+        line => format!("{path} {what} (line {line})"),
+    }
+}
