@@ -139,6 +139,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn overridden(&self, member: Def<'a>) -> Related<'a> {
+        if let Some(found) = member.file.rules.overridden(self, member) {
+            return found.into_iter().map(|def| (def, 1)).collect();
+        }
         let Some(holder) = member.parent().filter(|_| takes_part(member)) else { return Vec::new() };
         // An extension that names a trait implements that trait's members and no others.
         let bases = match self.named_bases(holder) {
@@ -154,6 +157,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn overriding(&self, member: Def<'a>) -> Related<'a> {
+        if let Some(found) = member.file.rules.overriding(self, member) {
+            return found.into_iter().map(|def| (def, 1)).collect();
+        }
         let Some(owner) = self.owner_of(member).filter(|_| takes_part(member)) else { return Vec::new() };
         // Extensions of foreign types implement a trait too, though no subtype of ours stands behind them.
         let extensions =

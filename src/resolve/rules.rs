@@ -1,7 +1,7 @@
 //! What a language tells the resolver. Each default is the rule that most languages share.
 
 use super::*;
-use crate::facts::{Facts, Space, SymbolKind};
+use crate::facts::{ExprId, Facts, Space, SymbolKind};
 
 /// The properties of a language that need no code.
 pub struct Traits {
@@ -84,6 +84,11 @@ pub trait Rules: Sync {
     /// A member of one value that is neither a union nor a module.
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         r.inherited_member(receiver, query)
+    }
+
+    /// A member of `receiver`, an expression of the asking file whose value is unknown.
+    fn member_of_unknown<'a>(&self, _r: &Resolver<'a>, _receiver: ExprId, _query: Query<'a>) -> Lookup<'a> {
+        Lookup::Unknown
     }
 
     /// The value of a name that means this symbol, where the language departs from the usual one.
@@ -169,6 +174,16 @@ pub trait Rules: Sync {
         Vec::new()
     }
 
+    /// The members that a member overrides or implements, where these are not its namesakes in supertypes.
+    fn overridden<'a>(&self, _r: &Resolver<'a>, _member: Def<'a>) -> Option<Vec<Def<'a>>> {
+        None
+    }
+
+    /// The members that override or implement a member, where these are not its namesakes in subtypes.
+    fn overriding<'a>(&self, _r: &Resolver<'a>, _member: Def<'a>) -> Option<Vec<Def<'a>>> {
+        None
+    }
+
     /// Whether a member takes the place of a base's member of the same name.
     fn can_override(&self, def: Def<'_>) -> bool {
         def.kind() != SymbolKind::Constructor || !self.traits().has_overloads
@@ -189,7 +204,7 @@ pub struct Query<'a> {
 pub struct Operation<'a> {
     pub operator: &'a str,
     pub file: &'a Source<'a>,
-    pub operands: &'a [crate::facts::ExprId],
+    pub operands: &'a [ExprId],
 }
 
 impl<'a> Operation<'a> {

@@ -1,0 +1,74 @@
+//! Go, with `go.mod` and `go.work`.
+//!
+//! A selector follows pointers by itself, so `*T` is lowered as `T`. A type such as `type Hash []byte`
+//! is a `TypeAlias` that has a scope for members; a true alias has none.
+
+mod builds;
+mod declarations;
+mod expressions;
+mod interfaces;
+mod modules;
+mod packages;
+mod rules;
+mod selectors;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use super::Reader;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId};
+
+pub const READERS: &[Reader] = &[
+    Reader { language: "go", patterns: &["*.go"], is_manifest: false, rules: &rules::Go, read },
+    Reader { language: "go", patterns: &["go.mod"], is_manifest: true, rules: &rules::Go, read: modules::read_module },
+    Reader {
+        language: "go",
+        patterns: &["go.work"],
+        is_manifest: true,
+        rules: &rules::Go,
+        read: modules::read_workspace,
+    },
+];
+
+vocabulary! {
+    kinds: ArrayType AssignmentStatement BinaryExpression Block CallExpression ChannelType CommunicationCase
+        CompositeLiteral ConstDeclaration ConstSpec DecStatement DefaultCase ExpressionCase ExpressionList ExpressionSwitchStatement
+        False FieldDeclaration FloatLiteral ForStatement FuncLiteral FunctionDeclaration FunctionType GenericType
+        Identifier IfStatement ImaginaryLiteral ImplicitLengthArrayType ImportDeclaration ImportSpec IncStatement
+        IndexExpression IntLiteral InterfaceType InterpretedStringLiteral Iota KeyedElement LiteralElement LiteralValue
+        MapType MethodDeclaration MethodElem NegatedType Nil PackageClause PackageIdentifier ParameterList
+        ParenthesizedExpression ParenthesizedType PointerType QualifiedType RangeClause RawStringLiteral
+        ReceiveStatement RuneLiteral SelectorExpression ShortVarDeclaration SliceExpression SliceType StructType True
+        TypeAlias TypeAssertionExpression TypeCase TypeConstraint TypeConversionExpression TypeDeclaration TypeElem
+        TypeIdentifier TypeInstantiationExpression TypeSwitchStatement UnaryExpression VarDeclaration VarSpecList
+        VariadicArgument VariadicParameterDeclaration;
+    fields: Alias Arguments Body Element Field Function Initializer Key Left Length Name Operand Parameters Path
+        Receiver Result Right Type TypeArguments TypeParameters Value;
+}
+
+/// The prelude's names for the types that Go writes with syntax. An array is a slice here.
+const SLICE: &str = "_slice";
+const MAP: &str = "_map";
+const CHANNEL: &str = "_channel";
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+
+fn read(source: &str, facts: &mut Builder) {
+    use super::extractor::Extractor;
+    GRAMMAR.read(source, facts, |root, facts| {
+        builds::read_constraint(root, facts);
+        Extract { facts, has_tests: false }.walk(root);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    /// Whether the file imports `testing` or belongs to an external test package.
+    has_tests: bool,
+}
+
+fn is_exported(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
