@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use gix::bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Case {
     #[default]
     Exact,

@@ -7,8 +7,10 @@ mod id;
 mod ignore;
 mod objects;
 mod pack;
+mod program;
 mod refs;
 mod tracked;
+mod tree;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ pub use ignore::{Case, Ignores};
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
 pub use tracked::Tracked;
+pub use tree::Tree;
 pub use writer::{ObjectWriter, Packing};
 
 use crate::error::{Context, Error, Result};
@@ -28,6 +31,7 @@ const IDENTITY: &str = "git-codegraph <git-codegraph@localhost>";
 pub struct Repository {
     inner: gix::ThreadSafeRepository,
     root: PathBuf,
+    git_directory: PathBuf,
     common_directory: PathBuf,
     index_file: PathBuf,
     hash: HashKind,
@@ -55,6 +59,7 @@ impl Repository {
         let root = local.workdir().unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
         Ok(Some(Self {
             root,
+            git_directory: local.git_dir().canonicalize().cannot(opening)?,
             common_directory: local.common_dir().canonicalize().cannot(opening)?,
             index_file: local.index_path(),
             hash: HashKind(local.object_hash()),
@@ -117,7 +122,7 @@ impl Repository {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct WorktreeSettings {
     /// The ignore rules that lie outside the worktree.
     pub excludes: Vec<u8>,

@@ -1,12 +1,18 @@
 //! Reads objects. Nothing is ever downloaded: what a partial clone lacks is reported as missing.
 
+use std::sync::Arc;
+
 use gix::objs::tree::EntryKind as Mode;
 
+use super::tree::Unwritten;
 use super::{Id, Repository, failure};
 use crate::error::{Error, Result};
 
 /// One thread's access to the object store.
-pub struct Objects(gix::Repository);
+pub struct Objects {
+    pub(super) store: gix::Repository,
+    pub(super) unwritten: Option<Arc<Unwritten>>,
+}
 
 pub enum Blob {
     Bytes(Vec<u8>),
@@ -39,7 +45,7 @@ impl Repository {
         let mut local = self.inner.to_thread_local();
         // Facts are keyed by id, so an id must mean the same bytes in every clone.
         local.objects.ignore_replacements = true;
-        Objects(local)
+        Objects { store: local, unwritten: None }
     }
 }
 
@@ -47,18 +53,25 @@ impl Objects {
     /// Reads a blob unless it has more than `limit` bytes.
     pub fn blob(&self, id: Id, limit: u64) -> Result<Blob> {
         let failed = |error| failure(&format!("read the blob {id}"), &error);
-        Ok(match self.0.try_find_header(id.to_gix()).map_err(failed)? {
+        Ok(match self.store.try_find_header(id.to_gix()).map_err(failed)? {
             None => Blob::Missing,
             Some(header) if header.size() > limit => Blob::TooLarge,
-            Some(_) => Blob::Bytes(self.0.find_blob(id.to_gix()).map_err(failed)?.take_data()),
+            Some(_) => Blob::Bytes(self.store.find_blob(id.to_gix()).map_err(failed)?.take_data()),
         })
     }
 
     /// The regular files and the directories of a tree: no symlinks and no submodules.
     pub fn tree(&self, id: Id) -> Result<Vec<TreeEntry>> {
         let failed = |error| failure(&format!("read the tree {id}"), &error);
-        let tree = self.0.find_tree(id.to_gix()).map_err(failed)?;
-        let decoded = gix::objs::TreeRef::from_bytes(&tree.data, self.0.object_hash()).map_err(failed)?;
+        let stored;
+        let bytes = match self.unwritten.as_ref().and_then(|unwritten| unwritten.get(&id)) {
+            Some(bytes) => bytes,
+            None => {
+                stored = self.store.find_tree(id.to_gix()).map_err(failed)?;
+                &stored.data
+            }
+        };
+        let decoded = gix::objs::TreeRef::from_bytes(bytes, self.store.object_hash()).map_err(failed)?;
         let entries = decoded.entries.iter().filter_map(|entry| {
             let kind = match entry.mode.kind() {
                 Mode::Blob | Mode::BlobExecutable => EntryKind::File,
@@ -81,6 +94,6 @@ impl Objects {
     }
 
     fn commit(&self, id: Id) -> Result<gix::Commit<'_>> {
-        self.0.find_commit(id.to_gix()).map_err(|error| failure(&format!("read the commit {id}"), &error))
+        self.store.find_commit(id.to_gix()).map_err(|error| failure(&format!("read the commit {id}"), &error))
     }
 }

@@ -3,11 +3,10 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::{IDENTITY, Id, Repository, failure};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 
 /// Git holds the lock of a ref for moments, so one that lasts through all these pauses has no owner.
 const LOCK_PAUSE: Duration = Duration::from_millis(20);
@@ -36,7 +35,7 @@ impl Repository {
     /// The target of a ref, given by its full name.
     pub fn reference(&self, name: &str) -> Result<Option<Id>> {
         if self.has_reftable {
-            return Ok(Id::from_hex(self.run(&["rev-parse", "--quiet", "--verify", name])?.stdout.trim_ascii()));
+            return self.git(&["rev-parse", "--quiet", "--verify", name]).id();
         }
         let local = self.inner.to_thread_local();
         let found = local.try_find_reference(name).map_err(|error| failure(&format!("read {name}"), &error))?;
@@ -67,18 +66,7 @@ impl Repository {
     }
 
     fn change(&self, name: &str, arguments: &[&str]) -> Result<()> {
-        let output = self.run(arguments)?;
-        if output.status.success() {
-            return Ok(());
-        }
-        Err(Error::new(format!("cannot update {name}: {}", String::from_utf8_lossy(&output.stderr).trim())))
-    }
-
-    fn run(&self, arguments: &[&str]) -> Result<Output> {
-        let mut git = Command::new("git");
-        // Hooks are the repository's code, which a query never runs.
-        git.arg("--git-dir").arg(self.inner.git_dir()).args(["-c", "core.hooksPath=/dev/null"]).args(arguments);
-        git.env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null()).output().cannot(|| "run git")
+        self.git(arguments).text(&format!("update {name}")).map(drop)
     }
 }
 

@@ -5,7 +5,7 @@ use gix::index::entry::Flags;
 use super::{Repository, failure};
 use crate::error::Result;
 
-pub struct Tracked(gix::index::State);
+pub struct Tracked(pub(super) gix::index::State);
 
 impl Repository {
     pub fn tracked(&self) -> Result<Tracked> {

@@ -153,6 +153,10 @@ impl Cache {
         self.dropped_damage
     }
 
+    pub fn is_intact(&self) -> bool {
+        self.segments.iter().all(Segment::is_intact)
+    }
+
     /// Deletes the segments in which a read has met damage, and tells whether there were any.
     pub fn discard_damaged(&self) -> Result<bool> {
         let damaged: Vec<_> = self.segments.iter().filter(|segment| segment.is_damaged()).collect();

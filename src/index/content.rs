@@ -28,21 +28,42 @@ impl Stamp {
     /// A second change within the same tick of the clock would leave the status as it is, so a file
     /// that changed just now gets a stamp that vouches for nothing.
     pub fn of(status: &Metadata, now: SystemTime) -> Self {
-        let nanoseconds = |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64);
-        let modified = status.modified().unwrap_or(now);
-        let (changed, inode) = change_time_and_inode(status).unwrap_or((modified, 0));
-        let tick = if nanoseconds(changed) % 1_000_000_000 == 0 { COARSE_TICK } else { FINE_TICK };
-        if !now.duration_since(changed).is_ok_and(|age| age > tick) {
-            return Self::default();
+        let changed = change_time_and_inode(status).map_or_else(|| status.modified().unwrap_or(now), |(time, _)| time);
+        let tick = if nanoseconds(changed).is_multiple_of(1_000_000_000) { COARSE_TICK } else { FINE_TICK };
+        if now.duration_since(changed).is_ok_and(|age| age > tick) {
+            Self(status_digest(status))
+        } else {
+            Self::default()
         }
-        let fields = [nanoseconds(modified), nanoseconds(changed), inode, status.len()];
-        Self(xxh3_64(fields.map(u64::to_le_bytes).as_flattened()))
     }
 
     /// Whether nothing changed between this stamp and the later one.
     pub fn vouches_for(self, later: Self) -> bool {
         self == later && self != Self::default()
     }
+}
+
+/// A digest of the size, the inode and the times.
+pub fn status_digest(status: &Metadata) -> u64 {
+    let modified = status.modified().unwrap_or(UNIX_EPOCH);
+    let (changed, inode) = change_time_and_inode(status).unwrap_or((modified, 0));
+    let fields = [nanoseconds(modified), nanoseconds(changed), inode, status.len()];
+    xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
+}
+
+fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+/// Whether the file can be changed through a name in another directory.
+#[cfg(unix)]
+pub fn has_other_names(status: &Metadata) -> bool {
+    status.is_file() && std::os::unix::fs::MetadataExt::nlink(status) > 1
+}
+
+#[cfg(not(unix))]
+pub fn has_other_names(_: &Metadata) -> bool {
+    false
 }
 
 /// Unlike the time of modification, no program can set this time back.

@@ -10,11 +10,16 @@ mod cache;
 mod content;
 mod fill;
 mod pages;
+mod revision;
 mod scan;
 mod segment;
 mod state;
+#[cfg(test)]
+mod tests;
 mod update;
 mod view;
+mod warm;
+mod watcher;
 mod workspace;
 
 pub use fill::Progress;

@@ -15,7 +15,8 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::content::{Content, Stamp, read_within_limit};
+use super::content::{Content, Stamp, has_other_names, read_within_limit};
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
 use crate::lang::Dialect;
@@ -66,6 +67,12 @@ struct RuleFile {
     text: Vec<u8>,
 }
 
+/// Whether a file of this name can affect a scan.
+pub fn matters(name: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(name);
+    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || Dialect::of_path(&name).is_some()
+}
+
 pub struct Scanned {
     /// Whether the table is worth saving.
     pub changed: bool,
@@ -73,7 +80,13 @@ pub struct Scanned {
 }
 
 impl StatTable {
-    pub fn refresh(&mut self, root: &Path, repository: Option<&Repository>) -> Result<Scanned> {
+    /// Afterwards `watcher` watches all that the scan looked at.
+    pub fn refresh(
+        &mut self,
+        root: &Path,
+        repository: Option<&Repository>,
+        watcher: Option<&Watcher>,
+    ) -> Result<Scanned> {
         let now = SystemTime::now();
         let settings = repository.map(Repository::worktree_settings).unwrap_or_default();
         let index_status = repository.and_then(|repository| fs::metadata(repository.index_file()).ok());
@@ -81,6 +94,7 @@ impl StatTable {
         let scan = Scan {
             root,
             repository,
+            watcher,
             hash: repository.map(Repository::hash).unwrap_or_default(),
             now,
             git_index_changed: repository.is_some() && !self.git_index.vouches_for(git_index),
@@ -123,6 +137,7 @@ struct Rules<'a> {
 struct Scan<'a> {
     root: &'a Path,
     repository: Option<&'a Repository>,
+    watcher: Option<&'a Watcher>,
     hash: HashKind,
     now: SystemTime,
     git_index_changed: bool,
@@ -141,6 +156,9 @@ struct Entry {
 impl Scan<'_> {
     /// `prefix` is the directory's path: empty, or ending in a slash.
     fn directory(&self, directory: &mut Directory, prefix: &str, outer: &Rules<'_>) -> Result<()> {
+        if let Some(watcher) = self.watcher {
+            watcher.watch(&self.root.join(prefix));
+        }
         let stamp = self.stamp(prefix);
         let mut entries = (!directory.stamp.vouches_for(stamp)).then(|| self.list(prefix));
         let rule_files = [(&mut directory.git_ignore, GIT_IGNORE_FILE), (&mut directory.own_ignore, IGNORE_FILE)];
@@ -277,7 +295,13 @@ impl Scan<'_> {
     }
 
     fn stamp(&self, path: &str) -> Stamp {
-        fs::symlink_metadata(self.root.join(path)).map(|status| Stamp::of(&status, self.now)).unwrap_or_default()
+        let path = self.root.join(path);
+        let mut status = fs::symlink_metadata(&path);
+        if let Some(watcher) = self.watcher.filter(|_| status.as_ref().is_ok_and(has_other_names)) {
+            watcher.watch(&path);
+            status = fs::symlink_metadata(&path);
+        }
+        status.map(|status| Stamp::of(&status, self.now)).unwrap_or_default()
     }
 
     fn tracked(&self) -> Result<Option<&Tracked>> {

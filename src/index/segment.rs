@@ -17,6 +17,7 @@ use rkyv::rancor::Failure;
 use rustc_hash::FxHashMap;
 use tempfile::NamedTempFile;
 
+use super::content::status_digest;
 use super::pages::{PageWriter, Pages};
 use crate::facts::{Facts, Posting, Problem, Run};
 use crate::store::Key;
@@ -50,6 +51,8 @@ pub struct Entry {
 
 pub struct Segment {
     path: PathBuf,
+    /// Of the file when it was mapped.
+    status: u64,
     pages: Pages,
     contents: Range<usize>,
     /// By slot, whether [`Facts::open`] has accepted the block.
@@ -64,12 +67,14 @@ fn number_at(bytes: &[u8]) -> Option<usize> {
 impl Segment {
     /// `None` if the file is damaged.
     pub fn open(path: &Path) -> io::Result<Option<Self>> {
-        Ok(Pages::map(&File::open(path)?)?.and_then(|pages| {
+        let file = File::open(path)?;
+        let status = status_digest(&file.metadata()?);
+        Ok(Pages::map(&file)?.and_then(|pages| {
             let end = pages.len().checked_sub(4)?;
             let contents = number_at(pages.get(end..pages.len())?)?..end;
             let checked = rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
             let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
-            Some(Self { path: path.to_owned(), pages, contents, opened, damaged: AtomicBool::new(false) })
+            Some(Self { path: path.to_owned(), status, pages, contents, opened, damaged: AtomicBool::new(false) })
         }))
     }
 
@@ -88,6 +93,11 @@ impl Segment {
 
     pub fn is_damaged(&self) -> bool {
         self.damaged.load(Relaxed)
+    }
+
+    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    pub fn is_intact(&self) -> bool {
+        !self.is_damaged() && self.path.metadata().is_ok_and(|status| status_digest(&status) == self.status)
     }
 
     pub fn entries(&self) -> &[ArchivedEntry] {

@@ -9,9 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::{Cache, Location, WriteLock};
 use super::fill::{self, Parsed, Sources};
+use super::revision::Revision;
 use super::scan::{Directory, StatTable};
 use super::state::State;
 use super::view::{File, Origin, Summary};
+use super::watcher::Watcher;
 use super::workspace::ViewOptions;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
@@ -26,29 +28,59 @@ pub struct Updated {
     pub files: Vec<File>,
     pub summary: Summary,
     pub warnings: Vec<String>,
+    /// How many of the first warnings are about the worktree, and so hold while it stays as it is.
+    /// `None` if the view lacks files that git may have fetched by the next update.
+    pub lasting_warnings: Option<usize>,
+}
+
+/// Whose files an update is for.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    /// The snapshot of `HEAD` is stored on the way.
+    Worktree(Option<&'a Watcher>),
+    /// Only the cache is filled.
+    Revision(&'a Revision),
 }
 
 /// `parsed` gathers the keys of the files that were parsed.
-pub fn update(sources: Sources<'_>, options: &ViewOptions<'_>, parsed: &mut FxHashSet<Key>) -> Result<Updated> {
+pub fn update(
+    sources: Sources<'_>,
+    subject: Subject<'_>,
+    options: &ViewOptions<'_>,
+    parsed: &mut FxHashSet<Key>,
+) -> Result<Updated> {
     let Sources { root, repository } = sources;
     let location = Location::choose(root, repository)?;
     let load = || if options.force { State::default() } else { State::load(&location.directory, root) };
     let (mut state, cache) = rayon::join(load, || Cache::open(&location.directory));
-    let commit = repository.map(Repository::head).transpose()?.flatten();
-    let warnings = observe(&mut state, sources, commit, &location.directory)?;
 
-    let mut files = Vec::new();
-    add_worktree_files(&state.table.root, state.head.as_ref(), "", &mut files);
-    sort_by_path(&mut files);
-    if let Some(head) = &state.head {
-        add_absent_files(head, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
-    }
+    let (mut files, mut warnings) = (Vec::new(), Vec::new());
+    let (commit, listing) = match subject {
+        Subject::Worktree(watcher) => {
+            let commit = repository.map(Repository::head).transpose()?.flatten();
+            warnings = observe(&mut state, sources, watcher, commit, &location.directory)?;
+            add_worktree_files(&state.table.root, state.head.as_ref(), "", &mut files);
+            sort_by_path(&mut files);
+            if let Some(head) = &state.head {
+                add_absent_files(head, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
+            }
+            (commit, state.head)
+        }
+        Subject::Revision(revision) => {
+            let listing = Listing::of_tree(&revision.objects(), revision.tree.id, state.head)?;
+            files = committed_files(&listing, |_| true);
+            sort_by_path(&mut files);
+            (revision.commit, Some(listing))
+        }
+    };
+    let (found, lasting_warnings) = (files.len(), warnings.len());
 
-    let head = repository.zip(commit).zip(state.head.as_ref());
-    let head = head.map(|((repository, commit), listing)| Head { repository, commit, listing });
+    let is_to_store = location.is_in_git && !matches!(subject, Subject::Revision(_));
+    let head = repository.zip(listing.as_ref());
+    let head = head.map(|(repository, listing)| Head { repository, commit, listing, is_to_store });
     let mut snapshot = head.and_then(|head| Store::open(head.repository).snapshot_of(head.listing.tree));
     let mut update = Update { sources, location: &location, options, cache: cache?, files, parsed, warnings };
-    let lacks_snapshot = head.is_some() && location.is_in_git && snapshot.is_none();
+    let lacks_snapshot = head.is_some() && is_to_store && snapshot.is_none();
     if options.force || lacks_snapshot || update.files.iter().any(|file| update.cache.place(&file.key).is_none()) {
         snapshot = update.write(head)?;
     }
@@ -67,11 +99,18 @@ pub fn update(sources: Sources<'_>, options: &ViewOptions<'_>, parsed: &mut FxHa
         snapshot: snapshot.map(|id| id.to_string()),
         cache: location.directory,
     };
-    Ok(Updated { cache, files, summary, warnings })
+    let lasting_warnings = Some(lasting_warnings).filter(|_| files.len() == found);
+    Ok(Updated { cache, files, summary, warnings, lasting_warnings })
 }
 
 /// Scans the worktree and lists `HEAD`, at once, and saves what changed. Returns warnings.
-fn observe(state: &mut State, sources: Sources<'_>, commit: Option<Id>, cache: &Path) -> Result<Vec<String>> {
+fn observe(
+    state: &mut State,
+    sources: Sources<'_>,
+    watcher: Option<&Watcher>,
+    commit: Option<Id>,
+    cache: &Path,
+) -> Result<Vec<String>> {
     let Sources { root, repository } = sources;
     let previous = state.head.take();
     let previous_tree = previous.as_ref().map(|listing| listing.tree);
@@ -81,7 +120,8 @@ fn observe(state: &mut State, sources: Sources<'_>, commit: Option<Id>, cache: &
         Listing::of_tree(&objects, objects.tree_of(commit)?, previous).map(Some)
     };
     let has_worktree = !repository.is_some_and(Repository::is_bare);
-    let (head, scanned) = rayon::join(list_head, || has_worktree.then(|| state.table.refresh(root, repository)));
+    let (head, scanned) =
+        rayon::join(list_head, || has_worktree.then(|| state.table.refresh(root, repository, watcher)));
     let (changed, mut warnings) =
         scanned.transpose()?.map(|scanned| (scanned.changed, scanned.warnings)).unwrap_or_default();
     match head {
@@ -150,11 +190,13 @@ fn committed_files(listing: &Listing, mut is_wanted: impl FnMut(&Key) -> bool) -
     files
 }
 
+/// The tree that the view starts from.
 #[derive(Clone, Copy)]
 struct Head<'a> {
     repository: &'a Repository,
-    commit: Id,
+    commit: Option<Id>,
     listing: &'a Listing,
+    is_to_store: bool,
 }
 
 struct Update<'a> {
@@ -188,14 +230,13 @@ impl Update<'_> {
     }
 
     fn write_with_store(&mut self, lock: &WriteLock, head: Head<'_>) -> Result<Option<Id>> {
-        let Head { repository, commit, listing } = head;
+        let Head { repository, commit, listing, is_to_store } = head;
         let mut store = Store::open(repository);
         if self.options.force {
             store.forget_all();
         }
-        let may_store = self.location.is_in_git;
         let to_store =
-            |store: &Store<'_>| Some(listing).filter(|_| may_store && store.snapshot_of(listing.tree).is_none());
+            |store: &Store<'_>| Some(listing).filter(|_| is_to_store && store.snapshot_of(listing.tree).is_none());
 
         let missing = self.missing(to_store(&store));
         let is_needed = to_store(&store).is_some() || missing.iter().any(File::is_committed);

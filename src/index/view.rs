@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
+use super::revision::read_blob;
 use super::segment::{ArchivedEntry, Segment, Slot};
 use super::update::Updated;
 use super::workspace::too_large;
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
-use crate::git::{Blob, Repository};
-use crate::lang::{Dialect, MAX_FILE_BYTES};
+use crate::git::Repository;
+use crate::lang::Dialect;
 use crate::resolve::{FileId, Files, Rules};
 use crate::store::Key;
 
@@ -64,13 +65,15 @@ pub struct View {
     next_twin: Vec<Option<FileId>>,
     summary: Summary,
     warnings: Vec<String>,
+    /// See [`Updated::lasting_warnings`].
+    lasting_warnings: Option<usize>,
     /// Whether a file was read that no longer matches its facts.
     outdated: AtomicBool,
 }
 
 impl View {
     pub(super) fn new(root: PathBuf, repository: Option<Arc<Repository>>, updated: Updated) -> Option<Self> {
-        let Updated { cache, files, summary, warnings } = updated;
+        let Updated { cache, files, summary, warnings, lasting_warnings } = updated;
         let places: Vec<_> = files.iter().map(|file| cache.place(&file.key)).collect::<Option<_>>()?;
         let mut first_file: Vec<_> =
             cache.segments().iter().map(|segment| vec![None; segment.entries().len()]).collect();
@@ -80,19 +83,48 @@ impl View {
                 first_file[place.segment as usize][usize::from(place.slot)].replace(FileId(index as u32));
         }
         let outdated = AtomicBool::new(false);
-        Some(Self { root, repository, cache, files, places, first_file, next_twin, summary, warnings, outdated })
+        Some(Self {
+            root,
+            repository,
+            cache,
+            files,
+            places,
+            first_file,
+            next_twin,
+            summary,
+            warnings,
+            lasting_warnings,
+            outdated,
+        })
+    }
+
+    /// The view as a second update would give it if nothing changed, unless that one could do better.
+    pub(super) fn reused(mut self) -> Option<Self> {
+        self.warnings.truncate(self.lasting_warnings?);
+        self.summary = Summary { parsed: 0, reused: self.summary.files, ..self.summary };
+        Some(self)
+    }
+
+    /// The paths whose content differs between two views, with the file of each that has one, sorted.
+    pub fn changes_to<'v>(&'v self, newer: &'v Self) -> Vec<(&'v str, Option<FileId>, Option<FileId>)> {
+        let mut changes = Vec::new();
+        for (old, file) in self.files().into_iter().zip(&self.files) {
+            let new = newer.find(&file.path);
+            if new.is_none_or(|new| newer.files[new.0 as usize].key != file.key) {
+                changes.push((file.path.as_str(), Some(old), new));
+            }
+        }
+        let added = newer.files().into_iter().filter(|&new| self.find(newer.path(new)).is_none());
+        changes.extend(added.map(|new| (newer.path(new), None, Some(new))));
+        changes.sort_by_key(|&(path, ..)| path);
+        changes
     }
 
     /// The bytes that the file's facts describe.
     pub fn source(&self, file: FileId) -> Result<Vec<u8>> {
         let File { path, key, origin, .. } = &self.files[file.0 as usize];
         let Origin::Worktree { checksum, .. } = *origin else {
-            let blob = self.repository.as_ref().map(|repository| repository.objects().blob(key.blob, MAX_FILE_BYTES));
-            return match blob.transpose()? {
-                Some(Blob::Bytes(bytes)) => Ok(bytes),
-                Some(Blob::TooLarge) => Err(too_large(path)),
-                Some(Blob::Missing) | None => Err(Blob::missing(path)),
-            };
+            return read_blob(self.repository.as_ref().expect("only a repository has blobs"), key.blob, path);
         };
         let read = read_within_limit(&self.root.join(path));
         if !read.as_ref().is_ok_and(|bytes| Content::checksum(bytes.as_deref()) == checksum) {

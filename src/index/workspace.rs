@@ -8,22 +8,28 @@ use rustc_hash::FxHashSet;
 
 use super::content::read_within_limit;
 use super::fill::{Progress, Sources, extract};
-use super::update::{REBUILT_CACHE, update};
+use super::revision::Revision;
+use super::update::{REBUILT_CACHE, Subject, update};
 use super::view::View;
+use super::warm::Warm;
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
-use crate::git::Repository;
+use crate::git::{EntryKind, Repository};
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 
 /// How often a query starts over because the cache was damaged or a file changed under it. Each
 /// round finds the damage in some segments only, so there are several.
 const ATTEMPTS: usize = 8;
 
-/// Holds nothing that can go stale, so a server may keep it for ever.
+/// Never answers from anything stale, so a server may keep it for ever.
 pub struct Workspace {
     root: PathBuf,
     /// Where relative paths start.
     directory: PathBuf,
+    is_bare: bool,
+    /// `None` for the worktree.
+    revision: Option<Revision>,
+    pub(super) warm: Option<Warm>,
 }
 
 #[derive(Default)]
@@ -64,8 +70,21 @@ impl Workspace {
                 Error::new(format!("{} is not a directory", directory.display())).hint("name the project's directory")
             );
         }
-        let root = Repository::discover(&directory)?.map_or_else(|| directory.clone(), |found| found.root().to_owned());
-        Ok(Self { root, directory })
+        let repository = Repository::discover(&directory)?;
+        let root = repository.as_ref().map_or_else(|| directory.clone(), |found| found.root().to_owned());
+        let is_bare = repository.as_ref().is_some_and(Repository::is_bare);
+        Ok(Self { root, directory, is_bare, revision: None, warm: None })
+    }
+
+    /// For a workspace that answers many queries: it watches the worktree from its first scan until it
+    /// is dropped, and scans again only after a change. Where it cannot watch, every query scans.
+    pub fn watching(self) -> Self {
+        Self { warm: Some(Warm::start()), ..self }
+    }
+
+    pub(super) fn showing(&self, revision: Revision) -> Self {
+        let (root, directory) = (self.root.clone(), self.directory.clone());
+        Self { root, directory, is_bare: self.is_bare, revision: Some(revision), warm: None }
     }
 
     pub fn root(&self) -> &Path {
@@ -77,18 +96,77 @@ impl Workspace {
     /// A relative path starts at the directory that was opened, or, if only the root has it, there.
     pub fn confine(&self, path: &str) -> Result<String> {
         let nearby = self.directory.join(path);
-        let climbs = Path::new(path).starts_with(Component::ParentDir);
-        self.relative(path, &if climbs || nearby.exists() { nearby } else { self.root.join(path) })
+        let is_nearby = self.directory == self.root
+            || Path::new(path).starts_with(Component::ParentDir)
+            || self.relative(path, &nearby).map_or_else(|_| nearby.exists(), |nearby| self.exists(&nearby));
+        self.relative(path, &if is_nearby { nearby } else { self.root.join(path) })
     }
 
     /// `path` starts at the root.
     pub fn is_directory(&self, path: &str) -> bool {
-        self.root.join(path).is_dir()
+        self.kind(path) == Some(EntryKind::Directory)
+    }
+
+    /// `path` starts at the root.
+    pub fn is_file(&self, path: &str) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    /// `path` starts at the root.
+    pub fn exists(&self, path: &str) -> bool {
+        self.kind(path).is_some()
+    }
+
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        if let Some(revision) = self.revision_with(path).ok()? {
+            return Some(revision.entry(path).ok()??.kind);
+        }
+        let status = self.root.join(path).metadata().ok()?;
+        if status.is_dir() { Some(EntryKind::Directory) } else { status.is_file().then_some(EntryKind::File) }
+    }
+
+    /// Opened anew, since the configuration and the packs change under a server.
+    pub(super) fn discover(&self) -> Result<Option<Arc<Repository>>> {
+        match &self.revision {
+            Some(revision) => Ok(Some(Arc::clone(&revision.repository))),
+            None => Ok(Repository::discover(&self.directory)?.filter(|found| found.root() == self.root).map(Arc::new)),
+        }
+    }
+
+    /// What stands in for the worktree: the revision that was asked for, or `HEAD` of a bare repository.
+    pub(super) fn revision(&self) -> Result<Option<Revision>> {
+        if self.revision.is_some() || !self.is_bare {
+            return Ok(self.revision.clone());
+        }
+        let repository = self.repository()?;
+        let head = repository.head()?.ok_or_else(|| {
+            Error::miss("HEAD of this bare repository names no commit").hint("push a commit to its default branch")
+        })?;
+        Revision::of_commit(repository, head).map(Some)
+    }
+
+    /// Like [`Self::revision`], and `HEAD` for a path that a sparse checkout leaves out.
+    fn revision_with(&self, path: &str) -> Result<Option<Revision>> {
+        if self.revision.is_some() || self.is_bare || self.root.join(path).exists() {
+            return self.revision();
+        }
+        let Some(repository) = self.discover()?.filter(|found| found.worktree_settings().is_sparse) else {
+            return Ok(None);
+        };
+        let is_left_out = repository.tracked()?.left_out().any(|other| {
+            let other = Path::new(other);
+            other.starts_with(path) || Path::new(path).starts_with(other)
+        });
+        repository.head()?.filter(|_| is_left_out).map(|head| Revision::of_commit(repository, head)).transpose()
     }
 
     /// `path` starts at the root.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let file = self.root.join(self.relative(path, &self.root.join(path))?);
+        let inside = self.relative(path, &self.root.join(path))?;
+        if let Some(revision) = self.revision_with(&inside)? {
+            return revision.read(&inside);
+        }
+        let file = self.root.join(inside);
         match file.metadata() {
             Ok(status) if status.is_dir() => {
                 Err(Error::new(format!("{path:?} is a directory")).hint("name a file in it"))
@@ -115,14 +193,24 @@ impl Workspace {
     /// If the query meets damage in the cache, or a file that changed after the scan, its result is
     /// thrown away and it runs again on a new view. So it must have no other effect.
     pub fn with_view<T>(&self, options: &ViewOptions<'_>, mut query: impl FnMut(&View) -> Result<T>) -> Result<T> {
-        // Opened anew, since the configuration and the packs change under a server.
-        let repository = Repository::discover(&self.directory)?.filter(|found| found.root() == self.root).map(Arc::new);
+        let repository = self.discover()?;
         let sources = Sources { root: &self.root, repository: repository.as_deref() };
+        let watcher = self.warm.as_ref().map(|warm| &warm.watcher);
+        let subject = self.revision.as_ref().map_or(Subject::Worktree(watcher), Subject::Revision);
         let mut parsed = FxHashSet::default();
         let mut was_damaged = false;
         for attempt in 1..=ATTEMPTS {
             let options = ViewOptions { force: options.force && attempt == 1, ..*options };
-            let mut updated = update(sources, &options, &mut parsed)?;
+            let warm = self.warm.as_ref();
+            let now = warm.map(|warm| warm.circumstances(&self.root, sources.repository)).transpose()?.flatten();
+            if let Some(view) = warm.filter(|_| !options.force).and_then(|warm| warm.view(now.as_ref())) {
+                let answer = query(&view);
+                was_damaged |= view.cache().discard_damaged()?;
+                if !was_damaged && !view.is_outdated() {
+                    return answer;
+                }
+            }
+            let mut updated = update(sources, subject, &options, &mut parsed)?;
             if updated.cache.discard_damaged()? {
                 was_damaged = true;
                 continue;
@@ -136,6 +224,9 @@ impl Workspace {
             if view.cache().discard_damaged()? {
                 was_damaged = true;
             } else if !view.is_outdated() || attempt == ATTEMPTS && answer.is_err() {
+                if let Some((warm, before_scan)) = warm.zip(now) {
+                    warm.keep(before_scan, view);
+                }
                 return answer;
             }
         }
@@ -145,7 +236,10 @@ impl Workspace {
 
     /// `shown` is the user's spelling of `path`.
     fn relative(&self, shown: &str, path: &Path) -> Result<String> {
-        let resolved = resolve(path);
+        // A revision has no symlinks, whatever the worktree has.
+        let written =
+            Some(fold(path, |part| part)).filter(|path| self.revision.is_some() && path.starts_with(&self.root));
+        let resolved = written.unwrap_or_else(|| resolve(path));
         let inside = resolved.strip_prefix(&self.root).map_err(|_| {
             Error::new(format!("{shown:?} is outside the root")).hint(format!("name a path in {}", self.root.display()))
         })?;
@@ -160,81 +254,17 @@ impl Workspace {
 
 /// Like `canonicalize`, for an absolute path of which some parts may not exist.
 fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        path.components().fold(PathBuf::new(), |mut resolved, component| {
-            if component == Component::ParentDir {
-                resolved.pop();
-            } else {
-                resolved.push(component);
-            }
-            resolved.canonicalize().unwrap_or(resolved)
-        })
-    })
+    path.canonicalize().unwrap_or_else(|_| fold(path, |part| part.canonicalize().unwrap_or(part)))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::resolve::Files;
-
-    /// A repository keeps its cache to itself, which a plain directory would not.
-    fn workspace(paths: &[&str]) -> (tempfile::TempDir, Workspace) {
-        let directory = tempfile::tempdir().unwrap();
-        let git = std::process::Command::new("git").args(["init", "-q"]).current_dir(&directory).status();
-        assert!(git.unwrap().success());
-        for path in paths.iter().map(|path| directory.path().join(path)) {
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, "old = 1\n").unwrap();
+/// Follows a path name by name, and lets `step` replace what it has reached.
+fn fold(path: &Path, step: impl Fn(PathBuf) -> PathBuf) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut reached, component| {
+        if component == Component::ParentDir {
+            reached.pop();
+        } else {
+            reached.push(component);
         }
-        let workspace = Workspace::open(directory.path()).unwrap();
-        (directory, workspace)
-    }
-
-    #[test]
-    fn a_directory_is_not_confused_with_names_that_start_like_it() {
-        let (_directory, workspace) = workspace(&["a-b/x.py", "a.py", "a/b/y.py", "a/x.py", "a0/x.py", "ab.py"]);
-        let checked = workspace.with_view(&ViewOptions::default(), |view| {
-            let under = |directory| view.under(directory).into_iter().map(|file| view.path(file)).collect::<Vec<_>>();
-            assert_eq!(under("a"), ["a/b/y.py", "a/x.py"]);
-            assert_eq!(under("").len(), 6);
-            assert_eq!(["a/b", "a.py", "ab", "z"].map(|path| view.has_directory(path)), [true, false, false, false]);
-            Ok(())
-        });
-        checked.unwrap();
-    }
-
-    #[test]
-    fn a_query_starts_over_if_a_file_changes_under_it() {
-        let (directory, workspace) = workspace(&["a.py"]);
-        let mut runs = 0;
-        let source = workspace.with_view(&ViewOptions::default(), |view| {
-            runs += 1;
-            std::fs::write(directory.path().join("a.py"), "new = 1\n").unwrap();
-            view.source(view.find("a.py").unwrap())
-        });
-        assert_eq!((source.unwrap().as_slice(), runs), (&b"new = 1\n"[..], 2));
-    }
-
-    #[test]
-    fn files_that_change_between_the_scan_and_the_parser_get_their_own_facts() {
-        let (directory, workspace) = workspace(&[]);
-        let paths: Vec<_> = (0..40).map(|number| directory.path().join(format!("m{number}.py"))).collect();
-        let write_all = |lines: usize| {
-            for (number, path) in paths.iter().enumerate() {
-                std::fs::write(path, format!("x = {}\n", number / 2).repeat(lines)).unwrap();
-            }
-        };
-        write_all(1);
-        let first = std::sync::Once::new();
-        let progress = |_| first.call_once(|| write_all(9));
-        let counts =
-            |view: &View| Ok(view.files().iter().map(|&file| view.facts(file).unwrap().line_count()).collect());
-        let options = ViewOptions { force: false, progress: Some(&progress) };
-        assert_eq!(workspace.with_view::<Vec<_>>(&options, counts).unwrap().len(), 40);
-        for lines in [9, 1] {
-            write_all(lines);
-            let counts: Vec<u32> = workspace.with_view(&ViewOptions::default(), counts).unwrap();
-            assert!(counts.iter().all(|&count| count.abs_diff(lines as u32) <= 1), "{counts:?}");
-        }
-    }
+        step(reached)
+    })
 }

@@ -65,11 +65,11 @@ impl<'a> Store<'a> {
     }
 
     /// A retained snapshot that is likely to share the most with `commit`, whose files are `listing`.
-    pub fn nearest(&self, objects: &Objects, commit: Id, listing: &Listing) -> Option<Snapshot> {
+    pub fn nearest(&self, objects: &Objects, commit: Option<Id>, listing: &Listing) -> Option<Snapshot> {
         if self.retained.is_empty() {
             return None;
         }
-        let ancestors = objects.first_parents(commit).take(ANCESTORS_SEARCHED);
+        let ancestors = commit.into_iter().flat_map(|commit| objects.first_parents(commit)).take(ANCESTORS_SEARCHED);
         let trees = ancestors.filter_map(|commit| objects.tree_of(commit).ok());
         trees.chain(self.retained.keys().copied()).find_map(|tree| {
             let id = self.snapshot_of(tree)?;
