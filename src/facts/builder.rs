@@ -44,6 +44,15 @@ impl Extent {
     }
 }
 
+/// What kind of text stands at some place in a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passage {
+    Code,
+    String,
+    /// A docstring too.
+    Comment,
+}
+
 pub struct Builder {
     pub(super) dialect: u8,
     pub(super) line_count: u32,
@@ -65,6 +74,8 @@ pub struct Builder {
     pub scope: ScopeId,
     /// The symbol whose source is being read.
     pub within: SymbolId,
+    /// If there are any, the reader extracts nothing and only says what stands at these byte offsets.
+    pub probes: Vec<(usize, Passage)>,
 }
 
 impl Builder {
@@ -87,6 +98,7 @@ impl Builder {
             subject_of: vec![0],
             scope: ScopeId::FILE,
             within: SymbolId::NONE,
+            probes: Vec::new(),
         }
     }
 

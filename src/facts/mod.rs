@@ -14,7 +14,7 @@ mod locals;
 mod reference;
 mod symbol;
 
-pub use builder::{Builder, Extent, Position};
+pub use builder::{Builder, Extent, Passage, Position};
 pub use expr::{Expr, Space};
 use ids::record;
 pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};

@@ -9,6 +9,7 @@
 mod cache;
 mod content;
 mod fill;
+mod listing;
 mod pages;
 mod revision;
 mod scan;

@@ -14,7 +14,7 @@ pub mod text;
 
 use std::sync::OnceLock;
 
-use crate::facts::{Builder, Facts, ProblemKind};
+use crate::facts::{Builder, Facts, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
@@ -99,6 +99,17 @@ impl Dialect {
         }
         (self.reader().read)(&decoded.text, &mut facts);
         facts.finish()
+    }
+
+    /// What stands at each byte offset of a decoded text. Facts do not say, so this parses it.
+    pub fn passages(self, text: &str, offsets: &[usize]) -> Vec<Passage> {
+        if offsets.is_empty() {
+            return Vec::new();
+        }
+        let mut builder = Builder::new(self.0, 0);
+        builder.probes = offsets.iter().map(|&offset| (offset, Passage::Code)).collect();
+        (self.reader().read)(text, &mut builder);
+        builder.probes.into_iter().map(|(_, passage)| passage).collect()
     }
 
     /// The block of a file that is not read, such as one over [`MAX_FILE_BYTES`].

@@ -5,6 +5,7 @@
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
 mod node;
+mod passages;
 mod repair;
 mod tree;
 
@@ -101,6 +102,9 @@ impl<K: Kinds> Grammar<K> {
 
     /// Parses a whole file, notes its problems in `facts`, and hands the root to `extract`.
     pub fn read(&self, source: &str, facts: &mut Builder, extract: impl FnOnce(Node<'_, K>, &mut Builder)) {
+        if !facts.probes.is_empty() {
+            return passages::answer(&(self.language)(), source, &mut facts.probes);
+        }
         let Some(tree) = Tree::parse(self, source.into()) else { return facts.problem(ProblemKind::TooComplex, 0) };
         let tree = match repair::close_brackets(&tree) {
             Some(repair) => {

@@ -148,7 +148,7 @@ impl<'s, K: Kinds> Tree<'s, K> {
     }
 }
 
-fn run_parser(language: &tree_sitter::Language, source: &[u8]) -> Option<tree_sitter::Tree> {
+pub(super) fn run_parser(language: &tree_sitter::Language, source: &[u8]) -> Option<tree_sitter::Tree> {
     let mut reports_left = REPORTS_ALLOWED + source.len() / BYTES_PER_FURTHER_REPORT;
     let mut count_down = |_: &tree_sitter::ParseState| {
         reports_left = reports_left.saturating_sub(1);
