@@ -19,7 +19,7 @@ pub(super) struct Projects {
 
 impl Projects {
     pub fn open(directory: &Path) -> Result<Self> {
-        let served = Workspace::open(Workspace::open(directory)?.root())?;
+        let served = Workspace::open(Workspace::open(directory)?.root())?.watching();
         Ok(Self { served: Arc::new(served), others: Mutex::default() })
     }
 

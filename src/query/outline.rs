@@ -70,7 +70,7 @@ struct File {
 /// Answers with no index if `path` is a file.
 pub fn outline_from_file(workspace: &Workspace, path: &str) -> Result<Option<Outline>> {
     let path = confine(workspace, path)?;
-    if !workspace.root().join(&path).is_file() {
+    if !workspace.is_file(&path) {
         return Ok(None);
     }
     let file = workspace.parse(&path)?.ok_or_else(|| {

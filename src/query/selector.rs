@@ -122,7 +122,7 @@ pub(super) fn split_path(text: &str) -> (Option<&str>, &str) {
 pub(super) fn confine(workspace: &Workspace, path: &str) -> Result<String> {
     let literal = workspace.confine(path)?;
     match unescaped(path) {
-        Some(plain) if !workspace.root().join(&literal).exists() => workspace.confine(&plain),
+        Some(plain) if !workspace.exists(&literal) => workspace.confine(&plain),
         _ => Ok(literal),
     }
 }
@@ -131,7 +131,7 @@ pub(super) fn confine(workspace: &Workspace, path: &str) -> Result<String> {
 pub(super) fn files_at(workspace: &Workspace, view: &View, path: &str) -> Result<Vec<FileId>> {
     let confined = confine(workspace, path)?;
     let mut files = view.find(&confined).map_or_else(|| view.under(&confined), |file| vec![file]);
-    if files.is_empty() && workspace.root().join(&confined).exists() {
+    if files.is_empty() && workspace.exists(&confined) {
         return Err(Error::miss(format!("nothing at {confined} is indexed"))
             .hint("it is ignored or in no supported language; `lines` still reads a file"));
     }

@@ -76,7 +76,7 @@ impl Show {
         let selector = Selector::parse(text)?;
         let Some(typed) = selector.path else { return Ok(false) };
         let path = confine(workspace, typed)?;
-        if !workspace.root().join(&path).is_file() {
+        if !workspace.is_file(&path) {
             return Ok(false);
         }
         if let Wanted::Range(start, end) = selector.wanted {
