@@ -74,6 +74,8 @@ record! {
         Macro,
         /// A parameter that a framework fills with the symbol of the same name.
         Provided,
+        /// A type that is given arguments, where `List` and `List<T>` are different types.
+        Generic,
     }
 }
 

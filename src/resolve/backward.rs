@@ -19,6 +19,8 @@ struct Search {
     overridden: Vec<Target>,
     /// Types whose construction runs the symbol.
     constructed: Vec<Target>,
+    /// Its overloads. A construction that selects none of them may run this one.
+    other_constructors: Vec<Target>,
     candidates: Vec<FileId>,
 }
 
@@ -57,8 +59,10 @@ impl Search {
             Meaning::Linked { targets, confidence } => {
                 let among = |wanted: &[Target]| targets.iter().copied().find(|target| wanted.contains(target));
                 let constructed = || {
-                    among(&self.constructed)
-                        .filter(|_| matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit))
+                    let runs_another = among(&self.other_constructors).is_some();
+                    among(&self.constructed).filter(|_| {
+                        !runs_another && matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit)
+                    })
                 };
                 let implied = among(&self.variants).filter(|_| reference.role == Role::Implicit);
                 if implied.is_none() && among(&self.variants).is_some() {
@@ -90,6 +94,9 @@ impl<'a> Resolver<'a> {
 
         // A constructor that bears its type's name is also reached through that type's aliases.
         let owner = def.parent().filter(|_| is_constructor);
+        let own_constructors = owner.map(|owner| self.own_constructors(Value::Object(self.canonical(owner), &[])));
+        let other_constructors: Vec<_> =
+            own_constructors.iter().flatten().map(|hit| hit.def).filter(|&other| other != def).collect();
         let mut names: Vec<_> =
             [def].iter().chain(&constructed).chain(&owner).flat_map(|&def| self.spellings(def)).collect();
         if is_constructor || def.kind().is_type() {
@@ -111,15 +118,17 @@ impl<'a> Resolver<'a> {
             variants: targets(&[def]),
             overridden: targets(&overridden),
             constructed: targets(&constructed),
+            other_constructors: targets(&other_constructors),
             candidates,
         }
     }
 
-    /// The types whose construction runs this constructor, where edges do not say so themselves.
+    /// The types whose construction may run this constructor.
     fn constructed_by(&self, constructor: Def<'a>) -> Vec<Def<'a>> {
-        let Some(owner) = constructor.parent().filter(|owner| owner.name() != constructor.name()) else {
-            return Vec::new();
-        };
+        let Some(owner) = constructor.parent() else { return Vec::new() };
+        if owner.name() == constructor.name() {
+            return vec![owner];
+        }
         let inherits_it = |subtype: &Def<'a>| {
             subtype.file.rules.constructors(self, Value::Object(*subtype, &[])).iter().any(|hit| hit.def == constructor)
         };

@@ -158,6 +158,11 @@ impl<'a> Resolver<'a> {
                 self.unify(pattern, arguments.value(self, index), &mut bindings, arguments.file);
             }
         }
+        // The context may decide what the arguments did not, so a free parameter must not rule out an overload.
+        if file.rules.traits().has_overloads {
+            let unbounded = hit.def.type_parameters().filter(|def| file.facts.list(def.symbol().bases).is_empty());
+            bindings.extend(unbounded.map(|parameter| (parameter, Value::Unknown)));
+        }
         bindings
     }
 

@@ -90,9 +90,9 @@ impl<'a> Resolver<'a> {
             }
             _ => (reference.expr, None),
         };
-        let (named, type_arguments) = match file.facts.expr(callee) {
-            Expr::Apply { generic, arguments } => (generic, file.facts.list(arguments).len()),
-            _ => (callee, 0),
+        let named = match file.facts.expr(callee) {
+            Expr::Apply { generic, .. } => generic,
+            _ => callee,
         };
         let found = self.lookup(file, named);
         if found == Lookup::Missing {
@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         for &result in results {
             match result {
                 Lookup::Symbols(hits) if file.rules.traits().has_overloads => {
-                    match self.among_overloads(hits, file, callee, type_arguments, arguments) {
+                    match self.among_overloads(hits, reference.role, file, callee, arguments) {
                         Some(chosen) => defs.extend(chosen),
                         None => is_undecided = true,
                     }
@@ -146,47 +146,5 @@ impl<'a> Resolver<'a> {
         self.variants(def)
             .min_by_key(|variant| (variant.is(Flags::ASSIGNED), variant.is(Flags::BODILESS)))
             .unwrap_or(def)
-    }
-
-    /// `None` if the arguments leave several overloads.
-    fn among_overloads(
-        &self,
-        hits: &'a [Hit<'a>],
-        file: &'a Source<'a>,
-        callee: crate::facts::ExprId,
-        type_arguments: usize,
-        arguments: Option<Arguments<'a>>,
-    ) -> Option<Vec<Def<'a>>> {
-        let only = |hits: &[Hit<'a>]| {
-            let mut defs = hits.iter().map(|hit| self.representative(hit.def));
-            let first = defs.next()?;
-            (defs.all(|def| def == first) || hits.iter().all(|hit| hit.def.in_prelude())).then_some(first)
-        };
-        if !hits[0].def.kind().is_callable() {
-            let hit = hits
-                .iter()
-                .find(|hit| hit.def.symbol().type_parameters.len.index() == type_arguments)
-                .unwrap_or(&hits[0]);
-            let constructor = arguments.filter(|_| hit.def.kind().is_type()).and_then(|arguments| {
-                let constructors = self.own_constructors(self.instance(self.value(file, callee)));
-                only(&self.select(&constructors, &[], arguments))
-            });
-            return Some([self.representative(hit.def)].into_iter().chain(constructor).collect());
-        }
-        let Some(arguments) = arguments else { return only(hits).map(|def| vec![def]) };
-        let Value::Callable(hits, explicit) = self.callee(file, callee, arguments) else { return None };
-        let chosen = self.select(hits, explicit, arguments);
-        if chosen.is_empty() && hits[0].receiver.is_some_and(|&receiver| self.has_foreign_ancestor(receiver)) {
-            // The overload that fits must be one that a foreign base declares, unless we misjudged an argument.
-            return None;
-        }
-        only(if chosen.is_empty() { hits } else { &chosen }).map(|def| vec![def])
-    }
-
-    fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
-        self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
-            Value::Object(def, _) => def.in_prelude() && def.name() != def.file.rules.traits().root_type,
-            _ => true,
-        })
     }
 }

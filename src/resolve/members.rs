@@ -176,7 +176,7 @@ impl<'a> Resolver<'a> {
 
     /// The name of a symbol, and every name that an import or an export gives it or a namesake.
     pub fn spellings(&self, def: Def<'a>) -> Vec<&'a str> {
-        let mut names = vec![def.name()];
+        let mut names: Vec<_> = [def.name()].into_iter().chain(def.file.rules.short_name(def)).collect();
         let mut next = 0;
         while let Some(&name) = names.get(next) {
             next += 1;
@@ -200,6 +200,7 @@ impl<'a> Resolver<'a> {
     fn leads_to(&self, lookup: Lookup<'a>, def: Def<'a>) -> bool {
         match lookup {
             Lookup::Several(results) => results.iter().any(|&result| self.leads_to(result, def)),
+            Lookup::Other(Value::Type(&Value::Object(applied, _))) => applied == self.canonical(def),
             _ => lookup.hits().iter().any(|hit| {
                 hit.def == def || hit.def.name() == def.name() && self.variants(def).any(|variant| variant == hit.def)
             }),

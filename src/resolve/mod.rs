@@ -21,6 +21,7 @@ pub mod paths;
 mod resolver;
 mod rules;
 mod scopes;
+mod selection;
 mod value;
 
 pub use backward::uses;

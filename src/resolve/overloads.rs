@@ -39,27 +39,58 @@ impl Candidate<'_> {
 impl<'a> Resolver<'a> {
     /// The overloads that the arguments may select: one if that can be told, none if none fits.
     pub(super) fn select(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
-        let takes_explicit =
-            |hit: &&Hit<'a>| explicit.is_empty() || hit.def.symbol().type_parameters.len.index() >= explicit.len();
-        let counted: Vec<_> = hits
-            .iter()
-            .filter(takes_explicit)
-            .filter(|hit| hit.def.kind().is_callable() && takes_count(**hit, arguments))
-            .copied()
-            .collect();
-        if counted.len() <= 1 && hits.len() > 1 {
+        let (counted, has_overloads) =
+            (self.counted(hits, explicit, arguments), arguments.file.rules.traits().has_overloads);
+        if !has_overloads && counted.len() <= 1 && hits.len() > 1 {
             return counted;
         }
         let candidates = self
             .aside(|| counted.iter().filter_map(|&hit| self.candidate(hit, explicit, arguments)).collect::<Vec<_>>());
-        if !arguments.file.rules.traits().has_overloads {
-            return candidates.iter().map(|candidate| candidate.hit).collect();
+        if has_overloads {
+            self.aside(|| self.unbeaten(&candidates, arguments.file))
+        } else {
+            candidates.iter().map(|candidate| candidate.hit).collect()
         }
+    }
+
+    /// The overloads that the caller can see and that take this many arguments.
+    pub(super) fn counted(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
+        let from = arguments.file;
+        let admits = |hit: &Hit<'a>| {
+            let type_parameters = hit.def.symbol().type_parameters.len.index();
+            let is_counted = type_parameters == explicit.len() || !from.rules.traits().has_overloads;
+            hit.def.kind().is_callable()
+                && (explicit.is_empty() || is_counted && type_parameters >= explicit.len())
+                && takes_count(*hit, arguments)
+                && from.rules.is_accessible(self, hit.def, from)
+        };
+        hits.iter().copied().filter(admits).collect()
+    }
+
+    /// The overloads that a function with these parameters may stand for.
+    pub fn select_by_signature(&self, hits: &[Hit<'a>], given: &[Value<'a>], from: &'a Source<'a>) -> Vec<Hit<'a>> {
+        let candidate = |&hit: &Hit<'a>| {
+            let parameters = hit.passed_parameters();
+            let rest = parameters.last().filter(|last| last.flags.has(Flags::REST));
+            let takes_them = rest.map_or(parameters.len() == given.len(), |_| given.len() + 1 >= parameters.len());
+            let pairs =
+                given.iter().zip(parameters.iter().chain(rest.into_iter().cycle())).map(|(&given, parameter)| {
+                    let declared = self.parameter_type(hit, parameter);
+                    (declared, self.fit(given, declared, from))
+                });
+            let candidate =
+                Candidate { hit, arguments: pairs.collect(), gathers: rest.is_some(), uses_defaults: false };
+            (takes_them && !candidate.has(Fit::No) && from.rules.is_accessible(self, hit.def, from))
+                .then_some(candidate)
+        };
+        self.aside(|| self.unbeaten(&hits.iter().filter_map(candidate).collect::<Vec<_>>(), from))
+    }
+
+    fn unbeaten(&self, candidates: &[Candidate<'a>], from: &'a Source<'a>) -> Vec<Hit<'a>> {
         // A candidate that only may fit cannot rule out another, unless both stand or fall together.
         let rules_out = |winner: &Candidate<'a>, loser: &Candidate<'a>| {
             let mut pairs = winner.arguments.iter().zip(&loser.arguments);
-            pairs.all(|(won, lost)| won.1 != Fit::Maybe || won.0 == lost.0)
-                && self.is_better(winner, loser, arguments.file)
+            pairs.all(|(won, lost)| won.1 != Fit::Maybe || won.0 == lost.0) && self.is_better(winner, loser, from)
         };
         let left = candidates.iter().filter(|candidate| {
             !candidates.iter().any(|other| other.hit != candidate.hit && rules_out(other, candidate))

@@ -63,12 +63,27 @@ pub trait Rules: Sync {
     /// The value of an [`Expr::Operation`](crate::facts::Expr::Operation) that this language's extractor wrote.
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a>;
 
+    /// The symbols that an operation means, where more than a name decides: a `case` label, a method reference.
+    fn look_up<'a>(&self, _r: &Resolver<'a>, _operation: Operation<'a>) -> Option<Lookup<'a>> {
+        None
+    }
+
     /// What iterating over a value gives.
     fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> Value<'a>;
 
     /// Whether a name in this position can mean this symbol.
     fn accepts(&self, _space: Space, _def: Def<'_>) -> bool {
         true
+    }
+
+    /// Whether code in `from` may use this member, so that it competes with its overloads.
+    fn is_accessible<'a>(&self, _r: &Resolver<'a>, _member: Def<'a>, _from: &'a Source<'a>) -> bool {
+        true
+    }
+
+    /// Another spelling of a symbol that needs no import, as `[Obsolete]` is of `ObsoleteAttribute`.
+    fn short_name<'a>(&self, _def: Def<'a>) -> Option<&'a str> {
+        None
     }
 
     /// A bare name, looked up from `place`.

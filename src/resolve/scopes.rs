@@ -26,6 +26,11 @@ impl<'a> Resolver<'a> {
             }),
             Expr::Symbol(id) => Lookup::Symbols(self.slice(&[file.def(id).into()])),
             Expr::Builtin(name) => self.in_prelude(query(name, Space::Type)),
+            Expr::Operation { operator, operands } => self.memo(Key::Lookup(file, expr, Space::Any), || {
+                let (operator, operands) = (file.facts.name(operator), file.facts.list(operands));
+                let meant = file.rules.look_up(self, Operation { operator, file, operands });
+                meant.unwrap_or_else(|| Lookup::Other(self.value(file, expr)))
+            }),
             _ => Lookup::Other(self.value(file, expr)),
         }
     }
