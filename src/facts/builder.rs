@@ -291,6 +291,10 @@ impl Builder {
     /// Adds `outer`, and moves the reference of `inner` to it so that overloads see the arguments.
     fn wrap(&mut self, inner: ExprId, outer: Expr, role: Option<Role>) -> ExprId {
         let outer = self.add(outer);
+        // In `f(a)(b)`, the name `f` is called with `a` alone.
+        if matches!(self.expr(inner), Expr::Call { .. } | Expr::Construct { .. }) {
+            return outer;
+        }
         let subject = std::mem::take(&mut self.subject_of[inner.index()]);
         if let Some(index) = subject.checked_sub(1) {
             let reference = &mut self.references[index as usize];

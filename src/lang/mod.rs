@@ -7,6 +7,7 @@ mod extractor;
 #[cfg(test)]
 mod fixture;
 mod go;
+mod javascript;
 mod manifest;
 mod python;
 mod syntax;
@@ -25,7 +26,7 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// Facts store a dialect as its position here, so reordering needs a new [`EXTRACTOR_VERSION`].
 /// The first whose pattern matches a file's name reads it.
-const FAMILIES: &[&[Reader]] = &[python::READERS, go::READERS];
+const FAMILIES: &[&[Reader]] = &[python::READERS, javascript::READERS, go::READERS];
 
 /// How one dialect is recognised and read.
 struct Reader {

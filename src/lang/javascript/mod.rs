@@ -1,0 +1,238 @@
+//! JavaScript and TypeScript, with JSX, JSDoc, `package.json` and `tsconfig.json`.
+//!
+//! What a file exports is bound in its scope [`EXPORTS`]: `default`, renamed exports, re-exports and
+//! all that CommonJS assigns. A declaration that is exported under its own name is only flagged.
+
+mod assignments;
+mod classes;
+mod expressions;
+mod functions;
+mod imports;
+mod jsdoc;
+mod jsdoc_types;
+mod manifests;
+mod modules;
+mod namespaces;
+mod narrowing;
+mod objects;
+mod operations;
+mod rules;
+mod specifiers;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod types;
+mod variables;
+
+use super::Reader;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, Extent, Hoisting, ScopeId, ScopeKind, SymbolId, SymbolKind, Visibility};
+
+pub const READERS: &[Reader] = &[
+    source("javascript", &["*.js", "*.jsx", "*.mjs", "*.cjs"], read_javascript),
+    source("typescript", &["*.d.ts", "*.d.mts", "*.d.cts"], |text, facts| {
+        read(&TYPESCRIPT, text, facts, Typing::Ambient)
+    }),
+    source("typescript", &["*.ts", "*.mts", "*.cts"], |text, facts| read(&TYPESCRIPT, text, facts, Typing::Annotated)),
+    source("typescript", &["*.tsx"], |text, facts| read(&TSX, text, facts, Typing::Annotated)),
+    Reader { is_manifest: true, ..source("javascript", &["package.json"], manifests::read_package) },
+    Reader {
+        is_manifest: true,
+        ..source("typescript", &["tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"], manifests::read_config)
+    },
+];
+
+const fn source(language: &'static str, patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+    Reader { language, patterns, is_manifest: false, rules: &rules::JavaScript, read }
+}
+
+vocabulary! {
+    kinds: AbstractClassDeclaration AbstractMethodSignature AccessibilityModifier AmbientDeclaration Arguments Array
+        ArrayPattern ArrayType ArrowFunction AsExpression Asserts AssertsAnnotation AssignmentExpression
+        AssignmentPattern AugmentedAssignmentExpression AwaitExpression BinaryExpression BreakStatement CallExpression
+        CallSignature Class ClassDeclaration ClassHeritage ClassStaticBlock ComputedPropertyName ConditionalType
+        ConstructSignature ConstructorType ContinueStatement Decorator DoStatement EnumAssignment EnumDeclaration
+        ExportClause ExportStatement ExpressionStatement ExtendsClause ExtendsTypeClause False FieldDefinition
+        ForInStatement ForStatement FunctionDeclaration FunctionExpression FunctionSignature FunctionType
+        GeneratorFunction GeneratorFunctionDeclaration GenericType Identifier IfStatement ImplementsClause Import
+        ImportAlias ImportClause ImportRequireClause ImportStatement IndexSignature IndexTypeQuery InferType
+        InstantiationExpression InterfaceDeclaration InternalModule IntersectionType JsxAttribute JsxClosingElement
+        JsxExpression JsxOpeningElement JsxSelfClosingElement LexicalDeclaration LiteralType LookupType
+        MappedTypeClause MemberExpression MethodDefinition MethodSignature Module NamedImports NamespaceExport
+        NamespaceImport NestedIdentifier NestedTypeIdentifier NewExpression NonNullExpression Null Number Object
+        ObjectAssignmentPattern ObjectPattern ObjectType OptionalParameter OverrideModifier Pair PairPattern
+        ParenthesizedExpression PredefinedType PrivatePropertyIdentifier PropertyIdentifier PropertySignature
+        PublicFieldDefinition Regex RequiredParameter RestPattern RestType ReturnStatement SatisfiesExpression
+        SequenceExpression ShorthandPropertyIdentifier ShorthandPropertyIdentifierPattern SpreadElement
+        StatementBlock String SubscriptExpression Super SwitchStatement TemplateLiteralType TemplateString
+        TernaryExpression This ThisType ThrowStatement True TryStatement TupleType TypeAliasDeclaration
+        TypeAnnotation TypeArguments TypeAssertion TypeIdentifier TypePredicate TypeQuery UnaryExpression Undefined
+        UnionType UpdateExpression UsingDeclaration VariableDeclaration VariableDeclarator WhileStatement
+        YieldExpression;
+    fields: Alias Alternative Argument Arguments Attribute Body Condition Consequence Constraint Constructor
+        Declaration Finalizer Function Handler Increment Index Initializer Key Left Name Object Parameter Parameters
+        Pattern Property ReturnType Right Source Type TypeArguments TypeParameters Value;
+}
+
+static JAVASCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());
+static TYPESCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+static TSX: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into());
+
+/// The scope that every source file makes first.
+const EXPORTS: ScopeId = ScopeId::new(1);
+
+/// The export that stands for the whole module: `module.exports = …` or `export = …`.
+const WHOLE_EXPORT: &str = "export=";
+
+/// Hidden members, under names that no identifier can have.
+const CALL_SIGNATURE: &str = "()";
+const CONSTRUCT_SIGNATURE: &str = "new()";
+const INDEX_SIGNATURE: &str = "[]";
+
+/// Where a file's types come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Typing {
+    /// From JSDoc comments. Assignments declare members.
+    Documented,
+    Annotated,
+    /// Declarations only, all of them exported.
+    Ambient,
+}
+
+fn read_javascript(source: &str, facts: &mut Builder) {
+    // Flow's annotations are close enough to TypeScript's for its grammar to read them.
+    let head = &source.as_bytes()[..source.len().min(1000)];
+    match memchr::memmem::find(head, b"@flow") {
+        Some(_) => read(&TSX, source, facts, Typing::Annotated),
+        None => read(&JAVASCRIPT, source, facts, Typing::Documented),
+    }
+}
+
+fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typing) {
+    facts.set_hoisting(Hoisting::Yes);
+    facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
+    grammar.read(source, facts, |root, facts| {
+        let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
+        let mut extract = Extract { facts, typing, frame, exports: imports::Exports::default() };
+        extract.documented_declarations(root);
+        extract.statements(root.children());
+        extract.finish_exports();
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    typing: Typing,
+    frame: Frame,
+    exports: imports::Exports,
+}
+
+/// A function, a namespace or the file.
+struct Frame {
+    /// Where `var` declares.
+    scope: ScopeId,
+    this: Receiver,
+    /// The type that `return` must give.
+    expected_result: ExprId,
+    returns: Vec<ExprId>,
+    yields: Vec<ExprId>,
+}
+
+impl Frame {
+    fn new(scope: ScopeId, this: Receiver) -> Self {
+        Self { scope, this, expected_result: ExprId::UNKNOWN, returns: Vec::new(), yields: Vec::new() }
+    }
+}
+
+/// What `this` means.
+#[derive(Clone, Copy)]
+struct Receiver {
+    value: ExprId,
+    /// The class or constructor function whose member is being read.
+    owner: SymbolId,
+    is_static: bool,
+    /// What the class extends, as a value.
+    base: ExprId,
+}
+
+impl Receiver {
+    const UNKNOWN: Self = Self::of(ExprId::UNKNOWN);
+
+    const fn of(value: ExprId) -> Self {
+        Self { value, owner: SymbolId::NONE, is_static: false, base: ExprId::UNKNOWN }
+    }
+}
+
+/// How a definition is called and where it stands, which for a function or a class that is written
+/// as a value is up to the declaration or assignment around it.
+#[derive(Clone, Copy)]
+struct Naming<'t> {
+    name: Node<'t>,
+    scope: ScopeId,
+    /// The node that it starts with, under its comment.
+    lead: Node<'t>,
+    /// The node that it ends with.
+    whole: Node<'t>,
+}
+
+impl Extract<'_> {
+    fn define(&mut self, naming: Naming<'_>, kind: SymbolKind, body: Option<Node<'_>>) -> SymbolId {
+        let extent = naming.whole.extent_from(naming.lead, naming.name, body);
+        let id = self.facts.define(naming.scope, unquoted(naming.name), kind, extent);
+        let is_reachable = naming.scope.some().is_none_or(|scope| match self.facts.scope_at(scope).kind {
+            ScopeKind::Members | ScopeKind::Exports => true,
+            ScopeKind::File | ScopeKind::Module => self.typing == Typing::Ambient,
+            ScopeKind::Block => false,
+        });
+        if !is_reachable {
+            self.facts.symbol_mut(id).visibility = Visibility::Private;
+        }
+        id
+    }
+
+    /// Defines something that has no name, such as an object type.
+    fn define_anonymous(&mut self, node: Node<'_>, kind: SymbolKind) -> SymbolId {
+        self.facts.define(ScopeId::NONE, "", kind, Extent::at(node.position()))
+    }
+
+    /// Runs `read` as part of `symbol`, in the current scope.
+    fn within<T>(&mut self, symbol: SymbolId, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.facts.within, symbol);
+        let result = read(self);
+        self.facts.within = outer;
+        result
+    }
+
+    /// Runs `read` in `frame`, and gives the frame back with what it collected.
+    fn in_frame<T>(&mut self, frame: Frame, read: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = read(self);
+        (result, std::mem::replace(&mut self.frame, outer))
+    }
+}
+
+fn is_function(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::ArrowFunction | Kind::FunctionExpression | Kind::GeneratorFunction)
+}
+
+fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
+    while let Some(inner) = node.first().filter(|_| node.is(Kind::ParenthesizedExpression)) {
+        node = inner;
+    }
+    node
+}
+
+/// The text of a string literal between its quotes, or of any other node as it is.
+fn unquoted<'t>(node: Node<'t>) -> &'t str {
+    let text = node.text();
+    let is_quoted = matches!(node.kind(), Kind::String | Kind::TemplateString);
+    text.get(1..text.len().saturating_sub(1)).filter(|_| is_quoted).unwrap_or(text)
+}
+
+/// Whether it is `a`, `this.a.b` or the like.
+fn is_path(mut node: Node<'_>) -> bool {
+    while let Some(object) = node.field(Field::Object).filter(|_| node.is(Kind::MemberExpression)) {
+        node = object;
+    }
+    matches!(node.kind(), Kind::Identifier | Kind::This)
+}

@@ -1,0 +1,125 @@
+//! Modules as values: what they export, and the names that are global.
+
+use super::specifiers::{self, Finder};
+use super::{EXPORTS, WHOLE_EXPORT};
+use crate::facts::{Flags, Posting, ScopeKind, Space, SymbolKind};
+use crate::resolve::*;
+
+/// The setting of a file that neither imports nor exports.
+pub const SCRIPT: &str = "script";
+
+/// Imports of these are assets, whose names are never symbols.
+const ASSETS: &[&str] =
+    &["json", "css", "scss", "sass", "less", "svg", "png", "jpg", "jpeg", "gif", "webp", "node", "wasm"];
+
+pub fn global_key(name: &str) -> String {
+    format!("global:{name}")
+}
+
+/// The name of the symbol that `declare module "specifier"` defines.
+pub fn ambient_name(specifier: &str) -> String {
+    format!("\"{specifier}\"")
+}
+
+fn is_typed(file: &Source<'_>) -> bool {
+    !file.path.ends_with("js") && !file.path.ends_with("jsx")
+}
+
+/// The empty specifier is the importing file itself.
+pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+    let module = |file: &'a Source<'a>| Value::Module(Module::Scope(file.top()));
+    if specifier.is_empty() {
+        return module(from);
+    }
+    let finder = Finder { r, from, is_typed: is_typed(from) };
+    let what = if finder.is_typed { "typed module" } else { "untyped module" };
+    r.memo_value(Key::Text(what, from.directory(), specifier), || {
+        // Bundlers take options after a question mark.
+        let path = specifier.split('?').next().unwrap_or(specifier);
+        if let Some(file) = finder.find(path) {
+            return module(file);
+        }
+        let name = r.text(&ambient_name(path));
+        let ambient = r.prelude(from).defs_named(name).chain(r.defs_named(name, from)).find_map(Def::members);
+        if path.rsplit_once('.').is_some_and(|(_, extension)| ASSETS.contains(&extension)) {
+            r.foreign(specifier)
+        } else if specifiers::is_relative(path) {
+            Value::Unknown
+        } else if let Some(place) = ambient {
+            Value::Module(Module::Scope(place))
+        } else if path.starts_with("@/") || path.starts_with("~/") {
+            r.infer();
+            finder.guess(path).map_or(Value::Unknown, module)
+        } else if path.starts_with(['#', '$', '/']) || finder.guess(path).is_some() {
+            Value::Unknown
+        } else {
+            r.foreign(specifier)
+        }
+    })
+}
+
+pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
+    let Module::Scope(place) = module else { return Lookup::Unknown };
+    // What a module exports is the same for every importer.
+    let query = Query { from: place.file, ..query };
+    r.memo_inside("export", module, query, || {
+        let own = |query| {
+            if place.kind() == ScopeKind::File { export(r, place, query) } else { in_namespace(r, place, query) }
+        };
+        own(query).or_else(|| {
+            let whole = own(Query { name: WHOLE_EXPORT, ..query })
+                .or_else(|| own(Query { name: WHOLE_EXPORT, space: Space::Any, ..query }));
+            let is_ambient = place.owner().is_some_and(|owner| owner.name().starts_with('"'));
+            match query.name {
+                // Each system of modules takes the other's module as a whole.
+                WHOLE_EXPORT | "default" => whole.or_else(|| Lookup::Other(Value::Module(module))),
+                _ if whole != Lookup::Missing => r.member(r.value_of(whole), query),
+                // A declaration of a package may well describe only a part of it.
+                name if is_ambient => Lookup::Other(r.foreign(name)),
+                _ => Lookup::Missing,
+            }
+        })
+    })
+}
+
+fn export<'a>(r: &Resolver<'a>, top: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    let exports = Place { scope: EXPORTS, ..top };
+    let declared = r.symbols(r.defined_in(top, query).filter(|def| def.is(Flags::GLOBAL)).map(Hit::from));
+    declared.or_else(|| r.named_in(exports, query)).or_else(|| match query.name {
+        "default" | WHOLE_EXPORT => Lookup::Missing,
+        _ => r.through_wildcards(exports, query, |_| true),
+    })
+}
+
+/// A name in any of the declarations of a namespace.
+pub fn in_namespace<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    r.bound_in(place, query)
+        .or_else(|| place.owner().map_or(Lookup::Missing, |owner| in_merged_namespace(r, owner, query)))
+}
+
+/// A name in the namespaces that share the name of a class, a function or another namespace.
+pub fn in_merged_namespace<'a>(r: &Resolver<'a>, def: Def<'a>, query: Query<'a>) -> Lookup<'a> {
+    let namesakes = r.defined_in(def.place(), Query { name: def.name(), space: Space::Any, ..query });
+    let namespaces = namesakes.filter(|other| other.kind() == SymbolKind::Module && *other != def);
+    Lookup::first(namespaces.filter_map(Def::members).map(|members| r.bound_in(members, query)))
+}
+
+/// A name that a script or a `declare global` block of another file defines.
+pub fn global<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
+    let is_script = |file: &Source<'a>| file.facts.setting(SCRIPT).is_some();
+    let is_global = |def: &Def<'a>| match def.place().owner() {
+        Some(block) => block.name() == "global" && def.place().kind() == ScopeKind::Module,
+        // Which untyped scripts share a page is unknown, and no module counts on them.
+        None => def.place() == def.file.top() && is_script(def.file) && (is_typed(def.file) || is_script(query.from)),
+    };
+    let files = r.posted(Posting::Key, &global_key(query.name), query.from);
+    let found: Vec<_> = files.flat_map(|file| file.defs_named(query.name)).filter(is_global).collect();
+    let found: Vec<_> = found.into_iter().filter(|&def| def.file.rules.accepts(query.space, def)).collect();
+    if found.iter().any(|def| def.file != found[0].file) {
+        return Lookup::Unknown;
+    }
+    if !found.is_empty() {
+        r.infer();
+    }
+    r.symbols(found.into_iter().map(Hit::from))
+}

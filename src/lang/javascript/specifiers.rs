@@ -1,0 +1,202 @@
+//! From an import's specifier to a file, as Node, TypeScript and bundlers agree on it.
+
+use super::manifests::{self, BASE_URL, DEPENDENCY, ENTRY, EXPORT, EXTENDS, IMPORT, PATH, REFERENCE};
+use crate::facts::Posting;
+use crate::resolve::{Resolver, Source, paths};
+
+/// Configurations may extend each other in a circle.
+const MAX_CONFIGS: usize = 16;
+
+const TYPED_FIRST: &[&str] =
+    &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".d.mts", ".d.cts", ".mjs", ".cjs"];
+/// JavaScript runs the implementation, even where a declaration file stands beside it.
+const UNTYPED_FIRST: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+
+/// Folders that hold what a package's `src` is compiled to.
+const OUTPUT_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "es", "cjs", "types"];
+
+/// Packages below these are copies or test data, which no import by name means.
+const NO_WORKSPACE: &[&str] = &["node_modules", "fixtures", "__fixtures__", "__mocks__"];
+
+/// The modules of Node that projects also like to name a file after.
+const NODE_MODULES: &str = "assert buffer cluster console constants crypto dns domain events fs http http2 https module \
+    net os path process querystring readline repl stream timers tls tty url util v8 vm zlib";
+
+/// Finds files for the importers in one directory.
+pub struct Finder<'r, 'a> {
+    pub r: &'r Resolver<'a>,
+    pub from: &'a Source<'a>,
+    pub is_typed: bool,
+}
+
+type File<'a> = &'a Source<'a>;
+
+pub fn is_relative(specifier: &str) -> bool {
+    matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../")
+}
+
+impl<'a> Finder<'_, 'a> {
+    pub fn find(&self, specifier: &str) -> Option<File<'a>> {
+        if is_relative(specifier) {
+            return self.module_at(self.from.directory(), specifier);
+        }
+        let private = || {
+            let package = self.package()?;
+            targets(package, IMPORT, specifier).iter().find_map(|target| self.source_of(package, target))
+        };
+        self.configured(specifier).or_else(private).or_else(|| self.in_workspace(specifier))
+    }
+
+    /// The file that a bundler's customary aliases would give, whose configuration we cannot read.
+    pub fn guess(&self, specifier: &str) -> Option<File<'a>> {
+        let first = package_name(specifier);
+        let is_dependency = |package: File<'a>| package.facts.values_of(DEPENDENCY).any(|name| name == first);
+        let mut packages =
+            paths::ancestors(self.from.directory()).filter_map(|it| self.r.source_at(&paths::join(it, "package.json")));
+        if NODE_MODULES.split_whitespace().any(|name| name == first) || packages.any(is_dependency) {
+            return None;
+        }
+        let path = specifier.strip_prefix("@/").or(specifier.strip_prefix("~/")).unwrap_or(specifier);
+        let root = self.package().map_or("", Source::directory);
+        self.module_at(&paths::join(root, "src"), path).or_else(|| self.module_at(root, path))
+    }
+
+    fn package(&self) -> Option<File<'a>> {
+        self.r.nearest_file(self.from.directory(), "package.json")
+    }
+
+    /// A file with or without its extension, or a directory.
+    fn module_at(&self, directory: &str, relative: &str) -> Option<File<'a>> {
+        let path = paths::follow(directory, relative)?;
+        let is_directory = relative.ends_with('/') || matches!(paths::file_name(relative), "." | "..");
+        let as_package = || self.package_entry(self.r.source_at(&paths::join(&path, "package.json"))?, ".");
+        let as_file = if is_directory { None } else { self.file_at(&path) };
+        as_file.or_else(as_package).or_else(|| self.file_at(&paths::join(&path, "index")))
+    }
+
+    fn file_at(&self, path: &str) -> Option<File<'a>> {
+        let with = |stem: &str, extensions: &[&str]| {
+            extensions.iter().find_map(|extension| self.r.source_at(&[stem, extension].concat()))
+        };
+        let (stem, written) = path.split_at(path.rfind('.').unwrap_or(path.len()));
+        // TypeScript has imports name the file that it will emit.
+        let emitted_from: &[&str] = match written {
+            ".js" | ".jsx" => &[".ts", ".tsx", ".d.ts"],
+            ".mjs" => &[".mts", ".d.mts"],
+            ".cjs" => &[".cts", ".d.cts"],
+            _ => &[],
+        };
+        let exact = || self.r.source_at(path).filter(|_| TYPED_FIRST.contains(&written));
+        let found = match self.is_typed {
+            true => with(stem, emitted_from).or_else(exact),
+            false => exact().or_else(|| with(stem, emitted_from)),
+        };
+        found.or_else(|| with(path, if self.is_typed { TYPED_FIRST } else { UNTYPED_FIRST }))
+    }
+
+    /// Through the `paths` and `baseUrl` of the nearest project that has an answer.
+    fn configured(&self, specifier: &str) -> Option<File<'a>> {
+        let names = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"];
+        let mut configs = paths::ancestors(self.from.directory())
+            .flat_map(|directory| names.iter().filter_map(move |name| self.r.source_at(&paths::join(directory, name))));
+        configs.find_map(|config| {
+            // A solution file may leave its options to the projects beside it.
+            let projects = config.facts.values_of(REFERENCE).filter_map(|path| self.config_at(config, path));
+            let beside = projects.filter(|project| project.directory() == config.directory());
+            [config].into_iter().chain(beside).find_map(|config| self.through_config(config, specifier))
+        })
+    }
+
+    fn through_config(&self, config: File<'a>, specifier: &str) -> Option<File<'a>> {
+        let (mut chain, mut pending) = (Vec::new(), vec![config]);
+        while let Some(config) = pending.pop().filter(|_| chain.len() < MAX_CONFIGS) {
+            chain.push(config);
+            pending.extend(config.facts.values_of(EXTENDS).filter_map(|path| self.config_at(config, path)));
+        }
+        let base = chain.iter().find_map(|config| paths::follow(config.directory(), config.facts.setting(BASE_URL)?));
+        let mapping = chain.iter().find(|config| config.facts.settings().any(|(key, _)| key.starts_with(PATH)));
+        let mapped = mapping.and_then(|&mapping| {
+            targets(mapping, PATH, specifier).iter().find_map(|target| match target.strip_prefix("${configDir}/") {
+                Some(target) => self.module_at(config.directory(), target),
+                None => self.module_at(base.as_deref().unwrap_or(mapping.directory()), target),
+            })
+        });
+        mapped.or_else(|| self.module_at(&base?, specifier))
+    }
+
+    fn config_at(&self, naming: File<'a>, specifier: &str) -> Option<File<'a>> {
+        let name = package_name(specifier);
+        let path = match self.workspace_package(name).filter(|_| !is_relative(specifier)) {
+            Some(package) => paths::follow(package.directory(), &specifier[name.len()..])?,
+            None => paths::follow(naming.directory(), specifier)?,
+        };
+        [path.clone(), format!("{path}.json"), paths::join(&path, "tsconfig.json")]
+            .iter()
+            .find_map(|path| self.r.source_at(path))
+    }
+
+    fn workspace_package(&self, name: &str) -> Option<File<'a>> {
+        let is_member = |package: &File<'a>| {
+            paths::below(self.from.path, package.directory()).is_some()
+                || !package.path.split('/').any(|folder| NO_WORKSPACE.contains(&folder))
+        };
+        let packages = self.r.posted(Posting::Key, &manifests::package_key(name), self.from).filter(is_member);
+        packages.min_by_key(|package| std::cmp::Reverse(paths::nearness(package.path, self.from.path)))
+    }
+
+    fn in_workspace(&self, specifier: &str) -> Option<File<'a>> {
+        let name = package_name(specifier);
+        self.package_entry(self.workspace_package(name)?, &format!(".{}", &specifier[name.len()..]))
+    }
+
+    /// `subpath` is `.` or starts with `./`.
+    fn package_entry(&self, package: File<'a>, subpath: &str) -> Option<File<'a>> {
+        let mut candidates = targets(package, EXPORT, subpath);
+        match subpath {
+            "." => candidates.extend(package.facts.values_of(ENTRY).chain(["index"]).map(str::to_owned)),
+            _ => candidates.push(subpath.to_owned()),
+        }
+        candidates.iter().find_map(|target| self.source_of(package, target))
+    }
+
+    /// The file that a path in a package's manifest stands for: its source, if it is a built one.
+    fn source_of(&self, package: File<'a>, target: &str) -> Option<File<'a>> {
+        let target = target.trim_start_matches("./");
+        let at = |path: &str| {
+            let path = paths::follow(package.directory(), path)?;
+            self.file_at(&path).or_else(|| self.file_at(&paths::join(&path, "index")))
+        };
+        let is_built = target.split_once('/').is_some_and(|(folder, _)| OUTPUT_FOLDERS.contains(&folder));
+        let in_src = || {
+            // Bundlers add to a file's name, as in `index.esm.js`, and put each format in a folder.
+            let name_start = target.len() - paths::file_name(target).len();
+            let stems = target[name_start..].rmatch_indices('.').map(|(dot, _)| &target[..name_start + dot]);
+            [target].into_iter().chain(stems).find_map(|stem| {
+                let mut tails = std::iter::successors(Some(stem), |tail| Some(tail.split_once('/')?.1));
+                tails.find_map(|tail| at(&paths::join("src", tail)))
+            })
+        };
+        if is_built { in_src().or_else(|| at(target)) } else { at(target).or_else(in_src) }
+    }
+}
+
+fn package_name(specifier: &str) -> &str {
+    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    &specifier[..end.map_or(specifier.len(), |(end, _)| end)]
+}
+
+/// What the best of a manifest's patterns maps `text` to: an exact one, or that with the longest start.
+fn targets(manifest: File<'_>, prefix: &str, text: &str) -> Vec<String> {
+    let matches = manifest.facts.settings().filter_map(|(key, target)| {
+        let pattern = key.strip_prefix(prefix)?;
+        match pattern.split_once('*') {
+            None => (pattern == text).then(|| (usize::MAX, target.to_owned())),
+            Some((start, end)) => {
+                Some((start.len(), target.replace('*', text.strip_prefix(start)?.strip_suffix(end)?)))
+            }
+        }
+    });
+    let matches: Vec<_> = matches.collect();
+    let best = matches.iter().map(|&(rank, _)| rank).max();
+    matches.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, target)| target).collect()
+}
