@@ -5,6 +5,8 @@
 
 mod command;
 mod progress;
+#[cfg(test)]
+mod reference;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};

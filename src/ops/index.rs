@@ -12,7 +12,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "Every query does this by itself, so running it only moves the wait.",
     tool: Some(Tool { name: "index_project", set: ToolSet::Admin, effect: Effect::Rebuilds }),
     parameters: &[FORCE],
-    budget: None,
+    budget: Some(200),
     run: |call| {
         let options = ViewOptions { force: call.arguments.flag(FORCE), ..ViewOptions::default() };
         call.with_view_as(options, |view| call.reply(&totals(view)))

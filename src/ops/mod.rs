@@ -3,10 +3,14 @@
 //! To add an operation, write a file with its [`Operation`] and add it to [`OPERATIONS`].
 
 mod call;
+mod check;
 mod edit_context;
 mod export;
+mod flow;
+mod impact;
 mod impls;
 mod index;
+mod inspect;
 mod lines;
 mod outline;
 mod parameter;
@@ -23,12 +27,16 @@ use crate::error::Result;
 /// In the order in which help and tool lists show them.
 pub const OPERATIONS: &[Operation] = &[
     edit_context::OPERATION,
+    check::OPERATION,
     search::OPERATION,
     outline::OPERATION,
     show::OPERATION,
     lines::OPERATION,
     refs::OPERATION,
+    impact::OPERATION,
+    inspect::OPERATION,
     impls::OPERATION,
+    flow::OPERATION,
     index::OPERATION,
     status::OPERATION,
     export::OPERATION,

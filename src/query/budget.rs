@@ -7,7 +7,7 @@
 use serde_json::{Map, Value};
 
 use super::page::Page;
-use super::tokens;
+use super::tokens::{self, Meter};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +30,9 @@ impl Budget {
         self.0.max(super::source::CONTEXT_WIDTH)
     }
 
-    fn holds(self, text: &str) -> bool {
+    fn holds(self, meter: &mut Meter, text: &str) -> bool {
         // A token is at least one byte.
-        text.len() <= self.0 || tokens::estimate(text) <= self.0
+        text.len() <= self.0 || meter.estimate(text, self.0) <= self.0
     }
 
     /// The fullest text that `layout` can write within the budget.
@@ -42,12 +42,13 @@ impl Budget {
             layout(&mut page);
             page.finish()
         };
+        let meter = &mut Meter::default();
         let (whole, wanted) = write(&[], usize::MAX);
-        if self.holds(&whole) {
+        if self.holds(meter, &whole) {
             return Ok(whole);
         }
         let mut best = write(&[], 0).0;
-        if !self.holds(&best) {
+        if !self.holds(meter, &best) {
             return Err(self.too_small(&best));
         }
         let mut limits = Vec::new();
@@ -56,10 +57,10 @@ impl Budget {
             limits[stage] = greatest(wanted, |count| {
                 limits[stage] = count;
                 let text = write(&limits, 0).0;
-                self.holds(&text).then(|| best = text).is_some()
+                self.holds(meter, &text).then(|| best = text).is_some()
             });
             // Later stages may fill a wide gap that one large item left, but crumbs are not worth the time.
-            if limits[stage] < wanted && tokens::estimate(&best) >= self.0 - self.0 / 16 {
+            if limits[stage] < wanted && meter.estimate(&best, self.0) >= self.0 - self.0 / 16 {
                 break;
             }
         }
@@ -70,14 +71,15 @@ impl Budget {
     /// the object that holds a cut list counts what is missing under `omitted`.
     pub fn fit_json(self, answer: &impl serde::Serialize) -> Result<String> {
         const PLAIN: &str = "answers are plain data with string keys";
+        let meter = &mut Meter::default();
         let whole = serde_json::to_string(answer).expect(PLAIN) + "\n";
-        if self.holds(&whole) {
+        if self.holds(meter, &whole) {
             return Ok(whole);
         }
         let value = serde_json::to_value(answer).expect(PLAIN);
         let write = |length: usize| format!("{}\n", shortened(&value, length));
-        let text = write(greatest(self.0, |length| self.holds(&write(length))));
-        if self.holds(&text) { Ok(text) } else { Err(self.too_small(&text)) }
+        let text = write(greatest(self.0, |length| self.holds(meter, &write(length))));
+        if self.holds(meter, &text) { Ok(text) } else { Err(self.too_small(&text)) }
     }
 
     fn too_small(self, shortest: &str) -> Error {

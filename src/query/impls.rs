@@ -44,14 +44,20 @@ pub fn impls(workspace: &Workspace, view: &View, symbol: &str) -> Result<Impls> 
     Ok(Impls { symbol: Listing::of(view, target)?, family: Family::of(view, target, &mut warnings)?, warnings })
 }
 
+/// Those in the product first, then those in tests.
+pub(super) fn nearest_descendants(view: &View, target: Target) -> Vec<resolve::Relative> {
+    let mut descendants = resolve::descendants(view, target);
+    descendants.sort_by_cached_key(|relative| {
+        let path = view.path(relative.target.file);
+        (standing(path), relative.distance, path, relative.target.symbol)
+    });
+    descendants
+}
+
 impl Family {
     pub fn of(view: &View, target: Target, warnings: &mut Warnings) -> Result<Self> {
         let ancestry = resolve::ancestors(view, target);
-        let mut descendants = resolve::descendants(view, target);
-        descendants.sort_by_cached_key(|relative| {
-            let path = view.path(relative.target.file);
-            (standing(path), relative.distance, path, relative.target.symbol)
-        });
+        let descendants = nearest_descendants(view, target);
         warnings
             .rest_on_files(view, ancestry.relatives.iter().chain(&descendants).map(|relative| relative.target.file));
         let list = |relatives: Vec<resolve::Relative>| {

@@ -4,10 +4,15 @@
 //! nothing, and the order of everything in an answer depends on the source alone.
 
 mod budget;
+pub mod check;
 pub mod edit_context;
 mod escape;
 pub mod export;
+pub mod flow;
+mod graph;
+pub mod impact;
 pub mod impls;
+pub mod inspect;
 pub mod lines;
 mod listing;
 mod matching;

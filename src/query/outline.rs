@@ -161,6 +161,8 @@ impl FileOutline {
         for run in shown.chunk_by(|(a, _), (b, _)| a.is_data && b.is_data && a.depth == b.depth) {
             let (Entry { symbol, depth, is_data, is_detached }, &rank) = run[0];
             if *is_data {
+                let mut run = run.to_vec();
+                run.sort_by_key(|(entry, _)| entry.symbol.start_line);
                 for row in run.chunks(NAMES_IN_A_ROW) {
                     let names =
                         row.iter().map(|(entry, _)| format!("{} {}", entry.symbol.start_line, entry.symbol.name));
@@ -196,14 +198,14 @@ impl FileOutline {
 impl DirectoryOutline {
     fn layout(&self, page: &mut Page) {
         let (directories, files) = (page.take(self.directories.len()), page.take(self.files.len()));
-        let names = page.take(self.files.iter().map(|file| file.names.len()).max().unwrap_or(0));
+        let names = page.share(self.files.iter().map(|file| file.names.len()));
         let below: usize = self.directories.iter().map(|directory| directory.files).sum();
         page.row(format_args!("{}/: {}, and {below} in subdirectories", self.path, counted(self.files.len(), "file")));
         self.warnings.write(page);
         for directory in &self.directories[..directories] {
             page.row(format_args!("{}/ {}", directory.name, counted(directory.files, "file")));
         }
-        for file in &self.files[..files] {
+        for (file, &names) in self.files[..files].iter().zip(&names) {
             let more = file
                 .names
                 .len()
@@ -217,8 +219,8 @@ impl DirectoryOutline {
         let missing = self.directories.len() - directories + self.files.len() - files;
         if missing > 0 {
             page.cut(counted(missing, "row"), "raise --budget");
-        } else if self.files.iter().any(|file| file.names.len() > names) {
-            page.cut(format_args!("names beyond {names} in a file"), "raise --budget, or outline that file");
+        } else if let missing @ 1.. = self.files.iter().zip(names).map(|(file, shown)| file.names.len() - shown).sum() {
+            page.cut(counted(missing, "name"), "raise --budget, or outline a file");
         }
     }
 }

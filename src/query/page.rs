@@ -20,7 +20,7 @@ pub(super) struct Page<'a> {
     limits: &'a [usize],
     beyond: usize,
     wanted: Vec<usize>,
-    heading: Option<&'static str>,
+    heading: Option<Cow<'static, str>>,
     /// The hash of a path, and a line.
     printed: FxHashSet<(u64, u32)>,
 }
@@ -43,9 +43,26 @@ impl<'a> Page<'a> {
         wanted.min(limit)
     }
 
+    /// One stage for several lists, which grow together: how many of each may be shown.
+    pub fn share(&mut self, wanted: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let wanted: Vec<_> = wanted.into_iter().collect();
+        let mut left = self.take(wanted.iter().sum());
+        let mut granted = vec![0; wanted.len()];
+        while left > 0 {
+            let open = wanted.iter().zip(&granted).filter(|(wanted, granted)| granted < wanted).count();
+            let each = (left / open).max(1);
+            for (granted, wanted) in granted.iter_mut().zip(&wanted) {
+                let more = each.min(wanted - *granted).min(left);
+                *granted += more;
+                left -= more;
+            }
+        }
+        granted
+    }
+
     /// Starts a section. The heading appears only if something is written under it.
-    pub fn section(&mut self, heading: &'static str) {
-        self.heading = Some(heading);
+    pub fn section(&mut self, heading: impl Into<Cow<'static, str>>) {
+        self.heading = Some(heading.into());
     }
 
     pub fn end_section(&mut self) {
@@ -54,7 +71,7 @@ impl<'a> Page<'a> {
 
     fn write_heading(&mut self) {
         if let Some(heading) = self.heading.take() {
-            writeln!(self.text, "## {heading}").expect(INFALLIBLE);
+            writeln!(self.text, "## {}", escaped(&heading)).expect(INFALLIBLE);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::graph::uses_of;
 use super::listing::Listing;
 use super::page::{Page, counted, joined};
 use super::selector::select;
@@ -11,7 +12,7 @@ use super::warnings::Warnings;
 use super::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
-use crate::resolve::{self, Reach};
+use crate::resolve::Reach;
 
 pub struct Request<'a> {
     pub symbol: &'a str,
@@ -35,7 +36,7 @@ pub struct Refs<'v> {
 
 pub fn refs<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Refs<'v>> {
     let target = select(workspace, view, request.symbol)?.target;
-    let found = resolve::uses(view, target, if request.all { Reach::All } else { INTERACTIVE_REACH });
+    let found = uses_of(view, target, if request.all { Reach::All } else { INTERACTIVE_REACH });
     let mut sources = Sources::new(view);
     let mut sites = |uses: Vec<_>| Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4);
     let uses = sites(found.direct.iter().map(|&site| (site, None)).collect())?;

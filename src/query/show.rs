@@ -97,7 +97,7 @@ impl Answer for Show {
         budget.fit(|page| {
             let anchors = page.take(self.excerpts.len() - 1) + 1;
             // All excerpts grow together, so that a long one does not crowd out the short ones.
-            let height = page.take(self.excerpts.iter().map(|excerpt| excerpt.lines.source.len()).max().unwrap_or(0));
+            let heights = page.share(self.excerpts.iter().map(|excerpt| excerpt.lines.source.len()));
             if self.excerpts.len() > 1 {
                 page.row(counted(self.excerpts.len(), "excerpt"));
             }
@@ -109,7 +109,7 @@ impl Answer for Show {
                 if page.has_line(&lines.path, lines.start_line) || page.has_line(&lines.path, lines.end_line) {
                     page.row("(lines shown above are not repeated)");
                 }
-                lines.write(page, height.min(lines.source.len()));
+                lines.write(page, heights[index]);
             }
             if anchors < self.excerpts.len() {
                 page.cut(counted(self.excerpts.len() - anchors, "excerpt"), "raise --budget");

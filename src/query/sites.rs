@@ -11,7 +11,7 @@ use super::rank::standing;
 use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use crate::error::Result;
-use crate::facts::Flags;
+use crate::facts::{Flags, Role};
 use crate::index::View;
 use crate::resolve::{Confidence, FileId, Files, Reach, Target, Use, Uses};
 
@@ -91,6 +91,11 @@ impl<'v> Sites<'v> {
         Ok(Self(sites))
     }
 
+    pub fn truncated(mut self, count: usize) -> Self {
+        self.0.truncate(count);
+        self
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -142,6 +147,12 @@ impl Site<'_> {
 fn line_numbers<'v, T: Display>(sites: &[Site<'v>], mark: impl Fn(&Site<'v>) -> T) -> String {
     let lines = sites.chunk_by(|a, b| a.line == b.line).map(|line| format!("{}{}", line[0].line, mark(&line[0])));
     joined(lines, ", ")
+}
+
+/// How many lines import the symbol. One that renames it spells it twice.
+pub(super) fn import_lines(uses: &Uses) -> usize {
+    let imports = uses.direct.iter().filter(|site| site.reference.role == Role::Import);
+    imports.map(|site| (site.file, site.reference.line)).collect::<rustc_hash::FxHashSet<_>>().len()
 }
 
 /// Says why `uses` may not be all that reaches the symbol.

@@ -11,11 +11,12 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use super::graph::uses_of;
 use super::impls::Family;
 use super::lines::Lines;
 use super::listing::{Listing, is_data};
 use super::selector::{Selected, select};
-use super::sites::{INTERACTIVE_REACH, Sites, warn_of_gaps};
+use super::sites::{INTERACTIVE_REACH, Sites, import_lines, warn_of_gaps};
 use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use super::{Budget, facts_of};
@@ -50,7 +51,7 @@ pub struct EditContext<'v> {
     used: Used,
     callers: Sites<'v>,
     uncertain: Sites<'v>,
-    /// How many imports name it. They are not among `callers`.
+    /// How many lines import it. They are not among `callers`.
     imports: usize,
     #[serde(flatten)]
     family: Family,
@@ -100,7 +101,7 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
     let spans = spans_of(facts, &here);
 
     let mut warnings = Warnings::default();
-    let found = resolve::uses(view, target, INTERACTIVE_REACH);
+    let found = uses_of(view, target, INTERACTIVE_REACH);
     warn_of_gaps(&mut warnings, view, target, &found)?;
     let is_import = |site: &Use| site.reference.role == Role::Import;
     let direct = found.direct.iter().filter(|site| !is_import(site)).map(|&site| (site, None));
@@ -127,7 +128,7 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
         used: used(&mut sources, target, &spans, &mut warnings)?,
         callers,
         uncertain,
-        imports: found.direct.iter().filter(|site| is_import(site)).count(),
+        imports: import_lines(&found),
         family: Family::of(view, target, &mut warnings)?,
         surroundings: Surroundings::new(path, facts, &source, target.symbol, &spans),
         style: style::hints(&source, facts),

@@ -1,0 +1,72 @@
+//! Writes `docs/reference.md` from the command line's grammar, and fails when that page is stale.
+
+use clap::{Arg, Command};
+
+use super::command::{DIRECTORY, JSON, command};
+use crate::ops::OPERATIONS;
+
+const INTRODUCTION: &str = "\
+# Command reference
+
+<!-- Generated from the table in src/ops. To update it: UPDATE_EXPECT=1 cargo test reference -->
+
+[answers.md](answers.md) describes selectors, budgets, exit status and the MCP server.
+
+| Everywhere | Tool argument | Meaning |
+|---|---|---|
+| `-C DIR`, `-p DIR` | `project_path` | Run as if started in this directory |
+| `--json` | | Print the answer as JSON (not for `serve`) |
+";
+
+fn spelling(argument: &Arg) -> String {
+    let placeholder = argument.get_value_names().map(|names| names[0].to_string());
+    let repeat = if matches!(argument.get_action(), clap::ArgAction::Append) { "..." } else { "" };
+    let words: Vec<_> = argument.get_long().map(|long| format!("--{long}")).into_iter().chain(placeholder).collect();
+    words.join(" ") + repeat
+}
+
+fn meaning(argument: &Arg) -> String {
+    let mut meaning = argument.get_help().unwrap().to_string();
+    let choices: Vec<_> =
+        argument.get_possible_values().iter().map(|value| format!("`{}`", value.get_name())).collect();
+    if !choices.is_empty() {
+        meaning += &format!(": {}", choices.join(", "));
+    }
+    if let [default] = argument.get_default_values() {
+        meaning += &format!(" [default: {}]", default.display());
+    }
+    meaning
+}
+
+fn section(command: &Command) -> String {
+    let name = command.get_name();
+    let tool =
+        OPERATIONS.iter().find(|operation| operation.command == name).and_then(|operation| operation.tool.as_ref());
+    let arguments: Vec<_> =
+        command.get_arguments().filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str())).collect();
+    let usage = arguments.iter().map(|argument| {
+        if argument.is_required_set() {
+            format!(" {}", spelling(argument))
+        } else {
+            format!(" [{}]", spelling(argument))
+        }
+    });
+    let mut text = format!("\n## {name}\n\n    git codegraph {name}{}\n\n", usage.collect::<String>());
+    text += &format!("{}. {}\n\n", command.get_about().unwrap(), command.get_after_long_help().unwrap());
+    if let Some(tool) = tool {
+        text += &format!("MCP tool `{}`, in the set `{}`.\n\n", tool.name, tool.set.name());
+    }
+    text += "| Argument | Tool argument | Meaning |\n|---|---|---|\n";
+    for argument in arguments {
+        let tool_argument = tool.map_or(String::new(), |_| format!("`{}` ", argument.get_id()));
+        text += &format!("| `{}` | {tool_argument}| {} |\n", spelling(argument), meaning(argument));
+    }
+    text
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    command().debug_assert();
+    let page = INTRODUCTION.to_owned() + &command().get_subcommands().map(section).collect::<String>();
+    expect_test::expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md")].assert_eq(&page);
+}

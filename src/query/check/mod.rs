@@ -1,0 +1,215 @@
+//! Everything that a rename or a deletion would break.
+//!
+//! The graph says what it can of each place that spells the name, and a search of all files finds
+//! the places that it does not know. So each line that `git grep -w` finds is in exactly one group.
+
+mod layout;
+mod occurrences;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::facts_of;
+use super::graph::{named_by, qualified_name, uses_of};
+use super::impls::nearest_descendants;
+use super::listing::{Listing, is_local};
+use super::page::counted;
+use super::rank::standing;
+use super::selector::select;
+use super::warnings::Warnings;
+use crate::error::Result;
+use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, Symbol, Visibility};
+use crate::index::{View, Workspace};
+use crate::resolve::{self, FileId, Files, Reach, Target, Use};
+use occurrences::Occurrence;
+
+/// What a place that spells the name is. A line with several counts as the first of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Group {
+    Definition,
+    /// The definition of a member that it overrides.
+    Above,
+    Below,
+    Use,
+    /// Linked to a base's member, an override or the type whose constructor it is.
+    Related,
+    Import,
+    /// A use in its own body, which a deletion takes with it.
+    Recursion,
+    Unresolved,
+    String,
+    /// In a file that is neither source nor a document: a template, a scene, a schema, settings.
+    Configuration,
+    /// Code that is no reference: a local, a key, a keyword argument, the body of a macro.
+    Unlinked,
+    /// In a comment or a document.
+    Comment,
+    Other,
+    Binary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Safe,
+    /// Only comments and documents would go stale.
+    Mentioned,
+    Uncertain,
+    InUse,
+}
+
+impl Group {
+    fn verdict(self) -> Verdict {
+        match self {
+            Self::Above | Self::Below | Self::Use | Self::Related | Self::Import => Verdict::InUse,
+            Self::Unresolved | Self::String | Self::Configuration | Self::Unlinked | Self::Binary => Verdict::Uncertain,
+            Self::Comment => Verdict::Mentioned,
+            Self::Definition | Self::Recursion | Self::Other => Verdict::Safe,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    symbol: Listing,
+    verdict: Verdict,
+    public: bool,
+    /// Why something may depend on it that no line shows.
+    doubts: Vec<String>,
+    /// How many lines hold the word. A binary file counts as one.
+    word_lines: usize,
+    /// Only those that are not empty, in the order of [`Group`].
+    groups: Vec<Lines>,
+    warnings: Warnings,
+}
+
+#[derive(Serialize)]
+struct Lines {
+    group: Group,
+    /// How many of `lines` hold the word. The others use the symbol under another name.
+    word_lines: usize,
+    lines: Vec<Occurrence>,
+}
+
+/// What the graph knows, by file, and then by line and column. An override comes with its name.
+type Known = FxHashMap<FileId, FxHashMap<(u32, u32), (Group, Option<String>)>>;
+
+pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check> {
+    let selected = select(workspace, view, selector)?;
+    let (target, symbol) = (selected.target, Listing::of(view, selected.target)?);
+    let facts = facts_of(view, target.file)?;
+    let own = facts.symbol(target.symbol);
+    let ancestry = if own.kind.is_type() { resolve::Ancestry::default() } else { resolve::ancestors(view, target) };
+    let known = known(view, target, &selected.variants, &ancestry)?;
+    let mut found = occurrences::search(workspace, view, &symbol.name, &known)?;
+
+    let mut doubts = hidden_callers(facts, own, &ancestry.outside);
+    let mut warnings = Warnings::default();
+    warnings.rest_on_files(view, found.lines.iter().filter_map(|line| view.find(&line.path)));
+    if !warnings.is_empty() {
+        doubts.push("a file that holds the word could not be read in full".to_owned());
+    }
+    if let Some(first) = found.missed.first() {
+        doubts.push(format!("{} could not be searched, such as {first}", counted(found.missed.len(), "path")));
+    }
+
+    found.lines.sort_by_cached_key(|line| (line.group, line.path != symbol.path, standing(&line.path)));
+    let mut groups: Vec<Lines> = Vec::new();
+    for line in found.lines {
+        if groups.last().is_none_or(|last| last.group != line.group) {
+            groups.push(Lines { group: line.group, word_lines: 0, lines: Vec::new() });
+        }
+        let last = groups.last_mut().expect("one was pushed");
+        last.word_lines += usize::from(line.has_word);
+        last.lines.push(line);
+    }
+    let least = if doubts.is_empty() { Verdict::Safe } else { Verdict::Uncertain };
+    let is_public = |symbol: &Symbol| matches!(symbol.visibility, Visibility::Public | Visibility::Protected);
+    Ok(Check {
+        symbol,
+        verdict: groups.iter().map(|lines| lines.group.verdict()).fold(least, Verdict::max),
+        public: is_public(own) && !is_local(facts, target.symbol),
+        doubts,
+        word_lines: groups.iter().map(|lines| lines.word_lines).sum(),
+        groups,
+        warnings,
+    })
+}
+
+fn known(view: &View, target: Target, variants: &[Target], ancestry: &resolve::Ancestry) -> Result<Known> {
+    let mut known = Known::default();
+    let own = facts_of(view, target.file)?.symbol(target.symbol);
+    let below = if own.kind.is_type() { Vec::new() } else { nearest_descendants(view, target) };
+    let above = ancestry.relatives.iter().map(|relative| (relative.target, Group::Above));
+    let relatives: Vec<_> = above.chain(below.iter().map(|relative| (relative.target, Group::Below))).collect();
+    let mut definitions: Vec<_> = variants.iter().map(|&variant| (variant, Group::Definition)).collect();
+    for &(relative, group) in &relatives {
+        definitions.extend(resolve::variants(view, relative).into_iter().map(|variant| (variant, group)));
+    }
+    for (definition, group) in definitions {
+        let symbol = facts_of(view, definition.file)?.symbol(definition.symbol);
+        let name = (group != Group::Definition).then(|| qualified_name(view, definition)).transpose()?;
+        known
+            .entry(definition.file)
+            .or_default()
+            .insert((symbol.name_line.get(), symbol.name_column.get()), (group, name));
+    }
+
+    let family: FxHashSet<_> = relatives.iter().map(|&(relative, _)| relative).collect();
+    let uses = uses_of(view, target, Reach::All);
+    let mut add = |site: &Use, group| {
+        known
+            .entry(site.file)
+            .or_default()
+            .entry((site.reference.line, site.reference.column))
+            .or_insert((group, None));
+    };
+    for site in &uses.direct {
+        let is_inside =
+            site.file == target.file && (own.start_line.get()..=own.end_line.get()).contains(&site.reference.line);
+        let group = match site.reference.role {
+            Role::Import => Group::Import,
+            _ if is_inside && (site.reference.within == target.symbol || own.start_line != own.end_line) => {
+                Group::Recursion
+            }
+            _ => Group::Use,
+        };
+        add(site, group);
+    }
+    uses.indirect
+        .iter()
+        .for_each(|(site, linked)| add(site, if variants.contains(linked) { Group::Use } else { Group::Related }));
+    uses.others.iter().filter(|(_, linked)| family.contains(linked)).for_each(|(site, _)| add(site, Group::Related));
+    uses.uncertain.iter().for_each(|site| add(site, Group::Unresolved));
+    Ok(known)
+}
+
+fn hidden_callers(facts: &Facts, symbol: &Symbol, outside_bases: &[String]) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if !outside_bases.is_empty() {
+        let verb = if symbol.is(Flags::OVERRIDE) { "overrides" } else { "may override" };
+        doubts.push(format!("it {verb} a member of a base outside the repository: {}", outside_bases.join(", ")));
+    }
+    if symbol.is(Flags::IMPLICIT) {
+        doubts.push("the language calls it without spelling its name".to_owned());
+    }
+    if symbol.is(Flags::TEST | Flags::PROVIDER) {
+        doubts.push("a test runner may call it".to_owned());
+    }
+    // A built-in decorator, which no import or definition brings in, registers nothing.
+    let may_register = |reference: &Reference| {
+        let is_brought_in =
+            [reference.name, NameId::NONE].into_iter().any(|name| facts.imports_named(name).next().is_some());
+        is_brought_in
+            || facts.symbols_named(reference.name).next().is_some()
+            || matches!(named_by(facts, *reference), Expr::Member { .. })
+    };
+    let header = symbol.start_line.get()..=symbol.name_line.get();
+    let mut decorators =
+        facts.references().filter(|reference| reference.role == Role::Decorate && header.contains(&reference.line));
+    if let Some(decorator) = decorators.find(may_register) {
+        doubts.push(format!("it is decorated with `{}`, which may register it", facts.name(decorator.name)));
+    }
+    doubts
+}

@@ -1,0 +1,193 @@
+//! Finds a word in every file of the worktree, and says what each line that holds it is.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{Group, Known};
+use crate::error::Result;
+use crate::facts::{Facts, Passage};
+use crate::index::{View, Workspace};
+use crate::lang::text::decode;
+use crate::query::facts_of;
+use crate::query::source::{Line, Source};
+use crate::resolve::{FileId, Files, paths};
+
+/// A larger file is not searched, and the answer says so.
+const LARGEST_FILE: u64 = 64 << 20;
+/// How many bytes are shown of a line. A rename needs the place more than the text.
+const WIDTH: usize = 160;
+
+const DOCUMENT_EXTENSIONS: &[&str] =
+    &["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "po", "pot"];
+const DOCUMENT_NAMES: &[&str] = &["README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "AUTHORS", "NOTICE", "COPYING"];
+
+#[derive(Serialize)]
+pub(super) struct Occurrence {
+    #[serde(skip)]
+    pub group: Group,
+    #[serde(skip)]
+    pub has_word: bool,
+    pub path: String,
+    /// 0 for a binary file.
+    pub line: u32,
+    /// The qualified name of the override that is defined here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defines: Option<String>,
+    pub source: Option<Line>,
+}
+
+pub(super) struct Found {
+    /// In the order of paths and lines.
+    pub lines: Vec<Occurrence>,
+    /// The paths that could not be searched.
+    pub missed: Vec<String>,
+}
+
+/// Where the word stands in a text.
+#[derive(Clone, Copy)]
+struct Spot {
+    offset: usize,
+    /// The line from 1 and the column from 0.
+    position: (u32, u32),
+}
+
+struct Search<'a> {
+    workspace: &'a Workspace,
+    view: &'a View,
+    word: &'a str,
+    finder: Finder<'a>,
+    known: &'a Known,
+}
+
+pub(super) fn search(workspace: &Workspace, view: &View, word: &str, known: &Known) -> Result<Found> {
+    let all = workspace.all_files()?;
+    // A sparse checkout has source files that are not on the disk.
+    let mut paths: Vec<_> =
+        all.paths.iter().map(String::as_str).chain(view.files().into_iter().map(|file| view.path(file))).collect();
+    paths.sort();
+    paths.dedup();
+    let skipped: FxHashSet<_> =
+        view.problems().iter().filter(|(_, problem)| problem.kind.skips_file()).map(|&(file, _)| file).collect();
+    let search = Search { workspace, view, word, finder: Finder::new(word), known };
+    let results =
+        paths.par_iter().map(|path| search.file(path, view.find(path).filter(|file| !skipped.contains(file))));
+    let mut found = Found { lines: Vec::new(), missed: all.missed.clone() };
+    for (path, lines) in paths.iter().zip(results.collect::<Result<Vec<_>>>()?) {
+        match lines {
+            Some(lines) => found.lines.extend(lines),
+            None => found.missed.push((*path).to_owned()),
+        }
+    }
+    Ok(found)
+}
+
+impl Search<'_> {
+    /// `None` if the file cannot be read.
+    fn file(&self, path: &str, file: Option<FileId>) -> Result<Option<Vec<Occurrence>>> {
+        let Some(bytes) = file.map(|file| self.view.source(file)).transpose()?.or_else(|| self.read(path)) else {
+            return Ok(None);
+        };
+        let known = file.and_then(|file| self.known.get(&file));
+        let is_ascii_compatible = self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
+        if known.is_none() && is_ascii_compatible && self.offsets(&bytes).next().is_none() {
+            return Ok(Some(Vec::new()));
+        }
+        let occurrence = |group, has_word, line, defines, source| Occurrence {
+            group,
+            has_word,
+            path: path.to_owned(),
+            line,
+            defines,
+            source,
+        };
+        let Some(decoded) = decode(&bytes) else {
+            return Ok(Some(
+                self.offsets(&bytes).take(1).map(|_| occurrence(Group::Binary, true, 0, None, None)).collect(),
+            ));
+        };
+        let mut spots = self.spots(&decoded.text);
+        let word_lines: FxHashSet<_> = spots.iter().map(|spot| spot.position.0).collect();
+        let mut lines = BTreeMap::new();
+        let mut add = |line: u32, what: (Group, Option<String>)| {
+            let best = lines.entry(line).or_insert_with(|| what.clone());
+            *best = what.min(best.clone());
+        };
+        known.into_iter().flatten().for_each(|(&(line, _), what)| add(line, what.clone()));
+        spots.retain(|spot| known.is_none_or(|known| !known.contains_key(&spot.position)));
+        let groups = match file.filter(|&file| !self.view.dialect(file).is_manifest()) {
+            Some(file) => self.sort_source(file, &decoded.text, &spots)?,
+            None => vec![if is_document(path) { Group::Comment } else { Group::Configuration }; spots.len()],
+        };
+        spots.iter().zip(groups).for_each(|(spot, group)| add(spot.position.0, (group, None)));
+
+        let source = Source::new(path, &bytes)?;
+        let lines = lines.into_iter().map(|(line, (group, defines))| {
+            occurrence(group, word_lines.contains(&line), line, defines, source.lines(line..=line, WIDTH).next())
+        });
+        Ok(Some(lines.collect()))
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let path = self.workspace.root().join(path);
+        let read =
+            path.metadata().and_then(|status| (status.len() <= LARGEST_FILE).then(|| std::fs::read(&path)).transpose());
+        read.unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
+    }
+
+    /// Words end where they do for git.
+    fn offsets(&self, bytes: &[u8]) -> impl Iterator<Item = usize> {
+        let is_boundary = |at: usize| bytes.get(at).is_none_or(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+        self.finder
+            .find_iter(bytes)
+            .filter(move |&at| is_boundary(at.wrapping_sub(1)) && is_boundary(at + self.word.len()))
+    }
+
+    fn spots(&self, text: &str) -> Vec<Spot> {
+        let (mut line, mut line_start) = (1, 0);
+        let mut line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).peekable();
+        let spot = |offset| {
+            while let Some(end) = line_ends.next_if(|&end| end < offset) {
+                (line, line_start) = (line + 1, end + 1);
+            }
+            Spot { offset, position: (line, (offset - line_start) as u32) }
+        };
+        self.offsets(text.as_bytes()).map(spot).collect()
+    }
+
+    /// The groups of spots in a source file that do not mean the symbol, as far as the graph knows.
+    fn sort_source(&self, file: FileId, text: &str, spots: &[Spot]) -> Result<Vec<Group>> {
+        let others = namesakes(facts_of(self.view, file)?, self.word);
+        let unexplained: Vec<_> =
+            spots.iter().filter(|spot| !others.contains(&spot.position)).map(|spot| spot.offset).collect();
+        let mut passages = self.view.dialect(file).passages(text, &unexplained).into_iter();
+        let group = |spot: &Spot| match (!others.contains(&spot.position)).then(|| passages.next()).flatten() {
+            None => Group::Other,
+            Some(Passage::Code) => Group::Unlinked,
+            Some(Passage::String) => Group::String,
+            Some(Passage::Comment) => Group::Comment,
+        };
+        Ok(spots.iter().map(group).collect())
+    }
+}
+
+/// The positions of all definitions of the word and of all references to it.
+fn namesakes(facts: &Facts, word: &str) -> FxHashSet<(u32, u32)> {
+    let Some(name) = facts.find_name(word) else { return FxHashSet::default() };
+    let definitions = facts.symbols_named(name).map(|(_, symbol)| (symbol.name_line.get(), symbol.name_column.get()));
+    let references = facts.references().filter(|reference| reference.name == name);
+    definitions.chain(references.map(|reference| (reference.line, reference.column))).collect()
+}
+
+fn is_document(path: &str) -> bool {
+    let name = paths::file_name(path);
+    match name.rsplit_once('.') {
+        _ if name == "CMakeLists.txt" || path.split('/').any(|folder| folder == "templates") => false,
+        Some((_, extension)) => DOCUMENT_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)),
+        None => DOCUMENT_NAMES.contains(&name),
+    }
+}
