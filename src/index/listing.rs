@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::git::{Ignores, Repository, Tracked};
 use crate::store::{MAX_DEPTH, with_stack};
 
+/// Text is searched in larger files than are parsed.
+const LARGEST_FILE: u64 = 64 << 20;
+
 #[derive(Default)]
 pub struct AllFiles {
     /// From the root, sorted.
@@ -33,6 +36,15 @@ impl Workspace {
         all.paths.sort_unstable();
         all.missed.sort_unstable();
         Ok(all)
+    }
+
+    /// The bytes of a file that [`Self::all_files`] gave, none if it has gone since, or `None` if it is
+    /// too large or cannot be read.
+    pub fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
+        let path = self.root().join(path);
+        let read =
+            path.metadata().and_then(|status| (status.len() <= LARGEST_FILE).then(|| fs::read(&path)).transpose());
+        read.unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
     }
 }
 

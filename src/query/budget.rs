@@ -35,6 +35,13 @@ impl Budget {
         text.len() <= self.0 || meter.estimate(text, self.0) <= self.0
     }
 
+    /// Whether `layout` needs no cut.
+    pub(super) fn holds_whole(self, layout: impl Fn(&mut Page)) -> bool {
+        let mut page = Page::new(&[], usize::MAX);
+        layout(&mut page);
+        self.holds(&mut Meter::default(), &page.finish().0)
+    }
+
     /// The fullest text that `layout` can write within the budget.
     pub(super) fn fit(self, layout: impl Fn(&mut Page)) -> Result<String> {
         let write = |limits: &[usize], beyond: usize| {

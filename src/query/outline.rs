@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::listing::{Listing, is_data, structure};
 use super::page::{Page, counted, joined, word};
 use super::selector::{confine, files_at};
-use super::source::{Source, Sources};
+use super::source::Source;
 use super::warnings::Warnings;
 use super::{Answer, Budget, facts_of, require_files};
 use crate::error::{Error, Result};
@@ -14,8 +14,19 @@ use crate::facts::{Facts, Flags, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::resolve::{FileId, Files};
 
-/// Fields and constants share a row, this many at most.
+/// How many fields and constants share a row, and how many names a directory's map gives of each entry.
 const NAMES_IN_A_ROW: usize = 12;
+
+/// Unless they are asked for, a longer file's signatures are given only where the outline stays under
+/// a tenth of the file: one token for this many bytes.
+const SHORT_FILE_LINES: u32 = 300;
+const FILE_BYTES_PER_TOKEN: usize = 44;
+
+pub struct Request<'a> {
+    pub path: &'a str,
+    /// Give signatures, however long the outline gets.
+    pub signatures: bool,
+}
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -30,6 +41,9 @@ pub struct FileOutline {
     file_lines: u32,
     symbols: Vec<Entry>,
     warnings: Warnings,
+    /// What the text may cost with signatures.
+    #[serde(skip)]
+    allowance: Budget,
 }
 
 #[derive(Serialize)]
@@ -40,6 +54,8 @@ struct Entry {
     depth: usize,
     #[serde(skip)]
     is_data: bool,
+    #[serde(skip)]
+    is_callable: bool,
     /// Whether it belongs to a type that the outline does not show around it.
     #[serde(skip)]
     is_detached: bool,
@@ -57,6 +73,8 @@ pub struct DirectoryOutline {
 struct Directory {
     name: String,
     files: usize,
+    /// Its own subdirectories, each with a slash, and then its files.
+    names: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -68,8 +86,8 @@ struct File {
 }
 
 /// Answers with no index if `path` is a file.
-pub fn outline_from_file(workspace: &Workspace, path: &str) -> Result<Option<Outline>> {
-    let path = confine(workspace, path)?;
+pub fn outline_from_file(workspace: &Workspace, request: &Request<'_>) -> Result<Option<Outline>> {
+    let path = confine(workspace, request.path)?;
     if !workspace.is_file(&path) {
         return Ok(None);
     }
@@ -77,10 +95,11 @@ pub fn outline_from_file(workspace: &Workspace, path: &str) -> Result<Option<Out
         Error::new(format!("{path} is in no supported language"))
             .hint(format!("read it with `lines {} 1 200`", word(&path)))
     })?;
-    Ok(Some(of_file(&path, file.facts(), &Source::new(&path, file.source())?)))
+    Ok(Some(of_file(&path, file.facts(), file.source(), request)?))
 }
 
-pub fn outline(workspace: &Workspace, view: &View, typed: &str) -> Result<Outline> {
+pub fn outline(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result<Outline> {
+    let typed = request.path;
     require_files(view)?;
     let (path, files) = (confine(workspace, typed)?, files_at(workspace, view, typed)?);
     if path.is_empty() || view.has_directory(&path) {
@@ -90,10 +109,11 @@ pub fn outline(workspace: &Workspace, view: &View, typed: &str) -> Result<Outlin
         let error = Error::new(format!("`{typed}` names {} files; pick one", files.len()));
         return Err(files.iter().take(12).fold(error, |error, &file| error.hint(view.path(file))));
     };
-    Ok(of_file(view.path(file), facts_of(view, file)?, &*Sources::new(view).get(file)?))
+    of_file(view.path(file), facts_of(view, file)?, &view.source(file)?, request)
 }
 
-fn of_file(path: &str, facts: &Facts, source: &Source) -> Outline {
+fn of_file(path: &str, facts: &Facts, bytes: &[u8], request: &Request<'_>) -> Result<Outline> {
+    let source = &Source::new(path, bytes)?;
     let mut symbols = structure(facts);
     // An assigned field lies in a method's body, but belongs under its type's own line.
     symbols.sort_by_key(|(_, symbol)| {
@@ -105,16 +125,24 @@ fn of_file(path: &str, facts: &Facts, source: &Source) -> Outline {
         depths.insert(id, depth);
         let is_detached =
             facts.symbol(symbol.parent).kind == SymbolKind::Extension && !depths.contains_key(&symbol.parent);
-        Entry { symbol: Listing::signed(path, facts, id, source), depth, is_data: is_data(symbol.kind), is_detached }
+        Entry {
+            symbol: Listing::signed(path, facts, id, source),
+            depth,
+            is_data: is_data(symbol.kind),
+            is_callable: symbol.kind.is_callable(),
+            is_detached,
+        }
     });
     let mut warnings = Warnings::default();
     warnings.rest_on(path, facts);
-    Outline::File(FileOutline {
+    let is_generous = request.signatures || source.line_count() <= SHORT_FILE_LINES;
+    Ok(Outline::File(FileOutline {
         path: path.to_owned(),
         file_lines: source.line_count(),
         symbols: entries.collect(),
         warnings,
-    })
+        allowance: if is_generous { Budget::UNLIMITED } else { Budget::of_tokens(bytes.len() / FILE_BYTES_PER_TOKEN) },
+    }))
 }
 
 fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> {
@@ -122,10 +150,19 @@ fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> 
         DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), warnings: Warnings::default() };
     for &file in below {
         let name = view.path(file)[outline.path.len()..].trim_start_matches('/');
-        match (name.split_once('/'), outline.directories.last_mut()) {
-            (Some((name, _)), Some(last)) if last.name == name => last.files += 1,
-            (Some((name, _)), _) => outline.directories.push(Directory { name: name.to_owned(), files: 1 }),
-            (None, _) => {
+        match name.split_once('/') {
+            Some((name, rest)) => {
+                if outline.directories.last().is_none_or(|last| last.name != name) {
+                    outline.directories.push(Directory { name: name.to_owned(), files: 0, names: Vec::new() });
+                }
+                let directory = outline.directories.last_mut().expect("one was pushed");
+                let entry = rest.split_inclusive('/').next().unwrap_or(rest);
+                directory.files += 1;
+                if directory.names.last().is_none_or(|last| last != entry) {
+                    directory.names.push(entry.to_owned());
+                }
+            }
+            None => {
                 let facts = facts_of(view, file)?;
                 outline.warnings.rest_on(view.path(file), facts);
                 let is_outermost = |id| facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module);
@@ -141,6 +178,7 @@ fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> 
             }
         }
     }
+    outline.directories.iter_mut().for_each(|directory| directory.names.sort_by_key(|name| !name.ends_with('/')));
     if outline.path.is_empty() {
         outline.path.push('.');
     }
@@ -148,18 +186,22 @@ fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> 
 }
 
 impl FileOutline {
-    fn layout(&self, page: &mut Page, by_importance: &[usize]) {
+    fn layout(&self, page: &mut Page, by_importance: &[usize], is_signed: bool) {
         let code = self.symbols.iter().filter(|entry| !entry.is_data).count();
         let anchors = page.take(code);
         let anchors = anchors + page.take(self.symbols.len() - code);
-        let signatures = page.take(code);
+        let signatures = page.take(if is_signed { code } else { 0 });
         let (symbols, lines) = (counted(self.symbols.len(), "symbol"), counted(self.file_lines as usize, "line"));
-        page.row(format_args!("{}: {symbols} in {lines}", self.path));
+        page.row(format_args!(
+            "{}: {symbols} in {lines}{}",
+            self.path,
+            if is_signed { "" } else { ", without --signatures" }
+        ));
         self.warnings.write(page);
 
         let shown: Vec<_> = self.symbols.iter().zip(by_importance).filter(|&(_, &rank)| rank < anchors).collect();
         for run in shown.chunk_by(|(a, _), (b, _)| a.is_data && b.is_data && a.depth == b.depth) {
-            let (Entry { symbol, depth, is_data, is_detached }, &rank) = run[0];
+            let (Entry { symbol, depth, is_data, is_callable, is_detached }, &rank) = run[0];
             if *is_data {
                 let mut run = run.to_vec();
                 run.sort_by_key(|(entry, _)| entry.symbol.start_line);
@@ -170,17 +212,21 @@ impl FileOutline {
                 }
             } else {
                 let name = if *is_detached && rank >= signatures { &symbol.qualified_name } else { &symbol.name };
-                page.row(format_args!(
-                    "{:depth$}{} {}",
-                    "",
-                    symbol.span(),
-                    symbol.declaration(name, rank < signatures)
-                ));
+                if *is_callable && rank >= signatures {
+                    page.row(format_args!("{:depth$}{} {name}()", "", symbol.span()));
+                } else {
+                    page.row(format_args!(
+                        "{:depth$}{} {}",
+                        "",
+                        symbol.span(),
+                        symbol.declaration(name, rank < signatures)
+                    ));
+                }
             }
         }
         if anchors < self.symbols.len() {
             page.cut(counted(self.symbols.len() - anchors, "symbol"), "raise --budget");
-        } else if signatures < code {
+        } else if is_signed && signatures < code {
             page.cut(counted(code - signatures, "signature"), "raise --budget");
         }
     }
@@ -197,30 +243,27 @@ impl FileOutline {
 
 impl DirectoryOutline {
     fn layout(&self, page: &mut Page) {
-        let (directories, files) = (page.take(self.directories.len()), page.take(self.files.len()));
-        let names = page.share(self.files.iter().map(|file| file.names.len()));
+        let directories =
+            self.directories.iter().map(|inner| (&inner.name, "/", counted(inner.files, "file"), &inner.names));
+        let files =
+            self.files.iter().map(|file| (&file.name, "", counted(file.file_lines as usize, "line"), &file.names));
+        let rows: Vec<_> = directories.chain(files).collect();
+        let shown = page.take(rows.len());
+        let wanted = rows.iter().map(|(.., names)| names.len().min(NAMES_IN_A_ROW));
+        let granted = page.share(wanted.clone());
+
         let below: usize = self.directories.iter().map(|directory| directory.files).sum();
         page.row(format_args!("{}/: {}, and {below} in subdirectories", self.path, counted(self.files.len(), "file")));
         self.warnings.write(page);
-        for directory in &self.directories[..directories] {
-            page.row(format_args!("{}/ {}", directory.name, counted(directory.files, "file")));
+        for ((name, slash, size, names), &count) in rows[..shown].iter().zip(&granted) {
+            let more = (count > 0 && count < names.len()).then(|| format!("+{}", names.len() - count));
+            let colon = if count == 0 { "" } else { ": " };
+            page.row(format_args!("{name}{slash} {size}{colon}{}", joined(names[..count].iter().chain(&more), ", ")));
         }
-        for (file, &names) in self.files[..files].iter().zip(&names) {
-            let more = file
-                .names
-                .len()
-                .checked_sub(names)
-                .filter(|&more| more > 0 && names > 0)
-                .map(|more| format!("+{more}"));
-            let names = joined(file.names.iter().take(names).chain(&more), ", ");
-            let colon = if names.is_empty() { "" } else { ": " };
-            page.row(format_args!("{} {}{colon}{names}", file.name, counted(file.file_lines as usize, "line")));
-        }
-        let missing = self.directories.len() - directories + self.files.len() - files;
-        if missing > 0 {
-            page.cut(counted(missing, "row"), "raise --budget");
-        } else if let missing @ 1.. = self.files.iter().zip(names).map(|(file, shown)| file.names.len() - shown).sum() {
-            page.cut(counted(missing, "name"), "raise --budget, or outline a file");
+        if shown < rows.len() {
+            page.cut(counted(rows.len() - shown, "row"), "raise --budget");
+        } else if let missing @ 1.. = wanted.sum::<usize>() - granted.iter().sum::<usize>() {
+            page.cut(counted(missing, "name"), "raise --budget, or outline one of these");
         }
     }
 }
@@ -230,7 +273,8 @@ impl Answer for Outline {
         match self {
             Self::File(file) => {
                 let importance = file.importance();
-                budget.fit(|page| file.layout(page, &importance))
+                let is_signed = file.allowance.holds_whole(|page| file.layout(page, &importance, true));
+                budget.fit(|page| file.layout(page, &importance, is_signed))
             }
             Self::Directory(directory) => budget.fit(|page| directory.layout(page)),
         }

@@ -49,7 +49,7 @@ pub(super) struct Shown {
 
 impl<'v> Sites<'v> {
     /// Those in `home` come first and those in tests last. Each has `context` lines either side,
-    /// until `most_lines` are read.
+    /// within its enclosing symbol, until `most_lines` are read.
     pub fn new(
         sources: &mut Sources<'v>,
         home: FileId,
@@ -65,16 +65,20 @@ impl<'v> Sites<'v> {
         });
         let mut sites = Vec::with_capacity(uses.len());
         for (Use { file, reference, confidence }, through) in uses {
+            let facts = facts_of(view, file)?;
             let mut source = Vec::new();
             if most_lines > 0 {
-                let window = reference.line.saturating_sub(context)..=reference.line + context;
+                let around = reference.within.some().map(|within| facts.symbol(within));
+                let (first, last) =
+                    around.map_or((1, u32::MAX), |around| (around.start_line.get(), around.end_line.get()));
+                let window = reference.line.saturating_sub(context).max(first).min(reference.line)
+                    ..=(reference.line + context).min(last).max(reference.line);
                 source.extend(sources.get(file)?.lines(window, CONTEXT_WIDTH));
                 let is_blank = |line: &&Line| line.text.trim().is_empty();
                 source.truncate(source.len() - source.iter().rev().take_while(is_blank).count());
                 source.drain(..source.iter().take_while(is_blank).count());
                 most_lines = most_lines.saturating_sub(source.len());
             }
-            let facts = facts_of(view, file)?;
             let name_of = |target: Target| facts_of(view, target.file).map(|facts| facts.qualified_name(target.symbol));
             sites.push(Site {
                 file,

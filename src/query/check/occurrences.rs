@@ -1,7 +1,6 @@
 //! Finds a word in every file of the worktree, and says what each line that holds it is.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 
 use memchr::memmem::Finder;
 use rayon::prelude::*;
@@ -17,8 +16,6 @@ use crate::query::facts_of;
 use crate::query::source::{Line, Source};
 use crate::resolve::{FileId, Files, paths};
 
-/// A larger file is not searched, and the answer says so.
-const LARGEST_FILE: u64 = 64 << 20;
 /// How many bytes are shown of a line. A rename needs the place more than the text.
 const WIDTH: usize = 160;
 
@@ -89,7 +86,9 @@ pub(super) fn search(workspace: &Workspace, view: &View, word: &str, known: &Kno
 impl Search<'_> {
     /// `None` if the file cannot be read.
     fn file(&self, path: &str, file: Option<FileId>) -> Result<Option<Vec<Occurrence>>> {
-        let Some(bytes) = file.map(|file| self.view.source(file)).transpose()?.or_else(|| self.read(path)) else {
+        let Some(bytes) =
+            file.map(|file| self.view.source(file)).transpose()?.or_else(|| self.workspace.read_listed(path))
+        else {
             return Ok(None);
         };
         let known = file.and_then(|file| self.known.get(&file));
@@ -130,13 +129,6 @@ impl Search<'_> {
             occurrence(group, word_lines.contains(&line), line, defines, source.lines(line..=line, WIDTH).next())
         });
         Ok(Some(lines.collect()))
-    }
-
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let path = self.workspace.root().join(path);
-        let read =
-            path.metadata().and_then(|status| (status.len() <= LARGEST_FILE).then(|| std::fs::read(&path)).transpose());
-        read.unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
     }
 
     /// Words end where they do for git.

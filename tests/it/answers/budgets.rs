@@ -29,7 +29,7 @@ fn assert_budgets_hold(repo: &Repo) {
         "inspect Base.work",
         "flow step0 step100 --depth 200",
         "search --limit 999",
-        "outline a.py",
+        "outline a.py --signatures",
         "outline many",
         "show Base.work step1",
         "lines a.py 1 999",

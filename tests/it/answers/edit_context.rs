@@ -29,38 +29,21 @@ fn a_long_file_is_cut_down_to_what_the_edit_needs() {
         ## Callers
         shop/cart.py
          in GiftCart.total, line 20
-        16|
-        17|
-        18|class GiftCart(Cart):
         19|    def total(self, country):
         20|        return super().total(country) + 1
-        21|
-        22|
-        23|class FreeCart(Cart):
-        24|    def total(self, country):
-        25|        return 0
         shop/checkout.py
          in pay, line 5
-        1|from .cart import Cart
-        2|
-        3|
         4|def pay(cart: Cart):
         5|    return cart.total("de")
-        6|
-        7|
-        8|def guess(thing):
-        9|    return thing.total("fr")
         tests/test_cart.py
          in test_total, line 6 (scoped)
-        1|from shop.cart import Cart
-        2|
-        3|
         4|def test_total():
         5|    cart = Cart([1])
         6|    assert cart.total("") == 1
         ## Uncertain: only the name matches
         shop/checkout.py
-         in guess, line 9
+         in guess
+        9|    return thing.total("fr")
         ## Overridden by
         shop/cart.py:19-20 method GiftCart.total
         shop/cart.py:24-25 method FreeCart.total
@@ -69,8 +52,11 @@ fn a_long_file_is_cut_down_to_what_the_edit_needs() {
         4|class Cart:
         5|    limit = 10
         8|        self.items = items
+        18|class GiftCart(Cart):
+        23|class FreeCart(Cart):
         ## Other signatures
         7-8 def Cart.__init__(self, items)
+        24-25 def FreeCart.total(self, country)
         28-328 def report(cart)
         style: indent by 4 spaces
     "#]]
@@ -92,15 +78,8 @@ fn a_short_file_is_given_whole_with_its_callers() {
         ## Callers
         shop/cart.py
          in Cart.total, line 12
-        7|    def __init__(self, items):
-        8|        self.items = items
-        9|
-        10|    # The price with tax.
         11|    def total(self, country):
         12|        return self.subtotal() * (1 + vat(country))
-        13|
-        14|    def subtotal(self):
-        15|        return sum(self.items[: self.limit])
     "#]]
     .assert_eq(&transcript(&shop(), &["edit-context rate"]));
 }
@@ -159,7 +138,7 @@ fn no_line_is_printed_twice() {
         let answer = repo.ok(&["edit-context", "f2"]);
         let numbers: Vec<_> =
             answer.lines().filter_map(|line| line.split_once('\t')).map(|(number, _)| number).collect();
-        assert!(numbers.len() >= 13, "{answer}");
+        assert!(numbers.len() >= 7, "{answer}");
         assert_eq!(numbers.iter().collect::<HashSet<_>>().len(), numbers.len(), "{answer}");
     }
 }

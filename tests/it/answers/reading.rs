@@ -63,10 +63,21 @@ fn outlines_map_a_file_and_a_directory() {
         tax.py 6 lines: rate
         $ outline
         ./: 0 files, and 5 in subdirectories
-        shop/ 4 files
-        tests/ 1 file
+        shop/ 4 files: __init__.py, cart.py, checkout.py, tax.py
+        tests/ 1 file: test_cart.py
     "#]]
     .assert_eq(&transcript(&shop(), &["outline shop/cart.py", "outline shop", "outline"]));
+}
+
+#[test]
+fn a_long_file_gets_signatures_where_they_are_cheap_or_asked_for() {
+    let file = |functions, lines| {
+        (0..functions).map(|n| format!("def f{n}(a: int):\n{}", "    print(a)\n".repeat(lines))).collect::<String>()
+    };
+    let repo = Repo::with(&[("dense.py", &file(200, 1)), ("sparse.py", &file(2, 200))]);
+    assert!(repo.ok(&["outline", "dense.py"]).contains("without --signatures\n1-2 f0()\n"));
+    assert!(repo.ok(&["outline", "dense.py", "--signatures"]).contains("lines\n1-2 def f0(a: int)\n"));
+    assert!(repo.ok(&["outline", "sparse.py"]).contains("lines\n1-201 def f0(a: int)\n"));
 }
 
 #[test]
