@@ -45,7 +45,14 @@ impl<'a> Resolver<'a> {
                 Value::Tuple(parts) => nth(parts, index.index()),
                 _ => file.rules.element(self, whole, file),
             }),
-            Expr::Either(choices) => self.either(self.values(file, choices).iter().copied()),
+            Expr::Either(choices) => {
+                let choices = self.values(file, choices);
+                // A fallback such as `stream or Buffer()` does not show that the unknown value is foreign too.
+                let is_open = file.rules.traits().is_dynamic
+                    && choices.contains(&Value::Unknown)
+                    && choices.iter().all(|&choice| choice == Value::Unknown || !choice.may_hold_our_types());
+                if is_open { Value::Unknown } else { self.either(choices.iter().copied()) }
+            }
             Expr::Both(parts) => Value::Both(self.values(file, parts)),
             Expr::Function { parameters, result } => {
                 Value::Function(self.values(file, parameters), self.alloc(value(result)))

@@ -101,9 +101,9 @@ pub trait Rules: Sync {
         r.inherited_member(receiver, query)
     }
 
-    /// A member of `receiver`, an expression of the asking file whose value is unknown.
-    fn member_of_unknown<'a>(&self, _r: &Resolver<'a>, _receiver: ExprId, _query: Query<'a>) -> Lookup<'a> {
-        Lookup::Unknown
+    /// A member that the value of `receiver`, an expression of the asking file, did not lead to.
+    fn unfound_member<'a>(&self, _r: &Resolver<'a>, _receiver: ExprId, _query: Query<'a>) -> Option<Lookup<'a>> {
+        None
     }
 
     /// The value of a name that means this symbol, where the language departs from the usual one.

@@ -20,9 +20,14 @@ impl<'a> Resolver<'a> {
             Expr::Name { space, name, scope } => self.memo(Key::Lookup(file, expr, wanted), || {
                 file.rules.name(self, Place { file, scope }, query(name, space))
             }),
-            Expr::Member { space, name, of } => self.memo(Key::Lookup(file, expr, wanted), || match self.value(file, of) {
-                Value::Unknown => file.rules.member_of_unknown(self, of, query(name, space)),
-                receiver => self.member(receiver, query(name, space)),
+            Expr::Member { space, name, of } => self.memo(Key::Lookup(file, expr, wanted), || {
+                let query = query(name, space);
+                match self.member(self.value(file, of), query) {
+                    unfound @ (Lookup::Missing | Lookup::Unknown) => {
+                        file.rules.unfound_member(self, of, query).unwrap_or(unfound)
+                    }
+                    found => found,
+                }
             }),
             Expr::Symbol(id) => Lookup::Symbols(self.slice(&[file.def(id).into()])),
             Expr::Builtin(name) => self.in_prelude(query(name, Space::Type)),
