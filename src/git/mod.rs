@@ -3,12 +3,15 @@
 //! Invariant: this is the only caller of gix and of the `git` program. It writes objects and the
 //! refs that it is given, and never the worktree, git's index or the configuration.
 
+mod hooks;
 mod id;
 mod ignore;
 mod objects;
 mod pack;
 mod program;
 mod refs;
+mod remote;
+mod sweep;
 mod tracked;
 mod tree;
 mod writer;
@@ -19,6 +22,7 @@ pub use id::{HashKind, Id};
 pub use ignore::{Case, Ignores};
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
+pub use remote::{Direction, Refs, Remote};
 pub use tracked::Tracked;
 pub use tree::Tree;
 pub use writer::{ObjectWriter, Packing};
@@ -35,6 +39,7 @@ pub struct Repository {
     common_directory: PathBuf,
     index_file: PathBuf,
     hash: HashKind,
+    is_bare: bool,
     has_reftable: bool,
     is_trusted: bool,
 }
@@ -56,9 +61,14 @@ impl Repository {
             Err(error) => return Err(failure(&opening(), &error).hint("see what `git status` says there")),
         };
         let local = inner.to_thread_local();
-        let root = local.workdir().unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
+        // Where nothing else names the worktree of `GIT_DIR`, git takes the current directory.
+        let is_here =
+            std::env::var_os("GIT_DIR").is_some() && local.config_snapshot().boolean("core.bare") == Some(false);
+        let worktree = local.workdir().or(is_here.then_some(directory));
+        let root = worktree.unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
         Ok(Some(Self {
             root,
+            is_bare: worktree.is_none(),
             git_directory: local.git_dir().canonicalize().cannot(opening)?,
             common_directory: local.common_dir().canonicalize().cannot(opening)?,
             index_file: local.index_path(),
@@ -78,7 +88,7 @@ impl Repository {
     }
 
     pub fn is_bare(&self) -> bool {
-        self.inner.work_dir().is_none()
+        self.is_bare
     }
 
     /// Whether it belongs to this user or is named by `safe.directory`. Git itself works in no other.
@@ -97,6 +107,11 @@ impl Repository {
 
     pub fn hash(&self) -> HashKind {
         self.hash
+    }
+
+    /// The value of a key of `git config`.
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.inner.to_thread_local().config_snapshot().string(key).map(|value| value.to_string())
     }
 
     /// The settings that decide which files belong to the worktree.

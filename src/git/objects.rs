@@ -88,6 +88,14 @@ impl Objects {
         tree.map(|tree| Id::of(&tree)).map_err(|_| Error::new(format!("the commit {commit} is damaged")))
     }
 
+    pub fn has(&self, id: Id) -> bool {
+        self.store.has_object(id.to_gix())
+    }
+
+    pub fn message(&self, commit: Id) -> Result<String> {
+        Ok(self.commit(commit)?.message_raw_sloppy().to_string())
+    }
+
     /// `commit` and its first parents, as far back as this clone has them.
     pub fn first_parents(&self, commit: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(commit), |&id| Some(Id::of(&self.commit(id).ok()?.parent_ids().next()?)))

@@ -1,7 +1,9 @@
 //! Runs the `git` program, for what gix lacks: transport, reftable, and revisions as users write them.
 
-use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::fmt::Display;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use super::{Id, Repository};
 use crate::error::{Context, Error, Result};
@@ -57,34 +59,57 @@ impl Git {
         Self { input: Some(input), ..self }
     }
 
-    /// Whatever its exit status.
-    pub fn output(mut self) -> Result<Output> {
-        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
-        let started = self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = started.cannot(|| "run git").map_err(|error| error.hint("put git on the PATH"))?;
-        std::thread::scope(|scope| {
-            if let Some((mut stdin, input)) = child.stdin.take().zip(self.input) {
-                // If git stops reading, its exit status tells why.
-                scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
-            }
-            child.wait_with_output().cannot(|| "run git")
-        })
+    /// Adds an argument.
+    pub fn path(mut self, path: &Path) -> Self {
+        self.command.arg(path);
+        self
     }
 
     /// What it printed, if it succeeded. `doing` completes "cannot …".
     pub fn text(self, doing: &str) -> Result<String> {
-        let output = self.output()?;
-        if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-        }
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        let lines: Vec<_> = complaint.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        Err(Error::new(format!("cannot {doing}: {}", lines.join(" "))))
+        let mut text = String::new();
+        self.for_each_line(doing, |line| text.extend([&String::from_utf8_lossy(line), "\n"]))?;
+        Ok(text)
     }
 
-    /// The one id that it printed, if any.
+    /// The one id that it printed, if it succeeded.
     pub fn id(self) -> Result<Option<Id>> {
-        let output = self.output()?;
-        Ok(Id::from_hex(output.stdout.trim_ascii()).filter(|_| output.status.success()))
+        let mut id = None;
+        let complaint = self.run(|line| id = Id::from_hex(line))?;
+        Ok(id.filter(|_| complaint.is_none()))
     }
+
+    /// Visits the ids that it prints, one to a line, without holding them all.
+    pub fn for_each_id(self, doing: &str, mut visit: impl FnMut(Id)) -> Result<()> {
+        self.for_each_line(doing, |line| Id::from_hex(line).into_iter().for_each(&mut visit))
+    }
+
+    fn for_each_line(self, doing: &str, visit: impl FnMut(&[u8])) -> Result<()> {
+        self.run(visit)?.map_or(Ok(()), |complaint| Err(Error::new(format!("cannot {doing}: {complaint}"))))
+    }
+
+    /// Returns what git had to say, on one line, if it failed.
+    fn run(mut self, mut visit: impl FnMut(&[u8])) -> Result<Option<String>> {
+        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
+        let started = self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = started.cannot(|| "run git").map_err(|error| error.hint("put git on the PATH"))?;
+        let (stdout, mut stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+        let mut complaint = Vec::new();
+        let read = std::thread::scope(|scope| {
+            if let Some((mut stdin, input)) = child.stdin.take().zip(self.input) {
+                // If git stops reading, its exit status tells why.
+                scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
+            }
+            scope.spawn(|| stderr.read_to_end(&mut complaint).ok());
+            BufReader::new(stdout).split(b'\n').try_for_each(|line| line.map(|line| visit(&line)))
+        });
+        let status = child.wait().and_then(|status| read.map(|()| status)).cannot(|| "run git")?;
+        let words = || String::from_utf8_lossy(&complaint).split_whitespace().collect::<Vec<_>>().join(" ");
+        Ok((!status.success()).then(words))
+    }
+}
+
+/// Input for git, one item to a line.
+pub(super) fn lines_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| format!("{item}\n")).collect()
 }

@@ -65,6 +65,55 @@ impl Repository {
         write_loose_ref(&self.common_directory.join(name), commit, write_log).cannot(|| format!("update {name}"))
     }
 
+    /// Deletes a ref with its reflog.
+    pub fn delete_reference(&self, name: &str) -> Result<()> {
+        self.change(name, &["update-ref", "--no-deref", "-d", name])?;
+        // Git leaves the first two levels of directories, even if they are empty.
+        let outer: std::path::PathBuf = name.split('/').take(2).collect();
+        for directory in [self.common_directory.join(&outer), self.common_directory.join("logs").join(&outer)] {
+            let _ = fs::remove_dir(directory);
+        }
+        Ok(())
+    }
+
+    /// The refs under `prefix`, by their full names.
+    pub fn references(&self, prefix: &str) -> Result<Vec<(String, Id)>> {
+        let listed = self.git(&["for-each-ref", "--format=%(refname) %(objectname)", prefix]).text("list refs")?;
+        let rows = listed.lines().filter_map(|line| line.split_once(' '));
+        Ok(rows.filter_map(|(name, id)| Some((name.to_owned(), Id::from_hex(id.as_bytes())?))).collect())
+    }
+
+    /// The commits in a ref's reflog, as far as it can be read.
+    pub fn logged(&self, name: &str) -> Vec<Id> {
+        let mut commits = Vec::new();
+        let _ =
+            self.git(&["rev-list", "--walk-reflogs", name, "--"]).for_each_id("read a reflog", |id| commits.push(id));
+        // The oldest entry also keeps alive what the ref pointed at before it.
+        let before = self.git(&["rev-parse", "--quiet", "--verify", &format!("{name}@{{{}}}", commits.len())]).id();
+        commits.extend(before.ok().flatten());
+        commits
+    }
+
+    /// The tips of the `count` branches with the latest commits.
+    pub fn newest_branches(&self, count: usize) -> Result<Vec<Id>> {
+        let (count, mut tips) = (format!("--count={count}"), Vec::new());
+        let listing =
+            self.git(&["for-each-ref", "--sort=-committerdate", &count, "--format=%(objectname)", "refs/heads"]);
+        listing.for_each_id("list the branches", |id| tips.push(id))?;
+        Ok(tips)
+    }
+
+    /// The commits that this worktree and the others have checked out.
+    pub fn worktree_heads(&self) -> Result<Vec<Id>> {
+        let listed = self.git(&["worktree", "list", "--porcelain"]).text("list the worktrees")?;
+        let heads = listed.lines().filter_map(|line| Id::from_hex(line.strip_prefix("HEAD ")?.as_bytes()));
+        Ok(heads.chain(self.head()?).collect())
+    }
+
+    pub fn is_ref_name(name: &str) -> bool {
+        name.starts_with("refs/") && gix::validate::reference::name(name.into()).is_ok()
+    }
+
     fn change(&self, name: &str, arguments: &[&str]) -> Result<()> {
         self.git(arguments).text(&format!("update {name}")).map(drop)
     }

@@ -1,6 +1,9 @@
 //! Writes objects, from any number of threads.
 
+use std::time::UNIX_EPOCH;
+
 use gix::objs::{Kind, Write};
+use rustc_hash::FxHashSet;
 
 use super::pack::PackWriter;
 use super::{EntryKind, IDENTITY, Id, Repository, TreeEntry, failure};
@@ -16,6 +19,7 @@ pub enum Packing {
 pub struct ObjectWriter<'a> {
     repository: &'a Repository,
     pack: Option<PackWriter>,
+    stored: FxHashSet<Id>,
 }
 
 impl Repository {
@@ -28,11 +32,16 @@ impl Repository {
                 Some(PackWriter::create(directory, self.hash).cannot(|| "write a pack")?)
             }
         };
-        Ok(ObjectWriter { repository: self, pack })
+        Ok(ObjectWriter { repository: self, pack, stored: FxHashSet::default() })
     }
 }
 
 impl ObjectWriter<'_> {
+    /// Leaves out these objects, which a ref is known to reach.
+    pub fn skipping(self, stored: FxHashSet<Id>) -> Self {
+        Self { stored, ..self }
+    }
+
     pub fn blob(&self, bytes: &[u8]) -> Result<Id> {
         self.write(Kind::Blob, bytes)
     }
@@ -53,11 +62,19 @@ impl ObjectWriter<'_> {
 
     /// A commit with no parent, whose id depends on nothing but its tree and message.
     pub fn root_commit(&self, tree: Id, message: &str) -> Result<Id> {
-        let identity = format!("{IDENTITY} 0 +0000");
-        self.write(
-            Kind::Commit,
-            format!("tree {tree}\nauthor {identity}\ncommitter {identity}\n\n{message}\n").as_bytes(),
-        )
+        self.commit(tree, None, 0, message)
+    }
+
+    /// A commit of this moment.
+    pub fn dated_commit(&self, tree: Id, parent: Option<Id>, message: &str) -> Result<Id> {
+        self.commit(tree, parent, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), message)
+    }
+
+    fn commit(&self, tree: Id, parent: Option<Id>, seconds: u64, message: &str) -> Result<Id> {
+        let parent = parent.map(|parent| format!("parent {parent}\n")).unwrap_or_default();
+        let identity = format!("{IDENTITY} {seconds} +0000");
+        let text = format!("tree {tree}\n{parent}author {identity}\ncommitter {identity}\n\n{message}\n");
+        self.write(Kind::Commit, text.as_bytes())
     }
 
     pub fn finish(self) -> Result<()> {
@@ -67,6 +84,7 @@ impl ObjectWriter<'_> {
     fn write(&self, kind: Kind, bytes: &[u8]) -> Result<Id> {
         let id = self.repository.hash.object_id(kind, bytes)?;
         match &self.pack {
+            _ if self.stored.contains(&id) => {}
             Some(pack) => pack.add(id, kind, bytes).cannot(|| "write a pack")?,
             None => {
                 // Written even if it exists: an unreachable copy may be old enough for git to prune.

@@ -10,16 +10,12 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::location::{WRITE_LOCK, lock};
 use super::segment::{EXTENSION, Segment, SegmentWriter, Slot};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::facts::Facts;
-use crate::git::Repository;
-use crate::store::{Key, VERSION};
-
-/// Changes with the layout of any file of the cache.
-const LAYOUT: u32 = 1;
+use crate::store::Key;
 
 const UNFINISHED_PREFIX: &str = "unfinished-";
 
@@ -29,48 +25,10 @@ const MAX_SMALL_SEGMENTS: usize = 8;
 /// Blocks that no worktree uses are kept until they outnumber the used ones by this many.
 const SPARE_BLOCKS: usize = 256;
 
-/// Where a workspace keeps its cache.
-pub struct Location {
-    pub directory: PathBuf,
-    /// If not, there is no repository that may be written to.
-    pub is_in_git: bool,
-}
-
-impl Location {
-    pub fn choose(root: &Path, repository: Option<&Repository>) -> Result<Self> {
-        let version = format!("v{VERSION}.{LAYOUT}");
-        let trusted = repository.filter(|repository| repository.is_trusted());
-        let in_git = trusted.map(|repository| repository.common_directory().join("codegraph").join(&version));
-        if let Some(directory) = in_git.filter(|directory| open_lock(directory).is_ok()) {
-            return Ok(Self { directory, is_in_git: true });
-        }
-        let hint = "set XDG_CACHE_HOME to a directory that you can write to";
-        let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let caches = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
-        let caches = caches.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let caches = caches.ok_or_else(|| Error::new("there is no place for the cache").hint(hint))?;
-        let directory = caches.join("git-codegraph").join(name_for(root)).join(version);
-        open_lock(&directory)
-            .cannot(|| format!("write to {}", directory.display()))
-            .map_err(|error| error.hint(hint))?;
-        Ok(Self { directory, is_in_git: false })
-    }
-}
-
-/// A file name that stands for a directory.
-pub fn name_for(root: &Path) -> String {
-    format!("{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
-}
-
 /// A file that is deleted unless it is published by a rename.
 pub fn unfinished_file(directory: &Path) -> io::Result<NamedTempFile> {
     // Unlike the default, these permissions follow the umask, as those of git's own files do.
     tempfile::Builder::new().prefix(UNFINISHED_PREFIX).make_in(directory, |path| File::create_new(path))
-}
-
-fn open_lock(directory: &Path) -> io::Result<File> {
-    let open = || File::options().append(true).create(true).open(directory.join("lock"));
-    open().or_else(|_| fs::create_dir_all(directory).and_then(|()| open()))
 }
 
 /// The paths in `directory` that have this extension, sorted.
@@ -137,6 +95,10 @@ impl Cache {
         Ok(())
     }
 
+    pub fn directory(&self) -> &Path {
+        &self.directory
+    }
+
     pub fn segments(&self) -> &[Segment] {
         &self.segments
     }
@@ -166,8 +128,7 @@ impl Cache {
 
     /// Waits for other writers, and catches up with what they wrote.
     pub fn lock(&mut self) -> Result<WriteLock> {
-        let file = open_lock(&self.directory).and_then(|file| file.lock().map(|()| file));
-        let file = file.cannot(|| format!("lock {}", self.directory.display()))?;
+        let file = lock(&self.directory, WRITE_LOCK)?;
         // These belong to killed processes, or to one that saves its stat table and can do without.
         for entry in fs::read_dir(&self.directory).into_iter().flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED_PREFIX.as_bytes()) {
@@ -192,8 +153,7 @@ impl Cache {
     pub fn tidy(&mut self, lock: &WriteLock, files: usize, in_use: impl FnOnce() -> FxHashSet<Key>) -> Result<()> {
         let is_wasteful = |used: usize| self.block_count() > 2 * used + SPARE_BLOCKS;
         if let Some(used) = is_wasteful(files).then(in_use).filter(|used| is_wasteful(used.len())) {
-            self.merge(lock, &self.segments.iter().collect::<Vec<_>>(), |key| used.contains(key))?;
-            return self.reload();
+            return self.keep_only(lock, &used);
         }
         let mut small: Vec<_> = self.segments.iter().filter(|segment| !segment.is_large()).collect();
         if small.len() <= MAX_SMALL_SEGMENTS {
@@ -208,6 +168,13 @@ impl Cache {
             count += 1;
         }
         self.merge(lock, &small[..count], |_| true)?;
+        self.reload()
+    }
+
+    /// Drops all other blocks.
+    pub fn keep_only(&mut self, lock: &WriteLock, used: &FxHashSet<Key>) -> Result<()> {
+        let has_unused = |segment: &&Segment| segment.entries().iter().any(|entry| !used.contains(&entry.key));
+        self.merge(lock, &self.segments.iter().filter(has_unused).collect::<Vec<_>>(), |key| used.contains(key))?;
         self.reload()
     }
 

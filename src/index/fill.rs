@@ -11,7 +11,7 @@ use super::content::{Content, read_within_limit};
 use super::view::{File, Origin};
 use crate::error::Result;
 use crate::facts::ProblemKind;
-use crate::git::{Blob, Objects, Repository};
+use crate::git::{Blob, Id, Objects, Repository};
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::store::{Key, Snapshot, read_shard};
 
@@ -25,6 +25,15 @@ pub struct Progress {
 /// `None` stands for a file over the size limit.
 pub fn extract(dialect: Dialect, bytes: Option<&[u8]>) -> Vec<u8> {
     bytes.map_or_else(|| dialect.skipped(ProblemKind::TooLarge), |bytes| dialect.extract(bytes))
+}
+
+/// `None` if this clone lacks the blob.
+pub fn extract_blob(objects: &Objects, dialect: Dialect, blob: Id) -> Result<Option<Vec<u8>>> {
+    Ok(match objects.blob(blob, MAX_FILE_BYTES)? {
+        Blob::Bytes(bytes) => Some(extract(dialect, Some(&bytes))),
+        Blob::TooLarge => Some(extract(dialect, None)),
+        Blob::Missing => None,
+    })
 }
 
 /// Copies the blocks of `wanted` files that `snapshot` has. Returns whether all that it read was sound.

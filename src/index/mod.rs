@@ -9,20 +9,26 @@
 mod cache;
 mod content;
 mod fill;
+mod import;
 mod listing;
+mod location;
 mod pages;
 mod revision;
 mod scan;
 mod segment;
+mod sharing;
 mod state;
 #[cfg(test)]
 mod tests;
 mod update;
+mod upkeep;
 mod view;
 mod warm;
 mod watcher;
 mod workspace;
 
 pub use fill::Progress;
-pub use view::{Summary, View};
-pub use workspace::{ParsedFile, ViewOptions, Workspace};
+pub use sharing::{Coverage, Transfer, Verified};
+pub use upkeep::Collected;
+pub use view::View;
+pub use workspace::{ViewOptions, Workspace};

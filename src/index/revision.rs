@@ -14,14 +14,22 @@ pub(super) struct Revision {
     /// For the staged files, `HEAD`.
     pub commit: Option<Id>,
     pub tree: Tree,
+    /// Whether a view also stores the snapshot, which a query has no use for.
+    pub is_to_store: bool,
     /// Completes "there is no such file …".
-    place: String,
+    pub place: String,
 }
 
 impl Revision {
     pub fn of_commit(repository: Arc<Repository>, commit: Id) -> Result<Self> {
         let place = format!("in the commit {:.12}", commit.to_string());
-        Ok(Self { tree: repository.committed_tree(commit)?, repository, commit: Some(commit), place })
+        Ok(Self {
+            tree: repository.committed_tree(commit)?,
+            repository,
+            commit: Some(commit),
+            is_to_store: false,
+            place,
+        })
     }
 
     pub fn objects(&self) -> Objects {
@@ -69,7 +77,13 @@ impl Workspace {
     pub fn staged(&self) -> Result<Self> {
         let repository = self.repository()?;
         let (commit, tree) = (repository.head()?, repository.staged_tree()?);
-        Ok(self.showing(Revision { repository, commit, tree, place: "among the staged files".to_owned() }))
+        Ok(self.showing(Revision {
+            repository,
+            commit,
+            tree,
+            is_to_store: false,
+            place: "among the staged files".to_owned(),
+        }))
     }
 
     /// Every regular file of a revision, in any language or none, sorted. `None` if the files are those on disk.

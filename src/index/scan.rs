@@ -208,6 +208,8 @@ impl Scan<'_> {
         // A submodule or another nested repository has an index of its own.
         let is_nested =
             self.repository.is_some() && !prefix.is_empty() && entries.iter().any(|entry| entry.name == b".git");
+        let counts = |directory: &Directory| (directory.files.len(), directory.directories.len());
+        let old_counts = counts(directory);
         let mut old_files = std::mem::take(&mut directory.files).into_iter().peekable();
         let mut old_directories = std::mem::take(&mut directory.directories).into_iter().peekable();
         let mut is_complete = true;
@@ -247,6 +249,7 @@ impl Scan<'_> {
                 }
             }
         }
+        self.note_change(counts(directory) != old_counts);
         Ok(is_complete)
     }
 

@@ -11,7 +11,8 @@ use rkyv::rancor::Failure;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cache::{files_with_extension, name_for, unfinished_file};
+use super::cache::{files_with_extension, unfinished_file};
+use super::location::name_for;
 use super::scan::StatTable;
 use crate::lang::Dialect;
 use crate::store::{Key, Listing};

@@ -7,8 +7,10 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cache::{Cache, Location, WriteLock};
+use super::cache::{Cache, WriteLock};
 use super::fill::{self, Parsed, Sources};
+use super::import::{Imported, distrust, import};
+use super::location::Location;
 use super::revision::Revision;
 use super::scan::{Directory, StatTable};
 use super::state::State;
@@ -38,7 +40,6 @@ pub struct Updated {
 pub enum Subject<'a> {
     /// The snapshot of `HEAD` is stored on the way.
     Worktree(Option<&'a Watcher>),
-    /// Only the cache is filled.
     Revision(&'a Revision),
 }
 
@@ -75,17 +76,27 @@ pub fn update(
     };
     let (found, lasting_warnings) = (files.len(), warnings.len());
 
-    let is_to_store = location.is_in_git && !matches!(subject, Subject::Revision(_));
+    let is_to_store = location.is_in_git && !matches!(subject, Subject::Revision(Revision { is_to_store: false, .. }));
     let head = repository.zip(listing.as_ref());
     let head = head.map(|(repository, listing)| Head { repository, commit, listing, is_to_store });
     let mut snapshot = head.and_then(|head| Store::open(head.repository).snapshot_of(head.listing.tree));
-    let mut update = Update { sources, location: &location, options, cache: cache?, files, parsed, warnings };
+    let mut update = Update {
+        sources,
+        location: &location,
+        options,
+        cache: cache?,
+        files,
+        parsed,
+        warnings,
+        imported: Imported::default(),
+    };
     let lacks_snapshot = head.is_some() && is_to_store && snapshot.is_none();
     if options.force || lacks_snapshot || update.files.iter().any(|file| update.cache.place(&file.key).is_none()) {
         snapshot = update.write(head)?;
     }
 
-    let Update { cache, files, parsed, mut warnings, .. } = update;
+    let Update { cache, files, parsed, mut warnings, imported, .. } = update;
+    warnings.extend(imported.warning);
     warnings.extend(cache.dropped_damage().then(|| REBUILT_CACHE.to_owned()));
     let mut unseen = parsed.clone();
     let parsed_files =
@@ -94,6 +105,9 @@ pub fn update(
         files: files.len(),
         parsed: parsed_files + unseen.len(),
         reused: files.len() - parsed_files,
+        fetched: imported.blocks,
+        checked: imported.checked,
+        is_snapshot_new: lacks_snapshot && snapshot.is_some(),
         uncommitted: files.iter().filter(|file| !file.is_committed()).count(),
         commit: commit.map(|id| id.to_string()),
         snapshot: snapshot.map(|id| id.to_string()),
@@ -206,6 +220,7 @@ struct Update<'a> {
     cache: Cache,
     files: Vec<File>,
     parsed: &'a mut FxHashSet<Key>,
+    imported: Imported,
     warnings: Vec<String>,
 }
 
@@ -234,6 +249,7 @@ impl Update<'_> {
         let mut store = Store::open(repository);
         if self.options.force {
             store.forget_all();
+            distrust(&self.location.directory, repository)?;
         }
         let to_store =
             |store: &Store<'_>| Some(listing).filter(|_| is_to_store && store.snapshot_of(listing.tree).is_none());
@@ -250,13 +266,18 @@ impl Update<'_> {
             store.forget_all();
             base = None;
         }
+        let missing = self.missing(to_store(&store));
+        if missing.iter().any(File::is_committed) {
+            self.imported = import(&mut self.cache, lock, repository, commit, &missing)?;
+        }
         self.parse(lock, &self.missing(to_store(&store)))?;
 
         if to_store(&store).is_some() {
+            let fetched = std::mem::take(&mut self.imported.stored);
             let block_of = |key| self.cache.block(&key).ok_or_else(|| Error::new("the cache is damaged"));
             let stored = match self.missing(Some(listing)).first() {
                 Some(file) => Err(Blob::missing(&file.path)),
-                None => store.add(listing, base.as_ref(), &block_of),
+                None => store.add(listing, base.as_ref(), fetched, &block_of),
             };
             self.warnings.extend(stored.err().as_ref().map(not_stored));
         }

@@ -24,11 +24,17 @@ pub struct Summary {
     pub parsed: usize,
     /// The files of the view that were not parsed.
     pub reused: usize,
+    /// How many blocks were taken from a fetched snapshot.
+    pub fetched: usize,
+    /// How many of its files were parsed only to check it.
+    pub checked: usize,
     /// The files of the view that `HEAD` lacks or holds in another version.
     pub uncommitted: usize,
     pub commit: Option<String>,
     /// The id of the git tree that holds the graph of `commit`.
     pub snapshot: Option<String>,
+    /// Whether it was not there before this update.
+    pub is_snapshot_new: bool,
     pub cache: PathBuf,
 }
 
@@ -101,7 +107,14 @@ impl View {
     /// The view as a second update would give it if nothing changed, unless that one could do better.
     pub(super) fn reused(mut self) -> Option<Self> {
         self.warnings.truncate(self.lasting_warnings?);
-        self.summary = Summary { parsed: 0, reused: self.summary.files, ..self.summary };
+        self.summary = Summary {
+            parsed: 0,
+            reused: self.summary.files,
+            fetched: 0,
+            checked: 0,
+            is_snapshot_new: false,
+            ..self.summary
+        };
         Some(self)
     }
 

@@ -87,6 +87,11 @@ impl Workspace {
         Self { root, directory, is_bare: self.is_bare, revision: Some(revision), warm: None }
     }
 
+    /// Makes the views of a commit store its snapshot.
+    pub(super) fn storing(self) -> Self {
+        Self { revision: self.revision.map(|revision| Revision { is_to_store: true, ..revision }), ..self }
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

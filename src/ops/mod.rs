@@ -6,18 +6,24 @@ mod call;
 mod check;
 mod edit_context;
 mod export;
+mod fetch;
 mod flow;
+mod gc;
 mod impact;
 mod impls;
 mod index;
 mod inspect;
+mod install_hooks;
 mod lines;
 mod outline;
 mod parameter;
+mod push;
 mod refs;
 mod search;
 mod show;
 mod status;
+mod verify;
+mod watch;
 
 pub use call::{Call, Format, Reply, report};
 pub use parameter::{Arguments, Kind, Parameter, Spelling};
@@ -40,6 +46,12 @@ pub const OPERATIONS: &[Operation] = &[
     index::OPERATION,
     status::OPERATION,
     export::OPERATION,
+    push::OPERATION,
+    fetch::OPERATION,
+    verify::OPERATION,
+    gc::OPERATION,
+    watch::OPERATION,
+    install_hooks::OPERATION,
 ];
 
 pub struct Operation {

@@ -4,17 +4,22 @@
 //! committed content is ever written.
 
 mod listing;
+mod retention;
 mod shard;
+mod shared;
 mod snapshot;
 
 use std::collections::BTreeMap;
 
 pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH};
-pub use shard::{Key, read_shard};
-pub use snapshot::Snapshot;
+pub use retention::Keep;
+use rustc_hash::FxHashSet;
+pub use shard::{Key, blocks_in, read_shard};
+pub use shared::{Channel, Published, shared_ref};
+pub use snapshot::{ShardFinder, Snapshot};
 
 use crate::error::Result;
-use crate::git::{EntryKind, Id, Objects, Packing, Reflog, Repository, TreeEntry};
+use crate::git::{EntryKind, Id, ObjectWriter, Objects, Packing, Reflog, Repository, TreeEntry};
 use crate::lang::EXTRACTOR_VERSION;
 
 /// How often the layout of shards and snapshots has changed.
@@ -42,8 +47,10 @@ pub struct Store<'a> {
     retained: BTreeMap<Id, Id>,
 }
 
+const REF_PREFIX: &str = "refs/codegraph";
+
 fn local_ref() -> String {
-    format!("refs/codegraph/v{VERSION}/local")
+    format!("{REF_PREFIX}/v{VERSION}/local")
 }
 
 impl<'a> Store<'a> {
@@ -83,6 +90,7 @@ impl<'a> Store<'a> {
     }
 
     /// Writes and retains the snapshot of `listing`, sharing with `base` whatever did not change.
+    /// `stored` are objects that need not be written.
     ///
     /// The caller keeps other writers away from [`Self::open`] on. The ref moves last, so a kill
     /// leaves only unreachable objects.
@@ -90,15 +98,23 @@ impl<'a> Store<'a> {
         &mut self,
         listing: &Listing,
         base: Option<&Snapshot>,
+        stored: FxHashSet<Id>,
         block_of: &(dyn Fn(Key) -> Result<&'b [u8]> + Sync),
     ) -> Result<()> {
         let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
         let packing = if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
-        let writer = self.repository.writer(packing)?;
+        let writer = self.repository.writer(packing)?.skipping(stored);
         // What was forgotten may be damaged, so the reflog must not keep it either.
         let reflog = if self.retained.is_empty() { Reflog::Restart } else { Reflog::Extend };
+        if self.retained.len() >= retention::MAX_SNAPSHOTS {
+            self.forget_old()?;
+        }
         let mut retained = self.retained.clone();
         retained.insert(listing.tree, plan.write(&writer, block_of)?);
+        self.save(writer, retained, reflog)
+    }
+
+    fn save(&mut self, writer: ObjectWriter<'_>, retained: BTreeMap<Id, Id>, reflog: Reflog) -> Result<()> {
         let entry =
             |(source, &id): (&Id, &Id)| TreeEntry { name: source.to_string().into(), kind: EntryKind::Directory, id };
         let tree = writer.tree(retained.iter().map(entry).collect())?;

@@ -17,7 +17,7 @@ use crate::lang::Dialect;
 const FILES_PER_SHARD: usize = 16;
 
 /// A larger blob is not even inflated.
-const MAX_SHARD_BYTES: u64 = 256 << 20;
+const MAX_SHARD_BYTES: u64 = 64 << 20;
 
 /// All that a block of facts depends on, within one version.
 #[derive(
@@ -64,11 +64,16 @@ struct ShardFile<'a> {
 /// The files of one directory, shard by shard. A shard may be left with none.
 pub(super) fn split(files: &[ListedFile]) -> Vec<Vec<Key>> {
     let mut shards = vec![Vec::new(); files.len().div_ceil(FILES_PER_SHARD).next_power_of_two()];
-    let count = shards.len() as u64;
+    let count = shards.len();
     for file in files {
-        shards[(xxh3_64(file.name.as_bytes()) % count) as usize].push(file.key);
+        shards[number_for(&file.name, count)].push(file.key);
     }
     shards
+}
+
+/// Which of a directory's `count` shards holds the file of this name.
+pub(super) fn number_for(name: &str, count: usize) -> usize {
+    (xxh3_64(name.as_bytes()) % count as u64) as usize
 }
 
 pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]>) -> Result<Vec<u8>> {
@@ -79,14 +84,17 @@ pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]
 
 /// The blocks of a shard that should hold exactly the files `expected`, in that order.
 pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::Result<Vec<Vec<u8>>, Damaged> {
+    let (keys, blocks): (Vec<_>, _) = blocks_in(objects, id)?.into_iter().unzip();
+    if keys == expected { Ok(blocks) } else { Err(Damaged) }
+}
+
+/// The blocks of a shard, each under the key that the shard claims for it.
+pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
     let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
     let shard = rkyv::access::<ArchivedShard<'_>, Failure>(&bytes).map_err(|_| Damaged)?;
-    if !shard.files.iter().map(|file| &file.key).eq(expected) {
-        return Err(Damaged);
-    }
     let checked = shard.files.iter().map(|file| {
         let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&file.block)?.dialect() == file.key.dialect;
-        if is_sound { Ok(file.block.to_vec()) } else { Err(Damaged) }
+        if is_sound { Ok((file.key, file.block.to_vec())) } else { Err(Damaged) }
     });
     checked.collect()
 }

@@ -3,6 +3,8 @@
 //! The directory `NAME` becomes the tree `NAME.d`, and its files go to the shards `0.facts`,
 //! `1.facts` and so on. The suffixes keep the two apart, and away from names that git treats specially.
 
+use std::collections::hash_map::Entry;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -17,12 +19,14 @@ pub struct Snapshot {
     pub listing: Listing,
 }
 
+const SHARD_SUFFIX: &str = ".facts";
+
 fn shard_name(number: usize) -> Vec<u8> {
-    format!("{number}.facts").into()
+    format!("{number}{SHARD_SUFFIX}").into()
 }
 
-fn tree_name(directory: &Listing) -> Vec<u8> {
-    format!("{}.d", directory.name).into()
+fn tree_name(directory: &str) -> Vec<u8> {
+    format!("{directory}.d").into()
 }
 
 fn entries_by_name(objects: &Objects, tree: Id) -> Option<FxHashMap<Vec<u8>, Id>> {
@@ -50,10 +54,50 @@ impl Snapshot {
                 }
             }
             for inner in listing.directories.iter().filter(|inner| holds_any(inner, is_wanted)) {
-                pending.push((*entries.get(&tree_name(inner)).ok_or(Damaged)?, inner));
+                pending.push((*entries.get(&tree_name(&inner.name)).ok_or(Damaged)?, inner));
             }
         }
         Ok(shards)
+    }
+}
+
+/// Finds shards by the paths of their files, in a snapshot whose source tree need not be here.
+pub struct ShardFinder<'a> {
+    objects: &'a Objects,
+    snapshot: Id,
+    /// By tree, its entries and the number of shards that its directory is split into.
+    trees: FxHashMap<Id, (FxHashMap<Vec<u8>, Id>, usize)>,
+}
+
+impl<'a> ShardFinder<'a> {
+    pub fn new(objects: &'a Objects, snapshot: Id) -> Self {
+        Self { objects, snapshot, trees: FxHashMap::default() }
+    }
+
+    /// The shard that holds the file at `path`, if the snapshot has such a file.
+    pub fn shard_for(&mut self, path: &str) -> Option<Id> {
+        let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let mut tree = self.snapshot;
+        for inner in directory.split('/').filter(|inner| !inner.is_empty()) {
+            tree = *self.tree(tree)?.0.get(&tree_name(inner))?;
+        }
+        let (entries, count) = self.tree(tree)?;
+        entries.get(&shard_name(shard::number_for(name, *count))).copied()
+    }
+
+    pub fn trees_read(&self) -> impl Iterator<Item = Id> {
+        self.trees.keys().copied()
+    }
+
+    fn tree(&mut self, id: Id) -> Option<&(FxHashMap<Vec<u8>, Id>, usize)> {
+        if let Entry::Vacant(vacant) = self.trees.entry(id) {
+            let entries = entries_by_name(self.objects, id)?;
+            let number = |name: &[u8]| str::from_utf8(name).ok()?.strip_suffix(SHARD_SUFFIX)?.parse::<u16>().ok();
+            // Empty shards are left out. If that hides the upper half, half the count picks the same shards.
+            let last = entries.keys().filter_map(|name| number(name)).max().unwrap_or(0);
+            vacant.insert((entries, (usize::from(last) + 1).next_power_of_two()));
+        }
+        self.trees.get(&id)
     }
 }
 
@@ -84,7 +128,7 @@ impl Plan {
             entries.push((name, EntryKind::File, plan));
         }
         for inner in listing.directories.iter().filter(|inner| !inner.is_empty()) {
-            let name = tree_name(inner);
+            let name = tree_name(&inner.name);
             let before =
                 old_entries.get(&name).copied().zip(base.and_then(|(_, before)| before.directory(&inner.name)));
             entries.push((name, EntryKind::Directory, Self::of_directory(objects, inner, before)));

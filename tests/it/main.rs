@@ -1,5 +1,14 @@
 //! End-to-end tests: the real binary on real git repositories.
 
 mod answers;
+mod damage;
+mod freshness;
+mod histories;
+#[cfg(unix)]
+mod hooks;
 mod mcp;
 mod repo;
+mod repositories;
+mod retention;
+mod sharing;
+mod storage;

@@ -67,6 +67,13 @@ impl Repo {
         repo
     }
 
+    /// A clone, which has the commits and none of the graph.
+    pub fn cloned(&self, options: &[&str]) -> Self {
+        let clone = Self::plain();
+        clone.git(&[&["clone", "-q", "--no-local"], options, &[self.root.to_str().unwrap(), "."]].concat());
+        clone
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -125,5 +132,138 @@ impl Repo {
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Value {
         serde_json::from_str(&self.ok(&[arguments, &["--json"]].concat())).expect("the output is JSON")
+    }
+
+    /// Runs `index`, and returns how many files it parsed and how many it reused.
+    #[track_caller]
+    pub fn index(&self) -> (u64, u64) {
+        let summary = self.json(&["index"]);
+        (summary["parsed"].as_u64().unwrap(), summary["reused"].as_u64().unwrap())
+    }
+
+    /// The id of the snapshot of `HEAD`.
+    #[track_caller]
+    pub fn snapshot(&self) -> String {
+        self.json(&["index"])["snapshot"].as_str().unwrap().to_owned()
+    }
+
+    /// Every symbol and every edge.
+    #[track_caller]
+    pub fn export(&self) -> String {
+        self.ok(&["export", "symbols"]) + &self.ok(&["export", "edges"])
+    }
+
+    /// Asserts that the graph has a symbol of each name in `present`, and of none in `absent`.
+    #[track_caller]
+    pub fn assert_symbols(&self, present: &[&str], absent: &[&str]) {
+        let export = self.ok(&["export", "symbols"]);
+        let has = |name: &&str| export.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *name);
+        assert!(present.iter().all(has) && !absent.iter().any(has), "want {present:?}, not {absent:?}:\n{export}");
+    }
+
+    /// Asserts that git finds nothing to say about the objects and refs.
+    #[track_caller]
+    pub fn assert_sound(&self, options: &[&str]) {
+        let fsck = Outcome::of(self.command("git").args(["fsck", "--strict", "--no-progress"]).args(options));
+        assert_eq!((fsck.code, fsck.stdout.as_str(), fsck.stderr.as_str()), (Some(0), "", ""));
+    }
+
+    /// Asserts that the binary exits with `code`, and has `complaint` in its standard error.
+    #[track_caller]
+    pub fn assert_fails(&self, arguments: &[&str], code: i32, complaint: &str) {
+        let outcome = self.run(arguments);
+        assert!(outcome.code == Some(code) && outcome.stderr.contains(complaint), "{outcome:#?}");
+    }
+
+    /// Kills the binary at points spread over its run, each time in a new repository, and checks what is left.
+    pub fn kill_at_many_points(arguments: &[&str], prepare: impl Fn() -> Self, check: impl Fn(&Self)) {
+        const POINTS: u32 = 6;
+        let (first, started) = (prepare(), std::time::Instant::now());
+        first.ok(arguments);
+        let whole = started.elapsed();
+        for point in 1..=POINTS {
+            let repo = prepare();
+            let mut process = repo.command(BINARY).args(arguments).stdout(Stdio::null()).spawn().unwrap();
+            std::thread::sleep(whole * point / (POINTS + 1));
+            process.kill().unwrap();
+            process.wait().unwrap();
+            check(&repo);
+            repo.assert_sound(&["--no-dangling"]);
+        }
+    }
+
+    /// The name of the ref that keeps the snapshots. Empty if there is none.
+    pub fn local_ref(&self) -> String {
+        self.git(&["for-each-ref", "--format=%(refname)", "refs/codegraph/*/local"]).trim().to_owned()
+    }
+
+    pub fn blob(&self, name: &str) -> Vec<u8> {
+        self.command("git").args(["cat-file", "blob", name]).output().unwrap().stdout
+    }
+
+    /// Writes a copy of `tree` in which the file at `path` holds `bytes`, and returns its id.
+    pub fn tree_with(&self, tree: &str, path: &str, bytes: &[u8]) -> String {
+        let git = |arguments: &[&str]| {
+            let mut git = self.command("git");
+            Outcome::of(git.env("GIT_INDEX_FILE", self.path("../index")).args(arguments)).success().trim().to_owned()
+        };
+        self.write("../blob", bytes);
+        git(&["read-tree", tree]);
+        git(&["update-index", "--cacheinfo", &format!("100644,{},{path}", git(&["hash-object", "-w", "../blob"]))]);
+        git(&["write-tree"])
+    }
+
+    /// Makes the shard at `path` in the snapshot of `HEAD` hold `bytes`.
+    pub fn replace_shard(&self, path: &str, bytes: &[u8]) {
+        let path = format!("{}/{path}", self.git(&["rev-parse", "HEAD^{tree}"]).trim());
+        let commit = self.git(&["commit-tree", "-m", "changed", &self.tree_with(&self.local_ref(), &path, bytes)]);
+        self.git(&["update-ref", &self.local_ref(), commit.trim()]);
+    }
+
+    /// Everything below a directory, sorted.
+    pub fn paths_in(&self, directory: &str) -> Vec<PathBuf> {
+        let walk =
+            ignore::WalkBuilder::new(self.path(directory)).standard_filters(false).sort_by_file_path(Ord::cmp).build();
+        walk.skip(1).map(|entry| entry.unwrap().into_path()).collect()
+    }
+
+    /// Lets the latest changes grow old enough for the stat table to trust their times, and indexes.
+    pub fn settle(&self) {
+        std::thread::sleep(std::time::Duration::from_millis(70));
+        self.index();
+    }
+
+    pub fn delete_cache(&self) {
+        fs::remove_dir_all(self.path(".git/codegraph")).unwrap();
+    }
+
+    /// The files of the cache that have this extension.
+    pub fn cache_files(&self, extension: &str) -> Vec<PathBuf> {
+        let entries = |directory: PathBuf| fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+        let files = entries(self.path(".git/codegraph")).flat_map(entries);
+        files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+    }
+}
+
+/// The source of a Python function.
+pub fn function(name: &str) -> String {
+    format!("def {name}():\n    pass\n")
+}
+
+/// A repository of `count` Python files, all different, in which each function calls another file's.
+pub fn project(count: usize) -> Repo {
+    let repo = Repo::empty();
+    add_modules(&repo, count);
+    repo.commit();
+    repo
+}
+
+/// Half the modules share one directory, which splits it into shards, and the others have one each.
+pub fn add_modules(repo: &Repo, count: usize) {
+    let module = |n: usize| if n.is_multiple_of(2) { format!("wide.m{n}") } else { format!("deep.d{n}.m{n}") };
+    for n in 0..count {
+        let next = (n + 1) % count;
+        let source = format!("from {} import f{next}\n\ndef f{n}():\n    f{next}()\n", module(next));
+        repo.write(&format!("{}.py", module(n).replace('.', "/")), source);
     }
 }

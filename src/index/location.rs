@@ -1,0 +1,127 @@
+//! Where the cache lives, and the locks in it, which die with their process.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{Context, Error, Result};
+use crate::git::Repository;
+use crate::store::VERSION;
+
+/// Changes with the layout of any file of the cache.
+const LAYOUT: u32 = 1;
+
+/// Held to change the cache or the local ref.
+pub const WRITE_LOCK: &str = "lock";
+
+/// Held to change the shared ref or to delete objects, and taken before [`WRITE_LOCK`]. Queries never wait for it.
+const TRANSFER_LOCK: &str = "transfer.lock";
+
+pub struct Location {
+    pub directory: PathBuf,
+    /// If not, there is no repository that may be written to.
+    pub is_in_git: bool,
+}
+
+impl Location {
+    pub fn choose(root: &Path, repository: Option<&Repository>) -> Result<Self> {
+        if let Some(Ok(location)) = repository.map(Self::in_git) {
+            return Ok(location);
+        }
+        let hint = "set XDG_CACHE_HOME to a directory that you can write to";
+        let versions =
+            versions_of_user(root).ok_or_else(|| Error::new("there is no place for the cache").hint(hint))?;
+        Self::create(&versions, false).map_err(|error| error.hint(hint))
+    }
+
+    /// For what must write to the repository.
+    pub fn in_git(repository: &Repository) -> Result<Self> {
+        if !repository.is_trusted() {
+            return Err(Error::new(format!("{} belongs to another user", repository.root().display()))
+                .hint("add it to git's safe.directory if you trust it"));
+        }
+        Self::create(&versions_in_git(repository), true)
+            .map_err(|error| error.hint("use a clone that you can write to"))
+    }
+
+    fn create(versions: &Path, is_in_git: bool) -> Result<Self> {
+        let directory = versions.join(format!("v{VERSION}.{LAYOUT}"));
+        open_lock(&directory, WRITE_LOCK).cannot(|| format!("write to {}", directory.display()))?;
+        Ok(Self { directory, is_in_git })
+    }
+
+    /// The directories that may hold caches of this workspace, of any version.
+    pub fn all(root: &Path, repository: Option<&Repository>) -> impl Iterator<Item = PathBuf> {
+        repository.map(versions_in_git).into_iter().chain(versions_of_user(root))
+    }
+
+    /// The caches beside this one that earlier versions left.
+    pub fn older_versions(&self) -> impl Iterator<Item = PathBuf> {
+        let numbers = |path: &Path| {
+            let (version, layout) = path.file_name()?.to_str()?.strip_prefix('v')?.split_once('.')?;
+            version.parse().ok().zip(layout.parse().ok())
+        };
+        let entries = self.directory.parent().and_then(|versions| fs::read_dir(versions).ok()).into_iter().flatten();
+        let paths = entries.flatten().map(|entry| entry.path());
+        paths.filter(move |path| numbers(path).is_some_and(|found| found < (VERSION, LAYOUT)))
+    }
+
+    pub fn lock_for_transfer(&self) -> Result<File> {
+        lock(&self.directory, TRANSFER_LOCK)
+    }
+}
+
+fn versions_in_git(repository: &Repository) -> PathBuf {
+    repository.common_directory().join("codegraph")
+}
+
+fn versions_of_user(root: &Path) -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let caches = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+    Some(caches.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("git-codegraph").join(name_for(root)))
+}
+
+/// A file name that stands for a directory.
+pub fn name_for(root: &Path) -> String {
+    format!("{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
+}
+
+/// Waits for the lock, which lasts while the file is open.
+pub fn lock(directory: &Path, name: &str) -> Result<File> {
+    let take = || loop {
+        let file = open_lock(directory, name)?;
+        file.lock()?;
+        // If the cache was deleted during the wait, later processes lock another file.
+        if !is_deleted(&file.metadata()?) {
+            return io::Result::Ok(file);
+        }
+    };
+    take().cannot(|| format!("lock {}", directory.display()))
+}
+
+/// `None` if another process has the lock.
+pub fn try_lock(directory: &Path, name: &str) -> io::Result<Option<File>> {
+    let file = open_lock(directory, name)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn open_lock(directory: &Path, name: &str) -> io::Result<File> {
+    let open = || File::options().append(true).create(true).open(directory.join(name));
+    open().or_else(|_| fs::create_dir_all(directory).and_then(|()| open()))
+}
+
+#[cfg(unix)]
+fn is_deleted(status: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(status) == 0
+}
+
+#[cfg(not(unix))]
+fn is_deleted(_: &fs::Metadata) -> bool {
+    false
+}

@@ -1,0 +1,141 @@
+//! `gc` frees what is ours and old, and nothing else.
+
+use std::fs;
+
+use crate::repo::{Repo, function, project};
+
+fn commit_and_index(repo: &Repo, count: usize) {
+    for number in 0..count {
+        repo.write("wide/m0.py", function(&format!("version_{number}")));
+        repo.commit();
+        repo.index();
+    }
+}
+
+fn objects(repo: &Repo) -> String {
+    repo.git(&["cat-file", "--batch-all-objects", "--batch-check"])
+}
+
+#[test]
+fn gc_keeps_recent_commits_and_worktree_heads_and_deletes_the_rest() {
+    let repo = project(150);
+    let first = repo.snapshot();
+    commit_and_index(&repo, 1);
+    repo.git(&[
+        "worktree",
+        "add",
+        "-q",
+        "--detach",
+        "../linked",
+        &repo.git(&["commit-tree", "-m", "root", "HEAD^{tree}"])[..40],
+    ]);
+    repo.write("wide/m2.py", function("later"));
+    commit_and_index(&repo, 18);
+    repo.write("../draft", "the user's own unreachable blob");
+    let draft = repo.git(&["hash-object", "-w", "../draft"]);
+    let expected = repo.export();
+
+    let collected = repo.json(&["gc"]);
+    assert_eq!([&collected["kept_snapshots"], &collected["dropped_snapshots"]], [17, 3]);
+    assert!(!objects(&repo).contains(&first), "it lay in a pack of ours");
+    assert_eq!(repo.git(&["fsck", "--strict", "--no-progress"]), format!("dangling blob {draft}"));
+    for directory in [".", "../linked"] {
+        repo.delete_cache();
+        assert_eq!(repo.json(&["-C", directory, "index"])["parsed"], 0);
+    }
+    assert_eq!(repo.export(), expected);
+}
+
+#[test]
+fn snapshots_stay_few_without_any_gc() {
+    let repo = project(2);
+    commit_and_index(&repo, 66);
+    assert_eq!(repo.git(&["ls-tree", &repo.local_ref()]).lines().count(), 17);
+    repo.assert_sound(&[]);
+}
+
+#[test]
+fn gc_all_leaves_no_trace() {
+    let remote = project(150).cloned(&["--bare"]);
+    remote.cloned(&[]).ok(&["push"]);
+    let repo = remote.cloned(&[]);
+    let before = (objects(&repo), repo.paths_in(".git"));
+    for command in ["fetch", "install-hooks"] {
+        repo.ok(&[command]);
+    }
+    repo.ok(&["gc", "--all"]);
+    // Git makes this file whenever it deletes a ref, and keeps the directories of loose objects.
+    let paths =
+        repo.paths_in(".git").into_iter().filter(|path| !before.1.contains(path) && !path.ends_with("packed-refs"));
+    let left: Vec<_> = paths.filter(|path| path.is_file() || !path.starts_with(repo.path(".git/objects"))).collect();
+    assert_eq!((objects(&repo), left), (before.0, Vec::new()));
+    repo.assert_sound(&[]);
+    assert_eq!(repo.index(), (150, 0));
+}
+
+#[test]
+fn objects_that_the_user_has_a_use_for_are_spared() {
+    let repo = project(6);
+    let snapshot = repo.snapshot();
+    repo.write("committed.bin", repo.blob(&format!("{snapshot}:wide.d/0.facts")));
+    repo.commit();
+    repo.write("staged.bin", repo.blob(&format!("{snapshot}:deep.d/d1.d/0.facts")));
+    repo.git(&["add", "-A"]);
+    assert_ne!(repo.json(&["gc", "--all"])["deleted_objects"], 0);
+    repo.assert_sound(&[]);
+
+    repo.index();
+    repo.git(&["commit-graph", "write", "--reachable"]);
+    repo.ok(&["gc", "--all"]);
+    repo.assert_sound(&["--no-dangling"]);
+}
+
+#[test]
+fn a_pack_that_git_has_listed_elsewhere_stays() {
+    let repo = project(150);
+    repo.index();
+    repo.git(&["multi-pack-index", "write"]);
+    repo.ok(&["gc", "--all"]);
+    repo.assert_sound(&["--no-dangling"]);
+}
+
+#[test]
+fn gc_forgets_uncommitted_edits_and_older_versions() {
+    let repo = project(2);
+    repo.write("draft.py", function("confidential"));
+    repo.index();
+    fs::remove_file(repo.path("draft.py")).unwrap();
+    repo.index();
+    repo.write(".git/codegraph/v0.1/lock", "");
+    repo.git(&["update-ref", "refs/codegraph/v0/local", &repo.local_ref()]);
+    let is_cached = || {
+        repo.cache_files("segment")
+            .iter()
+            .any(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).contains("confidential"))
+    };
+    assert!(is_cached());
+    repo.ok(&["gc"]);
+    assert!(!is_cached() && !repo.path(".git/codegraph/v0.1").exists());
+    assert_eq!((repo.git(&["for-each-ref", "refs/codegraph"]).lines().count(), repo.index()), (1, (0, 2)));
+}
+
+#[test]
+fn a_killed_gc_leaves_git_sound_and_the_next_answer_right() {
+    let origin = project(150);
+    let expected = (origin.snapshot(), origin.export());
+    origin.git(&["checkout", "-q", "--orphan", "old"]);
+    commit_and_index(&origin, 1);
+    let with_litter = || {
+        let clone = origin.cloned(&[]);
+        clone.index();
+        clone.git(&["checkout", "-q", "main"]);
+        clone.git(&["branch", "-qD", "old"]);
+        clone.index();
+        clone
+    };
+    Repo::kill_at_many_points(&["gc"], with_litter, |clone| {
+        clone.delete_cache();
+        assert_eq!(clone.index(), (0, 150));
+        assert_eq!((clone.snapshot(), clone.export()), expected);
+    });
+}
