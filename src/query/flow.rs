@@ -201,7 +201,10 @@ impl Flow<'_> {
             page.cut(format_args!("the source of {}", counted(all - sources, "hop")), "raise --budget");
         }
         if self.total > self.paths.len() {
-            page.cut(counted(self.total - self.paths.len(), "path"), "ask for the flow to or from a symbol on the way");
+            page.more(
+                counted(self.total - self.paths.len(), "path"),
+                "ask for the flow to or from a symbol on the way",
+            );
         }
     }
 

@@ -99,6 +99,9 @@ impl Listing {
     pub fn declaration(&self, name: &str, signed: bool) -> impl Display {
         fmt::from_fn(move |f| match self.signature.as_ref().filter(|_| signed) {
             Some(Signature { text, name_at }) => {
+                // A receiver before the name has said whose member it is.
+                let (head, owner) = (text[..*name_at].trim_end(), self.owner().trim_end_matches('.'));
+                let name = if head.ends_with(')') && head.contains(owner) { &self.name } else { name };
                 write!(f, "{}{name}{}", &text[..*name_at], &text[name_at + self.name.len()..])
             }
             None => write!(f, "{} {name}", self.kind),

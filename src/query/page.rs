@@ -91,6 +91,12 @@ impl<'a> Page<'a> {
         self.row(format_args!("cut: {what}; {remedy}"));
     }
 
+    /// Says what is left out whatever the budget, and how to get it.
+    pub fn more(&mut self, what: impl Display, remedy: impl Display) {
+        self.end_section();
+        self.row(format_args!("more: {what}; {remedy}"));
+    }
+
     /// Writes those of `lines` that are not on the page yet, each behind its number and a tab.
     pub fn source<'l>(&mut self, path: &str, lines: impl IntoIterator<Item = &'l Line>) {
         let file = xxh3_64(path.as_bytes());

@@ -112,14 +112,15 @@ impl Answer for Search<'_> {
             for (index, symbol) in self.symbols[..anchors].iter().enumerate() {
                 page.row(symbol.row(index < signatures));
             }
-            if anchors < self.total {
-                let limit = if anchors < self.symbols.len() { "--budget" } else { "--limit" };
-                page.cut(
-                    counted(self.total - anchors, "symbol"),
-                    format_args!("raise {limit}, or narrow by --kind or --path"),
-                );
-            } else if signatures < anchors {
+            if anchors < self.symbols.len() {
+                page.cut(counted(self.total - anchors, "symbol"), "raise --budget, or narrow by --kind or --path");
+                return;
+            }
+            if signatures < anchors {
                 page.cut(counted(anchors - signatures, "signature"), "raise --budget");
+            }
+            if anchors < self.total {
+                page.more(counted(self.total - anchors, "symbol"), "raise --limit, or narrow by --kind or --path");
             }
         })
     }

@@ -28,6 +28,7 @@ struct Plan {
     style: usize,
     skeleton: usize,
     signatures: usize,
+    other_members: usize,
 }
 
 impl Answer for EditContext<'_> {
@@ -58,14 +59,13 @@ impl EditContext<'_> {
         let callee_sources = page.take(callees);
         let uncertain_sources = page.take(uncertain);
         let style = page.take(1);
-        let near_skeleton = page.take(unless_whole(around.near_skeleton));
-        let near_signatures = page.take(unless_whole(around.near_signatures));
+        let skeleton = page.take(unless_whole(around.skeleton.len()));
+        let signatures = page.take(unless_whole(around.signatures.len()));
 
         let callers = first_callers + page.take(self.callers.len() - first_callers);
         let relatives = first_relatives + page.take(self.family.len() - first_relatives);
         let windows = first_windows + page.take(callers - first_windows);
-        let skeleton = near_skeleton + page.take(unless_whole(around.skeleton.len() - near_skeleton));
-        let signatures = near_signatures + page.take(unless_whole(around.signatures.len() - near_signatures));
+        let other_members = page.take(unless_whole(around.other_members.len()));
         Plan {
             body,
             callers: Shown { anchors: callers, sources: windows },
@@ -79,6 +79,7 @@ impl EditContext<'_> {
             style,
             skeleton,
             signatures,
+            other_members,
         }
     }
 
@@ -189,6 +190,15 @@ impl EditContext<'_> {
             page.row(format_args!("{indent}{} {}", symbol.span(), symbol.declaration(name, true)));
             last_owner = owner;
         }
+
+        page.section("Members of other types");
+        let mut members: Vec<_> = self.surroundings.other_members[..plan.other_members].iter().collect();
+        members.retain(|member| !page.has_line(&member.path, member.name_line));
+        members.sort_by_key(|member| (member.owner(), member.name_line));
+        for members in members.chunk_by(|a, b| a.owner() == b.owner()) {
+            let names = joined(members.iter().map(|member| format!("{} {}", member.name_line, member.name)), ", ");
+            page.row(format_args!("{}: {names}", members[0].owner().trim_end_matches('.')));
+        }
     }
 
     fn write_cuts(&self, page: &mut Page, plan: &Plan, is_whole: bool) {
@@ -201,7 +211,7 @@ impl EditContext<'_> {
         let sites = [
             (self.callers.len() - plan.callers.anchors, if self.is_callable { "caller" } else { "use" }),
             (plan.callers.anchors - plan.callers.sources, "source window"),
-            (self.uncertain.len() - plan.uncertain.anchors, "uncertain site"),
+            (self.uncertain.len().min(FEW_UNCERTAIN) - plan.uncertain.anchors, "uncertain site"),
         ];
         let details = [
             (used.callees.len() - plan.callees, "callee"),
@@ -213,8 +223,10 @@ impl EditContext<'_> {
             ),
             (used.unresolved.len() - plan.unresolved, "unresolved name"),
         ];
-        let rest = around.skeleton.len() - plan.skeleton + around.signatures.len() - plan.signatures
-            + around.declarations_left;
+        let rest = around.skeleton.len() + around.signatures.len() + around.other_members.len()
+            - (plan.skeleton + plan.signatures + plan.other_members);
+        let outline = format!("see `outline {}`", word(&self.symbol.path));
+        let unlisted = self.uncertain.len().saturating_sub(FEW_UNCERTAIN);
         let cuts = [
             (list(&sites), format!("see `refs {}`", word(&self.symbol.selector))),
             (
@@ -223,12 +235,18 @@ impl EditContext<'_> {
             ),
             (list(&details), "raise --budget".to_owned()),
             (
-                list(&[(if is_whole { 0 } else { rest }, "other declaration")]),
-                format!("see `outline {}`", word(&self.symbol.path)),
+                list(&[(if is_whole || rest == 0 { 0 } else { rest + around.declarations_left }, "other declaration")]),
+                outline.clone(),
             ),
         ];
         for (what, remedy) in cuts.iter().filter(|(what, _)| !what.is_empty()) {
             page.cut(what, remedy);
+        }
+        if unlisted > 0 {
+            page.more(counted(unlisted, "uncertain site"), format_args!("see `refs {}`", word(&self.symbol.selector)));
+        }
+        if !is_whole && rest == 0 && around.declarations_left > 0 {
+            page.more(counted(around.declarations_left, "other declaration"), outline);
         }
     }
 }

@@ -13,19 +13,16 @@ const SHORT_DECLARATION_LINES: u32 = 3;
 /// A file with more declarations than this has only the nearest given. `outline` has them all.
 const MOST_DECLARATIONS: usize = 120;
 
-/// Both lists are in the order of their use to the edit, most useful first.
+/// The lists are in the order of their use to the edit, most useful first.
 #[derive(Serialize)]
 pub(super) struct Surroundings {
     /// Lines of imports, headers of types, fields and constants.
     pub skeleton: Vec<Line>,
     pub signatures: Vec<Listing>,
-    /// How many declarations are in neither list.
+    /// The members of the types that are neither around the symbol nor bases of those. The text only names them.
+    pub other_members: Vec<Listing>,
+    /// How many declarations are in no list.
     pub declarations_left: usize,
-    /// How many of each list are in scope of the symbol, as opposed to inside another type.
-    #[serde(skip)]
-    pub near_skeleton: usize,
-    #[serde(skip)]
-    pub near_signatures: usize,
 }
 
 impl Surroundings {
@@ -34,11 +31,11 @@ impl Surroundings {
         let around: Vec<_> = facts.ancestors(id).collect();
         let encloses = |other: SymbolId| around.iter().any(|&(outer, _)| outer == other);
         // Names are compared, so that a type and its extensions count as one owner.
+        let own = || around.iter().map(|&(_, outer)| outer).chain([facts.symbol(id)]);
+        let bases = own().flat_map(|owner| facts.list(owner.bases)).filter_map(|&base| facts.last_name(base));
+        let owners: Vec<_> = own().map(|owner| facts.name(owner.name)).chain(bases).collect();
         let is_near = |symbol: &Symbol| {
-            symbol
-                .parent
-                .some()
-                .is_none_or(|parent| around.iter().any(|(_, outer)| outer.name == facts.symbol(parent).name))
+            symbol.parent.some().is_none_or(|parent| owners.contains(&facts.name(facts.symbol(parent).name)))
         };
         let is_in_other_body =
             |other| facts.ancestors(other).any(|(outer, symbol)| has_body(symbol) && !encloses(outer));
@@ -52,13 +49,8 @@ impl Surroundings {
         let declarations_left = others.len().saturating_sub(MOST_DECLARATIONS);
         others.truncate(MOST_DECLARATIONS);
 
-        let mut this = Self {
-            skeleton: Vec::new(),
-            signatures: Vec::new(),
-            declarations_left,
-            near_skeleton: 0,
-            near_signatures: 0,
-        };
+        let mut this =
+            Self { skeleton: Vec::new(), signatures: Vec::new(), other_members: Vec::new(), declarations_left };
         let mut taken = rustc_hash::FxHashSet::default();
         let mut add = |skeleton: &mut Vec<Line>, span| {
             skeleton.extend(
@@ -68,15 +60,13 @@ impl Surroundings {
         let (enclosing, rest) = others.split_at(others.partition_point(|&(other, _)| encloses(other)));
         let headers = enclosing.iter().map(|(_, symbol)| symbol.name_line.get()..=symbol.signature_end_line.get());
         headers.chain(import_spans(facts, id)).for_each(|span| add(&mut this.skeleton, span));
-        this.near_skeleton = this.skeleton.len();
         for &(other, symbol) in rest {
-            if has_body(symbol) {
+            if !is_near(symbol) {
+                this.other_members.push(Listing::new(path, facts, other));
+            } else if has_body(symbol) {
                 this.signatures.push(Listing::signed(path, facts, other, source));
             } else {
                 add(&mut this.skeleton, declaration_span(symbol));
-            }
-            if is_near(symbol) {
-                (this.near_skeleton, this.near_signatures) = (this.skeleton.len(), this.signatures.len());
             }
         }
         this

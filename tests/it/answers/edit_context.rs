@@ -56,11 +56,19 @@ fn a_long_file_is_cut_down_to_what_the_edit_needs() {
         23|class FreeCart(Cart):
         ## Other signatures
         7-8 def Cart.__init__(self, items)
-        24-25 def FreeCart.total(self, country)
         28-328 def report(cart)
+        ## Members of other types
+        FreeCart: 24 total
         style: indent by 4 spaces
     "#]]
     .assert_eq(&transcript(&long_shop(), &["edit-context Cart.total"]));
+}
+
+#[test]
+fn the_members_of_unrelated_types_are_only_named() {
+    let answer = long_shop().ok(&["edit-context", "FreeCart.total"]);
+    assert!(answer.contains(" 14-15 def subtotal(self)\n"), "{answer}");
+    assert!(answer.contains("## Members of other types\nGiftCart: 19 total\n"), "{answer}");
 }
 
 #[test]

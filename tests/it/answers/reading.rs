@@ -28,7 +28,7 @@ fn search_ranks_filters_and_suggests() {
         $ search cart --kind class --limit 1
         3 symbols found
         shop/cart.py:4-15 class Cart
-        cut: 2 symbols; raise --limit, or narrow by --kind or --path
+        more: 2 symbols; raise --limit, or narrow by --kind or --path
         $ search --path shop/tax.py
         2 symbols found
         shop/tax.py:4-6 def rate(country)
