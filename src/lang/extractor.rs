@@ -6,6 +6,9 @@ use crate::facts::{Builder, Expr, ExprId, Flags, Outcome, Parameter, Role, Space
 /// Each callback repeats the other arguments of its call, so only the first few get their types.
 const MAX_CALLBACKS: usize = 8;
 
+/// The first few branches of a `switch` or exits of a lambda show its type.
+const MAX_BRANCHES: usize = 8;
+
 const SAMPLED_ITEMS: usize = 4;
 
 /// A longer string is prose, never the name of a member or an overload's selector.
@@ -54,6 +57,19 @@ impl Branches {
     }
 }
 
+/// What a body or a `switch` is expected to give, and what its statements have given so far.
+#[derive(Default)]
+pub struct Exits {
+    pub expected: ExprId,
+    pub values: Vec<ExprId>,
+}
+
+impl Exits {
+    pub fn expecting(expected: ExprId) -> Self {
+        Self { expected, values: Vec::new() }
+    }
+}
+
 pub trait Extractor: Sized {
     type Kind: Kinds;
 
@@ -67,7 +83,11 @@ pub trait Extractor: Sized {
     fn placeholder(&mut self, argument: Node<'_, Self::Kind>) -> Option<ExprId>;
 
     fn value<'t>(&mut self, node: impl Into<Option<Node<'t, Self::Kind>>>) -> ExprId {
-        node.into().map_or(ExprId::UNKNOWN, |node| self.value_as(node, ExprId::UNKNOWN))
+        self.value_expecting(node.into(), ExprId::UNKNOWN)
+    }
+
+    fn value_expecting(&mut self, node: Option<Node<'_, Self::Kind>>, expected: ExprId) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.value_as(node, expected))
     }
 
     fn values<'t>(&mut self, nodes: impl Iterator<Item = Node<'t, Self::Kind>>) -> Vec<ExprId> {
@@ -186,6 +206,15 @@ impl Builder {
     pub fn sample(&mut self, items: &[ExprId]) -> ExprId {
         let item = self.either(&items[..items.len().min(SAMPLED_ITEMS)]);
         if items.len() > SAMPLED_ITEMS { self.inferred(item) } else { item }
+    }
+
+    /// A value of the type that all of these have. The language's rules evaluate it.
+    pub fn one_of(&mut self, values: &[ExprId]) -> ExprId {
+        match values {
+            [] => ExprId::UNKNOWN,
+            [only] => *only,
+            _ => self.operation("one of", &values[..values.len().min(MAX_BRANCHES)]),
+        }
     }
 
     /// The value of `null` and its kin, which adds nothing to a union.

@@ -133,7 +133,7 @@ impl Fixture {
                             );
                         }
                         Meaning::NameOnly => {
-                            drop(found.insert(format!("?{}", self.facts_of(file).name(link.reference.name))))
+                            _ = found.insert(format!("?{}", self.facts_of(file).name(link.reference.name)))
                         }
                         Meaning::Dangling | Meaning::Outside => {}
                     }

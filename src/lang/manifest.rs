@@ -28,3 +28,9 @@ pub fn json(source: &str, facts: &mut Builder) -> Option<serde_json::Value> {
     let parsed = jsonc_parser::parse_to_serde_value(source, &jsonc_parser::ParseOptions::default());
     parsed.inspect_err(|error| note_broken(facts, source, error.range().start)).ok()
 }
+
+pub fn xml<'s>(source: &'s str, facts: &mut Builder) -> Option<roxmltree::Document<'s>> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let parsed = roxmltree::Document::parse_with_options(source, options);
+    parsed.inspect_err(|error| facts.problem(ProblemKind::Manifest, error.pos().row)).ok()
+}

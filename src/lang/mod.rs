@@ -3,13 +3,18 @@
 //! Invariant: facts depend only on the bytes, the dialect and [`EXTRACTOR_VERSION`]. Extraction
 //! cannot fail: broken source gives fewer facts and a problem.
 
+mod csharp;
 mod extractor;
 #[cfg(test)]
 mod fixture;
 mod go;
+mod java;
 mod javascript;
 mod manifest;
+mod namespaces;
+mod projects;
 mod python;
+mod rust;
 mod syntax;
 pub mod text;
 
@@ -26,7 +31,8 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// Facts store a dialect as its position here, so reordering needs a new [`EXTRACTOR_VERSION`].
 /// The first whose pattern matches a file's name reads it.
-const FAMILIES: &[&[Reader]] = &[python::READERS, javascript::READERS, go::READERS];
+const FAMILIES: &[&[Reader]] =
+    &[python::READERS, javascript::READERS, go::READERS, rust::READERS, java::READERS, csharp::READERS];
 
 /// How one dialect is recognised and read.
 struct Reader {

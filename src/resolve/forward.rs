@@ -94,7 +94,8 @@ impl<'a> Resolver<'a> {
             Expr::Apply { generic, .. } => generic,
             _ => callee,
         };
-        let found = self.lookup(file, named);
+        let site = Site { file, named, arguments, within: reference.within.some().map(|id| file.def(id)) };
+        let found = file.rules.refine(self, self.lookup(file, named), site);
         if found == Lookup::Missing {
             let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
             return if is_bare && file.rules.traits().is_dynamic {

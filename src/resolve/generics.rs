@@ -15,14 +15,21 @@ const MAX_PROJECTION_NESTING: usize = 6;
 
 impl<'a> Resolver<'a> {
     pub(super) fn apply(&self, file: &'a Source<'a>, generic: ExprId, arguments: &'a [Value<'a>]) -> Value<'a> {
-        let found = self.lookup(file, generic);
+        match self.lookup(file, generic) {
+            Lookup::Missing => self.with_arguments(self.value(file, generic), arguments),
+            Lookup::Several(results) => self.either(results.iter().map(|&found| self.apply_to_found(found, arguments))),
+            found => self.apply_to_found(found, arguments),
+        }
+    }
+
+    fn apply_to_found(&self, found: Lookup<'a>, arguments: &'a [Value<'a>]) -> Value<'a> {
         // Types of one name may differ in the number of their parameters.
         let hits = found.hits();
         let hit =
             hits.iter().find(|hit| hit.def.symbol().type_parameters.len.index() == arguments.len()).or(hits.first());
         match hit {
             Some(&hit) => self.apply_to_symbol(hit, arguments, found),
-            None => self.with_arguments(self.value(file, generic), arguments),
+            None => self.with_arguments(self.value_of(found), arguments),
         }
     }
 
@@ -101,6 +108,17 @@ impl<'a> Resolver<'a> {
         from: &'a Source<'a>,
     ) {
         Unification { r: self, bindings, from, steps_left: MAX_STEPS }.value(pattern, actual);
+    }
+
+    /// The declared bounds of a type parameter, or else the type that all inherit from.
+    pub fn bounds_or_root(&self, parameter: Def<'a>) -> Vec<Value<'a>> {
+        let (bounds, file) = (self.declared_bases(parameter), parameter.file);
+        // A stub's parameter is free where inference failed, and may then stand for anything.
+        if bounds.is_empty() && !parameter.in_prelude() {
+            vec![self.builtin(file, file.rules.traits().root_type, &[])]
+        } else {
+            bounds
+        }
     }
 
     /// The types that a value of a type parameter or a projection is known to have.

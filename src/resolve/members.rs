@@ -23,8 +23,11 @@ impl<'a> Resolver<'a> {
     pub fn several(&self, results: impl IntoIterator<Item = Lookup<'a>>) -> Lookup<'a> {
         let mut found = Vec::new();
         for result in results.into_iter().filter_map(Lookup::found) {
-            if !found.contains(&result) {
-                found.push(result);
+            let nested = if let Lookup::Several(nested) = result { nested } else { std::slice::from_ref(&result) };
+            for result in nested {
+                if !found.contains(result) {
+                    found.push(*result);
+                }
             }
         }
         match found[..] {

@@ -33,5 +33,5 @@ pub use hierarchy::{ancestors, descendants, variants};
 pub use members::may_be_same;
 pub use overloads::Fit;
 pub use resolver::{Key, Resolver};
-pub use rules::{Operation, Query, Rules, Traits};
+pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

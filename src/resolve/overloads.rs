@@ -1,7 +1,7 @@
 //! Telling overloads apart by their arguments.
 
 use super::*;
-use crate::facts::{Flags, SymbolKind};
+use crate::facts::{Flags, Parameter, SymbolKind};
 
 /// How well an argument fits a parameter, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +15,9 @@ pub enum Fit {
     Widened,
     Same,
 }
+
+/// The parameters and the result of something that can be called.
+type Signature<'a> = (&'a [Value<'a>], Value<'a>);
 
 struct Candidate<'a> {
     hit: Hit<'a>,
@@ -146,6 +149,8 @@ impl<'a> Resolver<'a> {
                     _ if mine == theirs => true,
                     (Fit::Same, _) => true,
                     (_, Fit::Same) => false,
+                    // A closure that gives a value prefers a function type that wants one.
+                    (Fit::Widened, Fit::Converted) if self.signature(theirs, from).is_some() => true,
                     _ => self.fit(mine, theirs, from) > Fit::Maybe,
                 }
             })
@@ -196,9 +201,53 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The type of an expression that is any one of these values: the nearest that all of them have.
+    pub fn common_type(&self, values: &[Value<'a>], from: &'a Source<'a>) -> Value<'a> {
+        let is_typed = |value: &Value<'a>| !matches!(value, Value::Foreign(Foreign { is_instance: false, .. }));
+        let either = self.either(values.iter().map(|&value| if is_typed(&value) { value } else { Value::Unknown }));
+        let Value::Either(choices) = either else {
+            return if values.iter().all(|value| !is_typed(value)) { nth(values, 0) } else { either };
+        };
+        let takes_all = |wanted: &Value<'a>| choices.iter().all(|&choice| self.fit(choice, *wanted, from) > Fit::Maybe);
+        if let Some(widest) = choices.iter().copied().find(takes_all) {
+            return widest;
+        }
+        let mut shared = self.ancestors_of(choices[0]);
+        shared.retain(takes_all);
+        match shared[..] {
+            [nearest, ..] if self.ancestors_of(nearest).len() >= shared.len() => nearest,
+            [] => Value::Unknown,
+            _ => Value::Both(self.slice(&shared)),
+        }
+    }
+
+    /// How a closure fits a function type, in a language whose compiler checks its parameters and its result.
+    fn closure_fit(&self, given: Signature<'a>, wanted: Signature<'a>, from: &'a Source<'a>) -> Fit {
+        let takes = |(&given, &wanted): (&Value<'a>, &Value<'a>)| {
+            matches!(wanted, Value::Parameter(_)) || self.fit(wanted, given, from) != Fit::No
+        };
+        if given.0.len() != wanted.0.len() || !given.0.iter().zip(wanted.0).all(takes) {
+            return Fit::No;
+        }
+        match (given.1.is_void(), wanted.1.is_void()) {
+            (true, true) => Fit::Same,
+            (true, false) => Fit::No,
+            // A closure that may give nothing fits both kinds alike.
+            _ if matches!(given.1, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. })) => Fit::Widened,
+            (false, true) => Fit::Converted,
+            (false, false) => match self.fit(given.1, wanted.1, from) {
+                Fit::Maybe | Fit::Converted => Fit::Widened,
+                fit => fit,
+            },
+        }
+    }
+
     fn function_fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
         let is_dynamic = from.rules.traits().is_dynamic;
         match (argument, self.signature(parameter, from)) {
+            (Value::Function(given, result), Some(wanted)) if from.rules.traits().has_overloads => {
+                self.closure_fit((given, *result), wanted, from)
+            }
             (Value::Function(given, _), Some((wanted, _))) if !is_dynamic && given.len() != wanted.len() => Fit::No,
             (_, Some(_)) => Fit::Widened,
             (_, None) => match parameter {
@@ -273,9 +322,33 @@ impl<'a> Resolver<'a> {
             {
                 false
             }
+            (variable @ Value::Parameter(def), other) | (other, variable @ Value::Parameter(def))
+                if def.file.rules.traits().has_overloads && other != Value::Unknown =>
+            {
+                self.is_erasure_of(other, variable, def.file)
+            }
             (mine, theirs) => members::may_be_same(mine, theirs),
         };
-        ones.len() == others.len() && self.aside(|| ones.iter().zip(others).all(same))
+        let gathers = |parameters: &[Parameter]| parameters.last().is_some_and(|last| last.flags.has(Flags::REST));
+        // `f(T...)` may be overridden by `f(T[])`.
+        let compared = ones.len().saturating_sub(usize::from(gathers(ones) != gathers(others)));
+        let same_rest = || {
+            let (rest, whole) = if gathers(ones) { (one, other) } else { (other, one) };
+            let last = |hit: Hit<'a>| self.parameter_type(hit, &hit.def.parameters()[compared]);
+            let gathered = rest.def.file.rules.gathered(self, last(rest), rest.def.file);
+            gathered.is_some_and(|gathered| members::may_be_same(gathered, last(whole)))
+        };
+        ones.len() == others.len()
+            && self
+                .aside(|| ones.iter().zip(others).take(compared).all(same) && (compared == ones.len() || same_rest()))
+    }
+
+    /// Whether a raw subtype sees this type where its base wrote a type parameter.
+    fn is_erasure_of(&self, erasure: Value<'a>, variable: Value<'a>, from: &'a Source<'a>) -> bool {
+        match self.bounds(variable).first() {
+            Some(&bound) => !matches!(bound, Value::Parameter(_)) && members::may_be_same(erasure, bound),
+            None => erasure.builtin_name() == Some(from.rules.traits().root_type),
+        }
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Key<'a> {
     Projection(&'a Value<'a>, Def<'a>),
     /// A name behind the wildcard import of this expression.
     Wildcard(&'a Source<'a>, ExprId, &'a Query<'a>),
+    /// A member of a value.
+    Member(&'a Value<'a>, &'a Query<'a>),
     /// A name in a module.
     Inside(&'static str, Module<'a>, &'a Query<'a>),
 }

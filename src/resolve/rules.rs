@@ -106,6 +106,11 @@ pub trait Rules: Sync {
         None
     }
 
+    /// What a reference means, where its arguments or its place narrow down what its name does.
+    fn refine<'a>(&self, _r: &Resolver<'a>, found: Lookup<'a>, _site: Site<'a>) -> Lookup<'a> {
+        found
+    }
+
     /// The value of a name that means this symbol, where the language departs from the usual one.
     fn symbol_value<'a>(&self, _r: &Resolver<'a>, _hit: Hit<'a>) -> Option<Value<'a>> {
         None
@@ -214,6 +219,17 @@ pub struct Query<'a> {
     pub from: &'a Source<'a>,
 }
 
+/// A reference that is being resolved.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub file: &'a Source<'a>,
+    /// The name or the member, without its arguments.
+    pub named: ExprId,
+    /// `None` if it is not called.
+    pub arguments: Option<Arguments<'a>>,
+    pub within: Option<Def<'a>>,
+}
+
 /// An operation whose operands are evaluated only if they are asked for.
 #[derive(Clone, Copy)]
 pub struct Operation<'a> {
@@ -225,6 +241,10 @@ pub struct Operation<'a> {
 impl<'a> Operation<'a> {
     pub fn operand(self, r: &Resolver<'a>, index: usize) -> Value<'a> {
         self.operands.get(index).map_or(Value::Unknown, |&operand| r.value(self.file, operand))
+    }
+
+    pub fn values(self, r: &Resolver<'a>) -> Vec<Value<'a>> {
+        self.operands.iter().map(|&operand| r.value(self.file, operand)).collect()
     }
 
     /// The operands from `first` on, as the arguments of a call.

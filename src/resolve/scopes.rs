@@ -1,7 +1,7 @@
 //! Finding a name among the definitions and imports of a scope.
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, Import, NameId, Space};
+use crate::facts::{Expr, ExprId, Flags, Import, NameId, ScopeKind, Space};
 
 impl<'a> Resolver<'a> {
     /// What a name or a member means. For any other expression, its value.
@@ -83,7 +83,14 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn in_prelude(&self, query: Query<'a>) -> Lookup<'a> {
-        self.named_in(self.prelude(query.from).top(), query)
+        let file = self.prelude(query.from);
+        // A language may read the top of a file as the inside of the namespace that has no name.
+        let is_top = |place: &Place<'a>| {
+            matches!(place.kind(), ScopeKind::File | ScopeKind::Module)
+                && place.owner().is_none_or(|owner| owner.name().is_empty())
+        };
+        let tops = file.facts.scopes().map(|(scope, _)| Place { file, scope }).take_while(is_top);
+        Lookup::first(tops.map(|place| self.named_in(place, query)))
     }
 
     /// The symbols that share the name and the scope of `def`, leaving out true overloads.

@@ -22,6 +22,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The constructors that `this(...)` or `super(...)` may run, given the value of that keyword.
+    pub fn delegated_constructors(&self, receiver: Value<'a>) -> Lookup<'a> {
+        let class = self.ancestors_of(receiver).first().copied();
+        self.symbols(class.map(|class| self.own_constructors(class)).unwrap_or_default()).or_else(|| Lookup::Unknown)
+    }
+
     fn type_and_constructor(
         &self,
         hits: &'a [Hit<'a>],

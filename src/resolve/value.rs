@@ -202,6 +202,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// No stub can declare `void`, so it is a foreign type of that name.
+    pub fn is_void(self) -> bool {
+        matches!(self, Self::Foreign(Foreign { name: "void", is_instance: true, .. }))
+    }
+
     /// Whether outside code that is handed this value could hand back one of the repository's.
     pub fn may_hold_our_types(self) -> bool {
         self.holds_ours_within(4)

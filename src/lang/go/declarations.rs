@@ -92,7 +92,8 @@ impl Extract<'_> {
         let mut signature = self.signature(node);
         self.facts.set_parameters(id, &signature.parameters);
         self.facts.set_value(id, signature.result);
-        self.facts.flag(id, Flags::BODILESS.when(node.field(Field::Body).is_none()));
+        // A function with no body is written in assembly, and is as much a definition as its twins.
+        self.facts.flag(id, Flags::BODILESS.when(node.is(Kind::MethodElem)));
         signature.locals.extend(receiver);
         self.body(node, &signature);
     }

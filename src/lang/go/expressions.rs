@@ -152,7 +152,9 @@ impl Extract<'_> {
         for element in body.children() {
             let is_keyed = element.is(Kind::KeyedElement);
             match element.field(Field::Key).and_then(Node::first).filter(|_| is_keyed) {
-                Some(key) if key.is(Kind::Identifier) && collection.is_none() => self.field_or_key(key, object),
+                Some(key) if matches!(key.kind(), Kind::Identifier | Kind::Iota) && collection.is_none() => {
+                    self.field_or_key(key, object)
+                }
                 Some(key) => _ = self.value_as(key, key_type),
                 None => {}
             }

@@ -1,6 +1,6 @@
 //! What `x.name` selects: a field or a method, at the shallowest depth of embedding that has one.
 
-use super::{is_exported, packages};
+use super::{builds, is_exported, packages};
 use crate::facts::SymbolKind;
 use crate::resolve::*;
 
@@ -70,7 +70,14 @@ pub fn select<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
     for (holder, depth) in embedding(r, r.instance_or_same(receiver)) {
         let inside = underlying(r, holder);
         let is_visible = |hit: &Hit<'a>| is_exported(query.name) || hit.def.file.directory() == query.from.directory();
-        if let Some(hit) = method(r, holder, query).or_else(|| listed_member(r, inside, query)).filter(is_visible) {
+        // A field of one twin may be a method of another.
+        let found = match (listed_member(r, inside, query), method(r, holder, query)) {
+            (Some(field), Some(method)) => {
+                [method, field].into_iter().min_by_key(|hit| builds::distance(hit.def.file, query.from))
+            }
+            (field, method) => field.or(method),
+        };
+        if let Some(hit) = found.filter(is_visible) {
             // A shallower type that we cannot see into might have the name too.
             if opaque_depth < depth {
                 r.infer();

@@ -38,7 +38,9 @@ impl Decorated {
 /// A parameter whose annotation and default were read in the scope around its function.
 struct Declared<'t> {
     name: Node<'t>,
+    is_annotated: bool,
     annotation: ExprId,
+    default: ExprId,
     flags: Flags,
 }
 
@@ -150,6 +152,8 @@ impl Extract<'_> {
         for base in node.children_in(Field::Superclasses) {
             if matches!(base.kind(), Kind::KeywordArgument | Kind::DictionarySplat) {
                 self.value(base);
+            } else if base.is(Kind::Call) {
+                bases.push(self.made_base(base));
             } else {
                 bases.push(self.annotation(base));
                 self.facts.set_role(bases[bases.len() - 1], Role::Inherit);
@@ -162,6 +166,17 @@ impl Extract<'_> {
             (std::mem::replace(&mut self.frame, Frame::new(self.facts.scope)), std::mem::replace(&mut self.class, id));
         self.block(node.field(Field::Body));
         (self.frame, self.class) = outer;
+    }
+
+    fn made_base(&mut self, call: Node<'_>) -> ExprId {
+        let mut operands = vec![self.value(call)];
+        if let Expr::Call { callee, arguments } = self.facts.expr(operands[0]) {
+            if let Expr::Member { of, .. } = self.facts.expr(callee) {
+                operands.push(of);
+            }
+            operands.extend(self.facts.items(arguments));
+        }
+        self.facts.operation("made base", &operands)
     }
 
     fn function(&mut self, id: SymbolId, node: Node<'_>, decorated: &Decorated, body: ScopeId) {
@@ -194,7 +209,8 @@ impl Extract<'_> {
                 let provided = self.provided(parameter.name, scope);
                 held = held.known().unwrap_or(provided);
             }
-            self.facts.declare_in(body, parameter.name.text(), held, ExprId::UNKNOWN);
+            let initial = if parameter.is_annotated { ExprId::UNKNOWN } else { self.unannotated(id, parameter) };
+            self.facts.declare_in(body, parameter.name.text(), held, initial);
             // The class is never among the arguments, however the method is reached.
             if !(receives_class && parameter.flags.has(Flags::RECEIVER)) {
                 parameters.push(Parameter {
@@ -240,6 +256,16 @@ impl Extract<'_> {
         self.facts.inferred(value)
     }
 
+    fn unannotated(&mut self, function: SymbolId, parameter: &Declared<'_>) -> ExprId {
+        let operands = [self.facts.literal_text(parameter.name.text()), self.facts.add(Expr::Symbol(function))];
+        let passed = self.facts.operation("parameter", &operands);
+        // A literal default is a placeholder more often than a sample of what callers pass.
+        match self.facts.expr(parameter.default) {
+            Expr::Name { .. } | Expr::Member { .. } => self.facts.either(&[passed, parameter.default]),
+            _ => passed,
+        }
+    }
+
     fn held_by_parameter(&mut self, parameter: &Declared<'_>) -> ExprId {
         match (parameter.flags.has(Flags::REST), parameter.flags.has(Flags::KEYWORD)) {
             (false, _) => parameter.annotation,
@@ -270,7 +296,9 @@ impl Extract<'_> {
             let annotation = self.annotation(parameter.field(Field::Type));
             declared.extend(pattern.descendants().filter(|part| part.is(Kind::Identifier)).map(|name| Declared {
                 name,
+                is_annotated: parameter.field(Field::Type).is_some(),
                 annotation,
+                default: default.unwrap_or(ExprId::UNKNOWN),
                 flags,
             }));
         }

@@ -170,6 +170,15 @@ impl Extract<'_> {
                 self.facts.refer_at(function, class, Role::Implicit);
                 self.invoke(Invocation::Call, callee, arguments)
             }
+            ("ForeignKey" | "OneToOneField" | "ManyToManyField", ..) => {
+                // A related model may be named by a string.
+                let related = arguments.clone().next().and_then(plain_string).map(Node::text);
+                let mut values = self.values(arguments);
+                if let Some(name) = related {
+                    values[0] = self.facts.literal_text(name);
+                }
+                self.facts.call(callee, &values)
+            }
             _ => self.invoke(Invocation::Call, callee, arguments),
         }
     }

@@ -1,14 +1,18 @@
 //! Python, with its stubs and `pyproject.toml`.
 
 mod annotations;
+mod builtins;
+mod conventions;
 mod definitions;
 mod expressions;
+mod models;
 mod modules;
 mod narrowing;
 mod rules;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod untyped;
 
 use super::Reader;
 use super::syntax::{Grammar, vocabulary};

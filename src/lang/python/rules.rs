@@ -1,7 +1,7 @@
 //! Python's rules of lookup, and its protocols.
 
-use super::modules;
-use crate::facts::{Expr, Facts, Flags, ScopeKind, Space, SymbolKind};
+use super::{builtins, conventions, models, modules, untyped};
+use crate::facts::{Expr, ExprId, Facts, Flags, ScopeKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
 
@@ -56,14 +56,27 @@ impl Rules for Python {
     }
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
-        match r.inherited_member(as_object(r, receiver, query.from), query) {
+        let object = as_object(r, receiver, query.from);
+        let found = match r.inherited_member(object, query) {
+            Lookup::Other(_) if builtins::lacks(r, object, query.name) => Lookup::Missing,
+            found => found,
+        };
+        match found {
             Lookup::Symbols(hits)
                 if hits.iter().all(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED)) =>
             {
                 declared_above(r, receiver, query).unwrap_or(Lookup::Symbols(hits))
             }
+            absent @ (Lookup::Missing | Lookup::Unknown) => models::implicit_member(r, receiver, query)
+                .map(Lookup::Other)
+                .or_else(|| untyped::in_heirs(r, receiver, query))
+                .unwrap_or(absent),
             found => found,
         }
+    }
+
+    fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
+        conventions::member(r, receiver, query).filter(|_| std::env::var_os("NOCONV").is_none())
     }
 
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
@@ -72,8 +85,11 @@ impl Rules for Python {
         if is_enum && hit.def.is(Flags::INFERRED) {
             return Some(Value::Object(class, &[]));
         }
-        // A descriptor in a class body stands for what its `__get__` returns.
         let held = r.held_by(hit);
+        if let Some(value) = models::field(r, hit, held) {
+            return Some(value);
+        }
+        // A descriptor in a class body stands for what its `__get__` returns.
         let is_instance = hit.receiver.is_some_and(|receiver| !matches!(receiver, Value::Type(_)));
         let getter = if is_instance && matches!(held, Value::Object(..)) {
             r.member(held, Query { name: "__get__", space: Space::Call, from: hit.def.file })
@@ -85,10 +101,10 @@ impl Rules for Python {
         Some(for_instances.map_or(held, |&getter| r.held_by(getter)))
     }
 
-    fn call<'a>(&self, r: &Resolver<'a>, callee: Value<'a>, _: Arguments<'a>) -> Option<Value<'a>> {
+    fn call<'a>(&self, r: &Resolver<'a>, callee: Value<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
         // By convention a capitalised name is a class, whose instances are as foreign as it is.
         let is_class = matches!(callee, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with(char::is_uppercase));
-        is_class.then(|| r.instance(callee))
+        is_class.then(|| r.instance(callee)).or_else(|| models::call(r, callee, arguments.file))
     }
 
     fn type_parameters<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
@@ -155,14 +171,19 @@ impl Rules for Python {
         }
         let (first, rest) = (operation.operand(r, 0), operation.arguments(1));
         match operation.operator {
+            "parameter" => untyped::parameter(r, operation),
+            "made base" => made_base(r, operation),
             "element" => self.element(r, first, file),
             "await" => awaited(r, first),
             "with" => r.map_choices(first, |manager| r.call_member(manager, "__enter__", rest)),
             "async with" => r.map_choices(first, |manager| awaited(r, r.call_member(manager, "__aenter__", rest))),
-            "slice" => r.map_choices(
-                first,
-                |sequence| if sequence.builtin_name().is_some() { sequence } else { Value::Unknown },
-            ),
+            "slice" => r.map_choices(first, |sequence| {
+                if sequence.builtin_name().is_some() || matches!(sequence, Value::Both(_)) {
+                    sequence
+                } else {
+                    Value::Unknown
+                }
+            }),
             "index" => r.map_choices(first, |container| match container {
                 Value::Type(&Value::Object(def, _)) if r.type_parameters(def).next().is_some() => r.with_arguments(
                     container,
@@ -180,6 +201,23 @@ impl Rules for Python {
             }),
         }
     }
+}
+
+/// A base that a call makes, as `with_metaclass(Meta, Base)` does, has the members of the classes that
+/// went into it. The operands are the call's result, its receiver and its arguments.
+fn made_base<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+    let is_class = |object: &Value<'a>| {
+        let is_metaclass = |base: &Value<'a>| matches!(base, Value::Foreign(Foreign { name: "type" | "ABCMeta", .. }));
+        matches!(object, Value::Object(..)) && !r.ancestors_of(*object).iter().any(is_metaclass)
+    };
+    let class = |index| match operation.operand(r, index) {
+        Value::Type(object) => Some(*object).filter(is_class),
+        _ => None,
+    };
+    class(0).unwrap_or_else(|| {
+        r.infer();
+        Value::Both(r.slice(&Vec::from_iter((1..operation.operands.len()).filter_map(class).chain([Value::Unknown]))))
+    })
 }
 
 fn operator_method(operator: &str) -> Option<&'static str> {

@@ -1,0 +1,133 @@
+//! C#, with the project files of MSBuild.
+
+mod conditionals;
+mod conversions;
+mod definitions;
+mod expressions;
+mod extensions;
+mod functions;
+mod manifests;
+mod members;
+mod names;
+mod operations;
+mod patterns;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use super::Reader;
+use super::extractor::Exits;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, Expr, ExprId, Role, SymbolId};
+
+const FAMILY: &str = "csharp";
+
+pub const READERS: &[Reader] = &[
+    Reader { language: "csharp", patterns: &["*.cs"], is_manifest: false, rules: &rules::CSharp, read },
+    Reader {
+        language: "csharp",
+        patterns: &["*.csproj"],
+        is_manifest: true,
+        rules: &rules::CSharp,
+        read: manifests::read_project,
+    },
+    Reader {
+        language: "csharp",
+        patterns: &manifests::SHARED,
+        is_manifest: true,
+        rules: &rules::CSharp,
+        read: manifests::read_shared,
+    },
+];
+
+vocabulary! {
+    kinds: AccessorDeclaration AliasQualifiedName AndPattern AnonymousMethodExpression
+        AnonymousObjectCreationExpression Argument ArgumentList ArrayCreationExpression ArrayType ArrowExpressionClause
+        AsExpression AssignmentExpression Attribute AttributeArgumentList AttributeList AwaitExpression BaseList
+        BinaryExpression Block BooleanLiteral BreakStatement CastExpression CatchClause CatchDeclaration
+        CharacterLiteral CheckedExpression ClassDeclaration CollectionElement CollectionExpression
+        ConditionalAccessExpression ConditionalExpression ConstantPattern ConstructorDeclaration ConstructorInitializer
+        ContinueStatement ConversionOperatorDeclaration DeclarationExpression DeclarationPattern DefaultExpression
+        DelegateDeclaration DestructorDeclaration ElementAccessExpression ElementBindingExpression EnumDeclaration
+        EnumMemberDeclaration EventDeclaration EventFieldDeclaration ExplicitInterfaceSpecifier ExpressionElement
+        ExtensionBody ExtensionDeclaration ExternAliasDirective FieldDeclaration FileScopedNamespaceDeclaration
+        FixedStatement ForStatement ForeachStatement FromClause FunctionPointerType GenericName GlobalAttribute
+        GlobalStatement GotoStatement GroupClause Identifier ImplicitArrayCreationExpression
+        ImplicitObjectCreationExpression ImplicitParameter ImplicitType IndexerDeclaration InitializerExpression
+        IntegerLiteral InterfaceDeclaration InterpolatedStringExpression InvocationExpression IsExpression
+        IsPatternExpression JoinClause JoinIntoClause LabeledStatement LambdaExpression LetClause ListPattern
+        LocalFunctionStatement MemberAccessExpression MemberBindingExpression MethodDeclaration Modifier
+        NamespaceDeclaration NegatedPattern NullLiteral NullableType ObjectCreationExpression OperatorDeclaration
+        OrPattern Parameter ParameterList ParenthesizedExpression ParenthesizedPattern ParenthesizedVariableDesignation
+        PointerType PositionalPatternClause PostfixUnaryExpression PredefinedType PrefixUnaryExpression
+        PrimaryConstructorBaseType PropertyDeclaration PropertyPatternClause QualifiedName QueryExpression
+        RangeExpression RawStringLiteral RealLiteral ReceiverParameter RecordDeclaration RecursivePattern RefExpression
+        RefType ReturnStatement ScopedType SelectClause SizeofExpression SlicePattern StackallocExpression
+        StringLiteral StructDeclaration SwitchExpression SwitchStatement ThrowExpression ThrowStatement
+        TupleExpression TupleType TypeArgumentList TypeParameterConstraintsClause TypeParameterList TypePattern
+        TypeofExpression UnionDeclaration UsingDirective UsingStatement VarPattern VariableDeclaration
+        VariableDeclarator VerbatimStringLiteral WhileStatement WithExpression YieldStatement;
+    fields: Accessors Alias Alternative Arguments Body Condition Consequence Expression Function Initializer Left Name
+        Parameters Pattern Qualifier Rank Returns Right Subscript Type Value;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+
+/// The prelude's names for `T[]`, `T*`, `ref T` and `T?`.
+const ARRAY: &str = "ArrayOf";
+const POINTER: &str = "PointerTo";
+const REFERENCE: &str = "ReferenceTo";
+const NULLABLE: &str = "Nullable";
+
+/// The prelude's types of `0` and of other `int` literals, which convert further than an `int` does.
+const ZERO: &str = "ZeroLiteral";
+const INTEGER: &str = "IntegerLiteral";
+
+const INDEXER: &str = "this[]";
+
+/// The key of the files whose usings hold throughout their project.
+const GLOBAL_USINGS: &str = "global using";
+
+fn read(source: &str, facts: &mut Builder) {
+    let flat = conditionals::flatten(source);
+    GRAMMAR.read(&flat.source, facts, |root, facts| {
+        let string = facts.builtin("String", &[]);
+        Extract {
+            facts,
+            string,
+            class: SymbolId::NONE,
+            captured: Vec::new(),
+            receiver: None,
+            conditional: ExprId::UNKNOWN,
+            returns: Exits::default(),
+        }
+        .compilation_unit(root);
+    });
+    // No use may go unreported, so each word of a branch that could not be parsed is an undecided one.
+    for (word, at) in flat.skipped_words {
+        let name = facts.intern(word);
+        let unknown = facts.add(Expr::Member { space: crate::facts::Space::Value, name, of: ExprId::UNKNOWN });
+        facts.refer(name, at, unknown, Role::Read);
+    }
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    /// The value of every string literal.
+    string: ExprId,
+    /// The innermost type.
+    class: SymbolId,
+    /// The parameters of that type's primary constructor.
+    captured: Vec<crate::facts::Parameter>,
+    /// The receiver of the `extension` block that is being read.
+    receiver: Option<crate::facts::Parameter>,
+    /// What stands before the innermost `?.`.
+    conditional: ExprId,
+    returns: Exits,
+}
+
+fn has_modifier(node: Node<'_>, word: &str) -> bool {
+    node.parts().any(|part| (part.is(Kind::Modifier) || part.is_token()) && part.text() == word)
+}

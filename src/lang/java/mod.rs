@@ -1,0 +1,83 @@
+//! Java, with the manifests of Maven and Gradle.
+
+mod conversions;
+mod definitions;
+mod expressions;
+mod manifests;
+mod names;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use super::Reader;
+use super::extractor::Exits;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, SymbolId};
+
+const FAMILY: &str = "java";
+
+pub const READERS: &[Reader] = &[
+    Reader { language: "java", patterns: &["*.java"], is_manifest: false, rules: &rules::Java, read },
+    Reader {
+        language: "java",
+        patterns: &["pom.xml"],
+        is_manifest: true,
+        rules: &rules::Java,
+        read: manifests::read_maven,
+    },
+    Reader {
+        language: "java",
+        patterns: &["build.gradle", "build.gradle.kts"],
+        is_manifest: true,
+        rules: &rules::Java,
+        read: manifests::read_gradle,
+    },
+];
+
+vocabulary! {
+    kinds: AnnotatedType Annotation AnnotationTypeDeclaration AnnotationTypeElementDeclaration ArrayAccess
+        ArrayCreationExpression ArrayInitializer ArrayType AssignmentExpression Asterisk BinaryExpression
+        BinaryIntegerLiteral Block BooleanType BreakStatement CastExpression CatchClause CatchFormalParameter CatchType
+        CharacterLiteral ClassBody ClassDeclaration ClassLiteral CompactConstructorDeclaration ConstantDeclaration
+        ConstructorBody ConstructorDeclaration ContinueStatement DecimalFloatingPointLiteral DecimalIntegerLiteral
+        ElementValuePair EnhancedForStatement EnumBodyDeclarations EnumConstant
+        EnumDeclaration ExplicitConstructorInvocation ExpressionStatement ExtendsInterfaces False FieldAccess
+        FieldDeclaration FloatingPointType ForStatement FormalParameter GenericType HexFloatingPointLiteral
+        HexIntegerLiteral Identifier IfStatement ImportDeclaration InstanceofExpression IntegralType
+        InterfaceDeclaration LabeledStatement LambdaExpression LocalVariableDeclaration MarkerAnnotation
+        MethodDeclaration MethodInvocation MethodReference Modifiers ModuleDeclaration NullLiteral
+        ObjectCreationExpression OctalIntegerLiteral PackageDeclaration ParenthesizedExpression
+        ProvidesModuleDirective RecordDeclaration RecordPattern RecordPatternBody RecordPatternComponent Resource
+        ReturnStatement ScopedIdentifier ScopedTypeIdentifier SpreadParameter StringLiteral Super SuperInterfaces
+        Superclass SwitchExpression SwitchLabel SwitchRule TernaryExpression This ThrowStatement Throws True
+        TryWithResourcesStatement TypeArguments TypeBound TypeIdentifier TypePattern UnaryExpression UpdateExpression
+        UsesModuleDirective VariableDeclarator VoidType WhileStatement Wildcard YieldStatement;
+    fields: Alternative Arguments Array Body Condition Consequence Constructor Declarator Dimensions Element Field
+        Index Key Left Name Object Parameters Pattern Permits Right Type TypeArguments TypeParameters Value;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+
+/// The prelude's name for `T[]`, which no class can hide.
+const ARRAY: &str = "Array$";
+
+fn read(source: &str, facts: &mut Builder) {
+    GRAMMAR.read(source, facts, |root, facts| {
+        let string = facts.builtin("String", &[]);
+        let mut extract =
+            Extract { facts, string, class: SymbolId::NONE, returns: Exits::default(), yields: Exits::default() };
+        extract.compilation_unit(root);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    /// The value of every string literal.
+    string: ExprId,
+    /// The innermost class.
+    class: SymbolId,
+    returns: Exits,
+    yields: Exits,
+}

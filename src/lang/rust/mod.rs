@@ -1,0 +1,130 @@
+//! Rust, with `Cargo.toml`.
+//!
+//! References are erased: `&T` is read as `T`, as a method call or a pattern sees it. No build is
+//! configured, so a name that `cfg` gives several meanings has all of them.
+
+mod attributes;
+mod cargo;
+mod dispatch;
+mod expressions;
+mod impls;
+mod items;
+mod macros;
+mod members;
+mod modules;
+mod names;
+mod operations;
+mod patterns;
+mod rules;
+mod standard;
+#[cfg(test)]
+mod tests;
+mod types;
+mod uses;
+
+use rustc_hash::FxHashSet;
+
+use super::Reader;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, Flags, SymbolId};
+
+pub const READERS: &[Reader] = &[
+    Reader { language: "rust", patterns: &["*.rs"], is_manifest: false, rules: &rules::Rust, read },
+    Reader { language: "rust", patterns: &["Cargo.toml"], is_manifest: true, rules: &rules::Rust, read: cargo::read },
+];
+
+vocabulary! {
+    kinds: AbstractType ArrayExpression ArrayType AssignmentExpression AssociatedType AsyncBlock Attribute
+        AttributeItem AwaitExpression BaseFieldInitializer BinaryExpression Block BooleanLiteral BoundedType
+        BracketedType BreakExpression CallExpression CharLiteral ClosureExpression CompoundAssignmentExpr ConstBlock
+        ConstItem ConstParameter Crate DynamicType ElseClause EmptyStatement EnumItem EnumVariant ExpressionStatement
+        ExternCrateDeclaration FieldDeclaration FieldDeclarationList FieldExpression FieldInitializer FieldPattern
+        FloatLiteral ForExpression ForeignModItem FunctionItem FunctionModifiers FunctionSignatureItem FunctionType
+        GenericFunction GenericType GenericTypeWithTurbofish HigherRankedTraitBound Identifier IfExpression ImplItem
+        IndexExpression InnerAttributeItem IntegerLiteral Label LetCondition LetDeclaration Lifetime LoopExpression
+        MacroDefinition MacroInvocation MatchArm MatchExpression Metavariable ModItem Parameter
+        ParenthesizedExpression PointerType PrimitiveType QualifiedType RangeExpression RangePattern RawStringLiteral
+        ReferenceExpression ReferenceType RemainingFieldPattern RemovedTraitBound ReturnExpression ScopedIdentifier
+        ScopedTypeIdentifier ScopedUseList SelfParameter ShorthandFieldInitializer SlicePattern StaticItem
+        StringContent StringLiteral StructExpression StructItem StructPattern Super TokenTree TraitBounds TraitItem
+        TryExpression TupleExpression TuplePattern TupleStructPattern TupleType TypeBinding TypeCastExpression
+        TypeIdentifier TypeItem TypeParameter UnaryExpression UnionItem UnitExpression UnitType UnsafeBlock
+        UseAsClause UseDeclaration UseList UseWildcard VisibilityModifier WhereClause WhileExpression;
+    fields: Alias Alternative Argument Arguments Body Bounds Condition Consequence DefaultType Element Field Function
+        Left Length List Macro Name Parameters Path Pattern ReturnType Right Trait Type TypeArguments TypeParameters
+        Value;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
+
+/// On an import: `cfg` or a macro may leave it out, so another may bind the same name.
+const CONDITIONAL: Flags = Flags::OPTIONAL;
+/// On an import: `cfg` leaves it out of an ordinary build.
+const UNUSUAL: Flags = Flags::KEYWORD;
+/// On an `impl` block: it is for a reference to its type.
+const FOR_REFERENCE: Flags = Flags::RECEIVER;
+
+fn read(source: &str, facts: &mut Builder) {
+    GRAMMAR.read(source, facts, |root, facts| {
+        let mut extract = Extract {
+            facts,
+            owner: Owner::NONE,
+            result: ExprId::UNKNOWN,
+            directory: String::new(),
+            macro_depth: 0,
+            untyped: FxHashSet::default(),
+            breaks: Vec::new(),
+        };
+        extract.statements(root, ExprId::UNKNOWN);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    owner: Owner,
+    /// What the innermost function or closure is declared to return.
+    result: ExprId,
+    /// Where the inline modules around this place put the files of their submodules.
+    directory: String,
+    /// How many macro calls surround this place.
+    macro_depth: usize,
+    /// The values of locals such as `Vec::new()` and `None`, whose types later statements complete.
+    untyped: FxHashSet<ExprId>,
+    /// The values of the `break`s in the loops that are being read.
+    breaks: Vec<ExprId>,
+}
+
+/// The innermost type, trait or `impl` block.
+#[derive(Clone, Copy)]
+struct Owner {
+    id: SymbolId,
+    /// A value of `Self`.
+    this: ExprId,
+    /// The trait that an `impl` block implements.
+    implements: Option<ExprId>,
+}
+
+impl Owner {
+    const NONE: Self = Self { id: SymbolId::NONE, this: ExprId::UNKNOWN, implements: None };
+}
+
+/// The last name of a path, with or without type arguments.
+fn last_name<'t>(node: Node<'t>) -> Node<'t> {
+    let inner = match node.kind() {
+        Kind::ScopedIdentifier | Kind::ScopedTypeIdentifier => node.field(Field::Name),
+        Kind::GenericType | Kind::GenericTypeWithTurbofish | Kind::GenericFunction => node.first(),
+        _ => None,
+    };
+    inner.map_or(node, last_name)
+}
+
+/// Types, variants and constants are capitalised, and the compiler warns where they are not. Syntax
+/// alone tells a constant in a pattern from a new variable in no other way.
+fn is_capitalised(name: &str) -> bool {
+    name.trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+/// The items of a list, among which the grammar makes `_` a token.
+fn elements<'t>(list: Node<'t>) -> impl Iterator<Item = Node<'t>> + Clone {
+    list.parts().filter(|part| if part.is_token() { part.text() == "_" } else { !part.is(Kind::AttributeItem) })
+}
