@@ -10,6 +10,7 @@ use crate::ops::{Kind, OPERATIONS, Operation, Parameter, Spelling, ToolSet};
 
 pub(super) const DIRECTORY: &str = "directory";
 pub(super) const JSON: &str = "json";
+pub(super) const ROOTS: &str = "root";
 pub(super) const TOOLS: &str = "tools";
 pub(super) const ALL_TOOLS: &str = "all";
 
@@ -42,16 +43,24 @@ fn subcommand(operation: &Operation) -> Command {
 fn serve() -> Command {
     let sets = PossibleValuesParser::new(ToolSet::ALL.map(ToolSet::name).into_iter().chain([ALL_TOOLS]));
     let tools = Arg::new(TOOLS).long(TOOLS).value_name("SETS").value_delimiter(',').value_parser(sets);
+    let roots = Arg::new(ROOTS).long(ROOTS).value_name("DIR").action(ArgAction::Append);
     Command::new("serve")
         .about("Serve the commands as MCP tools on stdin and stdout")
-        .after_long_help("It serves the repository around the current directory, and exits when stdin closes.")
+        .after_long_help(
+            "With no `--root` it serves the repository around the current directory. It exits when stdin closes.",
+        )
+        .arg(
+            roots
+                .value_parser(value_parser!(PathBuf))
+                .help("A repository or plain directory to serve; the first is the default"),
+        )
         .arg(tools.default_value(ToolSet::Core.name()).help("The sets of tools to offer, separated by commas"))
 }
 
 fn argument(parameter: Parameter) -> Arg {
     let help =
         parameter.default.map_or(parameter.help.to_owned(), |count| format!("{} [default: {count}]", parameter.help));
-    let argument = Arg::new(parameter.name).required(parameter.is_required).help(help);
+    let argument = Arg::new(parameter.name).required(parameter.is_required).short(parameter.short).help(help);
     let (argument, placeholder) = match parameter.spelling {
         Spelling::Operand { placeholder } => (argument, placeholder),
         Spelling::Option { long, placeholder } => (argument.long(long), placeholder),
@@ -61,6 +70,7 @@ fn argument(parameter: Parameter) -> Arg {
         Kind::Text => argument,
         Kind::Texts => argument.action(ArgAction::Append),
         Kind::Count => argument.allow_negative_numbers(true).value_parser(count),
+        Kind::Number => argument.value_parser(value_parser!(u64)),
         Kind::Choice(choices) => argument.value_parser(PossibleValuesParser::new(choices)),
     }
     .value_name(placeholder)
@@ -77,7 +87,7 @@ pub(super) fn arguments(operation: &Operation, matches: &ArgMatches) -> Map<Stri
         Kind::Flag => matches.get_flag(name).into(),
         Kind::Text | Kind::Choice(_) => matches.get_one::<String>(name).cloned().into(),
         Kind::Texts => matches.get_many::<String>(name).map(|texts| texts.cloned().collect::<Value>()).into(),
-        Kind::Count => matches.get_one::<u64>(name).copied().into(),
+        Kind::Count | Kind::Number => matches.get_one::<u64>(name).copied().into(),
     };
     operation.all_parameters().map(|parameter| (parameter.name.to_owned(), value(parameter))).collect()
 }

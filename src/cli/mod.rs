@@ -18,6 +18,7 @@ use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
 use crate::ops::{self, Arguments, Call, Format, OPERATIONS, Operation, ToolSet};
+use crate::query::Cancellation;
 
 const NEGATIVE: u8 = 1;
 const FAILED: u8 = 2;
@@ -43,8 +44,8 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
     let workspace = Workspace::open(directory)?;
     let reply = {
         let bar = progress::Bar::default();
-        Call { operation, workspace: &workspace, arguments, format, progress: Some(&|progress| bar.show(progress)) }
-            .run()?
+        let (progress, cancellation) = (&|progress| bar.show(progress), &Cancellation::default());
+        Call { operation, workspace: &workspace, arguments, format, progress: Some(progress), cancellation }.run()?
     };
     reply.notices.iter().for_each(|notice| complain(&format!("{notice}\n")));
     let mut stdout = std::io::stdout().lock();
@@ -58,7 +59,8 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
 fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     let names: Vec<&String> = matches.get_many(command::TOOLS).into_iter().flatten().collect();
     let is_wanted = |set: &ToolSet| names.iter().any(|&name| name == set.name() || name == command::ALL_TOOLS);
-    mcp::serve(directory, &ToolSet::ALL.into_iter().filter(is_wanted).collect::<Vec<_>>())?;
+    let roots: Vec<PathBuf> = matches.get_many(command::ROOTS).into_iter().flatten().cloned().collect();
+    mcp::serve(directory, &roots, &ToolSet::ALL.into_iter().filter(is_wanted).collect::<Vec<_>>())?;
     Ok(ExitCode::SUCCESS)
 }
 

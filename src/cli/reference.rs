@@ -3,14 +3,14 @@
 use clap::{Arg, Command};
 
 use super::command::{DIRECTORY, JSON, command};
-use crate::ops::OPERATIONS;
+use crate::ops::{InTools, OPERATIONS, Parameter};
 
 const INTRODUCTION: &str = "\
 # Command reference
 
 <!-- Generated from the table in src/ops. To update it: UPDATE_EXPECT=1 cargo test reference -->
 
-[answers.md](answers.md) describes selectors, budgets, exit status and the MCP server.
+[answers.md](answers.md) describes selectors, budgets and exit status, and [mcp.md](mcp.md) the server.
 
 | Everywhere | Tool argument | Meaning |
 |---|---|---|
@@ -40,8 +40,8 @@ fn meaning(argument: &Arg) -> String {
 
 fn section(command: &Command) -> String {
     let name = command.get_name();
-    let tool =
-        OPERATIONS.iter().find(|operation| operation.command == name).and_then(|operation| operation.tool.as_ref());
+    let operation = OPERATIONS.iter().find(|operation| operation.command == name);
+    let tool = operation.and_then(|operation| operation.tool.as_ref());
     let arguments: Vec<_> =
         command.get_arguments().filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str())).collect();
     let usage = arguments.iter().map(|argument| {
@@ -58,8 +58,13 @@ fn section(command: &Command) -> String {
     }
     text += "| Argument | Tool argument | Meaning |\n|---|---|---|\n";
     for argument in arguments {
-        let tool_argument = tool.map_or(String::new(), |_| format!("`{}` ", argument.get_id()));
-        text += &format!("| `{}` | {tool_argument}| {} |\n", spelling(argument), meaning(argument));
+        let is_offered =
+            |parameter: Parameter| parameter.name == argument.get_id() && parameter.in_tools != InTools::Absent;
+        let is_offered =
+            tool.is_some() && operation.is_some_and(|operation| operation.all_parameters().any(is_offered));
+        let tool_argument = if is_offered { format!("`{}` ", argument.get_id()) } else { String::new() };
+        let short = argument.get_short().map_or(String::new(), |letter| format!("`-{letter}`, "));
+        text += &format!("| {short}`{}` | {tool_argument}| {} |\n", spelling(argument), meaning(argument));
     }
     text
 }

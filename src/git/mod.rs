@@ -3,6 +3,7 @@
 //! Invariant: this is the only caller of gix and of the `git` program. It writes objects and the
 //! refs that it is given, and never the worktree, git's index or the configuration.
 
+mod history;
 mod hooks;
 mod id;
 mod ignore;
@@ -18,13 +19,14 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+pub use history::Commit;
 pub use id::{HashKind, Id};
 pub use ignore::{Case, Ignores};
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
 pub use remote::{Direction, Refs, Remote};
 pub use tracked::Tracked;
-pub use tree::Tree;
+
 pub use writer::{ObjectWriter, Packing};
 
 use crate::error::{Context, Error, Result};
@@ -32,6 +34,7 @@ use crate::error::{Context, Error, Result};
 /// The author of our commits, the same in every clone.
 const IDENTITY: &str = "git-codegraph <git-codegraph@localhost>";
 
+#[derive(Clone)]
 pub struct Repository {
     inner: gix::ThreadSafeRepository,
     root: PathBuf,
@@ -42,6 +45,8 @@ pub struct Repository {
     is_bare: bool,
     has_reftable: bool,
     is_trusted: bool,
+    /// Objects that can be read as if they were stored.
+    unwritten: Option<std::sync::Arc<tree::Unwritten>>,
 }
 
 impl Repository {
@@ -78,6 +83,7 @@ impl Repository {
                 .string("extensions.refStorage")
                 .is_some_and(|kind| kind == "reftable"),
             is_trusted: local.git_dir_trust() == gix::sec::Trust::Full,
+            unwritten: None,
             inner,
         }))
     }

@@ -45,13 +45,16 @@ impl Repository {
         let mut local = self.inner.to_thread_local();
         // Facts are keyed by id, so an id must mean the same bytes in every clone.
         local.objects.ignore_replacements = true;
-        Objects { store: local, unwritten: None }
+        Objects { store: local, unwritten: self.unwritten.clone() }
     }
 }
 
 impl Objects {
     /// Reads a blob unless it has more than `limit` bytes.
     pub fn blob(&self, id: Id, limit: u64) -> Result<Blob> {
+        if let Some(bytes) = self.unwritten.as_ref().and_then(|unwritten| unwritten.get(&id)) {
+            return Ok(if bytes.len() as u64 > limit { Blob::TooLarge } else { Blob::Bytes(bytes.clone()) });
+        }
         let failed = |error| failure(&format!("read the blob {id}"), &error);
         Ok(match self.store.try_find_header(id.to_gix()).map_err(failed)? {
             None => Blob::Missing,
@@ -99,6 +102,12 @@ impl Objects {
     /// `commit` and its first parents, as far back as this clone has them.
     pub fn first_parents(&self, commit: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(commit), |&id| Some(Id::of(&self.commit(id).ok()?.parent_ids().next()?)))
+    }
+
+    /// Those that this clone has.
+    pub(super) fn parents(&self, commit: Id) -> Vec<Id> {
+        let all = self.commit(commit).map(|commit| commit.parent_ids().map(|id| Id::of(&id)).collect::<Vec<_>>());
+        all.into_iter().flatten().filter(|&parent| self.has(parent)).collect()
     }
 
     fn commit(&self, id: Id) -> Result<gix::Commit<'_>> {

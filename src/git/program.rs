@@ -65,6 +65,18 @@ impl Git {
         self
     }
 
+    pub fn variable(mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// What it printed and, if it failed, what it had to say.
+    pub fn outcome(self) -> Result<(String, Option<String>)> {
+        let mut text = String::new();
+        let complaint = self.run(|line| text.extend([&String::from_utf8_lossy(line), "\n"]))?;
+        Ok((text, complaint))
+    }
+
     /// What it printed, if it succeeded. `doing` completes "cannot …".
     pub fn text(self, doing: &str) -> Result<String> {
         let mut text = String::new();

@@ -8,14 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{EntryKind, HashKind, Id, Objects, Repository, TreeEntry};
 use crate::error::{Error, Result};
 
-/// By id, the bytes of tree objects that are not stored.
+/// By id, the bytes of objects that are not stored.
 pub(super) type Unwritten = FxHashMap<Id, Vec<u8>>;
-
-#[derive(Clone)]
-pub struct Tree {
-    pub id: Id,
-    unwritten: Option<Arc<Unwritten>>,
-}
 
 /// An entry of git's index, with what is left of its path.
 struct Staged<'a> {
@@ -25,12 +19,13 @@ struct Staged<'a> {
 }
 
 impl Repository {
-    pub fn committed_tree(&self, commit: Id) -> Result<Tree> {
-        Ok(Tree { id: self.objects().tree_of(commit)?, unwritten: None })
+    /// The tree with no file, and this repository, able to read it.
+    pub fn empty_tree(&self) -> Result<(Self, Id)> {
+        self.tree_in_memory(&[])
     }
 
     /// What `git write-tree` would write, held in memory: uncommitted content never becomes an object.
-    pub fn staged_tree(&self) -> Result<Tree> {
+    pub fn staged_tree(&self) -> Result<(Self, Id)> {
         if self.is_bare() {
             return Err(Error::new("a bare repository has nothing staged").hint("name a commit"));
         }
@@ -44,14 +39,13 @@ impl Repository {
         let staged: Vec<_> = entries
             .map(|entry| Staged { path: entry.path(&index), mode: entry.mode.bits(), id: Id::of(&entry.id) })
             .collect();
-        let mut unwritten = Unwritten::default();
-        let id = build(&staged, 0, self.hash, &mut unwritten)?;
-        Ok(Tree { id, unwritten: Some(Arc::new(unwritten)) })
+        self.tree_in_memory(&staged)
     }
 
-    /// Access to the object store, and to the directories of `tree`.
-    pub fn objects_with(&self, tree: &Tree) -> Objects {
-        Objects { unwritten: tree.unwritten.clone(), ..self.objects() }
+    fn tree_in_memory(&self, files: &[Staged<'_>]) -> Result<(Self, Id)> {
+        let mut unwritten = Unwritten::default();
+        let id = build(files, 0, self.hash, &mut unwritten)?;
+        Ok((Self { unwritten: Some(Arc::new(unwritten)), ..self.clone() }, id))
     }
 }
 
@@ -92,6 +86,11 @@ impl Objects {
 
     /// The regular files that differ between two trees, sorted. With no `old` one, that is all of `new`.
     pub fn changed_paths(&self, old: Option<Id>, new: Id) -> Result<Vec<String>> {
+        Ok(self.changed_files(old, new)?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// Like [`Self::changed_paths`], each with its blob in `new`.
+    pub fn changed_files(&self, old: Option<Id>, new: Id) -> Result<Vec<(String, Option<Id>)>> {
         let mut paths = Vec::new();
         let mut pending = vec![(String::new(), [old, Some(new)])];
         while let Some((prefix, trees)) = pending.pop() {
@@ -104,12 +103,12 @@ impl Objects {
             for ((name, is_directory), ids) in pairs.into_iter().filter(|(_, [old, new])| old != new) {
                 match String::from_utf8(name) {
                     Ok(name) if is_directory => pending.push((format!("{prefix}{name}/"), ids)),
-                    Ok(name) => paths.push(format!("{prefix}{name}")),
+                    Ok(name) => paths.push((format!("{prefix}{name}"), ids[1])),
                     Err(_) => {}
                 }
             }
         }
-        paths.sort();
+        paths.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(paths)
     }
 }

@@ -1,51 +1,80 @@
-//! Lists every file of the worktree, in whatever language, for searches of text.
+//! Lists every file of the worktree or of a revision, in whatever language, for searches of text.
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::Workspace;
 use crate::error::Result;
-use crate::git::{Ignores, Repository, Tracked};
+use crate::git::{Blob, Id, Ignores, Repository, Tracked};
 use crate::store::{MAX_DEPTH, with_stack};
 
 /// Text is searched in larger files than are parsed.
 const LARGEST_FILE: u64 = 64 << 20;
 
-#[derive(Default)]
 pub struct AllFiles {
     /// From the root, sorted.
     pub paths: Vec<String>,
     /// What could not be listed: a directory that may not be read or lies too deep, or a name that is not UTF-8.
     pub missed: Vec<String>,
+    home: Home,
+}
+
+enum Home {
+    Directory(PathBuf),
+    /// With the blob of each path.
+    Objects(Arc<Repository>, Vec<Id>),
 }
 
 impl Workspace {
     /// The regular files that git tracks, and the others that it does not ignore. `.codegraphignore`
     /// has no say, since a file that is kept out of the graph can still hold a name.
     pub fn all_files(&self) -> Result<AllFiles> {
-        let repository = Repository::discover(self.root())?.filter(|found| found.root() == self.root());
-        if repository.as_ref().is_some_and(Repository::is_bare) {
-            return Ok(AllFiles::default());
+        if let Some(revision) = self.revision()? {
+            let files = revision.objects().changed_files(None, revision.tree)?;
+            let (paths, blobs) = files.into_iter().filter_map(|(path, blob)| Some((path, blob?))).unzip();
+            return Ok(AllFiles { paths, missed: Vec::new(), home: Home::Objects(revision.repository, blobs) });
         }
-        let settings = repository.as_ref().map(Repository::worktree_settings).unwrap_or_default();
-        let walk = Walk { root: self.root(), tracked: repository.as_ref().map(Repository::tracked).transpose()? };
-        let mut all = walk.directory("", &Ignores::new(&settings.excludes, settings.case), false);
-        all.paths.sort_unstable();
-        all.missed.sort_unstable();
-        Ok(all)
+        let repository = self.discover()?;
+        let settings = repository.as_deref().map(Repository::worktree_settings).unwrap_or_default();
+        let walk = Walk { root: self.root(), tracked: repository.as_deref().map(Repository::tracked).transpose()? };
+        let Found { mut paths, mut missed } =
+            walk.directory("", &Ignores::new(&settings.excludes, settings.case), false);
+        paths.sort_unstable();
+        missed.sort_unstable();
+        Ok(AllFiles { paths, missed, home: Home::Directory(self.root().to_owned()) })
     }
+}
 
-    /// The bytes of a file that [`Self::all_files`] gave, none if it has gone since, or `None` if it is
-    /// too large or cannot be read.
-    pub fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
-        let path = self.root().join(path);
-        let read =
-            path.metadata().and_then(|status| (status.len() <= LARGEST_FILE).then(|| fs::read(&path)).transpose());
-        read.unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
+impl AllFiles {
+    /// The bytes of one of the files, none if it has gone since, or `None` if it is too large or cannot be read.
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+        match &self.home {
+            Home::Directory(root) => {
+                let path = root.join(path);
+                let read = |status: fs::Metadata| (status.len() <= LARGEST_FILE).then(|| fs::read(&path)).transpose();
+                path.metadata()
+                    .and_then(read)
+                    .unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
+            }
+            Home::Objects(repository, blobs) => {
+                let blob = blobs[self.paths.binary_search_by(|other| other.as_str().cmp(path)).ok()?];
+                match repository.objects().blob(blob, LARGEST_FILE).ok()? {
+                    Blob::Bytes(bytes) => Some(bytes),
+                    Blob::TooLarge | Blob::Missing => None,
+                }
+            }
+        }
     }
+}
+
+#[derive(Default)]
+struct Found {
+    paths: Vec<String>,
+    missed: Vec<String>,
 }
 
 struct Walk<'a> {
@@ -55,7 +84,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `prefix` is empty or ends in a slash.
-    fn directory(&self, prefix: &str, outer: &Ignores<'_>, is_ignored: bool) -> AllFiles {
+    fn directory(&self, prefix: &str, outer: &Ignores<'_>, is_ignored: bool) -> Found {
         let directory = self.root.join(prefix);
         let list = || {
             fs::read_dir(&directory)?
@@ -65,14 +94,14 @@ impl Walk<'_> {
         let entries: Vec<_> = match list() {
             Ok(entries) if prefix.matches('/').count() <= MAX_DEPTH => entries,
             std::io::Result::Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            _ => return AllFiles { paths: Vec::new(), missed: vec![prefix.to_owned()] },
+            _ => return Found { paths: Vec::new(), missed: vec![prefix.to_owned()] },
         };
         let has_rules = entries.iter().any(|(name, kind)| name == ".gitignore" && kind.is_file());
         let text = if has_rules { fs::read(directory.join(".gitignore")).unwrap_or_default() } else { Vec::new() };
         let rules = outer.enter(prefix, &text);
         let is_nested = self.tracked.is_some() && !prefix.is_empty() && entries.iter().any(|(name, _)| name == ".git");
 
-        let (mut all, mut inner) = (AllFiles::default(), Vec::new());
+        let (mut all, mut inner) = (Found::default(), Vec::new());
         for (name, kind) in entries.iter().filter(|(name, kind)| name != ".git" && (kind.is_file() || kind.is_dir())) {
             let path = [prefix.as_bytes(), name.as_encoded_bytes()].concat();
             let holds = if kind.is_dir() { Tracked::has_directory } else { Tracked::has_file };
@@ -88,7 +117,7 @@ impl Walk<'_> {
         }
         let below =
             inner.par_iter().map(|(prefix, is_ignored)| with_stack(|| self.directory(prefix, &rules, *is_ignored)));
-        for AllFiles { paths, missed } in below.collect::<Vec<_>>() {
+        for Found { paths, missed } in below.collect::<Vec<_>>() {
             all.paths.extend(paths);
             all.missed.extend(missed);
         }

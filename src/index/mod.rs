@@ -28,7 +28,8 @@ mod watcher;
 mod workspace;
 
 pub use fill::Progress;
+pub use listing::AllFiles;
 pub use sharing::{Coverage, Transfer, Verified};
 pub use upkeep::Collected;
 pub use view::View;
-pub use workspace::{ViewOptions, Workspace};
+pub use workspace::{ParsedFile, ViewOptions, Workspace};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::workspace::{Workspace, too_large};
 use crate::error::{Error, Result};
-use crate::git::{Blob, EntryKind, Id, Objects, Repository, Tree, TreeEntry};
+use crate::git::{Blob, EntryKind, Id, Objects, Repository, TreeEntry};
 use crate::lang::MAX_FILE_BYTES;
 
 /// Files that come from git's objects, and so never change.
@@ -13,7 +13,7 @@ pub(super) struct Revision {
     pub repository: Arc<Repository>,
     /// For the staged files, `HEAD`.
     pub commit: Option<Id>,
-    pub tree: Tree,
+    pub tree: Id,
     /// Whether a view also stores the snapshot, which a query has no use for.
     pub is_to_store: bool,
     /// Completes "there is no such file …".
@@ -24,7 +24,7 @@ impl Revision {
     pub fn of_commit(repository: Arc<Repository>, commit: Id) -> Result<Self> {
         let place = format!("in the commit {:.12}", commit.to_string());
         Ok(Self {
-            tree: repository.committed_tree(commit)?,
+            tree: repository.objects().tree_of(commit)?,
             repository,
             commit: Some(commit),
             is_to_store: false,
@@ -33,11 +33,11 @@ impl Revision {
     }
 
     pub fn objects(&self) -> Objects {
-        self.repository.objects_with(&self.tree)
+        self.repository.objects()
     }
 
     pub fn entry(&self, path: &str) -> Result<Option<TreeEntry>> {
-        self.objects().entry(self.tree.id, path)
+        self.objects().entry(self.tree, path)
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -73,22 +73,37 @@ impl Workspace {
         Ok(self.showing(Revision::of_commit(self.repository()?, commit)?))
     }
 
+    /// Before the first commit it has no file.
+    pub fn at_head(&self) -> Result<Self> {
+        let repository = self.repository()?;
+        match repository.head()? {
+            Some(head) => self.at(head),
+            None => Ok(self.in_memory(repository.empty_tree()?, None, "before the first commit")),
+        }
+    }
+
+    /// At the merge base of a user's revision and the commit that this workspace shows or has checked out.
+    pub fn at_merge_base(&self, revision: &str) -> Result<Self> {
+        let repository = self.repository()?;
+        let other = repository.resolve(revision)?;
+        let own = self.revision()?.and_then(|shown| shown.commit).map_or_else(|| repository.resolve("HEAD"), Ok)?;
+        self.at(repository.merge_base(own, other)?)
+    }
+
     /// Like [`Self::at`], for what is staged now.
     pub fn staged(&self) -> Result<Self> {
         let repository = self.repository()?;
-        let (commit, tree) = (repository.head()?, repository.staged_tree()?);
-        Ok(self.showing(Revision {
-            repository,
-            commit,
-            tree,
-            is_to_store: false,
-            place: "among the staged files".to_owned(),
-        }))
+        Ok(self.in_memory(repository.staged_tree()?, repository.head()?, "among the staged files"))
     }
 
-    /// Every regular file of a revision, in any language or none, sorted. `None` if the files are those on disk.
-    pub fn revision_paths(&self) -> Result<Option<Vec<String>>> {
-        let paths = |revision: Revision| revision.objects().changed_paths(None, revision.tree.id);
-        self.revision()?.map(paths).transpose()
+    /// What merging two commits would give, and the files in which git finds a conflict.
+    pub fn merged(&self, ours: Id, theirs: Id) -> Result<(Self, Vec<String>)> {
+        let merge = self.repository()?.merge(ours, theirs)?;
+        Ok((self.in_memory((merge.repository, merge.tree), Some(ours), "in the merge"), merge.conflicts))
+    }
+
+    fn in_memory(&self, (repository, tree): (Repository, Id), commit: Option<Id>, place: &str) -> Self {
+        let (repository, place) = (Arc::new(repository), place.to_owned());
+        self.showing(Revision { repository, commit, tree, is_to_store: false, place })
     }
 }

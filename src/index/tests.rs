@@ -101,8 +101,8 @@ fn a_commit_and_the_staged_files_are_seen_without_a_checkout() {
     assert_eq!(staged.read("a.py").unwrap(), b"staged = 1\n\n");
     assert!(committed.is_directory("d") && committed.is_file("d.txt") && !committed.exists("e"));
     assert!(committed.read("e/b.py").unwrap_err().is_miss() && committed.confine("../a.py").is_err());
-    assert_eq!(committed.revision_paths().unwrap().unwrap(), ["a.py", "d.txt", "d/b.py"]);
-    assert_eq!(repository.staged_tree().unwrap().id.to_string(), git(&worktree, &["write-tree"]));
+    assert_eq!(committed.all_files().unwrap().paths, ["a.py", "d.txt", "d/b.py"]);
+    assert_eq!(repository.staged_tree().unwrap().1.to_string(), git(&worktree, &["write-tree"]));
     assert!(["absent", "--all", "HEAD:a.py", "HEAD..HEAD"].iter().all(|text| repository.resolve(text).is_err()));
 
     let options = ViewOptions::default();

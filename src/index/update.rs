@@ -68,7 +68,7 @@ pub fn update(
             (commit, state.head)
         }
         Subject::Revision(revision) => {
-            let listing = Listing::of_tree(&revision.objects(), revision.tree.id, state.head)?;
+            let listing = Listing::of_tree(&revision.objects(), revision.tree, state.head)?;
             files = committed_files(&listing, |_| true);
             sort_by_path(&mut files);
             (revision.commit, Some(listing))

@@ -7,23 +7,29 @@
 mod projects;
 mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::error::{Context, Error, Result};
+use crate::index::Progress;
 use crate::ops::{self, Arguments, Call, Format, OPERATIONS, Operation, Tool, ToolSet};
-use projects::Projects;
+use crate::query::Cancellation;
+use projects::{Project, Projects};
 
-/// Serves the repository around `directory` until stdin closes.
-pub fn serve(directory: &Path, sets: &[ToolSet]) -> Result<()> {
-    let server = Server::new(directory, OPERATIONS, sets)?;
+/// How often a call that waits for the index tells how far that has come.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Serves `roots`, or else the repository around `directory`, until stdin closes.
+pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
+    let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
     server.projects.index_in_background();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().cannot(|| "start the server")?;
     let outcome = runtime.block_on(async {
@@ -39,31 +45,68 @@ pub fn serve(directory: &Path, sets: &[ToolSet]) -> Result<()> {
 }
 
 struct Server {
-    projects: Arc<Projects>,
+    projects: Projects,
     offered: Vec<(&'static Tool, &'static Operation)>,
 }
 
 impl Server {
-    fn new(directory: &Path, operations: &'static [Operation], sets: &[ToolSet]) -> Result<Self> {
+    fn new(projects: Projects, operations: &'static [Operation], sets: &[ToolSet]) -> Self {
         let tools = operations.iter().filter_map(|operation| Some((operation.tool.as_ref()?, operation)));
         let offered = tools.filter(|(tool, _)| sets.contains(&tool.set)).collect();
-        Ok(Self { projects: Arc::new(Projects::open(directory)?), offered })
+        Self { projects, offered }
     }
 }
 
-fn call(projects: &Projects, operation: &Operation, mut given: JsonObject) -> Result<String> {
-    let workspace = projects.workspace(given.remove(tools::PROJECT_PATH))?;
-    let arguments = Arguments::check(operation, &given)?;
-    let reply = Call { operation, workspace: &workspace, arguments, format: Format::Text, progress: None }.run()?;
+fn call(project: &Project, operation: &Operation, given: &JsonObject, cancellation: &Cancellation) -> Result<String> {
+    let (arguments, workspace) = (Arguments::check(operation, given)?, &project.workspace);
+    let progress = &|progress| project.note(progress);
+    let reply =
+        Call { operation, workspace, arguments, format: Format::Text, progress: Some(progress), cancellation }.run()?;
     reply.notices.iter().for_each(|notice| eprintln!("{notice}"));
     Ok(reply.output)
+}
+
+/// Runs a call on a thread of its own, and meanwhile keeps in touch with the client.
+async fn attend(
+    project: Arc<Project>,
+    operation: &'static Operation,
+    given: JsonObject,
+    context: RequestContext<RoleServer>,
+) -> Result<String> {
+    let cancellation = Arc::new(Cancellation::default());
+    let mut running = tokio::task::spawn_blocking({
+        let (project, cancellation) = (Arc::clone(&project), Arc::clone(&cancellation));
+        move || call(&project, operation, &given, &cancellation)
+    });
+    let (token, mut reported) = (context.meta.get_progress_token(), 0);
+    loop {
+        tokio::select! {
+            outcome = &mut running => return outcome.unwrap_or_else(|panic| {
+                Err(Error::new(format!("`{}` failed: {panic}", operation.command))
+                    .hint("this is a bug in git-codegraph; other calls still work"))
+            }),
+            () = context.ct.cancelled() => {
+                cancellation.cancel();
+                return cancellation.heed().map(|()| String::new());
+            }
+            () = tokio::time::sleep(PROGRESS_INTERVAL), if token.is_some() => {}
+        }
+        // The protocol asks that progress only grows.
+        if let Some((token, Progress { done, total })) =
+            token.clone().zip(project.progress().filter(|now| now.done > reported))
+        {
+            reported = done;
+            let progress = ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
+            context.peer.notify_progress(progress.with_message("Indexing")).await.ok();
+        }
+    }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(tools::instructions(&self.offered))
+            .with_instructions(tools::instructions(&self.offered, self.projects.roots()))
     }
 
     async fn list_tools(
@@ -78,19 +121,17 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let Some(&(tool, operation)) = self.offered.iter().find(|(tool, _)| tool.name == request.name) else {
+        let Some(&(_, operation)) = self.offered.iter().find(|(tool, _)| tool.name == request.name) else {
             let message = format!("there is no tool `{}`; `serve --tools all` offers every set", request.name);
             return Err(ErrorData::invalid_params(message, None));
         };
-        let projects = Arc::clone(&self.projects);
-        let running =
-            tokio::task::spawn_blocking(move || call(&projects, operation, request.arguments.unwrap_or_default()));
-        let outcome = running.await.unwrap_or_else(|panic| {
-            Err(Error::new(format!("{} failed: {panic}", tool.name))
-                .hint("this is a bug in git-codegraph; other calls still work"))
-        });
+        let mut given = request.arguments.unwrap_or_default();
+        let outcome = match self.projects.project(given.remove(tools::PROJECT_PATH)) {
+            Ok(project) => attend(project, operation, given, context).await,
+            Err(error) => Err(error),
+        };
         // Text alone: where there is structured content too, the main clients drop the text.
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
@@ -119,7 +160,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_a_reply_and_the_server_lives_on() {
         let directory = tempfile::tempdir().unwrap();
-        let server = Server::new(directory.path(), TABLE, &[ToolSet::Core]).unwrap();
+        let server = Server::new(Projects::open(directory.path(), &[]).unwrap(), TABLE, &[ToolSet::Core]);
         let (server_end, client_end) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { server.serve(server_end).await.unwrap().waiting().await });
         let client = ().serve(client_end).await.unwrap();

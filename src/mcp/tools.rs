@@ -1,28 +1,39 @@
 //! What a client is told: tool definitions and instructions. Every word is paid for in each session.
 
+use std::path::Path;
+
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use crate::ops::{Effect, Kind, Operation, Parameter, Tool};
+use crate::ops::{Effect, InTools, Kind, Operation, Parameter, Tool};
 
 pub(super) const PROJECT_PATH: &str = "project_path";
 
-pub(super) fn instructions(offered: &[(&Tool, &Operation)]) -> String {
+pub(super) fn instructions<'p>(
+    offered: &[(&Tool, &Operation)],
+    roots: impl ExactSizeIterator<Item = &'p Path>,
+) -> String {
     let renamed = offered.iter().filter(|(tool, operation)| tool.name != operation.command);
     let names: String =
         renamed.map(|(tool, operation)| format!("`{}` is {}, ", operation.command, tool.name)).collect();
+    let projects = match roots.len() {
+        1 => "is only for a nested repository".to_owned(),
+        _ => format!("picks a root: {}", roots.map(|root| root.display().to_string()).collect::<Vec<_>>().join(", ")),
+    };
     format!(
-        "A code graph of this repository that is always up to date with the files on disk. It answers in far fewer \
-         tokens than reading or searching files: find a symbol or outline a file, get its edit context, then edit from \
-         the numbered lines, which are exact after the number and tab. Any path:start-end in an answer selects a symbol. \
-         (scoped) marks a link that rests on an inferred type. {PROJECT_PATH} is only for a nested repository. \
-         Answers name follow-up calls as commands: {names}--budget is budget_tokens."
+        "A code graph that is always up to date with the files on disk, and costs far fewer tokens than reading or \
+         searching them. Find the symbol (`ask`, `search`, `outline`), get its `edit-context`, edit from the numbered \
+         lines, then call `changes` for what broke and which tests to run. Call `check` before a rename or deletion. \
+         A symbol is a name, Class.method, path::name or path:LINE. Lines are exact after the number and tab, unless \
+         they end in a [note]. (scoped) marks a link that rests on an inferred type. `at` answers for a commit; `since` \
+         keeps what changed since the merge base with one. {PROJECT_PATH} {projects}. \
+         Answers name calls as commands: {names}--budget is budget_tokens."
     )
 }
 
 pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
-    let mut properties: JsonObject =
-        operation.all_parameters().map(|parameter| (parameter.name.to_owned(), schema(parameter))).collect();
+    let offered = operation.all_parameters().filter(|parameter| parameter.in_tools != InTools::Absent);
+    let mut properties: JsonObject = offered.map(|parameter| (parameter.name.to_owned(), schema(parameter))).collect();
     properties.insert(PROJECT_PATH.to_owned(), json!({ "type": "string" }));
     let required: Vec<_> =
         operation.parameters.iter().filter(|parameter| parameter.is_required).map(|parameter| parameter.name).collect();
@@ -42,10 +53,12 @@ fn schema(parameter: Parameter) -> Value {
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Text => json!({ "type": "string" }),
         Kind::Texts => json!({ "type": "array", "items": { "type": "string" } }),
-        Kind::Count => json!({ "type": "integer" }),
+        Kind::Count | Kind::Number => json!({ "type": "integer" }),
         Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
     };
-    schema["description"] = parameter.help.into();
+    if parameter.in_tools == InTools::Described {
+        schema["description"] = parameter.help.into();
+    }
     if let Some(default) = parameter.default {
         schema["default"] = default.into();
     }

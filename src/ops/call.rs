@@ -1,9 +1,9 @@
 //! One run of an operation: what a front gives it, and what it gives back.
 
-use super::{Arguments, BUDGET, Operation};
+use super::{AT, Arguments, BUDGET, Operation, SINCE};
 use crate::error::{Error, Result};
 use crate::index::{Progress, View, ViewOptions, Workspace};
-use crate::query::{Answer, Budget, escaped};
+use crate::query::{Answer, Budget, Cancellation, Since, escaped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -17,6 +17,7 @@ pub struct Call<'a> {
     pub arguments: Arguments,
     pub format: Format,
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub cancellation: &'a Cancellation,
 }
 
 pub struct Reply {
@@ -28,8 +29,10 @@ pub struct Reply {
 }
 
 impl Call<'_> {
-    pub fn run(&self) -> Result<Reply> {
-        (self.operation.run)(self)
+    pub fn run(self) -> Result<Reply> {
+        let Some(revision) = self.arguments.optional_text(AT) else { return (self.operation.run)(&self) };
+        let workspace = &self.workspace.at(self.workspace.repository()?.resolve(revision)?)?;
+        (self.operation.run)(&Call { workspace, ..self })
     }
 
     /// Programs read JSON, so it is whole unless a budget is given.
@@ -51,17 +54,35 @@ impl Call<'_> {
 
     /// Runs `query` on an index that is up to date. It may run twice.
     pub(super) fn with_view(&self, query: impl Fn(&View) -> Result<Reply>) -> Result<Reply> {
-        self.with_view_as(ViewOptions::default(), query)
+        self.with_view_of(self.workspace, query)
+    }
+
+    /// Like [`Self::with_view`], with what changed if `--since` is given.
+    pub(super) fn with_changes(&self, query: impl Fn(&View, Option<&Since<'_>>) -> Result<Reply>) -> Result<Reply> {
+        let Some(revision) = self.arguments.optional_text(SINCE) else {
+            return self.with_view(|view| query(view, None));
+        };
+        let earlier = self.workspace.at_merge_base(revision)?;
+        self.with_view(|view| self.with_view_of(&earlier, |old| query(view, Some(&Since::new(&earlier, old, view)?))))
+    }
+
+    pub(super) fn with_view_of(&self, workspace: &Workspace, query: impl Fn(&View) -> Result<Reply>) -> Result<Reply> {
+        self.with_view_as(workspace, ViewOptions::default(), query)
     }
 
     pub(super) fn with_view_as(
         &self,
+        workspace: &Workspace,
         options: ViewOptions<'_>,
         query: impl Fn(&View) -> Result<Reply>,
     ) -> Result<Reply> {
-        self.workspace.with_view(&ViewOptions { progress: self.progress, ..options }, |view| {
-            let notices = view.warnings().iter().map(|warning| format!("warning: {}", escaped(warning))).collect();
-            Ok(Reply { notices, ..query(view)? })
+        workspace.with_view(&ViewOptions { progress: self.progress, ..options }, |view| {
+            // Indexing is not given up, since the next call needs it too.
+            self.cancellation.heed()?;
+            let mut reply = query(view)?;
+            reply.notices.extend(view.warnings().iter().map(|warning| format!("warning: {}", escaped(warning))));
+            reply.notices.dedup();
+            Ok(reply)
         })
     }
 }

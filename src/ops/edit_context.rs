@@ -1,6 +1,6 @@
 //! `edit-context`
 
-use super::{Effect, Operation, SYMBOL, Tool, ToolSet};
+use super::{AT, Effect, Operation, SYMBOL, Tool, ToolSet};
 use crate::query::edit_context::{Request, edit_context};
 
 pub(super) const OPERATION: Operation = Operation {
@@ -8,7 +8,7 @@ pub(super) const OPERATION: Operation = Operation {
     summary: "All that is needed to edit a symbol, instead of reading its file: body, callees, callers, overrides, imports",
     details: "A file under 300 lines is given whole where the budget allows. No line is printed twice.",
     tool: Some(Tool { name: "get_edit_context", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[SYMBOL],
+    parameters: &[SYMBOL, AT],
     budget: Some(4000),
     run: |call| {
         let request = Request { symbol: call.arguments.text(SYMBOL), budget: call.budget() };

@@ -1,6 +1,6 @@
 //! `export`
 
-use super::{Kind, Operation, Parameter};
+use super::{AT, Kind, Operation, Parameter};
 use crate::query::export::{edges, symbols};
 
 const WHAT: Parameter = Parameter::operand("what", "WHAT", Kind::Choice(&["symbols", "edges"]), "The table to print");
@@ -13,7 +13,7 @@ pub(super) const OPERATION: Operation = Operation {
               the definition's and the column counts bytes from 1. An undecided site is one row with the confidence \
               `name_only` and the `def_path` `-`. A site that is local, built in or outside the repository has no row.",
     tool: None,
-    parameters: &[WHAT],
+    parameters: &[WHAT, AT],
     budget: None,
     run: |call| {
         call.with_view(|view| match call.arguments.text(WHAT) {

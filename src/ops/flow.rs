@@ -1,6 +1,6 @@
 //! `flow`
 
-use super::{Effect, Kind, Operation, Parameter, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, Tool, ToolSet};
 use crate::query::flow::{Request, flow};
 
 const FROM: Parameter = Parameter::operand("from", "A", Kind::Text, "The symbol that starts the calls");
@@ -13,7 +13,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "Each hop has its site and its confidence. A call may reach an override, but one in a test only if A or B \
               is in a test. A type stands for all its members. The exit status is 1 if no path is found.",
     tool: Some(Tool { name: "find_flow", set: ToolSet::Analysis, effect: Effect::Reads }),
-    parameters: &[FROM, TO, DEPTH],
+    parameters: &[FROM, TO, DEPTH, AT],
     budget: Some(2000),
     run: |call| {
         let request = Request {

@@ -1,6 +1,6 @@
 //! `impact`
 
-use super::{Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
 use crate::query::impact::{Request, impact};
 
 const DEPTH: Parameter = Parameter::option("depth", "depth", "N", Kind::Count, "Most calls away").default(2);
@@ -12,7 +12,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "It follows calls through interfaces and overrides. For a range, the callers are those of every symbol \
               that it touches, and the callees are those of its own lines.",
     tool: Some(Tool { name: "get_symbol_impact", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[SYMBOL, DEPTH, UNCERTAIN],
+    parameters: &[SYMBOL, DEPTH, UNCERTAIN, AT],
     budget: Some(3000),
     run: |call| {
         let request = Request {

@@ -1,6 +1,6 @@
 //! `impls`
 
-use super::{Effect, Operation, SYMBOL, Tool, ToolSet};
+use super::{AT, Effect, Operation, SYMBOL, Tool, ToolSet};
 use crate::query::impls::impls;
 
 pub(super) const OPERATION: Operation = Operation {
@@ -9,7 +9,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "Both directions are transitive, and implementing an interface or a trait counts. Bases outside the \
               repository are named as written.",
     tool: Some(Tool { name: "find_implementations", set: ToolSet::Analysis, effect: Effect::Reads }),
-    parameters: &[SYMBOL],
+    parameters: &[SYMBOL, AT],
     budget: Some(2000),
     run: |call| call.with_view(|view| call.reply(&impls(call.workspace, view, call.arguments.text(SYMBOL))?)),
 };

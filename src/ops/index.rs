@@ -15,6 +15,6 @@ pub(super) const OPERATION: Operation = Operation {
     budget: Some(200),
     run: |call| {
         let options = ViewOptions { force: call.arguments.flag(FORCE), ..ViewOptions::default() };
-        call.with_view_as(options, |view| call.reply(&totals(view)))
+        call.with_view_as(call.workspace, options, |view| call.reply(&totals(view)))
     },
 };

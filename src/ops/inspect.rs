@@ -1,6 +1,6 @@
 //! `inspect`
 
-use super::{Effect, Operation, SYMBOL, Tool, ToolSet};
+use super::{AT, Effect, Operation, SYMBOL, Tool, ToolSet};
 use crate::query::inspect::inspect;
 
 pub(super) const OPERATION: Operation = Operation {
@@ -8,7 +8,7 @@ pub(super) const OPERATION: Operation = Operation {
     summary: "A briefing on a symbol: signature, doc, and the counts and first rows of its relations",
     details: "Each preview has five rows, and names the call that gives the rest.",
     tool: Some(Tool { name: "inspect_symbol", set: ToolSet::Analysis, effect: Effect::Reads }),
-    parameters: &[SYMBOL],
+    parameters: &[SYMBOL, AT],
     budget: Some(1500),
     run: |call| call.with_view(|view| call.reply(&inspect(call.workspace, view, call.arguments.text(SYMBOL))?)),
 };

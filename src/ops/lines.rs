@@ -1,6 +1,6 @@
 //! `lines`
 
-use super::{Effect, Kind, Operation, Parameter, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, Tool, ToolSet};
 use crate::query::lines::{Request, lines};
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "Any text file");
@@ -12,7 +12,7 @@ pub(super) const OPERATION: Operation = Operation {
     summary: "Read a range of lines",
     details: "A range that runs past the end of the file stops there. It needs no index.",
     tool: Some(Tool { name: "get_lines", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[PATH, START, END],
+    parameters: &[PATH, START, END, AT],
     budget: Some(8000),
     run: |call| {
         let (path, start, end) = (call.arguments.text(PATH), call.arguments.count(START), call.arguments.count(END));

@@ -3,18 +3,22 @@
 //! To add an operation, write a file with its [`Operation`] and add it to [`OPERATIONS`].
 
 mod call;
+mod changes;
 mod check;
+mod conflicts;
 mod edit_context;
 mod export;
 mod fetch;
 mod flow;
 mod gc;
+mod grep;
 mod impact;
 mod impls;
 mod index;
 mod inspect;
 mod install_hooks;
 mod lines;
+mod log;
 mod outline;
 mod parameter;
 mod push;
@@ -26,7 +30,7 @@ mod verify;
 mod watch;
 
 pub use call::{Call, Format, Reply, report};
-pub use parameter::{Arguments, Kind, Parameter, Spelling};
+pub use parameter::{Arguments, InTools, Kind, Parameter, Spelling};
 
 use crate::error::Result;
 
@@ -38,11 +42,15 @@ pub const OPERATIONS: &[Operation] = &[
     outline::OPERATION,
     show::OPERATION,
     lines::OPERATION,
+    grep::OPERATION,
     refs::OPERATION,
     impact::OPERATION,
+    changes::OPERATION,
     inspect::OPERATION,
     impls::OPERATION,
     flow::OPERATION,
+    log::OPERATION,
+    conflicts::OPERATION,
     index::OPERATION,
     status::OPERATION,
     export::OPERATION,
@@ -108,6 +116,10 @@ impl Operation {
 }
 
 const BUDGET: Parameter =
-    Parameter::option("budget_tokens", "budget", "TOKENS", Kind::Count, "Most tokens in the answer");
+    Parameter::option("budget_tokens", "budget", "TOKENS", Kind::Count, "Most tokens in the answer").evident();
+const AT: Parameter =
+    Parameter::option("at", "at", "REV", Kind::Text, "Answer for this commit, with no checkout").evident();
+const SINCE: Parameter =
+    Parameter::option("since", "since", "REV", Kind::Text, "Only what changed since the merge base with REV").evident();
 const SYMBOL: Parameter =
     Parameter::operand("symbol", "SYM", Kind::Text, "name, Class.method, path::name or path:LINE");

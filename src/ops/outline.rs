@@ -1,6 +1,6 @@
 //! `outline`
 
-use super::{Effect, Kind, Operation, Parameter, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
 use crate::query::outline::{Request, outline, outline_from_file};
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
@@ -13,14 +13,16 @@ pub(super) const OPERATION: Operation = Operation {
               directory. A file needs no index. Over 300 lines, a file gets signatures unasked only if the outline \
               stays under a tenth of its size.",
     tool: Some(Tool { name: "outline", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[PATH, SIGNATURES],
+    parameters: &[PATH, SIGNATURES, SINCE, AT],
     budget: Some(4000),
     run: |call| {
         let path = call.arguments.optional_text(PATH).unwrap_or(".");
         let request = Request { path, signatures: call.arguments.flag(SIGNATURES) };
-        match outline_from_file(call.workspace, &request)? {
-            Some(answer) => call.reply(&answer),
-            None => call.with_view(|view| call.reply(&outline(call.workspace, view, &request)?)),
+        if call.arguments.optional_text(SINCE).is_none()
+            && let Some(answer) = outline_from_file(call.workspace, &request)?
+        {
+            return call.reply(&answer);
         }
+        call.with_changes(|view, since| call.reply(&outline(call.workspace, view, &request, since)?))
     },
 };

@@ -14,6 +14,17 @@ pub struct Parameter {
     pub help: &'static str,
     pub is_required: bool,
     pub default: Option<u32>,
+    pub short: Option<char>,
+    pub in_tools: InTools,
+}
+
+/// What a tool's definition says of a parameter. Every word there is paid for in each session.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InTools {
+    Described,
+    /// Its name or the server's instructions say enough.
+    Named,
+    Absent,
 }
 
 /// How the command line takes it.
@@ -31,12 +42,23 @@ pub enum Kind {
     Texts,
     /// A whole number from 1.
     Count,
+    /// A whole number from 0.
+    Number,
     Choice(&'static [&'static str]),
 }
 
 impl Parameter {
     pub const fn operand(name: &'static str, placeholder: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, spelling: Spelling::Operand { placeholder }, kind, help, is_required: true, default: None }
+        Self {
+            name,
+            spelling: Spelling::Operand { placeholder },
+            kind,
+            help,
+            is_required: true,
+            default: None,
+            short: None,
+            in_tools: InTools::Described,
+        }
     }
 
     pub const fn option(
@@ -46,7 +68,10 @@ impl Parameter {
         kind: Kind,
         help: &'static str,
     ) -> Self {
-        Self { name, spelling: Spelling::Option { long, placeholder }, kind, help, is_required: false, default: None }
+        Self {
+            spelling: Spelling::Option { long, placeholder },
+            ..Self::operand(name, placeholder, kind, help).optional()
+        }
     }
 
     pub const fn flag(name: &'static str, help: &'static str) -> Self {
@@ -59,6 +84,19 @@ impl Parameter {
 
     pub const fn default(self, count: u32) -> Self {
         Self { default: Some(count), ..self }
+    }
+
+    pub const fn short(self, letter: char) -> Self {
+        Self { short: Some(letter), ..self }
+    }
+
+    pub const fn evident(self) -> Self {
+        Self { in_tools: InTools::Named, ..self }
+    }
+
+    /// For what only a process has, such as an exit status.
+    pub const fn for_commands(self) -> Self {
+        Self { in_tools: InTools::Absent, ..self }
     }
 
     /// Models often quote a number or leave out the brackets of a list, and the meaning is still plain.
@@ -74,10 +112,11 @@ impl Parameter {
                 let are_texts = !items.is_empty() && items.iter().all(Value::is_string);
                 (are_texts.then(|| items.into()), "one or more strings".to_owned())
             }
-            Kind::Count => {
+            Kind::Count | Kind::Number => {
+                let least = u8::from(matches!(self.kind, Kind::Count));
                 let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
-                let count = number.filter(|&number| number >= 1.0 && number.fract() == 0.0);
-                (count.map(|count| Value::from(count as u32)), "a whole number from 1".to_owned())
+                let count = number.filter(|&number| number >= least.into() && number.fract() == 0.0);
+                (count.map(|count| Value::from(count as u32)), format!("a whole number from {least}"))
             }
             Kind::Choice(choices) => {
                 let choice = value.as_str().filter(|choice| choices.contains(choice));

@@ -1,6 +1,6 @@
 //! `search`
 
-use super::{Effect, Kind, Operation, Parameter, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
 use crate::query::search::{Request, search};
 
 const KINDS: &[&str] = &[
@@ -33,7 +33,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "Exact names come first, then other spellings, prefixes, substrings and initials (`gOC` for \
               `get_or_create`). Within each, tests and vendored code come last. With no query, every symbol matches.",
     tool: Some(Tool { name: "search_symbols", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[QUERY, KIND, PATH, LIMIT],
+    parameters: &[QUERY, KIND, PATH, LIMIT, SINCE, AT],
     budget: Some(2000),
     run: |call| {
         let request = Request {
@@ -43,6 +43,6 @@ pub(super) const OPERATION: Operation = Operation {
             limit: call.arguments.count(LIMIT) as usize,
             budget: call.budget(),
         };
-        call.with_view(|view| call.reply(&search(call.workspace, view, &request)?))
+        call.with_changes(|view, since| call.reply(&search(call.workspace, view, &request, since)?))
     },
 };

@@ -1,6 +1,6 @@
 //! `show`
 
-use super::{Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
+use super::{AT, Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
 use crate::query::show::{Request, show, show_from_files};
 
 const SYMBOLS: Parameter = Parameter::operand("symbols", "SYM", Kind::Texts, SYMBOL.help);
@@ -11,7 +11,7 @@ pub(super) const OPERATION: Operation = Operation {
     details: "Each comes with the comment above it. `path:START-END` gives just those lines. A selector that names a \
               file and one symbol in it needs no index.",
     tool: Some(Tool { name: "read_symbol", set: ToolSet::Core, effect: Effect::Reads }),
-    parameters: &[SYMBOLS],
+    parameters: &[SYMBOLS, AT],
     budget: Some(8000),
     run: |call| {
         let request = Request { symbols: &call.arguments.texts(SYMBOLS), budget: call.budget() };

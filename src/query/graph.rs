@@ -41,6 +41,14 @@ pub(super) fn is_test(view: &View, target: Target) -> bool {
         || view.facts(target.file).is_some_and(|facts| facts.symbol(target.symbol).is(Flags::TEST))
 }
 
+/// Whether it is a test itself, as opposed to a helper of tests.
+pub(super) fn is_run_by_runner(view: &View, target: Target) -> bool {
+    let Some(facts) = view.facts(target.file) else { return false };
+    let symbol = facts.symbol(target.symbol);
+    let is_named_so = facts.name(symbol.name).get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test"));
+    is_test(view, target) && is_named_so
+}
+
 /// Lines whose calls are wanted, and the symbol that they are credited to.
 pub(super) struct Body {
     pub owner: Target,

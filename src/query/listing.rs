@@ -133,6 +133,19 @@ pub(super) fn structure(facts: &Facts) -> Vec<(SymbolId, &Symbol)> {
     symbols
 }
 
+/// By line, the innermost definition around it, with its comment. A value on one line does not count.
+pub(super) fn enclosing(facts: &Facts) -> Vec<SymbolId> {
+    let mut around = vec![SymbolId::NONE; facts.line_count() as usize + 1];
+    for (id, symbol) in structure(facts) {
+        let is_detail = is_data(symbol.kind) && (is_local(facts, id) || symbol.start_line == symbol.end_line);
+        if !is_detail && !symbol.is(Flags::ASSIGNED) {
+            let end = symbol.end_line.index().min(around.len() - 1);
+            around.get_mut(symbol.comment_line.index()..=end).into_iter().for_each(|lines| lines.fill(id));
+        }
+    }
+    around
+}
+
 fn qualifiers(facts: &Facts, id: SymbolId) -> impl Iterator<Item = NameId> {
     facts.ancestors(id).filter(|(_, around)| !around.is(Flags::HIDDEN)).map(|(_, around)| around.name)
 }

@@ -4,33 +4,44 @@
 //! nothing, and the order of everything in an answer depends on the source alone.
 
 mod budget;
+mod cancellation;
+pub mod changes;
 pub mod check;
+pub mod conflicts;
 pub mod edit_context;
+mod edits;
 mod escape;
 pub mod export;
 pub mod flow;
 mod graph;
+pub mod grep;
 pub mod impact;
 pub mod impls;
 pub mod inspect;
 pub mod lines;
 mod listing;
+pub mod log;
 mod matching;
 pub mod outline;
 mod page;
 mod rank;
 pub mod refs;
 pub mod search;
+mod secrets;
 mod selector;
 pub mod show;
+mod since;
 mod sites;
 mod source;
 pub mod status;
+mod texts;
 mod tokens;
 mod warnings;
 
 pub use budget::Budget;
+pub use cancellation::Cancellation;
 pub use escape::escaped;
+pub use since::Since;
 
 use crate::error::{Error, Result};
 use crate::facts::Facts;

@@ -8,11 +8,11 @@ use super::page::{Page, counted, joined, word};
 use super::selector::{confine, files_at};
 use super::source::Source;
 use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of, require_files};
+use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::{Error, Result};
-use crate::facts::{Facts, Flags, SymbolKind};
+use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::resolve::{FileId, Files};
+use crate::resolve::{FileId, Files, Target};
 
 /// How many fields and constants share a row, and how many names a directory's map gives of each entry.
 const NAMES_IN_A_ROW: usize = 12;
@@ -95,26 +95,42 @@ pub fn outline_from_file(workspace: &Workspace, request: &Request<'_>) -> Result
         Error::new(format!("{path} is in no supported language"))
             .hint(format!("read it with `lines {} 1 200`", word(&path)))
     })?;
-    Ok(Some(of_file(&path, file.facts(), file.source(), request)?))
+    Ok(Some(of_file(&path, file.facts(), file.source(), request, |_| true)?))
 }
 
-pub fn outline(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result<Outline> {
+pub fn outline(
+    workspace: &Workspace,
+    view: &View,
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Outline> {
     let typed = request.path;
     require_files(view)?;
-    let (path, files) = (confine(workspace, typed)?, files_at(workspace, view, typed)?);
+    let (path, mut files) = (confine(workspace, typed)?, files_at(workspace, view, typed)?);
+    let is_wanted = |target| since.is_none_or(|since| since.has_symbol(target));
     if path.is_empty() || view.has_directory(&path) {
-        return of_directory(view, path, &files);
+        files.retain(|&file| since.is_none_or(|since| since.has_file(file)));
+        return of_directory(view, path, &files, is_wanted);
     }
     let [file] = files[..] else {
         let error = Error::new(format!("`{typed}` names {} files; pick one", files.len()));
         return Err(files.iter().take(12).fold(error, |error, &file| error.hint(view.path(file))));
     };
-    of_file(view.path(file), facts_of(view, file)?, &view.source(file)?, request)
+    of_file(view.path(file), facts_of(view, file)?, &view.source(file)?, request, |symbol| {
+        is_wanted(Target { file, symbol })
+    })
 }
 
-fn of_file(path: &str, facts: &Facts, bytes: &[u8], request: &Request<'_>) -> Result<Outline> {
+fn of_file(
+    path: &str,
+    facts: &Facts,
+    bytes: &[u8],
+    request: &Request<'_>,
+    is_wanted: impl Fn(SymbolId) -> bool,
+) -> Result<Outline> {
     let source = &Source::new(path, bytes)?;
     let mut symbols = structure(facts);
+    symbols.retain(|&(id, _)| is_wanted(id));
     // An assigned field lies in a method's body, but belongs under its type's own line.
     symbols.sort_by_key(|(_, symbol)| {
         if symbol.is(Flags::ASSIGNED) { facts.symbol(symbol.parent).start_line } else { symbol.start_line }
@@ -145,7 +161,7 @@ fn of_file(path: &str, facts: &Facts, bytes: &[u8], request: &Request<'_>) -> Re
     }))
 }
 
-fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> {
+fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(Target) -> bool) -> Result<Outline> {
     let mut outline =
         DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), warnings: Warnings::default() };
     for &file in below {
@@ -167,7 +183,10 @@ fn of_directory(view: &View, path: String, below: &[FileId]) -> Result<Outline> 
                 outline.warnings.rest_on(view.path(file), facts);
                 let is_outermost = |id| facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module);
                 let outermost = facts.symbols().filter(|&(id, symbol)| {
-                    symbol.is_listed() && symbol.kind != SymbolKind::Module && is_outermost(id)
+                    symbol.is_listed()
+                        && symbol.kind != SymbolKind::Module
+                        && is_outermost(id)
+                        && is_wanted(Target { file, symbol: id })
                 });
                 let mut names: Vec<_> = outermost
                     .filter(|(_, symbol)| !is_data(symbol.kind))

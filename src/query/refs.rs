@@ -9,7 +9,7 @@ use super::selector::select;
 use super::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
 use super::source::Sources;
 use super::warnings::Warnings;
-use super::{Answer, Budget};
+use super::{Answer, Budget, Since};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::Reach;
@@ -34,9 +34,15 @@ pub struct Refs<'v> {
     warnings: Warnings,
 }
 
-pub fn refs<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Refs<'v>> {
+pub fn refs<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Refs<'v>> {
     let target = select(workspace, view, request.symbol)?.target;
-    let found = uses_of(view, target, if request.all { Reach::All } else { INTERACTIVE_REACH });
+    let mut found = uses_of(view, target, if request.all || since.is_some() { Reach::All } else { INTERACTIVE_REACH });
+    since.map(|since| since.narrow(view, &mut found)).transpose()?;
     let mut sources = Sources::new(view);
     let mut sites = |uses: Vec<_>| Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4);
     let uses = sites(found.direct.iter().map(|&site| (site, None)).collect())?;

@@ -10,7 +10,7 @@ use super::rank::standing;
 use super::selector::{files_at, split_path};
 use super::source::Sources;
 use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of, require_files};
+use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::Result;
 use crate::facts::Posting;
 use crate::index::{View, Workspace};
@@ -35,7 +35,12 @@ pub struct Search<'v> {
     warnings: Warnings,
 }
 
-pub fn search<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Search<'v>> {
+pub fn search<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Search<'v>> {
     require_files(view)?;
     let (path, query) = split_path(request.query.trim());
     let query = query.replace("::", ".");
@@ -51,13 +56,16 @@ pub fn search<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
         files.retain(|file| also.contains(file));
     }
 
+    files.retain(|&file| since.is_none_or(|since| since.has_file(file)));
+
     let matches_in = |&file: &FileId| -> Result<Vec<_>> {
         let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());
         let standing = standing(path);
         let listed = facts
             .symbols()
             .filter(|(_, symbol)| symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label()));
-        let matches = listed.filter_map(|(id, symbol)| {
+        let changed = listed.filter(|&(symbol, _)| since.is_none_or(|since| since.has_symbol(Target { file, symbol })));
+        let matches = changed.filter_map(|(id, symbol)| {
             let found = facts.name(symbol.name);
             let fit = pattern.fit(found, &mut scratch)?;
             let is_other_owner = if owner.is_empty() {
@@ -81,7 +89,7 @@ pub fn search<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, best.clone().map(|target| target.file));
     let mut suggestions = Vec::new();
-    if matches.is_empty() {
+    if matches.is_empty() && since.is_none() {
         suggestions = pattern.nearest(view.names(Posting::Defines));
         if let broken @ 1.. = view.problems().len() {
             warnings.add(format!("{} could not be read in full; see `status`", counted(broken, "file")));

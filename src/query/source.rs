@@ -5,13 +5,14 @@
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::escape::escape_where;
+use super::secrets::{MASK, key_material, masked};
 use crate::error::{Error, Result};
 use crate::index::View;
 use crate::lang::text::decode;
@@ -19,6 +20,8 @@ use crate::resolve::{FileId, Files};
 
 /// How many bytes are shown of a line that is only context, so that minified code cannot flood an answer.
 pub(super) const CONTEXT_WIDTH: usize = 240;
+
+const LONGEST_SECRET: usize = 1024;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Line {
@@ -35,6 +38,8 @@ pub(super) struct Source {
     ends: Vec<usize>,
     /// Whether the file's own lines end in CR LF. Those of `text` never do.
     pub is_crlf: bool,
+    /// Where `text` holds private keys, which no single line reveals.
+    key_material: Vec<Range<usize>>,
 }
 
 impl Source {
@@ -45,7 +50,7 @@ impl Source {
             ends.push(text.len());
         }
         let is_crlf = memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"));
-        Ok(Self { text, ends, is_crlf })
+        Ok(Self { key_material: key_material(&text), text, ends, is_crlf })
     }
 
     pub fn line_count(&self) -> u32 {
@@ -60,14 +65,23 @@ impl Source {
     fn line(&self, number: u32, width: usize) -> Line {
         let index = number as usize - 1;
         let start = index.checked_sub(1).map_or(0, |above| self.ends[above] + 1);
-        let whole = &self.text[start..self.ends[index]];
-        let kept = &whole[..whole.floor_char_boundary(width)];
+        let end = self.ends[index];
+        let mut exact = Cow::Borrowed(&self.text[start..end]);
+        let first_key = self.key_material.partition_point(|key| key.end <= start);
+        let keys = &self.key_material[first_key..self.key_material.partition_point(|key| key.start < end)];
+        keys.iter().rev().for_each(|key| exact.to_mut().replace_range(key.start - start..key.end - start, MASK));
+        // A secret is found before the line is clipped, so that no part of one is left.
+        let examined = exact.floor_char_boundary(width.saturating_add(LONGEST_SECRET));
+        let safe = masked(&exact[..examined]);
+        let kept = &safe[..safe.floor_char_boundary(width)];
         let text = escape_where(kept, |character| character.is_control() && character != '\t');
-        let altered = match (whole.len() - kept.len(), &text) {
-            (0, Cow::Borrowed(_)) => None,
-            (0, Cow::Owned(_)) => Some("control characters escaped".to_owned()),
-            (clipped, _) => Some(format!("clipped: {clipped} more bytes")),
-        };
+        let clipped = exact.len() - examined + safe.len() - kept.len();
+        let notes = [
+            (!keys.is_empty() || matches!(safe, Cow::Owned(_))).then(|| "secret masked".to_owned()),
+            matches!(text, Cow::Owned(_)).then(|| "control characters escaped".to_owned()).filter(|_| clipped == 0),
+            (clipped > 0).then(|| format!("clipped: {clipped} more bytes")),
+        ];
+        let altered = notes.into_iter().flatten().reduce(|all, note| format!("{all}; {note}"));
         Line { line: number, text: text.into_owned(), altered }
     }
 

@@ -24,10 +24,13 @@ struct Search {
     candidates: Vec<FileId>,
 }
 
+/// Every name under which a site may use the symbol.
+pub fn spellings(files: &dyn Files, target: Target) -> Vec<String> {
+    Search::plan(files, target).names
+}
+
 pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
-    let mut search =
-        Resolver::with(files, |r| r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search))
-            .unwrap_or_default();
+    let mut search = Search::plan(files, target);
     let mut uses = Uses::default();
     if let Reach::Nearest(limit) = reach {
         search
@@ -53,6 +56,11 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
 }
 
 impl Search {
+    fn plan(files: &dyn Files, target: Target) -> Self {
+        Resolver::with(files, |r| r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search))
+            .unwrap_or_default()
+    }
+
     fn sort(&self, uses: &mut Uses, file: FileId, has_own_name: bool, Link { reference, meaning }: Link) {
         let site = |confidence| Use { file, reference, confidence };
         match meaning {

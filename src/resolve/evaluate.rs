@@ -1,7 +1,7 @@
 //! From an expression to its value.
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, ListId, Space, SymbolKind};
+use crate::facts::{Expr, ExprId, Flags, ListId, SymbolKind};
 
 /// A union of more alternatives than this says nothing useful about its members.
 const MAX_CHOICES: usize = 32;
@@ -166,9 +166,11 @@ impl<'a> Resolver<'a> {
 
     /// An object of one of the prelude's types.
     pub fn builtin(&self, from: &'a Source<'a>, name: &'a str, arguments: &[Value<'a>]) -> Value<'a> {
-        match self.in_prelude(Query { name, space: Space::Type, from }).hits() {
-            [hit, ..] => Value::Object(hit.def, self.slice(arguments)),
-            [] => self.instance(self.foreign(name)),
+        let hits = self.builtin_types(from, name).hits();
+        let takes_them = |hit: &&Hit<'a>| hit.def.symbol().type_parameters.len.index() == arguments.len();
+        match hits.iter().find(takes_them).or(hits.first()) {
+            Some(hit) => Value::Object(hit.def, self.slice(arguments)),
+            None => self.instance(self.foreign(name)),
         }
     }
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::facts::{Expr, Flags, Reference, Role, ScopeKind, Space};
+use crate::facts::{Expr, ExprId, Flags, Reference, Role, ScopeKind, Space};
 
 /// Each batch of files gets a resolver of its own. Larger batches share more of the memo and hold
 /// more memory.
@@ -33,6 +33,15 @@ pub(super) fn map_files<T: Send>(
     which.par_chunks(size).flat_map_iter(run).collect()
 }
 
+/// What the name of a reference stands for, before its arguments choose among overloads.
+pub(super) struct Named<'a> {
+    pub found: Lookup<'a>,
+    /// Whether no receiver or qualifier precedes it.
+    is_bare: bool,
+    pub callee: ExprId,
+    pub arguments: Option<Arguments<'a>>,
+}
+
 /// What a reference leads to, before the repository is asked about its name.
 enum Resolved<'a> {
     Symbols(Vec<Def<'a>>),
@@ -50,7 +59,7 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
-    fn meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
+    pub(super) fn meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
         let (resolved, confidence) =
             self.ask(|| self.resolve(file, reference)).unwrap_or((Resolved::Undecided, Confidence::NameOnly));
         let may_be_ours = || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
@@ -83,7 +92,7 @@ impl<'a> Resolver<'a> {
         found != Lookup::Missing
     }
 
-    fn resolve(&self, file: &'a Source<'a>, reference: Reference) -> Resolved<'a> {
+    pub(super) fn named(&self, file: &'a Source<'a>, reference: Reference) -> Named<'a> {
         let (callee, arguments) = match file.facts.expr(reference.expr) {
             Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments } => {
                 (callee, Some(Arguments { file, exprs: file.facts.list(arguments) }))
@@ -95,9 +104,13 @@ impl<'a> Resolver<'a> {
             _ => callee,
         };
         let site = Site { file, named, arguments, within: reference.within.some().map(|id| file.def(id)) };
-        let found = file.rules.refine(self, self.lookup(file, named), site);
+        let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
+        Named { found: file.rules.refine(self, self.lookup(file, named), site), is_bare, callee, arguments }
+    }
+
+    fn resolve(&self, file: &'a Source<'a>, reference: Reference) -> Resolved<'a> {
+        let Named { found, is_bare, callee, arguments } = self.named(file, reference);
         if found == Lookup::Missing {
-            let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
             return if is_bare && file.rules.traits().is_dynamic {
                 Resolved::Symbols(Vec::new())
             } else {

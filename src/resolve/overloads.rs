@@ -352,7 +352,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn takes_count(hit: Hit<'_>, arguments: Arguments<'_>) -> bool {
+pub(super) fn takes_count(hit: Hit<'_>, arguments: Arguments<'_>) -> bool {
     let required =
         hit.passed_parameters().iter().filter(|parameter| !parameter.flags.has(Flags::OPTIONAL | Flags::REST));
     let paired: Option<Vec<_>> = arguments.pair_with(hit).collect();

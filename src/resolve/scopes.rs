@@ -30,7 +30,7 @@ impl<'a> Resolver<'a> {
                 }
             }),
             Expr::Symbol(id) => Lookup::Symbols(self.slice(&[file.def(id).into()])),
-            Expr::Builtin(name) => self.in_prelude(query(name, Space::Type)),
+            Expr::Builtin(name) => self.builtin_types(file, file.facts.name(name)),
             Expr::Operation { operator, operands } => self.memo(Key::Lookup(file, expr, Space::Any), || {
                 let (operator, operands) = (file.facts.name(operator), file.facts.list(operands));
                 let meant = file.rules.look_up(self, Operation { operator, file, operands });
@@ -91,6 +91,20 @@ impl<'a> Resolver<'a> {
         };
         let tops = file.facts.scopes().map(|(scope, _)| Place { file, scope }).take_while(is_top);
         Lookup::first(tops.map(|place| self.named_in(place, query)))
+    }
+
+    /// The standard library's types of this name. Where `List` and `List<T>` differ, the plain one is first.
+    pub(super) fn builtin_types(&self, from: &'a Source<'a>, name: &'a str) -> Lookup<'a> {
+        self.memo(Key::Text("builtin", from.rules.traits().family, name), || {
+            let [plain, generic] =
+                [Space::Type, Space::Generic].map(|space| self.in_prelude(Query { name, space, from }));
+            let further = generic.hits().iter().filter(|hit| hit.def.kind().is_type() && !plain.hits().contains(hit));
+            if further.clone().next().is_none() {
+                plain
+            } else {
+                self.symbols(plain.hits().iter().chain(further).copied())
+            }
+        })
     }
 
     /// The symbols that share the name and the scope of `def`, leaving out true overloads.

@@ -145,6 +145,24 @@ class Use {
 }
 
 #[test]
+fn arrays_nullables_and_queries_hold_their_elements() {
+    check_calls(
+        r"
+=== A.cs
+using System.Linq;
+struct Job { public void Run() {} }
+class Step { public void Run() {} }
+class Use {
+    void Go(Job[] jobs, Job? maybe, Step[][] steps) {
+        jobs[0].Run(); // => Job.Run
+        maybe.Value.Run(); // => Job.Run
+        foreach (var row in steps) row.First().Run(); // => Step.Run
+    }
+}",
+    );
+}
+
+#[test]
 fn attributes_and_members_named_after_their_type() {
     check_edges(
         r"

@@ -14,7 +14,8 @@ use crate::index::{View, Workspace};
 use crate::lang::text::decode;
 use crate::query::facts_of;
 use crate::query::source::{Line, Source};
-use crate::resolve::{FileId, Files, paths};
+use crate::query::texts::Texts;
+use crate::resolve::{FileId, paths};
 
 /// How many bytes are shown of a line. A rename needs the place more than the text.
 const WIDTH: usize = 160;
@@ -54,7 +55,7 @@ struct Spot {
 }
 
 struct Search<'a> {
-    workspace: &'a Workspace,
+    texts: &'a Texts<'a>,
     view: &'a View,
     word: &'a str,
     finder: Finder<'a>,
@@ -62,18 +63,11 @@ struct Search<'a> {
 }
 
 pub(super) fn search(workspace: &Workspace, view: &View, word: &str, known: &Known) -> Result<Found> {
-    let all = workspace.all_files()?;
-    // A sparse checkout has source files that are not on the disk.
-    let mut paths: Vec<_> =
-        all.paths.iter().map(String::as_str).chain(view.files().into_iter().map(|file| view.path(file))).collect();
-    paths.sort();
-    paths.dedup();
-    let skipped: FxHashSet<_> =
-        view.problems().iter().filter(|(_, problem)| problem.kind.skips_file()).map(|&(file, _)| file).collect();
-    let search = Search { workspace, view, word, finder: Finder::new(word), known };
-    let results =
-        paths.par_iter().map(|path| search.file(path, view.find(path).filter(|file| !skipped.contains(file))));
-    let mut found = Found { lines: Vec::new(), missed: all.missed.clone() };
+    let texts = Texts::new(workspace, view)?;
+    let paths = texts.paths();
+    let search = Search { texts: &texts, view, word, finder: Finder::new(word), known };
+    let results = paths.par_iter().map(|path| search.file(path));
+    let mut found = Found { lines: Vec::new(), missed: texts.missed().to_vec() };
     for (path, lines) in paths.iter().zip(results.collect::<Result<Vec<_>>>()?) {
         match lines {
             Some(lines) => found.lines.extend(lines),
@@ -85,12 +79,9 @@ pub(super) fn search(workspace: &Workspace, view: &View, word: &str, known: &Kno
 
 impl Search<'_> {
     /// `None` if the file cannot be read.
-    fn file(&self, path: &str, file: Option<FileId>) -> Result<Option<Vec<Occurrence>>> {
-        let Some(bytes) =
-            file.map(|file| self.view.source(file)).transpose()?.or_else(|| self.workspace.read_listed(path))
-        else {
-            return Ok(None);
-        };
+    fn file(&self, path: &str) -> Result<Option<Vec<Occurrence>>> {
+        let Some(bytes) = self.texts.read(path)? else { return Ok(None) };
+        let file = self.texts.indexed(path);
         let known = file.and_then(|file| self.known.get(&file));
         let is_ascii_compatible = self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
         if known.is_none() && is_ascii_compatible && self.offsets(&bytes).next().is_none() {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::graph::{Body, Forward, bodies_of, is_test, qualified_name, uses_of};
+use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
 use super::listing::{Listing, is_local};
 use super::page::{counted, word};
 use super::rank::standing;
@@ -202,11 +202,6 @@ fn callers(
         }
     }
     Ok((walk.steps, uncertain.len()))
-}
-
-fn is_run_by_runner(view: &View, target: Target) -> bool {
-    let name = view.facts(target.file).map_or("", |facts| facts.name(facts.symbol(target.symbol).name));
-    is_test(view, target) && name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test"))
 }
 
 fn callees(view: &View, roots: &[Target], body: Body, depth: u32) -> Result<(Vec<Step>, Vec<String>)> {

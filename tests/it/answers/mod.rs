@@ -2,10 +2,13 @@
 
 mod bad_input;
 mod budgets;
+mod changes;
 mod check;
 mod edit_context;
 mod graph;
+mod history;
 mod reading;
+mod text;
 
 use crate::repo::Repo;
 

@@ -1,0 +1,59 @@
+//! Two views side by side: the files, the lines and the symbols in which they differ.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::matching::{Difference, differences};
+use crate::error::Result;
+use crate::index::View;
+use crate::query::edits::Edits;
+use crate::resolve::{FileId, Files};
+
+pub struct Comparison<'v> {
+    pub old: &'v View,
+    pub new: &'v View,
+    pub files: Vec<(&'v str, Option<FileId>, Option<FileId>)>,
+    pub differences: Vec<Difference>,
+    /// For each file of the newer view that differs: its older version, under whatever path, and its edits.
+    versions: FxHashMap<FileId, (Option<FileId>, Edits)>,
+}
+
+impl<'v> Comparison<'v> {
+    pub fn new(old: &'v View, new: &'v View) -> Result<Self> {
+        let files = old.changes_to(new);
+        let differences = differences(old, new, &files)?;
+        let mut origins = FxHashMap::default();
+        for (from, to) in differences.iter().filter_map(|difference| difference.old.zip(difference.new)) {
+            if new.find(old.path(from.file)).is_none() {
+                origins.entry(to.file).or_insert(from.file);
+            }
+        }
+        let version = |&(_, before, after): &(_, Option<FileId>, Option<FileId>)| {
+            let (after, before) = (after?, before.or_else(|| origins.get(&after?).copied()));
+            let edits = || Ok(Edits::between(&text(old, before)?, &text(new, Some(after))?));
+            Some(edits().map(|edits| (after, (before, edits))))
+        };
+        let versions = files.par_iter().filter_map(version).collect::<Result<_>>()?;
+        Ok(Self { old, new, files, differences, versions })
+    }
+
+    /// Whether a file of the newer view differs.
+    pub fn has_file(&self, file: FileId) -> bool {
+        self.versions.contains_key(&file)
+    }
+
+    pub fn has_edited(&self, file: FileId, line: u32) -> bool {
+        self.versions.get(&file).is_some_and(|(_, edits)| edits.has_line(line))
+    }
+
+    /// What a file of the newer view was in the older one.
+    pub fn earlier(&self, file: FileId) -> Option<FileId> {
+        self.versions.get(&file).map_or_else(|| self.old.find(self.new.path(file)), |(earlier, _)| *earlier)
+    }
+}
+
+/// Empty for a file that is skipped, which has no references to judge.
+fn text(view: &View, file: Option<FileId>) -> Result<Vec<u8>> {
+    let has_lines = |file: &FileId| view.facts(*file).is_some_and(|facts| facts.line_count() > 0);
+    file.filter(has_lines).map_or(Ok(Vec::new()), |file| view.source(file))
+}

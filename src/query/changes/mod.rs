@@ -1,0 +1,276 @@
+//! What a diff did to symbols, what it broke, and who may feel it.
+
+pub(super) mod breaks;
+pub(super) mod comparison;
+mod layout;
+pub(super) mod matching;
+mod reach;
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::graph::{is_run_by_runner, is_test};
+use super::listing::Listing;
+use super::page::counted;
+use super::rank::{Standing, standing};
+use super::source::Sources;
+use super::warnings::Warnings;
+use super::{Budget, Cancellation, facts_of};
+use crate::error::Result;
+use crate::facts::Visibility;
+use crate::index::View;
+use crate::resolve::{Files, Target};
+use breaks::Break;
+use comparison::Comparison;
+use matching::Difference;
+use reach::Reach;
+
+/// Callers are looked for of this many symbols, the riskiest first. What broke is found for all.
+const MOST_EXAMINED: usize = 200;
+
+pub struct Request<'a> {
+    /// How the answer names what is compared.
+    pub title: &'a str,
+    /// Whether the answer is negative if something broke.
+    pub is_check: bool,
+    pub budget: Budget,
+    pub cancellation: &'a Cancellation,
+}
+
+#[derive(Serialize)]
+pub struct Changes {
+    compared: String,
+    /// How many source files differ.
+    files: usize,
+    broken: Vec<Break>,
+    /// The riskiest first.
+    changes: Vec<Change>,
+    /// The nearest first.
+    tests: Vec<Tests>,
+    warnings: Warnings,
+    #[serde(skip)]
+    is_check: bool,
+}
+
+#[derive(Serialize)]
+struct Change {
+    /// `added`, `removed`, or any of `renamed`, `moved`, `signature` and `body`.
+    kinds: Vec<&'static str>,
+    before: Option<Listing>,
+    after: Option<Listing>,
+    risk: Risk,
+    reason: String,
+    removes_public_api: bool,
+    /// How many references it broke.
+    broken: usize,
+    /// `None` if they were not looked for.
+    untouched_callers: Option<Vec<Caller>>,
+    /// How many more sites have only its name in common with it.
+    uncertain: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Risk {
+    High,
+    Medium,
+    Low,
+}
+
+#[derive(Serialize)]
+struct Caller {
+    path: String,
+    line: u32,
+    within: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Tests {
+    path: String,
+    /// Empty where the change reaches helpers or the top level, so that the whole file should run.
+    names: Vec<String>,
+}
+
+/// A difference with what its rank rests on.
+struct Weighed {
+    difference: Difference,
+    broken: usize,
+    removes_public_api: bool,
+    is_test: bool,
+    reach: Option<Reach>,
+}
+
+pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes> {
+    let comparison = Comparison::new(old, new)?;
+    request.cancellation.heed()?;
+    let broken = breaks::breaks(&comparison)?;
+    let mut weighed = weigh(&comparison, &broken)?;
+    weighed.sort_by_key(Weighed::rank);
+    let has_past = |each: &&mut Weighed| each.difference.old.is_some();
+    let mut wanted: Vec<_> = weighed.iter_mut().filter(has_past).collect();
+    let unexamined = wanted.len().saturating_sub(MOST_EXAMINED);
+    wanted.truncate(MOST_EXAMINED);
+    wanted.into_par_iter().try_for_each(|each| request.cancellation.heed().map(|()| each.examine(&comparison)))?;
+    weighed.sort_by_key(Weighed::rank);
+
+    let changed_tests = weighed.iter().filter(|each| each.is_test).filter_map(|each| each.difference.new);
+    let callers = weighed.iter().flat_map(|each| &each.reach).flat_map(|reach| reach.callers.iter().copied());
+    let broken_symbols = broken.iter().map(|each| each.site);
+    let (tests, is_cut) =
+        reach::tests(&comparison, broken_symbols.chain(changed_tests).chain(callers).collect(), request.cancellation)?;
+
+    let mut warnings = Warnings::default();
+    if unexamined > 0 {
+        let symbols = counted(unexamined, "less risky symbol");
+        warnings.add(format!("the callers and tests of {symbols} were not looked for; `impact` gives those of one"));
+    } else if is_cut || weighed.iter().flat_map(|each| &each.reach).any(|reach| reach.is_partial) {
+        warnings.add("the change reaches too far to follow every caller, so more tests may be affected".to_owned());
+    }
+    warnings.rest_on_files(new, comparison.files.iter().filter_map(|file| file.2));
+    let mut sources = [Sources::new(old), Sources::new(new)];
+    let signed = request.budget.most_lines() / 4;
+    let changes = weighed.into_iter().enumerate().map(|(index, each)| each.describe(&mut sources, index < signed));
+    Ok(Changes {
+        compared: request.title.to_owned(),
+        files: comparison.files.len(),
+        changes: changes.collect::<Result<_>>()?,
+        broken,
+        tests: by_file(new, tests)?,
+        warnings,
+        is_check: request.is_check,
+    })
+}
+
+fn weigh(comparison: &Comparison<'_>, broken: &[Break]) -> Result<Vec<Weighed>> {
+    let Comparison { old, new, differences, .. } = comparison;
+    let mut counts = vec![0; differences.len()];
+    broken.iter().filter_map(|each| each.cause).for_each(|cause| counts[cause] += 1);
+    let mut weighed = Vec::new();
+    for (&difference, broken) in differences.iter().zip(counts).filter(|(each, broken)| !each.is_implied || *broken > 0)
+    {
+        let was_public = difference.old.map(|target| is_public(old, target)).transpose()? == Some(true);
+        let is_public = difference.new.map(|target| is_public(new, target)).transpose()? == Some(true);
+        weighed.push(Weighed {
+            difference,
+            broken,
+            removes_public_api: was_public && (!is_public || difference.is_renamed),
+            is_test: difference
+                .new
+                .map_or_else(|| difference.old.is_some_and(|was| is_test(old, was)), |now| is_test(new, now)),
+            reach: None,
+        });
+    }
+    Ok(weighed)
+}
+
+fn is_public(view: &View, target: Target) -> Result<bool> {
+    let facts = facts_of(view, target.file)?;
+    let mut nest = std::iter::once(facts.symbol(target.symbol))
+        .chain(facts.ancestors(target.symbol).map(|(_, outer)| outer).filter(|outer| outer.kind.is_nominal()));
+    Ok(nest.all(|symbol| symbol.visibility == Visibility::Public)
+        && standing(view.path(target.file)) == Standing::Product
+        && !is_test(view, target))
+}
+
+impl Weighed {
+    fn examine(&mut self, comparison: &Comparison<'_>) {
+        let Difference { old, new, is_renamed, .. } = self.difference;
+        let mut reach = new.map(|target| reach::reach(comparison, target)).unwrap_or_default();
+        if let Some(target) = old.filter(|_| new.is_none() || is_renamed) {
+            reach.uncertain = reach::undecided_before(comparison, target);
+        }
+        self.reach = Some(reach);
+    }
+
+    fn untouched(&self) -> usize {
+        self.reach.as_ref().map_or(0, |reach| reach.untouched.len())
+    }
+
+    fn uncertain(&self) -> usize {
+        self.reach.as_ref().map_or(0, |reach| reach.uncertain)
+    }
+
+    fn risk(&self) -> Risk {
+        let Difference { new, is_renamed, has_new_signature, .. } = self.difference;
+        if self.broken > 0 || self.removes_public_api || has_new_signature && self.untouched() > 0 && !self.is_test {
+            Risk::High
+        } else if self.untouched() > 0 && !self.is_test
+            || self.uncertain() > 0 && (new.is_none() || is_renamed || has_new_signature)
+        {
+            Risk::Medium
+        } else {
+            Risk::Low
+        }
+    }
+
+    fn rank(&self) -> impl Ord + use<> {
+        let Difference { old, has_new_signature, .. } = self.difference;
+        let weight = (self.broken, self.removes_public_api, has_new_signature, self.untouched());
+        (self.risk(), self.is_test && self.broken == 0, old.is_none(), Reverse(weight))
+    }
+
+    fn reason(&self) -> String {
+        let mut reasons = Vec::new();
+        reasons.extend((self.broken > 0).then(|| format!("breaks {}", counted(self.broken, "reference"))));
+        reasons.extend(self.removes_public_api.then(|| "removes public API".to_owned()));
+        reasons.extend((self.untouched() > 0).then(|| format!("{} not touched", counted(self.untouched(), "use"))));
+        reasons.extend((self.uncertain() > 0).then(|| counted(self.uncertain(), "uncertain site").to_string()));
+        reasons.join(", ")
+    }
+
+    fn describe(self, [old, new]: &mut [Sources<'_>; 2], may_be_signed: bool) -> Result<Change> {
+        let difference = self.difference;
+        let kinds = [
+            ("added", difference.old.is_none()),
+            ("removed", difference.new.is_none()),
+            ("renamed", difference.is_renamed),
+            ("moved", difference.is_moved),
+            ("signature", difference.has_new_signature),
+            ("body", difference.has_new_body),
+        ];
+        let is_signed = may_be_signed && difference.has_new_signature;
+        let list = |sources: &mut Sources<'_>, target| {
+            if is_signed { Listing::signed_of(sources, target) } else { Listing::of(sources.view, target) }
+        };
+        let view = new.view;
+        let callers = self.reach.as_ref().map(|reach| {
+            let mut sites = reach.untouched.clone();
+            sites
+                .sort_by_cached_key(|site| (standing(view.path(site.file)), view.path(site.file), site.reference.line));
+            let callers = sites.into_iter().map(|site| {
+                let facts = facts_of(view, site.file)?;
+                let within = site.reference.within.some().map(|id| facts.qualified_name(id));
+                Ok(Caller { path: view.path(site.file).to_owned(), line: site.reference.line, within })
+            });
+            callers.collect::<Result<_>>()
+        });
+        Ok(Change {
+            kinds: kinds.into_iter().filter_map(|(kind, holds)| holds.then_some(kind)).collect(),
+            before: difference.old.map(|target| list(old, target)).transpose()?,
+            after: difference.new.map(|target| list(new, target)).transpose()?,
+            risk: self.risk(),
+            reason: self.reason(),
+            removes_public_api: self.removes_public_api,
+            broken: self.broken,
+            untouched_callers: callers.transpose()?,
+            uncertain: self.uncertain(),
+        })
+    }
+}
+
+fn by_file(view: &View, targets: Vec<Target>) -> Result<Vec<Tests>> {
+    let (mut tests, mut positions) = (Vec::<Tests>::new(), FxHashMap::default());
+    for target in targets {
+        let position = *positions.entry(target.file).or_insert_with(|| {
+            tests.push(Tests { path: view.path(target.file).to_owned(), names: Vec::new() });
+            tests.len() - 1
+        });
+        if is_run_by_runner(view, target) {
+            tests[position].names.push(facts_of(view, target.file)?.qualified_name(target.symbol));
+        }
+    }
+    Ok(tests)
+}

@@ -1,0 +1,80 @@
+//! Who feels a change: the callers that it did not touch, and the tests that reach it.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::comparison::Comparison;
+use crate::error::Result;
+use crate::facts::Role;
+use crate::query::Cancellation;
+use crate::query::graph::{is_run_by_runner, is_test, uses_of};
+use crate::query::sites::INTERACTIVE_REACH;
+use crate::resolve::{Files, Target, Use, Uses};
+
+/// Tests are looked for this many calls away, through at most this many symbols at each distance.
+const TEST_DISTANCE: u32 = 3;
+const MOST_FOLLOWED: usize = 100;
+
+#[derive(Default)]
+pub struct Reach {
+    /// The uses on lines that the change did not touch.
+    pub untouched: Vec<Use>,
+    /// How many more sites on such lines may be uses.
+    pub uncertain: usize,
+    pub is_partial: bool,
+    /// The symbols around all its uses.
+    pub callers: Vec<Target>,
+}
+
+fn calls(uses: &Uses) -> impl Iterator<Item = Use> {
+    let all = uses.direct.iter().copied().chain(uses.indirect.iter().map(|&(site, _)| site));
+    all.filter(|site| site.reference.role != Role::Import)
+}
+
+fn caller(site: Use) -> Target {
+    Target { file: site.file, symbol: site.reference.within }
+}
+
+/// Of a symbol of the newer view.
+pub fn reach(comparison: &Comparison<'_>, target: Target) -> Reach {
+    let uses = uses_of(comparison.new, target, INTERACTIVE_REACH);
+    let is_untouched = |site: &Use| !comparison.has_edited(site.file, site.reference.line) && caller(*site) != target;
+    Reach {
+        untouched: calls(&uses).filter(is_untouched).collect(),
+        uncertain: uses.uncertain.iter().filter(|site| is_untouched(site)).count(),
+        is_partial: uses.files_left > 0,
+        callers: calls(&uses).map(caller).collect(),
+    }
+}
+
+/// How many sites of a symbol of the older view were undecided, in files that are still as they were.
+pub fn undecided_before(comparison: &Comparison<'_>, target: Target) -> usize {
+    let Comparison { old, new, .. } = *comparison;
+    let is_left = |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
+    uses_of(old, target, INTERACTIVE_REACH).uncertain.iter().filter(is_left).count()
+}
+
+/// The tests among `near`, which are changed or one call away, and those that reach them, nearest
+/// first. Also says whether the search was cut short.
+pub fn tests(
+    comparison: &Comparison<'_>,
+    near: Vec<Target>,
+    cancellation: &Cancellation,
+) -> Result<(Vec<Target>, bool)> {
+    let view = comparison.new;
+    let (mut frontier, mut seen, mut tests, mut is_cut) = (near, FxHashSet::default(), Vec::new(), false);
+    for distance in 1..=TEST_DISTANCE {
+        cancellation.heed()?;
+        frontier.retain(|&target| seen.insert(target));
+        tests.extend(frontier.iter().filter(|&&target| is_test(view, target)));
+        frontier.retain(|&target| target.symbol.some().is_some() && !is_run_by_runner(view, target));
+        if distance < TEST_DISTANCE {
+            is_cut |= frontier.len() > MOST_FOLLOWED;
+            frontier.truncate(MOST_FOLLOWED);
+            let callers =
+                |&target: &Target| calls(&uses_of(view, target, INTERACTIVE_REACH)).map(caller).collect::<Vec<_>>();
+            frontier = frontier.par_iter().flat_map_iter(callers).collect();
+        }
+    }
+    Ok((tests, is_cut))
+}
