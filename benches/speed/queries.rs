@@ -35,6 +35,10 @@ pub fn server(clone: &Checkout) -> Vec<Row> {
     let mut server = Server::start(clone);
     let context = median((0..CALLS).map(|_| server.call("get_edit_context", json!({ "symbol": SYMBOL })).1));
 
+    let questions = include_str!("../accuracy/truth/django.questions.tsv").lines().skip(2);
+    let questions = questions.filter_map(|row| row.split('\t').next()).cycle().take(CALLS);
+    let ask = median(questions.map(|question| server.call("ask", json!({ "question": question })).1));
+
     // The size never changes, and the search reads no file unless the index already knows the new name.
     let path = clone.root().join("django/utils/text.py");
     let source = fs::read_to_string(&path).unwrap();
@@ -47,6 +51,7 @@ pub fn server(clone: &Checkout) -> Vec<Row> {
     server.stop();
     vec![
         Row::at_most("Server: `get_edit_context`", context, "ms", 5.0),
+        Row::at_most("Server: `ask`", ask, "ms", 30.0),
         Row::at_most("Server: answers that miss a file saved just before, of 1,000", stale, "", 0.0),
     ]
 }

@@ -12,6 +12,7 @@ mod expr;
 mod ids;
 mod locals;
 mod reference;
+mod structure;
 mod symbol;
 
 pub use builder::{Builder, Extent, Passage, Position};
@@ -57,12 +58,10 @@ pub enum Posting {
     Mentions,
     /// The language filed it under that key: a namespace, an extended type, a base.
     Key,
-    /// The file holds that word, in lower case, in an identifier, a comment or a string.
-    Word,
 }
 
 impl Posting {
-    pub const ALL: [Self; 4] = [Self::Defines, Self::Mentions, Self::Key, Self::Word];
+    pub const ALL: [Self; 3] = [Self::Defines, Self::Mentions, Self::Key];
 
     fn bit(self) -> u8 {
         1 << self as u8

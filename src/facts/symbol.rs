@@ -134,6 +134,11 @@ impl SymbolKind {
         self.is_nominal() || matches!(self, Self::TypeAlias | Self::TypeParameter)
     }
 
+    /// Whether it holds a value, as opposed to declaring code or a type.
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Field | Self::Variant | Self::Constant | Self::Variable)
+    }
+
     pub fn is_callable(self) -> bool {
         matches!(self, Self::Function | Self::Method | Self::Constructor)
     }

@@ -141,6 +141,7 @@ impl Cache {
 
     pub fn clear(&mut self, _: &WriteLock) -> Result<()> {
         self.segments.iter().try_for_each(|segment| remove(segment.path()))?;
+        super::lexicon::forget(&self.directory);
         self.reload()
     }
 

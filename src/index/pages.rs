@@ -47,6 +47,12 @@ impl Pages {
         (range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES)).all(|number| self.is_sound(number)).then_some(bytes)
     }
 
+    /// Where the bytes that were given to [`PageWriter::append_last`] lie.
+    pub fn last_part(&self) -> Option<Range<usize>> {
+        let end = self.len.checked_sub(4)?;
+        Some(u32::from_le_bytes(*self.get(end..self.len)?.first_chunk()?) as usize..end)
+    }
+
     /// A range that [`Self::get`] has returned before.
     pub fn get_again(&self, range: Range<usize>) -> &[u8] {
         &self.map[range]
@@ -93,6 +99,12 @@ impl PageWriter {
             }
         }
         Ok(start..self.len)
+    }
+
+    /// For a table of contents, which a reader must find with no other knowledge.
+    pub fn append_last(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let start = self.append(bytes)?.start;
+        self.append(&(start as u32).to_le_bytes()).map(drop)
     }
 
     /// Returns the file and a hash of its content.

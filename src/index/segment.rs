@@ -70,8 +70,7 @@ impl Segment {
         let file = File::open(path)?;
         let status = status_digest(&file.metadata()?);
         Ok(Pages::map(&file)?.and_then(|pages| {
-            let end = pages.len().checked_sub(4)?;
-            let contents = number_at(pages.get(end..pages.len())?)?..end;
+            let contents = pages.last_part()?;
             let checked = rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
             let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
             Some(Self { path: path.to_owned(), status, pages, contents, opened, damaged: AtomicBool::new(false) })
@@ -229,8 +228,7 @@ impl SegmentWriter {
             *placed = self.pages.append(&offsets)?.into();
         }
         let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, term_offsets });
-        let start = self.pages.append(&contents.map_err(io::Error::other)?)?.start;
-        self.pages.append(&number(start))?;
+        self.pages.append_last(&contents.map_err(io::Error::other)?)?;
         let (file, hash) = self.pages.finish()?;
         let path = directory.join(format!("{hash:016x}.{EXTENSION}"));
         file.persist(&path)?;

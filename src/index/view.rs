@@ -194,6 +194,10 @@ impl View {
         self.outdated.load(Relaxed)
     }
 
+    pub(super) fn key(&self, file: FileId) -> Key {
+        self.files[file.0 as usize].key
+    }
+
     pub(super) fn cache(&self) -> &Cache {
         &self.cache
     }

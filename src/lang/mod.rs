@@ -17,6 +17,7 @@ mod python;
 mod rust;
 mod syntax;
 pub mod text;
+pub mod words;
 
 use std::sync::OnceLock;
 

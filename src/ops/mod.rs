@@ -2,6 +2,7 @@
 //!
 //! To add an operation, write a file with its [`Operation`] and add it to [`OPERATIONS`].
 
+mod ask;
 mod call;
 mod changes;
 mod check;
@@ -39,6 +40,7 @@ pub const OPERATIONS: &[Operation] = &[
     edit_context::OPERATION,
     check::OPERATION,
     search::OPERATION,
+    ask::OPERATION,
     outline::OPERATION,
     show::OPERATION,
     lines::OPERATION,
@@ -117,6 +119,8 @@ impl Operation {
 
 const BUDGET: Parameter =
     Parameter::option("budget_tokens", "budget", "TOKENS", Kind::Count, "Most tokens in the answer").evident();
+const PATH_FILTER: Parameter =
+    Parameter::option("path", "path", "PATH", Kind::Text, "Only in this file or directory").evident();
 const AT: Parameter =
     Parameter::option("at", "at", "REV", Kind::Text, "Answer for this commit, with no checkout").evident();
 const SINCE: Parameter =

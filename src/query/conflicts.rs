@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::changes::breaks::{self, Break};
 use super::changes::comparison::Comparison;
-use super::listing::{Listing, is_local};
+use super::listing::Listing;
 use super::page::{counted, joined};
 use super::warnings::Warnings;
 use super::{Answer, Budget, Cancellation, facts_of};
@@ -85,7 +85,7 @@ fn definitions(facts: &Facts, has_overloads: bool) -> FxHashMap<(String, u32), V
     for (id, symbol) in facts.symbols() {
         let may_repeat =
             symbol.is(Flags::ASSIGNED | Flags::PARTIAL | Flags::BODILESS) || symbol.kind == SymbolKind::Module;
-        if symbol.is_listed() && !may_repeat && !is_local(facts, id) {
+        if symbol.is_listed() && !may_repeat && !facts.is_local(id) {
             let signature = if has_overloads && symbol.kind.is_callable() { symbol.signature_hash.get() } else { 0 };
             all.entry((facts.qualified_name(id), signature)).or_default().push(id);
         }

@@ -8,7 +8,7 @@ use ignore::overrides::{Override, OverrideBuilder};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::{Listing, enclosing};
+use super::listing::Listing;
 use super::page::{Page, counted, joined};
 use super::rank::standing;
 use super::selector::confine;
@@ -93,7 +93,7 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
             return Ok(Outcome::Lines(lines));
         }
         if let Some(file) = texts.indexed(path) {
-            let around = enclosing(facts_of(view, file)?);
+            let around = facts_of(view, file)?.enclosing_by_line();
             lines
                 .iter_mut()
                 .for_each(|(line, within)| *within = around.get(*line as usize).copied().unwrap_or(SymbolId::NONE));

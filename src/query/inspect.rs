@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::graph::{Body, Forward, is_test, uses_of};
 use super::impls::nearest_descendants;
-use super::listing::{Listing, is_data};
+use super::listing::Listing;
 use super::page::{Page, counted, word};
 use super::selector::select;
 use super::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
@@ -84,7 +84,7 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
         .filter(|&callee| seen.insert(callee));
     let mut members: Vec<_> =
         facts.symbols().filter(|(_, member)| member.parent == target.symbol && member.is_listed()).collect();
-    members.sort_by_key(|(_, member)| is_data(member.kind));
+    members.sort_by_key(|(_, member)| member.kind.is_data());
     let ancestry = resolve::ancestors(view, target);
     Ok(Inspection {
         symbol: Listing::signed_of(&mut sources, target)?,

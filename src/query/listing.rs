@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::facts_of;
 use super::source::{CONTEXT_WIDTH, Source, Sources};
 use crate::error::Result;
-use crate::facts::{Facts, Flags, NameId, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Facts, Flags, NameId, Symbol, SymbolId};
 use crate::index::View;
 use crate::resolve::{Files, Target};
 
@@ -56,6 +56,23 @@ impl Listing {
             start_line: symbol.start_line.get(),
             name_line: symbol.name_line.get(),
             end_line: symbol.end_line.get(),
+            signature: None,
+        }
+    }
+
+    /// For the code of a file that lies in no symbol.
+    pub fn of_file(path: &str, facts: &Facts) -> Self {
+        let (name, end_line) = ("(top level)".to_owned(), facts.line_count());
+        let (selector, path) = (format!("{path}:1-{end_line}"), path.to_owned());
+        Self {
+            selector,
+            path,
+            qualified_name: name.clone(),
+            name,
+            kind: "file",
+            start_line: 1,
+            name_line: 1,
+            end_line,
             signature: None,
         }
     }
@@ -109,43 +126,6 @@ impl Listing {
     }
 }
 
-/// Whether it holds a value, as opposed to declaring code or a type.
-pub(super) fn is_data(kind: SymbolKind) -> bool {
-    matches!(kind, SymbolKind::Field | SymbolKind::Variant | SymbolKind::Constant | SymbolKind::Variable)
-}
-
-/// Whether it is declared inside a function, where no other code can name it.
-pub(super) fn is_local(facts: &Facts, id: SymbolId) -> bool {
-    facts.ancestors(id).any(|(_, around)| around.kind.is_callable() || around.kind == SymbolKind::Property)
-}
-
-/// The symbols that make up a file's structure, in the order of the source: the listed ones, and
-/// the extensions that are more than a wrapper around one member.
-pub(super) fn structure(facts: &Facts) -> Vec<(SymbolId, &Symbol)> {
-    let span = |symbol: &Symbol| (symbol.start_line, symbol.end_line);
-    let wraps = |(_, child): (SymbolId, &Symbol)| {
-        child.parent.some().filter(|&parent| child.is_listed() && span(facts.symbol(parent)) == span(child))
-    };
-    let wrappers: rustc_hash::FxHashSet<_> = facts.symbols().filter_map(wraps).collect();
-    let shown = |id, symbol: &Symbol| symbol.is_listed() || !(symbol.is(Flags::HIDDEN) || wrappers.contains(&id));
-    let mut symbols: Vec<_> = facts.symbols().filter(|&(id, symbol)| shown(id, symbol)).collect();
-    symbols.sort_by_key(|&(id, symbol)| (symbol.start_line, id));
-    symbols
-}
-
-/// By line, the innermost definition around it, with its comment. A value on one line does not count.
-pub(super) fn enclosing(facts: &Facts) -> Vec<SymbolId> {
-    let mut around = vec![SymbolId::NONE; facts.line_count() as usize + 1];
-    for (id, symbol) in structure(facts) {
-        let is_detail = is_data(symbol.kind) && (is_local(facts, id) || symbol.start_line == symbol.end_line);
-        if !is_detail && !symbol.is(Flags::ASSIGNED) {
-            let end = symbol.end_line.index().min(around.len() - 1);
-            around.get_mut(symbol.comment_line.index()..=end).into_iter().for_each(|lines| lines.fill(id));
-        }
-    }
-    around
-}
-
 fn qualifiers(facts: &Facts, id: SymbolId) -> impl Iterator<Item = NameId> {
     facts.ancestors(id).filter(|(_, around)| !around.is(Flags::HIDDEN)).map(|(_, around)| around.name)
 }
@@ -164,7 +144,7 @@ fn selector(path: &str, facts: &Facts, id: SymbolId) -> String {
 
 fn signature(symbol: &Symbol, name: &str, source: &Source) -> Option<Signature> {
     let first = symbol.name_line.get();
-    let holds_value = is_data(symbol.kind);
+    let holds_value = symbol.kind.is_data();
     let last = if holds_value { first } else { symbol.signature_end_line.get().clamp(first, first + SIGNATURE_LINES) };
     let mut lines = source.lines(first..=last, CONTEXT_WIDTH);
     let line = lines.next()?.text;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::listing::{Listing, is_local};
+use super::listing::Listing;
 use super::page::counted;
 use super::secrets::masked;
 use super::selector::select;
@@ -225,7 +225,7 @@ impl Past<'_> {
 
 fn versions(path: &str, facts: &Facts) -> Rc<[Version]> {
     let is_followed =
-        |id| !is_local(facts, id) || facts.symbol(id).kind.is_callable() || facts.symbol(id).kind.is_type();
+        |id| !facts.is_local(id) || facts.symbol(id).kind.is_callable() || facts.symbol(id).kind.is_type();
     let listed = facts.symbols().filter(|&(id, symbol)| symbol.is_listed() && is_followed(id));
     listed.map(|(id, _)| Version::of(path, facts, id)).collect()
 }

@@ -3,6 +3,7 @@
 //! An answer serialises as its JSON and lays itself out as text within a budget. Queries change
 //! nothing, and the order of everything in an answer depends on the source alone.
 
+pub mod ask;
 mod budget;
 mod cancellation;
 pub mod changes;

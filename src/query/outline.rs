@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::listing::{Listing, is_data, structure};
+use super::listing::Listing;
 use super::page::{Page, counted, joined, word};
 use super::selector::{confine, files_at};
 use super::source::Source;
@@ -129,7 +129,7 @@ fn of_file(
     is_wanted: impl Fn(SymbolId) -> bool,
 ) -> Result<Outline> {
     let source = &Source::new(path, bytes)?;
-    let mut symbols = structure(facts);
+    let mut symbols = facts.structure();
     symbols.retain(|&(id, _)| is_wanted(id));
     // An assigned field lies in a method's body, but belongs under its type's own line.
     symbols.sort_by_key(|(_, symbol)| {
@@ -144,7 +144,7 @@ fn of_file(
         Entry {
             symbol: Listing::signed(path, facts, id, source),
             depth,
-            is_data: is_data(symbol.kind),
+            is_data: symbol.kind.is_data(),
             is_callable: symbol.kind.is_callable(),
             is_detached,
         }
@@ -189,7 +189,7 @@ fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(
                         && is_wanted(Target { file, symbol: id })
                 });
                 let mut names: Vec<_> = outermost
-                    .filter(|(_, symbol)| !is_data(symbol.kind))
+                    .filter(|(_, symbol)| !symbol.kind.is_data())
                     .map(|(_, symbol)| facts.name(symbol.name).to_owned())
                     .collect();
                 names.dedup();

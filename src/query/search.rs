@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::{Listing, is_data, is_local};
+use super::listing::Listing;
 use super::matching::Pattern;
 use super::page::counted;
 use super::rank::standing;
@@ -75,7 +75,7 @@ pub fn search<'v>(
                 qualifier.contains(&owner).then_some(qualifier != owner)?
             };
             let length = if name.is_empty() { 0 } else { found.len() };
-            let rank = (fit, is_other_owner, standing, is_local(facts, id), is_data(symbol.kind), length, path, id);
+            let rank = (fit, is_other_owner, standing, facts.is_local(id), symbol.kind.is_data(), length, path, id);
             Some((rank, Target { file, symbol: id }))
         });
         Ok(matches.collect())

@@ -91,11 +91,13 @@ pub(super) fn key_material(text: &str) -> Vec<Range<usize>> {
         let start = mark + dashes;
         let block = &text[start..text.floor_char_boundary(start + LONGEST_BLOCK)];
         let block = &block[..block.find("END ").unwrap_or(block.len())];
-        let all: Vec<_> = runs(block, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)).collect();
+        let all: Vec<_> = runs(block, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+            .filter(|run| run.len() > 1)
+            .collect();
         let is_long = |run: &Range<usize>| run.len() >= SHORTEST_LINE && looks_generated(&block[run.clone()]);
         if let Some((first, last)) = all.iter().position(is_long).zip(all.iter().rposition(is_long)) {
             // The last line of a key is as short as it happens to be.
-            let short = all.get(last + 1).filter(|run| run.len() > 1 && run.start - all[last].end < 40);
+            let short = all.get(last + 1).filter(|run| run.start - all[last].end < 40);
             let lines = all[first..=last].iter().filter(|run| run.len() >= SHORTEST_LINE).chain(short);
             material.extend(lines.map(|run| start + run.start..start + run.end));
             done = start + block.len();

@@ -4,7 +4,7 @@
 //! several symbols is an error that lists them: none is ever picked by guessing.
 
 use super::escape::unescaped;
-use super::listing::{Listing, is_local};
+use super::listing::Listing;
 use super::matching::Pattern;
 use super::page::{counted, word};
 use super::rank::standing;
@@ -185,7 +185,7 @@ fn matches(view: &View, selector: &Selector<'_>, files: Option<&[FileId]>) -> Re
         if found.is_empty() {
             found = search(&|path, facts| named(facts, name, |qualified| is_behind_modules(name, qualified, path)))?;
         }
-        prefer(&mut found, |target| view.facts(target.file).is_some_and(|facts| !is_local(facts, target.symbol)));
+        prefer(&mut found, |target| view.facts(target.file).is_some_and(|facts| !facts.is_local(target.symbol)));
     }
     Ok(found)
 }

@@ -1,7 +1,7 @@
 //! The server, as a real MCP client sees it.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Stdio};
 
 use rmcp::model::CallToolRequestParams;
 use rmcp::service::RunningService;
@@ -48,6 +48,11 @@ async fn tools_answer_with_the_text_of_their_commands() {
         ("inspect_symbol", json!({ "symbol": "f" }), "inspect f"),
         ("find_implementations", json!({ "symbol": "A" }), "impls A"),
         ("find_flow", json!({ "from": "g", "to": "f" }), "flow g f"),
+        ("ask", json!({ "question": "class", "mode": "index" }), "ask class --mode index"),
+        ("search_text", json!({ "pattern": "A.F", "ignore_case": true, "globs": "*.py" }), "grep -i A.F -g *.py"),
+        ("analyze_changes", json!({}), "changes"),
+        ("symbol_history", json!({ "symbol": "f", "at": "HEAD" }), "log f --at HEAD"),
+        ("find_conflicts", json!({ "ours": "HEAD", "theirs": "main" }), "conflicts HEAD main"),
         ("index_project", json!({}), "index"),
         ("index_status", json!({}), "status"),
     ] {
@@ -69,6 +74,8 @@ async fn only_the_core_set_is_offered_by_default() {
 #[tokio::test]
 async fn bad_arguments_are_explained_and_the_server_lives_on() {
     let repo = project();
+    repo.write("../outside.txt", "private\n");
+    assert!(repo.command("ln").args(["-s", "../outside.txt", "link"]).status().unwrap().success());
     let client = connect(&repo, &[]).await;
     for (tool, arguments, cause) in [
         ("get_edit_context", json!({}), "`symbol` is missing"),
@@ -78,6 +85,8 @@ async fn bad_arguments_are_explained_and_the_server_lives_on() {
         ("get_edit_context", json!({ "symbol": "f", "project_path": ".." }), "outside"),
         ("get_lines", json!({ "path": "a.py", "start_line": 3, "end_line": 1 }), "reversed"),
         ("outline", json!({ "path": "../home" }), "outside the root"),
+        ("search_text", json!({ "pattern": "f(" }), "unclosed group"),
+        ("get_lines", json!({ "path": "link", "start_line": 1, "end_line": 1 }), "outside the root"),
     ] {
         let error = call(&client, tool, arguments).await.unwrap_err();
         assert!(error.contains(cause) && error.contains("error: "), "{error}");
@@ -86,22 +95,113 @@ async fn bad_arguments_are_explained_and_the_server_lives_on() {
     assert!(call(&client, "search_symbols", json!({ "query": "saved" })).await.unwrap().contains("b.py:1-1"));
 }
 
+#[tokio::test]
+async fn the_core_definitions_are_short() {
+    let tools = connect(&project(), &[]).await.list_all_tools().await.unwrap();
+    let tokens = tiktoken_rs::cl100k_base_singleton().count_ordinary(&serde_json::to_string(&tools).unwrap());
+    assert!(tokens <= 2000, "{tokens} tokens");
+}
+
+#[tokio::test]
+async fn several_roots_are_served_and_nothing_else() {
+    let (first, second, other) = (project(), Repo::with(&[("sub/b.py", "def only_here(): ...\n")]), project());
+    let [first_root, second_root, other_root] = [&first, &second, &other].map(|repo| repo.root().to_str().unwrap());
+    let client = connect(&other, &["--root", first_root, "--root", second_root]).await;
+    let search = async |project| call(&client, "search_symbols", json!({ "project_path": project })).await;
+    assert!(search(Value::Null).await.unwrap().contains("A.f"));
+    assert!(search(second_root.into()).await.unwrap().contains("only_here"));
+    assert!(search(other_root.into()).await.unwrap_err().contains("outside the served roots"));
+    assert!(call(&client, "outline", json!({ "path": other.path("a.py") })).await.is_err());
+    second.assert_fails(&["serve", "--root", "sub"], 2, "only a part of the repository");
+}
+
+#[tokio::test]
+async fn servers_on_one_repository_all_see_each_edit() {
+    let repo = project();
+    let clients = [connect(&repo, &[]).await, connect(&repo, &[]).await, connect(&repo, &[]).await];
+    for round in 0..20 {
+        repo.write("b.py", format!("def round_{round:02}(): ...\n"));
+        if round % 5 == 0 {
+            repo.commit();
+        }
+        let ask = |client| call(client, "ask", json!({ "question": "round" }));
+        let answers = tokio::join!(ask(&clients[0]), ask(&clients[1]), ask(&clients[2]));
+        assert!(
+            <[_; 3]>::from(answers)
+                .iter()
+                .all(|answer| answer.as_ref().unwrap().contains(&format!("round_{round:02}")))
+        );
+    }
+    repo.assert_sound(&[]);
+}
+
+/// Speaks the protocol by hand, to see what a client library would hide.
+struct Wire {
+    server: Child,
+    messages: Lines<BufReader<ChildStdout>>,
+}
+
+impl Wire {
+    fn open(repo: &Repo) -> Self {
+        let mut server =
+            repo.command(BINARY).arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut wire = Self { messages: BufReader::new(server.stdout.take().unwrap()).lines(), server };
+        let client = json!({ "name": "test", "version": "1" });
+        wire.send(
+            Some(1),
+            "initialize",
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
+        );
+        assert_eq!(wire.receive().unwrap()["result"]["serverInfo"]["name"], "git-codegraph");
+        wire.send(None, "notifications/initialized", json!({}));
+        wire
+    }
+
+    fn send(&mut self, id: Option<u32>, method: &str, parameters: Value) {
+        let mut message = json!({ "jsonrpc": "2.0", "method": method, "params": parameters });
+        id.into_iter().for_each(|id| message["id"] = id.into());
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn receive(&mut self) -> Option<Value> {
+        self.messages.next().map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+    }
+
+    /// Asserts that the server ends, and has nothing more to say.
+    fn close(mut self) {
+        drop(self.server.stdin.take());
+        assert_eq!(self.receive(), None);
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
 /// Git's index is a pipe that nobody writes to, so the first build cannot end.
 #[cfg(unix)]
 #[test]
-fn the_handshake_does_not_wait_for_the_index_and_closing_stdin_ends_the_server() {
+fn the_handshake_and_a_cancellation_do_not_wait_for_the_index() {
     let repo = project();
     repo.write(".gitignore", "a.py\n");
     std::fs::remove_file(repo.path(".git/index")).unwrap();
     assert!(repo.command("mkfifo").arg(".git/index").status().unwrap().success());
-    let mut server = repo.command(BINARY).arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, mut stdout) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
-    let parameters = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
-    writeln!(stdin, "{}", json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": parameters })).unwrap();
-    let reply: Value = serde_json::from_str(&stdout.next().unwrap().unwrap()).unwrap();
-    assert_eq!(reply["result"]["serverInfo"]["name"], "git-codegraph");
+    let mut wire = Wire::open(&repo);
+    wire.send(Some(2), "tools/call", json!({ "name": "search_symbols" }));
+    wire.send(None, "notifications/cancelled", json!({ "requestId": 2 }));
+    wire.send(Some(3), "ping", json!({}));
+    assert_eq!(wire.receive().unwrap()["id"], 3);
     assert_eq!(repo.git(&["for-each-ref", "refs/codegraph"]), "");
-    drop(stdin);
-    assert!(stdout.next().is_none());
-    assert!(server.wait().unwrap().success());
+    wire.close();
+}
+
+#[test]
+fn a_call_that_waits_for_the_index_reports_progress() {
+    let repo = Repo::empty();
+    (0..300).for_each(|n| {
+        repo.write(&format!("m{n}.py"), format!("def f{n}(a):\n{}", "    a = g(a, [1, 2])\n".repeat(300)))
+    });
+    let mut wire = Wire::open(&repo);
+    wire.send(Some(2), "tools/call", json!({ "name": "search_symbols", "_meta": { "progressToken": "t" } }));
+    let notes = std::iter::from_fn(|| wire.receive()).take_while(|message| message["id"] != 2);
+    let done: Vec<_> = notes.map(|note| note["params"]["progress"].as_f64().unwrap()).collect();
+    assert!(!done.is_empty() && done.is_sorted_by(|a, b| a < b), "{done:?}");
+    wire.close();
 }

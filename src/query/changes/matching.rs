@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::facts::{Facts, Flags, Symbol, SymbolKind};
 use crate::index::View;
 use crate::query::facts_of;
-use crate::query::listing::{is_data, is_local};
 use crate::resolve::{FileId, Files, Target};
 
 /// A shorter definition is too likely to equal an unrelated one in another place.
@@ -95,7 +94,7 @@ fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item<'_
         let facts = facts_of(view, file)?;
         let members = member_hashes(facts);
         for (id, symbol) in facts.symbols() {
-            if symbol.is_listed() && symbol.kind != SymbolKind::Module && !is_local(facts, id) {
+            if symbol.is_listed() && symbol.kind != SymbolKind::Module && !facts.is_local(id) {
                 let (name, mut owner) = (facts.name(symbol.name), facts.qualified_name(id));
                 owner.truncate(owner.len() - name.len());
                 let text = FxBuildHasher.hash_one((symbol.signature_hash.get(), symbol.body_hash.get()));
@@ -224,7 +223,7 @@ fn compare(old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> Option<Difference>
     // The lines of an assigned field belong to a method, which answers for them.
     let has_text = !old.symbol.is(Flags::ASSIGNED) || !new.symbol.is(Flags::ASSIGNED);
     let is_other_header = has_text && old.hashes().0 != new.hashes().0;
-    let is_value = is_data(new.symbol.kind)
+    let is_value = new.symbol.kind.is_data()
         && old.symbol.kind == new.symbol.kind
         && old.symbol.visibility == new.symbol.visibility
         && (new.symbol.is(Flags::INFERRED)

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::facts_of;
 use super::graph::{named_by, qualified_name, uses_of};
 use super::impls::nearest_descendants;
-use super::listing::{Listing, is_local};
+use super::listing::Listing;
 use super::page::counted;
 use super::rank::standing;
 use super::selector::select;
@@ -129,7 +129,7 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     Ok(Check {
         symbol,
         verdict: groups.iter().map(|lines| lines.group.verdict()).fold(least, Verdict::max),
-        public: is_public(own) && !is_local(facts, target.symbol),
+        public: is_public(own) && !facts.is_local(target.symbol),
         doubts,
         word_lines: groups.iter().map(|lines| lines.word_lines).sum(),
         groups,

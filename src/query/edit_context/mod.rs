@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::graph::uses_of;
 use super::impls::Family;
 use super::lines::Lines;
-use super::listing::{Listing, is_data};
+use super::listing::Listing;
 use super::selector::{Selected, select};
 use super::sites::{INTERACTIVE_REACH, Sites, import_lines, warn_of_gaps};
 use super::source::{CONTEXT_WIDTH, Line, Sources};
@@ -173,7 +173,7 @@ fn used(
                         continue;
                     }
                     warnings.rest_on_files(view, [other.file]);
-                    let list = if is_data(symbol.kind) { &mut used.members } else { &mut used.callees };
+                    let list = if symbol.kind.is_data() { &mut used.members } else { &mut used.callees };
                     list.push(definition(sources, other, target, confidence)?);
                 }
             }
@@ -192,7 +192,7 @@ fn definition(sources: &mut Sources<'_>, used: Target, user: Target, confidence:
     let span = symbol.start_line.get()..=symbol.end_line.get();
     let most = match span.end().saturating_sub(*span.start()) {
         _ if used.file != user.file => 0,
-        _ if is_data(symbol.kind) => MEMBER_LINES,
+        _ if symbol.kind.is_data() => MEMBER_LINES,
         ..SHORT_CALLEE_LINES => usize::MAX,
         _ => 0,
     };

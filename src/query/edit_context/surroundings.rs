@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use crate::facts::{Facts, Flags, ScopeKind, Symbol, SymbolId, SymbolKind};
-use crate::query::listing::{Listing, is_data, structure};
+use crate::query::listing::Listing;
 use crate::query::source::{CONTEXT_WIDTH, Line, Source};
 
 /// A longer value or header is given by its first line.
@@ -41,7 +41,7 @@ impl Surroundings {
             |other| facts.ancestors(other).any(|(outer, symbol)| has_body(symbol) && !encloses(outer));
         let line = facts.symbol(id).start_line.get();
 
-        let mut others = structure(facts);
+        let mut others = facts.structure();
         others.retain(|&(other, symbol)| !in_body(symbol.name_line.get()) && !is_in_other_body(other));
         others.sort_by_key(|&(other, symbol)| {
             (!encloses(other), !is_near(symbol), symbol.start_line.get().abs_diff(line))
@@ -79,7 +79,7 @@ fn has_body(symbol: &Symbol) -> bool {
 
 fn declaration_span(symbol: &Symbol) -> RangeInclusive<u32> {
     let first = symbol.name_line.get();
-    let last = if is_data(symbol.kind) { symbol.end_line } else { symbol.signature_end_line }.get();
+    let last = if symbol.kind.is_data() { symbol.end_line } else { symbol.signature_end_line }.get();
     let is_short = last < first + SHORT_DECLARATION_LINES && !symbol.is(Flags::ASSIGNED);
     first..=if is_short { last } else { first }
 }

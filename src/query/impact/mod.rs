@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
-use super::listing::{Listing, is_local};
+use super::listing::Listing;
 use super::page::{counted, word};
 use super::rank::standing;
 use super::selector::{Selector, Wanted, files_at, select};
@@ -147,7 +147,7 @@ fn touched(facts: &Facts, start: u32, end: u32) -> Vec<SymbolId> {
         symbol.is_listed()
             && !symbol.is(Flags::ASSIGNED)
             && overlaps(symbol, symbol.end_line.get())
-            && !is_local(facts, id)
+            && !facts.is_local(id)
     });
     let outer: FxHashSet<_> = found.iter().flat_map(|&(id, _)| facts.ancestors(id)).map(|(id, _)| id).collect();
     found.retain(|(id, symbol)| !outer.contains(id) || overlaps(symbol, symbol.signature_end_line.get()));

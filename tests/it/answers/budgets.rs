@@ -36,6 +36,10 @@ fn assert_budgets_hold(repo: &Repo) {
         "status",
         "index",
         "refs Base.work --json",
+        "ask work --limit 999",
+        "grep work",
+        "changes",
+        "log Base.work",
     ];
     let mut cut = 0;
     for (command, budget) in commands.iter().flat_map(|command| [300, 700, 2000].map(|budget| (command, budget))) {

@@ -61,7 +61,8 @@ fn every_kind_of_change_is_named_and_ordered_by_risk() {
         tests/test_cart.py: test_total
         $ changes --staged --check
         staged against HEAD: 0 symbols changed in 0 source files, 0 references broken
-    "#]].assert_eq(&transcript(&repo, &["changes", "changes --staged --check"]));
+    "#]]
+    .assert_eq(&transcript(&repo, &["changes", "changes --staged --check"]));
 }
 
 /// A manifest, a file that defines the function `price` and the method `total`, and one that uses both.
@@ -224,7 +225,8 @@ fn ranges_mean_what_they_do_for_git_diff() {
         error: these arguments name more than two things to compare
         hint: give BASE..HEAD alone, or one of BASE and --since, with or without --staged
         [exit 2]
-    "#]].assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
+    "#]]
+    .assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
 
     let unborn = Repo::empty();
     unborn.write("a.py", "def first(): ...\n");
@@ -282,7 +284,8 @@ fn a_clean_merge_that_breaks_is_found_and_writes_nothing() {
         error: "nowhere" names no commit in this repository
         hint: name a branch, a tag or a commit; if only the remote has it, run `git fetch` first
         [exit 2]
-    "#]].assert_eq(&transcript(&repo, &commands));
+    "#]]
+    .assert_eq(&transcript(&repo, &commands));
     assert_eq!(broken(&repo, &["conflicts", "rename", "main"]), broken(&repo, &["conflicts", "main", "rename"]));
     assert_eq!(repo.paths_in(".git/objects"), objects);
 }

@@ -72,12 +72,9 @@ fn since_keeps_what_this_branch_changed_down_to_the_symbol() {
         shop/cart.py:24-25 def FreeCart.total(self, country)
         shop/checkout.py:4-5 def pay(cart: Cart, tip=0)
         $ ask total --since main
-        error: unrecognized subcommand 'ask'
-
-        Usage: git codegraph [OPTIONS] <COMMAND>
-
-        For more information, try '--help'.
-        [exit 2]
+        the best 2 of 2 symbols, by words alone
+        shop/cart.py:24-25 def FreeCart.total(self, country)
+        shop/checkout.py:4-5 def pay(cart: Cart, tip=0)
         $ outline shop --since main
         shop/: 2 files, and 0 in subdirectories
         cart.py 25 lines: FreeCart
@@ -106,7 +103,8 @@ fn since_keeps_what_this_branch_changed_down_to_the_symbol() {
         2 symbols found
         shop/cart.py:23-25 class FreeCart(Cart)
         shop/cart.py:24-25 def FreeCart.total(self, country)
-    "#]].assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
+    "#]]
+    .assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
 }
 
 #[test]
@@ -157,5 +155,6 @@ fn log_follows_a_symbol_through_moves_renames_and_merges() {
         $ log fee
         c/d.py:1-3 function fee: 0 commits
         warning: this clone is shallow, so the history ends early; run `git fetch --unshallow`
-    "#]].assert_eq(&ids.lines().fold(text, |text, id| text.replace(id, "ID")));
+    "#]]
+    .assert_eq(&ids.lines().fold(text, |text, id| text.replace(id, "ID")));
 }

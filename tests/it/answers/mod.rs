@@ -1,5 +1,6 @@
 //! What the commands answer, on small repositories.
 
+mod ask;
 mod bad_input;
 mod budgets;
 mod changes;

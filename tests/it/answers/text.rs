@@ -76,7 +76,8 @@ fn matches_are_grouped_by_file_and_symbol() {
         error: "../home" is outside the root
         hint: name a path in ROOT
         [exit 2]
-    "#]].assert_eq(&transcript(&repo, &commands.map(str::trim_end)));
+    "#]]
+    .assert_eq(&transcript(&repo, &commands.map(str::trim_end)));
 }
 
 #[test]
@@ -125,5 +126,13 @@ fn no_answer_shows_a_secret() {
         assert!(answer.contains("masked>"), "{command}: {answer}");
         assert!([&token, &password, &key].iter().all(|secret| !answer.contains(&secret[..8])), "{command}: {answer}");
     }
-    expect![[""]].assert_eq(&transcript(&repo, &["lines a.py 1 4"]));
+    expect![[r#"
+        $ lines a.py 1 4
+        a.py:1-4 of 11 lines
+        1|TOKEN = '<masked>'  [secret masked]
+        2|KEY = '''-----BEGIN PRIVATE KEY-----
+        3|<masked>  [secret masked]
+        4|-----END PRIVATE KEY-----'''
+    "#]]
+    .assert_eq(&transcript(&repo, &["lines a.py 1 4"]));
 }

@@ -1,0 +1,130 @@
+//! Symbols ranked for a question in plain words, with no model and no network.
+
+mod neighbours;
+mod question;
+mod relevance;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::listing::Listing;
+use super::page::counted;
+use super::selector::files_at;
+use super::source::Sources;
+use super::warnings::Warnings;
+use super::{Answer, Budget, Since, facts_of, require_files};
+use crate::error::{Error, Result};
+use crate::index::{View, Workspace};
+use crate::lang::words::Terms;
+use crate::resolve::{Files, Target};
+
+/// What is left of the score of a test or of vendored code, and of what declares rather than does.
+const ASIDE: f32 = 0.5;
+const DECLARATION: f32 = 0.8;
+/// A longer passage is likelier to be where the work is done.
+const SIZE: f32 = 0.04;
+/// A file's further symbols wait until the other files have had their turn.
+const OF_ONE_FILE: usize = 3;
+
+pub struct Request<'a> {
+    pub question: &'a str,
+    pub has_signatures: bool,
+    pub path: Option<&'a str>,
+    pub limit: usize,
+    pub budget: Budget,
+}
+
+#[derive(Serialize)]
+pub struct Ask {
+    /// How many symbols have any word of the question, of which `symbols` holds the best.
+    total: usize,
+    symbols: Vec<Listing>,
+    warnings: Warnings,
+    #[serde(skip)]
+    has_signatures: bool,
+}
+
+pub fn ask(workspace: &Workspace, view: &View, request: &Request<'_>, since: Option<&Since<'_>>) -> Result<Ask> {
+    require_files(view)?;
+    let mut terms = Terms::default();
+    let ideas = question::ideas(request.question, &mut terms);
+    if ideas.is_empty() {
+        return Err(Error::new("the question has no word").hint("say what the code does; `grep` finds other text"));
+    }
+    let mut candidates = view.with_lexicon(|lexicon| relevance::candidates(view, lexicon, &ideas))?;
+    let support = neighbours::support(view, &candidates);
+    if let Some(path) = request.path {
+        let files: FxHashSet<_> = files_at(workspace, view, path)?.into_iter().collect();
+        candidates.retain(|each| files.contains(&each.target.file));
+    }
+    candidates.retain(|each| since.is_none_or(|since| since.has_symbol(each.target)));
+
+    let test = terms.of("test");
+    let aside = if ideas.iter().any(|idea| idea.typed == Some(test)) { DECLARATION } else { ASIDE };
+    let scored = candidates.iter().map(|each| {
+        let factors = [(each.is_aside, aside), (each.is_declaration, DECLARATION)];
+        let prior = factors.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product::<f32>();
+        let evidence = each.own + each.setting + support.get(&each.target).unwrap_or(&0.0);
+        (evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()), each.target)
+    });
+    let (mut best, limit) = (scored.collect::<Vec<_>>(), request.limit.min(request.budget.most_lines()));
+    keep_best(&mut best, limit.saturating_mul(20), |&scored| scored);
+    let mut counts = FxHashMap::<_, usize>::default();
+    best.sort_by_cached_key(|(_, target)| {
+        *counts.entry(target.file).and_modify(|count| *count += 1).or_default() / OF_ONE_FILE
+    });
+    best.truncate(limit);
+
+    let (mut sources, mut warnings) = (Sources::new(view), Warnings::default());
+    warnings.rest_on_files(view, best.iter().map(|(_, target)| target.file));
+    let list = |(_, target): (f32, Target)| match target.symbol.some() {
+        None => Ok(Listing::of_file(view.path(target.file), facts_of(view, target.file)?)),
+        Some(_) if request.has_signatures => Listing::signed_of(&mut sources, target),
+        Some(_) => Listing::of(view, target),
+    };
+    let symbols = best.into_iter().map(list).collect::<Result<_>>()?;
+    Ok(Ask { total: candidates.len(), symbols, warnings, has_signatures: request.has_signatures })
+}
+
+/// Sorts the `count` items with the highest scores, and drops the others. Equal ones keep the order of paths.
+fn keep_best<T>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -> (f32, Target)) {
+    let order = |a: &T, b: &T| {
+        let ((a_score, a), (b_score, b)) = (key(a), key(b));
+        b_score.total_cmp(&a_score).then((a.file.0, a.symbol).cmp(&(b.file.0, b.symbol)))
+    };
+    if count < items.len() {
+        items.select_nth_unstable_by(count, order);
+        items.truncate(count);
+    }
+    items.sort_unstable_by(order);
+}
+
+impl Answer for Ask {
+    fn text(&self, budget: Budget) -> Result<String> {
+        budget.fit(|page| {
+            let anchors = page.take(self.symbols.len());
+            let signatures = page.take(if self.has_signatures { anchors } else { 0 });
+            match self.total {
+                0 => page.row("no symbol has a word of the question; `grep` searches the other files too"),
+                total => page.row(format_args!(
+                    "the best {} of {}, by words alone",
+                    self.symbols.len(),
+                    counted(total, "symbol")
+                )),
+            }
+            self.warnings.write(page);
+            for (index, symbol) in self.symbols[..anchors].iter().enumerate() {
+                page.row(symbol.row(index < signatures));
+            }
+            if anchors < self.symbols.len() {
+                page.cut(counted(self.symbols.len() - anchors, "symbol"), "raise --budget");
+            } else if self.has_signatures && signatures < anchors {
+                page.cut(counted(anchors - signatures, "signature"), "raise --budget");
+            }
+        })
+    }
+
+    fn is_negative(&self) -> bool {
+        self.total == 0
+    }
+}
