@@ -15,6 +15,8 @@ mod reference;
 mod structure;
 mod symbol;
 
+use std::ops::Range;
+
 pub use builder::{Builder, Extent, Passage, Position};
 pub use expr::{Expr, Space};
 use ids::record;
@@ -151,6 +153,25 @@ impl Facts {
         let symbols_nest = facts.symbols().all(|(id, symbol)| symbol.parent.some().is_none_or(|parent| parent < id));
         let scopes_nest = facts.scopes().all(|(id, scope)| scope.parent.some().is_none_or(|parent| parent < id));
         if symbols_nest && scopes_nest { Ok(facts) } else { Err(Damaged) }
+    }
+
+    /// The addresses of each table of records, and the width of a record.
+    pub fn tables(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        fn place<T>(table: &[T]) -> (Range<usize>, usize) {
+            (table.as_ptr_range().start.addr()..table.as_ptr_range().end.addr(), size_of::<T>())
+        }
+        let Self { name_ends, symbols, symbols_by_name, parameters, scopes, imports, exprs, lists, .. } = self;
+        [
+            place(name_ends),
+            place(symbols),
+            place(symbols_by_name),
+            place(parameters),
+            place(scopes),
+            place(imports),
+            place(exprs),
+            place(lists),
+        ]
+        .into_iter()
     }
 
     /// The number under which `lang` registers the file's dialect.

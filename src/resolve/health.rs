@@ -5,7 +5,7 @@ use crate::facts::{Facts, Reference, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
-    Linked(Target),
+    Linked(Target, Confidence),
     /// It calls this function, which does not take that many arguments, or none of these names.
     Miscalled(Target),
     /// The place that must hold the name is known, and lacks it.
@@ -42,7 +42,7 @@ impl<'a> Resolver<'a> {
         };
         self.ask(judge).map_or(Some(Health::Undecided), |(health, _)| health).unwrap_or_else(|| {
             match self.meaning(file, reference) {
-                Meaning::Linked { targets, .. } => Health::Linked(targets[0]),
+                Meaning::Linked { targets, confidence } => Health::Linked(targets[0], confidence),
                 Meaning::NameOnly => Health::Undecided,
                 Meaning::Dangling | Meaning::Outside => Health::Outside,
             }
@@ -60,7 +60,15 @@ impl<'a> Resolver<'a> {
             class @ Value::Type(_) => self.slice(&file.rules.constructors(self, self.instance(class))),
             _ => return None,
         };
-        let refuses = |hit: &Hit<'a>| hit.def.kind().is_callable() && !overloads::takes_count(*hit, arguments);
+        // A parameter that is given the type `void` may be left out.
+        let lacks_only_void = |hit: &Hit<'a>| {
+            let left_out = hit.passed_parameters().get(arguments.exprs.len()..).unwrap_or(&[]);
+            let is_void = |value: Value<'a>| value.is_void() || value == Value::Nothing;
+            !left_out.is_empty() && left_out.iter().all(|parameter| is_void(self.parameter_type(*hit, parameter)))
+        };
+        let refuses = |hit: &Hit<'a>| {
+            hit.def.kind().is_callable() && !overloads::takes_count(*hit, arguments) && !lacks_only_void(hit)
+        };
         hits.iter().all(refuses).then(|| self.representative(hits.first()?.def).target()).flatten()
     }
 }

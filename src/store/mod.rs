@@ -3,6 +3,7 @@
 //! Invariant: a snapshot depends on its source tree and on [`VERSION`], and on nothing else. Only
 //! committed content is ever written.
 
+mod columns;
 mod listing;
 mod retention;
 mod shard;

@@ -3,9 +3,9 @@
 //! A shard may come from a teammate, so nothing in it is used before it is checked.
 
 use rkyv::rancor::Failure;
-use rkyv::with::AsVec;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::columns;
 use super::listing::ListedFile;
 use crate::error::{Context, Result};
 use crate::facts::{Damaged, Facts};
@@ -48,17 +48,17 @@ impl Key {
 
 /// In the order of the files' names.
 #[derive(rkyv::Archive, rkyv::Serialize)]
-struct Shard<'a> {
-    files: Vec<ShardFile<'a>>,
+struct Shard {
+    files: Vec<ShardFile>,
 }
 
 #[derive(rkyv::Archive, rkyv::Serialize)]
-struct ShardFile<'a> {
+struct ShardFile {
     key: Key,
-    /// The xxh3 of the block.
+    /// The xxh3 of `block`.
     checksum: u64,
-    #[rkyv(with = AsVec)]
-    block: &'a [u8],
+    /// As [`columns::encode`] leaves it.
+    block: Vec<u8>,
 }
 
 /// The files of one directory, shard by shard. A shard may be left with none.
@@ -77,7 +77,10 @@ pub(super) fn number_for(name: &str, count: usize) -> usize {
 }
 
 pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]>) -> Result<Vec<u8>> {
-    let files = keys.iter().map(|&key| block_of(key).map(|block| ShardFile { key, checksum: xxh3_64(block), block }));
+    let files = keys.iter().map(|&key| {
+        let block = columns::encode(block_of(key)?).cannot(|| "encode a shard")?;
+        Ok(ShardFile { key, checksum: xxh3_64(&block), block })
+    });
     let shard = Shard { files: files.collect::<Result<_>>()? };
     rkyv::api::high::to_bytes_in::<_, Failure>(&shard, Vec::new()).cannot(|| "encode a shard")
 }
@@ -91,10 +94,11 @@ pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::R
 /// The blocks of a shard, each under the key that the shard claims for it.
 pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
     let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
-    let shard = rkyv::access::<ArchivedShard<'_>, Failure>(&bytes).map_err(|_| Damaged)?;
+    let shard = rkyv::access::<ArchivedShard, Failure>(&bytes).map_err(|_| Damaged)?;
     let checked = shard.files.iter().map(|file| {
-        let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&file.block)?.dialect() == file.key.dialect;
-        if is_sound { Ok((file.key, file.block.to_vec())) } else { Err(Damaged) }
+        let block = columns::decode(&file.block)?;
+        let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&block)?.dialect() == file.key.dialect;
+        if is_sound { Ok((file.key, block)) } else { Err(Damaged) }
     });
     checked.collect()
 }

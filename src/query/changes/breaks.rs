@@ -4,14 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::comparison::Comparison;
-use super::matching::Difference;
+use super::judge::Judge;
 use crate::error::Result;
-use crate::facts::{Facts, Posting, Reference, Role};
+use crate::facts::{Facts, NameId, Posting, Reference, Role};
 use crate::query::facts_of;
-use crate::query::graph::qualified_name;
-use crate::query::page::Page;
-use crate::query::rank::standing;
-use crate::query::source::{CONTEXT_WIDTH, Line, Sources};
+use crate::query::page::{Page, joined};
+use crate::query::rank::{Standing, standing};
+use crate::query::source::Line;
 use crate::resolve::{self, FileId, Files, Health, Target, paths};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -39,16 +38,6 @@ pub struct Break {
     pub site: Target,
 }
 
-/// What the older version of a file made of one name.
-#[derive(Default)]
-struct Before {
-    target: Option<Target>,
-    /// The enclosing symbols in which it had each kind of fault already.
-    missing: FxHashSet<String>,
-    undecided: FxHashSet<String>,
-    miscalled: FxHashSet<String>,
-}
-
 /// In the order of paths and lines, tests last.
 pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let Comparison { old, new, .. } = *comparison;
@@ -58,6 +47,8 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         None => new.files(),
     };
     files.extend(comparison.files.iter().filter_map(|file| file.2));
+    // Nobody mends vendored or generated code by hand, and minified names mean nothing from one version to the next.
+    files.retain(|&file| standing(new.path(file)) != Standing::Foreign);
     files.sort_by_cached_key(|&file| (standing(new.path(file)), new.path(file)));
     files.dedup();
 
@@ -73,7 +64,7 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         .collect();
     for (_, sites) in &mut suspects {
         sites.retain(|&(reference, health)| match health {
-            Health::Linked(_) => false,
+            Health::Linked(..) => false,
             Health::Outside => reference.role == Role::Import,
             _ => true,
         });
@@ -114,7 +105,7 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
             let spelled = |id| facts.last_name(id).unwrap_or("").to_owned();
             facts.imports().iter().map(|import| (facts.name(import.name).to_owned(), spelled(import.target))).collect()
         };
-        let wildcards = |facts: &Facts| facts.imports_named(crate::facts::NameId::NONE).count();
+        let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
         if wildcards(was) > is.map_or(0, wildcards)
             || is.is_none_or(|is| !is.settings().eq(was.settings())) && was.settings().next().is_some()
         {
@@ -124,7 +115,7 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
         names.extend(is.is_none().then(|| paths::file_name(path).split('.').next().unwrap_or("").to_owned()));
     }
     for difference in &comparison.differences {
-        let Some(target) = difference.old.filter(|_| is_gone(difference) || difference.has_new_signature) else {
+        let Some(target) = difference.old.filter(|_| difference.is_gone() || difference.has_new_signature) else {
             continue;
         };
         names.extend(resolve::spellings(old, target));
@@ -139,137 +130,6 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
     Ok(Some(names))
 }
 
-fn is_gone(difference: &Difference) -> bool {
-    difference.new.is_none() || difference.is_renamed || difference.is_moved
-}
-
-struct Judge<'c> {
-    comparison: &'c Comparison<'c>,
-    sources: Sources<'c>,
-    /// Positions of differences: by the older symbol, by the newer one, and by a name that is gone.
-    by_old: FxHashMap<Target, usize>,
-    by_new: FxHashMap<Target, usize>,
-    by_name: FxHashMap<(&'static str, &'c str), usize>,
-}
-
-impl<'c> Judge<'c> {
-    fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
-        let (by_old, by_new, by_name) = Default::default();
-        let mut judge = Self { comparison, sources: Sources::new(comparison.new), by_old, by_new, by_name };
-        for (index, difference) in comparison.differences.iter().enumerate() {
-            judge.by_old.extend(difference.old.map(|old| (old, index)));
-            judge.by_new.extend(difference.new.map(|new| (new, index)));
-            if let Some(old) = difference.old.filter(|_| is_gone(difference)) {
-                let facts = facts_of(comparison.old, old.file)?;
-                let key = (comparison.old.rules(facts).traits().family, facts.name(facts.symbol(old.symbol).name));
-                judge.by_name.entry(key).or_insert(index);
-            }
-        }
-        Ok(judge)
-    }
-
-    fn file(
-        &mut self,
-        file: FileId,
-        sites: &[(Reference, Health)],
-        earlier: Option<(&Facts, &[(Reference, Health)])>,
-    ) -> Result<Vec<Break>> {
-        let Comparison { new, differences, .. } = self.comparison;
-        let within = |facts: &Facts, site: &Reference| site.within.some().map(|id| facts.qualified_name(id));
-        let mut before = FxHashMap::<&str, Before>::default();
-        for (facts, (site, health)) in
-            earlier.iter().flat_map(|&(facts, sites)| sites.iter().map(move |site| (facts, site)))
-        {
-            let (before, place) =
-                (before.entry(facts.name(site.name)).or_default(), within(facts, site).unwrap_or_default());
-            match *health {
-                // Of several symbols with one name, the one that changed explains a fault.
-                Health::Linked(target) if self.by_old.contains_key(&target) => before.target = Some(target),
-                Health::Linked(target) => _ = before.target.get_or_insert(target),
-                Health::Missing => _ = before.missing.insert(place),
-                Health::Miscalled(_) => _ = before.miscalled.insert(place),
-                Health::Undecided | Health::Outside => _ = before.undecided.insert(place),
-            }
-        }
-        let (facts, nothing, mut breaks) = (facts_of(new, file)?, Before::default(), Vec::new());
-        let family = new.rules(facts).traits().family;
-        for (site, health) in sites {
-            let (name, within) = (facts.name(site.name), within(facts, site));
-            let (before, place) = (before.get(name).unwrap_or(&nothing), within.as_deref().unwrap_or(""));
-            let is_untouched = !self.comparison.has_edited(file, site.line);
-            let is_old_fault =
-                |places: &FxHashSet<String>| places.contains(place) || is_untouched && before.target.is_none();
-            let gone = before
-                .target
-                .and_then(|target| self.by_old.get(&target).copied())
-                .filter(|&index| is_gone(&differences[index]));
-            let (fault, cause) = match *health {
-                Health::Miscalled(callee) if !before.miscalled.contains(place) => {
-                    let cause = self.by_new.get(&callee).copied().filter(|&index| !differences[index].is_implied);
-                    let is_resigned = cause.is_some_and(|index| differences[index].has_new_signature);
-                    if !is_resigned && (!is_untouched || is_old_fault(&before.undecided)) {
-                        continue;
-                    }
-                    (Fault::Arguments, cause)
-                }
-                Health::Missing if !is_old_fault(&before.missing) => {
-                    let cause =
-                        gone.or_else(|| self.by_name.get(&(family, name)).copied().filter(|_| before.target.is_none()));
-                    if cause.is_none() && (before.target.is_none() || !is_untouched && !before.missing.is_empty()) {
-                        continue;
-                    }
-                    (Fault::Dangling, cause)
-                }
-                Health::Undecided | Health::Outside if is_untouched && !is_old_fault(&before.undecided) => {
-                    let Some(index) = gone.filter(|&index| self.leaves_nothing(&differences[index], site, *health))
-                    else {
-                        continue;
-                    };
-                    (Fault::Dangling, Some(index))
-                }
-                _ => continue,
-            };
-            breaks.push(Break {
-                path: new.path(file).to_owned(),
-                line: site.line,
-                name: name.to_owned(),
-                fault,
-                within,
-                reason: self.reason(name, *health, cause)?,
-                source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
-                cause,
-                site: Target { file, symbol: site.within },
-            });
-        }
-        Ok(breaks)
-    }
-
-    /// Whether a site that the resolver cannot follow any more is sure to have lost its symbol. One that
-    /// was merely removed may now come from outside the repository, through a base or a re-export.
-    fn leaves_nothing(&self, difference: &Difference, site: &Reference, health: Health) -> bool {
-        let Comparison { old, new, .. } = *self.comparison;
-        let lost_its_file = difference.old.is_some_and(|target| new.find(old.path(target.file)).is_none());
-        difference.is_renamed && health == Health::Undecided || site.role == Role::Import && lost_its_file
-    }
-
-    fn reason(&self, name: &str, health: Health, cause: Option<usize>) -> Result<String> {
-        let Comparison { old, new, differences, .. } = self.comparison;
-        if let Health::Miscalled(callee) = health {
-            return Ok(format!("the arguments no longer fit {}", qualified_name(new, callee)?));
-        }
-        let Some(Difference { old: Some(was), new: now, is_renamed, .. }) = cause.map(|index| differences[index])
-        else {
-            return Ok(format!("{name} is no longer found from here"));
-        };
-        let was = qualified_name(old, was)?;
-        Ok(match now {
-            None => format!("{was} is removed"),
-            Some(now) if is_renamed => format!("{was} is now {}", qualified_name(new, now)?),
-            Some(now) => format!("{was} moved to {}::{}", new.path(now.file), qualified_name(new, now)?),
-        })
-    }
-}
-
 /// Writes the first `shown`, of which the first `with_source` have their line.
 pub fn write(page: &mut Page, breaks: &[Break], shown: usize, with_source: usize) {
     let mut left = with_source;
@@ -282,7 +142,7 @@ pub fn write(page: &mut Page, breaks: &[Break], shown: usize, with_source: usize
                 page.row(format_args!(" {place}: {reason}"));
                 page.source(path, group.iter().filter_map(|each| each.source.as_ref()));
             } else {
-                let lines = crate::query::page::joined(group.iter().map(|each| each.line), ", ");
+                let lines = joined(group.iter().map(|each| each.line), ", ");
                 page.row(format_args!(" {place}, line {lines}: {reason}"));
             }
             left = left.saturating_sub(group.len());

@@ -26,6 +26,13 @@ pub struct Difference {
     pub is_implied: bool,
 }
 
+impl Difference {
+    /// Whether the older symbol is no longer where it was, under its name.
+    pub fn is_gone(&self) -> bool {
+        self.old.is_some() && (self.new.is_none() || self.is_renamed || self.is_moved)
+    }
+}
+
 struct Item<'v> {
     target: Target,
     symbol: &'v Symbol,

@@ -2,6 +2,7 @@
 
 pub(super) mod breaks;
 pub(super) mod comparison;
+mod judge;
 mod layout;
 pub(super) mod matching;
 mod reach;

@@ -50,7 +50,8 @@ fn names_comments_synonyms_and_tests_lead_to_the_symbol() {
         error: the question has no word
         hint: say what the code does; `grep` finds other text
         [exit 2]
-    "#]].assert_eq(&transcript(&repo, &["ask owes", "ask owes --mode index", "ask zebra", "ask ?"]));
+    "#]]
+    .assert_eq(&transcript(&repo, &["ask owes", "ask owes --mode index", "ask zebra", "ask ?"]));
 }
 
 #[test]

@@ -1,0 +1,207 @@
+//! Decides whether a reference that is not sound now is the fault of the change.
+//!
+//! A false alarm stops a commit, and the resolver cannot follow everything. So a site counts only if it
+//! was sound before, or if the change took away the very thing that it spells.
+
+use rustc_hash::FxHashMap;
+
+use super::breaks::{Break, Fault};
+use super::comparison::Comparison;
+use super::matching::Difference;
+use crate::error::Result;
+use crate::facts::{Expr, Facts, Posting, Reference, Role, SymbolKind};
+use crate::query::facts_of;
+use crate::query::graph::{named_by, qualified_name};
+use crate::query::source::{CONTEXT_WIDTH, Sources};
+use crate::resolve::{Confidence, FileId, Files, Health, Target};
+
+pub struct Judge<'c> {
+    comparison: &'c Comparison<'c>,
+    sources: Sources<'c>,
+    /// Positions of differences: by the older symbol, by the newer one, and by a name that is gone.
+    by_old: FxHashMap<Target, usize>,
+    by_new: FxHashMap<Target, usize>,
+    by_name: FxHashMap<(&'static str, &'c str), usize>,
+}
+
+/// A site that is in doubt.
+struct Suspect<'s> {
+    facts: &'s Facts,
+    site: Reference,
+    is_untouched: bool,
+    /// The sites of the older file that spell its name: in the same symbol if it had any there, or else all.
+    before: Vec<Health>,
+    is_same_place: bool,
+}
+
+impl Suspect<'_> {
+    fn links_before(&self) -> impl Iterator<Item = (Target, Confidence)> {
+        self.before.iter().filter_map(|health| match *health {
+            Health::Linked(target, confidence) => Some((target, confidence)),
+            _ => None,
+        })
+    }
+
+    fn was_sound(&self) -> bool {
+        !self.before.is_empty() && self.links_before().count() == self.before.len()
+    }
+}
+
+impl<'c> Judge<'c> {
+    pub fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
+        let (by_old, by_new, by_name) = Default::default();
+        let mut judge = Self { comparison, sources: Sources::new(comparison.new), by_old, by_new, by_name };
+        let Comparison { old, new, .. } = *comparison;
+        for (index, difference) in comparison.differences.iter().enumerate() {
+            judge.by_old.extend(difference.old.map(|old| (old, index)));
+            judge.by_new.extend(difference.new.map(|new| (new, index)));
+            if let Some(was) = difference.old.filter(|_| difference.is_gone()) {
+                let facts = facts_of(old, was.file)?;
+                let name = facts.name(facts.symbol(was.symbol).name);
+                // While other types have a member of that name, a new site may mean one of those.
+                let is_member = facts.symbol(facts.symbol(was.symbol).parent).kind.is_nominal();
+                if difference.is_renamed || !is_member || new.posted(Posting::Defines, name).is_empty() {
+                    judge.by_name.entry((old.rules(facts).traits().family, name)).or_insert(index);
+                }
+            }
+        }
+        Ok(judge)
+    }
+
+    /// `earlier` is the older version of the file, with its sites of the same names.
+    pub fn file(
+        &mut self,
+        file: FileId,
+        sites: &[(Reference, Health)],
+        earlier: Option<(&Facts, &[(Reference, Health)])>,
+    ) -> Result<Vec<Break>> {
+        let new = self.comparison.new;
+        let within = |facts: &Facts, site: &Reference| site.within.some().map(|id| facts.qualified_name(id));
+        let mut by_name = FxHashMap::<&str, FxHashMap<_, Vec<Health>>>::default();
+        for (facts, (site, health)) in
+            earlier.iter().flat_map(|&(facts, sites)| sites.iter().map(move |site| (facts, site)))
+        {
+            let known = by_name.entry(facts.name(site.name)).or_default().entry(within(facts, site)).or_default();
+            known.extend(Some(*health).filter(|health| !known.contains(health)));
+        }
+        let (facts, mut breaks) = (facts_of(new, file)?, Vec::new());
+        for &(site, health) in sites {
+            let (name, within) = (facts.name(site.name), within(facts, &site));
+            let (places, is_untouched) = (by_name.get(name), !self.comparison.has_edited(file, site.line));
+            let here = places.and_then(|places| places.get(&within));
+            let before = here
+                .cloned()
+                .unwrap_or_else(|| places.iter().flat_map(|places| places.values().flatten().copied()).collect());
+            let suspect = Suspect { facts, site, is_untouched, before, is_same_place: here.is_some() };
+            let verdict = match health {
+                Health::Miscalled(callee) => self.miscalled(&suspect, callee)?.map(|cause| (Fault::Arguments, cause)),
+                Health::Missing => self.missing(&suspect)?.map(|cause| (Fault::Dangling, cause)),
+                _ => self.lost(&suspect, health).map(|cause| (Fault::Dangling, Some(cause))),
+            };
+            let Some((fault, cause)) = verdict else { continue };
+            breaks.push(Break {
+                path: new.path(file).to_owned(),
+                line: site.line,
+                name: name.to_owned(),
+                fault,
+                within,
+                reason: self.reason(name, health, cause)?,
+                source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
+                cause,
+                site: Target { file, symbol: site.within },
+            });
+        }
+        Ok(breaks)
+    }
+
+    /// The difference that took away what the site led to.
+    fn gone(&self, suspect: &Suspect<'_>) -> Option<usize> {
+        let causes = suspect.links_before().filter_map(|(target, _)| self.by_old.get(&target).copied());
+        causes.filter(|&index| self.comparison.differences[index].is_gone()).min()
+    }
+
+    /// `Some` for a break, with its cause if one difference is that.
+    fn miscalled(&self, suspect: &Suspect<'_>, callee: Target) -> Result<Option<Option<usize>>> {
+        let Comparison { old, new, differences, .. } = self.comparison;
+        if suspect.before.iter().any(|health| matches!(health, Health::Miscalled(_))) {
+            return Ok(None);
+        }
+        let cause = self.by_new.get(&callee).copied().filter(|&index| !differences[index].is_implied);
+        let has_names = match suspect.facts.expr(suspect.site.expr) {
+            Expr::Call { arguments, .. } | Expr::Construct { arguments, .. } => {
+                suspect.facts.list(arguments).iter().any(|&each| matches!(suspect.facts.expr(each), Expr::Named { .. }))
+            }
+            _ => false,
+        };
+        let shape = |facts: &'c Facts, target: Target| -> Vec<_> {
+            let parameters = facts.parameters(facts.symbol(target.symbol)).iter();
+            parameters.map(|each| (each.flags, has_names.then(|| facts.name(each.name)))).collect()
+        };
+        let is_reshaped = match cause.and_then(|index| differences[index].old) {
+            Some(was) => shape(facts_of(old, was.file)?, was) != shape(facts_of(new, callee.file)?, callee),
+            None => false,
+        };
+        Ok((is_reshaped || suspect.is_untouched && suspect.is_same_place && suspect.was_sound()).then_some(cause))
+    }
+
+    /// `Some` for a break, with its cause if one difference is that.
+    fn missing(&self, suspect: &Suspect<'_>) -> Result<Option<Option<usize>>> {
+        let Comparison { old, new, differences, .. } = self.comparison;
+        if suspect.before.contains(&Health::Missing) {
+            return Ok(None);
+        }
+        let traits = new.rules(suspect.facts).traits();
+        // Where the platform's globals are not known, a bare name that is new in a file may be one of them.
+        let may_be_platforms = traits.is_dynamic
+            && suspect.before.is_empty()
+            && matches!(named_by(suspect.facts, suspect.site), Expr::Name { .. });
+        let by_name = || {
+            self.by_name
+                .get(&(traits.family, suspect.facts.name(suspect.site.name)))
+                .copied()
+                .filter(|_| !may_be_platforms)
+        };
+        let is_new_code = !suspect.is_untouched && !suspect.is_same_place;
+        let Some(cause) =
+            self.gone(suspect).filter(|_| !is_new_code).or_else(|| by_name().filter(|_| !suspect.is_untouched))
+        else {
+            let was_proven = suspect.was_sound() && suspect.links_before().all(|(_, how)| how == Confidence::Exact);
+            return Ok((suspect.is_untouched && was_proven).then_some(None));
+        };
+        // An interface may only have added to a global of the platform, which is still there.
+        let was = differences[cause].old.expect("what is gone has an older side");
+        let was_interface = facts_of(old, was.file)?.symbol(was.symbol).kind == SymbolKind::Interface;
+        let is_global =
+            suspect.site.role != Role::Import && suspect.facts.imports_named(suspect.site.name).next().is_none();
+        Ok((!(traits.is_dynamic && was_interface && is_global && !differences[cause].is_renamed))
+            .then_some(Some(cause)))
+    }
+
+    /// For a site that the resolver cannot follow any more, the difference that is sure to have broken it.
+    /// A symbol that was merely removed may now come from outside, through a base or a re-export.
+    fn lost(&self, suspect: &Suspect<'_>, health: Health) -> Option<usize> {
+        let Comparison { old, new, differences, .. } = self.comparison;
+        let cause = self.gone(suspect).filter(|_| suspect.is_untouched && suspect.was_sound())?;
+        let lost_its_file = differences[cause].old.is_some_and(|target| new.find(old.path(target.file)).is_none());
+        (differences[cause].is_renamed && health == Health::Undecided
+            || suspect.site.role == Role::Import && lost_its_file)
+            .then_some(cause)
+    }
+
+    fn reason(&self, name: &str, health: Health, cause: Option<usize>) -> Result<String> {
+        let Comparison { old, new, differences, .. } = self.comparison;
+        if let Health::Miscalled(callee) = health {
+            return Ok(format!("the arguments no longer fit {}", qualified_name(new, callee)?));
+        }
+        let Some(Difference { old: Some(was), new: now, is_renamed, .. }) = cause.map(|index| differences[index])
+        else {
+            return Ok(format!("{name} is no longer found from here"));
+        };
+        let was = qualified_name(old, was)?;
+        Ok(match now {
+            None => format!("{was} is removed"),
+            Some(now) if is_renamed => format!("{was} is now {}", qualified_name(new, now)?),
+            Some(now) => format!("{was} moved to {}::{}", new.path(now.file), qualified_name(new, now)?),
+        })
+    }
+}
