@@ -158,7 +158,7 @@ impl<'a> Compactor<'a> {
 
     fn later_local(&self, expr: Expr) -> Option<ExprId> {
         match expr {
-            Expr::Name { space, name, scope } if matches!(space, Space::Any | Space::Value | Space::Call) => {
+            Expr::Name { space: Space::Any | Space::Value | Space::Call, name, scope } => {
                 self.builder.locals.declared_later(&self.builder.scopes, scope, name)
             }
             _ => None,

@@ -142,6 +142,13 @@ impl ProblemKind {
     }
 }
 
+pub struct Table {
+    pub addresses: Range<usize>,
+    pub width: usize,
+    /// Whether a record tends to differ little from the one before it, as lines and positions do.
+    pub is_gradual: bool,
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("the stored facts are damaged")]
 pub struct Damaged;
@@ -155,23 +162,22 @@ impl Facts {
         if symbols_nest && scopes_nest { Ok(facts) } else { Err(Damaged) }
     }
 
-    /// The addresses of each table of records, and the width of a record.
-    pub fn tables(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        fn place<T>(table: &[T]) -> (Range<usize>, usize) {
-            (table.as_ptr_range().start.addr()..table.as_ptr_range().end.addr(), size_of::<T>())
+    /// Where the records lie, for a store that wants to compress them.
+    pub fn tables(&self) -> [Table; 8] {
+        fn table<T>(records: &[T], is_gradual: bool) -> Table {
+            let Range { start, end } = records.as_ptr_range();
+            Table { addresses: start.addr()..end.addr(), width: size_of::<T>(), is_gradual }
         }
-        let Self { name_ends, symbols, symbols_by_name, parameters, scopes, imports, exprs, lists, .. } = self;
         [
-            place(name_ends),
-            place(symbols),
-            place(symbols_by_name),
-            place(parameters),
-            place(scopes),
-            place(imports),
-            place(exprs),
-            place(lists),
+            table(&self.name_ends, true),
+            table(&self.symbols, true),
+            table(&self.symbols_by_name, true),
+            table(&self.parameters, true),
+            table(&self.scopes, true),
+            table(&self.imports, true),
+            table(&self.exprs, false),
+            table(&self.lists, false),
         ]
-        .into_iter()
     }
 
     /// The number under which `lang` registers the file's dialect.

@@ -248,8 +248,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn posted_ids(&self, posting: Posting, name: &str) -> &'a [FileId] {
-        *self
-            .posted
+        self.posted
             .borrow_mut()
             .entry((posting, self.text(name)))
             .or_insert_with(|| self.slice(&self.files.posted(posting, name)))

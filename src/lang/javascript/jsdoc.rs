@@ -170,7 +170,7 @@ impl Extract<'_> {
         for item in tag.type_text.split(',') {
             let mut words = item.split_whitespace().filter(|word| *word != "*");
             if let Some(name) = words.next() {
-                bind(words.last().unwrap_or(name), Some(name));
+                bind(words.next_back().unwrap_or(name), Some(name));
             }
         }
     }

@@ -157,10 +157,10 @@ impl Extract<'_> {
             Binder::Import { scope, lines } => _ = self.facts.import(scope, name.text(), value, lines),
             Binder::Assignment if self.facts.assign(name.text(), value) => {}
             Binder::Assignment => {
-                if let Some(variable) = self.visible_symbol(name.text()) {
-                    if self.facts.symbol(variable).kind == SymbolKind::Variable {
-                        self.facts.widen(variable, value);
-                    }
+                if let Some(variable) = self.visible_symbol(name.text())
+                    && self.facts.symbol(variable).kind == SymbolKind::Variable
+                {
+                    self.facts.widen(variable, value);
                 }
                 let written = self.facts.refer_to_name(name, Space::Value, Role::Write);
                 self.forget_narrowing(name, written);

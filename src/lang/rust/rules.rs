@@ -7,7 +7,15 @@ use crate::resolve::*;
 
 pub struct Rust;
 
-static PRELUDE: Prelude = Prelude::new("prelude.rs", include_str!("prelude.rs"));
+static PRELUDE: Prelude = Prelude::new(
+    "prelude.rs",
+    concat!(
+        include_str!("prelude/traits.rs"),
+        include_str!("prelude/values.rs"),
+        include_str!("prelude/collections.rs"),
+        include_str!("prelude/pointers.rs")
+    ),
+);
 
 impl Rules for Rust {
     fn traits(&self) -> &'static Traits {

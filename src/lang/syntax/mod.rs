@@ -48,6 +48,7 @@ macro_rules! vocabulary {
     };
     (@enum $name:ident $($variant:ident)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "the grammar chose the names")]
         pub enum $name {
             Other,
             $($variant),*

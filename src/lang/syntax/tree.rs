@@ -105,7 +105,7 @@ impl<'s, K: Kinds> Tree<'s, K> {
                 self.comments.push(start as usize..end as usize);
             } else if open.len() == MAX_DEPTH {
                 self.problems.push((ProblemKind::TooDeep, start as usize));
-            } else if !missing && !(named && node.is_extra() && !node.is_error()) {
+            } else if !(missing || named && node.is_extra() && !node.is_error()) {
                 // Tokens are found by their text, and asking for a field is slow.
                 let field = named
                     .then(|| cursor.field_id())

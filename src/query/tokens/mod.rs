@@ -117,9 +117,7 @@ fn merged_len(piece: &[u8]) -> usize {
     while let Some((_, part)) = ranks.iter().enumerate().filter_map(|(part, rank)| Some(((*rank)?, part))).min() {
         starts.remove(part + 1);
         ranks.remove(part + 1);
-        for changed in part.saturating_sub(1)..=part {
-            ranks[changed] = joined(&starts, changed);
-        }
+        (part.saturating_sub(1)..=part).for_each(|changed| ranks[changed] = joined(&starts, changed));
     }
     ranks.len()
 }
@@ -132,14 +130,14 @@ mod tests {
     fn the_count_follows_the_real_tokenizer_on_every_kind_of_text() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut noise =
-            |range: std::ops::Range<char>| (0..2000).map(|_| random.char(range.clone())).collect::<String>();
+            |range: std::ops::RangeInclusive<char>| (0..2000).map(|_| random.char(range.clone())).collect::<String>();
         let texts = [
             include_str!("../selector.rs").replace("\n\n", "\n"),
             "# 计算购物车中所有商品的总价，并按照会员等级打折。\n".to_owned(),
             "\tIt's Größenänderung, изменение размера, आकार बदलना, 🙂 and 1234567\t \n".to_owned(),
-            noise(' '..'~'),
-            noise('a'..'z'),
-            noise('一'..'龥'),
+            noise(' '..='~'),
+            noise('a'..='z'),
+            noise('一'..='龥'),
         ];
         for text in texts {
             let real = tiktoken_rs::cl100k_base_singleton().count_ordinary(&text);
