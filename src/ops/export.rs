@@ -1,7 +1,8 @@
 //! `export`
 
-use super::{AT, Kind, Operation, Parameter};
+use super::{AT, Kind, Operation, Parameter, Reply};
 use crate::query::export::{edges, symbols};
+use crate::query::{escaped, manifest_warnings};
 
 const WHAT: Parameter = Parameter::operand("what", "WHAT", Kind::Choice(&["symbols", "edges"]), "The table to print");
 
@@ -18,7 +19,11 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         call.with_view(|view| match call.arguments.text(WHAT) {
             "symbols" => call.reply(&symbols(view)?),
-            _ => call.reply(&edges(view)?),
+            _ => {
+                let notices =
+                    manifest_warnings(view).map(|warning| format!("warning: {}", escaped(&warning))).collect();
+                Ok(Reply { notices, ..call.reply(&edges(view)?)? })
+            }
         })
     },
 };

@@ -43,6 +43,7 @@ pub use budget::Budget;
 pub use cancellation::Cancellation;
 pub use escape::escaped;
 pub use since::Since;
+pub use warnings::manifest_warnings;
 
 use crate::error::{Error, Result};
 use crate::facts::Facts;

@@ -163,6 +163,7 @@ pub(super) fn import_lines(uses: &Uses) -> usize {
 pub(super) fn warn_of_gaps(warnings: &mut Warnings, view: &View, target: Target, uses: &Uses) -> Result<()> {
     let facts = facts_of(view, target.file)?;
     warnings.rest_on(view.path(target.file), facts);
+    warnings.rest_on_manifests(view, target.file);
     if uses.files_left > 0 {
         let (files, selector) = (counted(uses.files_left, "more file"), Listing::of(view, target)?.selector);
         warnings.add(format!("{files} with this name were not examined; see `refs {} --all`", word(&selector)));

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::page::{Page, counted};
-use crate::facts::{Facts, Problem};
+use super::rank::{Standing, standing};
+use crate::facts::{Facts, Problem, ProblemKind};
 use crate::index::View;
 use crate::resolve::{FileId, Files};
 
@@ -42,6 +43,14 @@ impl Warnings {
         }
     }
 
+    /// For an answer about the edges of `file`, which any manifest of its language may decide.
+    pub fn rest_on_manifests(&mut self, view: &View, file: FileId) {
+        let family = |file| view.dialect(file).rules().traits().family;
+        for (manifest, problem) in broken_manifests(view).filter(|&(manifest, _)| family(manifest) == family(file)) {
+            self.add(describe(view.path(manifest), &problem));
+        }
+    }
+
     pub fn write(&self, page: &mut Page) {
         for warning in self.0.iter().take(SHOWN) {
             page.row(format_args!("warning: {warning}"));
@@ -60,4 +69,15 @@ pub(super) fn describe(path: &str, problem: &Problem) -> String {
         0 => format!("{path} {what}"),
         line => format!("{path} {what} (line {line})"),
     }
+}
+
+/// Those among tests are left out, since most are broken on purpose. `status` lists them.
+fn broken_manifests(view: &View) -> impl Iterator<Item = (FileId, Problem)> {
+    let is_ours = |file| view.dialect(file).is_manifest() && standing(view.path(file)) == Standing::Product;
+    view.problems().into_iter().filter(move |&(file, problem)| problem.kind == ProblemKind::Manifest && is_ours(file))
+}
+
+/// For the log of a command whose answer has no place for warnings.
+pub fn manifest_warnings(view: &View) -> impl Iterator<Item = String> {
+    broken_manifests(view).map(|(file, problem)| describe(view.path(file), &problem))
 }

@@ -250,7 +250,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn mentions_parameters(value: Value<'_>) -> bool {
+pub(super) fn mentions_parameters(value: Value<'_>) -> bool {
     let any = |values: &[Value<'_>]| values.iter().any(|&value| mentions_parameters(value));
     match value {
         Value::Parameter(_) | Value::Projection(..) => true,

@@ -3,6 +3,8 @@
 use super::*;
 use crate::facts::{Flags, Parameter, SymbolKind};
 
+const MAX_NESTED_FITS: u32 = 8;
+
 /// How well an argument fits a parameter, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -65,6 +67,7 @@ impl<'a> Resolver<'a> {
             hit.def.kind().is_callable()
                 && (explicit.is_empty() || is_counted && type_parameters >= explicit.len())
                 && takes_count(*hit, arguments)
+                && (!explicit.is_empty() || !from.rules.traits().infers_before_selecting || self.can_infer(*hit))
                 && from.rules.is_accessible(self, hit.def, from)
         };
         hits.iter().copied().filter(admits).collect()
@@ -130,10 +133,38 @@ impl<'a> Resolver<'a> {
                     candidate.gathers = false;
                     candidate.arguments.push(passed_whole);
                 }
-                None => candidate.arguments.push((declared, self.fit(argument, declared, arguments.file))),
+                None => candidate.arguments.push(self.passed(hit, argument, declared, arguments.file)),
             }
         }
         (!candidate.has(Fit::No)).then_some(candidate)
+    }
+
+    /// The type of a parameter, and how the argument fits it.
+    fn passed(
+        &self,
+        callee: Hit<'a>,
+        argument: Value<'a>,
+        declared: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> (Value<'a>, Fit) {
+        let fit = self.fit(argument, declared, from);
+        let is_inferred = from.rules.traits().infers_before_selecting
+            && matches!(declared, Value::Parameter(def) if def.parent() == Some(callee.def));
+        match argument {
+            Value::Unknown | Value::Nothing => (declared, fit),
+            _ if is_inferred && fit == Fit::Widened => (self.widened(argument, from), Fit::Same),
+            _ => (declared, fit),
+        }
+    }
+
+    /// Whether the arguments can decide its type parameters, so that a call need not spell them out.
+    fn can_infer(&self, hit: Hit<'a>) -> bool {
+        let is_generic = hit.def.symbol().type_parameters.len.get() > 0;
+        !is_generic
+            || hit.def.parameters().iter().any(|parameter| {
+                let declared = self.aside(|| self.value(hit.def.file, parameter.value));
+                declared == Value::Unknown || calls::mentions_parameters(declared)
+            })
     }
 
     fn is_better(&self, one: &Candidate<'a>, other: &Candidate<'a>, from: &'a Source<'a>) -> bool {
@@ -149,6 +180,12 @@ impl<'a> Resolver<'a> {
                     _ if mine == theirs => true,
                     (Fit::Same, _) => true,
                     (_, Fit::Same) => false,
+                    // Whatever an unknown argument is, a type that is inferred from it fits it best.
+                    _ if from.rules.traits().infers_before_selecting
+                        && matches!(theirs, Value::Parameter(def) if def.parent() == Some(other.hit.def)) =>
+                    {
+                        false
+                    }
                     // A closure that gives a value prefers a function type that wants one.
                     (Fit::Widened, Fit::Converted) if self.signature(theirs, from).is_some() => true,
                     _ => self.fit(mine, theirs, from) > Fit::Maybe,
@@ -165,6 +202,14 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
+        // Bounds, signatures and conversions can each lead back to the types that they started from.
+        let outer = self.nested_fits.replace(self.nested_fits.get() + 1);
+        let fit = if outer < MAX_NESTED_FITS { self.fit_once(argument, parameter, from) } else { Fit::Maybe };
+        self.nested_fits.set(outer);
+        fit
+    }
+
+    fn fit_once(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
         if let Some(fit) = from.rules.conversion(self, argument, parameter) {
             return fit;
         }

@@ -30,6 +30,8 @@ pub struct Resolver<'a> {
     trace: Cell<Trace>,
     depth: Cell<u32>,
     gave_up: Cell<bool>,
+    /// Counted anew inside each remembered result, which must not depend on who asked for it.
+    pub(super) nested_fits: Cell<u32>,
 }
 
 /// Names a computation whose result depends on nothing else.
@@ -79,6 +81,7 @@ impl<'a> Resolver<'a> {
             trace: Cell::default(),
             depth: Cell::new(0),
             gave_up: Cell::new(false),
+            nested_fits: Cell::new(0),
         })
     }
 
@@ -135,7 +138,9 @@ impl<'a> Resolver<'a> {
         self.memo.borrow_mut().insert(key, Entry::InProgress);
         let outer = self.trace.take();
         self.depth.update(|depth| depth + 1);
+        let fits = self.nested_fits.take();
         let result = stacker::maybe_grow(STACK_RED_ZONE, STACK_GROWTH, compute);
+        self.nested_fits.set(fits);
         self.depth.update(|depth| depth - 1);
         let mut inner = self.trace.replace(outer);
         inner.height += 1;

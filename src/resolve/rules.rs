@@ -14,6 +14,8 @@ pub struct Traits {
     pub has_overloads: bool,
     /// Whether an overload that needs no conversion and gathers nothing beats all that do.
     pub selects_in_phases: bool,
+    /// Whether a generic method competes with its type parameters replaced by the types of the arguments.
+    pub infers_before_selecting: bool,
     /// Whether static members are reached only through the type, and the others only through objects.
     pub has_static_side: bool,
     /// Whether a type's members may be declared in extensions.
@@ -37,6 +39,7 @@ impl Traits {
         is_dynamic: false,
         has_overloads: false,
         selects_in_phases: false,
+        infers_before_selecting: false,
         has_static_side: false,
         has_extensions: false,
         extensions_name_their_trait: false,

@@ -1,6 +1,6 @@
 //! Implicit conversions, and the types of arithmetic.
 
-use super::{INTEGER, NULLABLE, POINTER, REFERENCE, ZERO};
+use super::{ARRAY, INTEGER, NULLABLE, POINTER, REFERENCE, ZERO};
 use crate::facts::{Space, SymbolKind};
 use crate::resolve::*;
 
@@ -37,8 +37,23 @@ fn widens(from: &str, to: &str) -> bool {
     from == to || nearest.any(|wider| widens(wider, to))
 }
 
+/// The classes that the prelude declares as structs, since nothing extends them.
+const SEALED_CLASSES: [&str; 10] = [
+    ARRAY,
+    "AsyncLocal",
+    "Expression",
+    "ImmutableDictionary",
+    "ImmutableList",
+    "LinkedListNode",
+    "String",
+    "StringBuilder",
+    "Uri",
+    "WeakReference",
+];
+
 pub fn is_value_type(value: Value<'_>) -> bool {
     matches!(value, Value::Object(def, _) if matches!(def.kind(), SymbolKind::Struct | SymbolKind::Enum))
+        && value.builtin_name().is_none_or(|name| !SEALED_CLASSES.contains(&name))
 }
 
 /// What a value of the prelude's type `name` wraps, or else the value itself.
@@ -48,12 +63,17 @@ pub fn unwrapped<'a>(value: Value<'a>, name: &str) -> Value<'a> {
 
 /// How an argument fits, where that is not a matter of subtypes.
 pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
-    let standard = standard_fit(r, argument, parameter);
+    let standard = standard_fit(argument, parameter, |from, to, file| r.fit(from, to, file));
     let is_declared = standard.is_none_or(|fit| fit == Fit::No) && has_declared_conversion(r, argument, parameter);
     if is_declared { Some(Fit::Converted) } else { standard }
 }
 
-fn standard_fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
+/// `inner_fit` judges what a nullable type wraps.
+fn standard_fit<'a>(
+    argument: Value<'a>,
+    parameter: Value<'a>,
+    inner_fit: impl Fn(Value<'a>, Value<'a>, &'a Source<'a>) -> Fit,
+) -> Option<Fit> {
     let when = |holds, fit| if holds { fit } else { Fit::No };
     match (argument.builtin_arguments(REFERENCE), parameter.builtin_arguments(REFERENCE)) {
         (Some(given), Some(wanted)) => return Some(identity(nth(given, 0), nth(wanted, 0))),
@@ -71,7 +91,7 @@ fn standard_fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>)
         (Value::Nothing, ..) if wanted.is_builtin(NULLABLE) || wanted.is_builtin(POINTER) => Fit::Widened,
         (Value::Nothing, ..) if is_value_type(parameter) => Fit::No,
         _ if wanted.is_builtin(NULLABLE) && argument != parameter => {
-            r.fit(unwrapped(argument, NULLABLE), nth(inner, 0), wanted.file).min(Fit::Widened)
+            inner_fit(unwrapped(argument, NULLABLE), nth(inner, 0), wanted.file).min(Fit::Widened)
         }
         _ if wanted.is_builtin(POINTER) && argument.builtin_name() == Some(POINTER) => {
             let pointee = nth(inner, 0);
@@ -94,7 +114,11 @@ fn identity<'a>(given: Value<'a>, wanted: Value<'a>) -> Fit {
 
 /// Whether either type declares an `implicit operator` that leads from the one to the other.
 fn has_declared_conversion<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> bool {
-    let leads = |from: Value<'a>, to: Value<'a>| match (standard_fit(r, from, to), to) {
+    // One declared conversion never follows another.
+    let wrapped_fit = |from: Value<'a>, to: Value<'a>, _| {
+        standard_fit(from, to, |_, _, _| Fit::No).unwrap_or(if from == to { Fit::Same } else { Fit::No })
+    };
+    let leads = |from: Value<'a>, to: Value<'a>| match (standard_fit(from, to, wrapped_fit), to) {
         (Some(fit), _) => fit > Fit::Maybe,
         (None, Value::Object(def, _)) => from == Value::Nothing || r.inherited_arguments(from, def).is_some(),
         (None, Value::Parameter(_)) => true,

@@ -34,6 +34,21 @@ struct String : IEnumerable<char> {
 }
 struct StringBuilder { int Length; StringBuilder Append(params object[] a); StringBuilder AppendLine(params object[] a); }
 
+struct DateTime { static DateTime Now, UtcNow, Today, MinValue, MaxValue; }
+struct DateTimeOffset { static DateTimeOffset Now, UtcNow, MinValue, MaxValue; static implicit operator DateTimeOffset(DateTime d); }
+struct TimeSpan { static TimeSpan Zero; static TimeSpan FromSeconds(double n); static TimeSpan FromMilliseconds(double n); }
+struct Guid { static Guid Empty; static Guid NewGuid(); }
+struct DateOnly {} struct TimeOnly {} struct Uri {}
+interface IFormatProvider {}
+class CultureInfo : IFormatProvider { static CultureInfo CurrentCulture, CurrentUICulture, InvariantCulture; }
+class Convert {
+  static bool ToBoolean(params object[] a); static char ToChar(params object[] a); static byte ToByte(params object[] a);
+  static short ToInt16(params object[] a); static int ToInt32(params object[] a); static long ToInt64(params object[] a);
+  static uint ToUInt32(params object[] a); static ulong ToUInt64(params object[] a); static float ToSingle(params object[] a);
+  static double ToDouble(params object[] a); static decimal ToDecimal(params object[] a); static string ToString(params object[] a);
+  static DateTime ToDateTime(params object[] a); static string ToBase64String(params object[] a);
+}
+
 struct ReferenceTo<T> {}
 struct PointerTo<T> {}
 struct Nullable<T> { T Value; bool HasValue; T GetValueOrDefault(); T GetValueOrDefault(T fallback); }

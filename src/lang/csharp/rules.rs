@@ -14,6 +14,7 @@ impl Rules for CSharp {
         &Traits {
             family: FAMILY,
             has_overloads: true,
+            infers_before_selecting: true,
             string_type: "String",
             root_type: "Object",
             stand_ins: &["this", "base", "new"],
@@ -62,7 +63,15 @@ impl Rules for CSharp {
         if place.file.id.is_none() {
             return Lookup::first(place.chain().map(|place| r.named_in(place, query)));
         }
-        names::spelled(r, query, |query| names::simple(r, place, query))
+        match names::spelled(r, query, |query| names::simple(r, place, query)) {
+            // Called by its bare name, an extension method takes its receiver as an argument.
+            Lookup::Symbols(hits)
+                if hits.iter().all(|hit| hit.def.is(Flags::STATIC) && hit.def.kind().is_callable()) =>
+            {
+                r.symbols(hits.iter().map(|&hit| Hit { receiver: None, ..hit }))
+            }
+            found => found,
+        }
     }
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {

@@ -91,6 +91,45 @@ class Log {
 }
 
 #[test]
+fn declared_conversions_do_not_chain_and_an_array_fills_a_rest_parameter() {
+    check_calls(
+        r#"
+=== A.cs
+class Token {
+    public static implicit operator Token(int? n) => null;
+    public static implicit operator int?(Token token) => null;
+}
+class Log {
+    void Put(Token token) {}
+    void Put(Log log) {}
+    void Write<T>(T one) {}
+    void Write(params object?[]? all) {}
+    void Use(Token token, Log log, params object?[]? all) {
+        Put(1); // => Log.Put@6
+        Put(log); // => Log.Put@7
+        Write(token); // => Log.Write@8
+        Write(all); // => Log.Write@9
+    }
+}"#,
+    );
+}
+
+#[test]
+fn a_bare_call_passes_the_receiver_and_needs_inferable_type_parameters() {
+    check_calls(
+        r"
+=== A.cs
+class Panel {}
+static class Panels {
+    static Panel Title(this Panel panel) => Title(panel, null); // => Panels.Title@4
+    static Panel Title(this Panel panel, string? text) => Make(1); // => Panels.Make@5
+    static Panel Make(int size) => Make<Panel>(size); // => Panels.Make@6
+    static T Make<T>(int size) => default;
+}",
+    );
+}
+
+#[test]
 fn an_extension_needs_its_namespace_and_yields_to_the_own_member() {
     check_calls(
         r"

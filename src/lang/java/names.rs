@@ -12,7 +12,7 @@ pub fn simple<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Looku
     let mut unseen = Lookup::Missing;
     let spaces =
         if query.space == Space::Any { &[Space::Value, Space::Type] } else { std::slice::from_ref(&query.space) };
-    let found = Lookup::first(spaces.iter().map(|&space| {
+    let found = Lookup::best(spaces.iter().map(|&space| {
         let query = Query { space, ..query };
         Lookup::first(place.chain().map(|place| in_scope(r, place, query, &mut unseen)))
     }));

@@ -117,3 +117,18 @@ class B extends A { <T extends U, U extends T> void run(T t) { t.go(); } } // =>
 class C { void go() {} }",
     );
 }
+
+#[test]
+fn a_static_import_may_name_a_type_beside_an_unseen_base() {
+    check_edges(
+        r"
+=== a/Doc.java
+package a;
+public class Doc implements Cloneable { public enum Syntax { XML } }
+=== b/Use.java
+package b;
+import static a.Doc.Syntax; // => Doc, Doc.Syntax
+class Use { Object syntax = Syntax.XML; } // => Doc.Syntax, Doc.Syntax.XML
+",
+    );
+}

@@ -110,6 +110,7 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     if !warnings.is_empty() {
         doubts.push("a file that holds the word could not be read in full".to_owned());
     }
+    warnings.rest_on_manifests(view, target.file);
     if let Some(first) = found.missed.first() {
         doubts.push(format!("{} could not be searched, such as {first}", counted(found.missed.len(), "path")));
     }

@@ -161,3 +161,19 @@ fn nothing_outside_the_root_is_read() {
     }
     assert!(!repo.run(&["check", "rate"]).stdout.contains("private"));
 }
+
+#[test]
+fn a_broken_manifest_is_named_where_edges_rest_on_it() {
+    let repo = Repo::with(&[
+        ("tsconfig.json", "{\"a\": "),
+        ("a.ts", "export function f() {}\nf()\n"),
+        ("b.py", "def g(): ...\n"),
+    ]);
+    let warning = "warning: tsconfig.json is a broken manifest";
+    for command in ["refs", "edit-context", "impact", "check"] {
+        assert!(repo.run(&[command, "f"]).stdout.contains(warning), "{command}");
+    }
+    assert!(!repo.ok(&["refs", "g"]).contains(warning));
+    let export = repo.run(&["export", "edges"]);
+    assert!(export.stderr.contains(warning) && export.stdout.contains("exact"));
+}
