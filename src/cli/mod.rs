@@ -41,7 +41,11 @@ pub fn run() -> ExitCode {
 fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     let arguments = Arguments::check(operation, &command::arguments(operation, matches))?;
     let format = if matches.get_flag(command::JSON) { Format::Json } else { Format::Text };
-    let workspace = Workspace::open(directory)?;
+    let workspace = Workspace::open(directory).map_err(|error| match directory.to_str().map(str::parse::<u32>) {
+        Some(Ok(lines)) => error
+            .hint(format!("-C names a directory, as it does for git; for lines of context, write --context {lines}")),
+        _ => error,
+    })?;
     let reply = {
         let bar = progress::Bar::default();
         let (progress, cancellation) = (&|progress| bar.show(progress), &Cancellation::default());

@@ -128,8 +128,14 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let mut given = request.arguments.unwrap_or_default();
-        let outcome = match self.projects.project(given.remove(tools::PROJECT_PATH)) {
-            Ok(project) => attend(project, operation, given, context).await,
+        let named = given.remove(tools::PROJECT_PATH).filter(|path| !path.is_null() && path != "");
+        let may_mean_another = named.is_none() && self.projects.roots().len() > 1;
+        let remind = |error: Error| match may_mean_another {
+            true => error.hint(format!("this asked the first root; {} picks another", tools::PROJECT_PATH)),
+            false => error,
+        };
+        let outcome = match self.projects.project(named) {
+            Ok(project) => attend(project, operation, given, context).await.map_err(remind),
             Err(error) => Err(error),
         };
         // Text alone: where there is structured content too, the main clients drop the text.

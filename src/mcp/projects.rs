@@ -79,7 +79,7 @@ impl Projects {
 
     pub fn project(&self, project_path: Option<Value>) -> Result<Arc<Project>> {
         let typed = match project_path {
-            None | Some(Value::Null) => return Ok(Arc::clone(&self.roots[0])),
+            None => return Ok(Arc::clone(&self.roots[0])),
             Some(Value::String(path)) => path,
             Some(other) => return Err(Error::new(format!("`{PROJECT_PATH}` must be a string, not {other}"))),
         };
@@ -110,7 +110,7 @@ impl Projects {
             root.workspace.confine(typed).ok().filter(|path| root.workspace.is_directory(path))
         };
         self.roots.iter().find_map(|root| Some((root, inside(root)?))).ok_or_else(|| {
-            let error = Error::new(format!("{typed:?} is no directory, or is outside the served roots"));
+            let error = Error::new(format!("{typed:?} names no one directory, or is outside the served roots"));
             self.roots().fold(error, |error, root| error.hint(format!("served: {}", root.display())))
         })
     }

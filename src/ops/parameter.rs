@@ -141,7 +141,9 @@ impl Arguments {
         }
         let mut checked = Map::new();
         for parameter in operation.all_parameters() {
-            match given.get(parameter.name).filter(|value| !value.is_null()) {
+            // Models often fill in an optional argument with an empty string.
+            let is_given = |value: &&Value| !value.is_null() && (parameter.is_required || *value != "");
+            match given.get(parameter.name).filter(is_given) {
                 Some(value) => drop(checked.insert(parameter.name.to_owned(), parameter.check(value)?)),
                 None if parameter.is_required => {
                     return Err(Error::new(format!("`{}` is missing", parameter.name)).hint(usage()));

@@ -33,7 +33,7 @@ pub struct Request<'a> {
     pub is_literal: bool,
     pub ignores_case: bool,
     pub is_word: bool,
-    pub path: Option<&'a str>,
+    pub paths: &'a [&'a str],
     /// In the syntax of `.gitignore`, with `!` to exclude.
     pub globs: &'a [&'a str],
     /// Lines either side.
@@ -141,17 +141,20 @@ fn matcher(request: &Request<'_>) -> Result<RegexMatcher> {
 }
 
 fn chosen<'p>(workspace: &Workspace, mut paths: Vec<&'p str>, request: &Request<'_>) -> Result<Vec<&'p str>> {
-    if let Some(typed) = request.path {
+    let lies_in = |path: &str, place: &str| std::path::Path::new(path).starts_with(place);
+    let mut places = Vec::new();
+    for typed in request.paths {
         let place = confine(workspace, typed)?;
-        paths.retain(|path| std::path::Path::new(path).starts_with(&place));
-        if paths.is_empty() {
+        if !paths.iter().any(|path| lies_in(path, &place)) {
             let cause =
                 if workspace.exists(&place) { "git ignores everything at" } else { "there is no file or directory" };
             return Err(
                 Error::miss(format!("{cause} {typed}")).hint("`outline` lists a directory, and `lines` reads any file")
             );
         }
+        places.push(place);
     }
+    paths.retain(|path| places.is_empty() || places.iter().any(|place| lies_in(path, place)));
     let globs = globs(request.globs)?;
     let is_excluded = |directory: &str| globs.matched(directory, true).is_ignore();
     paths.retain(|path| {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::facts_of;
 use super::source::{CONTEXT_WIDTH, Source, Sources};
 use crate::error::Result;
-use crate::facts::{Facts, Flags, NameId, Symbol, SymbolId};
+use crate::facts::{Facts, Flags, NameId, Symbol, SymbolId, SymbolKind};
 use crate::index::View;
 use crate::resolve::{Files, Target};
 
@@ -171,9 +171,27 @@ fn signature(symbol: &Symbol, name: &str, source: &Source) -> Option<Signature> 
         tail.push_str(part);
     }
     let tail = tail.replace('\t', " ");
+    let is_one_line = symbol.start_line == symbol.end_line && (!holds_value || symbol.kind == SymbolKind::Variant);
+    let tail = if is_one_line { own_part(&tail, symbol.kind) } else { &tail };
     let tail = tail.trim_end_matches(['{', ':', ';', ',', ' ']);
     let kept = tail.floor_char_boundary(if holds_value { VALUE_WIDTH } else { SIGNATURE_WIDTH });
     let is_clipped = kept < tail.len() || holds_value && symbol.end_line.get() > first;
     text.extend([name, &tail[..kept], if is_clipped { "…" } else { "" }]);
     Some(Signature { text, name_at })
+}
+
+/// What follows a name on a line that it may share with its body and its neighbours, up to the end of its header.
+fn own_part(tail: &str, kind: SymbolKind) -> &str {
+    let mut depth = 0;
+    let end = tail.char_indices().find(|&(at, character)| {
+        let starts_body = character == '{'
+            && kind != SymbolKind::TypeAlias
+            && kind != SymbolKind::Variant
+            && !tail[..at].trim_end().ends_with([':', '<', '|', '&']);
+        let is_end = depth == 0
+            && (starts_body || character == ',' && kind == SymbolKind::Variant || ")]};".contains(character));
+        depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
+        is_end
+    });
+    end.map_or(tail, |(at, _)| &tail[..at])
 }

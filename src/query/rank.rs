@@ -19,7 +19,11 @@ pub(super) fn standing(path: &str) -> Standing {
     let is = |known: &[&str], marks: &[&str]| {
         folders.split('/').any(|folder| known.contains(&folder)) || marks.iter().any(|mark| name.contains(mark))
     };
-    if is(FOREIGN_FOLDERS, FOREIGN_MARKS) {
+    // Only a copy of a library bears its version, as in `jquery-1.10.2.js`.
+    let is_versioned = name
+        .rsplit_once('-')
+        .is_some_and(|(_, rest)| rest.split('.').take_while(|part| part.parse::<u32>().is_ok()).count() >= 2);
+    if is_versioned || is(FOREIGN_FOLDERS, FOREIGN_MARKS) {
         Standing::Foreign
     } else if is(TEST_FOLDERS, TEST_MARKS) || name.starts_with("test_") || name.starts_with("tests.") {
         Standing::Test

@@ -54,13 +54,17 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     let quoted = r#"["'`\]]*(\s*:\s*&?[\w.]+)?\s*(:=|=>|[:=])\s*[a-z@]?("(?<double>[^"]+)"|'(?<single>[^']+)'|`(?<back>[^`]+)`)"#;
     let bare = r#"(=|:\s+|\s=\s|>)(?<bare>[\w+/~!@#%^*.-][^\s"'`;,&<>()\[\]{}]+)(\s*$|\s+#|[;&"'<])"#;
     let header = r"\b(bearer|basic)\s+(?<header>[\w+/.=-]{16,})";
-    let pattern = format!("{name}({quoted}|{bare})|{header}");
+    // Behind a type, as an argument, as a default, or in the next attribute.
+    let nearby = r#"\w*["'`]?[ \w:=,(&]{0,16}["'`](?<near>[^\s"'`]{12,})["'`]"#;
+    let variable = r"(?-i:\b[A-Z\d_]+_(KEY|TOKEN|SECRET|PASSWORD))(=|\s+)(?<shell>[\w+/=-]{20,})\s*$";
+    let pattern = format!("{name}({quoted}|{bare}|{nearby})|{header}|{variable}");
     RegexBuilder::new(&pattern).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
 });
 
 /// `line` with each secret replaced by [`MASK`].
 pub(super) fn masked(line: &str) -> Cow<'_, str> {
-    let mut secrets: Vec<_> = tokens(line).chain(url_passwords(line)).chain(named_values(line)).collect();
+    let mut secrets: Vec<_> =
+        tokens(line).chain(url_passwords(line)).chain(webhooks(line)).chain(named_values(line)).collect();
     if secrets.is_empty() {
         return Cow::Borrowed(line);
     }
@@ -139,16 +143,27 @@ fn url_passwords(line: &str) -> impl Iterator<Item = Range<usize>> {
     line.match_indices("://").filter_map(|(scheme_end, _)| {
         let start = scheme_end + "://".len();
         let authority = line[start..].split(|c: char| c.is_whitespace() || "/\"'`".contains(c)).next()?;
-        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        let credentials = authority.rsplit_once('@')?.0;
+        let Some((user, password)) = credentials.split_once(':') else {
+            return (credentials.len() >= 20 && looks_generated(credentials) && !is_placeholder(credentials))
+                .then(|| start..start + credentials.len());
+        };
         let start = start + user.len() + 1;
         (!is_placeholder(password)).then(|| start..start + password.len())
     })
 }
 
+/// The rest of such an address is all that it takes to post.
+fn webhooks(line: &str) -> impl Iterator<Item = Range<usize>> {
+    ["hooks.slack.com/services/", "discord.com/api/webhooks/"].into_iter().filter_map(|host| {
+        let start = line.find(host)? + host.len();
+        let rest = runs(&line[start..], |byte| byte.is_ascii_alphanumeric() || b"/_-".contains(&byte)).next()?;
+        (rest.start == 0 && rest.len() >= 30).then(|| start..start + rest.end)
+    })
+}
+
 fn named_values(line: &str) -> Vec<Range<usize>> {
-    if !line.contains(['=', ':', '"', '\'', '>'])
-        || runs(line, |byte| !b" \t\"'`()[],".contains(&byte)).all(|run| !has_variety(&line[run]))
-    {
+    if runs(line, |byte| !b" \t\"'`()[],".contains(&byte)).all(|run| !has_variety(&line[run])) {
         return Vec::new();
     }
     let lower = line.to_ascii_lowercase();
@@ -156,17 +171,21 @@ fn named_values(line: &str) -> Vec<Range<usize>> {
         return Vec::new();
     }
     let secret = |found: regex::bytes::Captures<'_>| {
-        let value = ["double", "single", "back", "bare", "header"].into_iter().find_map(|group| found.name(group))?;
+        let value = ["double", "single", "back", "bare", "header", "near", "shell"]
+            .into_iter()
+            .find_map(|group| found.name(group))?;
         let text = line.get(value.range())?;
         let name = &lower[found.get(0)?.start()..value.start()];
         // A person chose a password, so it need not look generated. A bare word in code is a variable.
-        let is_password = (name.starts_with("passw") || name.starts_with("pwd") || name.starts_with("passphrase"))
+        let is_password = found.name("near").is_none()
+            && (name.starts_with("passw") || name.starts_with("pwd") || name.starts_with("passphrase"))
             && (found.name("bare").is_none() || name.ends_with('=') && !name.ends_with(" =") || !is_path(text))
             && text.len() >= 6
             && has_variety(text);
         let is_code = found.name("bare").is_some() && is_path(text) && (text.contains('.') || name.ends_with(" = "));
         let is_secret = !text.contains([' ', '\t']) && !is_placeholder(text) && !text.contains("://") && !is_code;
-        (is_secret && (is_password || text.len() >= 16 && looks_generated(text))).then(|| value.range())
+        (is_secret && (is_password || (text.len() >= 16 || name.starts_with("passw")) && looks_generated(text)))
+            .then(|| value.range())
     };
     NAMED.captures_iter(line.as_bytes()).filter_map(secret).collect()
 }
@@ -186,7 +205,16 @@ fn has_variety(text: &str) -> bool {
 fn looks_generated(text: &str) -> bool {
     let mut seen = [false; 256];
     text.bytes().for_each(|byte| seen[usize::from(byte)] = true);
-    seen.iter().filter(|&&seen| seen).count() >= 9 && !is_phrase(text)
+    seen.iter().filter(|&&seen| seen).count() >= 9 && (!is_phrase(text) || has_scattered_symbols(text))
+}
+
+/// As keys from a large alphabet have, and no name, path or sentence.
+fn has_scattered_symbols(text: &str) -> bool {
+    let kinds = "!@#$%^&*()=+".chars().filter(|&symbol| text.contains(symbol)).count();
+    text.len() >= 32
+        && kinds >= 2
+        && text.bytes().filter(u8::is_ascii_digit).count() >= 2
+        && !text.contains(['/', '\\', '[', '.'])
 }
 
 /// Whether it reads as words: letters, digits and case change no more often than they do in a name.
@@ -217,8 +245,7 @@ fn is_placeholder(text: &str) -> bool {
         || text.starts_with(['{', '[', '<'])
         || is_wrapped("${", '}')
         || is_wrapped("{{", '}')
-        || is_wrapped("%(", ')')
-        || text.starts_with("$(")
+        || (text.starts_with("%(") || text.starts_with("$(")) && !has_scattered_symbols(text)
 }
 
 #[cfg(test)]
@@ -244,12 +271,35 @@ mod tests {
             "token := `@`",
             "config['SECRET_KEY'] = '@'",
             "<password>@</password>",
+            "var apiKey string = \"@\"",
+            "os.getenv('SECRET_KEY', '@')",
+            "<add key=\"ApiKey\" value=\"@\" />",
+            "source.setPassword(\"@\");",
+            "ENV API_TOKEN @",
+            "STRIPE_KEY=@",
+            "git clone https://@@example.com/a",
+            "https://hooks.slack.com/services/@",
             "\"Server=db;Password=@;Pooling=true\"",
             "url = \"postgres://app:@@db.example:5432/shop\"",
         ];
         for (line, seed) in lines.iter().flat_map(|line| (0..100).map(move |seed| (line, seed))) {
             let expected = line.replacen('@', MASK, 1).replace("ghp_", "");
             assert_eq!(masked(&line.replacen('@', &generated(seed, 36), 1)), expected);
+        }
+    }
+
+    #[test]
+    fn keys_from_a_large_alphabet_are_masked() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let key: String = (0..50)
+                .map(|_| {
+                    random
+                        .choice("abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)".chars().collect::<Vec<_>>())
+                        .unwrap()
+                })
+                .collect();
+            assert_eq!(masked(&format!("SECRET_KEY = 'insecure-{key}'")), "SECRET_KEY = '<masked>'");
         }
     }
 

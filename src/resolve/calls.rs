@@ -45,6 +45,9 @@ impl<'a> Arguments<'a> {
         let mut positional = parameters.iter().filter(|parameter| !parameter.flags.has(Flags::KEYWORD)).peekable();
         (0..self.exprs.len()).map(move |index| match self.name(index) {
             Some(name) => {
+                // Positional arguments may follow a named one that stands in its own place.
+                positional
+                    .next_if(|next| !next.flags.has(Flags::REST) && callee.def.file.facts.name(next.name) == name);
                 let by_name = parameters.iter().find(|parameter| callee.def.file.facts.name(parameter.name) == name);
                 by_name.or_else(|| {
                     parameters

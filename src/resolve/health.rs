@@ -1,13 +1,13 @@
 //! Whether references are sound. Comparing two views by it tells what a change broke.
 
 use super::*;
-use crate::facts::{Facts, Reference, Role};
+use crate::facts::{ExprId, Facts, Flags, Import, Reference, Role, SymbolKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
     Linked(Target, Confidence),
     /// It calls this function, which does not take that many arguments, or none of these names.
-    Miscalled(Target),
+    Miscalled(Target, Confidence),
     /// The place that must hold the name is known, and lacks it.
     Missing,
     Undecided,
@@ -27,36 +27,58 @@ pub fn health(
     })
 }
 
+/// Those of a file's imports that lead to no symbol of the repository.
+pub fn foreign_imports<'i>(
+    files: &dyn Files,
+    file: FileId,
+    imports: impl Iterator<Item = &'i Import>,
+) -> Vec<&'i Import> {
+    Resolver::with(files, |r| {
+        let is_ours = |import: &Import| {
+            let found = r.source(file).and_then(|file| r.ask(|| r.lookup(file, import.target)));
+            found.is_some_and(|(found, _)| found.hits().iter().any(|hit| !hit.def.in_prelude()))
+        };
+        imports.filter(|import| !is_ours(import)).collect()
+    })
+}
+
 impl<'a> Resolver<'a> {
     fn health(&self, file: &'a Source<'a>, reference: Reference) -> Health {
         let judge = || {
             let Named { found, callee, arguments, .. } = self.named(file, reference);
             let is_call = matches!(reference.role, Role::Call | Role::Implicit);
-            match found {
-                Lookup::Missing => Some(Health::Missing),
-                Lookup::Unknown => Some(Health::Undecided),
-                Lookup::Other(Value::Unknown) => Some(Health::Undecided),
-                Lookup::Symbols(_) if is_call => self.miscalled(file, callee, arguments?).map(Health::Miscalled),
-                _ => None,
-            }
+            (
+                found,
+                arguments
+                    .filter(|_| is_call && !found.hits().is_empty())
+                    .and_then(|given| self.miscalled(file, callee, given)),
+            )
         };
-        self.ask(judge).map_or(Some(Health::Undecided), |(health, _)| health).unwrap_or_else(|| {
-            match self.meaning(file, reference) {
+        match self.ask(judge) {
+            Some(((_, Some(callee)), confidence)) => Health::Miscalled(callee, confidence),
+            Some(((Lookup::Missing, _), _)) => Health::Missing,
+            Some(((Lookup::Unknown | Lookup::Other(Value::Unknown), _), _)) | None => Health::Undecided,
+            Some(_) => match self.meaning(file, reference) {
                 Meaning::Linked { targets, confidence } => Health::Linked(targets[0], confidence),
                 Meaning::NameOnly => Health::Undecided,
                 Meaning::Dangling | Meaning::Outside => Health::Outside,
-            }
-        })
+            },
+        }
     }
 
-    fn miscalled(
-        &self,
-        file: &'a Source<'a>,
-        callee: crate::facts::ExprId,
-        arguments: Arguments<'a>,
-    ) -> Option<Target> {
+    fn miscalled(&self, file: &'a Source<'a>, callee: ExprId, arguments: Arguments<'a>) -> Option<Target> {
         let hits = match self.callee(file, callee, arguments) {
+            // A base that we cannot see into may have further overloads.
+            Value::Callable([Hit { receiver: Some(receiver), .. }, ..], _)
+                if file.rules.traits().has_overloads && self.has_foreign_ancestor(**receiver) =>
+            {
+                return None;
+            }
             Value::Callable(hits, _) => hits,
+            // A struct can be made with no arguments, whatever constructors it declares.
+            Value::Type(Value::Object(def, _)) if def.kind() == SymbolKind::Struct && arguments.exprs.is_empty() => {
+                return None;
+            }
             class @ Value::Type(_) => self.slice(&file.rules.constructors(self, self.instance(class))),
             _ => return None,
         };
@@ -67,8 +89,13 @@ impl<'a> Resolver<'a> {
             !left_out.is_empty() && left_out.iter().all(|parameter| is_void(self.parameter_type(*hit, parameter)))
         };
         let refuses = |hit: &Hit<'a>| {
-            hit.def.kind().is_callable() && !overloads::takes_count(*hit, arguments) && !lacks_only_void(hit)
+            hit.def.kind().is_callable()
+                && !hit.def.is(Flags::PROVIDER)
+                && !overloads::takes_count(*hit, arguments)
+                && !lacks_only_void(hit)
         };
-        hits.iter().all(refuses).then(|| self.representative(hits.first()?.def).target()).flatten()
+        let refusing = self.representative(hits.first().filter(|_| hits.iter().all(refuses))?.def);
+        // A constructor that is declared in its type's header is no symbol of its own.
+        refusing.target().or_else(|| refusing.parent()?.target())
     }
 }

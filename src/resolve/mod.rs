@@ -31,7 +31,7 @@ pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Us
 pub use files::{FileId, Files};
 use forward::Named;
 pub use forward::{links, map_links};
-pub use health::{Health, health};
+pub use health::{Health, foreign_imports, health};
 pub use hierarchy::{ancestors, descendants, variants};
 pub use members::may_be_same;
 pub use overloads::Fit;

@@ -30,6 +30,12 @@ pub struct Traits {
     pub call_member: &'static str,
     /// Words that stand for a type or a constructor without spelling its name.
     pub stand_ins: &'static [&'static str],
+    /// The base that makes a class stand for every type with its members, or an empty string.
+    pub protocol_base: &'static str,
+    /// Names that need no import, although code often imports them.
+    pub importable_globals: &'static [&'static str],
+    /// Whether a call may pass any number of arguments.
+    pub ignores_arity: bool,
 }
 
 impl Traits {
@@ -47,6 +53,9 @@ impl Traits {
         root_type: "",
         call_member: "",
         stand_ins: &[],
+        protocol_base: "",
+        importable_globals: &[],
+        ignores_arity: false,
     };
 }
 

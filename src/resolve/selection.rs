@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
         (hits.iter().all(|hit| hit.def.in_prelude()) || defs.all(|def| def == first)).then_some(first)
     }
 
-    fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
+    pub(super) fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
         self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
             Value::Object(def, _) => def.in_prelude() && def.name() != def.file.rules.traits().root_type,
             _ => true,

@@ -55,6 +55,8 @@ struct Branch {
 /// An `#if` that has not met its `#endif`.
 struct Open {
     before: Option<u8>,
+    /// There the position of an item matters, so alternatives cannot stand side by side.
+    is_in_parentheses: bool,
     branches: Vec<Branch>,
 }
 
@@ -75,7 +77,11 @@ pub fn flatten(source: &str) -> Flat<'_> {
             (Some(("if", condition)), outer) => {
                 let before = outer
                     .map_or(top.last, |outer| outer.branches.last().and_then(|last| last.shape.last).or(outer.before));
-                open.push(Open { before, branches: vec![branch(condition)] });
+                open.push(Open {
+                    before,
+                    is_in_parentheses: innermost_bracket(&codes) == Some(b'('),
+                    branches: vec![branch(condition)],
+                });
             }
             (Some(("elif" | "else", condition)), Some(block)) => block.branches.push(branch(condition)),
             (Some(("endif", _)), Some(_)) => {
@@ -101,7 +107,9 @@ impl Open {
     /// Decides the fate of the block's lines, which end `fates`, and returns the shape of what is kept.
     fn close(self, fates: &mut [Fate]) -> Shape {
         let live = || self.branches.iter().filter(|branch| !branch.is_dead);
-        let keeps_all = live().all(|branch| branch.shape.is_whole(self.before));
+        let has_alternatives = live().filter(|branch| branch.shape.first.is_some()).count() > 1;
+        let keeps_all =
+            !(self.is_in_parentheses && has_alternatives) && live().all(|branch| branch.shape.is_whole(self.before));
         let (end, chosen) =
             (fates.len() - 1, live().find(|branch| branch.shape.first.is_some()).map(|branch| branch.first_line));
         let mut kept = Shape::default();
@@ -126,6 +134,16 @@ fn directive(line: &str) -> Option<(&str, &str)> {
     let text = line.trim_start().strip_prefix('#')?.trim_start();
     let (word, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(text.len()));
     Some((word, rest.split("//").next().unwrap_or(rest).trim()))
+}
+
+/// The bracket that is open at the end of these lines, if one of the last few opens it.
+fn innermost_bracket(codes: &[Vec<u8>]) -> Option<u8> {
+    const NEAR_LINES: usize = 40;
+    let mut closed = 0;
+    codes.iter().rev().take(NEAR_LINES).flat_map(|code| code.iter().rev().copied()).find(|byte| {
+        closed += i32::from(b")]}".contains(byte)) - i32::from(b"([{".contains(byte));
+        closed < 0
+    })
 }
 
 fn shape(code: &[u8]) -> Shape {

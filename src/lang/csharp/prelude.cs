@@ -219,3 +219,5 @@ static class Enumerable {
   static ImmutableArray<T> ToImmutableArray<T>(this IEnumerable<T> s);
   static ImmutableList<T> ToImmutableList<T>(this IEnumerable<T> s);
 }
+
+interface IServiceProvider { T GetService<T>(); T GetRequiredService<T>(); IEnumerable<T> GetServices<T>(); }

@@ -265,3 +265,22 @@ class B : A {}
 class C { void Go() {} }",
     );
 }
+
+#[test]
+fn alternative_parameters_count_once() {
+    check_calls(
+        r#"
+=== A.cs
+class A {
+    void Put(
+#if SPAN
+        System.ReadOnlySpan<char> text,
+#else
+        string text,
+#endif
+        int count) {}
+    void Put(string text, string other, int count) {}
+    void Use() => Put("x", 1); // => A.Put@2
+}"#,
+    );
+}

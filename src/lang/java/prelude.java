@@ -227,12 +227,15 @@ interface Stream<T> extends AutoCloseable {
   Optional<T> min(Comparator<T> c); Optional<T> max(Comparator<T> c); Optional<T> reduce(BinaryOperator<T> f);
   T reduce(T t, BinaryOperator<T> f); long count(); List<T> toList(); Iterator<T> iterator();
   <A> A[] toArray(IntFunction<A[]> f); <R, A> R collect(Collector<T, A, R> c);
+  List<T> collect(ToList<T> c); Set<T> collect(ToSet<T> c);
 }
 interface IntStream { static IntStream range(int a, int b); <R> Stream<R> mapToObj(IntFunction<R> f); }
 interface Collector<T, A, R> {}
+// These take their element from the stream, which no argument of theirs tells.
+interface ToList<T> extends Collector<T, Object, List<T>> {} interface ToSet<T> extends Collector<T, Object, Set<T>> {}
 record Collectors() {
-  static <T> Collector<T, ?, List<T>> toList(); static <T> Collector<T, ?, Set<T>> toSet();
-  static <T> Collector<T, ?, List<T>> toUnmodifiableList(); static <T> Collector<T, ?, String> joining(Object... a);
+  static <T> ToList<T> toList(); static <T> ToSet<T> toSet();
+  static <T> ToList<T> toUnmodifiableList(); static <T> Collector<T, ?, String> joining(Object... a);
   static <T, K, V> Collector<T, ?, Map<K, V>> toMap(Function<T, K> k, Function<T, V> v, Object... a);
   static <T, K> Collector<T, ?, Map<K, List<T>>> groupingBy(Function<T, K> k);
   static <T, K, A, V> Collector<T, ?, Map<K, V>> groupingBy(Function<T, K> k, Collector<T, A, V> c);

@@ -132,3 +132,17 @@ class Use { Object syntax = Syntax.XML; } // => Doc.Syntax, Doc.Syntax.XML
 ",
     );
 }
+
+#[test]
+fn a_collected_stream_keeps_its_elements() {
+    check_calls(
+        r"
+=== A.java
+import java.util.*;
+import java.util.stream.Collectors;
+class Job { void run() {} }
+class Step { void run() {} }
+class Use { void go(Set<Job> jobs) { jobs.stream().collect(Collectors.toList()).get(0).run(); } } // => Job.run
+",
+    );
+}

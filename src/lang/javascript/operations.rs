@@ -169,3 +169,13 @@ pub fn mentions<'a>(value: Value<'a>, is_wanted: &impl Fn(Def<'a>) -> bool) -> b
         _ => false,
     }
 }
+
+/// The result of `Promise.all`, which keeps each part of a tuple in its place.
+pub fn all_awaited<'a>(r: &Resolver<'a>, promises: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
+    let each = |promise| awaited(r, promise);
+    let results = match promises {
+        Value::Tuple(parts) => Value::Tuple(r.collect(parts.iter().map(|&part| each(part)))),
+        _ => r.builtin(from, "Array", &[each(from.rules.element(r, promises, from))]),
+    };
+    r.builtin(from, "Promise", &[results])
+}

@@ -18,6 +18,53 @@ impl Rules for JavaScript {
             string_type: "String",
             call_member: CALL_SIGNATURE,
             stand_ins: &["super"],
+            importable_globals: &[
+                "AbortController",
+                "AbortSignal",
+                "Blob",
+                "Buffer",
+                "Event",
+                "EventTarget",
+                "File",
+                "FormData",
+                "Headers",
+                "JSX",
+                "Map",
+                "Promise",
+                "React",
+                "ReadableStream",
+                "Request",
+                "Response",
+                "Set",
+                "Symbol",
+                "TextDecoder",
+                "TextEncoder",
+                "URL",
+                "URLSearchParams",
+                "WebSocket",
+                "afterAll",
+                "afterEach",
+                "beforeAll",
+                "beforeEach",
+                "clearInterval",
+                "clearTimeout",
+                "console",
+                "crypto",
+                "describe",
+                "expect",
+                "fetch",
+                "it",
+                "jest",
+                "performance",
+                "process",
+                "setImmediate",
+                "setInterval",
+                "setTimeout",
+                "structuredClone",
+                "test",
+                "vi",
+            ],
+            ignores_arity: true,
             ..Traits::PLAIN
         }
     }
@@ -95,6 +142,11 @@ impl Rules for JavaScript {
     }
 
     fn call<'a>(&self, r: &Resolver<'a>, callee: Value<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
+        if let Value::Callable([Hit { def, .. }, ..], []) = callee
+            && def.is_builtin("all")
+        {
+            return Some(operations::all_awaited(r, arguments.value(r, 0), arguments.file));
+        }
         let Value::Function(parameters, result) = callee else { return None };
         // A generic function type owns its type parameters through a hidden symbol.
         let is_own =

@@ -408,3 +408,19 @@ fn definitions_after_an_unclosed_bracket_are_found() {
     assert_eq!(fixture.outline(), "function one 1-3\nclass Two 4-9\nmethod Two.three 5-7\nmethod Two.four 8-8\n");
     assert_eq!(fixture.facts_of(FileId(0)).problems()[0].kind, ProblemKind::Syntax);
 }
+
+#[test]
+fn each_result_of_promise_all_keeps_its_type() {
+    check_calls(
+        r"
+=== a.ts
+class A { hit() {} }
+class B { hit() {} }
+async function use(a: Promise<A>, b: Promise<B>, many: Promise<B>[]) {
+  const [first, second] = await Promise.all([a, b])
+  first.hit() // => A.hit
+  second.hit() // => B.hit
+  for (const each of await Promise.all(many)) each.hit() // => B.hit
+}",
+    );
+}

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::comparison::Comparison;
 use super::judge::Judge;
+use super::orphans::orphans;
 use crate::error::Result;
-use crate::facts::{Facts, NameId, Posting, Reference, Role};
+use crate::facts::{Facts, NameId, Posting, Reference, SymbolKind};
 use crate::query::facts_of;
 use crate::query::page::{Page, joined};
 use crate::query::rank::{Standing, standing};
@@ -18,6 +19,7 @@ use crate::resolve::{self, FileId, Files, Health, Target, paths};
 pub enum Fault {
     Dangling,
     Arguments,
+    Override,
 }
 
 #[derive(Serialize)]
@@ -63,11 +65,7 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         }))
         .collect();
     for (_, sites) in &mut suspects {
-        sites.retain(|&(reference, health)| match health {
-            Health::Linked(..) => false,
-            Health::Outside => reference.role == Role::Import,
-            _ => true,
-        });
+        sites.retain(|(_, health)| !matches!(health, Health::Linked(..)));
     }
     suspects.retain(|(_, sites)| !sites.is_empty());
 
@@ -90,6 +88,8 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
             comparison.earlier(file).map(|earlier| facts_of(old, earlier).map(|facts| (facts, &was[&earlier][..])));
         breaks.extend(judge.file(file, &sites, earlier.transpose()?)?);
     }
+    breaks.extend(orphans(comparison)?);
+    breaks.sort_by_cached_key(|each| (standing(&each.path), each.path.clone(), each.line));
     breaks.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
     Ok(breaks)
 }
@@ -101,20 +101,33 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
     for &(path, before, after) in &comparison.files {
         let Some(before) = before else { continue };
         let (was, is) = (facts_of(old, before)?, after.map(|after| facts_of(new, after)).transpose()?);
+        let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
+        if wildcards(was) > is.map_or(0, wildcards)
+            || is.is_some_and(|is| !module_structure(was).is_subset(&module_structure(is)))
+            || is.is_none() && old.dialect(before).is_manifest()
+        {
+            return Ok(None);
+        }
         let bindings = |facts: &Facts| -> FxHashSet<_> {
             let spelled = |id| facts.last_name(id).unwrap_or("").to_owned();
             facts.imports().iter().map(|import| (facts.name(import.name).to_owned(), spelled(import.target))).collect()
         };
-        let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
-        if wildcards(was) > is.map_or(0, wildcards)
-            || is.is_none_or(|is| !is.settings().eq(was.settings())) && was.settings().next().is_some()
-        {
-            return Ok(None);
+        for (bound, spelled) in bindings(was).difference(&is.map(bindings).unwrap_or_default()) {
+            // A default export is used under names of the importer's choice.
+            if bound == "default" {
+                return Ok(None);
+            }
+            names.extend([bound.clone(), spelled.clone()]);
         }
-        names.extend(bindings(was).difference(&is.map(bindings).unwrap_or_default()).map(|(name, _)| name.clone()));
         names.extend(is.is_none().then(|| paths::file_name(path).split('.').next().unwrap_or("").to_owned()));
     }
     for difference in &comparison.differences {
+        if let Some(added) = difference.new.filter(|_| difference.old.is_none()) {
+            let symbol = facts_of(new, added.file)?.symbol(added.symbol);
+            if symbol.kind == SymbolKind::Constructor {
+                names.extend(resolve::spellings(new, added));
+            }
+        }
         let Some(target) = difference.old.filter(|_| difference.is_gone() || difference.has_new_signature) else {
             continue;
         };
@@ -128,6 +141,12 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
         }
     }
     Ok(Some(names))
+}
+
+/// What a file says of where names are found, apart from the names themselves.
+fn module_structure(facts: &Facts) -> FxHashSet<(&str, &str)> {
+    let modules = facts.symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Module);
+    modules.map(|(_, module)| ("", facts.name(module.name))).chain(facts.settings()).collect()
 }
 
 /// Writes the first `shown`, of which the first `with_source` have their line.

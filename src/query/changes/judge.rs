@@ -3,19 +3,24 @@
 //! A false alarm stops a commit, and the resolver cannot follow everything. So a site counts only if it
 //! was sound before, or if the change took away the very thing that it spells.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::matching::Difference;
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Posting, Reference, Role, SymbolKind};
+use crate::facts::{Expr, Facts, Import, NameId, Posting, Reference, Role, SymbolKind};
+use crate::index::View;
 use crate::query::facts_of;
-use crate::query::graph::{named_by, qualified_name};
+use crate::query::graph::{is_test, named_by, qualified_name};
 use crate::query::source::{CONTEXT_WIDTH, Sources};
-use crate::resolve::{Confidence, FileId, Files, Health, Target};
+use crate::resolve::{self, Confidence, FileId, Files, Health, Target};
+
+const LONGEST_PATH: usize = 16;
 
 pub struct Judge<'c> {
+    /// The names that the change imports anew from outside, where they may take a lost symbol's place.
+    imported: FxHashSet<&'c str>,
     comparison: &'c Comparison<'c>,
     sources: Sources<'c>,
     /// Positions of differences: by the older symbol, by the newer one, and by a name that is gone.
@@ -26,12 +31,15 @@ pub struct Judge<'c> {
 
 /// A site that is in doubt.
 struct Suspect<'s> {
+    file: FileId,
     facts: &'s Facts,
     site: Reference,
     is_untouched: bool,
     /// The sites of the older file that spell its name: in the same symbol if it had any there, or else all.
     before: Vec<Health>,
     is_same_place: bool,
+    /// Whether the older file imported that name.
+    was_imported: bool,
 }
 
 impl Suspect<'_> {
@@ -42,6 +50,27 @@ impl Suspect<'_> {
         })
     }
 
+    fn was_proven(&self) -> bool {
+        self.was_sound() && self.links_before().all(|(_, confidence)| confidence == Confidence::Exact)
+    }
+
+    fn is_bare(&self) -> bool {
+        matches!(named_by(self.facts, self.site), Expr::Name { .. })
+    }
+
+    /// The name with which the path to it starts: `a` for `a.b.name`.
+    fn root_name(&self) -> &str {
+        let mut expr = named_by(self.facts, self.site);
+        for _ in 0..LONGEST_PATH {
+            match expr {
+                Expr::Member { of, .. } | Expr::Apply { generic: of, .. } => expr = self.facts.expr(of),
+                Expr::Name { name, .. } => return self.facts.name(name),
+                _ => break,
+            }
+        }
+        self.facts.name(self.site.name)
+    }
+
     fn was_sound(&self) -> bool {
         !self.before.is_empty() && self.links_before().count() == self.before.len()
     }
@@ -49,9 +78,19 @@ impl Suspect<'_> {
 
 impl<'c> Judge<'c> {
     pub fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
-        let (by_old, by_new, by_name) = Default::default();
-        let mut judge = Self { comparison, sources: Sources::new(comparison.new), by_old, by_new, by_name };
+        let (imported, by_old, by_new, by_name) = Default::default();
+        let mut judge = Self { comparison, sources: Sources::new(comparison.new), imported, by_old, by_new, by_name };
         let Comparison { old, new, .. } = *comparison;
+        for file in comparison.files.iter().filter_map(|file| file.2) {
+            let facts = facts_of(new, file)?;
+            let is_edited = |import: &&Import| {
+                (import.start_line.get()..=import.end_line.get()).any(|line| comparison.has_edited(file, line))
+            };
+            let edited = facts.imports().iter().filter(is_edited);
+            judge
+                .imported
+                .extend(resolve::foreign_imports(new, file, edited).into_iter().map(|import| facts.name(import.name)));
+        }
         for (index, difference) in comparison.differences.iter().enumerate() {
             judge.by_old.extend(difference.old.map(|old| (old, index)));
             judge.by_new.extend(difference.new.map(|new| (new, index)));
@@ -59,8 +98,7 @@ impl<'c> Judge<'c> {
                 let facts = facts_of(old, was.file)?;
                 let name = facts.name(facts.symbol(was.symbol).name);
                 // While other types have a member of that name, a new site may mean one of those.
-                let is_member = facts.symbol(facts.symbol(was.symbol).parent).kind.is_nominal();
-                if difference.is_renamed || !is_member || new.posted(Posting::Defines, name).is_empty() {
+                if difference.is_renamed || !is_member(old, was) || new.posted(Posting::Defines, name).is_empty() {
                     judge.by_name.entry((old.rules(facts).traits().family, name)).or_insert(index);
                 }
             }
@@ -92,11 +130,17 @@ impl<'c> Judge<'c> {
             let before = here
                 .cloned()
                 .unwrap_or_else(|| places.iter().flat_map(|places| places.values().flatten().copied()).collect());
-            let suspect = Suspect { facts, site, is_untouched, before, is_same_place: here.is_some() };
+            let imports_it =
+                |facts: &Facts| facts.find_name(name).is_some_and(|name| facts.imports_named(name).next().is_some());
+            let was_imported = earlier.is_some_and(|(facts, _)| imports_it(facts));
+            let suspect =
+                Suspect { file, facts, site, is_untouched, before, is_same_place: here.is_some(), was_imported };
             let verdict = match health {
-                Health::Miscalled(callee) => self.miscalled(&suspect, callee)?.map(|cause| (Fault::Arguments, cause)),
+                Health::Miscalled(callee, how) => {
+                    self.miscalled(&suspect, callee, how)?.map(|cause| (Fault::Arguments, cause))
+                }
                 Health::Missing => self.missing(&suspect)?.map(|cause| (Fault::Dangling, cause)),
-                _ => self.lost(&suspect, health).map(|cause| (Fault::Dangling, Some(cause))),
+                _ => self.lost(&suspect, health).map(|cause| (Fault::Dangling, cause)),
             };
             let Some((fault, cause)) = verdict else { continue };
             breaks.push(Break {
@@ -121,9 +165,9 @@ impl<'c> Judge<'c> {
     }
 
     /// `Some` for a break, with its cause if one difference is that.
-    fn miscalled(&self, suspect: &Suspect<'_>, callee: Target) -> Result<Option<Option<usize>>> {
+    fn miscalled(&self, suspect: &Suspect<'_>, callee: Target, how: Confidence) -> Result<Option<Option<usize>>> {
         let Comparison { old, new, differences, .. } = self.comparison;
-        if suspect.before.iter().any(|health| matches!(health, Health::Miscalled(_))) {
+        if suspect.before.iter().any(|health| matches!(health, Health::Miscalled(..))) {
             return Ok(None);
         }
         let cause = self.by_new.get(&callee).copied().filter(|&index| !differences[index].is_implied);
@@ -141,7 +185,25 @@ impl<'c> Judge<'c> {
             Some(was) => shape(facts_of(old, was.file)?, was) != shape(facts_of(new, callee.file)?, callee),
             None => false,
         };
-        Ok((is_reshaped || suspect.is_untouched && suspect.is_same_place && suspect.was_sound()).then_some(cause))
+        let fitted = suspect.is_untouched && suspect.is_same_place && suspect.was_sound();
+        let (traits, declared) = (new.rules(suspect.facts).traits(), facts_of(new, callee.file)?.symbol(callee.symbol));
+        // A wrapper or an override may take other arguments, and a test may expect the error.
+        let is_passed_around = |facts: &Facts| {
+            facts
+                .references()
+                .any(|site| site.name == declared.name && site.role == Role::Read && site.within == declared.parent)
+        };
+        let may_differ = || {
+            declared.start_line < declared.name_line
+                || new.facts(callee.file).is_some_and(is_passed_around)
+                || is_test(new, Target { file: suspect.file, symbol: suspect.site.within })
+                || !resolve::descendants(*new, callee).is_empty()
+        };
+        let is_written_wrong = !suspect.is_untouched
+            && how == Confidence::Exact
+            && !traits.ignores_arity
+            && !(traits.is_dynamic && may_differ());
+        Ok((is_reshaped || fitted || is_written_wrong).then_some(cause))
     }
 
     /// `Some` for a break, with its cause if one difference is that.
@@ -151,22 +213,23 @@ impl<'c> Judge<'c> {
             return Ok(None);
         }
         let traits = new.rules(suspect.facts).traits();
-        // Where the platform's globals are not known, a bare name that is new in a file may be one of them.
-        let may_be_platforms = traits.is_dynamic
-            && suspect.before.is_empty()
-            && matches!(named_by(suspect.facts, suspect.site), Expr::Name { .. });
-        let by_name = || {
-            self.by_name
-                .get(&(traits.family, suspect.facts.name(suspect.site.name)))
-                .copied()
-                .filter(|_| !may_be_platforms)
-        };
+        let name = suspect.facts.name(suspect.site.name);
+        // A bare name may be one of the platform's globals, which are not all known.
+        if suspect.is_bare()
+            && (traits.importable_globals.contains(&name) || traits.is_dynamic && suspect.before.is_empty())
+        {
+            return Ok(None);
+        }
         let is_new_code = !suspect.is_untouched && !suspect.is_same_place;
-        let Some(cause) =
-            self.gone(suspect).filter(|_| !is_new_code).or_else(|| by_name().filter(|_| !suspect.is_untouched))
-        else {
-            let was_proven = suspect.was_sound() && suspect.links_before().all(|(_, how)| how == Confidence::Exact);
-            return Ok((suspect.is_untouched && was_proven).then_some(None));
+        let by_name = self.by_name.get(&(traits.family, name)).copied().filter(|&index| {
+            !suspect.is_untouched
+                && (suspect.site.role != Role::Import || differences[index].old.is_some_and(|was| !is_member(old, was)))
+        });
+        let Some(cause) = self.gone(suspect).filter(|_| !is_new_code).or(by_name) else {
+            let lost_its_import = suspect.is_bare()
+                && suspect.was_imported
+                && suspect.facts.imports_named(suspect.site.name).next().is_none();
+            return Ok((lost_its_import || suspect.is_untouched && suspect.was_proven()).then_some(None));
         };
         // An interface may only have added to a global of the platform, which is still there.
         let was = differences[cause].old.expect("what is gone has an older side");
@@ -177,20 +240,37 @@ impl<'c> Judge<'c> {
             .then_some(Some(cause)))
     }
 
-    /// For a site that the resolver cannot follow any more, the difference that is sure to have broken it.
-    /// A symbol that was merely removed may now come from outside, through a base or a re-export.
-    fn lost(&self, suspect: &Suspect<'_>, health: Health) -> Option<usize> {
-        let Comparison { old, new, differences, .. } = self.comparison;
-        let cause = self.gone(suspect).filter(|_| suspect.is_untouched && suspect.was_sound())?;
-        let lost_its_file = differences[cause].old.is_some_and(|target| new.find(old.path(target.file)).is_none());
-        (differences[cause].is_renamed && health == Health::Undecided
-            || suspect.site.role == Role::Import && lost_its_file)
-            .then_some(cause)
+    /// For a site that the resolver cannot follow any more, or that now seems to lead outside the repository,
+    /// as a module that is gone does. `Some` for a break, with its cause if one difference is that.
+    fn lost(&self, suspect: &Suspect<'_>, health: Health) -> Option<Option<usize>> {
+        let Comparison { old, differences, .. } = self.comparison;
+        let (was, _) = suspect
+            .links_before()
+            .next()
+            .filter(|_| suspect.is_untouched && suspect.is_same_place && suspect.was_sound())?;
+        // A namespace may go on outside the repository. The names that were in it tell if it does not.
+        let facts = old.facts(was.file).filter(|facts| facts.symbol(was.symbol).kind != SymbolKind::Module)?;
+        let cause = self.gone(suspect);
+        let is_broken = if is_member(old, was) {
+            // A member that was merely removed may now come from a base outside.
+            health == Health::Undecided && cause.is_some_and(|index| differences[index].is_renamed)
+        } else {
+            let is_explained =
+                [facts.name(facts.symbol(was.symbol).name), suspect.facts.name(suspect.site.name), suspect.root_name()]
+                    .iter()
+                    .any(|name| self.imported.contains(name))
+                    || suspect
+                        .facts
+                        .imports_named(NameId::NONE)
+                        .any(|import| self.comparison.has_edited(suspect.file, import.start_line.get()));
+            suspect.was_proven() && !is_explained
+        };
+        is_broken.then_some(cause)
     }
 
     fn reason(&self, name: &str, health: Health, cause: Option<usize>) -> Result<String> {
         let Comparison { old, new, differences, .. } = self.comparison;
-        if let Health::Miscalled(callee) = health {
+        if let Health::Miscalled(callee, _) = health {
             return Ok(format!("the arguments no longer fit {}", qualified_name(new, callee)?));
         }
         let Some(Difference { old: Some(was), new: now, is_renamed, .. }) = cause.map(|index| differences[index])
@@ -204,4 +284,9 @@ impl<'c> Judge<'c> {
             Some(now) => format!("{was} moved to {}::{}", new.path(now.file), qualified_name(new, now)?),
         })
     }
+}
+
+fn is_member(view: &View, target: Target) -> bool {
+    view.facts(target.file)
+        .is_some_and(|facts| facts.ancestors(target.symbol).any(|(_, outer)| outer.kind != SymbolKind::Module))
 }

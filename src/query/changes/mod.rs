@@ -5,6 +5,7 @@ pub(super) mod comparison;
 mod judge;
 mod layout;
 pub(super) mod matching;
+mod orphans;
 mod reach;
 
 use std::cmp::Reverse;
@@ -241,6 +242,7 @@ impl Weighed {
             let mut sites = reach.untouched.clone();
             sites
                 .sort_by_cached_key(|site| (standing(view.path(site.file)), view.path(site.file), site.reference.line));
+            sites.dedup_by_key(|site| (site.file, site.reference.line));
             let callers = sites.into_iter().map(|site| {
                 let facts = facts_of(view, site.file)?;
                 let within = site.reference.within.some().map(|id| facts.qualified_name(id));

@@ -18,7 +18,7 @@ use super::rank::standing;
 use super::selector::select;
 use super::warnings::Warnings;
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, Symbol, Visibility};
+use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, Symbol, SymbolKind, Visibility};
 use crate::index::{View, Workspace};
 use crate::resolve::{self, FileId, Files, Reach, Target, Use};
 use occurrences::Occurrence;
@@ -101,10 +101,12 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     let facts = facts_of(view, target.file)?;
     let own = facts.symbol(target.symbol);
     let ancestry = if own.kind.is_type() { resolve::Ancestry::default() } else { resolve::ancestors(view, target) };
-    let known = known(view, target, &selected.variants, &ancestry)?;
+    let uses = uses_of(view, target, Reach::All);
+    let known = known(view, target, &selected.variants, &ancestry, &uses)?;
     let mut found = occurrences::search(workspace, view, &symbol.name, &known)?;
 
     let mut doubts = hidden_callers(facts, own, &ancestry.outside);
+    doubts.extend(duck_typed(view, target, &uses)?);
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, found.lines.iter().filter_map(|line| view.find(&line.path)));
     if !warnings.is_empty() {
@@ -138,7 +140,13 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     })
 }
 
-fn known(view: &View, target: Target, variants: &[Target], ancestry: &resolve::Ancestry) -> Result<Known> {
+fn known(
+    view: &View,
+    target: Target,
+    variants: &[Target],
+    ancestry: &resolve::Ancestry,
+    uses: &resolve::Uses,
+) -> Result<Known> {
     let mut known = Known::default();
     let own = facts_of(view, target.file)?.symbol(target.symbol);
     let below = if own.kind.is_type() { Vec::new() } else { nearest_descendants(view, target) };
@@ -158,7 +166,6 @@ fn known(view: &View, target: Target, variants: &[Target], ancestry: &resolve::A
     }
 
     let family: FxHashSet<_> = relatives.iter().map(|&(relative, _)| relative).collect();
-    let uses = uses_of(view, target, Reach::All);
     let mut add = |site: &Use, group| {
         known
             .entry(site.file)
@@ -184,6 +191,39 @@ fn known(view: &View, target: Target, variants: &[Target], ancestry: &resolve::A
     uses.others.iter().filter(|(_, linked)| family.contains(linked)).for_each(|(site, _)| add(site, Group::Related));
     uses.uncertain.iter().for_each(|site| add(site, Group::Unresolved));
     Ok(known)
+}
+
+/// In a dynamic language, a use of another type's member may get an object of this one's type at run time,
+/// unless a class is declared for it.
+fn duck_typed(view: &View, target: Target, uses: &resolve::Uses) -> Result<Option<String>> {
+    let owner =
+        |target: Target| facts_of(view, target.file).map(|facts| facts.symbol(facts.symbol(target.symbol).parent));
+    let rules = view.rules(facts_of(view, target.file)?);
+    if !rules.traits().is_dynamic || !owner(target)?.kind.is_nominal() {
+        return Ok(None);
+    }
+    let mut sites = Vec::new();
+    for (site, linked) in &uses.others {
+        let (other, facts) = (owner(*linked)?, facts_of(view, linked.file)?);
+        let is_structural = other.kind == SymbolKind::Interface
+            || other.is(Flags::HIDDEN)
+            || facts.list(other.bases).iter().any(|&base| facts.last_name(base) == Some(rules.traits().protocol_base));
+        let is_own = matches!(named_by(facts_of(view, site.file)?, site.reference), Expr::Member { of, .. }
+            if matches!(facts_of(view, site.file)?.expr(of), Expr::This(_) | Expr::Super(_)));
+        if facts.symbol(linked.symbol).parent.some().is_some()
+            && !is_own
+            && (is_structural || site.confidence == resolve::Confidence::Scoped)
+        {
+            sites.push(site);
+        }
+    }
+    Ok(sites.first().map(|first| {
+        let (count, path) = (counted(sites.len(), "use"), view.path(first.file));
+        format!(
+            "only an inferred or structural type ties {count} to another symbol, such as {path}:{}",
+            first.reference.line
+        )
+    }))
 }
 
 fn hidden_callers(facts: &Facts, symbol: &Symbol, outside_bases: &[String]) -> Vec<String> {

@@ -173,6 +173,110 @@ fn imports_bases_and_files_break_what_rests_on_them() {
     assert_eq!(after(&|| repo.write("pkg/core.py", "from jobs import Base, make\n")), [""; 0]);
 }
 
+/// The files, an edit of the first (nothing to replace deletes it), and the first break.
+type Case<'a> = (&'a [(&'a str, &'a str)], (&'a str, &'a str), &'a str);
+
+fn assert_breaks(cases: &[Case<'_>]) {
+    let first_break = |&(files, (old, new), _): &Case<'_>| {
+        let (repo, (path, source)) = (Repo::with(files), files[0]);
+        assert!(source.contains(old));
+        if old.is_empty() {
+            _ = repo.git(&["rm", "-q", path])
+        } else {
+            repo.write(path, source.replacen(old, new, 1))
+        }
+        broken(&repo, CHECK).into_iter().next().unwrap_or_default()
+    };
+    let wrong = cases.iter().map(|case| (first_break(case), case)).filter(|(found, case)| found != case.2);
+    let wrong: Vec<_> = wrong.map(|(found, case)| format!("{found:?} for {case:?}")).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_lost_module_namespace_or_import_breaks_its_uses() {
+    const DELETE: (&str, &str) = ("", "");
+    let (cargo, module) = (("Cargo.toml", "[package]\nname = 'm'\n"), ("go.mod", "module m\n"));
+    let go =
+        [("a/a.go", "package a\nfunc F() {}\n"), ("u.go", "package u\nimport \"m/a\"\nfunc G() { a.F() }\n"), module];
+    let rust = [("src/lib.rs", "mod a;\nfn u() { a::f() }\n"), ("src/a.rs", "pub fn f() {}\n"), cargo];
+    let paths = r#"{"compilerOptions": {"paths": {"lib": ["./a.ts"]}}}"#;
+    assert_breaks(&[
+        (&[("a.py", "def z(): ...\n"), ("u.py", "import a\na.z()\n")], DELETE, "u.py:2 z dangling"),
+        (
+            &[("a.ts", "export function z() {}\n"), ("u.ts", "import * as a from './a'\na.z()\n")],
+            DELETE,
+            "u.ts:2 z dangling",
+        ),
+        (&go, DELETE, "u.go:3 F dangling"),
+        (&[module, go[0], go[1]], ("module m", "module other"), "u.go:3 F dangling"),
+        (&rust, ("mod a;", ""), "src/lib.rs:2 f dangling"),
+        (&[rust[1], rust[0], cargo], DELETE, "src/lib.rs:2 f dangling"),
+        (
+            &[("A.cs", "namespace P; public class A {}"), ("B.cs", "using P; namespace Q; class B : A {}")],
+            ("P;", "Z;"),
+            "B.cs:1 A dangling",
+        ),
+        (
+            &[("tsconfig.json", paths), ("a.ts", "export function f() {}"), ("u.ts", "import { f } from 'lib'")],
+            ("lib", "other"),
+            "u.ts:1 f dangling",
+        ),
+        (
+            &[("a.ts", "export default function f() {}"), ("u.ts", "import g from './a'\ng()\n")],
+            ("default ", ""),
+            "u.ts:1 g dangling",
+        ),
+        (&[("u.py", "import os\nos.getcwd()\n")], ("import os", ""), "u.py:2 os dangling"),
+        (
+            &[("u.ts", "import { join } from 'path'\njoin()\n")],
+            ("import { join } from 'path'", ""),
+            "u.ts:2 join dangling",
+        ),
+        (
+            &[("u.go", "package u\nimport \"fmt\"\nfunc G() { fmt.Println() }\n"), module],
+            ("import \"fmt\"", ""),
+            "u.go:3 fmt dangling",
+        ),
+        // Each of these still has a meaning.
+        (&[("A.java", "import java.util.*;\nclass A { @Deprecated int n; }")], ("import java.util.*;", ""), ""),
+        (&[("u.py", "from io import open\nopen('a')\n")], ("from io import open", ""), ""),
+        (&[("u.py", "from a import z\nz()\n"), ("a.py", "def z(): ...\n")], ("from a", "from elsewhere"), ""),
+        (&[("u.py", "import a\na.z()\n"), ("a.py", "def z(): ...\n")], ("import a", "import elsewhere as a"), ""),
+    ]);
+}
+
+#[test]
+fn calls_constructions_and_overrides_must_still_fit() {
+    let java = "class A { void run() {} }\nclass B extends A { @Override void run() {} }\n";
+    let rust = "trait T { fn run(&self); }\nstruct S;\nimpl T for S { fn run(&self) {} }\n";
+    let python = "class A:\n    def run(self): return 1\nclass B(A):\n    def run(self): return 2\n";
+    assert_breaks(&[
+        (&[("u.py", "def f(): ...\nf()\n")], ("\nf()", "\nf(1)"), "u.py:2 f arguments"),
+        (
+            &[("a.py", "class E:\n    pass\n"), ("u.py", "from a import E\nE()\n")],
+            ("pass", "def __init__(self, q): ..."),
+            "u.py:2 E arguments",
+        ),
+        (
+            &[("R.java", "record R(int x) {}"), ("U.java", "class U { Object r = new R(1); }")],
+            ("int x", "int x, int y"),
+            "U.java:1 R arguments",
+        ),
+        (
+            &[("R.cs", "record R(int x);"), ("U.cs", "class U { object r = new R(1); }")],
+            ("int x", "int x, int y"),
+            "U.cs:1 R arguments",
+        ),
+        (&[("A.java", java)], ("void run", "void go"), "A.java:2 run override"),
+        (&[("A.java", java)], ("void run() {}", ""), "A.java:2 run override"),
+        (&[("src/lib.rs", rust)], ("fn run", "fn go"), "src/lib.rs:3 run override"),
+        (&[("src/lib.rs", rust)], ("S { fn run", "S { fn go"), "src/lib.rs:3 go override"),
+        (&[("a.py", python)], ("def run", "def go"), "a.py:4 run override"),
+        (&[("a.py", python)], ("def run(self): return 1", "pass"), ""),
+        (&[("A.cs", "class A { void F(int a, int b) { } }")], ("{ }", "{ F(a: 1, 2); }"), ""),
+    ]);
+}
+
 #[test]
 fn ranges_mean_what_they_do_for_git_diff() {
     let repo = shop();

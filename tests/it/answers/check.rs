@@ -189,3 +189,25 @@ class Plain:
     repo.write("broken.py", "x = (\n# _alone\n");
     assert_eq!(repo.run(&["check", "_alone"]).code, Some(1));
 }
+
+#[test]
+fn an_inferred_or_structural_link_to_a_namesake_proves_nothing() {
+    let python = "class A:\n    def hit(self): ...\nclass B:\n    def hit(self): ...\n";
+    for (path, source, verdict) in [
+        ("a.py", format!("{python}def u(x=None):\n    x = x or A()\n    x.hit()\n"), "uncertain"),
+        (
+            "a.py",
+            format!("from typing import Protocol\n{}def u(x: A):\n    x.hit()\n", python.replace("A:", "A(Protocol):")),
+            "uncertain",
+        ),
+        (
+            "a.ts",
+            "class B { hit() {} }\ninterface I { hit(): void }\nfunction u(i: I) { i.hit() }\n".to_owned(),
+            "uncertain",
+        ),
+        ("a.py", format!("{python}def u(x: A):\n    x.hit()\n"), "safe"),
+    ] {
+        let answer = Repo::with(&[(path, &source)]).run(&["check", "B.hit", "--json"]).stdout;
+        assert!(answer.contains(&format!("\"verdict\":\"{verdict}\"")), "{source}{answer}");
+    }
+}

@@ -176,3 +176,13 @@ fn exports_are_tables() {
     "#]]
     .assert_eq(&transcript(&repo, &["export symbols", "export edges"]));
 }
+
+#[test]
+fn a_signature_stops_before_its_neighbours_on_the_line() {
+    let repo = Repo::with(&[
+        ("a.rs", "enum E { A(u32, u8), B }\n"),
+        ("a.ts", "class C { f(): { a: 1 } { return g() } static s() {} }\n"),
+    ]);
+    assert!(repo.ok(&["search", "E.A"]).contains(" variant E.A(u32, u8)\n"));
+    assert!(repo.ok(&["search", "C.f"]).contains(" C.f(): { a: 1 }\n"));
+}
