@@ -199,10 +199,8 @@ impl<'c> Judge<'c> {
                 || is_test(new, Target { file: suspect.file, symbol: suspect.site.within })
                 || !resolve::descendants(*new, callee).is_empty()
         };
-        let is_written_wrong = !suspect.is_untouched
-            && how == Confidence::Exact
-            && !traits.ignores_arity
-            && !(traits.is_dynamic && may_differ());
+        let may_be_meant = || traits.ignores_arity || traits.is_dynamic && may_differ();
+        let is_written_wrong = !suspect.is_untouched && how == Confidence::Exact && !may_be_meant();
         Ok((is_reshaped || fitted || is_written_wrong).then_some(cause))
     }
 
