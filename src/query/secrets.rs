@@ -55,7 +55,7 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     let bare = r#"(=|:\s+|\s=\s|>)(?<bare>[\w+/~!@#%^*.-][^\s"'`;,&<>()\[\]{}]+)(\s*$|\s+#|[;&"'<])"#;
     let header = r"\b(bearer|basic)\s+(?<header>[\w+/.=-]{16,})";
     // Behind a type, as an argument, as a default, or in the next attribute.
-    let nearby = r#"\w*["'`]?[ \w:=,(&]{0,16}["'`](?<near>[^\s"'`]{12,})["'`]"#;
+    let nearby = r#"\b["'`]?[ \w:=,(&]{0,16}["'`](?<near>[^\s"'`]{12,})["'`]"#;
     let variable = r"(?-i:\b[A-Z\d_]+_(KEY|TOKEN|SECRET|PASSWORD))(=|\s+)(?<shell>[\w+/=-]{20,})\s*$";
     let pattern = format!("{name}({quoted}|{bare}|{nearby})|{header}|{variable}");
     RegexBuilder::new(&pattern).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
@@ -317,6 +317,7 @@ mod tests {
             "login(password=self.password1)",
             "password = password2",
             "token: Utf8Token2",
+            "settings(AUTH_USER_MODEL='app.CustomUserWithM2m')",
             "secret_key = os.environ['APP_SECRET_KEY_V2']",
             "INTERNAL_TOKEN = '_password_reset_token'",
             "api_key: \"${SERVICE_API_KEY_2}\"",
