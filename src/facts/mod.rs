@@ -248,6 +248,11 @@ impl Facts {
         names.join(".")
     }
 
+    /// The qualified name of the symbol in which a reference lies.
+    pub fn name_around(&self, reference: &Reference) -> Option<String> {
+        reference.within.some().map(|id| self.qualified_name(id))
+    }
+
     pub fn parameters(&self, symbol: &Symbol) -> &[Parameter] {
         self.parameters.get(symbol.parameters.range()).unwrap_or(&[])
     }

@@ -1,8 +1,8 @@
 //! One state of the worktree: its paths, each joined to a block of the cache.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
@@ -75,6 +75,8 @@ pub struct View {
     lasting_warnings: Option<usize>,
     /// Whether a file was read that no longer matches its facts.
     outdated: AtomicBool,
+    /// Most answers ask for them, and finding them visits every file.
+    problems: OnceLock<Vec<(FileId, Problem)>>,
 }
 
 impl View {
@@ -101,6 +103,7 @@ impl View {
             warnings,
             lasting_warnings,
             outdated,
+            problems: OnceLock::new(),
         })
     }
 
@@ -173,8 +176,9 @@ impl View {
     }
 
     /// One problem for each file that has any, sorted by path: the one that skips it, or else its first.
-    pub fn problems(&self) -> Vec<(FileId, Problem)> {
-        self.files().into_iter().filter_map(|file| Some((file, *self.entry(file).problem.as_ref()?))).collect()
+    pub fn problems(&self) -> &[(FileId, Problem)] {
+        let problem = |file| Some((file, *self.entry(file).problem.as_ref()?));
+        self.problems.get_or_init(|| self.files().into_iter().filter_map(problem).collect())
     }
 
     /// How many listed symbols the files have.

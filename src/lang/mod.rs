@@ -87,6 +87,11 @@ impl Dialect {
         self.reader().language
     }
 
+    /// Names resolve only within a family.
+    pub fn family(self) -> &'static str {
+        self.rules().traits().family
+    }
+
     pub fn is_manifest(self) -> bool {
         self.reader().is_manifest
     }

@@ -28,6 +28,14 @@ pub struct Reply {
     pub notices: Vec<String>,
 }
 
+impl Reply {
+    pub(super) fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.notices.extend(warnings.into_iter().map(|warning| format!("warning: {}", escaped(warning.as_ref()))));
+        self.notices.dedup();
+        self
+    }
+}
+
 impl Call<'_> {
     pub fn run(self) -> Result<Reply> {
         let Some(revision) = self.arguments.optional_text(AT) else { return (self.operation.run)(&self) };
@@ -79,10 +87,7 @@ impl Call<'_> {
         workspace.with_view(&ViewOptions { progress: self.progress, ..options }, |view| {
             // Indexing is not given up, since the next call needs it too.
             self.cancellation.heed()?;
-            let mut reply = query(view)?;
-            reply.notices.extend(view.warnings().iter().map(|warning| format!("warning: {}", escaped(warning))));
-            reply.notices.dedup();
-            Ok(reply)
+            Ok(query(view)?.with_warnings(view.warnings()))
         })
     }
 }

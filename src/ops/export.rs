@@ -1,8 +1,8 @@
 //! `export`
 
-use super::{AT, Kind, Operation, Parameter, Reply};
+use super::{AT, Kind, Operation, Parameter};
 use crate::query::export::{edges, symbols};
-use crate::query::{escaped, manifest_warnings};
+use crate::query::manifest_warnings;
 
 const WHAT: Parameter = Parameter::operand("what", "WHAT", Kind::Choice(&["symbols", "edges"]), "The table to print");
 
@@ -19,11 +19,7 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         call.with_view(|view| match call.arguments.text(WHAT) {
             "symbols" => call.reply(&symbols(view)?),
-            _ => {
-                let notices =
-                    manifest_warnings(view).map(|warning| format!("warning: {}", escaped(&warning))).collect();
-                Ok(Reply { notices, ..call.reply(&edges(view)?)? })
-            }
+            _ => Ok(call.reply(&edges(view)?)?.with_warnings(manifest_warnings(view))),
         })
     },
 };

@@ -191,7 +191,7 @@ impl Past<'_> {
             let objects = self.repository.objects();
             let paths = objects.changed_paths(Some(objects.tree_of(parent)?), objects.tree_of(commit.id)?)?;
             let earlier = self.workspace.at(parent)?;
-            let language = |path: &str| Dialect::of_path(path).map(|dialect| dialect.rules().traits().family);
+            let language = |path: &str| Dialect::of_path(path).map(Dialect::family);
             for path in paths.iter().filter(|path| **path != after.path && language(path) == language(&after.path)) {
                 // Parsing is spared for the many files that cannot have held it.
                 let spells_it = |bytes: Vec<u8>| memchr::memmem::find(&bytes, after.name.as_bytes()).is_some();

@@ -87,7 +87,7 @@ impl<'v> Sites<'v> {
                 column: reference.column + 1,
                 role: reference.role.label(),
                 confidence: confidence.label(),
-                within: reference.within.some().map(|within| facts.qualified_name(within)),
+                within: facts.name_around(&reference),
                 through: through.map(name_of).transpose()?,
                 source,
             });

@@ -66,7 +66,7 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
     for dialect in view.files().into_iter().map(|file| view.dialect(file)) {
         *languages.entry(if dialect.is_manifest() { "manifest" } else { dialect.language() }).or_default() += 1;
     }
-    let problems = view.problems().into_iter().map(|(file, problem)| Problem {
+    let problems = view.problems().iter().copied().map(|(file, problem)| Problem {
         path: view.path(file),
         line: Some(problem.line.get()).filter(|&line| line > 0),
         skipped: problem.kind.skips_file(),

@@ -15,7 +15,7 @@ pub(super) struct Texts<'v> {
 
 impl<'v> Texts<'v> {
     pub fn new(workspace: &Workspace, view: &'v View) -> Result<Self> {
-        let skipped = view.problems().into_iter().filter(|(_, problem)| problem.kind.skips_file());
+        let skipped = view.problems().iter().copied().filter(|(_, problem)| problem.kind.skips_file());
         Ok(Self { view, all: workspace.all_files()?, skipped: skipped.map(|(file, _)| file).collect() })
     }
 

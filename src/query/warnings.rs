@@ -45,7 +45,7 @@ impl Warnings {
 
     /// For an answer about the edges of `file`, which any manifest of its language may decide.
     pub fn rest_on_manifests(&mut self, view: &View, file: FileId) {
-        let family = |file| view.dialect(file).rules().traits().family;
+        let family = |file| view.dialect(file).family();
         for (manifest, problem) in broken_manifests(view).filter(|&(manifest, _)| family(manifest) == family(file)) {
             self.add(describe(view.path(manifest), &problem));
         }
@@ -74,7 +74,10 @@ pub(super) fn describe(path: &str, problem: &Problem) -> String {
 /// Those among tests are left out, since most are broken on purpose. `status` lists them.
 fn broken_manifests(view: &View) -> impl Iterator<Item = (FileId, Problem)> {
     let is_ours = |file| view.dialect(file).is_manifest() && standing(view.path(file)) == Standing::Product;
-    view.problems().into_iter().filter(move |&(file, problem)| problem.kind == ProblemKind::Manifest && is_ours(file))
+    view.problems()
+        .iter()
+        .copied()
+        .filter(move |&(file, problem)| problem.kind == ProblemKind::Manifest && is_ours(file))
 }
 
 /// For the log of a command whose answer has no place for warnings.

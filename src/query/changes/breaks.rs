@@ -51,7 +51,7 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     files.extend(comparison.files.iter().filter_map(|file| file.2));
     // Nobody mends vendored or generated code by hand, and minified names mean nothing from one version to the next.
     files.retain(|&file| standing(new.path(file)) != Standing::Foreign);
-    files.sort_by_cached_key(|&file| (standing(new.path(file)), new.path(file)));
+    files.sort_by_key(|&file| new.path(file));
     files.dedup();
 
     let is_affected = |facts: &Facts, reference: &Reference| {

@@ -7,7 +7,7 @@ use super::matching::{Difference, differences};
 use crate::error::Result;
 use crate::index::View;
 use crate::query::edits::Edits;
-use crate::resolve::{FileId, Files};
+use crate::resolve::{FileId, Files, Target};
 
 pub struct Comparison<'v> {
     pub old: &'v View,
@@ -16,6 +16,7 @@ pub struct Comparison<'v> {
     pub differences: Vec<Difference>,
     /// For each file of the newer view that differs: its older version, under whatever path, and its edits.
     versions: FxHashMap<FileId, (Option<FileId>, Edits)>,
+    by_old: FxHashMap<Target, usize>,
 }
 
 impl<'v> Comparison<'v> {
@@ -34,7 +35,13 @@ impl<'v> Comparison<'v> {
             Some(edits().map(|edits| (after, (before, edits))))
         };
         let versions = files.par_iter().filter_map(version).collect::<Result<_>>()?;
-        Ok(Self { old, new, files, differences, versions })
+        let by_old = differences.iter().enumerate().filter_map(|(index, each)| Some((each.old?, index))).collect();
+        Ok(Self { old, new, files, differences, versions, by_old })
+    }
+
+    /// The position of the difference that a symbol of the older view is part of.
+    pub fn position_of(&self, old: Target) -> Option<usize> {
+        self.by_old.get(&old).copied()
     }
 
     /// Whether a file of the newer view differs.

@@ -23,8 +23,7 @@ pub struct Judge<'c> {
     imported: FxHashSet<&'c str>,
     comparison: &'c Comparison<'c>,
     sources: Sources<'c>,
-    /// Positions of differences: by the older symbol, by the newer one, and by a name that is gone.
-    by_old: FxHashMap<Target, usize>,
+    /// Positions of differences: by the newer symbol, and by a name that is gone.
     by_new: FxHashMap<Target, usize>,
     by_name: FxHashMap<(&'static str, &'c str), usize>,
 }
@@ -78,8 +77,8 @@ impl Suspect<'_> {
 
 impl<'c> Judge<'c> {
     pub fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
-        let (imported, by_old, by_new, by_name) = Default::default();
-        let mut judge = Self { comparison, sources: Sources::new(comparison.new), imported, by_old, by_new, by_name };
+        let (imported, by_new, by_name) = Default::default();
+        let mut judge = Self { comparison, sources: Sources::new(comparison.new), imported, by_new, by_name };
         let Comparison { old, new, .. } = *comparison;
         for file in comparison.files.iter().filter_map(|file| file.2) {
             let facts = facts_of(new, file)?;
@@ -92,14 +91,13 @@ impl<'c> Judge<'c> {
                 .extend(resolve::foreign_imports(new, file, edited).into_iter().map(|import| facts.name(import.name)));
         }
         for (index, difference) in comparison.differences.iter().enumerate() {
-            judge.by_old.extend(difference.old.map(|old| (old, index)));
             judge.by_new.extend(difference.new.map(|new| (new, index)));
             if let Some(was) = difference.old.filter(|_| difference.is_gone()) {
                 let facts = facts_of(old, was.file)?;
                 let name = facts.name(facts.symbol(was.symbol).name);
                 // While other types have a member of that name, a new site may mean one of those.
                 if difference.is_renamed || !is_member(old, was) || new.posted(Posting::Defines, name).is_empty() {
-                    judge.by_name.entry((old.rules(facts).traits().family, name)).or_insert(index);
+                    judge.by_name.entry((old.dialect(was.file).family(), name)).or_insert(index);
                 }
             }
         }
@@ -114,17 +112,16 @@ impl<'c> Judge<'c> {
         earlier: Option<(&Facts, &[(Reference, Health)])>,
     ) -> Result<Vec<Break>> {
         let new = self.comparison.new;
-        let within = |facts: &Facts, site: &Reference| site.within.some().map(|id| facts.qualified_name(id));
         let mut by_name = FxHashMap::<&str, FxHashMap<_, Vec<Health>>>::default();
         for (facts, (site, health)) in
             earlier.iter().flat_map(|&(facts, sites)| sites.iter().map(move |site| (facts, site)))
         {
-            let known = by_name.entry(facts.name(site.name)).or_default().entry(within(facts, site)).or_default();
+            let known = by_name.entry(facts.name(site.name)).or_default().entry(facts.name_around(site)).or_default();
             known.extend(Some(*health).filter(|health| !known.contains(health)));
         }
         let (facts, mut breaks) = (facts_of(new, file)?, Vec::new());
         for &(site, health) in sites {
-            let (name, within) = (facts.name(site.name), within(facts, &site));
+            let (name, within) = (facts.name(site.name), facts.name_around(&site));
             let (places, is_untouched) = (by_name.get(name), !self.comparison.has_edited(file, site.line));
             let here = places.and_then(|places| places.get(&within));
             let before = here
@@ -160,7 +157,7 @@ impl<'c> Judge<'c> {
 
     /// The difference that took away what the site led to.
     fn gone(&self, suspect: &Suspect<'_>) -> Option<usize> {
-        let causes = suspect.links_before().filter_map(|(target, _)| self.by_old.get(&target).copied());
+        let causes = suspect.links_before().filter_map(|(target, _)| self.comparison.position_of(target));
         causes.filter(|&index| self.comparison.differences[index].is_gone()).min()
     }
 

@@ -109,7 +109,7 @@ fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item<'_
                     target: Target { file, symbol: id },
                     symbol,
                     path: view.path(file),
-                    language: view.rules(facts).traits().family,
+                    language: view.dialect(file).family(),
                     owner,
                     name,
                     fingerprint: Some(members[id.index()])

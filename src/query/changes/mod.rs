@@ -245,7 +245,7 @@ impl Weighed {
             sites.dedup_by_key(|site| (site.file, site.reference.line));
             let callers = sites.into_iter().map(|site| {
                 let facts = facts_of(view, site.file)?;
-                let within = site.reference.within.some().map(|id| facts.qualified_name(id));
+                let within = facts.name_around(&site.reference);
                 Ok(Caller { path: view.path(site.file).to_owned(), line: site.reference.line, within })
             });
             callers.collect::<Result<_>>()

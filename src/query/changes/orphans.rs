@@ -1,7 +1,5 @@
 //! Members that overrode or implemented another before a change, and no longer do.
 
-use rustc_hash::FxHashMap;
-
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::matching::Difference;
@@ -14,7 +12,7 @@ use crate::resolve::{self, Files, Target};
 
 pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let Comparison { old, new, differences, .. } = comparison;
-    let by_old: FxHashMap<_, _> = differences.iter().filter_map(|each| Some((each.old?, each))).collect();
+
     let is_marked =
         |target: Target, flag| old.facts(target.file).is_some_and(|facts| facts.symbol(target.symbol).is(flag));
     let (mut sources, mut breaks) = (Sources::new(new), Vec::new());
@@ -33,12 +31,13 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         if is_renamed {
             let base = resolve::ancestors(*old, was).relatives.first().map(|base| base.target);
             let is_needed = |&base: &Target| {
-                !by_old.contains_key(&base) && (is_marked(was, Flags::OVERRIDE) || is_marked(base, Flags::BODILESS))
+                comparison.position_of(base).is_none()
+                    && (is_marked(was, Flags::OVERRIDE) || is_marked(base, Flags::BODILESS))
             };
             pairs.extend(base.filter(is_needed).map(|base| (was, base)));
         }
         for (member, base) in pairs {
-            let now = match by_old.get(&member) {
+            let now = match comparison.position_of(member).map(|index| &differences[index]) {
                 Some(other) if other.is_renamed && member != was => None,
                 Some(other) => other.new,
                 None => counterpart(comparison, member)?,
