@@ -3,18 +3,24 @@
 //! Invariant: facts depend only on the bytes, the dialect and [`EXTRACTOR_VERSION`]. Extraction
 //! cannot fail: broken source gives fewer facts and a problem.
 
+mod c;
 mod csharp;
 mod extractor;
 #[cfg(test)]
 mod fixture;
 mod go;
+mod godot;
 mod java;
 mod javascript;
+mod kotlin;
 mod manifest;
 mod namespaces;
+mod php;
 mod projects;
 mod python;
+mod ruby;
 mod rust;
+mod swift;
 mod syntax;
 pub mod text;
 pub mod words;
@@ -25,15 +31,28 @@ use crate::facts::{Builder, Facts, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
-pub const EXTRACTOR_VERSION: u32 = 1;
+pub const EXTRACTOR_VERSION: u32 = 2;
 
 /// A larger file is skipped.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// Facts store a dialect as its position here, so reordering needs a new [`EXTRACTOR_VERSION`].
 /// The first whose pattern matches a file's name reads it.
-const FAMILIES: &[&[Reader]] =
-    &[python::READERS, javascript::READERS, go::READERS, rust::READERS, java::READERS, csharp::READERS];
+const FAMILIES: &[&[Reader]] = &[
+    python::READERS,
+    javascript::READERS,
+    go::READERS,
+    rust::READERS,
+    java::READERS,
+    csharp::READERS,
+    php::READERS,
+    godot::READERS,
+    c::READERS,
+    swift::READERS,
+    kotlin::READERS,
+    ruby::READERS,
+    javascript::components::READERS,
+];
 
 /// How one dialect is recognised and read.
 struct Reader {

@@ -5,6 +5,7 @@
 
 mod assignments;
 mod classes;
+pub mod components;
 mod expressions;
 mod functions;
 mod imports;

@@ -1,0 +1,5 @@
+//! C and C++.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

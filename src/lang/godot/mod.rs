@@ -1,0 +1,5 @@
+//! GDScript, scenes and `project.godot`.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

@@ -1,0 +1,5 @@
+//! Vue and Svelte components.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

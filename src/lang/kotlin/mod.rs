@@ -1,0 +1,5 @@
+//! Kotlin.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

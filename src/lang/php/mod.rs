@@ -1,0 +1,5 @@
+//! PHP, with `composer.json`.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

@@ -1,0 +1,5 @@
+//! Ruby.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];

@@ -1,0 +1,5 @@
+//! Swift.
+
+use crate::lang::Reader;
+
+pub const READERS: &[Reader] = &[];
