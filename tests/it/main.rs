@@ -3,9 +3,11 @@
 mod answers;
 mod damage;
 mod freshness;
+mod godot;
 mod histories;
 #[cfg(unix)]
 mod hooks;
+mod languages;
 mod mcp;
 mod repo;
 mod repositories;

@@ -1,0 +1,1 @@
+//! Languages whose grammars are installed.
