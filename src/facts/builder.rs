@@ -64,6 +64,9 @@ pub struct Builder {
     pub(super) exprs: Vec<Expr>,
     pub(super) lists: Vec<ExprId>,
     pub(super) references: Vec<Reference>,
+    pub(super) wires: Vec<Wire>,
+    /// The references in each span are to get this origin.
+    pub(super) origins: Vec<(Span, NameId)>,
     pub(super) settings: Vec<Setting>,
     pub(super) problems: Vec<Problem>,
     pub(super) posted: Vec<(NameId, Posting)>,
@@ -91,6 +94,8 @@ impl Builder {
             exprs: vec![Expr::Unknown],
             lists: vec![ExprId::new(0)],
             references: Vec::new(),
+            wires: Vec::new(),
+            origins: Vec::new(),
             settings: Vec::new(),
             problems: Vec::new(),
             posted: Vec::new(),
@@ -218,6 +223,18 @@ impl Builder {
         })
     }
 
+    /// Whether an import so far takes something from a module whose specifier starts this way.
+    pub fn mentions_module(&self, start: &str) -> bool {
+        self.imports.iter().any(|import| {
+            matches!(self.expr(import.target), Expr::Member { of, .. }
+                if matches!(self.expr(of), Expr::Module { specifier } if self.text(specifier).starts_with(start)))
+        })
+    }
+
+    pub fn imports(&self) -> &[Import] {
+        &self.imports
+    }
+
     pub fn add(&mut self, expr: Expr) -> ExprId {
         self.exprs.push(expr);
         self.subject_of.push(0);
@@ -268,17 +285,51 @@ impl Builder {
             role,
             expr,
             within: self.within,
+            origin: NameId::NONE,
         });
         self.subject_of[expr.index()] = self.references.len() as u32;
     }
 
     /// Changes the role of the reference that `expr` was just built for.
-    pub fn set_role(&mut self, mut expr: ExprId, role: Role) {
-        while let (0, Expr::Instance(inner)) = (self.subject_of[expr.index()], self.expr(expr)) {
+    pub fn set_role(&mut self, expr: ExprId, role: Role) {
+        if let Some(reference) = self.reference_of(expr) {
+            reference.role = role;
+        }
+    }
+
+    /// The reference that `expr` was just built for. The value of a local has none.
+    pub fn reference_of(&mut self, mut expr: ExprId) -> Option<&mut Reference> {
+        while let (0, Expr::Instance(inner) | Expr::Noted { value: inner, .. }) =
+            (self.subject_of[expr.index()], self.expr(expr))
+        {
             expr = inner;
         }
-        if let Some(index) = self.subject_of[expr.index()].checked_sub(1) {
-            self.references[index as usize].role = role;
+        let index = self.subject_of[expr.index()].checked_sub(1)?;
+        Some(&mut self.references[index as usize])
+    }
+
+    /// Gives an origin to every reference in `span` that has none, whether or not it has been read yet.
+    pub fn wired_in(&mut self, origin: &str, span: Span) {
+        let origin = self.intern(origin);
+        self.origins.push((span, origin));
+    }
+
+    /// Takes back the references in a span that was just read, so that it can be read again.
+    pub fn retract(&mut self, span: Span) {
+        let recent = self.references.iter_mut().rev().take_while(|reference| reference.line >= span.start().0);
+        recent.filter(|reference| span.holds(reference)).for_each(|reference| reference.name = NameId::NONE);
+    }
+
+    pub fn wire(&mut self, wire: Wire) {
+        self.post(Posting::Key, wire.kind.key());
+        self.wires.push(wire);
+    }
+
+    /// A declared type, with the note that its initial value has.
+    pub fn noted_as(&mut self, declared: ExprId, initial: ExprId) -> ExprId {
+        match self.expr(initial) {
+            Expr::Noted { note, .. } => self.add(Expr::Noted { value: declared, note }),
+            _ => declared,
         }
     }
 

@@ -93,7 +93,7 @@ impl<'a> Compactor<'a> {
         let builder = self.builder;
         let mut references = Vec::with_capacity(builder.references.len());
         for reference in &builder.references {
-            if !self.means_later_local(reference.expr) {
+            if reference.name != NameId::NONE && !self.means_later_local(reference.expr) {
                 references.push(Reference {
                     expr: self.expr(reference.expr),
                     within: self.listed(reference.within),
@@ -103,7 +103,17 @@ impl<'a> Compactor<'a> {
         }
         // An extractor may read a piece of syntax twice; the first reading stands.
         references.sort_by_key(|reference| (reference.line, reference.column));
-        references.dedup_by_key(|reference| (reference.line, reference.column, reference.name));
+        references.dedup_by_key(|reference| {
+            // Several routes may stand at one place, each with its own way to the handler.
+            let route = reference.within.some().filter(|&within| builder.symbol(within).kind == SymbolKind::Route);
+            (reference.line, reference.column, reference.name, route)
+        });
+        self.hand_to_routes(&mut references);
+        for &(span, origin) in &builder.origins {
+            within(&mut references, span)
+                .filter(|reference| reference.origin == NameId::NONE)
+                .for_each(|reference| reference.origin = origin);
+        }
 
         let symbols = builder.symbols.iter().map(|symbol| Symbol {
             scope: self.scope(symbol.scope),
@@ -123,6 +133,13 @@ impl<'a> Compactor<'a> {
             .iter()
             .map(|import| Import { scope: self.scope(import.scope), target: self.expr(import.target), ..*import })
             .collect();
+        let wires = builder.wires.iter().map(|wire| Wire {
+            subject: self.expr(wire.subject),
+            path: self.expr(wire.path),
+            child: self.expr(wire.child),
+            ..*wire
+        });
+        let wires = wires.collect();
         let mut problems = builder.problems.clone();
         problems.sort_by_key(|problem| (problem.line, problem.kind));
         let facts = FileFacts {
@@ -139,10 +156,27 @@ impl<'a> Compactor<'a> {
             exprs: self.exprs,
             lists: self.lists,
             references: Vec::new(),
+            wires,
             settings: builder.settings.clone(),
             problems,
         };
         Unsorted { facts, references }
+    }
+
+    /// A route is known only after its handlers were read. It takes the references that no symbol inside it holds.
+    fn hand_to_routes(&self, references: &mut [Reference]) {
+        let routes = self.builder.wires.iter().filter(|wire| wire.kind == WireKind::Route);
+        for wire in routes.filter(|wire| !self.builder.symbol(wire.symbol).is(Flags::ASSIGNED)) {
+            for reference in within(references, wire.span) {
+                let is_inside = |around: &Symbol| {
+                    around.kind == SymbolKind::Route
+                        || (around.name_line.get(), around.name_column.get()) >= wire.span.start()
+                };
+                if !reference.within.some().is_some_and(|within| is_inside(self.builder.symbol(within))) {
+                    reference.within = wire.symbol;
+                }
+            }
+        }
     }
 
     fn scope(&self, id: ScopeId) -> ScopeId {
@@ -217,6 +251,12 @@ impl<'a> Compactor<'a> {
     }
 }
 
+/// The references are sorted by position.
+fn within(references: &mut [Reference], span: Span) -> impl Iterator<Item = &mut Reference> {
+    let first = references.partition_point(|reference| (reference.line, reference.column) < span.start());
+    references[first..].iter_mut().take_while(move |reference| span.holds(reference))
+}
+
 impl Unsorted {
     fn for_each_name(&mut self, mut visit: impl FnMut(&mut NameId, Option<Posting>)) {
         let facts = &mut self.facts;
@@ -224,7 +264,10 @@ impl Unsorted {
             let posting = symbol.is_listed().then_some(Posting::Defines);
             visit(&mut symbol.name, posting);
         }
-        self.references.iter_mut().for_each(|reference| visit(&mut reference.name, Some(Posting::Mentions)));
+        for reference in &mut self.references {
+            visit(&mut reference.name, Some(Posting::Mentions));
+            visit(&mut reference.origin, None);
+        }
         facts.parameters.iter_mut().for_each(|parameter| visit(&mut parameter.name, None));
         facts.imports.iter_mut().for_each(|import| visit(&mut import.name, None));
         for setting in &mut facts.settings {

@@ -57,6 +57,8 @@ record! {
         Inferred(ExprId),
         /// An operation whose meaning is the language's: indexing, iteration, `await`, `?`.
         Operation { operator: NameId, operands: ListId },
+        /// `value`, with what its type does not say: the text of a path, or which router it is.
+        Noted { value: ExprId, note: ExprId },
     }
 }
 
@@ -116,7 +118,7 @@ impl Expr {
                 visit(Operand::List(list));
             }
             Self::Tuple(list) | Self::Either(list) | Self::Both(list) => visit(Operand::List(list)),
-            Self::Narrowed { value, to } | Self::Assigned { value, declared: to } => {
+            Self::Narrowed { value, to } | Self::Assigned { value, declared: to } | Self::Noted { value, note: to } => {
                 visit(Operand::Expr(value));
                 visit(Operand::Expr(to));
             }

@@ -122,7 +122,13 @@ impl Builder {
     /// Declares a local in `scope`. With no declared type it holds what it was initialised with.
     pub fn declare_in(&mut self, scope: ScopeId, name: &str, declared: ExprId, initial: ExprId) {
         let slot = (scope, self.intern(name));
-        let current = declared.known().unwrap_or_else(|| self.inferred(initial));
+        let current = match declared.known() {
+            Some(declared) => {
+                self.detach(declared);
+                self.noted_as(declared, initial)
+            }
+            None => self.inferred(initial),
+        };
         self.detach(current);
         self.locals.trail.push((Changed::Local(slot), self.locals.get(Changed::Local(slot))));
         self.locals.bindings.insert(slot, Binding::Local(Local { declared, current }));

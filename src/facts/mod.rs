@@ -14,6 +14,7 @@ mod locals;
 mod reference;
 mod structure;
 mod symbol;
+mod wire;
 
 use std::ops::Range;
 
@@ -24,6 +25,7 @@ pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};
 pub use locals::{Hoisting, Outcome};
 pub use reference::{Reference, References, Role};
 pub use symbol::{Flags, Import, Parameter, Scope, ScopeKind, Symbol, SymbolKind, Visibility};
+pub use wire::{Span, Wire, WireKind};
 
 /// The layout of a block. It is only ever read in its archived form, [`Facts`].
 #[derive(rkyv::Archive, rkyv::Serialize)]
@@ -47,6 +49,7 @@ pub struct FileFacts {
     /// Each list is its length followed by its items.
     lists: Vec<ExprId>,
     references: Vec<u8>,
+    wires: Vec<Wire>,
     settings: Vec<Setting>,
     problems: Vec<Problem>,
 }
@@ -333,6 +336,7 @@ fn last_name(exprs: &[Expr], mut id: ExprId) -> Option<NameId> {
         let inner = match *exprs.get(id.index())? {
             Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => return Some(name),
             Expr::Instance(inner)
+            | Expr::Noted { value: inner, .. }
             | Expr::Apply { generic: inner, .. }
             | Expr::Call { callee: inner, .. }
             | Expr::Construct { class: inner, .. } => inner,

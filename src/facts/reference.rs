@@ -3,6 +3,7 @@
 //! They outnumber all other facts, and are only ever read in order, so they are stored as a stream
 //! of LEB128 numbers: the step in lines with the role, the column, the name, the step in
 //! expressions, and the step in enclosing symbols. Steps that may be negative are zigzag coded.
+//! A reference with an origin has a role that does not exist, and then its true role and its origin.
 
 use super::ids::{ExprId, NameId, SymbolId};
 
@@ -19,6 +20,8 @@ pub struct Reference {
     pub expr: ExprId,
     /// The innermost listed symbol around it, or `NONE` at the top of the file.
     pub within: SymbolId,
+    /// See [`Facts::origin`](super::Facts::origin).
+    pub origin: NameId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,12 +36,25 @@ pub enum Role {
     /// A use that the language or a framework makes without the symbol being named as such:
     /// `super(...)`, `cls()`, a parameter that a fixture fills.
     Implicit,
+    Emit,
+    Listen,
 }
 
 impl Role {
-    const ALL: [Self; 8] =
-        [Self::Call, Self::Type, Self::Read, Self::Write, Self::Import, Self::Inherit, Self::Decorate, Self::Implicit];
-    const BITS: u32 = 3;
+    const ALL: [Self; 10] = [
+        Self::Call,
+        Self::Type,
+        Self::Read,
+        Self::Write,
+        Self::Import,
+        Self::Inherit,
+        Self::Decorate,
+        Self::Implicit,
+        Self::Emit,
+        Self::Listen,
+    ];
+    const BITS: u32 = 4;
+    const WITH_ORIGIN: u32 = (1 << Self::BITS) - 1;
 
     pub fn label(self) -> &'static str {
         match self {
@@ -50,6 +66,8 @@ impl Role {
             Self::Inherit => "inherit",
             Self::Decorate => "decorate",
             Self::Implicit => "implicit",
+            Self::Emit => "emit",
+            Self::Listen => "listen",
         }
     }
 }
@@ -61,6 +79,7 @@ const START: Reference = Reference {
     role: Role::Read,
     expr: ExprId::UNKNOWN,
     within: SymbolId::NONE,
+    origin: NameId::NONE,
 };
 
 /// Writes references that are sorted by position.
@@ -68,13 +87,18 @@ pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(references.len() * 6);
     let mut last = &START;
     for reference in references {
-        for mut number in [
-            (reference.line - last.line) << Role::BITS | reference.role as u32,
+        let has_origin = reference.origin != NameId::NONE;
+        let numbers = [
+            (reference.line - last.line) << Role::BITS
+                | if has_origin { Role::WITH_ORIGIN } else { reference.role as u32 },
+            reference.role as u32,
+            reference.origin.get(),
             reference.column,
             reference.name.get(),
             step(last.expr.get(), reference.expr.get()),
             step(last.within.get(), reference.within.get()),
-        ] {
+        ];
+        for mut number in numbers[..if has_origin { 3 } else { 1 }].iter().chain(&numbers[3..]).copied() {
             while number >= 0x80 {
                 bytes.push(number as u8 | 0x80);
                 number >>= 7;
@@ -127,9 +151,14 @@ impl Iterator for References<'_> {
     #[inline]
     fn next(&mut self) -> Option<Reference> {
         let first = self.number()?;
+        let (role, origin) = match first % (1 << Role::BITS) {
+            Role::WITH_ORIGIN => (self.number()?, self.number()?),
+            role => (role, 0),
+        };
         self.last = Reference {
             line: self.last.line.wrapping_add(first >> Role::BITS),
-            role: *Role::ALL.get((first % (1 << Role::BITS)) as usize)?,
+            role: *Role::ALL.get(role as usize)?,
+            origin: NameId::new(origin),
             column: self.number()?,
             name: NameId::new(self.number()?),
             expr: ExprId::new(after_step(self.last.expr.get(), self.number()?)),
@@ -156,6 +185,7 @@ mod tests {
                     name: NameId::new(random.u32(..)),
                     role: Role::ALL[random.usize(..Role::ALL.len())],
                     expr: ExprId::new(random.u32(..)),
+                    origin: NameId::new(random.u32(..3)),
                     within: if random.bool() { SymbolId::NONE } else { SymbolId::new(random.u32(..99)) },
                 }
             })

@@ -72,6 +72,16 @@ impl Symbol {
     pub fn is_listed(&self) -> bool {
         !self.is(Flags::HIDDEN) && self.kind != SymbolKind::Extension
     }
+
+    /// Whether it is an event that nothing declares, and that each file knows only by a string.
+    pub fn is_named_channel(&self) -> bool {
+        self.kind == SymbolKind::Event && self.scope.some().is_none()
+    }
+
+    /// Whether its name is a string, which no identifier can mean.
+    pub fn is_wiring(&self) -> bool {
+        self.kind == SymbolKind::Route || self.is_named_channel()
+    }
 }
 
 record! {
@@ -98,6 +108,10 @@ record! {
         Constant,
         Variable,
         TypeParameter,
+        /// A method and a path that a web framework answers. Its name lacks the prefixes of other files.
+        Route,
+        /// A channel between emitters and listeners. See [`Symbol::is_named_channel`].
+        Event,
     }
 }
 
@@ -122,6 +136,8 @@ impl SymbolKind {
             Self::Constant => "constant",
             Self::Variable => "variable",
             Self::TypeParameter => "type_parameter",
+            Self::Route => "route",
+            Self::Event => "event",
         }
     }
 
@@ -136,7 +152,7 @@ impl SymbolKind {
 
     /// Whether it holds a value, as opposed to declaring code or a type.
     pub fn is_data(self) -> bool {
-        matches!(self, Self::Field | Self::Variant | Self::Constant | Self::Variable)
+        matches!(self, Self::Field | Self::Variant | Self::Constant | Self::Variable | Self::Event)
     }
 
     pub fn is_callable(self) -> bool {

@@ -12,8 +12,8 @@
 use std::collections::BTreeSet;
 
 use super::Dialect;
-use crate::facts::{Facts, Posting, Role, SymbolKind};
-use crate::resolve::{self, FileId, Files, Meaning, Reach, Rules, Target, paths};
+use crate::facts::{Facts, NameId, Posting, Reference, Role, SymbolKind};
+use crate::resolve::{self, FileId, Files, Link, Meaning, Reach, Rules, Target, paths};
 
 pub struct Fixture {
     /// Sorted by path: each file's path, source and facts.
@@ -107,6 +107,56 @@ impl Fixture {
         self.targets().map(line).collect()
     }
 
+    /// One line for each full name of a route, with what it leads to: its middleware, and then its own.
+    pub fn routes(&self) -> String {
+        let mut lines = String::new();
+        for route in resolve::routes(self, &resolve::files_with_routes(self)) {
+            let wired =
+                route.middleware.iter().flat_map(|(file, span)| resolve::links(self, *file, |site| span.holds(site)));
+            let wire = self
+                .facts_of(route.target.file)
+                .wires()
+                .iter()
+                .find(|wire| wire.symbol == route.target.symbol)
+                .unwrap();
+            let is_of_twin = |site: &Reference| site.role == Role::Implicit && site.within != route.target.symbol;
+            let own = resolve::links(self, route.target.file, |site| wire.span.holds(site) && !is_of_twin(site));
+            let reached: Vec<_> = wired
+                .chain(own)
+                .filter(|link| link.reference.origin != NameId::NONE)
+                .flat_map(|link| self.markers(link))
+                .collect();
+            for name in route.names {
+                lines += &([&[name], &reached[..]].concat().join(" ") + "\n");
+            }
+        }
+        lines
+    }
+
+    /// One line for each edge with an origin.
+    pub fn wired_edges(&self) -> String {
+        let mut lines = String::new();
+        for file in self.all() {
+            for link in
+                resolve::links(self, file, |_| true).into_iter().filter(|link| link.reference.origin != NameId::NONE)
+            {
+                let (site, origin) = (link.reference, self.facts_of(file).name(link.reference.origin));
+                for marker in self.markers(link) {
+                    lines += &format!("{}:{} {origin} {} {marker}\n", self.path(file), site.line, site.role.label());
+                }
+            }
+        }
+        lines
+    }
+
+    fn markers(&self, link: Link) -> Vec<String> {
+        match link.meaning {
+            Meaning::Linked { targets, .. } => targets.into_iter().map(|target| self.marker(target)).collect(),
+            Meaning::NameOnly => vec!["?".to_owned()],
+            Meaning::Dangling | Meaning::Outside => Vec::new(),
+        }
+    }
+
     fn check(&self, is_checked: impl Fn(SymbolKind, Role) -> bool) {
         let mut failures = Vec::new();
         for file in self.all() {
@@ -162,7 +212,11 @@ impl Fixture {
                 .collect();
         for (file, link) in &forward {
             assert_eq!(
-                resolve::links(self, *file, |reference| *reference == link.reference),
+                resolve::links(self, *file, |reference| Reference {
+                    role: link.reference.role,
+                    origin: link.reference.origin,
+                    ..*reference
+                } == link.reference),
                 std::slice::from_ref(link)
             );
         }

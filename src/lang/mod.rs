@@ -23,6 +23,7 @@ mod rust;
 mod swift;
 mod syntax;
 pub mod text;
+mod wiring;
 pub mod words;
 
 use std::sync::OnceLock;

@@ -10,8 +10,9 @@ pub(super) const OPERATION: Operation = Operation {
     command: "export",
     summary: "Print every symbol or every edge, separated by tabs under a header row",
     details: "The columns of `symbols` are `path name kind name_line start_line end_line qualified_name`. Those of \
-              `edges` are `ref_path ref_line name def_path def_line kind confidence role ref_column`, where `kind` is \
-              the definition's and the column counts bytes from 1. An undecided site is one row with the confidence \
+              `edges` are `ref_path ref_line name def_path def_line kind confidence role ref_column origin`, where `kind` is \
+              the definition's, the column counts bytes from 1, and `origin` is `-` or the framework that makes the edge. \
+              An undecided site is one row with the confidence \
               `name_only` and the `def_path` `-`. A site that is local, built in or outside the repository has no row.",
     tool: None,
     parameters: &[WHAT, AT],

@@ -20,6 +20,8 @@ const KINDS: &[&str] = &[
     "variant",
     "constant",
     "variable",
+    "route",
+    "event",
 ];
 
 const QUERY: Parameter = Parameter::operand("query", "QUERY", Kind::Text, "Part of a name, or Class.part").optional();

@@ -1,16 +1,18 @@
 //! The whole graph as tables, for other programs. They are never cut.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::escape::escaped;
+use super::routes::RouteNames;
 use super::{Answer, Budget, facts_of};
 use crate::error::Result;
-use crate::facts::Role;
+use crate::facts::{NameId, Role};
 use crate::index::View;
-use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning};
+use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Target};
 
 #[derive(Serialize)]
 pub struct Symbols<'v> {
@@ -20,7 +22,7 @@ pub struct Symbols<'v> {
 #[derive(Serialize)]
 struct SymbolRow<'v> {
     path: &'v str,
-    name: &'v str,
+    name: Cow<'v, str>,
     kind: &'static str,
     name_line: u32,
     start_line: u32,
@@ -46,21 +48,31 @@ struct EdgeRow<'v> {
     role: &'static str,
     /// In bytes of UTF-8, from 1.
     ref_column: u32,
+    /// The framework or mechanism that makes the edge.
+    origin: Option<&'v str>,
 }
 
 pub fn symbols(view: &View) -> Result<Symbols<'_>> {
+    let routes = RouteNames::of(view, &resolve::files_with_routes(view));
     let rows_of = |file| -> Result<Vec<_>> {
         let facts = facts_of(view, file)?;
-        let rows = facts.symbols().filter(|(_, symbol)| symbol.is_listed()).map(|(id, symbol)| SymbolRow {
-            path: view.path(file),
-            name: facts.name(symbol.name),
-            kind: symbol.kind.label(),
-            name_line: symbol.name_line.get(),
-            start_line: symbol.start_line.get(),
-            end_line: symbol.end_line.get(),
-            qualified_name: facts.qualified_name(id),
-        });
-        Ok(rows.collect())
+        let mut rows = Vec::new();
+        for (id, symbol) in facts.symbols().filter(|(_, symbol)| symbol.is_listed()) {
+            let row = |name, qualified_name| SymbolRow {
+                path: view.path(file),
+                name,
+                kind: symbol.kind.label(),
+                name_line: symbol.name_line.get(),
+                start_line: symbol.start_line.get(),
+                end_line: symbol.end_line.get(),
+                qualified_name,
+            };
+            match routes.get(Target { file, symbol: id }) {
+                Some(names) => rows.extend(names.iter().map(|name| row(name.clone().into(), name.clone()))),
+                None => rows.push(row(facts.name(symbol.name).into(), facts.qualified_name(id))),
+            }
+        }
+        Ok(rows)
     };
     Ok(Symbols { symbols: flatten(view.files().into_par_iter().map(rows_of).collect())? })
 }
@@ -72,7 +84,8 @@ pub fn edges(view: &View) -> Result<Edges<'_>> {
 fn edge_rows(view: &View, file: FileId, links: Vec<Link>) -> Result<Vec<EdgeRow<'_>>> {
     let facts = facts_of(view, file)?;
     let mut rows = Vec::new();
-    for Link { reference, meaning } in links.into_iter().filter(|link| link.reference.role != Role::Implicit) {
+    let is_shown = |link: &Link| link.reference.role != Role::Implicit || link.reference.origin != NameId::NONE;
+    for Link { reference, meaning } in links.into_iter().filter(is_shown) {
         let undecided = EdgeRow {
             ref_path: view.path(file),
             ref_line: reference.line,
@@ -83,6 +96,7 @@ fn edge_rows(view: &View, file: FileId, links: Vec<Link>) -> Result<Vec<EdgeRow<
             confidence: Confidence::NameOnly.label(),
             role: reference.role.label(),
             ref_column: reference.column + 1,
+            origin: facts.origin(&reference),
         };
         match meaning {
             Meaning::Linked { targets, confidence } => {
@@ -127,7 +141,7 @@ impl Answer for Symbols<'_> {
     fn text(&self, _: Budget) -> Result<String> {
         Ok(table("path name kind name_line start_line end_line qualified_name", &self.symbols, |text, row| {
             let SymbolRow { kind, name_line, start_line, end_line, .. } = row;
-            let (path, name, qualified_name) = (escaped(row.path), escaped(row.name), escaped(&row.qualified_name));
+            let (path, name, qualified_name) = (escaped(row.path), escaped(&row.name), escaped(&row.qualified_name));
             writeln!(text, "{path}\t{name}\t{kind}\t{name_line}\t{start_line}\t{end_line}\t{qualified_name}")
         }))
     }
@@ -135,7 +149,7 @@ impl Answer for Symbols<'_> {
 
 impl Answer for Edges<'_> {
     fn text(&self, _: Budget) -> Result<String> {
-        let columns = "ref_path ref_line name def_path def_line kind confidence role ref_column";
+        let columns = "ref_path ref_line name def_path def_line kind confidence role ref_column origin";
         Ok(table(columns, &self.edges, |text, row| {
             let EdgeRow { ref_line, confidence, role, ref_column, .. } = row;
             let (ref_path, name) = (escaped(row.ref_path), escaped(row.name));
@@ -143,7 +157,8 @@ impl Answer for Edges<'_> {
                 (escaped(row.def_path.unwrap_or("-")), row.def_line.unwrap_or(0), row.kind.unwrap_or("-"));
             writeln!(
                 text,
-                "{ref_path}\t{ref_line}\t{name}\t{def_path}\t{def_line}\t{kind}\t{confidence}\t{role}\t{ref_column}"
+                "{ref_path}\t{ref_line}\t{name}\t{def_path}\t{def_line}\t{kind}\t{confidence}\t{role}\t{ref_column}\t{}",
+                escaped(row.origin.unwrap_or("-"))
             )
         }))
     }

@@ -51,6 +51,8 @@ struct Hop<'v> {
     confidence: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<&'v str>,
     source: Vec<Line>,
     callee: Listing,
 }
@@ -167,6 +169,7 @@ impl<'v> Hop<'v> {
             line,
             confidence: call.site.confidence.label(),
             through: call.through.map(|through| qualified_name(view, through)).transpose()?,
+            origin: facts_of(view, call.site.file)?.origin(&call.site.reference),
             source: sources.get(call.site.file)?.lines(line..=line, CONTEXT_WIDTH).collect(),
             callee: Listing::of(view, call.callee)?,
         })
@@ -187,8 +190,9 @@ impl Flow<'_> {
                 page.section(format!("Path {}", index / steps + 1));
             }
             let through = hop.through.as_ref().map_or(String::new(), |name| format!(", through {name}"));
+            let origin = hop.origin.map_or(String::new(), |origin| format!(", {origin}"));
             page.row(format_args!(
-                "{}:{} -> {} ({}{through})",
+                "{}:{} -> {} ({}{origin}{through})",
                 hop.path, hop.line, hop.callee.qualified_name, hop.confidence
             ));
             if index < sources {

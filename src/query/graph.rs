@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts_of;
 use super::rank::{Standing, standing};
+use super::routes::RouteNames;
+use super::{facts_of, wiring};
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Flags, Reference, Role, SymbolKind};
+use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolKind};
 use crate::index::View;
-use crate::resolve::{self, Confidence, FileId, Files, Meaning, Reach, Target, Use, Uses};
+use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Reach, Target, Use, Uses};
 
 /// The uses of a symbol. A call through `super` is not dispatched, so it reaches no other override.
 pub(super) fn uses_of(view: &View, target: Target, reach: Reach) -> Uses {
@@ -20,6 +21,7 @@ pub(super) fn uses_of(view: &View, target: Target, reach: Reach) -> Uses {
     };
     let elsewhere: Vec<_> = uses.indirect.extract_if(.., is_elsewhere).collect();
     uses.others.extend(elsewhere);
+    wiring::add_triggers(view, target, &mut uses);
     uses
 }
 
@@ -94,8 +96,10 @@ impl<'v> Forward<'v> {
     pub fn calls(&mut self, bodies: &[Body]) -> Result<Calls> {
         let view = self.view;
         let by_file = bodies.par_chunk_by(|a, b| a.owner.file == b.owner.file);
-        let found =
-            by_file.map(|bodies| linked_calls(view, bodies[0].owner.file, bodies)).collect::<Result<Vec<_>>>()?;
+        let mut found = by_file.map(|bodies| calls_in_bodies(view, bodies)).collect::<Result<Vec<_>>>()?;
+        for body in bodies {
+            found.push(triggered_calls(view, body.owner)?);
+        }
         let callees = found.iter().flat_map(|calls| &calls.decided).map(|call| call.callee);
         let new: FxHashSet<_> = callees.filter(|callee| !self.dispatch.contains_key(callee)).collect();
         let dispatch = new.into_par_iter().map(|callee| Ok((callee, dispatch_of(view, callee)?)));
@@ -116,37 +120,81 @@ impl<'v> Forward<'v> {
     }
 }
 
-fn linked_calls(view: &View, file: FileId, bodies: &[Body]) -> Result<Calls> {
-    let may_call = |reference: &Reference| {
-        !matches!(reference.role, Role::Import | Role::Type | Role::Inherit)
-            && bodies.iter().any(|body| body.lines.contains(&reference.line))
-    };
-    let links = resolve::links(view, file, may_call);
+fn may_call(reference: &Reference) -> bool {
+    // A framework that is given a class makes its objects.
+    !matches!(reference.role, Role::Import | Role::Type | Role::Inherit | Role::Listen)
+        || reference.role == Role::Type && reference.origin != NameId::NONE
+}
+
+/// The bodies are those of one file.
+fn calls_in_bodies(view: &View, bodies: &[Body]) -> Result<Calls> {
+    let file = bodies[0].owner.file;
+    let facts = facts_of(view, file)?;
+    let is_wanted =
+        |reference: &Reference| may_call(reference) && bodies.iter().any(|body| body.lines.contains(&reference.line));
+    let links = resolve::links(view, file, is_wanted);
     let mut calls = Calls::default();
-    for body in bodies {
-        for link in links.iter().filter(|link| body.lines.contains(&link.reference.line)) {
-            let site = |confidence| Use { file, reference: link.reference, confidence };
-            let is_call = !matches!(link.reference.role, Role::Read | Role::Write);
-            match &link.meaning {
-                Meaning::Linked { targets, confidence } => {
-                    for &callee in targets {
-                        let kind = facts_of(view, callee.file)?.symbol(callee.symbol).kind;
-                        if is_call && kind != SymbolKind::Module || kind.is_callable() || kind == SymbolKind::Property {
-                            calls.decided.push(Call {
-                                caller: body.owner,
-                                callee,
-                                site: site(*confidence),
-                                through: None,
-                            });
-                        }
-                    }
-                }
-                Meaning::NameOnly if is_call => calls.undecided.push((body.owner, site(Confidence::NameOnly))),
-                _ => {}
-            }
+    for body in bodies.iter().filter(|body| facts.symbol(body.owner.symbol).kind != SymbolKind::Event) {
+        // The way from a decorator to the function below it is no call by that function.
+        let is_way_in = |link: &Link| {
+            link.reference.role == Role::Implicit && facts.expr(link.reference.expr) == Expr::Symbol(body.owner.symbol)
+        };
+        // Several routes may share a line.
+        let is_of_twin = |link: &Link| {
+            let is_route = |symbol| facts.symbol(symbol).kind == SymbolKind::Route;
+            link.reference.within != body.owner.symbol
+                && is_route(body.owner.symbol)
+                && link.reference.role == Role::Implicit
+                && is_route(link.reference.within)
+        };
+        for link in links
+            .iter()
+            .filter(|link| body.lines.contains(&link.reference.line) && !is_way_in(link) && !is_of_twin(link))
+        {
+            calls.add(view, body.owner, file, link)?;
         }
     }
     Ok(calls)
+}
+
+/// What an event or a route runs outside its own lines.
+fn triggered_calls(view: &View, caller: Target) -> Result<Calls> {
+    let (triggered, mut calls) = (wiring::triggered(view, caller)?, Calls::default());
+    for (file, span) in triggered.code {
+        for link in resolve::links(view, file, |reference| may_call(reference) && span.holds(reference)) {
+            calls.add(view, caller, file, &link)?;
+        }
+    }
+    for site in triggered.waiting {
+        let callee = site.reference.within.some().map(|symbol| Target { file: site.file, symbol });
+        calls.decided.extend(callee.map(|callee| Call { caller, callee, site, through: None }));
+    }
+    Ok(calls)
+}
+
+impl Calls {
+    fn add(&mut self, view: &View, caller: Target, file: FileId, link: &Link) -> Result<()> {
+        let site = |confidence| Use { file, reference: link.reference, confidence };
+        let is_call = !matches!(link.reference.role, Role::Read | Role::Write | Role::Listen | Role::Type);
+        match &link.meaning {
+            Meaning::Linked { targets, confidence } => {
+                for &callee in targets {
+                    let kind = facts_of(view, callee.file)?.symbol(callee.symbol).kind;
+                    let is_made = kind.is_nominal() && link.reference.origin != NameId::NONE;
+                    if is_call && kind != SymbolKind::Module
+                        || kind.is_callable()
+                        || kind == SymbolKind::Property
+                        || is_made
+                    {
+                        self.decided.push(Call { caller, callee, site: site(*confidence), through: None });
+                    }
+                }
+            }
+            Meaning::NameOnly if is_call => self.undecided.push((caller, site(Confidence::NameOnly))),
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
 /// What else may run when `callee` is called: its overrides, or the constructor of a type.
@@ -185,6 +233,14 @@ pub(super) fn bodies_of(view: &View, callees: impl IntoIterator<Item = Target>) 
     Ok(bodies)
 }
 
+/// For a route, this is the first of its full names.
 pub(super) fn qualified_name(view: &View, target: Target) -> Result<String> {
-    Ok(facts_of(view, target.file)?.qualified_name(target.symbol))
+    let facts = facts_of(view, target.file)?;
+    let is_route = facts.symbol(target.symbol).kind == SymbolKind::Route;
+    let full = is_route.then(|| RouteNames::of(view, &[target.file]).get(target)?.first().cloned()).flatten();
+    Ok(full.unwrap_or_else(|| facts.qualified_name(target.symbol)))
+}
+
+pub(super) fn stored_name(view: &View, target: Target) -> &str {
+    view.facts(target.file).map_or("", |facts| facts.name(facts.symbol(target.symbol).name))
 }

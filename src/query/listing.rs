@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::facts_of;
+use super::graph::qualified_name;
 use super::source::{CONTEXT_WIDTH, Source, Sources};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, NameId, Symbol, SymbolId, SymbolKind};
@@ -78,7 +79,19 @@ impl Listing {
     }
 
     pub fn of(view: &View, target: Target) -> Result<Self> {
-        Ok(Self::new(view.path(target.file), facts_of(view, target.file)?, target.symbol))
+        Self::new(view.path(target.file), facts_of(view, target.file)?, target.symbol).in_full(view, target)
+    }
+
+    fn in_full(self, view: &View, target: Target) -> Result<Self> {
+        let is_route = self.kind == SymbolKind::Route.label();
+        Ok(if is_route { self.called(&qualified_name(view, target)?) } else { self })
+    }
+
+    /// A route under one of its full names.
+    pub fn called(self, name: &str) -> Self {
+        let twin = self.selector.strip_prefix(&format!("{}::{}", self.path, self.name)).unwrap_or("");
+        let selector = format!("{}::{name}{twin}", self.path);
+        Self { selector, name: name.to_owned(), qualified_name: name.to_owned(), ..self }
     }
 
     pub fn signed(path: &str, facts: &Facts, id: SymbolId, source: &Source) -> Self {
@@ -88,7 +101,7 @@ impl Listing {
 
     pub fn signed_of(sources: &mut Sources<'_>, target: Target) -> Result<Self> {
         let (view, source) = (sources.view, sources.get(target.file)?);
-        Ok(Self::signed(view.path(target.file), facts_of(view, target.file)?, target.symbol, &source))
+        Self::signed(view.path(target.file), facts_of(view, target.file)?, target.symbol, &source).in_full(view, target)
     }
 
     /// What qualifies its name, with the last dot.
@@ -143,6 +156,9 @@ fn selector(path: &str, facts: &Facts, id: SymbolId) -> String {
 }
 
 fn signature(symbol: &Symbol, name: &str, source: &Source) -> Option<Signature> {
+    if symbol.is_wiring() {
+        return None;
+    }
     let first = symbol.name_line.get();
     let holds_value = symbol.kind.is_data();
     let last = if holds_value { first } else { symbol.signature_end_line.get().clamp(first, first + SIGNATURE_LINES) };

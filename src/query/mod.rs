@@ -27,6 +27,7 @@ pub mod outline;
 mod page;
 mod rank;
 pub mod refs;
+mod routes;
 pub mod search;
 mod secrets;
 mod selector;
@@ -38,6 +39,7 @@ pub mod status;
 mod texts;
 mod tokens;
 mod warnings;
+mod wiring;
 
 pub use budget::Budget;
 pub use cancellation::Cancellation;

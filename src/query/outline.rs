@@ -10,9 +10,9 @@ use super::source::Source;
 use super::warnings::Warnings;
 use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::{Error, Result};
-use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
+use crate::facts::{Facts, Flags, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::resolve::{FileId, Files, Target};
+use crate::resolve::{FileId, Files, Target, UNKNOWN_PIECE};
 
 /// How many fields and constants share a row, and how many names a directory's map gives of each entry.
 const NAMES_IN_A_ROW: usize = 12;
@@ -129,11 +129,18 @@ fn of_file(
     is_wanted: impl Fn(SymbolId) -> bool,
 ) -> Result<Outline> {
     let source = &Source::new(path, bytes)?;
-    let mut symbols = facts.structure();
-    symbols.retain(|&(id, _)| is_wanted(id));
+    let (mut symbols, bare) = (facts.structure(), format!(" /{UNKNOWN_PIECE}"));
+    // An event that is only a string is not declared here, and a route that is all prefix says nothing.
+    let is_mention =
+        |symbol: &Symbol| symbol.is_named_channel() || symbol.is_wiring() && facts.name(symbol.name).ends_with(&bare);
+    symbols.retain(|&(id, symbol)| is_wanted(id) && !is_mention(symbol));
     // An assigned field lies in a method's body, but belongs under its type's own line.
     symbols.sort_by_key(|(_, symbol)| {
-        if symbol.is(Flags::ASSIGNED) { facts.symbol(symbol.parent).start_line } else { symbol.start_line }
+        if symbol.is(Flags::ASSIGNED) && !symbol.is_wiring() {
+            facts.symbol(symbol.parent).start_line
+        } else {
+            symbol.start_line
+        }
     });
     let mut depths = FxHashMap::default();
     let entries = symbols.into_iter().map(|(id, symbol)| {
@@ -189,7 +196,7 @@ fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(
                         && is_wanted(Target { file, symbol: id })
                 });
                 let mut names: Vec<_> = outermost
-                    .filter(|(_, symbol)| !symbol.kind.is_data())
+                    .filter(|(_, symbol)| !symbol.kind.is_data() && !symbol.is_wiring())
                     .map(|(_, symbol)| facts.name(symbol.name).to_owned())
                     .collect();
                 names.dedup();

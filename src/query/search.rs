@@ -4,9 +4,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::listing::Listing;
-use super::matching::Pattern;
+use super::matching::{Fit, Pattern};
 use super::page::counted;
 use super::rank::standing;
+use super::routes::{self, RouteNames};
 use super::selector::{files_at, split_path};
 use super::source::Sources;
 use super::warnings::Warnings;
@@ -14,7 +15,7 @@ use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::Result;
 use crate::facts::Posting;
 use crate::index::{View, Workspace};
-use crate::resolve::{FileId, Files, Target};
+use crate::resolve::{self, FileId, Files, Target};
 
 pub struct Request<'a> {
     /// A part of a name, perhaps behind a part of its owner's name or a path. Empty for all symbols.
@@ -44,8 +45,11 @@ pub fn search<'v>(
     require_files(view)?;
     let (path, query) = split_path(request.query.trim());
     let query = query.replace("::", ".");
-    let (owner, name) = query.rsplit_once('.').unwrap_or(("", &query));
+    let is_route = query.contains('/');
+    let (owner, name) = query.rsplit_once('.').filter(|_| !is_route).unwrap_or(("", &query));
     let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
+    // The name of an event may hold dots.
+    let (whole, shape) = (Pattern::new(&query), routes::shape(&query));
     let mut files = match path.or(request.path) {
         Some(path) => files_at(workspace, view, path)?,
         None if name.is_empty() => view.files(),
@@ -58,6 +62,14 @@ pub fn search<'v>(
 
     files.retain(|&file| since.is_none_or(|since| since.has_file(file)));
 
+    // One event is listed once, unless only some of the files that know it are searched.
+    let path_is_free = path.or(request.path).is_none() && since.is_none();
+    let route_names = RouteNames::of(view, &files);
+    let fit_of_route = |name: &str, scratch: &mut String| {
+        whole
+            .fit(name, scratch)
+            .or_else(|| (is_route && routes::shape(name).contains(&shape)).then_some(Fit::Substring))
+    };
     let matches_in = |&file: &FileId| -> Result<Vec<_>> {
         let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());
         let standing = standing(path);
@@ -66,28 +78,41 @@ pub fn search<'v>(
             .filter(|(_, symbol)| symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label()));
         let changed = listed.filter(|&(symbol, _)| since.is_none_or(|since| since.has_symbol(Target { file, symbol })));
         let matches = changed.filter_map(|(id, symbol)| {
-            let found = facts.name(symbol.name);
-            let fit = pattern.fit(found, &mut scratch)?;
-            let is_other_owner = if owner.is_empty() {
+            let target = Target { file, symbol: id };
+            let (fit, found) = match route_names.get(target) {
+                Some(names) => {
+                    names.iter().filter_map(|name| Some((fit_of_route(name, &mut scratch)?, name.as_str()))).min()?
+                }
+                None => {
+                    let (found, pattern) =
+                        (facts.name(symbol.name), if symbol.is_wiring() { &whole } else { &pattern });
+                    (pattern.fit(found, &mut scratch)?, found)
+                }
+            };
+            if symbol.is_named_channel() && path_is_free && resolve::variants(view, target)[0] != target {
+                return None;
+            }
+            let is_other_owner = if owner.is_empty() || symbol.is_wiring() {
                 false
             } else {
                 let qualifier = facts.qualified_name(symbol.parent.some()?).to_lowercase();
                 qualifier.contains(&owner).then_some(qualifier != owner)?
             };
             let length = if name.is_empty() { 0 } else { found.len() };
-            let rank = (fit, is_other_owner, standing, facts.is_local(id), symbol.kind.is_data(), length, path, id);
-            Some((rank, Target { file, symbol: id }))
+            let is_minor = facts.is_local(id) || symbol.is_wiring() && !is_route;
+            let rank = (fit, is_other_owner, standing, is_minor, symbol.kind.is_data(), length, path, id);
+            Some((rank, target, found))
         });
         Ok(matches.collect())
     };
     let mut matches: Vec<_> =
         files.par_iter().map(matches_in).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    matches.sort_unstable_by_key(|&(rank, _)| rank);
+    matches.sort_unstable_by_key(|&(rank, ..)| rank);
 
-    let best = matches.iter().take(request.limit.min(request.budget.most_lines())).map(|&(_, target)| target);
+    let best = matches.iter().take(request.limit.min(request.budget.most_lines()));
     let mut sources = Sources::new(view);
     let mut warnings = Warnings::default();
-    warnings.rest_on_files(view, best.clone().map(|target| target.file));
+    warnings.rest_on_files(view, best.clone().map(|(_, target, _)| target.file));
     let mut suggestions = Vec::new();
     if matches.is_empty() && since.is_none() {
         suggestions = pattern.nearest(view.names(Posting::Defines));
@@ -95,15 +120,20 @@ pub fn search<'v>(
             warnings.add(format!("{} could not be read in full; see `status`", counted(broken, "file")));
         }
     }
-    let symbols = best.map(|target| Listing::signed_of(&mut sources, target)).collect::<Result<_>>()?;
+    let listing = |&(_, target, name): &(_, Target, &str)| match route_names.get(target) {
+        Some(_) => Ok(Listing::new(view.path(target.file), facts_of(view, target.file)?, target.symbol).called(name)),
+        None => Listing::signed_of(&mut sources, target),
+    };
+    let symbols = best.map(listing).collect::<Result<_>>()?;
     Ok(Search { total: matches.len(), symbols, suggestions, warnings })
 }
 
-/// The files that define a matching name, in no particular order.
+/// The files that define a matching name or any route, in no particular order.
 fn defining(view: &View, pattern: &Pattern<'_>) -> Vec<FileId> {
     let mut scratch = String::new();
     let names = view.names(Posting::Defines).into_iter().filter(|name| pattern.fit(name, &mut scratch).is_some());
-    let files: rustc_hash::FxHashSet<_> = names.flat_map(|name| view.posted(Posting::Defines, name)).collect();
+    let files = names.flat_map(|name| view.posted(Posting::Defines, name)).chain(resolve::files_with_routes(view));
+    let files: rustc_hash::FxHashSet<_> = files.collect();
     files.into_iter().collect()
 }
 

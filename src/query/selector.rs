@@ -9,7 +9,7 @@ use super::matching::Pattern;
 use super::page::{counted, word};
 use super::rank::standing;
 use super::warnings::describe;
-use super::{facts_of, require_files};
+use super::{facts_of, require_files, routes};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Posting, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
@@ -167,6 +167,16 @@ pub(super) fn select(workspace: &Workspace, view: &View, text: &str) -> Result<S
 }
 
 fn matches(view: &View, selector: &Selector<'_>, files: Option<&[FileId]>) -> Result<Vec<Target>> {
+    if let Wanted::Name(name, line) = &selector.wanted
+        && routes::is_route(name)
+    {
+        let mut found = routes::named(view, name, files);
+        let line_of = |route: &Target| view.facts(route.file).map(|facts| facts.symbol(route.symbol).name_line.get());
+        found.retain(|route| line.is_none() || *line == line_of(route));
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
     let files = match (files, &selector.wanted) {
         (Some(files), _) => files.to_vec(),
         (None, Wanted::Name(name, _)) => defining(view, name),
@@ -185,7 +195,9 @@ fn matches(view: &View, selector: &Selector<'_>, files: Option<&[FileId]>) -> Re
         if found.is_empty() {
             found = search(&|path, facts| named(facts, name, |qualified| is_behind_modules(name, qualified, path)))?;
         }
-        prefer(&mut found, |target| view.facts(target.file).is_some_and(|facts| !facts.is_local(target.symbol)));
+        let facts = |target: &Target| view.facts(target.file);
+        prefer(&mut found, |target| facts(target).is_some_and(|facts| !facts.symbol(target.symbol).is_wiring()));
+        prefer(&mut found, |target| facts(target).is_some_and(|facts| !facts.is_local(target.symbol)));
     }
     Ok(found)
 }
@@ -236,6 +248,11 @@ fn innermost(facts: &Facts, start: u32, end: u32, admits_assigned: impl Fn(&Symb
     let height = |id| facts.symbol(id).end_line.get().saturating_sub(facts.symbol(id).start_line.get());
     let mut around: Vec<_> =
         facts.symbols().filter(|(_, symbol)| is_around(symbol) && is_eligible(symbol)).map(|(id, _)| id).collect();
+    // A line may hold a whole function beside the route or the event that it mentions.
+    let is_rival = |id: SymbolId| !facts.symbol(id).is_wiring() && height(id) == end - start;
+    if around.iter().any(|&id| is_rival(id)) {
+        around.retain(|&id| !facts.symbol(id).is_wiring());
+    }
     let least = around.iter().map(|&id| height(id)).min();
     around.retain(|&id| Some(height(id)) == least);
     let is_nested = |id| facts.ancestors(id).any(|(outer, _)| around.binary_search(&outer).is_ok());
@@ -263,6 +280,7 @@ fn miss(view: &View, text: &str, selector: &Selector<'_>, files: Option<&[FileId
         (Wanted::Name(name, _), None) if view.find(name).is_some() => {
             return Ok(error.hint(format!("that is a file; see `outline {}`", word(name))));
         }
+        (Wanted::Name(name, _), _) if routes::is_route(name) => error.hint("`search --kind route` lists the routes"),
         (Wanted::Name(name, _), _) => suggest(error, view, name, files)?,
         (_, path) => error.hint(format!("no definition spans that place; see `outline {}`", word(path.unwrap_or(".")))),
     };

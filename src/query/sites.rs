@@ -5,15 +5,16 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::facts_of;
+use super::graph::qualified_name;
 use super::listing::Listing;
 use super::page::{Page, counted, joined, word};
 use super::rank::standing;
 use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use crate::error::Result;
-use crate::facts::{Flags, Role};
+use crate::facts::{Flags, Role, SymbolKind};
 use crate::index::View;
-use crate::resolve::{Confidence, FileId, Files, Reach, Target, Use, Uses};
+use crate::resolve::{Confidence, FileId, Files, Reach, Target, UNKNOWN_PIECE, Use, Uses};
 
 /// How far a search for uses goes unless all are asked for.
 pub(super) const INTERACTIVE_REACH: Reach = Reach::Nearest(400);
@@ -33,6 +34,9 @@ pub(super) struct Site<'v> {
     /// The symbol that an indirect use is linked to.
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<String>,
+    /// The framework or mechanism that makes the edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<&'v str>,
     /// Empty if no budget could have shown it.
     source: Vec<Line>,
 }
@@ -79,7 +83,7 @@ impl<'v> Sites<'v> {
                 source.drain(..source.iter().take_while(is_blank).count());
                 most_lines = most_lines.saturating_sub(source.len());
             }
-            let name_of = |target: Target| facts_of(view, target.file).map(|facts| facts.qualified_name(target.symbol));
+            let name_of = |target: Target| qualified_name(view, target);
             sites.push(Site {
                 file,
                 path: view.path(file),
@@ -87,7 +91,8 @@ impl<'v> Sites<'v> {
                 column: reference.column + 1,
                 role: reference.role.label(),
                 confidence: confidence.label(),
-                within: facts.name_around(&reference),
+                within: reference.within.some().map(|symbol| name_of(Target { file, symbol })).transpose()?,
+                origin: facts.origin(&reference),
                 through: through.map(name_of).transpose()?,
                 source,
             });
@@ -122,9 +127,7 @@ impl<'v> Sites<'v> {
         let (detailed, bare) = self.0[..shown.anchors].split_at(with_source.count());
         for file in detailed.chunk_by(|a, b| a.file == b.file) {
             page.row(file[0].path);
-            for group in
-                file.chunk_by(|a, b| (&a.within, a.confidence, &a.through) == (&b.within, b.confidence, &b.through))
-            {
+            for group in file.chunk_by(|a, b| (&a.within, a.mark(), &a.through) == (&b.within, b.mark(), &b.through)) {
                 let first = &group[0];
                 let is_evident =
                     group.iter().all(|site| site.source.len() == 1 && !page.has_line(site.path, site.line));
@@ -143,8 +146,11 @@ impl<'v> Sites<'v> {
 
 impl Site<'_> {
     /// Undecided sites need no mark, since they have a section of their own.
-    fn mark(&self) -> &'static str {
-        if self.confidence == Confidence::Scoped.label() { " (scoped)" } else { "" }
+    fn mark(&self) -> String {
+        let role = [Role::Emit, Role::Listen].map(Role::label).into_iter().find(|role| *role == self.role);
+        let doubt = Some(self.confidence).filter(|confidence| *confidence == Confidence::Scoped.label());
+        let marks = joined(role.or(self.origin).into_iter().chain(doubt), ", ");
+        if marks.is_empty() { marks } else { format!(" ({marks})") }
     }
 }
 
@@ -167,6 +173,9 @@ pub(super) fn warn_of_gaps(warnings: &mut Warnings, view: &View, target: Target,
     if uses.files_left > 0 {
         let (files, selector) = (counted(uses.files_left, "more file"), Listing::of(view, target)?.selector);
         warnings.add(format!("{files} with this name were not examined; see `refs {} --all`", word(&selector)));
+    }
+    if facts.symbol(target.symbol).kind == SymbolKind::Route && qualified_name(view, target)?.contains(UNKNOWN_PIECE) {
+        warnings.add(format!("the {UNKNOWN_PIECE} in its path is built at run time"));
     }
     if facts.symbol(target.symbol).is(Flags::IMPLICIT) {
         warnings.add("the language calls it without spelling its name, and such calls are not listed".to_owned());

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::*;
-use crate::facts::{Posting, Role, ScopeKind, SymbolKind};
+use crate::facts::{NameId, Posting, Role, ScopeKind, SymbolKind};
 
 /// What to look for, as plain data that every thread can share.
 #[derive(Default)]
@@ -69,7 +69,10 @@ impl Search {
                 let constructed = || {
                     let runs_another = among(&self.other_constructors).is_some();
                     among(&self.constructed).filter(|_| {
-                        !runs_another && matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit)
+                        // A framework that is given a class makes its objects.
+                        let is_wired = reference.origin != NameId::NONE;
+                        !runs_another
+                            && (is_wired || matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit))
                     })
                 };
                 let implied = among(&self.variants).filter(|_| reference.role == Role::Implicit);

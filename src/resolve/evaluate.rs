@@ -65,6 +65,7 @@ impl<'a> Resolver<'a> {
             }
             Expr::Narrowed { value: wide, to } => self.narrowed(self.aside(|| value(wide)), value(to)),
             Expr::Assigned { declared, value: assigned } => self.assigned(value(declared), || value(assigned)),
+            Expr::Noted { value: inner, .. } => value(inner),
             Expr::Inferred(inner) => {
                 self.infer();
                 value(inner)
@@ -127,7 +128,13 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Symbol("variants", def), move || self.aside(|| def.file.rules.variants(self, def)))
+        self.memo_defs(Key::Symbol("variants", def), move || {
+            self.aside(|| match def.kind() {
+                SymbolKind::Route => vec![def],
+                _ if def.symbol().is_named_channel() => self.same_channels(def),
+                _ => def.file.rules.variants(self, def),
+            })
+        })
     }
 
     /// The receiver inside the members of a type or an extension.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, Reference, Role, ScopeKind, Space};
+use crate::facts::{Expr, ExprId, Flags, NameId, Reference, Role, ScopeKind, Space, SymbolKind};
 
 /// Each batch of files gets a resolver of its own. Larger batches share more of the memo and hold
 /// more memory.
@@ -55,8 +55,23 @@ impl<'a> Resolver<'a> {
         file.facts
             .references()
             .filter(keep)
-            .map(|reference| Link { reference, meaning: self.meaning(file, reference) })
+            .map(|reference| self.with_true_role(Link { reference, meaning: self.meaning(file, reference) }))
             .collect()
+    }
+
+    /// Only what a site leads to shows whether it emits or listens to an event.
+    fn with_true_role(&self, mut link: Link) -> Link {
+        let is_event = matches!(&link.meaning, Meaning::Linked { targets, .. }
+            if self.def(targets[0]).is_some_and(|def| def.kind() == SymbolKind::Event));
+        let Reference { role, origin, .. } = link.reference;
+        (link.reference.role, link.reference.origin) = match (role, is_event) {
+            (Role::Call, true) => (Role::Emit, origin),
+            (Role::Write, true) if origin != NameId::NONE => (Role::Listen, origin),
+            (Role::Emit | Role::Listen, false) => (Role::Read, NameId::NONE),
+            (Role::Write, false) => (Role::Write, NameId::NONE),
+            _ => (role, origin),
+        };
+        link
     }
 
     pub(super) fn meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
@@ -75,6 +90,8 @@ impl<'a> Resolver<'a> {
             }
             _ if reference.role == Role::Implicit => Meaning::Outside,
             _ if may_be_ours() => Meaning::NameOnly,
+            // A string may name what is only probed for.
+            Resolved::Missing if reference.origin != NameId::NONE && reference.role == Role::Read => Meaning::Outside,
             Resolved::Undecided => Meaning::Outside,
             Resolved::Missing => Meaning::Dangling,
         }
@@ -85,8 +102,10 @@ impl<'a> Resolver<'a> {
         let name = file.facts.name(reference.name);
         let found = self.memo(Key::Text("candidate", file.rules.traits().family, name), || {
             // A function's own helpers are found by scope or not at all.
-            let is_reachable =
-                |def: &Def<'a>| def.place().kind() != ScopeKind::Block || def.symbol().scope.some().is_none();
+            let is_reachable = |def: &Def<'a>| {
+                def.place().kind() != ScopeKind::Block
+                    || def.symbol().scope.some().is_none() && !def.symbol().is_wiring()
+            };
             self.symbols(self.defs_named(name, file).find(is_reachable).map(Hit::from))
         });
         found != Lookup::Missing
@@ -116,6 +135,9 @@ impl<'a> Resolver<'a> {
             } else {
                 Resolved::Missing
             };
+        }
+        if found.hits().first().is_some_and(|hit| hit.def.symbol().is_named_channel()) {
+            self.infer();
         }
         let results = match found {
             Lookup::Several(results) => results,

@@ -9,6 +9,7 @@
 
 mod backward;
 mod calls;
+mod channels;
 mod edges;
 mod evaluate;
 mod files;
@@ -16,10 +17,12 @@ mod forward;
 mod generics;
 mod health;
 mod hierarchy;
+mod identity;
 mod members;
 mod overloads;
 pub mod paths;
 mod resolver;
+mod routes;
 mod rules;
 mod scopes;
 mod selection;
@@ -36,5 +39,6 @@ pub use hierarchy::{ancestors, descendants, variants};
 pub use members::may_be_same;
 pub use overloads::Fit;
 pub use resolver::{Key, Resolver};
+pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

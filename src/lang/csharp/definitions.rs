@@ -110,6 +110,7 @@ impl Extract<'_> {
                 this.primary_constructor(node, list, header, base_arguments);
             }
             node.children_in(Field::Body).for_each(|member| this.member(member));
+            this.wire_controller(id, node);
             (this.class, this.captured) = outer;
         });
     }

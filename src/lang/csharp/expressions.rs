@@ -246,6 +246,9 @@ impl Extract<'_> {
         let target = self.value(left);
         self.mark_written(left, target);
         self.value_expecting(right, target);
+        if let Some(handler) = right.filter(|_| node.has_token("+=")) {
+            self.wire_addition(target, handler);
+        }
         target
     }
 

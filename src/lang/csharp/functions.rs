@@ -108,7 +108,8 @@ impl Extract<'_> {
             return self.string;
         }
         let callee = self.reference(function, Space::Call);
-        self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments))
+        let value = self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments));
+        self.wire_call(node, callee, value)
     }
 
     /// An argument with the name and the `ref` that it is passed with.

@@ -114,8 +114,11 @@ impl Extract<'_> {
             return;
         };
         let is_indexer = node.is(Kind::IndexerDeclaration);
-        let (kind, name) =
-            if is_indexer { (SymbolKind::Method, INDEXER) } else { (SymbolKind::Property, anchor.text()) };
+        let (kind, name) = match node.kind() {
+            Kind::IndexerDeclaration => (SymbolKind::Method, INDEXER),
+            Kind::EventDeclaration => (SymbolKind::Event, anchor.text()),
+            _ => (SymbolKind::Property, anchor.text()),
+        };
         let value = node.field(Field::Value);
         let id = self.define(node, name, kind, node.extent(anchor, node.field(Field::Accessors).or(value)));
         self.facts.flag(id, Flags::IMPLICIT.when(is_indexer));
@@ -151,7 +154,10 @@ impl Extract<'_> {
 
     fn fields(&mut self, node: Node<'_>) {
         let kind = match node.kind() {
-            Kind::EventFieldDeclaration => SymbolKind::Property,
+            Kind::EventFieldDeclaration => SymbolKind::Event,
+            _ if node.child(Kind::VariableDeclaration).is_some_and(|each| each.text().starts_with("UnityEvent")) => {
+                SymbolKind::Event
+            }
             _ if has_modifier(node, "const") => SymbolKind::Constant,
             _ => SymbolKind::Field,
         };
@@ -164,7 +170,8 @@ impl Extract<'_> {
                     this.attributes(node);
                     this.of_type(node.child(Kind::VariableDeclaration).and_then(|each| each.field(Field::Type)))
                 });
-                this.facts.set_value(id, declared);
+                let held = this.with_path_text(declared, initializer(declarator));
+                this.facts.set_value(id, held);
                 this.initial_value(initializer(declarator), declared);
             });
         }

@@ -5,6 +5,7 @@ mod conversions;
 mod definitions;
 mod expressions;
 mod extensions;
+mod frameworks;
 mod functions;
 mod manifests;
 mod members;

@@ -1,5 +1,6 @@
 //! C#'s rules of lookup.
 
+use super::frameworks::{events, mvc};
 use super::{ARRAY, FAMILY, INDEXER, conversions, extensions, names, operations};
 use crate::facts::{ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
@@ -143,7 +144,8 @@ impl Rules for CSharp {
 
     fn can_override(&self, def: Def<'_>) -> bool {
         let is_of_interface = def.parent().is_some_and(|owner| owner.kind() == SymbolKind::Interface);
-        matches!(def.kind(), SymbolKind::Method | SymbolKind::Property) && (!def.is(Flags::STATIC) || is_of_interface)
+        matches!(def.kind(), SymbolKind::Method | SymbolKind::Property | SymbolKind::Event)
+            && (!def.is(Flags::STATIC) || is_of_interface)
     }
 
     fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
@@ -151,10 +153,14 @@ impl Rules for CSharp {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        operations::symbols(r, operation)
+        if operation.operator == events::BY_NAME {
+            Some(events::by_name(r, operation))
+        } else {
+            operations::symbols(r, operation)
+        }
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        operations::value(r, operation)
+        if operation.operator == mvc::PATH { mvc::path(r, operation) } else { operations::value(r, operation) }
     }
 }

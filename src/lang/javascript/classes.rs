@@ -27,6 +27,7 @@ impl Extract<'_> {
             this.type_parameters(node, id, &this.doc_of(lead));
             let base = this.heritage(node, id, lead);
             this.members(id, node.children_in(Field::Body), base);
+            this.wire_class(id, node, lead);
         });
         self.facts.add(Expr::Symbol(id))
     }

@@ -199,7 +199,8 @@ impl Extract<'_> {
         let callee = self.value(if is_awaited { function.first() } else { Some(function) });
         let callee = self.with_type_arguments(callee, node);
         let result = if list.is(Kind::Arguments) {
-            self.invoke(Invocation::Call, callee, list.children())
+            let result = self.invoke(Invocation::Call, callee, list.children());
+            self.wire_call(node, result)
         } else {
             self.walk(list);
             let parts = self.facts.add(Expr::Spread(ExprId::UNKNOWN));
@@ -295,6 +296,7 @@ impl Extract<'_> {
         let component = self.value(name);
         if !node.is(Kind::JsxClosingElement) {
             self.facts.set_role(component, Role::Call);
+            self.facts.wired(frameworks::REACT, component);
         }
         self.with_type_arguments(ExprId::UNKNOWN, node);
         let properties = self.facts.parameter_of(component, 0);

@@ -7,6 +7,7 @@ mod assignments;
 mod classes;
 pub mod components;
 mod expressions;
+mod frameworks;
 mod functions;
 mod imports;
 mod jsdoc;
@@ -29,13 +30,33 @@ use super::Reader;
 use super::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Extent, Hoisting, ScopeId, ScopeKind, SymbolId, SymbolKind, Visibility};
 
+/// A reader for the files that play a part in Next.js by their names.
+macro_rules! next_part {
+    ($part:ident, $language:literal, $read:ident, $($pattern:literal)*) => {
+        source($language, &[$($pattern),*], |text, facts| {
+            $read(text, facts);
+            frameworks::next::wire(facts, frameworks::next::Part::$part);
+        })
+    };
+}
+
 pub const READERS: &[Reader] = &[
+    next_part!(Page, "javascript", read_javascript, "page.js" "page.jsx"),
+    next_part!(Page, "typescript", read_tsx, "page.tsx"),
+    next_part!(Handlers, "javascript", read_javascript, "route.js" "route.jsx"),
+    next_part!(Handlers, "typescript", read_typescript, "route.ts"),
+    next_part!(Handlers, "typescript", read_tsx, "route.tsx"),
+    next_part!(Layout, "javascript", read_javascript,
+        "layout.js" "layout.jsx" "template.js" "template.jsx" "loading.js" "loading.jsx" "error.js" "error.jsx"
+        "global-error.js" "global-error.jsx" "not-found.js" "not-found.jsx" "default.js" "default.jsx"),
+    next_part!(Layout, "typescript", read_tsx,
+        "layout.tsx" "template.tsx" "loading.tsx" "error.tsx" "global-error.tsx" "not-found.tsx" "default.tsx"),
     source("javascript", &["*.js", "*.jsx", "*.mjs", "*.cjs"], read_javascript),
     source("typescript", &["*.d.ts", "*.d.mts", "*.d.cts"], |text, facts| {
         read(&TYPESCRIPT, text, facts, Typing::Ambient)
     }),
-    source("typescript", &["*.ts", "*.mts", "*.cts"], |text, facts| read(&TYPESCRIPT, text, facts, Typing::Annotated)),
-    source("typescript", &["*.tsx"], |text, facts| read(&TSX, text, facts, Typing::Annotated)),
+    source("typescript", &["*.ts", "*.mts", "*.cts"], read_typescript),
+    source("typescript", &["*.tsx"], read_tsx),
     Reader { is_manifest: true, ..source("javascript", &["package.json"], manifests::read_package) },
     Reader {
         is_manifest: true,
@@ -98,6 +119,14 @@ enum Typing {
     Annotated,
     /// Declarations only, all of them exported.
     Ambient,
+}
+
+fn read_typescript(source: &str, facts: &mut Builder) {
+    read(&TYPESCRIPT, source, facts, Typing::Annotated);
+}
+
+fn read_tsx(source: &str, facts: &mut Builder) {
+    read(&TSX, source, facts, Typing::Annotated);
 }
 
 fn read_javascript(source: &str, facts: &mut Builder) {

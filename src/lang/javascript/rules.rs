@@ -1,5 +1,6 @@
 //! The rules of lookup of JavaScript and TypeScript.
 
+use super::frameworks::next;
 use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, modules, operations};
 use crate::facts::{Facts, Flags, ScopeKind, Space, SymbolKind};
 use crate::lang::Prelude;
@@ -234,7 +235,11 @@ impl Rules for JavaScript {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        operations::operate(r, operation)
+        if operation.operator == next::PATH { next::path(r, operation.file) } else { operations::operate(r, operation) }
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        (operation.operator == next::RUN).then(|| next::run(r, operation))
     }
 }
 

@@ -100,7 +100,10 @@ impl Extract<'_> {
     /// The declared type and the initial value of a variable or a field.
     pub(super) fn initialize(&mut self, node: Node<'_>, lead: Node<'_>) -> (ExprId, ExprId) {
         let declared = self.declared_type(node, lead);
-        (declared, node.field(Field::Value).map_or(ExprId::UNKNOWN, |value| self.value_as(value, declared)))
+        let Some(written) = node.field(Field::Value) else { return (declared, ExprId::UNKNOWN) };
+        let value = self.value_as(written, declared);
+        let value = self.with_path_text(written, value);
+        (declared.known().map_or(declared, |declared| self.facts.noted_as(declared, value)), value)
     }
 
     pub(super) fn bind(&mut self, pattern: Option<Node<'_>>, value: ExprId, binder: Binder<'_>) {

@@ -75,6 +75,7 @@ impl Extract<'_> {
             for decorator in outer.children_of(Kind::Decorator) {
                 let value = this.value(decorator.first());
                 this.facts.set_role(value, Role::Decorate);
+                decorator.first().into_iter().for_each(|call| this.wire_decorator(call, value, id));
             }
             // Inside a class, the names of its body are visible to a member's header but not to its body.
             let header = this.facts.scope;

@@ -179,7 +179,10 @@ impl Extract<'_> {
                 }
                 self.facts.call(callee, &values)
             }
-            _ => self.invoke(Invocation::Call, callee, arguments),
+            _ => {
+                let value = self.invoke(Invocation::Call, callee, arguments);
+                self.wire_call(node, value)
+            }
         }
     }
 

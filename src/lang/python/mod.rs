@@ -5,6 +5,7 @@ mod builtins;
 mod conventions;
 mod definitions;
 mod expressions;
+mod frameworks;
 mod models;
 mod modules;
 mod narrowing;
@@ -65,7 +66,11 @@ static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.int
 fn read(source: &str, facts: &mut Builder, is_stub: bool) {
     facts.set_hoisting(Hoisting::Yes);
     GRAMMAR.read(source, facts, |root, facts| {
-        Extract { facts, is_stub, frame: Frame::new(ScopeId::FILE), class: SymbolId::NONE }.block(root);
+        let frameworks = frameworks::Frameworks::new(source);
+        let mut extract =
+            Extract { facts, is_stub, frame: Frame::new(ScopeId::FILE), class: SymbolId::NONE, frameworks };
+        extract.block(root);
+        extract.finish_urls();
     });
 }
 
@@ -75,6 +80,7 @@ struct Extract<'f> {
     frame: Frame,
     /// The innermost class.
     class: SymbolId,
+    frameworks: frameworks::Frameworks,
 }
 
 /// A module, a class body or a function: the unit that Python scopes names to.

@@ -107,7 +107,7 @@ impl Rules for Python {
     }
 
     fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-        conventions::member(r, receiver, query).filter(|_| std::env::var_os("NOCONV").is_none())
+        conventions::member(r, receiver, query)
     }
 
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {

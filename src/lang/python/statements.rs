@@ -191,6 +191,10 @@ impl Extract<'_> {
             Some("TypeAlias") => (ExprId::UNKNOWN, self.annotation_as_type(right)),
             _ => (self.annotation(annotation), self.value(right)),
         };
+        let value = right.and_then(plain_string).map_or(value, |text| self.facts.path_literal(value, text.text()));
+        if let Some((target, right)) = target.zip(right) {
+            self.wire_assignment(target, right);
+        }
         if node.is(Kind::AugmentedAssignment) {
             let changed = self.value(target);
             if target.is_some_and(|target| {
@@ -306,13 +310,15 @@ impl Extract<'_> {
         kind: SymbolKind,
         assigned: Assigned<'_>,
     ) -> SymbolId {
+        let is_signal = assigned.statement.field(Field::Right).is_some_and(frameworks::is_signal);
         let id = self.facts.define(
             scope,
             name.text(),
-            kind,
+            if is_signal { SymbolKind::Event } else { kind },
             assigned.statement.extent(name, assigned.statement.field(Field::Right)),
         );
-        self.facts.set_declared_or_inferred(id, assigned.declared, assigned.value);
+        let declared = assigned.declared.known().map(|declared| self.facts.noted_as(declared, assigned.value));
+        self.facts.set_declared_or_inferred(id, declared.unwrap_or_default(), assigned.value);
         self.facts.symbol_mut(id).visibility = definitions::visibility(name.text());
         id
     }

@@ -17,7 +17,7 @@ impl Group {
             Self::Above => ("overridden by it", "Overrides"),
             Self::Below => ("overriding it", "Overridden by"),
             Self::Use => ("using it", "Uses"),
-            Self::Related => ("using a relative", "Uses of a base, an override or its type"),
+            Self::Related => ("using a relative", "Uses of a base, an override, its type or its event"),
             Self::Import => ("importing it", "Imports and re-exports"),
             Self::Recursion => ("in its own body", "In its own body"),
             Self::Unresolved => ("unresolved", "Unresolved: only the name matches"),

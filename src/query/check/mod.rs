@@ -32,7 +32,7 @@ enum Group {
     Above,
     Below,
     Use,
-    /// Linked to a base's member, an override or the type whose constructor it is.
+    /// Linked to a base's member, an override, the type whose constructor it is, or an event that it listens to.
     Related,
     Import,
     /// A use in its own body, which a deletion takes with it.
@@ -152,7 +152,9 @@ fn known(
     let below = if own.kind.is_type() { Vec::new() } else { nearest_descendants(view, target) };
     let above = ancestry.relatives.iter().map(|relative| (relative.target, Group::Above));
     let relatives: Vec<_> = above.chain(below.iter().map(|relative| (relative.target, Group::Below))).collect();
-    let mut definitions: Vec<_> = variants.iter().map(|&variant| (variant, Group::Definition)).collect();
+    // Each place that spells an undeclared event is a use of it.
+    let declared = variants.iter().filter(|_| !own.is_named_channel());
+    let mut definitions: Vec<_> = declared.map(|&variant| (variant, Group::Definition)).collect();
     for &(relative, group) in &relatives {
         definitions.extend(resolve::variants(view, relative).into_iter().map(|variant| (variant, group)));
     }
@@ -178,6 +180,7 @@ fn known(
             site.file == target.file && (own.start_line.get()..=own.end_line.get()).contains(&site.reference.line);
         let group = match site.reference.role {
             Role::Import => Group::Import,
+            Role::Emit | Role::Listen => Group::Use,
             _ if is_inside && (site.reference.within == target.symbol || own.start_line != own.end_line) => {
                 Group::Recursion
             }
@@ -234,6 +237,9 @@ fn hidden_callers(facts: &Facts, symbol: &Symbol, outside_bases: &[String]) -> V
     }
     if symbol.is(Flags::IMPLICIT) {
         doubts.push("the language calls it without spelling its name".to_owned());
+    }
+    if symbol.kind == SymbolKind::Route {
+        doubts.push("clients request it by its path".to_owned());
     }
     if symbol.is(Flags::TEST | Flags::PROVIDER) {
         doubts.push("a test runner may call it".to_owned());

@@ -21,7 +21,7 @@ use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use super::{Budget, facts_of};
 use crate::error::Result;
-use crate::facts::{Facts, Role, SymbolKind};
+use crate::facts::{Facts, NameId, Role, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::resolve::{self, Confidence, Files, Meaning, Target, Use};
 use surroundings::Surroundings;
@@ -108,7 +108,9 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
     let indirect = found
         .indirect
         .iter()
-        .filter(|(site, _)| site.reference.role == Role::Call)
+        .filter(|(site, _)| {
+            matches!(site.reference.role, Role::Call | Role::Emit) || site.reference.origin != NameId::NONE
+        })
         .map(|&(site, through)| (site, Some(through)));
     let callers =
         Sites::new(&mut sources, target.file, direct.chain(indirect), CALLER_CONTEXT, budget.most_lines() / 2)?;
@@ -119,7 +121,7 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
 
     let kind = facts.symbol(target.symbol).kind;
     Ok(EditContext {
-        symbol: Listing::signed(path, facts, target.symbol, &source),
+        symbol: Listing::signed_of(&mut sources, target)?,
         body: spans
             .iter()
             .map(|span| Lines::new(path.to_owned(), &source, *span.start(), *span.end(), budget))

@@ -188,7 +188,10 @@ fn callers(
                     .map(|&(site, through)| (site, via, Some(through).filter(|&through| through != via))),
             );
         }
-        sites.retain(|(site, ..)| site.reference.role != Role::Import);
+        // Those who listen to an event on the way do not lead to it.
+        sites.retain(|(site, ..)| {
+            site.reference.role != Role::Import && (distance == 1 || site.reference.role != Role::Listen)
+        });
         let caller = |site: Use| Target { file: site.file, symbol: site.reference.within };
         frontier = walk.advance(
             view,

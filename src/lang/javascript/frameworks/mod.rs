@@ -1,0 +1,106 @@
+//! Hands the calls and decorators that have been read to the frameworks.
+
+mod events;
+mod express;
+mod nest;
+pub mod next;
+#[cfg(test)]
+mod tests;
+
+use super::*;
+use crate::facts::{Expr, Role, Space};
+use crate::lang::extractor::Extractor;
+use crate::lang::wiring::{self, LITERAL, span};
+
+/// The origin of a component that JSX renders.
+pub const REACT: &str = "react";
+
+/// A call that has been read, with the syntax and the value of each part.
+#[derive(Clone, Copy)]
+struct Called<'t> {
+    node: Node<'t>,
+    value: ExprId,
+    name: &'t str,
+    /// What stands before the dot.
+    receiver: ExprId,
+}
+
+/// The syntax and the value of one argument.
+type Argument<'t> = (Node<'t>, ExprId);
+
+impl<'t> Called<'t> {
+    fn new(facts: &Builder, node: Node<'t>, value: ExprId) -> Option<Self> {
+        let Expr::Call { callee, .. } = facts.expr(value) else { return None };
+        let callee = if let Expr::Apply { generic, .. } = facts.expr(callee) { generic } else { callee };
+        let receiver = if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
+        Some(Self { node, value, name: last_name(node.field(Field::Function)?), receiver })
+    }
+
+    fn receiver_node(self) -> Option<Node<'t>> {
+        self.node.field(Field::Function)?.field(Field::Object)
+    }
+
+    fn arguments(self, facts: &Builder) -> Vec<Argument<'t>> {
+        let Expr::Call { arguments, .. } = facts.expr(self.value) else { return Vec::new() };
+        self.node.children_in(Field::Arguments).zip(facts.items(arguments).iter().copied()).collect()
+    }
+}
+
+/// `b` of `a.b` or of `b`.
+fn last_name(node: Node<'_>) -> &str {
+    let name = node.field(Field::Property).unwrap_or(node);
+    if name.first().is_none() { name.text() } else { "" }
+}
+
+fn text_of(node: Node<'_>) -> Option<&str> {
+    (node.is(Kind::String) || node.is(Kind::TemplateString) && !node.text().contains("${")).then(|| unquoted(node))
+}
+
+/// Where the text of a string starts.
+fn inside(string: Node<'_>) -> crate::facts::Position {
+    crate::facts::Position { column: string.position().column + 1, ..string.position() }
+}
+
+impl Extract<'_> {
+    /// Returns the call's value, which may have become a router.
+    pub(super) fn wire_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
+        let Some(call) = Called::new(self.facts, node, value) else { return value };
+        self.call_by_name(call);
+        self.event_call(call);
+        self.nest_call(call);
+        self.express_call(call).unwrap_or(value)
+    }
+
+    /// `object["name"]()`
+    fn call_by_name(&mut self, call: Called<'_>) -> Option<ExprId> {
+        let subscript = call.node.field(Field::Function).filter(|callee| callee.is(Kind::SubscriptExpression))?;
+        let key = subscript.field(Field::Index)?;
+        let name = text_of(key).filter(|name| wiring::is_identifier(name))?;
+        let object = self.value(call.receiver_node().filter(|&object| is_path(object)));
+        let member = self.facts.member(object, name, Space::Value);
+        Some(self.facts.refer_by_text(LITERAL, name, inside(key), member, Role::Call))
+    }
+
+    /// The value of a variable's initialiser, with its text if that may become a piece of a path.
+    pub(super) fn with_path_text(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
+        text_of(node).map_or(value, |text| self.facts.path_literal(value, text))
+    }
+
+    fn path_pieces(&mut self, node: Node<'_>, pieces: &mut Vec<ExprId>) {
+        match node.kind() {
+            Kind::String | Kind::Regex => pieces.push(self.facts.literal_text(unquoted(node))),
+            Kind::TemplateString => {
+                for part in node.children() {
+                    match part.first() {
+                        Some(inner) => self.path_pieces(inner, pieces),
+                        None => pieces.push(self.facts.literal_text(part.text())),
+                    }
+                }
+            }
+            Kind::BinaryExpression if node.operator() == "+" => {
+                node.children().for_each(|part| self.path_pieces(part, pieces))
+            }
+            _ => pieces.push(self.value(Some(node).filter(|&node| is_path(node)))),
+        }
+    }
+}

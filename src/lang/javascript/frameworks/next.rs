@@ -1,0 +1,120 @@
+//! The App Router of Next.js, in which a file's name gives its part and its folder gives its path.
+//!
+//! Facts cannot know the folder, so every file of such a name is wired, through operations that lead
+//! nowhere unless it lies in the `app` folder of a Next.js project.
+
+use super::*;
+use crate::facts::{Flags, Position, Span, Symbol};
+use crate::lang::javascript::manifests::DEPENDENCY;
+use crate::lang::wiring::{Order, Route, is_http_method};
+use crate::resolve::{Lookup, Operation, Resolver, Source, Value, paths};
+
+const ORIGIN: &str = "nextjs";
+
+/// The path of this file's folder, or nothing.
+pub const PATH: &str = "next path";
+/// Its operand, if the framework runs this file.
+pub const RUN: &str = "next run";
+
+/// What the framework reads from a page or a layout, beside its default export.
+const EXPORTS_READ: [&str; 10] = [
+    "generateMetadata",
+    "generateStaticParams",
+    "generateViewport",
+    "metadata",
+    "viewport",
+    "dynamic",
+    "dynamicParams",
+    "revalidate",
+    "runtime",
+    "maxDuration",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Page,
+    Handlers,
+    /// It is rendered around, or in the place of, the pages below it.
+    Layout,
+}
+
+/// Runs after a file has been read.
+pub fn wire(facts: &mut Builder, part: Part) {
+    if !facts.probes.is_empty() {
+        return;
+    }
+    let (pages, path) = (facts.literal_text("next pages"), facts.operation(PATH, &[]));
+    let path = facts.path(&[path]);
+    for (name, expr, at) in exports(facts) {
+        let run = facts.operation(RUN, &[expr]);
+        let span = Span::of_text(" ", at);
+        let route = |method, router| Route { method, router, path, span, at };
+        let within = match (part, name.as_str()) {
+            (Part::Page, "default") => facts.route(route("GET", pages)),
+            (Part::Handlers, method) if is_http_method(method) && method.ends_with(char::is_uppercase) => {
+                facts.route(route(method, ExprId::UNKNOWN))
+            }
+            (Part::Layout, "default") => {
+                facts.middleware(Order::RoutesInFolder, pages, ExprId::UNKNOWN, span);
+                SymbolId::NONE
+            }
+            (_, name) if EXPORTS_READ.contains(&name) => SymbolId::NONE,
+            _ => continue,
+        };
+        within.some().into_iter().for_each(|route| facts.flag(route, Flags::ASSIGNED));
+        let (own_name, outer) = (facts.last_name(expr).to_owned(), std::mem::replace(&mut facts.within, within));
+        facts.reach(ORIGIN, &own_name, at, run);
+        facts.within = outer;
+    }
+}
+
+/// Each export's name, what it means, and a place at the start of its statement.
+fn exports(facts: &mut Builder) -> Vec<(String, ExprId, Position)> {
+    let start = |line: crate::facts::Number| Position { line: line.get(), column: 0 };
+    let listed = facts.imports().iter().filter(|import| import.scope == EXPORTS);
+    let mut exports: Vec<_> =
+        listed.map(|import| (facts.text(import.name).to_owned(), import.target, start(import.start_line))).collect();
+    for id in (0..facts.symbol_count()).map(SymbolId::from) {
+        let symbol @ Symbol { name, scope, start_line, .. } = *facts.symbol(id);
+        if scope == EXPORTS || scope == ScopeId::FILE && symbol.is(Flags::GLOBAL) {
+            exports.push((
+                facts.text(name).to_owned(),
+                facts.add(Expr::Name { space: Space::Value, name, scope }),
+                start(start_line),
+            ));
+        }
+    }
+    exports
+}
+
+pub fn path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
+    let is_served = |folders: &&str| {
+        paths::file_name(file.path).starts_with(char::is_lowercase)
+            && !folders.split('/').any(|folder| folder.starts_with('_'))
+    };
+    let app = paths::ancestors(file.directory()).filter(|&folder| is_app(r, folder)).last();
+    app.and_then(|app| paths::below(file.directory(), app)).filter(is_served).map_or(Value::Nothing, |folders| {
+        let is_in_url = |folder: &&str| !folder.starts_with('@') && !(folder.starts_with('(') && folder.ends_with(')'));
+        Value::Text(r.text(&folders.split('/').filter(is_in_url).collect::<Vec<_>>().join("/")))
+    })
+}
+
+pub fn run<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
+    let export = operation.operands.first().filter(|_| path(r, operation.file) != Value::Nothing);
+    export.map_or(Lookup::Missing, |&export| r.lookup_as(operation.file, export, Space::Value))
+}
+
+fn is_app<'a>(r: &Resolver<'a>, folder: &'a str) -> bool {
+    let parent = paths::parent(folder);
+    let root = if paths::file_name(parent) == "src" { paths::parent(parent) } else { parent };
+    let file_in = |folder, name| r.source_at(&paths::join(folder, name));
+    let needs_next = |folder| {
+        file_in(folder, "package.json")
+            .is_some_and(|package| package.facts.values_of(DEPENDENCY).any(|name| name == "next"))
+    };
+    paths::file_name(folder) == "app"
+        && (["next.config.js", "next.config.mjs", "next.config.ts"]
+            .into_iter()
+            .any(|name| file_in(root, name).is_some())
+            || file_in(root, "package.json").is_some() && paths::ancestors(root).any(needs_next))
+}

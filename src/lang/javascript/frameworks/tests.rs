@@ -1,0 +1,123 @@
+use expect_test::expect;
+
+use crate::lang::fixture::Fixture;
+
+#[test]
+fn express_joins_routers_and_keeps_the_order_of_middleware() {
+    let fixture = Fixture::new(
+        r"
+=== app.js
+const express = require('express');
+const axios = require('axios');
+const API = '/api';
+const app = module.exports = express();
+function log(req, res, next) {}
+function auth(req, res, next) {}
+function home(req, res) {}
+app.get('/', home);
+app.use(log);
+app.use(`${API}/users`, auth, require('./users'));
+app.use('/admin', require('./admin').make());
+app.get(where() + '/late', home);
+axios.get('/users', options);
+app.get('env');
+=== users.js
+const router = require('express').Router();
+function show(req, res) {}
+function drop(req, res) {}
+router.get('/', show);
+router.route('/:id')
+  .get(show)
+  .delete(drop);
+module.exports = router;
+=== admin.ts
+import { Router } from 'express';
+export function make() {
+  const one: Router = Router(), other = Router();
+  one.get('/one', (req, res) => {});
+  other.get('/other', (req, res) => {});
+  return one;
+}
+",
+    );
+    expect![[""]].assert_eq(&fixture.routes());
+}
+
+#[test]
+fn nest_wires_controllers_guards_and_providers() {
+    let fixture = Fixture::new(
+        r"
+=== src/main.ts
+app.setGlobalPrefix('api');
+=== src/cats.ts
+import { Controller, Get, Module, UseGuards } from '@nestjs/common';
+class Guard { canActivate() {} }
+class Cats { constructor() {} }
+@Controller('cats')
+@UseGuards(Guard)
+export class CatsController {
+  constructor(private cats: Cats) {}
+  @Get() all() {}
+  @Get(':id') one() {}
+  @OnEvent('cat.fed') purr() {}
+}
+@Module({ controllers: [CatsController], providers: [{ provide: 'CATS', useClass: Cats }] })
+class CatsModule {}
+",
+    );
+    expect![[""]].assert_eq(&fixture.routes());
+    expect![[""]].assert_eq(&fixture.wired_edges());
+    assert_eq!(fixture.indirect_uses("Cats.constructor"), ["src/cats.ts:7", "src/cats.ts:12"]);
+}
+
+#[test]
+fn next_takes_paths_from_folders_and_only_in_its_app_folder() {
+    let fixture = Fixture::new(
+        r#"
+=== package.json
+{ "dependencies": { "next": "15" } }
+=== src/app/layout.tsx
+export default function Root() { return <html/>; }
+=== src/app/(shop)/layout.tsx
+export default function Shop() { return <main/>; }
+=== src/app/(shop)/items/[id]/page.tsx
+export default function Item() { return <p/>; }
+=== src/app/page.jsx
+export default () => <p/>;
+=== src/app/api/items/route.ts
+export async function GET() {}
+const save = () => {};
+export { save as POST };
+=== src/app/_parts/page.tsx
+export default function Private() { return <p/>; }
+=== src/parts/page.tsx
+export default function Plain() { return <p/>; }
+"#,
+    );
+    expect![[""]].assert_eq(&fixture.routes());
+    assert!(fixture.indirect_uses("Plain").is_empty());
+}
+
+#[test]
+fn one_string_is_one_event_only_on_one_bus() {
+    let fixture = Fixture::new(
+        r"
+=== a.js
+const { EventEmitter } = require('events');
+exports.bus = new EventEmitter();
+class Job extends EventEmitter { run() { this.emit('done'); } }
+exports.Job = Job;
+exports.bus.emit('done');
+socket.on('chat message', show);
+=== b.js
+const { bus, Job } = require('./a');
+bus.on('done', () => {});
+new Job().once('done', () => {});
+stream.on('done', () => {});
+io.emit('chat message');
+button.addEventListener('click', () => {});
+new Job()['run']();
+",
+    );
+    expect![[""]].assert_eq(&fixture.wired_edges());
+}

@@ -1,0 +1,64 @@
+//! FastAPI: routers, dependencies and middleware.
+
+use super::*;
+use crate::lang::wiring::{Mounting, Order};
+
+pub const ORIGIN: &str = "fastapi";
+
+impl Extract<'_> {
+    pub(super) fn fastapi_call(&mut self, call: Called<'_>) -> Option<ExprId> {
+        match call.name {
+            "FastAPI" | "APIRouter" => {
+                let prefix = self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
+                let router = self.facts.router(call.value, call.node.position(), prefix);
+                self.shared_dependencies(call, router);
+                return Some(router);
+            }
+            "include_router" => {
+                let child = call.argument(self.facts, 0, "router")?.1.known()?;
+                let prefix = self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
+                self.facts.mount(Mounting::BeforeOwnPrefix, call.receiver, prefix, child, span(call.node));
+                self.shared_dependencies(call, child);
+            }
+            "mount" if self.frameworks.mentions_fastapi => {
+                let (written, child) =
+                    (call.argument(self.facts, 0, "path")?.0, call.argument(self.facts, 1, "app")?.1.known()?);
+                let prefix = self.route_path(Some(written));
+                self.facts.mount(Mounting::BeforeOwnPrefix, call.receiver, prefix, child, span(call.node));
+            }
+            "add_api_route" => {
+                let (path, endpoint) =
+                    (call.argument(self.facts, 0, "path")?, call.argument(self.facts, 1, "endpoint")?);
+                self.added_route(ORIGIN, call, path.0, endpoint);
+            }
+            "Depends" | "Security" => {
+                let (node, dependency) = call.argument(self.facts, 0, "dependency")?;
+                self.facts.wired(ORIGIN, dependency);
+                self.facts.reach_methods(ORIGIN, dependency, &["__call__"], node.position());
+            }
+            "add_middleware" => {
+                let (node, class) = call.argument(self.facts, 0, "middleware_class")?;
+                let object = self.facts.instance(class);
+                self.facts.wired(ORIGIN, class);
+                self.facts.reach_methods(ORIGIN, object, &["dispatch", "__call__"], node.position());
+                self.facts.middleware(Order::AllRoutes, call.receiver, ExprId::UNKNOWN, span(node));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn shared_dependencies(&mut self, call: Called<'_>, router: ExprId) {
+        if let Some((list, _)) = call.keyword(self.facts, "dependencies") {
+            self.facts.middleware(Order::AllRoutes, router, ExprId::UNKNOWN, span(list));
+        }
+    }
+
+    pub(super) fn fastapi_decorator(&mut self, call: Called<'_>, function: SymbolId) {
+        match call.name {
+            "middleware" => self.hook(ORIGIN, call, function),
+            "exception_handler" => _ = self.facts.reach_below(ORIGIN, function, call.node),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Routes by their full names, which no single file holds.
+
+use rustc_hash::FxHashMap;
+
+use crate::index::View;
+use crate::resolve::{self, FileId, Route, Target};
+
+/// The full names of the routes of some files.
+#[derive(Default)]
+pub(super) struct RouteNames(FxHashMap<Target, Vec<String>>);
+
+impl RouteNames {
+    pub fn of(view: &View, files: &[FileId]) -> Self {
+        Self(resolve::routes(view, files).into_iter().map(|route| (route.target, route.names)).collect())
+    }
+
+    /// `None` for any other symbol. Empty for what only looks like a route.
+    pub fn get(&self, target: Target) -> Option<&[String]> {
+        self.0.get(&target).map(Vec::as_slice)
+    }
+}
+
+/// Whether the user means a route: `GET /users` or `/users`, but not the path of a file.
+pub(super) fn is_route(text: &str) -> bool {
+    let path = text.split_once(' ').filter(|(method, _)| method.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    path.map_or(text, |(_, path)| path.trim_start()).starts_with('/')
+}
+
+/// The routes that `text` names. The spelling of parameters, a final slash and the method matter only
+/// where they tell routes apart.
+pub(super) fn named(view: &View, text: &str, files: Option<&[FileId]>) -> Vec<Target> {
+    let all = resolve::routes(view, files.unwrap_or(&resolve::files_with_routes(view)));
+    let (method, path) = split(text);
+    let takes = |own: &str| method.is_empty() || own == "ANY" || own.eq_ignore_ascii_case(method);
+    let own_name = |route: &Route| super::graph::stored_name(view, route.target);
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|name| name == text, &|name| takes(split(name).0) && split(name).1 == path, &|name| {
+            takes(split(name).0) && shape(split(name).1) == shape(path)
+        }];
+    let matching = |test: &dyn Fn(&Route) -> bool| {
+        Some(all.iter().filter(|route| test(route)).map(|route| route.target).collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
+    };
+    // The outline of one file, which needs no index, shows a route without the prefixes of other files.
+    let by_own_name = || matching(&|route| !route.names.is_empty() && own_name(route) == text);
+    let by_full_name = |test: &&dyn Fn(&str) -> bool| matching(&|route| route.names.iter().any(|name| test(name)));
+    by_full_name(&tests[0])
+        .or_else(by_own_name)
+        .or_else(|| tests[1..].iter().find_map(by_full_name))
+        .unwrap_or_default()
+}
+
+fn split(name: &str) -> (&str, &str) {
+    name.split_once(' ')
+        .filter(|_| !name.starts_with('/'))
+        .map_or(("", name), |(method, path)| (method, path.trim_start()))
+}
+
+/// A route's name or a part of one, with every parameter as `:`, whichever framework spelled it.
+pub(super) fn shape(path: &str) -> String {
+    let is_parameter = |segment: &str| segment.starts_with([':', '{', '<', '[', '(']);
+    let segments: Vec<_> = path
+        .trim_end_matches('/')
+        .split('/')
+        .map(|segment| if is_parameter(segment) { ":" } else { segment })
+        .collect();
+    segments.join("/")
+}

@@ -1,0 +1,198 @@
+//! The full paths of routes, and the middleware that runs for them.
+
+use rustc_hash::FxHashMap;
+
+use super::identity::Identity;
+use super::*;
+use crate::facts::{Expr, ExprId, Posting, Span, Wire, WireKind};
+
+/// Stands for a piece of a path that is built at run time.
+pub const UNKNOWN_PIECE: &str = "…";
+
+/// Routers that are mounted in each other, each several times, could give a route any number of paths.
+const MAX_CHAINS: usize = 16;
+const MAX_NESTING: usize = 16;
+
+pub struct Route {
+    pub target: Target,
+    /// `GET /users/:id`, once for each way in which it is mounted. Empty if its framework does not apply.
+    pub names: Vec<String>,
+    /// The code that runs before or after its handler, the outermost first.
+    pub middleware: Vec<(FileId, Span)>,
+}
+
+/// Behind one slash, and with none doubled.
+pub fn tidy_path(path: &str) -> String {
+    let mut tidy = String::from("/");
+    for letter in path.chars() {
+        if letter != '/' || !tidy.ends_with('/') {
+            tidy.push(letter);
+        }
+    }
+    tidy
+}
+
+pub fn files_with_routes(files: &dyn Files) -> Vec<FileId> {
+    files.posted(Posting::Key, WireKind::Route.key())
+}
+
+/// The routes of these files, in their order.
+pub fn routes(files: &dyn Files, which: &[FileId]) -> Vec<Route> {
+    let has_routes =
+        |&file: &FileId| files.facts(file).is_some_and(|facts| facts.is_posted(Posting::Key, WireKind::Route.key()));
+    let which: Vec<_> = which.iter().copied().filter(has_routes).collect();
+    if which.is_empty() {
+        return Vec::new();
+    }
+    Resolver::with(files, |r| {
+        let routers = Routers::new(r);
+        let wires = which.iter().filter_map(|&file| r.source(file)).flat_map(|file| wires_of(file, WireKind::Route));
+        wires.filter_map(|route| routers.describe(route)).collect()
+    })
+}
+
+type Wired<'a> = (&'a Source<'a>, &'a Wire);
+
+fn wires_of<'a>(file: &'a Source<'a>, like: WireKind) -> impl Iterator<Item = Wired<'a>> {
+    file.facts.wires().iter().filter(move |wire| wire.kind.key() == like.key()).map(move |wire| (file, wire))
+}
+
+struct Routers<'r, 'a> {
+    r: &'r Resolver<'a>,
+    /// By the router that is mounted. Under `None` are those that name none.
+    mounts: FxHashMap<Option<Identity<'a>>, Vec<Wired<'a>>>,
+    middleware: FxHashMap<Option<Identity<'a>>, Vec<Wired<'a>>>,
+}
+
+/// A route's way up through the routers that hold it.
+#[derive(Clone)]
+struct Chain<'a> {
+    path: String,
+    middleware: Vec<(FileId, Span)>,
+    passed: Vec<Identity<'a>>,
+}
+
+impl<'r, 'a> Routers<'r, 'a> {
+    fn new(r: &'r Resolver<'a>) -> Self {
+        let mut routers = Self { r, mounts: FxHashMap::default(), middleware: FxHashMap::default() };
+        let all = |like: WireKind| {
+            let files = r.posted_ids(Posting::Key, like.key()).iter().filter_map(|&file| r.source(file));
+            files.flat_map(move |file| wires_of(file, like))
+        };
+        for (file, mount) in all(WireKind::Mount) {
+            let child = routers.identity(file, mount.child);
+            if child.is_some() || mount.child.known().is_none() {
+                routers.mounts.entry(child).or_default().push((file, mount));
+            }
+        }
+        for (file, wire) in all(WireKind::Middleware) {
+            let router = routers.identity(file, wire.subject);
+            // One call may take routers and middleware alike.
+            let is_router = |(_, mount): Wired<'a>| {
+                mount.span == wire.span && matches!(routers.identity(file, mount.child), Some(Identity::Noted(..)))
+            };
+            if (router.is_some() || wire.kind == WireKind::FolderMiddleware)
+                && !wires_of(file, WireKind::Mount).any(is_router)
+            {
+                routers.middleware.entry(router).or_default().push((file, wire));
+            }
+        }
+        routers
+    }
+
+    fn identity(&self, file: &'a Source<'a>, expr: ExprId) -> Option<Identity<'a>> {
+        self.r.ask(|| self.r.identity(file, expr))?.0
+    }
+
+    /// `None` if the language says that there is no such path.
+    fn text(&self, file: &'a Source<'a>, path: ExprId) -> Option<String> {
+        let Expr::Tuple(pieces) = file.facts.expr(path) else { return Some(String::new()) };
+        let text = |&piece: &ExprId| {
+            let is_void = || self.r.ask(|| self.r.value(file, piece)).is_some_and(|(value, _)| value == Value::Nothing);
+            match self.identity(file, piece) {
+                Some(Identity::Text(text)) => Some(text),
+                _ if matches!(file.facts.expr(piece), Expr::Operation { .. }) && is_void() => None,
+                _ => Some(UNKNOWN_PIECE),
+            }
+        };
+        file.facts.list(pieces).iter().map(text).collect()
+    }
+
+    fn own_prefix(&self, router: Option<Identity<'a>>) -> String {
+        let Some(Identity::Noted(file, note)) = router else { return String::new() };
+        let Expr::Tuple(parts) = file.facts.expr(note) else { return String::new() };
+        file.facts.list(parts).last().and_then(|&prefix| self.text(file, prefix)).unwrap_or_default()
+    }
+
+    fn describe(&self, (file, wire): Wired<'a>) -> Option<Route> {
+        let def = file.def(wire.symbol);
+        let mut route = Route { target: def.target()?, names: Vec::new(), middleware: Vec::new() };
+        let mut chains = Vec::new();
+        if let Some(path) = self.text(file, wire.path) {
+            self.climb((file, wire), Chain { path, middleware: Vec::new(), passed: Vec::new() }, &mut chains);
+        }
+        let method = def.name().split(' ').next().unwrap_or("");
+        for chain in chains {
+            let name = format!("{method} {}", tidy_path(&chain.path));
+            if !route.names.contains(&name) {
+                route.names.push(name);
+            }
+            let new: Vec<_> = chain.middleware.into_iter().filter(|code| !route.middleware.contains(code)).collect();
+            route.middleware.extend(new);
+        }
+        Some(route)
+    }
+
+    /// Takes a chain through the router on which `held`, a route or a mount, is registered.
+    fn climb(&self, held: Wired<'a>, mut chain: Chain<'a>, done: &mut Vec<Chain<'a>>) {
+        let router = self.identity(held.0, held.1.subject);
+        if done.len() == MAX_CHAINS || chain.passed.len() == MAX_NESTING {
+            return;
+        }
+        let keys = chain.passed.is_empty().then_some(None).into_iter().chain(router.map(Some));
+        let running = keys.filter_map(|key| self.middleware.get(&key)).flatten();
+        let running = running.filter(|&&middleware| self.applies(middleware, held, &chain.path));
+        chain
+            .middleware
+            .splice(..0, running.filter_map(|(file, wire)| Some((file.id?, wire.span))).collect::<Vec<_>>());
+        chain.passed.extend(router);
+
+        let own_prefix = self.own_prefix(router);
+        let mut mounts = router.and_then(|_| self.mounts.get(&router)).cloned().unwrap_or_default();
+        mounts.retain(|&(file, mount)| {
+            self.identity(file, mount.subject).is_none_or(|parent| !chain.passed.contains(&parent))
+        });
+        if mounts.is_empty() && matches!(router, Some(Identity::Symbol(def)) if def.kind().is_nominal()) {
+            let is_above = |(file, _): &&Wired<'a>| is_in_folder_of(held.0, file);
+            mounts.extend(
+                self.mounts.get(&None).into_iter().flatten().filter(is_above).max_by_key(|(file, _)| file.directory()),
+            );
+        }
+        if mounts.is_empty() {
+            return done.push(Chain { path: own_prefix + &chain.path, ..chain });
+        }
+        for (file, mount) in mounts {
+            let Some(prefix) = self.text(file, mount.path) else { continue };
+            let own_prefix = if mount.kind == WireKind::Remount { "" } else { &own_prefix };
+            self.climb(
+                (file, mount),
+                Chain { path: [&prefix, own_prefix, &chain.path].concat(), ..chain.clone() },
+                done,
+            );
+        }
+    }
+
+    fn applies(&self, (file, middleware): Wired<'a>, held: Wired<'a>, path: &str) -> bool {
+        let is_in_reach = match middleware.kind {
+            WireKind::OrderedMiddleware => file != held.0 || middleware.span.end() <= held.1.span.start(),
+            WireKind::FolderMiddleware => is_in_folder_of(held.0, file),
+            _ => true,
+        };
+        let prefix = tidy_path(&self.text(file, middleware.path).unwrap_or_default());
+        is_in_reach && paths::below(tidy_path(path).trim_start_matches('/'), prefix.trim_matches('/')).is_some()
+    }
+}
+
+fn is_in_folder_of(file: &Source<'_>, other: &Source<'_>) -> bool {
+    file.rules.traits().family == other.rules.traits().family && paths::below(file.path, other.directory()).is_some()
+}
