@@ -127,7 +127,12 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
         last.word_lines += usize::from(line.has_word);
         last.lines.push(line);
     }
-    let least = if doubts.is_empty() { Verdict::Safe } else { Verdict::Uncertain };
+    let mut least = if doubts.is_empty() { Verdict::Safe } else { Verdict::Uncertain };
+    // Its line counts as the definition's, if that is where a framework takes it from.
+    if let Some(wiring) = run_by_framework(view, &selected.variants, &uses)? {
+        doubts.insert(0, wiring);
+        least = Verdict::InUse;
+    }
     let is_public = |symbol: &Symbol| matches!(symbol.visibility, Visibility::Public | Visibility::Protected);
     Ok(Check {
         symbol,
@@ -194,6 +199,18 @@ fn known(
     uses.others.iter().filter(|(_, linked)| family.contains(linked)).for_each(|(site, _)| add(site, Group::Related));
     uses.uncertain.iter().for_each(|site| add(site, Group::Unresolved));
     Ok(known)
+}
+
+fn run_by_framework(view: &View, variants: &[Target], uses: &resolve::Uses) -> Result<Option<String>> {
+    for (Use { file, reference, .. }, _) in uses.indirect.iter().filter(|(_, linked)| variants.contains(linked)) {
+        let (facts, within) = (facts_of(view, *file)?, Target { file: *file, symbol: reference.within });
+        let Some(origin) = facts.origin(reference) else { continue };
+        return Ok(Some(match facts.symbol(within.symbol).kind {
+            SymbolKind::Route => format!("it runs for {} ({origin})", qualified_name(view, within)?),
+            _ => format!("{}:{} has it run without naming it ({origin})", view.path(*file), reference.line),
+        }));
+    }
+    Ok(None)
 }
 
 /// In a dynamic language, a use of another type's member may get an object of this one's type at run time,

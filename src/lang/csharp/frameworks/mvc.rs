@@ -123,13 +123,11 @@ impl Extract<'_> {
                     }
                 }
                 let path = self.facts.path(&pieces);
-                // The action's own name must stay its definition's place alone.
-                let at = if node == name {
-                    crate::facts::Position { column: 0, ..node.position() }
-                } else {
-                    node.position()
-                };
-                self.facts.route_to(ORIGIN, Route { method, router, path, span: span(node), at }, action);
+                self.facts.route_to(
+                    ORIGIN,
+                    Route { method, router, path, span: span(node), at: node.position() },
+                    action,
+                );
             }
         }
     }

@@ -23,7 +23,14 @@ public class ShopController : Controller { [HttpGet, Route("{page}")] public voi
 public class HomeController : Controller { public void Index() {} void Hidden() {} }
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
+    expect![[r#"
+        GET /api/Users/{id} UsersController.One
+        POST /api/Users UsersController.Create
+        GET /health UsersController.Health
+        GET /shop/List/{page} ShopController.ListAsync
+        ANY /Home/Index/{id?} HomeController.Index
+    "#]]
+    .assert_eq(&fixture.routes());
 }
 
 #[test]
@@ -46,7 +53,11 @@ static class Todos {
 }
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
+    expect![[r#"
+        GET / Timing.InvokeAsync Timing
+        GET /api/todos/{id} Timing.InvokeAsync Timing Todos.One
+    "#]]
+    .assert_eq(&fixture.routes());
     assert_eq!(fixture.indirect_uses("Store.Store"), ["Program.cs:1"]);
 }
 
@@ -69,5 +80,11 @@ class Door {
 class Bell { Bell(Door door) { door.Opened += Ring; } void Ring() {} }
 "#,
     );
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        Door.cs:5 event emit Door.Opened
+        Door.cs:6 event emit Door.Opened
+        Door.cs:9 literal read Bell.Ring
+        Door.cs:12 event listen Door.Opened
+    "#]]
+    .assert_eq(&fixture.wired_edges());
 }

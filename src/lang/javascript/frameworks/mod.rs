@@ -76,7 +76,11 @@ impl Extract<'_> {
         let subscript = call.node.field(Field::Function).filter(|callee| callee.is(Kind::SubscriptExpression))?;
         let key = subscript.field(Field::Index)?;
         let name = text_of(key).filter(|name| wiring::is_identifier(name))?;
-        let object = self.value(call.receiver_node().filter(|&object| is_path(object)));
+        let Expr::Call { callee, .. } = self.facts.expr(call.value) else { return None };
+        let object = match self.facts.expr(callee) {
+            Expr::Operation { operands, .. } => *self.facts.items(operands).first()?,
+            _ => ExprId::UNKNOWN,
+        };
         let member = self.facts.member(object, name, Space::Value);
         Some(self.facts.refer_by_text(LITERAL, name, inside(key), member, Role::Call))
     }

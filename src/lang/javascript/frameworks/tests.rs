@@ -40,7 +40,16 @@ export function make() {
 }
 ",
     );
-    expect![[""]].assert_eq(&fixture.routes());
+    expect![[r#"
+        GET /admin/one log
+        GET /other
+        GET / home
+        GET /…/late log home
+        GET /api/users log auth show
+        GET /api/users/:id log auth show
+        DELETE /api/users/:id log auth drop
+    "#]]
+    .assert_eq(&fixture.routes());
 }
 
 #[test]
@@ -65,8 +74,23 @@ export class CatsController {
 class CatsModule {}
 ",
     );
-    expect![[""]].assert_eq(&fixture.routes());
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        GET /api/cats Guard Guard.canActivate CatsController.all
+        GET /api/cats/:id Guard Guard.canActivate CatsController.one
+    "#]]
+    .assert_eq(&fixture.routes());
+    expect![[r#"
+        src/cats.ts:5 nestjs read Guard
+        src/cats.ts:5 nestjs implicit Guard.canActivate
+        src/cats.ts:7 nestjs type Cats
+        src/cats.ts:8 nestjs implicit CatsController.all
+        src/cats.ts:9 nestjs implicit CatsController.one
+        src/cats.ts:10 nestjs listen cat.fed
+        src/cats.ts:10 nestjs implicit CatsController.purr
+        src/cats.ts:12 nestjs read CatsController
+        src/cats.ts:12 nestjs read Cats
+    "#]]
+    .assert_eq(&fixture.wired_edges());
     assert_eq!(fixture.indirect_uses("Cats.constructor"), ["src/cats.ts:7", "src/cats.ts:12"]);
 }
 
@@ -94,7 +118,13 @@ export default function Private() { return <p/>; }
 export default function Plain() { return <p/>; }
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
+    expect![[r#"
+        GET /items/[id] Shop Root Item
+        POST /api/items save
+        GET /api/items GET
+        GET / Root default
+    "#]]
+    .assert_eq(&fixture.routes());
     assert!(fixture.indirect_uses("Plain").is_empty());
 }
 
@@ -119,5 +149,15 @@ button.addEventListener('click', () => {});
 new Job()['run']();
 ",
     );
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        a.js:3 event emit a.js::done@3
+        a.js:5 event emit done@5
+        a.js:6 event listen a.js::chat message
+        b.js:2 event listen done@5
+        b.js:3 event listen a.js::done@3
+        b.js:4 event listen done@4
+        b.js:5 event emit a.js::chat message
+        b.js:7 literal call Job.run
+    "#]]
+    .assert_eq(&fixture.wired_edges());
 }

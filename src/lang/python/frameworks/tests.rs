@@ -32,7 +32,16 @@ bp.add_url_rule("/items", view_func=Items.as_view("items"))
 def test_user(): ...
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
+    expect![[r#"
+        GET /… create_app.log create_app.late
+        GET /users/<int:id> create_app.log user
+        GET /v2/<int:id> create_app.log user
+        POST /users/<int:id> create_app.log user
+        POST /v2/<int:id> create_app.log user
+        ANY /users/items create_app.log Items Items.get
+        ANY /v2/items create_app.log Items Items.get
+    "#]]
+    .assert_eq(&fixture.routes());
 }
 
 #[test]
@@ -65,8 +74,22 @@ def read(id: int, db = Depends(session)): ...
 def create(): ...
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        GET /api/v1/items/{id} Timing Timing.dispatch token read
+        POST /api/v1/items Timing Timing.dispatch token create
+        GET /api/v1/health Timing Timing.dispatch health
+    "#]]
+    .assert_eq(&fixture.routes());
+    expect![[r#"
+        items.py:4 fastapi implicit read
+        items.py:5 fastapi read session
+        items.py:6 fastapi implicit create
+        main.py:8 fastapi read Timing
+        main.py:8 fastapi implicit Timing.dispatch
+        main.py:9 fastapi read token
+        main.py:10 fastapi implicit health
+    "#]]
+    .assert_eq(&fixture.wired_edges());
 }
 
 #[test]
@@ -104,8 +127,23 @@ def more():
     return [path("late/", views.about)]
 "#,
     );
-    expect![[""]].assert_eq(&fixture.routes());
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        ANY /blog/<int:id>/ Post.get Post
+        ANY /blog/old/(?P<id>\d+) about
+        ANY /…/late/ about
+        ANY /a/b/about/ about
+    "#]]
+    .assert_eq(&fixture.routes());
+    expect![[r#"
+        blog/urls.py:3 django implicit Post.get
+        blog/urls.py:3 django read Post
+        blog/urls.py:4 django read about
+        blog/urls.py:6 django read about
+        site/settings.py:1 django implicit Clock.__call__
+        site/settings.py:1 django read Clock
+        site/urls.py:3 django read about
+    "#]]
+    .assert_eq(&fixture.wired_edges());
 }
 
 #[test]
@@ -134,5 +172,16 @@ a.sock.connect(address)
 bus.emit("order.lost")
 "#,
     );
-    expect![[""]].assert_eq(&fixture.wired_edges());
+    expect![[r#"
+        a.py:5 django listen paid
+        a.py:5 django listen shipped
+        a.py:5 django implicit note
+        a.py:7 event listen a.py::order.lost
+        a.py:7 event implicit mourn
+        a.py:12 event emit paid
+        a.py:14 literal read Till.ring
+        b.py:2 event listen shipped
+        b.py:4 event emit a.py::order.lost
+    "#]]
+    .assert_eq(&fixture.wired_edges());
 }
