@@ -1,12 +1,16 @@
 //! Functions, methods and closures.
 
 use super::doc::Doc;
+use super::laravel::models;
 use super::*;
 use crate::facts::{Expr, Flags, Parameter, SymbolKind};
 use crate::lang::extractor::Extractor;
 
 /// The first few exits of a function show what it returns.
 const MAX_EXITS: usize = 8;
+
+/// The declared types that do not say what they hold.
+const CONTAINERS: [&str; 4] = [ARRAY, "Generator", "Iterator", "Traversable"];
 
 impl Extract<'_> {
     /// Runs `read` as the body of `symbol`, which sees only the variables of the scopes in `visible`.
@@ -61,7 +65,14 @@ impl Extract<'_> {
             declared = this.documented(tagged, written);
             this.value(body);
         });
-        let result = declared.known().unwrap_or_else(|| self.facts.inferred(returned));
+        let written = self.facts.last_name(declared);
+        let (is_vague, is_implied) =
+            (models::lacks_its_model(written), models::is_called_by_convention(name.text(), written));
+        let may_be_of_model =
+            class.has_bases || class.id.some().is_some_and(|class| self.facts.symbol(class).kind == SymbolKind::Trait);
+        self.facts.flag(id, Flags::IMPLICIT.when(is_method && may_be_of_model && is_implied));
+        let returned = self.facts.inferred(returned);
+        let result = if is_vague { self.documented(returned, declared) } else { declared.known().unwrap_or(returned) };
         let result = if doc.tags(&["return"]).is_empty() { self.or_inherited(id, None, result) } else { result };
         self.facts.set_value(id, result);
         self.class = class;
@@ -71,9 +82,7 @@ impl Extract<'_> {
     /// that it overrides says, where its own type says less.
     fn or_inherited(&mut self, method: SymbolId, parameter: Option<usize>, own: ExprId) -> ExprId {
         let says_enough = match self.facts.expr(own) {
-            Expr::Instance(_) => {
-                self.facts.last_name(own) != ARRAY && !rules::ITERATORS.contains(&self.facts.last_name(own))
-            }
+            Expr::Instance(_) => !CONTAINERS.contains(&self.facts.last_name(own)),
             Expr::Unknown | Expr::Inferred(_) | Expr::Function { .. } => false,
             _ => true,
         };

@@ -32,7 +32,14 @@ pub fn qualified<'a>(r: &Resolver<'a>, namespace: &'a str, query: Query<'a>) -> 
         }
         // What is missing from one of our namespaces was deleted, or is generated.
         let is_ours = !namespace.is_empty() && namespaces::inner(r, "", namespace, query.from).is_some();
-        if is_ours { Lookup::Missing } else { Lookup::Other(r.foreign(query.name)) }
+        // Comments often name a class that their file forgot to import.
+        let may_be_misplaced =
+            || namespace.is_empty() && r.defs_named(query.name, query.from).any(|def| def.kind().is_nominal());
+        if is_ours {
+            Lookup::Missing
+        } else {
+            Lookup::Other(if may_be_misplaced() { Value::Unknown } else { r.foreign(query.name) })
+        }
     })
 }
 
@@ -42,8 +49,12 @@ fn declared<'a>(r: &Resolver<'a>, namespace: &'a str, query: Query<'a>) -> Looku
     let mut found = found.unwrap_or_default();
     found.retain(|&def| def.file.rules.accepts(query.space, def));
     match found[..] {
-        [] if namespace.is_empty() => r.in_prelude(query),
-        [] => Lookup::Missing,
+        [] => {
+            let is_meant = |def: &Def<'a>| {
+                namespaces::at(def.place()) == Some(namespace) && def.file.rules.accepts(query.space, *def)
+            };
+            r.symbols(r.prelude(query.from).defs_named(query.name).filter(is_meant).map(Hit::from))
+        }
         [only] => r.symbols([only.into()]),
         _ => choose(r, &found, query.from),
     }

@@ -1,6 +1,7 @@
 //! Finding a member through traits, parents, doc comments and mixins.
 
 use super::MIXINS;
+use super::laravel::models;
 use crate::facts::{Flags, Space, SymbolKind};
 use crate::resolve::*;
 
@@ -23,6 +24,7 @@ pub fn find<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Look
         declared(r, &ancestors, receiver, query)
             .or_else(|| mixed_in(r, &ancestors, receiver, query))
             .or_else(|| in_users(r, object, query))
+            .or_else(|| models::member(r, &ancestors, object, query).unwrap_or(Lookup::Missing))
             .or_else(|| absent(r, &ancestors, object, query))
     })
 }
@@ -96,7 +98,14 @@ fn mixed_in<'a>(r: &Resolver<'a>, ancestors: &[Value<'a>], receiver: Value<'a>, 
         _ => &[],
     });
     let mut results = mixins.map(|&mixin| r.member(mixin, query));
-    results.find(|found| !found.hits().is_empty()).inspect(|_| r.infer()).unwrap_or(Lookup::Missing)
+    let Some(found) = results.find(|found| !found.hits().is_empty()) else { return Lookup::Missing };
+    r.infer();
+    if matches!(receiver, Value::Type(_)) {
+        return found;
+    }
+    // Where the mixin returns itself, an object that forwards to it does too.
+    let rebound = |&(def, value): &(Def<'a>, Value<'a>)| (def, if def.kind().is_nominal() { receiver } else { value });
+    r.symbols(found.hits().iter().map(|&hit| Hit { bindings: r.collect(hit.bindings.iter().map(rebound)), ..hit }))
 }
 
 /// A member that a trait expects of `$this`, as the classes that use the trait have it.
@@ -133,7 +142,8 @@ fn absent<'a>(r: &Resolver<'a>, ancestors: &[Value<'a>], object: Value<'a>, quer
     let is_open = matches!(object, Value::Parameter(def) | Value::Super(def) if !matches!(def.kind(), SymbolKind::Class | SymbolKind::Enum));
     let magic: &[&str] = if query.space == Space::Call { &["__call", "__callStatic"] } else { &["__get", "__set"] };
     let has = |name| declared(r, ancestors, object, Query { name, space: Space::Call, ..query }) != Lookup::Missing;
-    if object.builtin_name().is_some() {
+    // A query hands unknown calls to its model.
+    if object.builtin_name().is_some() && !ancestors.iter().any(|base| base.builtin_name() == Some("Builder")) {
         Lookup::Other(Value::Unknown)
     } else if is_open || ancestors.is_empty() || !ancestors.iter().all(is_ours) || magic.iter().copied().any(has) {
         Lookup::Unknown
@@ -168,7 +178,8 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, from: &'a Source<'a>) -> L
         let (receiver, query) = (*tagged.receiver?, Query { name: tagged.def.name(), space, from });
         let ancestors = lineage(r, r.instance_or_same(receiver)).into_iter();
         let mut hits = ancestors.flat_map(|ancestor| own(r, ancestor, receiver, query).hits());
-        hits.find(|hit| !is_tagged(hit.def) && !hit.def.is(Flags::ASSIGNED)).map(|&hit| r.symbols([hit]))
+        hits.find(|hit| !is_tagged(hit.def) && !hit.def.is(Flags::ASSIGNED) && !hit.def.in_prelude())
+            .map(|&hit| r.symbols([hit]))
     };
     let results: Vec<_> = each(&found).iter().map(|&result| real(result).unwrap_or(result)).collect();
     if let [only] = results[..] { only } else { r.several(most_general(r, &results)) }

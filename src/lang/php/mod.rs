@@ -7,6 +7,7 @@ mod doc;
 mod doc_types;
 mod expressions;
 mod functions;
+mod laravel;
 mod lookup;
 mod members;
 mod names;
@@ -58,7 +59,7 @@ vocabulary! {
         VariableName VariadicParameter VariadicPlaceholder VariadicUnpacking VisibilityModifier WhileStatement
         YieldExpression;
     fields: Alias Alternative Arguments Attributes Body Condition ConditionalExpressions DefaultValue Function Left
-        Name Object Parameters ReturnExpression ReturnType Right Scope Type Value;
+        Name Object Parameters ReturnExpression ReturnType Right Scope Type Update Value;
 }
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
@@ -128,6 +129,10 @@ struct Frame {
     scopes: Vec<ScopeId>,
     returned: Vec<ExprId>,
     yielded: Vec<ExprId>,
+    /// The assignments of the blocks that are being read, and those that a `break` or a `continue` took
+    /// out of their blocks.
+    assigned: Vec<(String, ExprId)>,
+    escaped: Vec<(String, ExprId)>,
     /// What `@var` says of the variables that the current statement assigns.
     hinted: Vec<(String, ExprId)>,
 }

@@ -61,6 +61,13 @@ class SplQueue extends SplDoublyLinkedList {
 /** @template K @template V @implements Iterator<int, K> @implements ArrayAccess<K, V> */
 class SplObjectStorage implements Iterator, ArrayAccess {}
 
+class Exception { protected $message, $code, $file, $line; }
+class ErrorException extends Exception {}
+class InvalidArgumentException extends Exception {}
+class LogicException extends Exception {}
+class RuntimeException extends Exception {}
+class UnexpectedValueException extends Exception {}
+
 /** @template T @param T $object @return class-string<T> */
 function get_class($object = null) {}
 
@@ -76,7 +83,6 @@ function array_combine($keys, $values) {}
 /** @template V @param V[] $array @return V[][] */
 function array_chunk($array, ...$options) {}
 
-/** @template V @param V[] ...$arrays @return V[] */
 function array_merge(...$arrays) {}
 
 /** @template V @param V[] $array @return V[] */

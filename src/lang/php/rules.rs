@@ -1,16 +1,15 @@
 //! PHP's rules of lookup, and the operations that its extractor writes.
 
+use super::laravel::models;
 use super::{ARRAY, CONSTANT, FAMILY, callables, lookup, members};
-use crate::facts::{Facts, Space, SymbolKind, Visibility};
+use crate::facts::{Expr, Facts, Flags, Space, SymbolKind, Visibility};
 use crate::lang::Prelude;
 use crate::resolve::*;
 
 pub struct Php;
 
-static PRELUDE: Prelude = Prelude::new("prelude.php", include_str!("prelude.php"));
-
-/// The standard types whose arguments are a key and a value, or a value alone.
-pub const ITERATORS: [&str; 5] = ["Traversable", "Iterator", "IteratorAggregate", "Generator", "ArrayIterator"];
+static PRELUDE: Prelude =
+    Prelude::new("prelude.php", concat!(include_str!("prelude.php"), "?>", include_str!("laravel/stubs.php")));
 
 /// An aggregate may hand out another, and that one the first.
 const MAX_AGGREGATES: usize = 4;
@@ -60,13 +59,26 @@ impl Rules for Php {
     }
 
     fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
-        members::meant(r, found, site.file)
+        let is_declared = found.hits().iter().any(|hit| !hit.def.is(Flags::BODILESS));
+        let relation = (!is_declared).then(|| models::relation_at(r, site)).flatten();
+        relation.unwrap_or_else(|| members::meant(r, found, site.file))
     }
 
+    /// A stub that takes a key and a value may be given the value alone.
     fn apply<'a>(&self, r: &Resolver<'a>, generic: Def<'a>, arguments: &'a [Value<'a>]) -> Option<Value<'a>> {
         let &[value] = arguments else { return None };
-        (generic.in_prelude() && ITERATORS.contains(&generic.name()))
+        (generic.in_prelude() && generic.type_parameters().count() == 2)
             .then(|| r.type_of(Value::Object(generic, r.slice(&[Value::Unknown, value]))))
+    }
+
+    /// `array_merge` gives what any of its arguments holds, and these are often spread.
+    fn call<'a>(&self, r: &Resolver<'a>, callee: Value<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
+        let (Value::Callable([hit], _), file) = (callee, arguments.file) else { return None };
+        let items = arguments.exprs.iter().map(|&argument| match file.facts.expr(argument) {
+            Expr::Spread(arrays) => self.element(r, self.element(r, r.value(file, arrays), file), file),
+            _ => self.element(r, r.value(file, argument), file),
+        });
+        hit.def.is_builtin("array_merge").then(|| r.builtin(file, ARRAY, &[r.either(items)]))
     }
 
     fn upcast<'a>(&self, r: &Resolver<'a>, value: Value<'a>, ancestor: Def<'a>) -> Option<&'a [Value<'a>]> {

@@ -10,7 +10,12 @@ impl Extract<'_> {
     /// Reads the children of a node as statements.
     pub(super) fn block(&mut self, node: Node<'_>) -> Flow {
         let (mut flow, mut since) = (Flow::Continues, node.position().line);
+        let first = self.frame.assigned.len();
         for statement in node.children().filter(|child| !child.is_field(Field::Value)) {
+            if matches!(statement.kind(), Kind::BreakStatement | Kind::ContinueStatement) {
+                let Frame { assigned, escaped, .. } = &mut self.frame;
+                escaped.extend(assigned.drain(first.min(assigned.len())..));
+            }
             self.take_hints(since, statement);
             if self.statement(statement) == Flow::Leaves {
                 flow = Flow::Leaves;
@@ -59,17 +64,20 @@ impl Extract<'_> {
             Kind::ConstDeclaration => self.constants(node, self.namespace),
             Kind::ForeachStatement => self.for_each(node),
             Kind::WhileStatement | Kind::ForStatement => {
-                self.values(node.children().filter(|part| !part.is_field(Field::Body)));
+                self.values(
+                    node.children().filter(|part| !part.is_field(Field::Body) && !part.is_field(Field::Update)),
+                );
                 self.repeatedly(|this| {
                     this.assume(node.field(Field::Condition), true);
                     this.body(node);
+                    this.value(node.field(Field::Update));
                 });
             }
             Kind::DoStatement => {
                 self.body(node);
                 self.value(node.field(Field::Condition));
             }
-            Kind::SwitchStatement => self.switch(node),
+            Kind::SwitchStatement => self.repeatedly(|this| this.switch(node)),
             Kind::GlobalDeclaration => node.children().for_each(|name| self.bind(name, ExprId::UNKNOWN)),
             Kind::StaticVariableDeclaration => {
                 let initial = self.value(node.field(Field::Value));
@@ -82,12 +90,18 @@ impl Extract<'_> {
         Flow::Continues
     }
 
-    /// What the body of a loop assigns is still there after a `break`.
+    /// Reads a loop or a `switch`. What it assigns before a `break` is still there after it.
     fn repeatedly(&mut self, read: impl FnOnce(&mut Self)) {
+        let first = self.frame.escaped.len();
         self.maybe(|this| {
             read(this);
             Flow::Continues
         });
+        for (name, value) in self.frame.escaped.split_off(first) {
+            let current = self.variable(&name);
+            let either = self.facts.either(&[current, value]);
+            self.set_variable(&name, either);
+        }
     }
 
     fn conditional(&mut self, node: Node<'_>) -> Flow {

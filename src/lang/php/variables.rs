@@ -87,6 +87,7 @@ impl Extract<'_> {
                 let hinted = self.frame.hinted.iter().find(|(name, _)| name == target.text()).map(|&(_, hint)| hint);
                 let value = hinted.unwrap_or_else(|| self.facts.inferred(value));
                 self.set_variable(target.text(), value);
+                self.frame.assigned.push((target.text().to_owned(), value));
             }
             Kind::ByRef => target.children().for_each(|inner| self.bind(inner, value)),
             Kind::ListLiteral => self.destructure(target, value),

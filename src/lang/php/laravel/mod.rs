@@ -1,0 +1,3 @@
+//! Laravel: routes with their middleware, the container, and Eloquent's models.
+
+pub mod models;
