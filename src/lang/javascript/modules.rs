@@ -1,5 +1,6 @@
 //! Modules as values: what they export, and the names that are global.
 
+use super::components::conventions;
 use super::specifiers::{self, Finder};
 use super::{EXPORTS, WHOLE_EXPORT};
 use crate::facts::{Flags, Posting, ScopeKind, Space, SymbolKind};
@@ -31,6 +32,9 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     if specifier.is_empty() {
         return module(from);
     }
+    if let Some(provided) = conventions::module(r, from, specifier) {
+        return provided;
+    }
     let finder = Finder { r, from, is_typed: is_typed(from) };
     let what = if finder.is_typed { "typed module" } else { "untyped module" };
     r.memo_value(Key::Text(what, from.directory(), specifier), || {
@@ -41,15 +45,21 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         }
         let name = r.text(&ambient_name(path));
         let ambient = r.prelude(from).defs_named(name).chain(r.defs_named(name, from)).find_map(Def::members);
+        let ambient = ambient.or_else(|| conventions::package_stub(r, from, name));
         if path.rsplit_once('.').is_some_and(|(_, extension)| ASSETS.contains(&extension)) {
             r.foreign(specifier)
         } else if specifiers::is_relative(path) {
             Value::Unknown
         } else if let Some(place) = ambient {
             Value::Module(Module::Scope(place))
-        } else if path.starts_with("@/") || path.starts_with("~/") {
-            r.infer();
+        } else if specifiers::is_customary_alias(path) {
+            // SvelteKit itself defines `$lib`. The others are only what bundlers are usually told.
+            if !path.starts_with("$lib") {
+                r.infer();
+            }
             finder.guess(path).map_or(Value::Unknown, module)
+        } else if path.starts_with("$app/") || path.starts_with("$env/") {
+            r.foreign(specifier)
         } else if path.starts_with(['#', '$', '/']) || finder.guess(path).is_some() {
             Value::Unknown
         } else {
@@ -59,7 +69,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
 }
 
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
-    let Module::Scope(place) = module else { return Lookup::Unknown };
+    let Module::Scope(place) = module else { return conventions::implicit(r, query) };
     // What a module exports is the same for every importer.
     let query = Query { from: place.file, ..query };
     r.memo_inside("export", module, query, || {
@@ -118,8 +128,9 @@ pub fn global<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
     if found.iter().any(|def| def.file != found[0].file) {
         return Lookup::Unknown;
     }
-    if !found.is_empty() {
-        r.infer();
+    if found.is_empty() {
+        return conventions::implicit(r, query);
     }
+    r.infer();
     r.symbols(found.into_iter().map(Hit::from))
 }

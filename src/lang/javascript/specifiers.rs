@@ -12,6 +12,13 @@ const TYPED_FIRST: &[&str] =
 /// JavaScript runs the implementation, even where a declaration file stands beside it.
 const UNTYPED_FIRST: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 
+/// Imports spell these out, except that bundlers can be told to try `.vue`.
+const COMPONENTS: &[&str] = &[".vue", ".svelte"];
+
+/// The aliases of Vite, Nuxt and SvelteKit, each with the folders of a package that it may stand for.
+const CUSTOMARY_ALIASES: &[(&str, &[&str])] =
+    &[("@", &["src", "app", ""]), ("~", &["src", "app", ""]), ("@@", &[""]), ("~~", &[""]), ("$lib", &["src/lib"])];
+
 /// Folders that hold what a package's `src` is compiled to.
 const OUTPUT_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "es", "cjs", "types"];
 
@@ -35,6 +42,16 @@ pub fn is_relative(specifier: &str) -> bool {
     matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../")
 }
 
+/// The folders that the specifier's first name may stand for, and the rest of it.
+fn customary_alias(specifier: &str) -> Option<(&'static [&'static str], &str)> {
+    let (first, rest) = specifier.split_once('/').unwrap_or((specifier, "."));
+    CUSTOMARY_ALIASES.iter().find(|(alias, _)| *alias == first).map(|&(_, folders)| (folders, rest))
+}
+
+pub fn is_customary_alias(specifier: &str) -> bool {
+    customary_alias(specifier).is_some()
+}
+
 impl<'a> Finder<'_, 'a> {
     pub fn find(&self, specifier: &str) -> Option<File<'a>> {
         if is_relative(specifier) {
@@ -56,9 +73,9 @@ impl<'a> Finder<'_, 'a> {
         if NODE_MODULES.split_whitespace().any(|name| name == first) || packages.any(is_dependency) {
             return None;
         }
-        let path = specifier.strip_prefix("@/").or(specifier.strip_prefix("~/")).unwrap_or(specifier);
+        let (folders, path) = customary_alias(specifier).unwrap_or((&["src", ""], specifier));
         let root = self.package().map_or("", Source::directory);
-        self.module_at(&paths::join(root, "src"), path).or_else(|| self.module_at(root, path))
+        folders.iter().find_map(|folder| self.module_at(&paths::follow(root, folder)?, path))
     }
 
     fn package(&self) -> Option<File<'a>> {
@@ -86,12 +103,15 @@ impl<'a> Finder<'_, 'a> {
             ".cjs" => &[".cts", ".d.cts"],
             _ => &[],
         };
-        let exact = || self.r.source_at(path).filter(|_| TYPED_FIRST.contains(&written));
+        let exact =
+            || self.r.source_at(path).filter(|_| TYPED_FIRST.contains(&written) || COMPONENTS.contains(&written));
         let found = match self.is_typed {
             true => with(stem, emitted_from).or_else(exact),
             false => exact().or_else(|| with(stem, emitted_from)),
         };
-        found.or_else(|| with(path, if self.is_typed { TYPED_FIRST } else { UNTYPED_FIRST }))
+        found
+            .or_else(|| with(path, if self.is_typed { TYPED_FIRST } else { UNTYPED_FIRST }))
+            .or_else(|| with(path, &[".vue"]))
     }
 
     /// Through the `paths` and `baseUrl` of the nearest project that has an answer.
