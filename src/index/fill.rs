@@ -12,6 +12,7 @@ use super::view::{File, Origin};
 use crate::error::Result;
 use crate::facts::ProblemKind;
 use crate::git::{Blob, Id, Objects, Repository};
+use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::store::{Key, Snapshot, read_shard};
 
@@ -65,11 +66,12 @@ pub fn from_shards(
     Ok(is_sound)
 }
 
-/// Where the bytes of files come from.
+/// Where the bytes of files come from, and what can read them.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub root: &'a Path,
     pub repository: Option<&'a Repository>,
+    pub grammars: &'a Grammars,
 }
 
 /// What became of a file that had to be parsed.

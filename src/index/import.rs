@@ -64,7 +64,7 @@ pub fn import(
     let mut finder = ShardFinder::new(&objects, published.snapshot);
     // This map's order is random, so a publisher cannot tell which files will be the sample.
     let mut wanted = HashMap::<Id, Vec<&File>>::new();
-    for file in missing.iter().filter(|file| file.is_committed()) {
+    for file in missing.iter().filter(|file| file.may_be_stored()) {
         finder.shard_for(&file.path).into_iter().for_each(|shard| wanted.entry(shard).or_default().push(file));
     }
     let found_in = |objects: &_, shard, files: &[&File]| {

@@ -19,7 +19,7 @@ use super::content::{Content, Stamp, has_other_names, read_within_limit};
 use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
-use crate::lang::Dialect;
+use crate::lang::tail::Grammars;
 use crate::store::{IGNORE_FILE, MAX_DEPTH, with_stack};
 
 const GIT_IGNORE_FILE: &str = ".gitignore";
@@ -68,9 +68,9 @@ struct RuleFile {
 }
 
 /// Whether a file of this name can affect a scan.
-pub fn matters(name: &[u8]) -> bool {
+pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
     let name = String::from_utf8_lossy(name);
-    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || Dialect::of_path(&name).is_some()
+    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || grammars.dialect_of(&name).is_some()
 }
 
 pub struct Scanned {
@@ -85,6 +85,7 @@ impl StatTable {
         &mut self,
         root: &Path,
         repository: Option<&Repository>,
+        grammars: &Grammars,
         watcher: Option<&Watcher>,
     ) -> Result<Scanned> {
         let now = SystemTime::now();
@@ -94,6 +95,7 @@ impl StatTable {
         let scan = Scan {
             root,
             repository,
+            grammars,
             watcher,
             hash: repository.map(Repository::hash).unwrap_or_default(),
             now,
@@ -137,6 +139,7 @@ struct Rules<'a> {
 struct Scan<'a> {
     root: &'a Path,
     repository: Option<&'a Repository>,
+    grammars: &'a Grammars,
     watcher: Option<&'a Watcher>,
     hash: HashKind,
     now: SystemTime,
@@ -180,7 +183,10 @@ impl Scan<'_> {
             own: outer.own.enter(prefix, own_ignore.as_ref().map_or(&[], |file| &file.text)),
             depth: outer.depth + 1,
         };
-        let digest = rules.git.digest() ^ rules.own.digest().rotate_left(1) ^ u64::from(directory.is_ignored);
+        let digest = rules.git.digest()
+            ^ rules.own.digest().rotate_left(1)
+            ^ u64::from(directory.is_ignored)
+            ^ self.grammars.digest();
         if directory.rules != digest || directory.rests_on_git_index && self.git_index_changed {
             entries.get_or_insert_with(|| self.list(prefix));
         }
@@ -216,7 +222,7 @@ impl Scan<'_> {
         directory.rests_on_git_index = false;
 
         for Entry { name, is_directory } in entries {
-            if name == b".git" || !is_directory && Dialect::of_path(&String::from_utf8_lossy(&name)).is_none() {
+            if name == b".git" || !is_directory && self.grammars.dialect_of(&String::from_utf8_lossy(&name)).is_none() {
                 continue;
             }
             let path = [prefix.as_bytes(), &name].concat();

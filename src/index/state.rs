@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::cache::{files_with_extension, unfinished_file};
 use super::location::name_for;
 use super::scan::StatTable;
-use crate::lang::Dialect;
+use crate::lang::tail::Grammars;
 use crate::store::{Key, Listing};
 
 const EXTENSION: &str = "worktree";
@@ -25,6 +25,8 @@ pub struct State {
     root: Option<String>,
     pub table: StatTable,
     pub head: Option<Listing>,
+    /// The files of `HEAD` that only installed grammars read.
+    pub head_installed: Option<Listing>,
 }
 
 fn path_for(cache: &Path, root: &Path) -> PathBuf {
@@ -55,24 +57,24 @@ impl State {
 
     /// The keys that the worktrees of a cache last used. Worktrees that are gone are forgotten.
     pub fn keys_in_use(cache: &Path) -> FxHashSet<Key> {
-        let mut keys = FxHashSet::default();
+        let (mut keys, grammars) = (FxHashSet::default(), Grammars::installed());
         for path in files_with_extension(cache, EXTENSION) {
             match Self::read(&path).filter(|state| state.root.as_ref().is_none_or(|root| Path::new(root).exists())) {
-                Some(state) => state.add_keys(&mut keys),
+                Some(state) => state.add_keys(&grammars, &mut keys),
                 None => drop(fs::remove_file(path)),
             }
         }
         keys
     }
 
-    fn add_keys(&self, keys: &mut FxHashSet<Key>) {
-        if let Some(head) = &self.head {
+    fn add_keys(&self, grammars: &Grammars, keys: &mut FxHashSet<Key>) {
+        for head in self.head.iter().chain(&self.head_installed) {
             head.for_each_file(|_, file| keys.extend([file.key]));
         }
         let mut pending = vec![&self.table.root];
         while let Some(directory) = pending.pop() {
             let files = directory.files.iter();
-            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, Dialect::of_path(&file.name)?))));
+            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, grammars.dialect_of(&file.name)?))));
             pending.extend(&directory.directories);
         }
     }

@@ -19,7 +19,7 @@ use super::watcher::Watcher;
 use super::workspace::ViewOptions;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
-use crate::lang::Dialect;
+use crate::lang::tail::Grammars;
 use crate::store::{Key, Listing, Snapshot, Store};
 
 pub const REBUILT_CACHE: &str = "the cache was damaged, so it was rebuilt";
@@ -50,7 +50,7 @@ pub fn update(
     options: &ViewOptions<'_>,
     parsed: &mut FxHashSet<Key>,
 ) -> Result<Updated> {
-    let Sources { root, repository } = sources;
+    let Sources { root, repository, grammars } = sources;
     let location = Location::choose(root, repository)?;
     let load = || if options.force { State::default() } else { State::load(&location.directory, root) };
     let (mut state, cache) = rayon::join(load, || Cache::open(&location.directory));
@@ -60,16 +60,25 @@ pub fn update(
         Subject::Worktree(watcher) => {
             let commit = repository.map(Repository::head).transpose()?.flatten();
             warnings = observe(&mut state, sources, watcher, commit, &location.directory)?;
-            add_worktree_files(&state.table.root, state.head.as_ref(), "", &mut files);
+            add_worktree_files(
+                &state.table.root,
+                [&state.head, &state.head_installed].map(Option::as_ref),
+                grammars,
+                "",
+                &mut files,
+            );
             sort_by_path(&mut files);
-            if let Some(head) = &state.head {
-                add_absent_files(head, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
+            for head in state.head.iter().chain(&state.head_installed) {
+                add_absent_files(head, grammars, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
             }
             (commit, state.head)
         }
         Subject::Revision(revision) => {
             let listing = Listing::of_tree(&revision.objects(), revision.tree, state.head)?;
-            files = committed_files(&listing, |_| true);
+            let installed = Listing::of_installed(&revision.objects(), revision.tree, grammars, state.head_installed)?;
+            files.extend(
+                [&listing].into_iter().chain(&installed).flat_map(|it| committed_files(it, grammars, |_| true)),
+            );
             sort_by_path(&mut files);
             (revision.commit, Some(listing))
         }
@@ -90,6 +99,7 @@ pub fn update(
         warnings,
         imported: Imported::default(),
     };
+    update.leave_out_unreadable();
     let lacks_snapshot = head.is_some() && is_to_store && snapshot.is_none();
     if options.force || lacks_snapshot || update.files.iter().any(|file| update.cache.place(&file.key).is_none()) {
         snapshot = update.write(head)?;
@@ -125,26 +135,28 @@ fn observe(
     commit: Option<Id>,
     cache: &Path,
 ) -> Result<Vec<String>> {
-    let Sources { root, repository } = sources;
-    let previous = state.head.take();
-    let previous_tree = previous.as_ref().map(|listing| listing.tree);
+    let Sources { root, repository, grammars } = sources;
+    let trees = |state: &State| [&state.head, &state.head_installed].map(|listing| listing.as_ref().map(|it| it.tree));
+    let (previous_trees, previous, previous_installed) = (trees(state), state.head.take(), state.head_installed.take());
     let list_head = || {
-        let Some((repository, commit)) = repository.zip(commit) else { return Ok(None) };
+        let Some((repository, commit)) = repository.zip(commit) else { return Ok((None, None)) };
         let objects = repository.objects();
-        Listing::of_tree(&objects, objects.tree_of(commit)?, previous).map(Some)
+        let tree = objects.tree_of(commit)?;
+        let installed = Listing::of_installed(&objects, tree, grammars, previous_installed)?;
+        Ok((Some(Listing::of_tree(&objects, tree, previous)?), installed))
     };
     let has_worktree = !repository.is_some_and(Repository::is_bare);
     let (head, scanned) =
-        rayon::join(list_head, || has_worktree.then(|| state.table.refresh(root, repository, watcher)));
+        rayon::join(list_head, || has_worktree.then(|| state.table.refresh(root, repository, grammars, watcher)));
     let (changed, mut warnings) =
         scanned.transpose()?.map(|scanned| (scanned.changed, scanned.warnings)).unwrap_or_default();
     match head {
-        Ok(head) => state.head = head,
+        Ok(head) => (state.head, state.head_installed) = head,
         // A worktree that holds every file can answer alone.
         Err(error) if has_worktree && !state.table.is_sparse() => warnings.push(not_stored(&error)),
         Err(error) => return Err(error),
     }
-    if changed || previous_tree != state.head.as_ref().map(|listing| listing.tree) {
+    if changed || previous_trees != trees(state) {
         // A failure only makes the next scan slower.
         let _ = state.save(cache, root);
     }
@@ -159,10 +171,17 @@ fn sort_by_path(files: &mut [File]) {
     files.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
-fn add_worktree_files(directory: &Directory, head: Option<&Listing>, prefix: &str, files: &mut Vec<File>) {
+/// `head` is the directory in both listings of `HEAD`.
+fn add_worktree_files(
+    directory: &Directory,
+    head: [Option<&Listing>; 2],
+    grammars: &Grammars,
+    prefix: &str,
+    files: &mut Vec<File>,
+) {
     files.extend(directory.files.iter().filter_map(|file| {
-        let (content, dialect) = (file.content?, Dialect::of_path(&file.name)?);
-        let in_head = head.and_then(|head| head.file(&file.name)).map(|listed| listed.key.blob);
+        let (content, dialect) = (file.content?, grammars.dialect_of(&file.name)?);
+        let in_head = head.iter().find_map(|head| (*head)?.file(&file.name)).map(|listed| listed.key.blob);
         let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
         // A file over the limit is not hashed, so only its path can be compared.
         let is_committed = committed.is_some() || content.is_too_large() && in_head.is_some();
@@ -174,15 +193,15 @@ fn add_worktree_files(directory: &Directory, head: Option<&Listing>, prefix: &st
         })
     }));
     for inner in directory.directories.iter().filter(|inner| !inner.files.is_empty() || !inner.directories.is_empty()) {
-        let head = head.and_then(|head| head.directory(&inner.name));
-        add_worktree_files(inner, head, &[prefix, &inner.name, "/"].concat(), files);
+        let head = head.map(|head| head?.directory(&inner.name));
+        add_worktree_files(inner, head, grammars, &[prefix, &inner.name, "/"].concat(), files);
     }
 }
 
 /// Adds the committed files that are not meant to be on disk. `files` is sorted, and stays so.
-fn add_absent_files(head: &Listing, table: &StatTable, is_bare: bool, files: &mut Vec<File>) {
+fn add_absent_files(head: &Listing, grammars: &Grammars, table: &StatTable, is_bare: bool, files: &mut Vec<File>) {
     if is_bare || table.is_sparse() {
-        let mut absent = committed_files(head, |_| true);
+        let mut absent = committed_files(head, grammars, |_| true);
         absent.retain(|file| {
             (is_bare || table.leaves_out(&file.path))
                 && files.binary_search_by(|other| other.path.cmp(&file.path)).is_err()
@@ -192,11 +211,11 @@ fn add_absent_files(head: &Listing, table: &StatTable, is_bare: bool, files: &mu
     }
 }
 
-fn committed_files(listing: &Listing, mut is_wanted: impl FnMut(&Key) -> bool) -> Vec<File> {
+fn committed_files(listing: &Listing, grammars: &Grammars, mut is_wanted: impl FnMut(&Key) -> bool) -> Vec<File> {
     let mut files = Vec::new();
     listing.for_each_file(|prefix, file| {
         if is_wanted(&file.key)
-            && let Some(dialect) = Dialect::of_path(&file.name)
+            && let Some(dialect) = grammars.dialect_of(&file.name)
         {
             files.push(File { path: [prefix, &file.name].concat(), dialect, key: file.key, origin: Origin::Blob });
         }
@@ -225,6 +244,18 @@ struct Update<'a> {
 }
 
 impl Update<'_> {
+    /// Drops the files that would have to be parsed with a grammar that cannot be loaded.
+    fn leave_out_unreadable(&mut self) {
+        for grammar in self.sources.grammars.all() {
+            let is_its = |file: &File| !file.dialect.is_built_in() && file.dialect.language() == grammar.name;
+            let needs_it = |file: &File| is_its(file) && (self.options.force || self.cache.place(&file.key).is_none());
+            if self.files.iter().any(needs_it) && !grammar.can_be_loaded() {
+                self.files.retain(|file| !is_its(file));
+                self.warnings.push(grammar.complaint());
+            }
+        }
+    }
+
     /// Fills the cache and stores the snapshot of `HEAD`. Returns that snapshot's id.
     fn write(&mut self, head: Option<Head<'_>>) -> Result<Option<Id>> {
         let lock = self.cache.lock()?;
@@ -255,7 +286,7 @@ impl Update<'_> {
             |store: &Store<'_>| Some(listing).filter(|_| is_to_store && store.snapshot_of(listing.tree).is_none());
 
         let missing = self.missing(to_store(&store));
-        let is_needed = to_store(&store).is_some() || missing.iter().any(File::is_committed);
+        let is_needed = to_store(&store).is_some() || missing.iter().any(File::may_be_stored);
         let mut base: Option<Snapshot> =
             is_needed.then(|| store.nearest(&repository.objects(), commit, listing)).flatten();
         if let Some(snapshot) = &base
@@ -267,7 +298,7 @@ impl Update<'_> {
             base = None;
         }
         let missing = self.missing(to_store(&store));
-        if missing.iter().any(File::is_committed) {
+        if missing.iter().any(File::may_be_stored) {
             self.imported = import(&mut self.cache, lock, repository, commit, &missing)?;
         }
         self.parse(lock, &self.missing(to_store(&store)))?;
@@ -289,7 +320,9 @@ impl Update<'_> {
         let mut seen = FxHashSet::default();
         let mut is_missing = |key: &Key| self.cache.place(key).is_none() && seen.insert(*key);
         let mut missing: Vec<_> = self.files.iter().filter(|file| is_missing(&file.key)).cloned().collect();
-        missing.extend(to_store.map(|listing| committed_files(listing, is_missing)).unwrap_or_default());
+        missing.extend(
+            to_store.map(|listing| committed_files(listing, self.sources.grammars, is_missing)).unwrap_or_default(),
+        );
         missing
     }
 

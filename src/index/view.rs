@@ -56,6 +56,11 @@ impl File {
     pub fn is_committed(&self) -> bool {
         !matches!(self.origin, Origin::Worktree { is_committed: false, .. })
     }
+
+    /// Whether some snapshot may have its block.
+    pub fn may_be_stored(&self) -> bool {
+        self.is_committed() && self.dialect.is_built_in()
+    }
 }
 
 /// A [`FileId`] is a position in the order of paths.

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::content::status_digest;
+use super::fill::Sources;
 use super::view::View;
 use super::watcher::Watcher;
 use crate::error::Result;
@@ -25,6 +26,7 @@ pub struct Circumstances {
     /// Git replaces its index by renaming a new file, which gives another status.
     git_index: Option<u64>,
     settings: Option<WorktreeSettings>,
+    grammars: u64,
 }
 
 impl Warm {
@@ -33,8 +35,9 @@ impl Warm {
     }
 
     /// Must be taken before the scan whose view is to be kept. `None` if nothing can be vouched for.
-    pub fn circumstances(&self, root: &Path, repository: Option<&Repository>) -> Result<Option<Circumstances>> {
-        let Some(generation) = self.watcher.generation() else { return Ok(None) };
+    pub fn circumstances(&self, sources: Sources<'_>) -> Result<Option<Circumstances>> {
+        let Sources { root, repository, grammars } = sources;
+        let Some(generation) = self.watcher.generation(grammars) else { return Ok(None) };
         let digest = |path: &Path| fs::metadata(path).ok().map(|status| status_digest(&status));
         Ok(Some(Circumstances {
             generation,
@@ -42,6 +45,7 @@ impl Warm {
             head: repository.map(Repository::head).transpose()?.flatten(),
             git_index: repository.and_then(|repository| digest(repository.index_file())),
             settings: repository.map(Repository::worktree_settings),
+            grammars: grammars.digest(),
         }))
     }
 

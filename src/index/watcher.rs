@@ -23,6 +23,7 @@ mod inotify {
     use rustix::io::Errno;
 
     use crate::index::scan::matters;
+    use crate::lang::tail::Grammars;
 
     /// File systems that change only through this kernel, unlike network mounts and a container's shared
     /// folders: ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS, ZFS and bcachefs.
@@ -63,9 +64,9 @@ mod inotify {
         }
 
         /// A number that stays the same while nothing that is watched changes. `None` if there are no watches.
-        pub fn generation(&self) -> Option<u64> {
+        pub fn generation(&self, grammars: &Grammars) -> Option<u64> {
             let mut guard = self.watches();
-            if guard.as_mut()?.drain().is_err() {
+            if guard.as_mut()?.drain(grammars).is_err() {
                 *guard = None;
             }
             Some(guard.as_ref()?.generation)
@@ -86,7 +87,7 @@ mod inotify {
     }
 
     impl Watches {
-        fn drain(&mut self) -> rustix::io::Result<()> {
+        fn drain(&mut self, grammars: &Grammars) -> rustix::io::Result<()> {
             let mut buffer = [MaybeUninit::uninit(); 8192];
             let mut events = inotify::Reader::new(&self.queue, &mut buffer);
             loop {
@@ -100,7 +101,7 @@ mod inotify {
                 if file.is_none() {
                     self.watched.clear();
                 }
-                if file.is_none_or(|name| matters(name.to_bytes())) {
+                if file.is_none_or(|name| matters(name.to_bytes(), grammars)) {
                     self.generation += 1;
                 }
             }
@@ -119,7 +120,7 @@ mod nothing {
 
         pub fn watch(&self, _: &std::path::Path) {}
 
-        pub fn generation(&self) -> Option<u64> {
+        pub fn generation(&self, _: &crate::lang::tail::Grammars) -> Option<u64> {
             None
         }
 

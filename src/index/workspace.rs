@@ -15,6 +15,7 @@ use super::warm::Warm;
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
 use crate::git::{EntryKind, Repository};
+use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 
 /// How often a query starts over because the cache was damaged or a file changed under it. Each
@@ -188,7 +189,12 @@ impl Workspace {
 
     /// `None` for a kind of file that has no facts.
     pub fn parse(&self, path: &str) -> Result<Option<ParsedFile>> {
-        let Some(dialect) = Dialect::of_path(path) else { return Ok(None) };
+        let Some(dialect) = Dialect::of_path(path).or_else(|| Grammars::installed().dialect_of(path)) else {
+            return Ok(None);
+        };
+        if let Some(grammar) = dialect.broken_grammar() {
+            return Err(Error::new(grammar.complaint()));
+        }
         let source = self.read(path)?;
         Ok(Some(ParsedFile { block: extract(dialect, Some(&source)), source }))
     }
@@ -198,8 +204,8 @@ impl Workspace {
     /// If the query meets damage in the cache, or a file that changed after the scan, its result is
     /// thrown away and it runs again on a new view. So it must have no other effect.
     pub fn with_view<T>(&self, options: &ViewOptions<'_>, mut query: impl FnMut(&View) -> Result<T>) -> Result<T> {
-        let repository = self.discover()?;
-        let sources = Sources { root: &self.root, repository: repository.as_deref() };
+        let (repository, grammars) = (self.discover()?, &Grammars::installed());
+        let sources = Sources { root: &self.root, repository: repository.as_deref(), grammars };
         let watcher = self.warm.as_ref().map(|warm| &warm.watcher);
         let subject = self.revision.as_ref().map_or(Subject::Worktree(watcher), Subject::Revision);
         let mut parsed = FxHashSet::default();
@@ -207,7 +213,7 @@ impl Workspace {
         for attempt in 1..=ATTEMPTS {
             let options = ViewOptions { force: options.force && attempt == 1, ..*options };
             let warm = self.warm.as_ref();
-            let now = warm.map(|warm| warm.circumstances(&self.root, sources.repository)).transpose()?.flatten();
+            let now = warm.map(|warm| warm.circumstances(sources)).transpose()?.flatten();
             if let Some(view) = warm.filter(|_| !options.force).and_then(|warm| warm.view(now.as_ref())) {
                 let answer = query(&view);
                 was_damaged |= view.cache().discard_damaged()?;

@@ -22,6 +22,7 @@ mod ruby;
 mod rust;
 mod swift;
 mod syntax;
+pub mod tail;
 pub mod text;
 mod wiring;
 pub mod words;
@@ -66,15 +67,31 @@ struct Reader {
 }
 
 /// One way of reading a file: `.ts` is not `.tsx`, and `Cargo.toml` is not any TOML file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Dialect(u8);
+#[derive(Clone, Copy)]
+pub enum Dialect {
+    /// By its position in [`FAMILIES`].
+    BuiltIn(u8),
+    Installed(&'static tail::Grammar),
+}
+
+/// The number that all installed dialects share.
+const INSTALLED: u8 = u8::MAX;
+
+/// A damaged block may hold any number, and is then read by the first dialect's rules.
+fn reader(number: u8) -> &'static Reader {
+    readers().nth(number.into()).unwrap_or(&FAMILIES[0][0])
+}
 
 fn readers() -> impl Iterator<Item = &'static Reader> {
     FAMILIES.iter().copied().flatten()
 }
 
 impl Dialect {
-    /// `None` for a file that has no facts. Only the file's own name matters.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        (0..readers().count() as u8).map(Self::BuiltIn)
+    }
+
+    /// The built-in dialect of a file, which depends only on its own name. See [`tail::Grammars::dialect_of`].
     pub fn of_path(path: &str) -> Option<Self> {
         let name = paths::file_name(path).as_bytes();
         let matches = |pattern: &&str| match pattern.split_once('*') {
@@ -85,26 +102,43 @@ impl Dialect {
                     && name[..start.len()].eq_ignore_ascii_case(start.as_bytes())
             }
         };
-        readers().position(|reader| reader.patterns.iter().any(matches)).map(|index| Self(index as u8))
+        readers().position(|reader| reader.patterns.iter().any(matches)).map(|index| Self::BuiltIn(index as u8))
     }
 
     pub fn of_facts(facts: &Facts) -> Self {
-        Self(facts.dialect())
+        let grammar = Some(facts).filter(|facts| facts.dialect() == INSTALLED).and_then(tail::Grammar::of_facts);
+        grammar.map_or(Self::BuiltIn(facts.dialect()), Self::Installed)
     }
 
     /// What [`Facts::dialect`] returns for this dialect.
     pub fn number(self) -> u8 {
-        self.0
+        match self {
+            Self::BuiltIn(number) => number,
+            Self::Installed(_) => INSTALLED,
+        }
     }
 
-    /// A damaged block may hold any number, and is then read by the first dialect's rules.
-    fn reader(self) -> &'static Reader {
-        readers().nth(self.0.into()).unwrap_or(&FAMILIES[0][0])
+    /// Tells the installed dialects apart, and is 0 for the others.
+    pub fn grammar_digest(self) -> u32 {
+        if let Self::Installed(grammar) = self { grammar.digest } else { 0 }
+    }
+
+    /// Only such facts are the same on every machine, and so may be stored in git.
+    pub fn is_built_in(self) -> bool {
+        matches!(self, Self::BuiltIn(_))
+    }
+
+    /// Its grammar, if that is installed and cannot be loaded. Nothing may be extracted with it then.
+    pub fn broken_grammar(self) -> Option<&'static tail::Grammar> {
+        if let Self::Installed(grammar) = self { Some(grammar).filter(|it| !it.can_be_loaded()) } else { None }
     }
 
     /// The name that users know the language by, in lower case.
     pub fn language(self) -> &'static str {
-        self.reader().language
+        match self {
+            Self::BuiltIn(number) => reader(number).language,
+            Self::Installed(grammar) => grammar.name,
+        }
     }
 
     /// Names resolve only within a family.
@@ -113,11 +147,29 @@ impl Dialect {
     }
 
     pub fn is_manifest(self) -> bool {
-        self.reader().is_manifest
+        matches!(self, Self::BuiltIn(number) if reader(number).is_manifest)
     }
 
     pub fn rules(self) -> &'static dyn Rules {
-        self.reader().rules
+        match self {
+            Self::BuiltIn(number) => reader(number).rules,
+            Self::Installed(grammar) => grammar.rules(),
+        }
+    }
+
+    fn builder(self, line_count: u32) -> Builder {
+        let mut facts = Builder::new(self.number(), line_count);
+        if let Self::Installed(grammar) = self {
+            grammar.sign(&mut facts);
+        }
+        facts
+    }
+
+    fn read(self, text: &str, facts: &mut Builder) {
+        match self {
+            Self::BuiltIn(number) => (reader(number).read)(text, facts),
+            Self::Installed(grammar) => grammar.read(text, facts),
+        }
     }
 
     /// Returns a block for [`Facts::open`].
@@ -126,11 +178,11 @@ impl Dialect {
             return self.skipped(ProblemKind::TooLarge);
         }
         let Some(decoded) = text::decode(bytes) else { return self.skipped(ProblemKind::Binary) };
-        let mut facts = Builder::new(self.0, decoded.text.lines().count() as u32);
+        let mut facts = self.builder(decoded.text.lines().count() as u32);
         if let Some(line) = decoded.invalid_line {
             facts.problem(ProblemKind::Encoding, line);
         }
-        (self.reader().read)(&decoded.text, &mut facts);
+        self.read(&decoded.text, &mut facts);
         facts.finish()
     }
 
@@ -139,15 +191,15 @@ impl Dialect {
         if offsets.is_empty() {
             return Vec::new();
         }
-        let mut builder = Builder::new(self.0, 0);
+        let mut builder = self.builder(0);
         builder.probes = offsets.iter().map(|&offset| (offset, Passage::Code)).collect();
-        (self.reader().read)(text, &mut builder);
+        self.read(text, &mut builder);
         builder.probes.into_iter().map(|(_, passage)| passage).collect()
     }
 
     /// The block of a file that is not read, such as one over [`MAX_FILE_BYTES`].
     pub fn skipped(self, reason: ProblemKind) -> Vec<u8> {
-        let mut facts = Builder::new(self.0, 0);
+        let mut facts = self.builder(0);
         facts.problem(reason, 0);
         facts.finish()
     }

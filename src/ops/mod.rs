@@ -18,6 +18,7 @@ mod impls;
 mod index;
 mod inspect;
 mod install_hooks;
+mod languages;
 mod lines;
 mod log;
 mod outline;
@@ -55,6 +56,7 @@ pub const OPERATIONS: &[Operation] = &[
     conflicts::OPERATION,
     index::OPERATION,
     status::OPERATION,
+    languages::OPERATION,
     export::OPERATION,
     push::OPERATION,
     fetch::OPERATION,

@@ -2,6 +2,7 @@
 
 use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
 use crate::query::outline::{Request, outline, outline_from_file};
+use crate::query::rough::sections;
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
 const SIGNATURES: Parameter = Parameter::flag("signatures", "Give them even for a long file");
@@ -11,17 +12,21 @@ pub(super) const OPERATION: Operation = Operation {
     summary: "List a file's symbols with their lines and signatures, or what a directory holds",
     details: "Members are indented under their type, and fields and constants share a row. The default is the current \
               directory. A file needs no index. Over 300 lines, a file gets signatures unasked only if the outline \
-              stays under a tenth of its size.",
+              stays under a tenth of its size. Markdown gets its headings, and a file in no supported language a \
+              rough outline, which says so.",
     tool: Some(Tool { name: "outline", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[PATH, SIGNATURES, SINCE, AT],
     budget: Some(4000),
     run: |call| {
         let path = call.arguments.optional_text(PATH).unwrap_or(".");
         let request = Request { path, signatures: call.arguments.flag(SIGNATURES) };
-        if call.arguments.optional_text(SINCE).is_none()
-            && let Some(answer) = outline_from_file(call.workspace, &request)?
-        {
-            return call.reply(&answer);
+        if call.arguments.optional_text(SINCE).is_none() {
+            if let Some(answer) = sections(call.workspace, path)? {
+                return call.reply(&answer);
+            }
+            if let Some(answer) = outline_from_file(call.workspace, &request)? {
+                return call.reply(&answer);
+            }
         }
         call.with_changes(|view, since| call.reply(&outline(call.workspace, view, &request, since)?))
     },

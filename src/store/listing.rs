@@ -1,10 +1,11 @@
 //! The files of a source tree that have facts.
 //!
-//! Invariant: a listing depends on the tree alone. One made from another reads only the trees that differ.
+//! Invariant: a listing depends on the tree alone, unless it is of installed grammars. One made from another reads only the trees that differ.
 
 use super::Key;
 use crate::error::Result;
 use crate::git::{Blob, Case, EntryKind, Id, Ignores, Objects};
+use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 
 /// Names what is left out of the graph, in the syntax of `.gitignore`.
@@ -21,7 +22,7 @@ pub const MAX_DEPTH: usize = 200;
 pub struct Listing {
     pub name: String,
     pub tree: Id,
-    /// The digest of the ignore rules of the directories around this one.
+    /// The digest of the ignore rules of the directories around this one, and of the [`Choice`].
     outer_rules: u64,
     pub files: Vec<ListedFile>,
     /// Empty if no file lies below. A directory with no files is itself kept, so that it is not read again.
@@ -35,13 +36,54 @@ pub struct ListedFile {
     pub key: Key,
 }
 
-impl Listing {
-    pub fn of_tree(objects: &Objects, tree: Id, similar: Option<Self>) -> Result<Self> {
-        Self::read(objects, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
+/// Which files a listing holds.
+#[derive(Clone, Copy)]
+enum Choice<'a> {
+    BuiltIn,
+    Installed(&'a Grammars),
+}
+
+impl Choice<'_> {
+    fn dialect_of(self, name: &str) -> Option<Dialect> {
+        match self {
+            Self::BuiltIn => Dialect::of_path(name),
+            Self::Installed(grammars) => grammars.dialect_of(name).filter(|dialect| !dialect.is_built_in()),
+        }
     }
 
-    fn read(objects: &Objects, prefix: &str, tree: Id, outer: &Ignores<'_>, mut similar: Self) -> Result<Self> {
-        if similar.tree == tree && similar.outer_rules == outer.digest() {
+    fn digest(self) -> u64 {
+        if let Self::Installed(grammars) = self { grammars.digest() } else { 0 }
+    }
+}
+
+impl Listing {
+    /// The files that a snapshot holds.
+    pub fn of_tree(objects: &Objects, tree: Id, similar: Option<Self>) -> Result<Self> {
+        Self::read(objects, Choice::BuiltIn, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
+    }
+
+    /// The files that only installed grammars read, which no snapshot may hold. `None` if none is installed.
+    pub fn of_installed(
+        objects: &Objects,
+        tree: Id,
+        grammars: &Grammars,
+        similar: Option<Self>,
+    ) -> Result<Option<Self>> {
+        let (choice, rules) = (Choice::Installed(grammars), Ignores::new(b"", Case::Exact));
+        let read = || Self::read(objects, choice, "", tree, &rules, similar.unwrap_or_default());
+        (!grammars.all().is_empty()).then(read).transpose()
+    }
+
+    fn read(
+        objects: &Objects,
+        choice: Choice<'_>,
+        prefix: &str,
+        tree: Id,
+        outer: &Ignores<'_>,
+        mut similar: Self,
+    ) -> Result<Self> {
+        let outer_rules = outer.digest() ^ choice.digest();
+        if similar.tree == tree && similar.outer_rules == outer_rules {
             return Ok(similar);
         }
         let mut entries = objects.tree(tree)?;
@@ -56,18 +98,18 @@ impl Listing {
         };
         let ignores = outer.enter(prefix, &rules);
 
-        let mut listing = Self { tree, outer_rules: outer.digest(), ..Self::default() };
+        let mut listing = Self { tree, outer_rules, ..Self::default() };
         for entry in entries {
             let Ok(name) = String::from_utf8(entry.name) else { continue };
             let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
             let is_listed = || !ignores.excludes(path.as_bytes(), is_directory);
             if !is_directory {
-                let key = Dialect::of_path(&name).filter(|_| is_listed()).map(|dialect| Key::new(entry.id, dialect));
+                let key = choice.dialect_of(&name).filter(|_| is_listed()).map(|dialect| Key::new(entry.id, dialect));
                 listing.files.extend(key.map(|key| ListedFile { name, key }));
             } else if prefix.matches('/').count() < MAX_DEPTH && is_listed() {
                 let found = similar.directories.binary_search_by(|other| other.name.cmp(&name));
                 let before = found.map(|index| similar.directories[index].take_contents()).unwrap_or_default();
-                let inner = Self::read(objects, &format!("{path}/"), entry.id, &ignores, before)?;
+                let inner = Self::read(objects, choice, &format!("{path}/"), entry.id, &ignores, before)?;
                 listing.directories.push(Self { name, ..inner });
             }
         }

@@ -38,11 +38,13 @@ const MAX_SHARD_BYTES: u64 = 64 << 20;
 pub struct Key {
     pub blob: Id,
     dialect: u8,
+    /// See [`Dialect::grammar_digest`].
+    grammar: [u8; 4],
 }
 
 impl Key {
     pub fn new(blob: Id, dialect: Dialect) -> Self {
-        Self { blob, dialect: dialect.number() }
+        Self { blob, dialect: dialect.number(), grammar: dialect.grammar_digest().to_le_bytes() }
     }
 }
 

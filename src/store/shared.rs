@@ -84,7 +84,12 @@ impl<'a> Channel<'a> {
                 |name: &str| name.strip_prefix(&self.prefix)?.strip_prefix("/v")?.strip_suffix("/shared")?.parse().ok();
             let remote = &self.remote.name;
             match self.refs.keys().filter_map(|name| version(name)).max() {
-                Some::<u32>(other) => Error::miss(format!(
+                Some::<u32>(older) if older < VERSION => Error::miss(format!(
+                    "the index on {remote} has the older format {older}, and this program reads {VERSION}"
+                ))
+                .hint("queries work without it, by parsing here")
+                .hint("publish a new one with `git codegraph push`, and upgrade the job that publishes; older programs keep theirs"),
+                Some(other) => Error::miss(format!(
                     "the index on {remote} has format {other}, and this program reads {VERSION}"
                 ))
                 .hint("use the publisher's version of git-codegraph, or publish this one's with `git codegraph push`"),

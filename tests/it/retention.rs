@@ -120,6 +120,34 @@ fn gc_forgets_uncommitted_edits_and_older_versions() {
 }
 
 #[test]
+fn what_the_first_release_left_is_rebuilt_unasked_and_reclaimed_by_gc() {
+    let repo = project(6);
+    let expected = (repo.snapshot(), repo.export());
+    let cache = repo.json(&["status"])["cache"].as_str().unwrap().to_owned();
+    repo.replace_shard("wide.d/0.facts", b"a shard in the first format");
+    let (own, old_shard) = (repo.local_ref(), repo.git(&["hash-object", "../blob"]));
+    for old in ["refs/codegraph/v1/local", "refs/codegraph/v1/shared"] {
+        repo.git(&["update-ref", old, &own]);
+    }
+    repo.git(&["update-ref", "-d", &own]);
+    fs::rename(cache, repo.path(".git/codegraph/v1.1")).unwrap();
+    let old_refs = || repo.git(&["for-each-ref", "refs/codegraph/v1"]);
+    let before = (old_refs(), repo.paths_in(".git/codegraph/v1.1"));
+
+    let rebuilt = repo.run(&["search", "f0"]);
+    assert!(rebuilt.stdout.contains("wide/m0.py") && rebuilt.stderr.is_empty(), "{rebuilt:?}");
+    assert_eq!((repo.snapshot(), repo.export()), expected);
+    assert_eq!((old_refs(), repo.paths_in(".git/codegraph/v1.1")), before, "an older program may still use them");
+
+    repo.ok(&["gc"]);
+    assert!(old_refs().is_empty() && !repo.path(".git/codegraph/v1.1").exists());
+    assert!(!objects(&repo).contains(old_shard.trim()));
+    repo.delete_cache();
+    assert_eq!(repo.index(), (0, 6));
+    repo.assert_sound(&["--no-dangling"]);
+}
+
+#[test]
 fn a_killed_gc_leaves_git_sound_and_the_next_answer_right() {
     let origin = project(150);
     let expected = (origin.snapshot(), origin.export());

@@ -174,6 +174,18 @@ fn each_failure_says_what_to_do() {
 }
 
 #[test]
+fn an_index_of_the_first_release_is_passed_over_and_left_in_place() {
+    let remote = project(2).cloned(&["--bare"]);
+    remote.git(&["update-ref", "refs/codegraph/v1/shared", "HEAD"]);
+    let [publisher, clone] = [(); 2].map(|()| remote.cloned(&[]));
+    for complaint in ["has the older format 1", "queries work without it", "`git codegraph push`"] {
+        publisher.assert_fails(&["fetch"], 1, complaint);
+    }
+    publisher.ok(&["push"]);
+    assert_eq!((fetch(&clone), shared_ref(&remote).lines().count()), ((2, 0), 2));
+}
+
+#[test]
 fn a_damaged_fetched_shard_is_rejected_and_rebuilt() {
     let (remote, publisher) = published(6);
     let sound = remote.blob(&format!("{}:wide.d/0.facts", shared_ref(&remote)));
