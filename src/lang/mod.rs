@@ -27,7 +27,7 @@ pub mod text;
 mod wiring;
 pub mod words;
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crate::facts::{Builder, Facts, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
@@ -86,6 +86,38 @@ fn readers() -> impl Iterator<Item = &'static Reader> {
     FAMILIES.iter().copied().flatten()
 }
 
+/// One of a [`Reader`]'s patterns.
+#[derive(Clone, Copy)]
+struct Pattern {
+    dialect: u8,
+    /// What precedes the `*`, if there is one.
+    start: Option<&'static str>,
+    end: &'static str,
+}
+
+/// By the last byte of a name, the patterns that may match it, in order. Every query asks about every file.
+static PATTERNS: LazyLock<[Vec<Pattern>; 256]> = LazyLock::new(|| {
+    let mut table = [const { Vec::new() }; 256];
+    for (dialect, reader) in (0..).zip(readers()) {
+        for whole in reader.patterns {
+            let (start, end) = whole.split_once('*').map_or((None, *whole), |(start, end)| (Some(start), end));
+            let last = end.bytes().last().map(|byte| usize::from(byte.to_ascii_lowercase()));
+            let lists = &mut table[last.map_or(0..=255, |last| last..=last)];
+            lists.iter_mut().for_each(|list| list.push(Pattern { dialect, start, end }));
+        }
+    }
+    table
+});
+
+impl Pattern {
+    fn matches(&self, name: &[u8]) -> bool {
+        let Some(start) = self.start else { return name.eq_ignore_ascii_case(self.end.as_bytes()) };
+        name.len() >= start.len() + self.end.len()
+            && name[name.len() - self.end.len()..].eq_ignore_ascii_case(self.end.as_bytes())
+            && name[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+    }
+}
+
 impl Dialect {
     pub fn built_in() -> impl Iterator<Item = Self> {
         (0..readers().count() as u8).map(Self::BuiltIn)
@@ -94,15 +126,8 @@ impl Dialect {
     /// The built-in dialect of a file, which depends only on its own name. See [`tail::Grammars::dialect_of`].
     pub fn of_path(path: &str) -> Option<Self> {
         let name = paths::file_name(path).as_bytes();
-        let matches = |pattern: &&str| match pattern.split_once('*') {
-            None => name.eq_ignore_ascii_case(pattern.as_bytes()),
-            Some((start, end)) => {
-                name.len() >= start.len() + end.len()
-                    && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
-                    && name[..start.len()].eq_ignore_ascii_case(start.as_bytes())
-            }
-        };
-        readers().position(|reader| reader.patterns.iter().any(matches)).map(|index| Self::BuiltIn(index as u8))
+        let candidates = &PATTERNS[usize::from(name.last()?.to_ascii_lowercase())];
+        candidates.iter().find(|pattern| pattern.matches(name)).map(|pattern| Self::BuiltIn(pattern.dialect))
     }
 
     pub fn of_facts(facts: &Facts) -> Self {

@@ -2,7 +2,6 @@
 
 use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
 use crate::query::outline::{Request, outline, outline_from_file};
-use crate::query::rough::sections;
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
 const SIGNATURES: Parameter = Parameter::flag("signatures", "Give them even for a long file");
@@ -20,13 +19,10 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         let path = call.arguments.optional_text(PATH).unwrap_or(".");
         let request = Request { path, signatures: call.arguments.flag(SIGNATURES) };
-        if call.arguments.optional_text(SINCE).is_none() {
-            if let Some(answer) = sections(call.workspace, path)? {
-                return call.reply(&answer);
-            }
-            if let Some(answer) = outline_from_file(call.workspace, &request)? {
-                return call.reply(&answer);
-            }
+        if call.arguments.optional_text(SINCE).is_none()
+            && let Some(answer) = outline_from_file(call.workspace, &request)?
+        {
+            return call.reply(&answer);
         }
         call.with_changes(|view, since| call.reply(&outline(call.workspace, view, &request, since)?))
     },

@@ -28,7 +28,7 @@ pub mod outline;
 mod page;
 mod rank;
 pub mod refs;
-pub mod rough;
+mod rough;
 mod routes;
 pub mod search;
 mod secrets;

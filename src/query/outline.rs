@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::listing::Listing;
-use super::page::{Page, counted, joined, word};
+use super::page::{Page, counted, joined};
+use super::rough::Sections;
 use super::selector::{confine, files_at};
 use super::source::Source;
 use super::warnings::Warnings;
@@ -32,6 +33,7 @@ pub struct Request<'a> {
 #[serde(untagged)]
 pub enum Outline {
     File(FileOutline),
+    Sections(Sections),
     Directory(DirectoryOutline),
 }
 
@@ -91,10 +93,9 @@ pub fn outline_from_file(workspace: &Workspace, request: &Request<'_>) -> Result
     if !workspace.is_file(&path) {
         return Ok(None);
     }
-    let file = workspace.parse(&path)?.ok_or_else(|| {
-        Error::new(format!("{path} is in no supported language"))
-            .hint(format!("read it with `lines {} 1 200`", word(&path)))
-    })?;
+    let Some(file) = workspace.parse(&path)? else {
+        return Ok(Some(Outline::Sections(Sections::of(&path, &workspace.read(&path)?)?)));
+    };
     Ok(Some(of_file(&path, file.facts(), file.source(), request, |_| true)?))
 }
 
@@ -302,6 +303,7 @@ impl Answer for Outline {
                 let is_signed = file.allowance.holds_whole(|page| file.layout(page, &importance, true));
                 budget.fit(|page| file.layout(page, &importance, is_signed))
             }
+            Self::Sections(sections) => budget.fit(|page| sections.layout(page)),
             Self::Directory(directory) => budget.fit(|page| directory.layout(page)),
         }
     }

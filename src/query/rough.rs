@@ -3,13 +3,9 @@
 use serde::Serialize;
 
 use super::page::{Page, counted};
-use super::selector::confine;
 use super::source::Source;
-use super::{Answer, Budget};
 use crate::error::Result;
-use crate::index::Workspace;
-use crate::lang::Dialect;
-use crate::lang::tail::{Grammars, language_of, rough};
+use crate::lang::tail::{language_of, rough};
 
 /// How many bytes are shown of a section's first line.
 const TITLE_WIDTH: usize = 100;
@@ -34,21 +30,8 @@ struct Section {
     title: String,
 }
 
-/// `None` unless `path` is a file that no dialect reads. It needs no index.
-pub fn sections(workspace: &Workspace, path: &str) -> Result<Option<Sections>> {
-    let path = confine(workspace, path)?;
-    let has_facts = Dialect::of_path(&path).is_some() || Grammars::installed().dialect_of(&path).is_some();
-    (!has_facts && workspace.is_file(&path)).then(|| Sections::of(&path, &workspace.read(&path)?)).transpose()
-}
-
-impl Answer for Sections {
-    fn text(&self, budget: Budget) -> Result<String> {
-        budget.fit(|page| self.layout(page))
-    }
-}
-
 impl Sections {
-    fn of(path: &str, bytes: &[u8]) -> Result<Self> {
+    pub(super) fn of(path: &str, bytes: &[u8]) -> Result<Self> {
         let (source, is_rough) = (Source::new(path, bytes)?, !rough::is_markdown(path));
         let find = if is_rough { rough::guess } else { rough::headings };
         let section = |rough::Section { start_line, end_line, depth }| {
@@ -68,7 +51,7 @@ impl Sections {
         })
     }
 
-    fn layout(&self, page: &mut Page) {
+    pub(super) fn layout(&self, page: &mut Page) {
         let deepest = self.sections.iter().map(|section| section.depth + 1).max().unwrap_or(0);
         let mut granted = vec![0; deepest];
         self.sections.iter().for_each(|section| granted[section.depth] += 1);
