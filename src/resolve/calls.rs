@@ -28,7 +28,8 @@ impl<'a> Arguments<'a> {
         (0..self.exprs.len()).find(|&index| self.name(index) == Some(name)).map(|index| self.value(r, index))
     }
 
-    fn name(self, index: usize) -> Option<&'a str> {
+    /// The name under which the argument at `index` is passed.
+    pub fn name(self, index: usize) -> Option<&'a str> {
         match self.file.facts.expr(self.exprs[index]) {
             Expr::Named { name, .. } => Some(self.file.facts.name(name)),
             _ => None,
@@ -84,7 +85,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn callee(&self, file: &'a Source<'a>, expr: ExprId, arguments: Arguments<'a>) -> Value<'a> {
         let callee = self.value(file, expr);
         let Value::Callable(hits, explicit) = callee else { return callee };
-        let receiver = hits[0].receiver.filter(|_| file.rules.traits().has_overloads);
+        let traits = file.rules.traits();
+        let receiver = hits[0].receiver.filter(|_| traits.has_overloads && !traits.chooses_overloads);
         match receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
             Some(&receiver) => {
                 let query = Query { name: hits[0].def.name(), space: crate::facts::Space::Call, from: file };

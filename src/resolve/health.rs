@@ -67,10 +67,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn miscalled(&self, file: &'a Source<'a>, callee: ExprId, arguments: Arguments<'a>) -> Option<Target> {
+        let traits = file.rules.traits();
         let hits = match self.callee(file, callee, arguments) {
             // A base that we cannot see into may have further overloads.
             Value::Callable([Hit { receiver: Some(receiver), .. }, ..], _)
-                if file.rules.traits().has_overloads && self.has_foreign_ancestor(**receiver) =>
+                if traits.has_overloads && !traits.chooses_overloads && self.has_foreign_ancestor(**receiver) =>
             {
                 return None;
             }
@@ -89,10 +90,12 @@ impl<'a> Resolver<'a> {
             !left_out.is_empty() && left_out.iter().all(|parameter| is_void(self.parameter_type(*hit, parameter)))
         };
         let refuses = |hit: &Hit<'a>| {
-            hit.def.kind().is_callable()
-                && !hit.def.is(Flags::PROVIDER)
-                && !overloads::takes_count(*hit, arguments)
-                && !lacks_only_void(hit)
+            file.rules.refuses(self, *hit, arguments).unwrap_or_else(|| {
+                hit.def.kind().is_callable()
+                    && !hit.def.is(Flags::PROVIDER)
+                    && !overloads::takes_count(*hit, arguments)
+                    && !lacks_only_void(hit)
+            })
         };
         let refusing = self.representative(hits.first().filter(|_| hits.iter().all(refuses))?.def);
         // A constructor that is declared in its type's header is no symbol of its own.

@@ -12,6 +12,8 @@ pub struct Traits {
     pub is_dynamic: bool,
     /// Whether functions of one name with different parameters are different symbols.
     pub has_overloads: bool,
+    /// Whether [`Rules::refine`] and [`Rules::call`] choose among overloads, so that the shared selection does not.
+    pub chooses_overloads: bool,
     /// Whether an overload that needs no conversion and gathers nothing beats all that do.
     pub selects_in_phases: bool,
     /// Whether a generic method competes with its type parameters replaced by the types of the arguments.
@@ -44,6 +46,7 @@ impl Traits {
         family: "",
         is_dynamic: false,
         has_overloads: false,
+        chooses_overloads: false,
         selects_in_phases: false,
         infers_before_selecting: false,
         has_static_side: false,
@@ -188,6 +191,11 @@ pub trait Rules: Sync {
 
     /// Whether one overload that fits beats another, where their parameters have no say in it.
     fn prefers<'a>(&self, _r: &Resolver<'a>, _one: Hit<'a>, _other: Hit<'a>) -> Option<bool> {
+        None
+    }
+
+    /// Whether a call cannot be right for this callee, where more than the number and names of its arguments decide.
+    fn refuses<'a>(&self, _r: &Resolver<'a>, _callee: Hit<'a>, _arguments: Arguments<'a>) -> Option<bool> {
         None
     }
 

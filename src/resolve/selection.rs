@@ -14,6 +14,9 @@ impl<'a> Resolver<'a> {
         arguments: Option<Arguments<'a>>,
     ) -> Option<Vec<Def<'a>>> {
         match arguments {
+            _ if file.rules.traits().chooses_overloads => {
+                Some(hits.iter().map(|hit| self.representative(hit.def)).collect())
+            }
             _ if hits[0].def.kind().is_nominal() => Some(self.type_and_constructor(hits, file, callee, arguments)),
             _ if !hits[0].def.kind().is_callable() => Some(vec![self.representative(hits[0].def)]),
             None if role == Role::Import => Some(hits.iter().map(|hit| self.representative(hit.def)).collect()),

@@ -1,5 +1,177 @@
-//! Swift.
+//! Swift, with the manifests of its package manager.
 
-use crate::lang::Reader;
+mod calls;
+mod conversions;
+mod declarations;
+mod expressions;
+mod invocations;
+mod lineage;
+mod manifests;
+mod members;
+mod modules;
+mod names;
+mod operations;
+mod overloads;
+mod overrides;
+mod patterns;
+mod pieces;
+mod preparation;
+mod receivers;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod types;
 
-pub const READERS: &[Reader] = &[];
+use super::Reader;
+use super::extractor::{Exits, Extractor};
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, Expr, ExprId, Role, ScopeId, SymbolId, Visibility};
+
+/// A manifest is told by what it imports, since any source file may be called `Package.swift`.
+pub const READERS: &[Reader] =
+    &[Reader { language: "swift", patterns: &["*.swift"], is_manifest: false, rules: &rules::Swift, read }];
+
+vocabulary! {
+    kinds: AdditiveExpression ArrayLiteral ArrayType AsExpression Assignment AssociatedtypeDeclaration Attribute
+        AvailabilityCondition AwaitExpression BinLiteral BitwiseOperation BooleanLiteral BracketQualifiedType
+        CallExpression CallSuffix CaptureList CatchBlock CheckExpression ClassDeclaration ComparisonExpression
+        ComputedGetter ComputedProperty ConjunctionExpression ConstructorExpression
+        ConstructorSuffix ConsumeExpression ControlTransferStatement DeinitDeclaration DictionaryLiteral DictionaryType
+        DirectlyAssignableExpression DisjunctionExpression Else EnumEntry EnumTypeParameters
+        EqualityConstraint EqualityExpression ExistentialType ForStatement FunctionBody FunctionDeclaration FunctionType
+        GuardStatement HexLiteral Identifier IfStatement ImportDeclaration InfixExpression InheritanceSpecifier
+        InitDeclaration IntegerLiteral InterpolatedExpression KeyPathExpression LambdaFunctionType
+        LambdaFunctionTypeParameters LambdaLiteral LineStringLiteral MacroDeclaration MacroInvocation Metatype Modifiers
+        MultiLineStringLiteral MultiplicativeExpression NavigationExpression NavigationSuffix NilCoalescingExpression
+        NilLiteral OctLiteral OpaqueType OpenEndRangeExpression OpenStartRangeExpression OperatorDeclaration
+        OptionalType Parameter Pattern PostfixExpression PrecedenceGroupDeclaration PrefixExpression
+        PropertyDeclaration ProtocolCompositionType ProtocolDeclaration ProtocolFunctionDeclaration
+        ProtocolPropertyDeclaration RangeExpression RawStringLiteral RealLiteral SelfExpression
+        SimpleIdentifier Statements SubscriptDeclaration SuperExpression SuppressedConstraint SwitchEntry SwitchPattern
+        SwitchStatement TernaryExpression ThrowsClause TryExpression TupleExpression TupleType TupleTypeItem
+        TypeAnnotation TypeArguments TypeConstraints TypeIdentifier TypeModifiers TypePackExpansion TypeParameter
+        TypeParameterPack TypeParameters TypealiasDeclaration UnsafeExpression UserType ValueArgument
+        ValueArgumentLabel ValueArguments ValueBindingPattern WhereClause WhileStatement WillsetDidsetBlock;
+    fields: Body BoundIdentifier Collection Expr ExternalName Name Value;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+
+const INITIALIZER: &str = "init";
+const SUBSCRIPT: &str = "subscript";
+
+/// The label that a trailing closure is given where it has none.
+const TRAILING: &str = "{}";
+
+/// The labels of a last argument that stands for the type that a call's context asks for: nothing, if it asks for none.
+const CONTEXT: &str = "->";
+const AWAITED_CONTEXT: &str = "await ->";
+
+/// The prelude's type of an argument such as `.red`, whose type argument is that name.
+const LEADING_DOT: &str = "LeadingDot";
+
+/// The keys under which a file is found.
+mod keys {
+    /// It is a package's manifest.
+    pub const PACKAGE: &str = "swift package";
+
+    pub fn top_level(name: &str) -> String {
+        format!("top:{name}")
+    }
+
+    pub fn extension_member(name: &str) -> String {
+        format!("added:{name}")
+    }
+
+    pub fn imports(module: &str) -> String {
+        format!("import:{module}")
+    }
+
+    pub fn exports(module: &str) -> String {
+        format!("export:{module}")
+    }
+}
+
+fn read(source: &str, facts: &mut Builder) {
+    GRAMMAR.read(&preparation::prepare(source), facts, |root, facts| {
+        // Statements at the top of a script bind locals, which the scope of a file cannot hold.
+        facts.enter_block();
+        let top = facts.scope;
+        let mut extract = Extract { facts, top, holder: Holder::NONE, returns: Exits::default(), has_xctest: false };
+        extract.walk(root);
+        let mut imports = root.children_of(Kind::ImportDeclaration).filter_map(Node::last);
+        if imports.any(|module| module.text() == "PackageDescription") {
+            manifests::read_targets(facts, root);
+        }
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    /// The block around the whole file.
+    top: ScopeId,
+    holder: Holder,
+    returns: Exits,
+    has_xctest: bool,
+}
+
+/// The innermost type or extension.
+struct Holder {
+    id: SymbolId,
+    /// That of the members which state none.
+    visibility: Visibility,
+    /// The properties that have a wrapper, whose storage is spelled `_name`.
+    wrapped: Vec<String>,
+    /// The parameters of a struct's memberwise initialiser.
+    stored: Vec<crate::facts::Parameter>,
+}
+
+impl Holder {
+    const NONE: Self =
+        Self { id: SymbolId::NONE, visibility: Visibility::Internal, wrapped: Vec::new(), stored: Vec::new() };
+}
+
+/// `` `default` `` and `default` are one name.
+fn unquoted<'t>(name: Node<'t>) -> &'t str {
+    name.text().trim_matches('`')
+}
+
+fn is_token(node: Node<'_>, text: &str) -> bool {
+    node.is_token() && node.text() == text
+}
+
+/// Whether a name is written as those of types are.
+fn is_capitalized(name: &str) -> bool {
+    name.trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+/// The runs of `parts` between the commas that no parentheses enclose. The grammar gives many lists no nodes.
+fn split_at_commas<'p, 't>(parts: &'p [Node<'t>]) -> impl Iterator<Item = &'p [Node<'t>]> {
+    let mut depth = 0;
+    let runs = parts.split(move |&part| {
+        depth += i32::from(is_token(part, "(")) - i32::from(is_token(part, ")"));
+        depth == 0 && is_token(part, ",")
+    });
+    runs.filter(|run| !run.is_empty())
+}
+
+/// What stands between the first `(` of `parts` and their end, less the `)` there.
+fn parenthesized<'p, 't>(parts: &'p [Node<'t>]) -> &'p [Node<'t>] {
+    let start = parts.iter().position(|&part| is_token(part, "(")).map_or(parts.len(), |open| open + 1);
+    let end = parts.iter().rposition(|&part| is_token(part, ")")).unwrap_or(parts.len());
+    parts.get(start..end).unwrap_or(&[])
+}
+
+/// The label of `label: rest`, if there is one, and the rest.
+fn split_label<'p, 't>(parts: &'p [Node<'t>]) -> (Option<Node<'t>>, &'p [Node<'t>]) {
+    match parts {
+        [label, colon, rest @ ..] if is_token(*colon, ":") => (Some(*label), rest),
+        _ => (None, parts),
+    }
+}
+
+/// The node that follows a token.
+fn after<'t>(parts: &[Node<'t>], token: &str) -> Option<Node<'t>> {
+    parts.iter().copied().skip_while(|&part| !is_token(part, token)).nth(1)
+}
