@@ -1,7 +1,7 @@
 //! What a call means, gives and expects.
 
 use super::conversions::{as_function, unwrapped};
-use super::overloads::{self, Choice, takes_arguments};
+use super::overloads::{self, Choice, free_parameters, takes_arguments};
 use super::{INITIALIZER, LEADING_DOT, TRAILING, lineage, names, receivers};
 use crate::facts::{Expr, Flags, Space, SymbolKind};
 use crate::resolve::*;
@@ -35,7 +35,10 @@ fn labels(arguments: Arguments<'_>) -> impl Iterator<Item = &str> {
 /// Whether anything that the repository calls `name` could take arguments with these labels.
 fn may_be_ours<'a>(r: &Resolver<'a>, name: &'a str, arguments: Arguments<'a>) -> bool {
     let spelled = r.text(&labels(arguments).map(|label| format!("{label}:")).collect::<String>());
-    let takes_them = |def: &Def<'a>| !takes_arguments(*def) || overloads::pair(r, (*def).into(), arguments).is_some();
+    let takes_them = |&def: &Def<'a>| match takes_arguments(def) {
+        true => overloads::pair(r, def.into(), arguments).is_some(),
+        false => def.kind().is_type() || may_be_called(r, def.into()),
+    };
     let find = || r.symbols(r.defs_named(name, arguments.file).find(takes_them).map(Hit::from));
     r.memo(Key::Text("swift labels", name, spelled), find) != Lookup::Missing
 }
@@ -54,6 +57,12 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
             && hit.def.is(Flags::OVERRIDE)
         {
             return lineage::refined(r, hit.def).or_else(|| found);
+        }
+        if let (Lookup::Other(_), Expr::Member { space: Space::Type, name, of }) =
+            (found, site.file.facts.expr(site.named))
+        {
+            let query = Query { name: site.file.facts.name(name), space: Space::Type, from: site.file };
+            return receivers::associated_type(r, r.value(site.file, of), query).or_else(|| found);
         }
         let is_overload = |hit: &Hit<'a>| !super::overrides::has_same_signature(r, hits[0], *hit);
         let is_undecided = hits.iter().skip(1).any(is_overload) && hits.iter().any(|hit| !hit.def.in_prelude());
@@ -90,17 +99,22 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
             Lookup::Other(r.foreign(""))
         }
         // A call that fits nothing still means the only function of its name, whose signature has changed.
-        ([], None) if hits.len() == 1 => found,
+        ([], None) if hits.len() == 1 && (hits[0].def.name() != INITIALIZER || labels(arguments).next().is_some()) => {
+            found
+        }
         ([_, ..], _) if best.iter().all(|hit| hit.def.in_prelude()) => r.symbols([best[0]]),
         _ => Lookup::Unknown,
     }
 }
 
+fn may_be_called<'a>(r: &Resolver<'a>, property: Hit<'a>) -> bool {
+    let held = unwrapped(r, r.aside(|| r.held_by(property)));
+    !matches!(held, Value::Object(..)) || r.aside(|| r.signature(held, property.def.file)).is_some()
+}
+
 /// A property that cannot be called leaves its name to a method of an outside base, as `font` does in a view.
 fn is_hidden_by_method<'a>(r: &Resolver<'a>, property: Hit<'a>) -> bool {
-    let held = unwrapped(r, r.aside(|| r.held_by(property)));
-    let is_plain = matches!(held, Value::Object(..)) && r.signature(held, property.def.file).is_none();
-    is_plain && may_have_unseen_overloads(r, property)
+    !may_be_called(r, property) && may_have_unseen_overloads(r, property)
 }
 
 fn initializers_run<'a>(r: &Resolver<'a>, class: Value<'a>, arguments: Arguments<'a>) -> Vec<Hit<'a>> {
@@ -132,7 +146,12 @@ fn callee<'a>(r: &Resolver<'a>, value: Value<'a>, arguments: Arguments<'a>) -> C
             None => receivers::declared(r, value, Query { name: "callAsFunction", space: Space::Call, from }).hits(),
         },
     };
-    let best = candidates(r, hits, arguments);
+    let mut best = candidates(r, hits, arguments);
+    // The stubs list the likeliest overload first.
+    if best.len() > 1 && best.iter().all(|hit| hit.def.in_prelude()) {
+        r.infer();
+        best.truncate(1);
+    }
     match (hits.first(), property(hits, arguments)) {
         _ if !best.is_empty() => Callee::Declared(best),
         (_, Some(property)) => Callee::Value(unwrapped(r, r.held_by(property))),
@@ -203,19 +222,17 @@ fn generic_result<'a>(r: &Resolver<'a>, hit: Hit<'a>, from: &'a Source<'a>) -> V
     if declared.builtin_name() == Some("Optional") { r.builtin(from, "Optional", &[made]) } else { made }
 }
 
-/// The generic parameters that a call settles: the function's, and those of a type that is named without arguments.
-fn free_parameters(hit: Hit<'_>) -> impl Iterator<Item = Def<'_>> {
-    let class = if let Some(Value::Type(Value::Object(def, []))) = hit.receiver { Some(*def) } else { None };
-    [hit.def].into_iter().chain(class).flat_map(Def::type_parameters)
-}
-
 fn declared_result<'a>(r: &Resolver<'a>, hit: Hit<'a>, arguments: Arguments<'a>) -> Value<'a> {
     let declared = generic_result(r, hit, arguments.file);
     if matches!(declared, Value::Object(_, []) | Value::Tuple([])) {
         return declared;
     }
     let mut bindings = inferred(r, hit, arguments);
-    bindings.extend(free_parameters(hit).map(|parameter| (parameter, Value::Unknown)));
+    let fixed = |parameter: Def<'a>| {
+        let mut refinements = [hit.def].into_iter().chain(hit.def.parent()).flat_map(lineage::refinements);
+        refinements.find(|each| each.name() == parameter.name()).map_or(Value::Unknown, |each| r.held_by(each.into()))
+    };
+    bindings.extend(free_parameters(hit).map(|parameter| (parameter, fixed(parameter))));
     r.substitute(declared, &bindings)
 }
 

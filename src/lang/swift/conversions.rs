@@ -1,6 +1,7 @@
 //! How an argument fits a parameter.
 
-use super::{LEADING_DOT, lineage, receivers};
+use super::overloads::free_parameters;
+use super::{LEADING_DOT, MARKERS, lineage, receivers};
 use crate::facts::{Flags, Space, SymbolKind};
 use crate::resolve::*;
 
@@ -56,13 +57,25 @@ pub fn upcast<'a>(r: &Resolver<'a>, value: Value<'a>, ancestor: Def<'a>) -> Opti
 }
 
 pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
-    Judge { r, from, nesting: 0 }.fit(argument, parameter)
+    Judge { r, from, callee: None, nesting: 0 }.fit(argument, parameter)
+}
+
+/// The same, where only the generic parameters that the call of `callee` settles may stand for the argument's type.
+pub fn fit_in_call<'a>(
+    r: &Resolver<'a>,
+    argument: Value<'a>,
+    parameter: Value<'a>,
+    callee: Hit<'a>,
+    from: &'a Source<'a>,
+) -> Fit {
+    Judge { r, from, callee: Some(callee), nesting: 0 }.fit(argument, parameter)
 }
 
 #[derive(Clone, Copy)]
 struct Judge<'r, 'a> {
     r: &'r Resolver<'a>,
     from: &'a Source<'a>,
+    callee: Option<Hit<'a>>,
     nesting: u32,
 }
 
@@ -80,14 +93,14 @@ impl<'a> Judge<'_, 'a> {
         match (argument, parameter) {
             _ if argument == parameter => Fit::Same,
             (_, Value::Object(def, _)) if def.is_builtin("Any") => Fit::Converted,
-            (_, Value::Parameter(def))
-                if def.kind() == SymbolKind::TypeParameter && argument.builtin_name() != Some(LEADING_DOT) =>
-            {
+            _ if parameter.builtin_name().is_some_and(|name| MARKERS.contains(&name)) => Fit::Widened,
+            (_, Value::Parameter(def)) if self.is_free(def) && argument.builtin_name() != Some(LEADING_DOT) => {
                 let bounds = r.bounds(parameter).iter().filter(|bound| !matches!(bound, Value::Named(..)));
                 bounds.map(|&bound| inner.fit(argument, bound)).fold(Fit::Widened, Fit::min)
             }
             (_, Value::Both(parts)) => parts.iter().map(|&part| inner.fit(argument, part)).fold(Fit::Widened, Fit::min),
             (_, Value::Parameter(_) | Value::Projection(..)) => Fit::Maybe,
+            (Value::Parameter(def), _) if def.in_prelude() => Fit::Maybe,
             _ if is_vague(argument) => Fit::Maybe,
             _ => match (wrapped(r, argument), wrapped(r, parameter)) {
                 (Some(given), Some(wanted)) => inner.fit(given, wanted),
@@ -96,6 +109,11 @@ impl<'a> Judge<'_, 'a> {
                 _ => inner.shapes(argument, parameter),
             },
         }
+    }
+
+    fn is_free(self, parameter: Def<'a>) -> bool {
+        parameter.kind() == SymbolKind::TypeParameter
+            && self.callee.is_none_or(|callee| free_parameters(callee).any(|each| each == parameter))
     }
 
     fn shapes(self, argument: Value<'a>, parameter: Value<'a>) -> Fit {
@@ -141,11 +159,7 @@ impl<'a> Judge<'_, 'a> {
                 Value::Function(..) | Value::Callable(..) | Value::Tuple(_) | Value::Type(_) | Value::Nothing,
                 Value::Foreign(_),
             ) => Fit::Maybe,
-            (Value::Function(..) | Value::Callable(..) | Value::Tuple(_) | Value::Type(_), Value::Object(def, _))
-                if def.is_builtin("Sendable") =>
-            {
-                Fit::Widened
-            }
+
             (Value::Function(..) | Value::Callable(..) | Value::Tuple(_) | Value::Type(_) | Value::Nothing, _)
             | (_, Value::Function(..) | Value::Tuple(_) | Value::Type(_)) => Fit::No,
             _ => self.literal(argument, parameter).unwrap_or_else(|| self.nominal(argument, parameter)),
@@ -190,7 +204,10 @@ impl<'a> Judge<'_, 'a> {
             let best = if position == 0 { Fit::Same } else { Fit::Widened };
             match (*ancestor, parameter) {
                 (Value::Object(def, given), Value::Object(class, wanted)) if def == class => {
-                    return self.all(given, wanted, best);
+                    // Only the standard collections vary with their arguments.
+                    let differ = |pair| matches!(pair, (&Value::Object(one, _), &Value::Object(other, _)) if one != other && !one.in_prelude());
+                    let is_other = !def.in_prelude() && given.iter().zip(wanted).any(differ);
+                    return if is_other { Fit::No } else { self.all(given, wanted, best) };
                 }
                 (Value::Foreign(given), Value::Foreign(wanted)) if given.name == wanted.name => {
                     return self.all(given.arguments, wanted.arguments, best);
@@ -211,7 +228,9 @@ impl<'a> Judge<'_, 'a> {
             }
             // The compiler adds conformances, and the stubs leave some out.
             Value::Object(..) if lineage::is_protocol(parameter) => {
-                !lineage::is_open(parameter) || ancestors.iter().copied().any(lineage::is_open)
+                let is_generic = matches!(argument, Value::Parameter(def) if def.kind() == SymbolKind::TypeParameter);
+                !lineage::is_open(parameter) && (!is_generic || ancestors.len() > 1)
+                    || ancestors.iter().copied().any(lineage::is_open)
             }
             Value::Object(..) => ancestors.contains(&Value::Unknown) || matches!(argument, Value::Projection(..)),
             _ => ancestors.iter().any(is_unseen),

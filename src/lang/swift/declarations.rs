@@ -206,7 +206,9 @@ impl Extract<'_> {
     fn bases(&mut self, id: SymbolId, node: Node<'_>) -> Option<ExprId> {
         let (mut bases, mut raw) = (Vec::new(), None);
         let listed = node.children_of(Kind::InheritanceSpecifier).filter_map(type_in);
-        for written in listed.filter(|written| !written.is(Kind::SuppressedConstraint)) {
+        for written in
+            listed.filter(|written| !written.is(Kind::SuppressedConstraint) && !MARKERS.contains(&written.text()))
+        {
             let base = self.of_type(written);
             if node.has_token("enum") && RAW_TYPES.contains(&written.text()) {
                 raw = Some(base);

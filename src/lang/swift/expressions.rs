@@ -16,7 +16,7 @@ fn is_contextual(node: Node<'_>) -> bool {
         Kind::ArrayLiteral | Kind::DictionaryLiteral | Kind::TupleExpression | Kind::TernaryExpression => {
             node.children().any(is_contextual)
         }
-        _ => node.text().starts_with(['.', '\\']) || node.is(Kind::LambdaLiteral),
+        _ => node.text().starts_with(['.', '\\']) && !node.text().starts_with("..") || node.is(Kind::LambdaLiteral),
     }
 }
 
@@ -42,6 +42,7 @@ impl Extractor for Extract<'_> {
             Kind::SuperExpression => {
                 self.holder.id.some().map_or(ExprId::UNKNOWN, |id| self.facts.add(Expr::Super(id)))
             }
+            Kind::FullyOpenRange => self.facts.builtin("Range", &[]),
             Kind::NilLiteral => self.facts.nothing(),
             Kind::BooleanLiteral => self.facts.builtin("Bool", &[]),
             Kind::RealLiteral => self.facts.builtin("FloatLiteral", &[]),
@@ -308,7 +309,7 @@ impl Extract<'_> {
     /// A bare name, given the pieces that follow it.
     pub(super) fn variable(&mut self, node: Node<'_>, next: Row<'_, '_>) -> ExprId {
         match unquoted(node) {
-            "_" => ExprId::UNKNOWN,
+            "_" => self.facts.nothing(),
             "self" => self.receiver(),
             "Self" => self.own_type(),
             EMPTY_TUPLE => self.facts.tuple(&[]),

@@ -39,7 +39,7 @@ vocabulary! {
         ComputedGetter ComputedProperty ConjunctionExpression ConstructorExpression
         ConstructorSuffix ConsumeExpression ControlTransferStatement DeinitDeclaration DictionaryLiteral DictionaryType
         DirectlyAssignableExpression DisjunctionExpression Else EnumEntry EnumTypeParameters
-        EqualityConstraint EqualityExpression ExistentialType ForStatement FunctionBody FunctionDeclaration FunctionType
+        EqualityConstraint EqualityExpression ExistentialType ForStatement FullyOpenRange FunctionBody FunctionDeclaration FunctionType
         GuardStatement HexLiteral Identifier IfStatement ImportDeclaration InfixExpression InheritanceSpecifier
         InitDeclaration IntegerLiteral InterpolatedExpression KeyPathExpression LambdaFunctionType
         LambdaFunctionTypeParameters LambdaLiteral LineStringLiteral MacroDeclaration MacroInvocation Metatype Modifiers
@@ -70,6 +70,9 @@ const AWAITED_CONTEXT: &str = "await ->";
 
 /// The prelude's type of an argument such as `.red`, whose type argument is that name.
 const LEADING_DOT: &str = "LeadingDot";
+
+/// The protocols that ask for no member, so that listing one says nothing about what a member overrides.
+const MARKERS: [&str; 2] = ["AnyObject", "Sendable"];
 
 /// The keys under which a file is found.
 mod keys {

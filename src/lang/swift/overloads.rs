@@ -1,12 +1,18 @@
 //! Telling overloads apart: by their labels first, then by the types of the arguments.
 
 use super::receivers::{is_constrained, prefer};
-use super::{AWAITED_CONTEXT, CONTEXT, TRAILING, conversions, lineage, modules};
+use super::{AWAITED_CONTEXT, CONTEXT, TRAILING, conversions, lineage, modules, overrides};
 use crate::facts::{Flags, Parameter, SymbolKind};
 use crate::resolve::*;
 
 pub fn takes_arguments(def: Def<'_>) -> bool {
     def.kind().is_callable() || def.kind() == SymbolKind::Macro || !def.parameters().is_empty()
+}
+
+/// The generic parameters that a call settles: the function's, and those of a type that is named without arguments.
+pub fn free_parameters(hit: Hit<'_>) -> impl Iterator<Item = Def<'_>> {
+    let class = if let Some(Value::Type(Value::Object(def, []))) = hit.receiver { Some(*def) } else { None };
+    [hit.def].into_iter().chain(class).flat_map(Def::type_parameters)
 }
 
 /// The arguments that are written, without the one that stands for the context.
@@ -85,7 +91,7 @@ pub fn choose<'a>(r: &Resolver<'a>, hits: &[Hit<'a>], arguments: Arguments<'a>) 
         let paired = takes_arguments(hit.def).then(|| pair(r, hit, arguments))??;
         let judged = paired.into_iter().enumerate().map(|(index, parameter)| {
             let declared = r.parameter_type(hit, parameter);
-            (declared, conversions::fit(r, arguments.value(r, index), declared, arguments.file))
+            (declared, conversions::fit_in_call(r, arguments.value(r, index), declared, hit, arguments.file))
         });
         Some(Candidate { hit, position, arguments: judged.collect() })
     };
@@ -98,14 +104,7 @@ pub fn choose<'a>(r: &Resolver<'a>, hits: &[Hit<'a>], arguments: Arguments<'a>) 
         let is_misfit = fitting.is_empty();
         let mut candidates = if is_misfit { others } else { fitting };
         if candidates.len() > 1 {
-            let (wanted, is_awaited) = (wanted(r, arguments), arguments.named(r, AWAITED_CONTEXT).is_some());
-            prefer(&mut candidates, |each| each.hit.def.is(Flags::ASYNC) == is_awaited);
-            prefer(&mut candidates, |each| may_give(r, each.hit, wanted, arguments.file));
-            // Files outside targets share one module, though each top folder is likely built apart.
-            let is_near = |def: Def<'a>| {
-                modules::is_same(r, def.file, arguments.file) && paths::nearness(def.file.path, arguments.file.path) > 0
-            };
-            prefer(&mut candidates, |each| each.hit.receiver.is_none() && is_near(each.hit.def));
+            narrow_by_context(r, &mut candidates, arguments);
         }
         let is_beaten = |loser: &Candidate<'a>| candidates.iter().any(|winner| beats(r, winner, loser, arguments));
         let mut best: Vec<_> = candidates.iter().filter(|each| !is_beaten(each)).map(|each| each.hit).collect();
@@ -114,6 +113,28 @@ pub fn choose<'a>(r: &Resolver<'a>, hits: &[Hit<'a>], arguments: Arguments<'a>) 
         }
         Choice { best, is_misfit }
     })
+}
+
+fn narrow_by_context<'a>(r: &Resolver<'a>, candidates: &mut Vec<Candidate<'a>>, arguments: Arguments<'a>) {
+    let (wanted, is_awaited) = (wanted(r, arguments), arguments.named(r, AWAITED_CONTEXT).is_some());
+    prefer(candidates, |each| each.hit.def.is(Flags::ASYNC) == is_awaited);
+    prefer(candidates, |each| may_give(r, each.hit, wanted, arguments.file));
+    // What a type of ours declares with the labels of a standard requirement meets it.
+    let is_of_our_type = |def: Def<'a>| {
+        !def.in_prelude()
+            && def.parent().is_some_and(|holder| {
+                overrides::type_behind(r, holder)
+                    .is_some_and(|class| !lineage::is_open(class) && !lineage::is_protocol(class))
+            })
+    };
+    if candidates.iter().any(|each| is_of_our_type(each.hit.def)) {
+        candidates.retain(|each| !each.hit.def.in_prelude());
+    }
+    // Files outside targets share one module, though each top folder is likely built apart.
+    let is_near = |def: Def<'a>| {
+        modules::is_same(r, def.file, arguments.file) && paths::nearness(def.file.path, arguments.file.path) > 0
+    };
+    prefer(candidates, |each| each.hit.receiver.is_none() && is_near(each.hit.def));
 }
 
 /// Whether a function's result suits its context. A context that asks for nothing cannot settle a generic one.
@@ -173,7 +194,8 @@ fn beats<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a>, ar
             (false, true) => !lineage::is_protocol(mine),
             _ => conversions::fit(r, mine, theirs, from) > Fit::Maybe,
         };
-        let same_bounds = || is_alike(Value::Both(r.bounds(mine)), Value::Both(r.bounds(theirs)));
+        let protocols = |value| r.bounds(value).iter().filter(|bound| !matches!(bound, Value::Named(..)));
+        let same_bounds = || protocols(mine).eq(protocols(theirs));
         if is_alike(mine, theirs) && (my_fit == their_fit && my_fit == Fit::Same || same_bounds()) {
             continue;
         }

@@ -5,7 +5,7 @@ use super::{lineage, modules};
 use crate::facts::{Flags, Space, SymbolKind, Visibility};
 use crate::resolve::*;
 
-fn labels(def: Def<'_>) -> impl Iterator<Item = &str> {
+pub fn labels(def: Def<'_>) -> impl Iterator<Item = &str> {
     def.parameters().iter().map(move |parameter| def.file.facts.name(parameter.name))
 }
 
@@ -54,7 +54,7 @@ pub fn twins<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
 }
 
 /// The type behind a type's declaration or an extension.
-fn type_behind<'a>(r: &Resolver<'a>, holder: Def<'a>) -> Option<Value<'a>> {
+pub fn type_behind<'a>(r: &Resolver<'a>, holder: Def<'a>) -> Option<Value<'a>> {
     match holder.kind() {
         SymbolKind::Extension => r.this(holder).known(),
         kind => kind.is_nominal().then(|| Value::Object(r.canonical(holder), &[])),

@@ -3,7 +3,7 @@
 use super::conversions::{self, unlabelled};
 use super::overloads::takes_arguments;
 use super::{INITIALIZER, SUBSCRIPT, is_capitalized, keys, lineage, modules};
-use crate::facts::{Flags, Posting, Space, SymbolKind};
+use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind};
 use crate::resolve::*;
 
 pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -47,7 +47,14 @@ pub fn declared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
                 let types = ancestors.iter().map(|&ancestor| nested_type(r, ancestor, receiver, query));
                 let (abstract_types, types): (Vec<_>, Vec<_>) =
                     types.partition(|found| found.hits().first().is_some_and(|hit| hit.def.is(Flags::BODILESS)));
-                if let Some(found) = Lookup::first(types.into_iter().chain(abstract_types)).found() {
+                let inferred = || {
+                    let is_asked = query.name == "Element"
+                        && abstract_types.iter().flat_map(|found| found.hits()).any(|hit| hit.def.in_prelude());
+                    let element = is_asked.then(|| inferred_element(r, object, query.from)).flatten();
+                    element.map_or(Lookup::Missing, |element| Lookup::Other(r.type_of(element)))
+                };
+                if let Some(found) = Lookup::first(types).or_else(inferred).found().or(abstract_types.first().copied())
+                {
                     return found;
                 }
             }
@@ -59,6 +66,32 @@ pub fn declared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
     })
 }
 
+/// The declaration of an associated type, whatever a `where` clause or a generic argument makes of it.
+pub fn associated_type<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+    let protocols = lineage::of(r, sides(r, receiver).0, query.from).iter().filter(|&&each| lineage::is_protocol(each));
+    r.symbols(protocols.flat_map(|&protocol| own_members(r, protocol, receiver, query)).take(1))
+}
+
+/// The `Element` that a sequence of ours leaves to be inferred from the members that meet its requirements.
+fn inferred_element<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Option<Value<'a>> {
+    let given_by = |name, labels: &[&str]| {
+        let is_witness =
+            |hit: &&Hit<'a>| !hit.def.in_prelude() && super::overrides::labels(hit.def).eq(labels.iter().copied());
+        declared(r, object, Query { name, space: Space::Call, from })
+            .hits()
+            .iter()
+            .find(is_witness)
+            .map(|&hit| r.held_by(hit))
+    };
+    given_by("next", &[])
+        .map(|next| conversions::unwrapped(r, next))
+        .or_else(|| {
+            given_by("makeIterator", &[])
+                .and_then(|iterator| lineage::member_type(r, iterator, "Element", from).known())
+        })
+        .or_else(|| given_by(SUBSCRIPT, &[""]))
+}
+
 /// Keeps the items that pass, unless none does.
 pub fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
     if items.iter().any(&passes) {
@@ -68,10 +101,13 @@ pub fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
 
 fn choose<'a>(r: &Resolver<'a>, mut hits: Vec<Hit<'a>>, object: Value<'a>, query: Query<'a>) -> Lookup<'a> {
     // A concrete type takes a protocol's default, where generic code takes the requirement.
-    let is_concrete = lineage::of(r, object, query.from)
-        .iter()
-        .find(|ancestor| matches!(ancestor, Value::Object(..) | Value::Foreign(_)))
-        .is_some_and(|&nearest| !lineage::is_protocol(nearest));
+    let mut ancestors = lineage::of(r, object, query.from).iter().copied();
+    let nearest = ancestors.find(|ancestor| matches!(ancestor, Value::Object(..) | Value::Foreign(_)));
+    let is_concrete = nearest.is_some_and(|nearest| !lineage::is_protocol(nearest));
+    // An outside type meets a requirement of ours with a member of its own.
+    if is_concrete && nearest == Some(object) && lineage::is_open(object) {
+        hits.retain(|hit| hit.def.in_prelude() || !hit.def.is(Flags::BODILESS));
+    }
     hits.sort_by_key(|hit| (hit.def.is(Flags::BODILESS) == is_concrete, hit.def.in_prelude()));
     let (functions, data): (Vec<_>, Vec<_>) = hits.into_iter().partition(|hit| hit.def.kind().is_callable());
     let first = data.first().copied();
@@ -239,10 +275,15 @@ fn added_to_outside_types<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<(Def<'a
 }
 
 /// With no type for the receiver, a name that only extensions of outside types bear may still mean one of them.
-pub fn of_unknown<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> {
+pub fn of_unknown<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
+    let facts = query.from.facts;
+    let is_implied =
+        matches!(facts.expr(receiver), Expr::Operation { operator, .. } if facts.name(operator) == "implied");
     let added: Vec<_> = added_to_outside_types(r, query).into_iter().map(|(def, _)| def).collect();
     let found = guess(r, added.clone(), r.foreign(""), query)?;
-    r.defs_named(query.name, query.from).all(|def| added.contains(&def) && def.kind().is_callable()).then_some(found)
+    r.defs_named(query.name, query.from)
+        .all(|def| added.contains(&def) && def.is(Flags::STATIC) == is_implied)
+        .then_some(found)
 }
 
 /// A method or a constant whose name has several words is unlikely to have an outside namesake, unlike a property.

@@ -52,7 +52,7 @@ impl Rules for Swift {
     }
 
     fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-        (r.value(query.from, receiver) == Value::Unknown).then(|| receivers::of_unknown(r, query))?
+        (r.value(query.from, receiver) == Value::Unknown).then(|| receivers::of_unknown(r, receiver, query))?
     }
 
     fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {

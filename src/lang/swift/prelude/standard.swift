@@ -85,7 +85,7 @@ enum Optional<Wrapped> {
 enum Result<Success, Failure> {
   case success(Success)
   case failure(Failure)
-  init(catching: () -> Success)
+  init(catching: () -> Success) where Failure == Error
   func get() -> Success {}
   func map<T>(_ transform: (Success) -> T) -> Result<T, Failure> {}
   func mapError<E>(_ transform: (Failure) -> E) -> Result<Success, E> {}
@@ -137,6 +137,9 @@ protocol Collection<Element>: Sequence {
   var last: Element? { get }
   var count: Int { get }
   var isEmpty: Bool { get }
+  subscript(range: Range) -> Self { get }
+  subscript(range: ClosedRange) -> Self { get }
+  func popFirst() -> Element?
   func last(where: (Element) -> Bool) -> Element?
   func firstIndex(where: (Element) -> Bool) -> Index?
   func firstIndex(of: Element) -> Index?
@@ -150,15 +153,12 @@ protocol RandomAccessCollection<Element>: BidirectionalCollection {}
 protocol MutableCollection<Element>: Collection { func sort(by: (Element, Element) -> Bool = _) }
 protocol RangeReplaceableCollection<Element>: Collection {
   subscript(index: Int) -> Element { get }
-  subscript(range: Range<Int>) -> Self { get }
-  subscript(range: ClosedRange<Int>) -> Self { get }
   func append(_ element: Element)
   func append(contentsOf: [Element])
   func insert(_ element: Element, at: Int)
   func remove(at: Int) -> Element
   func removeFirst() -> Element
   func removeLast() -> Element
-  func popFirst() -> Element?
   func popLast() -> Element?
   func removeAll(where: (Element) -> Bool)
 }
@@ -212,6 +212,10 @@ struct Substring: StringProtocol, RangeReplaceableCollection {}
 protocol AsyncSequence<Element> { associatedtype Element }
 struct AsyncStream<Element>: AsyncSequence {}
 struct AsyncThrowingStream<Element, Failure>: AsyncSequence {}
+struct Mutex<Value> {
+  init(_ value: Value)
+  func withLock<T>(_ body: (Value) -> T) -> T {}
+}
 struct Task<Success, Failure> {
   var value: Success
   init(priority: TaskPriority? = nil, operation: () -> Success)

@@ -106,3 +106,50 @@ func run<T: Pet>(cat: Cat, dog: Dog, any: any Pet, some: T) {
 }",
     );
 }
+
+#[test]
+fn the_context_chooses_among_results() {
+    check_calls(
+        r"
+=== A.swift
+func load() -> Int { 1 }
+func load() -> String { String() }
+func post<T>() -> T {}
+func post() -> Bool { true }
+func wait() {}
+func wait() async {}
+func run() async {
+    let _: String = load() // => load@2
+    let _: [Int] = post() // => post@3
+    let _ = post() // => post@4
+    await wait() // => wait@6
+    print(load()) // => ?load
+}",
+    );
+}
+
+#[test]
+fn a_generic_type_has_its_own_arguments_inside_itself() {
+    check_calls(
+        r"
+=== A.swift
+enum Body {}
+enum Head {}
+struct Node<Context> {
+    static func wrap(_ nodes: [Node]) -> Node {}
+    static func wrap<C>(_ nodes: [Node<C>]) -> Node {}
+}
+extension Node where Context == Body {
+    static func same(_ nodes: Node<Body>...) -> Node { .wrap(nodes) } // => Node.wrap@4
+    static func other(_ nodes: Node<Head>...) -> Node { .wrap(nodes) } // => Node.wrap@5
+}
+let page = Node.same() // => Node.same",
+    );
+}
+
+#[test]
+fn the_labels_of_a_memberwise_initialiser_use_the_properties() {
+    let fixture =
+        Fixture::new("=== A.swift\nstruct Size { let width: Int }\nlet a = Size(width: 1)\nlet b = Other(width: 1)");
+    assert_eq!(fixture.indirect_uses("Size.width"), ["A.swift:2"]);
+}

@@ -103,3 +103,32 @@ func run(view: UIView, label: UILabel) {
 }",
     );
 }
+
+#[test]
+fn a_collection_of_ours_has_the_elements_that_its_subscript_gives() {
+    check_calls(
+        r"
+=== A.swift
+struct Fish { func swim() {} }
+struct Duck { func swim() {} }
+struct Shoal: RandomAccessCollection { subscript(position: Int) -> Fish { Fish() } }
+func run(shoal: Shoal) {
+    for fish in shoal { fish.swim() } // => Fish.swim
+    shoal[...].first?.swim() // => Fish.swim
+}",
+    );
+}
+
+#[test]
+fn a_bare_name_is_on_the_side_of_the_member_around_it() {
+    check_edges(
+        r"
+=== A.swift
+struct Route {
+    static var path = 1
+    var path = 2
+    static func fixed() -> Int { path } // => Route.path@2
+    func own() -> Int { path } // => Route.path@3
+}",
+    );
+}
