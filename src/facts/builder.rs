@@ -316,8 +316,13 @@ impl Builder {
 
     /// Takes back the references in a span that was just read, so that it can be read again.
     pub fn retract(&mut self, span: Span) {
-        let recent = self.references.iter_mut().rev().take_while(|reference| reference.line >= span.start().0);
-        recent.filter(|reference| span.holds(reference)).for_each(|reference| reference.name = NameId::NONE);
+        self.just_read(span).for_each(|reference| reference.name = NameId::NONE);
+    }
+
+    /// The references in a span after which nothing on an earlier line has been read.
+    pub fn just_read(&mut self, span: Span) -> impl Iterator<Item = &mut Reference> {
+        let recent = self.references.iter_mut().rev().take_while(move |reference| reference.line >= span.start().0);
+        recent.filter(move |reference| span.holds(reference))
     }
 
     pub fn wire(&mut self, wire: Wire) {

@@ -180,7 +180,8 @@ impl Calls {
             Meaning::Linked { targets, confidence } => {
                 for &callee in targets {
                     let kind = facts_of(view, callee.file)?.symbol(callee.symbol).kind;
-                    let is_made = kind.is_nominal() && link.reference.origin != NameId::NONE;
+                    let is_made = link.reference.origin != NameId::NONE
+                        && (kind.is_nominal() || link.reference.role == Role::Type && kind.is_data());
                     if is_call && kind != SymbolKind::Module
                         || kind.is_callable()
                         || kind == SymbolKind::Property

@@ -56,9 +56,17 @@ fn split(name: &str) -> (&str, &str) {
         .map_or(("", name), |(method, path)| (method, path.trim_start()))
 }
 
-/// A route's name or a part of one, with every parameter as `:`, whichever framework spelled it.
-pub(super) fn shape(path: &str) -> String {
+/// Whether a route's name holds `part`, however each spells its parameters.
+pub(super) fn contains(name: &str, part: &str) -> bool {
+    let ((own_method, path), (method, part)) = (split(name), split(part));
+    (method.is_empty() || own_method == "ANY" || own_method.eq_ignore_ascii_case(method))
+        && shape(path).contains(&shape(part))
+}
+
+/// A path with every parameter as `:`, and without what is built at run time.
+fn shape(path: &str) -> String {
     let is_parameter = |segment: &str| segment.starts_with([':', '{', '<', '[', '(']);
+    let path = resolve::tidy_path(&path.replace(resolve::UNKNOWN_PIECE, ""));
     let segments: Vec<_> = path
         .trim_end_matches('/')
         .split('/')

@@ -49,7 +49,7 @@ pub fn search<'v>(
     let (owner, name) = query.rsplit_once('.').filter(|_| !is_route).unwrap_or(("", &query));
     let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
     // The name of an event may hold dots.
-    let (whole, shape) = (Pattern::new(&query), routes::shape(&query));
+    let whole = Pattern::new(&query);
     let mut files = match path.or(request.path) {
         Some(path) => files_at(workspace, view, path)?,
         None if name.is_empty() => view.files(),
@@ -66,9 +66,7 @@ pub fn search<'v>(
     let path_is_free = path.or(request.path).is_none() && since.is_none();
     let route_names = RouteNames::of(view, &files);
     let fit_of_route = |name: &str, scratch: &mut String| {
-        whole
-            .fit(name, scratch)
-            .or_else(|| (is_route && routes::shape(name).contains(&shape)).then_some(Fit::Substring))
+        whole.fit(name, scratch).or_else(|| (is_route && routes::contains(name, &query)).then_some(Fit::Substring))
     };
     let matches_in = |&file: &FileId| -> Result<Vec<_>> {
         let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());

@@ -143,9 +143,11 @@ fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typi
     facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
     grammar.read(source, facts, |root, facts| {
         let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
-        let mut extract = Extract { facts, typing, frame, exports: imports::Exports::default() };
+        let mut extract =
+            Extract { facts, typing, frame, exports: imports::Exports::default(), mount_tables: Vec::new() };
         extract.documented_declarations(root);
         extract.statements(root.children());
+        extract.mount_rows(root);
         extract.finish_exports();
     });
 }
@@ -155,6 +157,7 @@ struct Extract<'f> {
     typing: Typing,
     frame: Frame,
     exports: imports::Exports,
+    mount_tables: Vec<frameworks::MountTable>,
 }
 
 /// A function, a namespace or the file.

@@ -72,11 +72,13 @@ impl Extract<'_> {
         self.facts.symbol_mut(id).visibility = visibility(name.text());
         self.facts.flag(id, Flags::BODILESS.when(self.is_stub) | Flags::IMPLICIT.when(is_special(name.text())));
         self.inside(id, |this| {
+            let mut is_handler = false;
             for decorator in outer.children_of(Kind::Decorator) {
                 let value = this.value(decorator.first());
                 this.facts.set_role(value, Role::Decorate);
-                decorator.first().into_iter().for_each(|call| this.wire_decorator(call, value, id));
+                is_handler |= decorator.first().is_some_and(|call| this.wire_decorator(call, value, id));
             }
+            this.injected_parameters(node, is_handler);
             // Inside a class, the names of its body are visible to a member's header but not to its body.
             let header = this.facts.scope;
             let around = this.outside_classes(this.frame.scope);

@@ -204,6 +204,7 @@ impl Extract<'_> {
             }
         } else {
             self.bind(target, Assigned { statement: node, declared, value });
+            target.zip(right).into_iter().for_each(|(target, right)| self.dependency_alias(target, right));
         }
         value
     }

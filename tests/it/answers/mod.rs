@@ -10,6 +10,7 @@ mod graph;
 mod history;
 mod reading;
 mod text;
+mod wiring;
 
 use crate::repo::Repo;
 

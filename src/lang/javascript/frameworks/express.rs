@@ -28,7 +28,33 @@ fn may_handle(node: Node<'_>) -> bool {
         )
 }
 
+/// A call such as `router.use(row.path, row.route)`, in a loop over literals that have these keys.
+pub struct MountTable {
+    router: ExprId,
+    keys: [String; 2],
+}
+
 impl Extract<'_> {
+    /// Runs after the file has been read.
+    pub(in super::super) fn mount_rows(&mut self, root: Node<'_>) {
+        for MountTable { router, keys } in std::mem::take(&mut self.mount_tables) {
+            for row in root.descendants().filter(|node| node.is(Kind::Object)) {
+                let cell = |key: &String| {
+                    row.children().find(|pair| pair.field(Field::Key).map(unquoted) == Some(key))?.field(Field::Value)
+                };
+                let [Some(path), Some(child)] = keys.each_ref().map(cell) else { continue };
+                let child = Some(child).filter(|&child| is_path(child) || self.is_required(child));
+                let (mut pieces, child) = (Vec::new(), self.value(child));
+                self.path_pieces(path, &mut pieces);
+                let prefix = self.facts.path(&pieces);
+                child
+                    .known()
+                    .into_iter()
+                    .for_each(|child| self.facts.mount(Mounting::BeforeOwnPrefix, router, prefix, child, span(row)));
+            }
+        }
+    }
+
     pub(super) fn express_call(&mut self, call: Called<'_>) -> Option<ExprId> {
         let function = call.node.field(Field::Function)?;
         if matches!(call.name, "express" | "Router")
@@ -60,6 +86,18 @@ impl Extract<'_> {
         let is_router =
             is_made_here || is_absolute && (is_named_so || handlers.iter().any(|&(node, _)| takes_request(node)));
         if !is_router || !may_handle(handlers.last()?.0) {
+            return None;
+        }
+        let key_of = |node: Node<'_>| {
+            Some((
+                node.field(Field::Object).filter(|row| row.is(Kind::Identifier))?.text().to_owned(),
+                last_name(node).to_owned(),
+            ))
+        };
+        if let ("use", Some((row, path)), &[(child, _)]) = (call.name, path.and_then(key_of), &handlers[..])
+            && let Some((_, child)) = key_of(child).filter(|(other, _)| *other == row)
+        {
+            self.mount_tables.push(MountTable { router: router.1, keys: [path, child] });
             return None;
         }
         for (node, _) in handlers.iter().filter(|(node, _)| !node.descendants().any(is_function)) {

@@ -12,6 +12,8 @@ use crate::facts::{Expr, Role, Space};
 use crate::lang::extractor::Extractor;
 use crate::lang::wiring::{self, LITERAL, span};
 
+pub use express::MountTable;
+
 /// The origin of a component that JSX renders.
 pub const REACT: &str = "react";
 

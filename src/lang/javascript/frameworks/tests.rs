@@ -19,6 +19,7 @@ app.use(log);
 app.use(`${API}/users`, auth, require('./users'));
 app.use('/admin', require('./admin').make());
 app.get(where() + '/late', home);
+[{ path: '/people', route: require('./users') }].forEach((row) => app.use(row.path, row.route));
 axios.get('/users', options);
 app.get('env');
 === users.js

@@ -48,6 +48,33 @@ impl Extract<'_> {
         None
     }
 
+    /// `Name = Annotated[T, Depends(f)]` is a step on the way from a handler to `f`.
+    pub(in super::super) fn dependency_alias(&mut self, target: Node<'_>, value: Node<'_>) {
+        if self.frameworks.mentions_fastapi
+            && last_name(value) == "Annotated"
+            && value.text().contains("Depends(")
+            && let Some(alias) = self.facts.defined_in(ScopeId::FILE, target.text())
+        {
+            self.facts.just_read(span(value)).for_each(|reference| reference.within = alias);
+            self.frameworks.dependency_aliases.push(target.text().to_owned());
+        }
+    }
+
+    /// The framework makes the values of a handler's parameters, and those that are declared by such an alias.
+    pub(in super::super) fn injected_parameters(&mut self, function: Node<'_>, is_handler: bool) {
+        for written in function
+            .children_in(Field::Parameters)
+            .filter(|_| self.frameworks.mentions_fastapi)
+            .filter_map(|each| each.field(Field::Type))
+        {
+            let is_name = written.first().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Attribute));
+            if is_name && (is_handler || self.frameworks.dependency_aliases.iter().any(|alias| alias == written.text()))
+            {
+                self.facts.wired_in(ORIGIN, span(written));
+            }
+        }
+    }
+
     fn shared_dependencies(&mut self, call: Called<'_>, router: ExprId) {
         if let Some((list, _)) = call.keyword(self.facts, "dependencies") {
             self.facts.middleware(Order::AllRoutes, router, ExprId::UNKNOWN, span(list));

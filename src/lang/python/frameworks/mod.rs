@@ -21,6 +21,7 @@ pub(super) struct Frameworks {
     mentions_flask: bool,
     /// The patterns whose list is not known yet, in the order of the source.
     urls: Vec<django::Url>,
+    dependency_aliases: Vec<String>,
 }
 
 impl Frameworks {
@@ -31,6 +32,7 @@ impl Frameworks {
             mentions_fastapi: mentions("fastapi"),
             mentions_flask: mentions("flask"),
             urls: Vec::new(),
+            dependency_aliases: Vec::new(),
         }
     }
 }
@@ -107,14 +109,16 @@ impl Extract<'_> {
         value
     }
 
-    pub(super) fn wire_decorator(&mut self, node: Node<'_>, value: ExprId, decorated: SymbolId) {
-        let call = Called::new(self.facts, node, value);
+    /// Returns whether it makes a route.
+    pub(super) fn wire_decorator(&mut self, node: Node<'_>, value: ExprId, decorated: SymbolId) -> bool {
+        let (call, mut is_route) = (Called::new(self.facts, node, value), false);
         if call.receiver_node().is_some() {
-            self.route_decorator(call, decorated);
+            is_route = self.route_decorator(call, decorated).is_some();
             self.flask_decorator(call, decorated);
             self.fastapi_decorator(call, decorated);
         }
         self.event_decorator(call, decorated);
+        is_route
     }
 
     fn attribute_by_name(&mut self, call: Called<'_>) -> Option<ExprId> {
@@ -135,10 +139,11 @@ impl Extract<'_> {
         let (written, _) = call.argument(self.facts, 0, "path").or_else(|| call.keyword(self.facts, "rule"))?;
         let Frameworks { mentions_fastapi, mentions_flask, .. } = self.frameworks;
         let is_mock = call.receiver_node().is_some_and(|receiver| receiver.text().to_lowercase().contains("mock"));
-        let is_known = self.facts.is_router(call.receiver) || (mentions_fastapi || mentions_flask) && !is_mock;
-        if !text_of(written)
-            .map_or(is_known, |text| text.starts_with('/') || text.is_empty() || is_known && call.name == "route")
-        {
+        let is_made_here = self.facts.is_router(call.receiver);
+        let is_known = is_made_here || (mentions_fastapi || mentions_flask) && !is_mock;
+        if !text_of(written).map_or(is_known, |text| {
+            text.starts_with('/') || text.is_empty() || is_made_here || is_known && call.name == "route"
+        }) {
             return None;
         }
         let origin = match () {
