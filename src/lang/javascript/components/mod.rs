@@ -54,7 +54,8 @@ fn read_component(syntax: Syntax, text: &str, facts: &mut Builder) {
     facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
     grammar.read(&only_scripts(text, &document.markup.scripts), facts, |root, facts| {
         let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
-        let mut extract = Extract { facts, typing, frame, exports: imports::Exports::default() };
+        let mut extract =
+            Extract { facts, typing, frame, exports: imports::Exports::default(), mount_tables: Vec::new() };
         extract.documented_declarations(root);
         match syntax {
             Syntax::Vue => vue::read(&mut extract, &document, root),
