@@ -36,7 +36,7 @@ class Invoice:
     expect![[r#"
         $ check Cart.total
         shop/cart.py:11-12 method Cart.total: in use; it is public, so code elsewhere may use it
-        the word is on 19 lines: 1 defining it, 2 overriding it, 4 using it, 1 using a relative, 1 unresolved, 1 in strings, 3 in other files, 1 unlinked, 3 in comments or documents, 1 of other symbols, 1 in binary files
+        the word is on 19 lines: 1 defining it, 2 overriding it, 5 using it, 1 using a relative, 1 unresolved, 3 in other files, 1 unlinked, 3 in comments or documents, 1 of other symbols, 1 in binary files
         ## Overridden by
         shop/cart.py:19 GiftCart.total, 24 FreeCart.total
         ## Uses
@@ -45,18 +45,16 @@ class Invoice:
         shop/checkout.py
         5|    return cart.total("de")
         shop/odd.py
+        6|    getattr(cart, "total")()
         7|    print(f"{cart.total('')}")
         tests/test_cart.py
         6|    assert cart.total("") == 1
-        ## Uses of a base, an override or its type
+        ## Uses of a base, an override, its type or its event
         shop/odd.py
         8|    FreeCart([]).total("")
         ## Unresolved: only the name matches
         shop/checkout.py
         9|    return thing.total("fr")
-        ## In strings
-        shop/odd.py
-        6|    getattr(cart, "total")()
         ## In templates, schemas, configuration and other files
         forced.log
         1|total
@@ -168,9 +166,13 @@ class Plain:
         19|globals()["_named"]()
         [exit 1]
         $ check _routed
-        a.py:22-23 function _routed: uncertain, no use is proven but some may exist
-        the word is on 1 line: 1 defining it
+        a.py:22-23 function _routed: in use
+        the word is on 1 line: 1 defining it; it is also used without the word on 1 line
+        note: it runs for GET / (flask)
         note: it is decorated with `route`, which may register it
+        ## Uses
+        a.py
+        22|@app.route("/")
         [exit 1]
         $ check default
         a.py:27-27 method Encoder.default: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it

@@ -169,10 +169,10 @@ fn exports_are_tables() {
         a.py|f|method|2|2|2|A.f
         a.py|g|function|4|4|7|g
         $ export edges
-        ref_path|ref_line|name|def_path|def_line|kind|confidence|role|ref_column
-        a.py|5|A|a.py|1|class|exact|call|5
-        a.py|5|f|a.py|2|method|exact|call|9
-        a.py|6|f|-|0|-|name_only|call|7
+        ref_path|ref_line|name|def_path|def_line|kind|confidence|role|ref_column|origin
+        a.py|5|A|a.py|1|class|exact|call|5|-
+        a.py|5|f|a.py|2|method|exact|call|9|-
+        a.py|6|f|-|0|-|name_only|call|7|-
     "#]]
     .assert_eq(&transcript(&repo, &["export symbols", "export edges"]));
 }

@@ -47,8 +47,11 @@ export function make() {
         GET / home
         GET /…/late log home
         GET /api/users log auth show
+        GET /people log auth show
         GET /api/users/:id log auth show
+        GET /people/:id log auth show
         DELETE /api/users/:id log auth drop
+        DELETE /people/:id log auth drop
     "#]]
     .assert_eq(&fixture.routes());
 }
