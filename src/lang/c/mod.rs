@@ -1,5 +1,139 @@
-//! C and C++.
+//! C and C++, which are one family: either may include the other's headers.
+//!
+//! No build configuration is read and no macro is expanded. A file is lexed, cleared of what the
+//! grammars cannot read (see [`draft`]), and parsed once.
 
-use crate::lang::Reader;
+mod conversions;
+mod definitions;
+mod directives;
+mod draft;
+mod expressions;
+mod functions;
+mod heads;
+mod includes;
+mod linkage;
+mod macros;
+mod members;
+mod names;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod tokens;
+mod types;
 
-pub const READERS: &[Reader] = &[];
+use super::Reader;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, Space, SymbolId, Visibility};
+use draft::Draft;
+
+const fn reader(language: &'static str, patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+    Reader { language, patterns, is_manifest: false, rules: &rules::C, read }
+}
+
+pub const READERS: &[Reader] = &[
+    reader("c", &["*.c"], |source, facts| read(source, facts, false, Visibility::Internal)),
+    reader("c", &["*.h"], |source, facts| read(source, facts, false, Visibility::Public)),
+    reader("cpp", &["*.cc", "*.cpp", "*.cxx", "*.c++"], |source, facts| read(source, facts, true, Visibility::Internal)),
+    reader("cpp", CPP_HEADERS, |source, facts| read(source, facts, true, Visibility::Public)),
+];
+
+const CPP_HEADERS: &[&str] = &["*.hpp", "*.hh", "*.hxx", "*.h++", "*.inl", "*.ipp", "*.tpp", "*.tcc", "*.txx"];
+
+vocabulary! {
+    kinds: AbstractArrayDeclarator AbstractFunctionDeclarator AbstractParenthesizedDeclarator AbstractPointerDeclarator
+        AbstractReferenceDeclarator AccessSpecifier AliasDeclaration ArgumentList ArrayDeclarator AssignmentExpression
+        AttributedDeclarator BaseClassClause BinaryExpression BitfieldClause CallExpression CastExpression CatchClause
+        CharLiteral ClassSpecifier CommaExpression CompoundLiteralExpression CompoundStatement ConcatenatedString
+        ConceptDefinition ConditionalExpression Declaration DeclarationList Decltype DefaultMethodClause
+        DeleteMethodClause DependentName DependentType DestructorName EnumSpecifier Enumerator False FieldDeclaration
+        FieldDesignator FieldExpression FieldIdentifier FieldInitializerList ForRangeLoop ForStatement
+        FriendDeclaration FunctionDeclarator FunctionDefinition Identifier IfStatement InitDeclarator InitializerList
+        InitializerPair LambdaCaptureInitializer LambdaExpression LinkageSpecification NamespaceAliasDefinition
+        NamespaceDefinition NamespaceIdentifier NestedNamespaceSpecifier NewExpression Null NumberLiteral OperatorCast
+        OperatorName OptionalParameterDeclaration OptionalTypeParameterDeclaration ParameterDeclaration
+        ParameterPackExpansion ParenthesizedDeclarator ParenthesizedExpression PlaceholderTypeSpecifier
+        PointerDeclarator PointerExpression PointerTypeDeclarator PrimitiveType QualifiedIdentifier RawStringLiteral
+        RefQualifier ReferenceDeclarator ReturnStatement SizedTypeSpecifier SizeofExpression StorageClassSpecifier
+        StringLiteral StructSpecifier StructuredBindingDeclarator SubscriptExpression SwitchStatement
+        TemplateDeclaration TemplateFunction TemplateInstantiation TemplateMethod TemplateTemplateParameterDeclaration
+        TemplateType This TrailingReturnType True TryStatement TypeDefinition TypeDescriptor TypeIdentifier
+        TypeQualifier UnaryExpression UnionSpecifier UpdateExpression UsingDeclaration VariadicDeclarator
+        VariadicParameterDeclaration VirtualSpecifier WhileStatement;
+    fields: Alternative Argument Arguments Base Body Captures Condition Consequence Declarator DefaultType DefaultValue
+        Designator Field Function Initializer Left Name Parameters Placement Right Scope Size Type Value;
+}
+
+static C_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
+static CPP_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+
+/// The prelude's name for `T*` and `T[]`.
+const POINTER: &str = "Pointer$";
+/// The prelude's name for `const T`.
+const CONST: &str = "Const$";
+
+/// The space of a name behind `struct`, `union`, `enum` or `class`.
+const TAG: Space = Space::Generic;
+/// The space of a name before `::`.
+const QUALIFIER: Space = Space::Provided;
+
+/// The setting of a file that was read as C++.
+const IS_CPP: &str = "c++";
+
+/// `reach` is the visibility of the types and macros that the file defines.
+fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
+    let tokens = tokens::lex(source);
+    if !facts.probes.is_empty() {
+        return tokens::answer(&tokens, &mut facts.probes);
+    }
+    let mut draft = Draft::new(source, is_cpp);
+    let (code, directives) = directives::separate(&tokens, &mut draft);
+    draft.is_cpp = is_cpp || tokens::shows_cpp(&code);
+    tidy::tidy(&code, &mut draft);
+    let text = draft.finish();
+    let grammar = if draft.is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR };
+    grammar.read(&text, facts, |root, facts| {
+        if draft.is_cpp {
+            facts.setting(IS_CPP, "");
+        }
+        let mut extract = Extract {
+            facts,
+            draft: &draft,
+            is_cpp: draft.is_cpp,
+            reach,
+            next_loose: 0,
+            class: SymbolId::NONE,
+            access: Visibility::Public,
+            in_body: false,
+            is_const: false,
+            is_unnamed_namespace: false,
+            result: ExprId::UNKNOWN,
+            returned: ExprId::UNKNOWN,
+        };
+        extract.directives(source, &directives);
+        extract.items(root);
+        extract.loose_names_before(None);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    draft: &'f Draft<'f>,
+    is_cpp: bool,
+    reach: Visibility,
+    /// The first of the draft's loose names that has not been read.
+    next_loose: usize,
+    /// The innermost class, or the extension around a member that is defined outside its class.
+    class: SymbolId,
+    access: Visibility,
+    /// Whether variables are locals here.
+    in_body: bool,
+    /// Whether `this` points to a constant.
+    is_const: bool,
+    is_unnamed_namespace: bool,
+    /// The declared result of the function that is being read.
+    result: ExprId,
+    /// What its last `return` gave.
+    returned: ExprId,
+}

@@ -57,6 +57,11 @@ impl<'t, K: Kinds> Node<'t, K> {
         self.tree.position(self.range().start)
     }
 
+    /// The position just after it.
+    pub fn end_position(self) -> Position {
+        self.tree.position(self.range().end)
+    }
+
     /// The first and the last line.
     pub fn lines(self) -> (u32, u32) {
         (self.position().line, self.last_line_before(self.range().end))
