@@ -11,8 +11,17 @@ use crate::resolve::*;
 const SMALL: [&str; 6] = ["bool", "char", "signed char", "unsigned char", "short", "unsigned short"];
 
 /// The other numbers, each narrower than those after it.
-const WIDE: [&str; 9] =
-    ["int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double", "long double"];
+const WIDE: [&str; 9] = [
+    "int",
+    "unsigned int",
+    "long",
+    "unsigned long",
+    "long long",
+    "unsigned long long",
+    "float",
+    "double",
+    "long double",
+];
 
 /// The value without its `const`.
 pub fn plain(mut value: Value<'_>) -> Value<'_> {
@@ -29,7 +38,11 @@ pub fn is_constant(value: Value<'_>) -> bool {
 /// That a pointer itself is constant says nothing about what it leads to, so it stays as it is.
 pub fn constant<'a>(r: &Resolver<'a>, value: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
     r.map_choices(value, |value| match value {
-        Value::Object(..) | Value::Parameter(_) | Value::Foreign(_) if !is_constant(value) && pointee(value).is_none() => r.builtin(from, CONST, &[value]),
+        Value::Object(..) | Value::Parameter(_) | Value::Foreign(_)
+            if !is_constant(value) && pointee(value).is_none() =>
+        {
+            r.builtin(from, CONST, &[value])
+        }
         _ => value,
     })
 }
@@ -65,7 +78,8 @@ fn may_be_one_number(one: &str, other: &str) -> bool {
     let traits = |name: &str| {
         let is_unsigned = name.starts_with('u') || name == "size_t";
         let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-        let widths: [&[&str]; 5] = [&["bool"], &["float", "double"], &["8", "char"], &["16", "short"], &["64", "long", "size", "ptr"]];
+        let widths: [&[&str]; 5] =
+            [&["bool"], &["float", "double"], &["8", "char"], &["16", "short"], &["64", "long", "size", "ptr"]];
         (is_unsigned, widths.iter().position(|parts| has(parts)))
     };
     (one.ends_with("_t") || other.ends_with("_t")) && traits(one) == traits(other)
@@ -73,17 +87,33 @@ fn may_be_one_number(one: &str, other: &str) -> bool {
 
 pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
     let (given, wanted) = (plain(argument), plain(parameter));
-    let from = [argument, parameter].iter().find_map(|value| if let Value::Object(def, _) = *value { Some(def.file) } else { None });
-    let is_unknown = |value| matches!(value, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. } | Foreign { name: "", .. }));
+    let from = [argument, parameter]
+        .iter()
+        .find_map(|value| if let Value::Object(def, _) = *value { Some(def.file) } else { None });
+    let is_unknown = |value| {
+        matches!(value, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. } | Foreign { name: "", .. }))
+    };
     Some(match (given, wanted) {
         (_, Value::Parameter(def)) if !def.kind().is_nominal() => Fit::Widened,
         (Value::Either(_), _) | (_, Value::Either(_)) => return None,
         _ if is_unknown(given) || is_unknown(wanted) => Fit::Maybe,
         (Value::Parameter(def), _) if !def.kind().is_nominal() => Fit::Maybe,
         // A parameter that is not constant may be a copy or a reference, so a constant may or may not fit it.
-        _ if given == wanted => if is_constant(argument) == is_constant(parameter) || number(given).is_some() { Fit::Same } else { Fit::Widened },
+        _ if given == wanted => {
+            if is_constant(argument) == is_constant(parameter) || number(given).is_some() {
+                Fit::Same
+            } else {
+                Fit::Widened
+            }
+        }
         (Value::Function(..) | Value::Callable(..), Value::Function(..)) => Fit::Widened,
-        (Value::Function(..) | Value::Callable(..), _) => if number(wanted).is_some() { Fit::No } else { Fit::Maybe },
+        (Value::Function(..) | Value::Callable(..), _) => {
+            if number(wanted).is_some() {
+                Fit::No
+            } else {
+                Fit::Maybe
+            }
+        }
         _ if number(wanted).is_some() => to_number(r, given, number(wanted)?),
         _ if pointee(wanted).is_some() => to_pointer(r, given, pointee(wanted)?, from?),
         (_, Value::Object(class, _)) => to_class(r, given, class, wanted),
@@ -95,9 +125,17 @@ pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> O
 fn to_number<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: &str) -> Fit {
     match (number(given), given) {
         (Some(name), _) if may_be_one_number(name, wanted) => Fit::Same,
-        (Some(name), _) if wanted == "int" && SMALL.contains(&name) || (name, wanted) == ("float", "double") => Fit::Same,
+        (Some(name), _) if wanted == "int" && SMALL.contains(&name) || (name, wanted) == ("float", "double") => {
+            Fit::Same
+        }
         (Some(_), _) => Fit::Widened,
-        (_, Value::Object(def, _)) if is_enum(given) => if def.members().is_some() { Fit::No } else { Fit::Widened },
+        (_, Value::Object(def, _)) if is_enum(given) => {
+            if def.members().is_some() {
+                Fit::No
+            } else {
+                Fit::Widened
+            }
+        }
         _ if pointee(given).is_some() && wanted == "bool" => Fit::Widened,
         (_, Value::Nothing) => Fit::No,
         _ => by_operator(r, given),
@@ -119,10 +157,17 @@ fn to_pointer<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: Value<'a>, from: &
         Value::Parameter(def) if !def.kind().is_nominal() => Fit::Widened,
         _ if is_constant(target) && !is_constant(wanted) && wanted != Value::Unknown => Fit::No,
         _ if plain_target == plain_wanted || plain_wanted.is_void() => Fit::Widened,
-        Value::Object(..) if pointee(plain_wanted).is_some() => to_pointer(r, plain_target, pointee(plain_wanted).unwrap_or(wanted), from),
+        Value::Object(..) if pointee(plain_wanted).is_some() => {
+            to_pointer(r, plain_target, pointee(plain_wanted).unwrap_or(wanted), from)
+        }
         Value::Object(class, _) if r.inherited_arguments(plain_target, class).is_some() => Fit::Widened,
         _ if is_open(plain_target) || is_open(plain_wanted) => Fit::Maybe,
-        _ if number(plain_target).zip(number(plain_wanted)).is_some_and(|(one, other)| may_be_one_number(one, other)) => Fit::Widened,
+        _ if number(plain_target)
+            .zip(number(plain_wanted))
+            .is_some_and(|(one, other)| may_be_one_number(one, other)) =>
+        {
+            Fit::Widened
+        }
         _ => Fit::No,
     }
 }
@@ -143,10 +188,13 @@ fn to_class<'a>(r: &Resolver<'a>, given: Value<'a>, class: Def<'a>, wanted: Valu
         let takes_one = rest.iter().all(|parameter| parameter.flags.has(Flags::OPTIONAL | Flags::REST));
         let parameter = r.parameter_type(*constructor, first);
         let needs_another = match plain(parameter) {
-            Value::Object(inner, _) if pointee(parameter).is_none() && !is_enum(plain(parameter)) => r.inherited_arguments(given, inner).is_none(),
+            Value::Object(inner, _) if pointee(parameter).is_none() && !is_enum(plain(parameter)) => {
+                r.inherited_arguments(given, inner).is_none()
+            }
             _ => false,
         };
-        (takes_one && !needs_another && !is_marked(constructor.def, EXPLICIT)).then(|| r.fit(given, parameter, class.file))
+        (takes_one && !needs_another && !is_marked(constructor.def, EXPLICIT))
+            .then(|| r.fit(given, parameter, class.file))
     };
     let best = r.own_constructors(wanted).iter().filter_map(converts).max().unwrap_or(Fit::No);
     best.min(Fit::Converted).max(by_operator(r, given))
@@ -156,7 +204,12 @@ fn to_class<'a>(r: &Resolver<'a>, given: Value<'a>, class: Def<'a>, wanted: Valu
 fn by_operator<'a>(r: &Resolver<'a>, given: Value<'a>) -> Fit {
     let may_convert = |ancestor: &Value<'a>| match *ancestor {
         Value::Object(class, _) => {
-            let operators = || class.member_defs().filter(|member| member.name().starts_with("operator ") && !is_marked(*member, EXPLICIT)).collect();
+            let operators = || {
+                class
+                    .member_defs()
+                    .filter(|member| member.name().starts_with("operator ") && !is_marked(*member, EXPLICIT))
+                    .collect()
+            };
             r.memo_defs(Key::Symbol("c conversions", class), operators).next().is_some()
         }
         _ => number(*ancestor).is_none(),

@@ -1,7 +1,6 @@
-//! Namespaces, types and variables.
+//! Namespaces and types.
 
-use super::draft::PLACEHOLDER;
-use super::types::{bare, declared, has_word, is_tagged, segments};
+use super::types::{bare, declared, is_tagged, segments};
 use super::*;
 use crate::facts::{Expr, Extent, Flags, Posting, Role, ScopeId, ScopeKind, SymbolKind};
 use crate::lang::extractor::Extractor;
@@ -33,19 +32,25 @@ impl Extract<'_> {
     /// Reads a declaration or a statement.
     pub(super) fn item<'t>(&mut self, node: Node<'t>, templates: Templates<'_, 't>) {
         match node.kind() {
-            Kind::FunctionDefinition | Kind::Declaration | Kind::FieldDeclaration => self.declaration(node, templates, false),
+            Kind::FunctionDefinition | Kind::Declaration | Kind::FieldDeclaration => {
+                self.declaration(node, templates, false)
+            }
             Kind::TypeDefinition => self.typedef(node),
             Kind::AliasDeclaration | Kind::ConceptDefinition => self.alias(node, templates),
             Kind::TemplateDeclaration => {
                 let nested = [templates, &[node]].concat();
-                node.children().filter(|part| !part.is_field(Field::Parameters)).for_each(|part| self.item(part, &nested));
+                node.children()
+                    .filter(|part| !part.is_field(Field::Parameters))
+                    .for_each(|part| self.item(part, &nested));
             }
             Kind::TemplateInstantiation => {
                 self.base_type(node);
                 self.value(declared(node.field(Field::Declarator)).name);
             }
             Kind::FriendDeclaration => match node.last() {
-                Some(inner) if matches!(inner.kind(), Kind::Declaration | Kind::FunctionDefinition) => self.declaration(inner, templates, true),
+                Some(inner) if matches!(inner.kind(), Kind::Declaration | Kind::FunctionDefinition) => {
+                    self.declaration(inner, templates, true)
+                }
                 Some(class) => self.in_block(|this| {
                     this.template_parameters(SymbolId::NONE, templates);
                     this.path(class, Space::Type, Role::Type);
@@ -113,7 +118,8 @@ impl Extract<'_> {
         let mut scope = self.facts.scope;
         loop {
             let current = self.facts.scope_at(scope);
-            let is_of_class = current.kind != ScopeKind::Module && current.owner.some().is_some_and(|owner| !self.facts.symbol(owner).kind.is_callable());
+            let is_of_class = current.kind != ScopeKind::Module
+                && current.owner.some().is_some_and(|owner| !self.facts.symbol(owner).kind.is_callable());
             if !is_of_class {
                 return scope;
             }
@@ -185,7 +191,7 @@ impl Extract<'_> {
     }
 
     /// A type that is all of its declaration: its definition, or a promise of one.
-    fn lone_type<'t>(&mut self, node: Node<'t>, templates: Templates<'_, 't>) {
+    pub(super) fn lone_type<'t>(&mut self, node: Node<'t>, templates: Templates<'_, 't>) {
         if node.field(Field::Body).is_none() {
             self.promise(node);
         }
@@ -203,7 +209,12 @@ impl Extract<'_> {
 
     /// Some value of the type behind a tag, which is defined if it has a body. A type that has no name
     /// of its own takes that of its `typedef`, given with that statement.
-    pub(super) fn tagged<'t>(&mut self, node: Node<'t>, templates: Templates<'_, 't>, typedef: Option<(Node<'t>, Node<'t>)>) -> ExprId {
+    pub(super) fn tagged<'t>(
+        &mut self,
+        node: Node<'t>,
+        templates: Templates<'_, 't>,
+        typedef: Option<(Node<'t>, Node<'t>)>,
+    ) -> ExprId {
         let written = node.field(Field::Name);
         let Some(body) = node.field(Field::Body) else {
             let class = written.map_or(ExprId::UNKNOWN, |name| self.path(name, TAG, Role::Type));
@@ -238,7 +249,11 @@ impl Extract<'_> {
                     let owner = name.and_then(|name| this.qualifier(name));
                     this.segment(owner, specialised, Space::Type, Role::Type);
                 }
-                if kind == SymbolKind::Enum { this.enumerators(id, node, around) } else { this.class_body(id, node, body) }
+                if kind == SymbolKind::Enum {
+                    this.enumerators(id, node, around)
+                } else {
+                    this.class_body(id, node, body)
+                }
             });
             id
         });
@@ -252,7 +267,12 @@ impl Extract<'_> {
 
     fn class_body(&mut self, id: SymbolId, node: Node<'_>, body: Node<'_>) {
         let mut bases = Vec::new();
-        for base in node.child(Kind::BaseClassClause).into_iter().flat_map(Node::children).filter(|part| !part.is(Kind::AccessSpecifier)) {
+        for base in node
+            .child(Kind::BaseClassClause)
+            .into_iter()
+            .flat_map(Node::children)
+            .filter(|part| !part.is(Kind::AccessSpecifier))
+        {
             let class = self.path(base, Space::Type, Role::Inherit);
             bases.push(self.facts.instance(class));
         }
@@ -295,15 +315,24 @@ impl Extract<'_> {
         let tagged = written.filter(|&written| is_tagged(written));
         let has_body = tagged.is_some_and(|tagged| tagged.field(Field::Body).is_some());
         let tag = tagged.and_then(|tagged| tagged.field(Field::Name));
-        let adopted = node.fields(Field::Declarator).find(|name| name.is(Kind::TypeIdentifier)).filter(|_| has_body && tag.is_none());
-        let mut base = tagged.filter(|_| has_body).map(|tagged| self.tagged(tagged, &[], adopted.map(|name| (node, name))));
+        let adopted = node
+            .fields(Field::Declarator)
+            .find(|name| name.is(Kind::TypeIdentifier))
+            .filter(|_| has_body && tag.is_none());
+        let mut base =
+            tagged.filter(|_| has_body).map(|tagged| self.tagged(tagged, &[], adopted.map(|name| (node, name))));
         if let Some(tagged) = tagged.filter(|_| !has_body && !self.in_class() && !self.in_body) {
             self.promise(tagged);
         }
         for declarator in node.fields(Field::Declarator).filter(|&declarator| Some(declarator) != adopted) {
             let Some(name) = declared(Some(declarator)).name else { continue };
             let whole = if has_body { declarator } else { node };
-            let id = self.define_type(self.facts.scope, name.text(), SymbolKind::TypeAlias, self.extent(whole, whole, name, None));
+            let id = self.define_type(
+                self.facts.scope,
+                name.text(),
+                SymbolKind::TypeAlias,
+                self.extent(whole, whole, name, None),
+            );
             if tag.is_some_and(|tag| tag.text() == name.text()) {
                 self.facts.post(Posting::Key, &linkage::typedef_key(name.text()));
             }
@@ -325,96 +354,5 @@ impl Extract<'_> {
             let value = this.value(node.last().filter(|&last| last != name));
             this.facts.set_value(id, if node.is(Kind::AliasDeclaration) { value } else { ExprId::UNKNOWN });
         });
-    }
-
-    fn declaration<'t>(&mut self, node: Node<'t>, templates: Templates<'_, 't>, is_friend: bool) {
-        let tagged = node.field(Field::Type).filter(|&written| is_tagged(written));
-        let body = tagged.and_then(|tagged| tagged.field(Field::Body));
-        if node.field(Field::Declarator).is_none() {
-            match (tagged, body) {
-                // The members of a structure that has no name are those of the one around it.
-                (Some(tagged), Some(body)) if tagged.field(Field::Name).is_none() && !tagged.is(Kind::EnumSpecifier) => self.items(body),
-                (Some(tagged), _) => self.lone_type(tagged, templates),
-                _ => _ = self.walk(node),
-            }
-            return;
-        }
-        let mut base = body.map(|_| self.base_type(node));
-        for declarator in node.fields(Field::Declarator) {
-            let found = declared(Some(declarator));
-            let Some(name) = found.name else {
-                self.walk(node);
-                return;
-            };
-            if self.in_body && !node.is(Kind::FunctionDefinition) {
-                let base = *base.get_or_insert_with(|| self.base_type(node));
-                self.local(node, declarator, base);
-            } else if is_friend && (name.is(Kind::QualifiedIdentifier) || name.is(Kind::TemplateFunction)) {
-                self.in_block(|this| {
-                    this.template_parameters(SymbolId::NONE, templates);
-                    let base = this.base_type(node);
-                    this.wrapped(base, Some(declarator), None);
-                    this.value(name);
-                });
-            } else {
-                let first = templates.first().copied().unwrap_or(node);
-                self.out_of_line(node, name, templates, |this, templates| {
-                    let site = functions::Site { node, first, declarator, name, templates, is_friend };
-                    match found.function {
-                        Some(function) => this.function(site, function),
-                        None => this.variable(site, &mut base),
-                    }
-                });
-            }
-        }
-        if self.in_class() {
-            self.value(node.child(Kind::BitfieldClause));
-        }
-    }
-
-    fn variable(&mut self, site: functions::Site<'_, '_>, base: &mut Option<ExprId>) {
-        let functions::Site { node, declarator, .. } = site;
-        let name = segments(site.name).pop().map_or(site.name, bare);
-        let initial = declarator.field(Field::Value).or(node.field(Field::DefaultValue));
-        let is_constant = has_word(node, "constexpr") || has_word(node, "const") && !declarator.text().starts_with('*');
-        let is_field = self.in_class() && node.is(Kind::FieldDeclaration) && !has_word(node, "static");
-        let kind = match () {
-            _ if is_constant && !is_field => SymbolKind::Constant,
-            _ if self.in_class() => SymbolKind::Field,
-            _ => SymbolKind::Variable,
-        };
-        let text = if name.text() == PLACEHOLDER { "" } else { name.text() };
-        let extent = self.extent(node, site.first, name, initial);
-        let id = self.define_linked(self.facts.scope, text, kind, extent, node);
-        let is_promised = has_word(node, "extern") || self.in_class() && has_word(node, "static");
-        self.facts.flag(id, Flags::BODILESS.when(is_promised && initial.is_none()));
-        self.inside(id, |this| {
-            this.template_parameters(id, site.templates);
-            let base = *base.get_or_insert_with(|| this.base_type(node));
-            let declared = this.wrapped(base, Some(declarator), None);
-            let value = this.initialise(declared, initial);
-            let declared = if has_word(node, "mutable") { this.facts.operation("mutable", &[declared]) } else { declared };
-            this.facts.set_declared_or_inferred(id, declared, value);
-            this.loose_names_before(Some(declarator.end_position()));
-        });
-    }
-
-    /// Defines a function or a variable, which other files can link to unless it is `static`.
-    pub(super) fn define_linked(&mut self, scope: ScopeId, name: &str, kind: SymbolKind, extent: Extent, node: Node<'_>) -> SymbolId {
-        let is_member = self.facts.scope_at(scope).kind == ScopeKind::Members;
-        // A definition need not repeat the `static` of its prototype.
-        let earlier = self.facts.defined_in(scope, name).map(|earlier| *self.facts.symbol(earlier));
-        let was_static = !self.is_cpp && earlier.is_some_and(|earlier| earlier.kind == kind && earlier.visibility == Visibility::Private);
-        let is_static = has_word(node, "static");
-        let id = self.facts.define(scope, name, kind, extent);
-        if is_member {
-            self.facts.symbol_mut(id).visibility = self.access;
-            self.facts.flag(id, Flags::STATIC.when(is_static));
-        } else if is_static || was_static || self.is_unnamed_namespace {
-            self.facts.symbol_mut(id).visibility = Visibility::Private;
-        } else if name != "main" {
-            namespaces::publish(self.facts, id);
-        }
-        id
     }
 }

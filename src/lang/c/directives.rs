@@ -12,6 +12,7 @@ pub struct Directives<'t, 's> {
     /// Each line whole, from its `#`.
     pub includes: Vec<&'t [Token<'s>]>,
     pub macros: Vec<&'t [Token<'s>]>,
+    pub undefined: Vec<&'s str>,
 }
 
 struct Branch {
@@ -27,7 +28,11 @@ pub fn separate<'t, 's>(tokens: &'t [Token<'s>], draft: &mut Draft<'s>) -> (Vec<
     let mut lines = tokens.chunk_by(|_, next| !next.starts_line).enumerate().peekable();
     while let Some((index, line)) = lines.next() {
         if line[0].text != "#" {
-            if dead_branches == 0 { code.extend(line) } else { draft.blank(line) }
+            if dead_branches == 0 {
+                code.extend(line)
+            } else {
+                draft.blank(line)
+            }
             continue;
         }
         draft.blank(line);
@@ -55,6 +60,7 @@ pub fn separate<'t, 's>(tokens: &'t [Token<'s>], draft: &mut Draft<'s>) -> (Vec<
             "endif" => close(&open.pop().unwrap_or_default(), &mut code, draft),
             _ if dead_branches > 0 || rest.is_empty() => {}
             "include" | "include_next" | "import" => directives.includes.push(line),
+            "undef" => directives.undefined.push(rest[0].text),
             "define" if rest[0].class == Class::Word => directives.macros.push(line),
             _ => {}
         }
@@ -70,7 +76,8 @@ fn defines_guard(line: &[Token<'_>], condition: &[Token<'_>]) -> bool {
 
 fn close<'s>(block: &[Branch], code: &mut Vec<Token<'s>>, draft: &mut Draft<'s>) {
     let ends = block.iter().skip(1).map(|next| next.start).chain([code.len()]);
-    let branches: Vec<_> = block.iter().zip(ends).map(|(branch, end)| branch.start..end).filter(|range| !range.is_empty()).collect();
+    let branches: Vec<_> =
+        block.iter().zip(ends).map(|(branch, end)| branch.start..end).filter(|range| !range.is_empty()).collect();
     let [first, _, ..] = &branches[..] else { return };
     let before = &code[..first.start];
     if !branches.iter().all(|range| is_whole(&code[range.clone()], before)) {
@@ -94,7 +101,8 @@ fn is_whole(branch: &[Token<'_>], before: &[Token<'_>]) -> bool {
     const NEAR_TOKENS: usize = 200;
     let (Some(first), Some(last)) = (branch.first(), branch.last()) else { return true };
     let previous = before.last().unwrap_or(&Token::END);
-    let follows_item = matches!(previous.text, "" | ";" | "{" | "}" | "," | ":" | ")" | "else") || previous.looks_like_macro();
+    let follows_item =
+        matches!(previous.text, "" | ";" | "{" | "}" | "," | ":" | ")" | "else") || previous.looks_like_macro();
     let is_in_parentheses = || {
         let mut depth = 0;
         let opener = before.iter().rev().take(NEAR_TOKENS).find(|token| {

@@ -63,7 +63,9 @@ impl Extractor for Extract<'_> {
             BinaryExpression | UnaryExpression => {
                 let operands = self.values(node.children());
                 match node.operator() {
-                    "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" | "and" | "or" | "not" => self.facts.builtin("bool", &[]),
+                    "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" | "and" | "or" | "not" => {
+                        self.facts.builtin("bool", &[])
+                    }
                     operator => self.facts.operation(operator.replace('*', "times").as_str(), &operands),
                 }
             }
@@ -102,7 +104,8 @@ impl Extractor for Extract<'_> {
                 let pack = self.value(node.first());
                 self.facts.add(Expr::Spread(pack))
             }
-            TypeDescriptor | TypeIdentifier | TemplateType | PrimitiveType | SizedTypeSpecifier | Decltype | DependentType => self.of_type(node),
+            TypeDescriptor | TypeIdentifier | TemplateType | PrimitiveType | SizedTypeSpecifier | Decltype
+            | DependentType => self.of_type(node),
             _ if is_tagged(node) => self.of_type(node),
             _ => {
                 self.statement(node);
@@ -135,7 +138,9 @@ impl Extract<'_> {
             Kind::FieldIdentifier => self.facts.refer_to_member(object, name, space, Role::Read),
             // In `object.Base::name`, the class says where to look.
             Kind::QualifiedIdentifier => self.path(name, space, Role::Read),
-            _ => segments(name).pop().map_or(ExprId::UNKNOWN, |last| self.segment(Some(object), last, space, Role::Read)),
+            _ => {
+                segments(name).pop().map_or(ExprId::UNKNOWN, |last| self.segment(Some(object), last, space, Role::Read))
+            }
         }
     }
 
@@ -145,7 +150,8 @@ impl Extract<'_> {
             function = inner;
         }
         let arguments = node.children_in(Field::Arguments);
-        let is_cast = |name: Node<'_>| matches!(name.text(), "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast");
+        let is_cast =
+            |name: Node<'_>| matches!(name.text(), "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast");
         let callee = match function.kind() {
             Kind::TemplateFunction if function.field(Field::Name).is_some_and(is_cast) => {
                 self.values(arguments);
@@ -155,7 +161,9 @@ impl Extract<'_> {
                 self.values(arguments);
                 return self.of_type(function);
             }
-            Kind::Identifier | Kind::QualifiedIdentifier | Kind::TemplateFunction => self.path(function, Space::Call, Role::Call),
+            Kind::Identifier | Kind::QualifiedIdentifier | Kind::TemplateFunction => {
+                self.path(function, Space::Call, Role::Call)
+            }
             Kind::FieldExpression => self.field(function, Space::Call),
             _ => self.value(function),
         };

@@ -63,7 +63,9 @@ fn write_signature(function: Node<'_>) -> String {
             text.push_str("const ");
         }
         let words = parameter.field(Field::Type).into_iter().flat_map(Node::descendants);
-        let is_qualifier = |word: &Node<'_>| word.is(NamespaceIdentifier) || matches!(word.text(), "::" | "struct" | "class" | "enum" | "typename");
+        let is_qualifier = |word: &Node<'_>| {
+            word.is(NamespaceIdentifier) || matches!(word.text(), "::" | "struct" | "class" | "enum" | "typename")
+        };
         text.extend(words.filter(|word| word.parts().next().is_none() && !is_qualifier(word)).map(Node::text));
         text.push_str(&marks);
         text.push(',');
@@ -90,14 +92,21 @@ impl Extract<'_> {
         };
         let scope = if site.is_friend { self.scope_around_classes() } else { self.facts.scope };
         let id = self.define_linked(scope, &text, kind, extent, node);
-        let is_defined = body.is_some() || node.child(Kind::DefaultMethodClause).or(node.child(Kind::DeleteMethodClause)).is_some();
+        let is_defined =
+            body.is_some() || node.child(Kind::DefaultMethodClause).or(node.child(Kind::DeleteMethodClause)).is_some();
         let is_implicit = matches!(name.kind(), Kind::OperatorName | Kind::OperatorCast | Kind::DestructorName)
-            || !is_member && matches!(&*text, "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain" | "LLVMFuzzerTestOneInput");
+            || !is_member
+                && matches!(&*text, "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain" | "LLVMFuzzerTestOneInput");
         let overrides = function.child(Kind::VirtualSpecifier).is_some();
-        self.facts.flag(id, Flags::BODILESS.when(!is_defined) | Flags::IMPLICIT.when(is_implicit) | Flags::OVERRIDE.when(overrides));
+        self.facts.flag(
+            id,
+            Flags::BODILESS.when(!is_defined) | Flags::IMPLICIT.when(is_implicit) | Flags::OVERRIDE.when(overrides),
+        );
         if self.is_cpp {
             let mut notes = vec![self.facts.literal_text(&write_signature(function))];
-            let marks = [VIRTUAL, EXPLICIT].into_iter().filter(|&mark| node.parts().take_while(|&part| part != site.declarator).any(|part| part.text() == mark));
+            let marks = [VIRTUAL, EXPLICIT].into_iter().filter(|&mark| {
+                node.parts().take_while(|&part| part != site.declarator).any(|part| part.text() == mark)
+            });
             notes.extend(marks.map(|mark| self.facts.literal_text(mark)));
             self.facts.set_bases(id, &notes);
         }
@@ -179,7 +188,10 @@ impl Extract<'_> {
         self.value_expecting(default, value);
         self.facts.declare(name, value, ExprId::UNKNOWN);
         // A list in braces passes any number of values, as far as a caller can see.
-        let is_list = node.field(Field::Type).and_then(|written| segments(written).pop()).is_some_and(|last| bare(last).text() == "initializer_list");
+        let is_list = node
+            .field(Field::Type)
+            .and_then(|written| segments(written).pop())
+            .is_some_and(|last| bare(last).text() == "initializer_list");
         let is_rest = node.is(Kind::VariadicParameterDeclaration) || is_list && self.is_in_constructor();
         let passed = if is_rest && is_list { self.facts.operation("element", &[value]) } else { value };
         self.facts.parameter(name, passed, Flags::OPTIONAL.when(default.is_some()) | Flags::REST.when(is_rest))
@@ -194,12 +206,17 @@ impl Extract<'_> {
         let own = *self.facts.symbol(class);
         let members = (class.index()..self.facts.symbol_count()).map(|index| self.facts.symbol(index.into()));
         let constructors = members.filter(|member| member.kind == SymbolKind::Constructor && member.parent == class);
-        let signatures = constructors.filter_map(|constructor| match self.facts.expr(*self.facts.items(constructor.bases).first()?) {
-            Expr::Text(text) => Some(self.facts.text(text).trim_start_matches('(').trim_start_matches("const ")),
-            _ => None,
+        let signatures = constructors.filter_map(|constructor| {
+            match self.facts.expr(*self.facts.items(constructor.bases).first()?) {
+                Expr::Text(text) => Some(self.facts.text(text).trim_start_matches('(').trim_start_matches("const ")),
+                _ => None,
+            }
         });
         let copies: Vec<_> = signatures
-            .map(|text| text.strip_prefix(self.facts.text(own.name)).is_some_and(|rest| rest.starts_with(['&', '<']) && rest.matches(',').count() == 1))
+            .map(|text| {
+                text.strip_prefix(self.facts.text(own.name))
+                    .is_some_and(|rest| rest.starts_with(['&', '<']) && rest.matches(',').count() == 1)
+            })
             .collect();
         if !copies.is_empty() && !copies.contains(&true) {
             let at = crate::facts::Position { line: own.name_line.get(), column: 0 };

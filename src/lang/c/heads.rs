@@ -47,10 +47,15 @@ impl<'s> Tidy<'_, 's> {
     pub(super) fn declaration(&mut self, range: Range<usize>, context: Context<'s>) -> usize {
         let head = self.head(range.clone(), context);
         let only_names = head.pieces.iter().all(|piece| matches!(piece.part, Part::Name | Part::Call));
-        let is_cut_off = head.end >= range.end || self.keyword(head.end) == Some(Keyword::Statement) && self.text(head.end) != "try";
+        let is_cut_off =
+            head.end >= range.end || self.keyword(head.end) == Some(Keyword::Statement) && self.text(head.end) != "try";
         if context == Context::Block {
-            let has_neighbours = head.pieces.windows(2).any(|pair| pair.iter().all(|piece| piece.part != Part::Pointer));
-            if !head.has_specifier && !has_neighbours && head.pieces.first().is_none_or(|first| first.part != Part::Type) {
+            let has_neighbours =
+                head.pieces.windows(2).any(|pair| pair.iter().all(|piece| piece.part != Part::Pointer));
+            if !head.has_specifier
+                && !has_neighbours
+                && head.pieces.first().is_none_or(|first| first.part != Part::Type)
+            {
                 return self.rest(range, false);
             }
         } else if only_names && is_cut_off && head.end > head.start {
@@ -61,7 +66,11 @@ impl<'s> Tidy<'_, 's> {
             self.strip(&head, None);
             return self.rest(head.end..range.end, false);
         };
-        let is_typed = |piece: &Piece| piece.end <= declared.start && (!piece.is_macro && piece.part != Part::Call || self.has_parameters(declared.open) && piece.part == Part::Name);
+        let is_typed = |piece: &Piece| {
+            piece.end <= declared.start
+                && (!piece.is_macro && piece.part != Part::Call
+                    || self.has_parameters(declared.open) && piece.part == Part::Name)
+        };
         let is_macro_call = declared.part == Part::Call && declared.is_macro && !head.pieces.iter().any(is_typed);
         let is_alone = head.pieces[0] == declared && matches!(declared.part, Part::Name | Part::Call);
         if (is_macro_call || is_alone) && context != Context::Block && !head.is_typedef {
@@ -69,7 +78,11 @@ impl<'s> Tidy<'_, 's> {
         }
         self.strip(&head, Some(declared));
         let is_function = declared.open < declared.end;
-        if is_function && declared.part == Part::Call && context == Context::Block && !self.has_parameters(declared.open) {
+        if is_function
+            && declared.part == Part::Call
+            && context == Context::Block
+            && !self.has_parameters(declared.open)
+        {
             // The grammar takes `Lock held(mutex)` for a prototype.
             self.arguments(declared.open);
             if self.is_cpp && self.after(declared.open) > declared.open + 1 {
@@ -78,7 +91,8 @@ impl<'s> Tidy<'_, 's> {
             }
         } else if is_function {
             self.parameters(declared.open);
-            self.draft.is_cpp |= declared.part == Part::Call && !declared.is_macro && matches!(context, Context::Class(_));
+            self.draft.is_cpp |=
+                declared.part == Part::Call && !declared.is_macro && matches!(context, Context::Class(_));
         }
         self.rest(head.end..range.end, is_function)
     }
@@ -88,7 +102,11 @@ impl<'s> Tidy<'_, 's> {
         let has_initialisers = self.text(range.start) == ":";
         let stops: &[&str] = if is_function { &[";", "{"] } else { &[";"] };
         let mut stop = self.find(range.clone(), stops);
-        while has_initialisers && stop < range.end && self.text(stop) == "{" && !matches!(self.text(stop - 1), ")" | "}" | "...") {
+        while has_initialisers
+            && stop < range.end
+            && self.text(stop) == "{"
+            && !matches!(self.text(stop - 1), ")" | "}" | "...")
+        {
             stop = self.find(self.after(stop)..range.end, stops);
         }
         if !is_function || has_initialisers {
@@ -132,8 +150,13 @@ impl<'s> Tidy<'_, 's> {
             let last = head.pieces.last().copied();
             let follows_function = last.is_some_and(|last| last.open < last.end && !last.is_macro);
             // The parameters of an old-style definition are declared after its parentheses.
-            if follows_function && head.pieces.len() > 1 && !self.is_cpp && self.token(at).class == Class::Word
-                && !self.token(at).looks_like_macro() && self.keyword(at) != Some(Keyword::Attribute) && self.text(at + 1) != ";"
+            if follows_function
+                && head.pieces[0].part != Part::Call
+                && !self.is_cpp
+                && self.token(at).class == Class::Word
+                && !self.token(at).looks_like_macro()
+                && self.keyword(at) != Some(Keyword::Attribute)
+                && self.text(at + 1) != ";"
             {
                 break;
             }
@@ -146,7 +169,11 @@ impl<'s> Tidy<'_, 's> {
                     head.has_specifier = true;
                     head.is_typedef |= word == "typedef";
                     let has_operand = matches!(word, "noexcept" | "throw" | "explicit");
-                    at = if has_operand { self.after_call(at) } else { at + 1 + usize::from(self.token(at + 1).class == Class::Text) };
+                    at = if has_operand {
+                        self.after_call(at)
+                    } else {
+                        at + 1 + usize::from(self.token(at + 1).class == Class::Text)
+                    };
                     continue;
                 }
                 (_, "&") if follows_function && context != Context::Block => {
@@ -157,8 +184,12 @@ impl<'s> Tidy<'_, 's> {
                 (Some(Keyword::Type), _) => plain(Part::Type, at + 1),
                 (Some(Keyword::Tag), _) => plain(Part::Type, self.tagged(at..range.end, head.is_typedef)),
                 (_, "*" | "&") => plain(Part::Pointer, at + 1),
-                (_, "(") if last.is_some_and(|last| last.open == last.end) && self.is_declarator(at) => self.declarator(at),
-                (_, word) if self.is_name(at) || self.is_cpp && matches!(word, "::" | "~" | "operator") => self.name(at, context),
+                (_, "(") if last.is_some_and(|last| last.open == last.end) && self.is_declarator(at) => {
+                    self.declarator(at)
+                }
+                (_, word) if self.is_name(at) || self.is_cpp && matches!(word, "::" | "~" | "operator") => {
+                    self.name(at, context)
+                }
                 _ => break,
             };
             head.pieces.push(piece);
@@ -179,7 +210,9 @@ impl<'s> Tidy<'_, 's> {
     fn declarator(&mut self, start: usize) -> Piece {
         let (inside, open) = (self.inside(start), self.after(start));
         for at in inside.clone().take_while(|&at| !matches!(self.text(at), "(" | "[")).collect::<Vec<_>>() {
-            if self.is_name(at) && (self.text(at + 1) == "*" || self.is_name(at + 1) && self.token(at).looks_like_macro()) {
+            if self.is_name(at)
+                && (self.text(at + 1) == "*" || self.is_name(at + 1) && self.token(at).looks_like_macro())
+            {
                 self.loosen(at..at + 1);
             }
         }
@@ -194,7 +227,8 @@ impl<'s> Tidy<'_, 's> {
         loop {
             at += usize::from(self.text(at) == "template");
             if self.is_cpp && self.text(at) == "operator" {
-                let is_conversion = self.token(at + 1).class == Class::Word && self.keyword(at + 1) != Some(Keyword::Operator);
+                let is_conversion =
+                    self.token(at + 1).class == Class::Word && self.keyword(at + 1) != Some(Keyword::Operator);
                 part = if is_conversion { Part::Untyped } else { Part::Declarator };
                 at = self.find(self.after(at + 1)..self.code.len(), &["(", ";", ")", "}"]);
                 break;
@@ -239,7 +273,8 @@ impl<'s> Tidy<'_, 's> {
         let has_bases = self.text(at) == ":" && self.token(at + 1).class != Class::Number;
         let open = if has_bases { self.find(at..range.end, &["{", ";"]) } else { at };
         let has_body = open < range.end && self.text(open) == "{" && !is_function;
-        let is_forward = keyword == "class" && self.text(at) == ";" && names.first().is_some_and(|first| first.is_macro);
+        let is_forward =
+            keyword == "class" && self.text(at) == ";" && names.first().is_some_and(|first| first.is_macro);
         if !has_body && !is_forward {
             let Some(&first) = names.first() else { return at };
             if first.part == Part::Call && first.is_macro {
@@ -273,7 +308,8 @@ impl<'s> Tidy<'_, 's> {
         for item in self.listed(open) {
             let mut at = item.start;
             // A macro may stand for any number of enumerators, with their commas.
-            while at < item.end && (self.text(at + 1) == "(" || self.is_name(at + 1) && self.token(at + 1).starts_line) {
+            while at < item.end && (self.text(at + 1) == "(" || self.is_name(at + 1) && self.token(at + 1).starts_line)
+            {
                 self.loosen(at..self.after_call(at));
                 at = self.after_call(at);
             }
@@ -326,8 +362,11 @@ impl<'s> Tidy<'_, 's> {
                 && self.text(piece.open + 1) == "("
                 && self.has_parameters(piece.open + 1);
             let holds_result = || {
-                function.is_some() && !self.text(piece.start).contains("typeof") && self.text(piece.end) != "*"
-                    && self.token(piece.open + 1).class == Class::Word && self.listed(piece.open).len() == 1
+                function.is_some()
+                    && !self.text(piece.start).contains("typeof")
+                    && self.text(piece.end) != "*"
+                    && self.token(piece.open + 1).class == Class::Word
+                    && self.listed(piece.open).len() == 1
             };
             if holds_parameters || Some(piece) == of_type && piece.part == Part::Call && holds_result() {
                 self.loosen(piece.start..piece.open + 1);
@@ -352,10 +391,14 @@ impl<'s> Tidy<'_, 's> {
         match next {
             "{" if call.part == Part::Call && call.open == call.start + 1 && name.text.len() >= stand_in.len() => {
                 let generated = self.generated(call);
+                let arguments = self.inside(call.open);
+                // Of a test's arguments, only the first names something else.
+                let named = if generated.is_test { self.find(arguments.clone(), &[","]) } else { arguments.end };
                 self.draft.generated.insert(name.at.line, generated);
                 self.loosen(head.start..call.start);
                 self.replace(call.start..call.open, Reading::Code, &stand_in);
-                self.loosen_as(self.inside(call.open), Reading::Header);
+                self.loosen_as(arguments.start..named, Reading::Header);
+                self.blank(named..arguments.end);
                 self.loosen(call.end..head.end);
                 self.body(head.end, Context::Block)
             }
@@ -380,11 +423,15 @@ impl<'s> Tidy<'_, 's> {
 
     fn generated(&self, call: Piece) -> Generated {
         let (name, arguments) = (self.text(call.start), self.listed(call.open));
-        let word = |index: usize| arguments.get(index).filter(|argument| argument.len() == 1).map(|argument| self.text(argument.start));
+        let word = |index: usize| {
+            arguments.get(index).filter(|argument| argument.len() == 1).map(|argument| self.text(argument.start))
+        };
         let is_test = name.split('_').any(|part| matches!(part, "TEST" | "SCENARIO"));
         let fixture = word(0).filter(|first| self.is_cpp && !first.starts_with('"')).map(str::to_owned);
         let name = match (word(0), word(1)) {
-            (Some(suite), Some(case)) if is_test && !suite.starts_with('"') => format!("{suite}.{}", case.trim_matches('"')),
+            (Some(suite), Some(case)) if is_test && !suite.starts_with('"') => {
+                format!("{suite}.{}", case.trim_matches('"'))
+            }
             (Some(first), _) if !self.has_parameters(call.open) => format!("{name}({})", first.trim_matches('"')),
             _ => name.to_owned(),
         };

@@ -23,7 +23,8 @@ pub fn key(path: &str) -> String {
 
 pub fn is_header(path: &str) -> bool {
     let patterns = || super::CPP_HEADERS.iter().chain(&["*.h"]);
-    path.rsplit_once('.').is_some_and(|(_, extension)| patterns().any(|pattern| pattern[2..].eq_ignore_ascii_case(extension)))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| patterns().any(|pattern| pattern[2..].eq_ignore_ascii_case(extension)))
 }
 
 /// Whether a specifier, which starts with its quote or bracket, is that of an include.
@@ -35,11 +36,16 @@ pub fn is_include(specifier: &str) -> bool {
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
     let (directory, wanted) = (from.directory(), &specifier[1..]);
     r.memo_value(Key::Text("c include", directory, specifier), || {
-        let at = |directory: &str| r.source_at(&paths::follow(directory, wanted)?).filter(|file| Dialect::of_facts(file.facts).family() == "c");
+        let at = |directory: &str| {
+            r.source_at(&paths::follow(directory, wanted)?).filter(|file| Dialect::of_facts(file.facts).family() == "c")
+        };
         let beside = specifier.starts_with('"').then(|| at(directory)).flatten();
         // `<time.h>` is not the `time.h` that happens to lie beside the file.
         let is_plain = specifier.starts_with('<') && !wanted.contains('/');
-        let above = || paths::ancestors(directory).find_map(|root| at(&paths::join(root, "include")).or_else(|| at(root).filter(|_| !is_plain)));
+        let above = || {
+            paths::ancestors(directory)
+                .find_map(|root| at(&paths::join(root, "include")).or_else(|| at(root).filter(|_| !is_plain)))
+        };
         beside.or_else(above).map_or_else(|| by_suffix(r, directory, wanted), as_value)
     })
 }
@@ -47,7 +53,8 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
 fn by_suffix<'a>(r: &Resolver<'a>, directory: &str, wanted: &str) -> Value<'a> {
     let text = |value: &Value<'a>| if let Value::Text(path) = *value { path } else { "" };
     let headers = r.memo_values(Key::Text("c headers", "", ""), || {
-        let mut headers: Vec<_> = r.files.under("").into_iter().map(|id| r.files.path(id)).filter(|path| is_header(path)).collect();
+        let mut headers: Vec<_> =
+            r.files.under("").into_iter().map(|id| r.files.path(id)).filter(|path| is_header(path)).collect();
         headers.sort_by_cached_key(|path| paths::file_name(path));
         headers.into_iter().map(Value::Text).collect()
     });
@@ -69,13 +76,32 @@ fn by_suffix<'a>(r: &Resolver<'a>, directory: &str, wanted: &str) -> Value<'a> {
     }
 }
 
+/// Each include with its line.
+fn specifiers<'a>(file: &'a Source<'a>) -> impl Iterator<Item = (u32, &'a str)> {
+    let modules = file.facts.imports_named(NameId::NONE).filter_map(|import| match file.facts.expr(import.target) {
+        Expr::Module { specifier } => Some((import.start_line.get(), file.facts.name(specifier))),
+        _ => None,
+    });
+    modules.filter(|(_, specifier)| is_include(specifier))
+}
+
 fn direct<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> &'a [Value<'a>] {
     r.memo_values(Key::Symbol("c includes", file.def(SymbolId::NONE)), || {
-        let specifiers = file.facts.imports_named(NameId::NONE).filter_map(|import| match file.facts.expr(import.target) {
-            Expr::Module { specifier } => Some(file.facts.name(specifier)).filter(|specifier| is_include(specifier)),
+        specifiers(file).map(|(_, specifier)| find(r, file, specifier)).collect()
+    })
+}
+
+/// The headers that are included below a line, each with the line that does it.
+pub fn after_line<'a>(
+    r: &Resolver<'a>,
+    file: &'a Source<'a>,
+    line: u32,
+) -> impl Iterator<Item = (u32, &'a Source<'a>)> {
+    specifiers(file).filter(move |&(own, _)| own > line).filter_map(move |(own, specifier)| {
+        match find(r, file, specifier) {
+            Value::Module(Module::Scope(header)) => Some((own, header.file)),
             _ => None,
-        });
-        specifiers.map(|specifier| find(r, file, specifier)).collect()
+        }
     })
 }
 
@@ -109,11 +135,18 @@ pub fn includes_directly<'a>(r: &Resolver<'a>, from: &'a Source<'a>, header: &'a
 }
 
 pub fn sees<'a>(r: &Resolver<'a>, from: &'a Source<'a>, other: &'a Source<'a>) -> bool {
-    from == other || includes_directly(r, from, other) || closure(r, from).binary_search_by_key(&other.id.map(|id| id.0), order).is_ok()
+    from == other
+        || includes_directly(r, from, other)
+        || closure(r, from).binary_search_by_key(&other.id.map(|id| id.0), order).is_ok()
 }
 
 /// The files of the family that are posted under a name, unless they are too many to be loaded.
-pub fn few_posted<'a>(r: &Resolver<'a>, posting: Posting, name: &str, from: &'a Source<'a>) -> Option<impl Iterator<Item = &'a Source<'a>> + Clone + use<'a>> {
+pub fn few_posted<'a>(
+    r: &Resolver<'a>,
+    posting: Posting,
+    name: &str,
+    from: &'a Source<'a>,
+) -> Option<impl Iterator<Item = &'a Source<'a>> + Clone + use<'a>> {
     let what = if posting == Posting::Key { "c keyed" } else { "c defining" };
     let files = r.memo_values(Key::Text(what, r.text(name), ""), || {
         let posted = r.files.posted(posting, name);
@@ -142,7 +175,11 @@ pub fn includer<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source
         let mut candidates = r.files.posted(Posting::Key, &key(file.path));
         candidates.sort_by_cached_key(|&id| std::cmp::Reverse(paths::nearness(file.path, r.files.path(id))));
         let mut candidates = candidates.into_iter().take(MAX_POSTED).filter_map(|id| r.source(id));
-        candidates.find(|other| includes_directly(r, other, file) && !sees(r, file, other)).map(as_value).into_iter().collect()
+        candidates
+            .find(|other| includes_directly(r, other, file) && !sees(r, file, other))
+            .map(as_value)
+            .into_iter()
+            .collect()
     });
     as_sources(found).next()
 }

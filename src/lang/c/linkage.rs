@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::functions::signature;
-use super::{includes, members, names};
+use super::{includes, macros, members, names};
 use crate::facts::{Flags, Posting, ScopeKind, Space, SymbolKind, Visibility};
 use crate::lang::namespaces;
 use crate::resolve::*;
@@ -44,7 +44,9 @@ fn is_alike<'a>(one: Def<'a>, other: Def<'a>) -> bool {
 
 /// The definitions that are nearest to `from`. An included header is nearer than any other file.
 fn nearest<'a>(r: &Resolver<'a>, defs: &[Def<'a>], from: &'a Source<'a>) -> Vec<Def<'a>> {
-    let rank = |def: &Def<'a>| (def.file == from, includes::includes_directly(r, from, def.file), paths::nearness(from.path, def.file.path));
+    let rank = |def: &Def<'a>| {
+        (def.file == from, includes::includes_directly(r, from, def.file), paths::nearness(from.path, def.file.path))
+    };
     let best = defs.iter().map(rank).max();
     defs.iter().copied().filter(|def| Some(rank(def)) == best).collect()
 }
@@ -80,6 +82,34 @@ pub fn choose<'a>(r: &Resolver<'a>, mut defs: Vec<Def<'a>>, query: Query<'a>) ->
     r.symbols(overloads(r, vec![defs[0].into()], query.from))
 }
 
+/// The definition that last precedes a use, where the using file defines a name that is a macro in some place.
+pub fn in_force<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Option<Def<'a>> {
+    let (file, line) = (site.file, site.within?.symbol().end_line.get());
+    let first = found
+        .hits()
+        .first()
+        .map(|hit| hit.def)
+        .filter(|def| def.file == file && def.place().kind() == ScopeKind::File)?;
+    if first.kind() != SymbolKind::Macro && first.kind() != SymbolKind::TypeAlias {
+        return None;
+    }
+    let is_rival = |def: &Def<'a>| {
+        def.kind() == SymbolKind::Macro && names::takes_arguments(*def) == names::takes_arguments(first)
+            || *def == first
+    };
+    let own = file.defs_named(first.name()).filter(is_rival).map(|def| (def.symbol().name_line.get(), def));
+    let later = includes::after_line(r, file, first.symbol().name_line.get());
+    let included =
+        later.flat_map(|(line, header)| header.defs_named(first.name()).filter(is_rival).map(move |def| (line, def)));
+    // Without an `#undef`, a header only offers a default.
+    let replaces =
+        |(_, def): &(u32, Def<'a>)| def.file.facts.values_of(macros::UNDEFINES).any(|name| name == def.name());
+    own.chain(included.filter(replaces))
+        .filter(|&(defined, _)| defined <= line)
+        .max_by_key(|&(defined, _)| defined)
+        .map(|(_, def)| def)
+}
+
 /// The declarations by which calls are judged. A prototype has the default arguments, so it stands
 /// for its definition, unless there are several of those and one is nearest.
 pub fn overloads<'a>(r: &Resolver<'a>, mut hits: Vec<Hit<'a>>, from: &'a Source<'a>) -> Vec<Hit<'a>> {
@@ -110,10 +140,16 @@ pub fn overloads<'a>(r: &Resolver<'a>, mut hits: Vec<Hit<'a>>, from: &'a Source<
 pub fn completed<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
     let all = r.memo_defs(Key::Text("c complete types", path, query.name), || {
         let defining = r.posted(Posting::Key, &complete_key(query.name), query.from);
-        let defs = defining.flat_map(|file| file.defs_named(query.name)).filter(|def| namespaces::at(def.place()) == Some(path));
+        let defs = defining
+            .flat_map(|file| file.defs_named(query.name))
+            .filter(|def| namespaces::at(def.place()) == Some(path));
         defs.filter(|def| def.kind().is_nominal() && def.symbol().is_listed()).collect()
     });
-    let all: Vec<_> = all.filter(|def| def.symbol().visibility != Visibility::Private).collect();
+    let mut all: Vec<_> = all.filter(|def| def.symbol().visibility != Visibility::Private).collect();
+    if !is_one_file(&all) && all.iter().any(|def| includes::is_header(def.file.path)) {
+        r.infer();
+        all.retain(|def| includes::is_header(def.file.path));
+    }
     let near = nearest(r, &all, query.from);
     match near.first() {
         Some(&first) if is_one_file(&near) => {
@@ -140,22 +176,42 @@ pub fn only_external<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
 }
 
 /// The declarations of a function or a variable of a namespace that other files can link to.
-fn externals<'a>(r: &Resolver<'a>, path: &'a str, name: &'a str, from: &'a Source<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
+fn externals<'a>(
+    r: &Resolver<'a>,
+    path: &'a str,
+    name: &'a str,
+    from: &'a Source<'a>,
+) -> impl Iterator<Item = Def<'a>> + Clone {
     r.memo_defs(Key::Text("c externals", path, name), move || {
         let mut defs = namespaces::definitions(r, path, name, from);
-        defs.retain(|def| def.symbol().visibility != Visibility::Private && def.kind() != SymbolKind::Variant && (def.kind().is_callable() || def.kind().is_data()));
+        defs.retain(|def| {
+            def.symbol().visibility != Visibility::Private
+                && def.kind() != SymbolKind::Variant
+                && (def.kind().is_callable() || def.kind().is_data())
+        });
         if !path.is_empty() {
             let owner = path.rsplit('.').next().unwrap_or(path);
-            defs.extend(out_of_line(r, owner, name, from).filter(|&def| def.parent().and_then(|owner| members::namespace_of(r, owner)) == Some(path)));
+            defs.extend(
+                out_of_line(r, owner, name, from)
+                    .filter(|&def| def.parent().and_then(|owner| members::namespace_of(r, owner)) == Some(path)),
+            );
         }
         defs
     })
 }
 
 /// The definitions that are written `owner::name`.
-pub fn out_of_line<'a, 'r>(r: &'r Resolver<'a>, owner: &'a str, name: &'a str, from: &'a Source<'a>) -> impl Iterator<Item = Def<'a>> + use<'a, 'r> {
+pub fn out_of_line<'a, 'r>(
+    r: &'r Resolver<'a>,
+    owner: &'a str,
+    name: &'a str,
+    from: &'a Source<'a>,
+) -> impl Iterator<Item = Def<'a>> + use<'a, 'r> {
     let defs = r.posted(Posting::Key, &member_key(owner, name), from).flat_map(move |file| file.defs_named(name));
-    defs.filter(move |def| def.symbol().is_listed() && def.parent().is_some_and(|parent| parent.kind() == SymbolKind::Extension && parent.name() == owner))
+    defs.filter(move |def| {
+        def.symbol().is_listed()
+            && def.parent().is_some_and(|parent| parent.kind() == SymbolKind::Extension && parent.name() == owner)
+    })
 }
 
 /// The class whose member this is, wherever it is defined.
@@ -178,18 +234,23 @@ pub fn variants<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         return vec![def];
     }
     let mut all = match def.kind() {
-        SymbolKind::Macro | SymbolKind::Variant => namesakes(def, def.place()).filter(|other| other.kind() == def.kind()).collect(),
+        SymbolKind::Macro | SymbolKind::Variant => {
+            namesakes(def, def.place()).filter(|other| other.kind() == def.kind()).collect()
+        }
         kind if kind.is_type() => tag_and_typedefs(r, def),
         _ => {
             let candidates = declarations(r, def);
-            let twins: Vec<_> = candidates.iter().copied().filter(|&other| has_same_signature(r, def, other, &candidates)).collect();
+            let twins: Vec<_> =
+                candidates.iter().copied().filter(|&other| has_same_signature(r, def, other, &candidates)).collect();
             of_one_program(r, def, twins)
         }
     };
     if !all.contains(&def) {
         all.push(def);
     }
-    if !def.kind().is_type() {
+    if def.kind() == SymbolKind::Macro {
+        all.sort_by_key(|&other| other != def);
+    } else if !def.kind().is_type() {
         all.sort_by_key(|other| Reverse(has_body(&def) && other.file == def.file));
     }
     all
@@ -200,12 +261,19 @@ fn tag_and_typedefs<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         Value::Object(tag, _) if tag.name() == alias.name() && tag.symbol().is_listed() => Some(tag),
         _ => None,
     };
-    let has_tag = def.kind() == SymbolKind::TypeAlias && def.file.facts.is_posted(Posting::Key, &typedef_key(def.name()));
+    let has_tag =
+        def.kind() == SymbolKind::TypeAlias && def.file.facts.is_posted(Posting::Key, &typedef_key(def.name()));
     let main = has_tag.then(|| tag_of(def)).flatten().unwrap_or(def);
-    let mut all: Vec<_> = namesakes(main, main.place()).filter(|other| other.kind().is_nominal() == main.kind().is_nominal()).collect();
+    let mut all: Vec<_> =
+        namesakes(main, main.place()).filter(|other| other.kind().is_nominal() == main.kind().is_nominal()).collect();
     if main.kind().is_nominal() {
-        let aliases = r.posted(Posting::Key, &typedef_key(def.name()), def.file).flat_map(|file| file.defs_named(def.name()));
-        let aliases: Vec<_> = aliases.filter(|&alias| alias.kind() == SymbolKind::TypeAlias && tag_of(alias).is_some_and(|tag| all.contains(&tag))).collect();
+        let aliases =
+            r.posted(Posting::Key, &typedef_key(def.name()), def.file).flat_map(|file| file.defs_named(def.name()));
+        let aliases: Vec<_> = aliases
+            .filter(|&alias| {
+                alias.kind() == SymbolKind::TypeAlias && tag_of(alias).is_some_and(|tag| all.contains(&tag))
+            })
+            .collect();
         all.extend(aliases);
     }
     all
@@ -220,7 +288,9 @@ fn declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         let outside = outside.filter(|&other| is_alike(def, other) && class_of(r, other) == Some(class));
         return class.members().into_iter().flat_map(|members| namesakes(def, members)).chain(outside).collect();
     }
-    let Some(path) = namespaces::at(place).or_else(|| members::namespace_of(r, place.owner()?)) else { return vec![def] };
+    let Some(path) = namespaces::at(place).or_else(|| members::namespace_of(r, place.owner()?)) else {
+        return vec![def];
+    };
     let is_linked = def.symbol().visibility != Visibility::Private && name != "main";
     let mut all: Vec<_> = match is_linked {
         true => externals(r, path, name, def.file).collect(),
@@ -234,10 +304,13 @@ fn declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
 fn has_same_signature<'a>(r: &Resolver<'a>, one: Def<'a>, other: Def<'a>, overloads: &[Def<'a>]) -> bool {
     let is_spelled_alike = |one: Def<'a>, other: Def<'a>| match (signature(one), signature(other)) {
         (Some(mine), Some(theirs)) => mine == theirs,
-        _ => one.parameters().len() == other.parameters().len() || !overloads.iter().any(|&def| names::is_cpp(def.file)),
+        _ => {
+            one.parameters().len() == other.parameters().len() || !overloads.iter().any(|&def| names::is_cpp(def.file))
+        }
     };
     // A prototype and its definition may spell a type in different ways.
-    let is_single = |def: Def<'a>| !overloads.iter().any(|&twin| has_body(&twin) != has_body(&def) && is_spelled_alike(def, twin));
+    let is_single =
+        |def: Def<'a>| !overloads.iter().any(|&twin| has_body(&twin) != has_body(&def) && is_spelled_alike(def, twin));
     let could_pair = |one: Def<'a>, other: Def<'a>| {
         has_body(&one) != has_body(&other)
             && one.parameters().len() == other.parameters().len()
@@ -245,9 +318,14 @@ fn has_same_signature<'a>(r: &Resolver<'a>, one: Def<'a>, other: Def<'a>, overlo
             && is_single(one)
             && is_single(other)
     };
-    let is_only_match = || overloads.iter().all(|&third| third == one || third == other || !could_pair(one, third) && !could_pair(third, other));
+    let is_only_match = || {
+        overloads
+            .iter()
+            .all(|&third| third == one || third == other || !could_pair(one, third) && !could_pair(third, other))
+    };
     let is_member = one.place().kind() == ScopeKind::Members && other.place().kind() == ScopeKind::Members;
-    is_spelled_alike(one, other) || could_pair(one, other) && (is_member && is_only_match() || r.same_parameters(one.into(), other.into()))
+    is_spelled_alike(one, other)
+        || could_pair(one, other) && (is_member && is_only_match() || r.same_parameters(one.into(), other.into()))
 }
 
 /// Those of `twins` that belong with `def`, where more than one file has a body.
@@ -260,8 +338,14 @@ fn of_one_program<'a>(r: &Resolver<'a>, def: Def<'a>, mut twins: Vec<Def<'a>>) -
         twins.retain(|twin| twin.file == def.file);
         return twins;
     }
-    let prototypes: Vec<_> = twins.iter().filter(|twin| !has_body(twin) && includes::is_header(twin.file.path)).map(|twin| twin.file).collect();
-    let anchor_of_body = |body: &Def<'a>| prototypes.iter().copied().find(|header| includes::sees(r, body.file, header)).unwrap_or(body.file);
+    let prototypes: Vec<_> = twins
+        .iter()
+        .filter(|twin| !has_body(twin) && includes::is_header(twin.file.path))
+        .map(|twin| twin.file)
+        .collect();
+    let anchor_of_body = |body: &Def<'a>| {
+        prototypes.iter().copied().find(|header| includes::sees(r, body.file, header)).unwrap_or(body.file)
+    };
     let anchors: Vec<_> = bodies.iter().map(anchor_of_body).collect();
     let anchor = |twin: Def<'a>| {
         let near = nearest(r, &bodies, twin.file);

@@ -11,6 +11,9 @@ use crate::facts::{Expr, Extent, Position, Posting, Role, ScopeId, SymbolKind};
 /// Files in which a macro opens a namespace, so that what seems to be global is not.
 pub const OPENS_NAMESPACE: &str = "c:namespace macro";
 
+/// The setting that lists the names after `#undef`.
+pub const UNDEFINES: &str = "undefines";
+
 fn text_of<'s>(source: &'s str, tokens: &[Token<'s>]) -> &'s str {
     tokens.first().zip(tokens.last()).map_or("", |(first, last)| &source[first.start..last.end()])
 }
@@ -19,10 +22,15 @@ impl Extract<'_> {
     pub(super) fn directives(&mut self, source: &str, directives: &Directives<'_, '_>) {
         for line in &directives.includes {
             let specifier = text_of(source, &line[2..]);
-            let Some(path) = specifier.strip_prefix(['"', '<']).and_then(|rest| rest.split(['"', '>']).next()) else { continue };
+            let Some(path) = specifier.strip_prefix(['"', '<']).and_then(|rest| rest.split(['"', '>']).next()) else {
+                continue;
+            };
             self.facts.post(Posting::Key, &includes::key(path));
             let target = self.facts.module(&specifier[..=path.len()]);
             self.facts.import(ScopeId::FILE, "", target, (line[0].at.line, line[0].at.line));
+        }
+        for name in &directives.undefined {
+            self.facts.setting(UNDEFINES, name);
         }
         for line in &directives.macros {
             self.define_macro(source, line);
@@ -32,7 +40,8 @@ impl Extract<'_> {
     fn define_macro(&mut self, source: &str, line: &[Token<'_>]) {
         let (name, rest) = (line[2], &line[3..]);
         let takes_arguments = rest.first().is_some_and(|open| open.text == "(" && open.start == name.end());
-        let header_len = rest.iter().position(|token| token.text == ")").filter(|_| takes_arguments).map_or(0, |close| close + 1);
+        let header_len =
+            rest.iter().position(|token| token.text == ")").filter(|_| takes_arguments).map_or(0, |close| close + 1);
         let (parameters, body) = rest.split_at(header_len);
         let extent = Extent {
             name: name.at,
@@ -97,7 +106,9 @@ impl Extract<'_> {
 
     /// Reads, in the current scope, the loose names that precede `end`, or all that are left.
     pub(super) fn loose_names_before(&mut self, end: Option<Position>) {
-        let precedes = |loose: &&Loose<'_>| end.is_none_or(|end| (loose.token.at.line, loose.token.at.column) < (end.line, end.column));
+        let precedes = |loose: &&Loose<'_>| {
+            end.is_none_or(|end| (loose.token.at.line, loose.token.at.column) < (end.line, end.column))
+        };
         let (draft, mut previous) = (self.draft, ExprId::UNKNOWN);
         while let Some(loose) = draft.loose.get(self.next_loose).filter(precedes) {
             self.next_loose += 1;
@@ -137,7 +148,8 @@ impl Extract<'_> {
         if reading == Reading::Header && space == Space::Type {
             self.facts.declare(token.text, ExprId::UNKNOWN, ExprId::UNKNOWN);
         }
-        if reading == Reading::Code && token.text.contains("NAMESPACE") && token.text.contains("BEGIN") && !self.in_body {
+        if reading == Reading::Code && token.text.contains("NAMESPACE") && token.text.contains("BEGIN") && !self.in_body
+        {
             self.facts.post(Posting::Key, OPENS_NAMESPACE);
         }
         self.refer_to_token(token, expr, role);
@@ -150,7 +162,8 @@ impl Extract<'_> {
         let hashes = &self.draft.hashes;
         let rest = &hashes[hashes.partition_point(|&(line, _)| line < extent.start_line)..];
         for &(line, hash) in rest.iter().take_while(|&&(line, _)| line <= extent.end_line) {
-            let is_in_header = line <= extent.signature_end_line && extent.signature_end_line < extent.end_line || body.is_none();
+            let is_in_header =
+                line <= extent.signature_end_line && extent.signature_end_line < extent.end_line || body.is_none();
             let mixed = if is_in_header { &mut extent.signature_hash } else { &mut extent.body_hash };
             *mixed = mixed.rotate_left(5) ^ hash;
         }

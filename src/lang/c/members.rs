@@ -37,7 +37,9 @@ pub fn classes_around<'a>(r: &Resolver<'a>, owner: Def<'a>, path: &mut &'a str) 
         return Vec::new();
     }
     let own @ Value::Object(class, _) = r.this(owner) else { return vec![Value::Unknown] };
-    let outer = std::iter::successors(linkage::class_of(r, class), |&inner| linkage::class_of(r, inner).filter(|&outer| outer != inner));
+    let outer = std::iter::successors(linkage::class_of(r, class), |&inner| {
+        linkage::class_of(r, inner).filter(|&outer| outer != inner)
+    });
     let outer: Vec<_> = outer.take(crate::lang::syntax::MAX_DEPTH).collect();
     if !owner.is(Flags::HIDDEN) {
         *path = namespaces::around(outer.last().unwrap_or(&class).place());
@@ -55,13 +57,20 @@ pub fn as_seen_from<'a>(r: &Resolver<'a>, object: Value<'a>, place: Place<'a>) -
 pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
     let object = plain(r.instance_or_same(receiver));
     let ancestors = r.ancestors_of(object);
-    if ancestors.is_empty() || pointee(object).is_some() || matches!(object, Value::Foreign(Foreign { is_instance: false, .. })) {
+    if ancestors.is_empty()
+        || pointee(object).is_some()
+        || matches!(object, Value::Foreign(Foreign { is_instance: false, .. }))
+    {
         return Lookup::Unknown;
     }
     let mut otherwise = Lookup::Missing;
     for ancestor in ancestors {
         let Value::Object(class, arguments) = ancestor else {
-            otherwise = if ancestor == Value::Unknown { Lookup::Unknown } else { otherwise.or_else(|| foreign(r, ancestor, query)) };
+            otherwise = if ancestor == Value::Unknown {
+                Lookup::Unknown
+            } else {
+                otherwise.or_else(|| foreign(r, ancestor, query))
+            };
             continue;
         };
         let found = own_member(r, ancestor, class, receiver, query);
@@ -86,12 +95,28 @@ fn foreign<'a>(r: &Resolver<'a>, owner: Value<'a>, query: Query<'a>) -> Lookup<'
     }
 }
 
-fn own_member<'a>(r: &Resolver<'a>, object: Value<'a>, class: Def<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
-    if class.name() == query.name && !class.in_prelude() && names::is_cpp(class.file) && names::accepts(query.space, class) {
-        return r.own_member(object, receiver, query).hits().iter().find(|hit| hit.def.kind().is_data()).map_or_else(|| r.symbols([class.into()]), |&field| r.symbols([field]));
+fn own_member<'a>(
+    r: &Resolver<'a>,
+    object: Value<'a>,
+    class: Def<'a>,
+    receiver: Value<'a>,
+    query: Query<'a>,
+) -> Lookup<'a> {
+    if class.name() == query.name
+        && !class.in_prelude()
+        && names::is_cpp(class.file)
+        && names::accepts(query.space, class)
+    {
+        return r
+            .own_member(object, receiver, query)
+            .hits()
+            .iter()
+            .find(|hit| hit.def.kind().is_data())
+            .map_or_else(|| r.symbols([class.into()]), |&field| r.symbols([field]));
     }
     if class.kind() == SymbolKind::Enum && class.members().is_none() {
-        let enumerators = class.file.defs_named(query.name).filter(|def| r.value(def.file, def.symbol().value) == object);
+        let enumerators =
+            class.file.defs_named(query.name).filter(|def| r.value(def.file, def.symbol().value) == object);
         return r.symbols(enumerators.filter(|def| def.kind() == SymbolKind::Variant).map(Hit::from));
     }
     let found = r.own_member(object, receiver, query);
@@ -103,14 +128,22 @@ fn own_member<'a>(r: &Resolver<'a>, object: Value<'a>, class: Def<'a>, receiver:
     match hits.first() {
         None if !found.hits().is_empty() => {
             let nested = linkage::out_of_line(r, class.name(), query.name, class.file);
-            r.symbols(nested.filter(|&def| def.kind().is_nominal() && linkage::class_of(r, def) == Some(class)).take(1).map(Hit::from))
+            r.symbols(
+                nested
+                    .filter(|&def| def.kind().is_nominal() && linkage::class_of(r, def) == Some(class))
+                    .take(1)
+                    .map(Hit::from),
+            )
         }
         None => found,
         Some(first) if first.def.kind().is_callable() => {
             let facts = class.file.facts;
             let imports = facts.find_name(query.name).into_iter().flat_map(|name| facts.imports_named(name));
-            let used = imports.filter(|import| import.scope == class.symbol().members).flat_map(|import| r.imported(class.file, import, query.space).hits());
-            let used: Vec<_> = used.filter(|used| hits.iter().all(|own| signature(own.def) != signature(used.def))).collect();
+            let used = imports
+                .filter(|import| import.scope == class.symbol().members)
+                .flat_map(|import| r.imported(class.file, import, query.space).hits());
+            let used: Vec<_> =
+                used.filter(|used| hits.iter().all(|own| signature(own.def) != signature(used.def))).collect();
             hits.extend(used);
             r.symbols(by_constness(&hits, is_constant(receiver)))
         }
@@ -120,15 +153,19 @@ fn own_member<'a>(r: &Resolver<'a>, object: Value<'a>, class: Def<'a>, receiver:
 
 /// Of two members that differ only in `const`, the one for this receiver.
 fn by_constness<'a>(hits: &[Hit<'a>], is_constant: bool) -> impl Iterator<Item = Hit<'a>> {
-    let parameters = |hit: &Hit<'a>| signature(hit.def).and_then(|text| text.rsplit_once(')')).map(|(parameters, _)| parameters);
+    let parameters =
+        |hit: &Hit<'a>| signature(hit.def).and_then(|text| text.rsplit_once(')')).map(|(parameters, _)| parameters);
     let fits = move |hit: &Hit<'a>| is_const(hit.def) == is_constant;
-    hits.iter().copied().filter(move |hit| fits(hit) || !hits.iter().any(|twin| fits(twin) && parameters(twin) == parameters(hit)))
+    hits.iter()
+        .copied()
+        .filter(move |hit| fits(hit) || !hits.iter().any(|twin| fits(twin) && parameters(twin) == parameters(hit)))
 }
 
 /// The only field of this name, for a C receiver whose type a macro hides.
 pub fn only_field<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> {
     let files = includes::few_posted(r, Posting::Defines, query.name, query.from)?;
-    let fields: Vec<_> = files.flat_map(|file| file.defs_named(query.name)).filter(|def| def.kind() == SymbolKind::Field).collect();
+    let fields: Vec<_> =
+        files.flat_map(|file| file.defs_named(query.name)).filter(|def| def.kind() == SymbolKind::Field).collect();
     let &[field] = &fields[..] else { return None };
     includes::sees(r, query.from, field.file).then(|| {
         r.infer();
@@ -141,7 +178,9 @@ pub fn arrow<'a>(r: &Resolver<'a>, mut value: Value<'a>, from: &'a Source<'a>) -
     for _ in 0..MAX_ARROWS {
         match (pointee(value), plain(value)) {
             (Some(target), _) => return target,
-            (_, foreign @ Value::Foreign(Foreign { is_instance: true, .. })) if !foreign.may_hold_our_types() => return foreign,
+            (_, foreign @ Value::Foreign(Foreign { is_instance: true, .. })) if !foreign.may_hold_our_types() => {
+                return foreign;
+            }
             _ => value = r.call_member(value, "operator->", Arguments::none(from)),
         }
     }
@@ -151,7 +190,9 @@ pub fn arrow<'a>(r: &Resolver<'a>, mut value: Value<'a>, from: &'a Source<'a>) -
 /// The field at this position of an aggregate.
 pub fn nth_field<'a>(r: &Resolver<'a>, whole: Value<'a>, index: usize, from: &'a Source<'a>) -> Value<'a> {
     let Value::Object(class, _) = plain(whole) else { return Value::Unknown };
-    let fields = r.memo_defs(Key::Symbol("c fields", class), || class.member_defs().filter(|def| def.kind() == SymbolKind::Field && !def.is(Flags::STATIC)).collect());
+    let fields = r.memo_defs(Key::Symbol("c fields", class), || {
+        class.member_defs().filter(|def| def.kind() == SymbolKind::Field && !def.is(Flags::STATIC)).collect()
+    });
     let query = |field: Def<'a>| Query { name: field.name(), space: Space::Value, from };
     fields.clone().nth(index).map_or(Value::Unknown, |field| r.value_of(r.member(whole, query(field))))
 }
@@ -166,7 +207,10 @@ fn declaration<'a>(r: &Resolver<'a>, method: Def<'a>) -> Option<(Def<'a>, Def<'a
 fn counterparts<'a>(class: Def<'a>, method: Def<'a>) -> impl Iterator<Item = Def<'a>> {
     let name = if method.name().starts_with('~') { format!("~{}", class.name()) } else { method.name().to_owned() };
     class.file.defs_named(&name).filter(move |other| {
-        other.kind() == SymbolKind::Method && other.place().kind() == ScopeKind::Members && other.parent() == Some(class) && is_const(*other) == is_const(method)
+        other.kind() == SymbolKind::Method
+            && other.place().kind() == ScopeKind::Members
+            && other.parent() == Some(class)
+            && is_const(*other) == is_const(method)
     })
 }
 
@@ -178,11 +222,14 @@ pub fn overridden<'a>(r: &Resolver<'a>, method: Def<'a>) -> Vec<Def<'a>> {
         let bindings = r.slice(&r.bind(base, arguments));
         let all: Vec<_> = counterparts(base, method).collect();
         let is_spelled_alike = |other: &Def<'a>| signature(*other) == signature(method);
-        let has_same_types = |other: &Def<'a>| !all.iter().any(is_spelled_alike) && r.same_parameters(method.into(), Hit { bindings, ..Hit::from(*other) });
+        let has_same_types = |other: &Def<'a>| {
+            !all.iter().any(is_spelled_alike) && r.same_parameters(method.into(), Hit { bindings, ..Hit::from(*other) })
+        };
         found.extend(all.iter().filter(|other| is_spelled_alike(other) || has_same_types(other)));
     }
     // A method is virtual if one further up is.
-    let last_virtual = found.iter().rposition(|&other: &Def<'a>| is_marked(other, VIRTUAL) || other.is(Flags::OVERRIDE));
+    let last_virtual =
+        found.iter().rposition(|&other: &Def<'a>| is_marked(other, VIRTUAL) || other.is(Flags::OVERRIDE));
     found.truncate(last_virtual.map_or(0, |last| last + 1));
     found
 }

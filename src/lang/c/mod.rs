@@ -4,6 +4,7 @@
 //! grammars cannot read (see [`draft`]), and parsed once.
 
 mod conversions;
+mod declarations;
 mod definitions;
 mod directives;
 mod draft;
@@ -15,6 +16,7 @@ mod linkage;
 mod macros;
 mod members;
 mod names;
+mod quirks;
 mod rules;
 mod statements;
 #[cfg(test)]
@@ -35,7 +37,9 @@ const fn reader(language: &'static str, patterns: &'static [&'static str], read:
 pub const READERS: &[Reader] = &[
     reader("c", &["*.c"], |source, facts| read(source, facts, false, Visibility::Internal)),
     reader("c", &["*.h"], |source, facts| read(source, facts, false, Visibility::Public)),
-    reader("cpp", &["*.cc", "*.cpp", "*.cxx", "*.c++"], |source, facts| read(source, facts, true, Visibility::Internal)),
+    reader("cpp", &["*.cc", "*.cpp", "*.cxx", "*.c++"], |source, facts| {
+        read(source, facts, true, Visibility::Internal)
+    }),
     reader("cpp", CPP_HEADERS, |source, facts| read(source, facts, true, Visibility::Public)),
 ];
 

@@ -47,7 +47,9 @@ fn can_mean<'a>(query: Query<'a>, def: Def<'a>) -> bool {
 
 /// The namespace and those around it, ending with the global one.
 fn outwards(path: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| path.rsplit_once('.').map_or("", |(outer, _)| outer)))
+    std::iter::successors(Some(path), |path| {
+        (!path.is_empty()).then(|| path.rsplit_once('.').map_or("", |(outer, _)| outer))
+    })
 }
 
 pub fn unqualified<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -60,20 +62,21 @@ pub fn unqualified<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> 
         let found = match (place.kind(), place.owner()) {
             (ScopeKind::Members, Some(owner)) if is_cpp(place.file) => {
                 let classes = members::classes_around(r, owner, &mut path);
-                let in_classes = classes.into_iter().map(|object| match r.member(members::as_seen_from(r, object, start), query) {
-                    found @ Lookup::Symbols(_) => found,
-                    other => {
-                        has_unseen_base |= other != Lookup::Missing && !owner.is(Flags::HIDDEN);
-                        Lookup::Missing
-                    }
-                });
+                let in_classes =
+                    classes.into_iter().map(|object| match r.member(members::as_seen_from(r, object, start), query) {
+                        found @ Lookup::Symbols(_) => found,
+                        other => {
+                            has_unseen_base |= other != Lookup::Missing && !owner.is(Flags::HIDDEN);
+                            Lookup::Missing
+                        }
+                    });
                 Lookup::first(in_classes)
             }
             (ScopeKind::Members, _) => Lookup::Missing,
             _ => match r.named_in(place, query) {
-                Lookup::Symbols(hits) if hits.iter().any(|hit| hit.def.kind().is_type()) => {
-                    r.symbols(hits.iter().copied().filter(|hit| can_mean(query, hit.def) && !linkage::is_promise(hit.def)))
-                }
+                Lookup::Symbols(hits) if hits.iter().any(|hit| hit.def.kind().is_type()) => r.symbols(
+                    hits.iter().copied().filter(|hit| can_mean(query, hit.def) && !linkage::is_promise(hit.def)),
+                ),
                 other => other,
             },
         };
@@ -96,7 +99,13 @@ pub fn unqualified<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> 
 }
 
 /// A name that nothing declares as far as the includes were followed.
-fn not_included<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>, has_unseen_base: bool, look: impl Fn(&'a Source<'a>) -> Lookup<'a>) -> Lookup<'a> {
+fn not_included<'a>(
+    r: &Resolver<'a>,
+    path: &'a str,
+    query: Query<'a>,
+    has_unseen_base: bool,
+    look: impl Fn(&'a Source<'a>) -> Lookup<'a>,
+) -> Lookup<'a> {
     let from = query.from;
     let definers = includes::few_posted(r, Posting::Defines, query.name, from);
     let is_defined = definers.clone().is_none_or(|mut files| files.next().is_some());
@@ -110,16 +119,25 @@ fn not_included<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>, has_unsee
     };
     let in_only_header = || {
         let headers = definers.into_iter().flatten().filter(|file| includes::is_header(file.path));
-        let defs: Vec<_> = headers.flat_map(|file| defined_in(file, query.name)).filter(|def| can_mean(query, *def)).collect();
-        let is_only = defs.iter().all(|def| def.file == defs[0].file && outwards(path).any(|path| namespaces::at(def.place()) == Some(path)));
-        if is_only && !defs.is_empty() && includes::is_open(r, from) { linkage::choose(r, defs, query) } else { Lookup::Missing }
+        let defs: Vec<_> =
+            headers.flat_map(|file| defined_in(file, query.name)).filter(|def| can_mean(query, *def)).collect();
+        let is_only = defs.iter().all(|def| {
+            def.file == defs[0].file && outwards(path).any(|path| namespaces::at(def.place()) == Some(path))
+        });
+        if is_only && !defs.is_empty() && includes::is_open(r, from) {
+            linkage::choose(r, defs, query)
+        } else {
+            Lookup::Missing
+        }
     };
     let guess = Lookup::first(includers.take(MAX_INCLUDERS).map(look)).or_else(linked).or_else(in_only_header);
-    let is_behind_macro = || query.space == QUALIFIER && !includes::visible(r, Posting::Key, macros::OPENS_NAMESPACE, from).is_empty();
+    let is_behind_macro =
+        || query.space == QUALIFIER && !includes::visible(r, Posting::Key, macros::OPENS_NAMESPACE, from).is_empty();
     match guess {
         Lookup::Symbols(_) if has_unseen_base && query.space == Space::Call => Lookup::Unknown,
         Lookup::Missing if !is_defined && is_behind_macro() => Lookup::Other(Value::Module(Module::Path(UNSEEN))),
         Lookup::Missing if is_defined => Lookup::Unknown,
+        Lookup::Missing => guess,
         _ => {
             r.infer();
             guess
@@ -138,7 +156,8 @@ pub fn qualified<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Looku
     let behind_macro = || {
         let found = Lookup::first(outwards(path).skip(1).map(|outer| in_namespace(r, outer, query)));
         let opens_one = |hit: &Hit<'a>| hit.def.file.facts.is_posted(Posting::Key, macros::OPENS_NAMESPACE);
-        if !found.hits().iter().any(opens_one) && (path != UNSEEN || !matches!(found, Lookup::Other(Value::Module(_)))) {
+        if !found.hits().iter().any(opens_one) && (path != UNSEEN || !matches!(found, Lookup::Other(Value::Module(_))))
+        {
             return Lookup::Missing;
         }
         r.infer();
@@ -155,7 +174,9 @@ fn in_namespace<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup
         if !is_cpp(query.from) || own != Lookup::Missing && !is_overloaded {
             return own;
         }
-        let used = used_by(r, path, query.from).iter().filter_map(|used| if let Value::Text(used) = *used { Some(used) } else { None });
+        let used = used_by(r, path, query.from)
+            .iter()
+            .filter_map(|used| if let Value::Text(used) = *used { Some(used) } else { None });
         merged(r, [own].into_iter().chain(used.map(|used| declared_in(r, used, query))))
     })
 }
@@ -195,7 +216,10 @@ fn declared_in<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<
         here.map(move |import| r.imported(file, import, space))
     });
     let promised = || {
-        let is_promised = declaring.iter().flat_map(|file| file.defs_named(name)).any(|def| is_wanted(&def) && linkage::is_promise(def));
+        let is_promised = declaring
+            .iter()
+            .flat_map(|file| file.defs_named(name))
+            .any(|def| is_wanted(&def) && linkage::is_promise(def));
         if is_promised { linkage::completed(r, path, query) } else { Lookup::Missing }
     };
     let inner = || match space {
@@ -204,7 +228,10 @@ fn declared_in<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<
         _ => Lookup::Missing,
     };
     let standard = || if path == STANDARD { r.in_prelude(query) } else { Lookup::Missing };
-    merged(r, [linkage::choose(r, defs, query)].into_iter().chain(imported)).or_else(promised).or_else(inner).or_else(standard)
+    merged(r, [linkage::choose(r, defs, query)].into_iter().chain(imported))
+        .or_else(promised)
+        .or_else(inner)
+        .or_else(standard)
 }
 
 /// A name after `std::`, which is foreign unless the repository adds it.
@@ -230,7 +257,8 @@ fn used_by<'a>(r: &Resolver<'a>, path: &'a str, from: &'a Source<'a>) -> &'a [Va
         let (mut found, mut next) = (vec![path], 0);
         while let Some(&user) = found.get(next) {
             next += 1;
-            let places = files.iter().flat_map(|&file| file.facts.scopes().map(move |(scope, _)| Place { file, scope }));
+            let places =
+                files.iter().flat_map(|&file| file.facts.scopes().map(move |(scope, _)| Place { file, scope }));
             for place in places.filter(|place| namespaces::at(*place) == Some(user)) {
                 let new: Vec<_> = used_in(r, place, &found).into_iter().filter(|used| !found.contains(used)).collect();
                 found.extend(new);

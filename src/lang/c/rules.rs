@@ -27,7 +27,11 @@ impl Rules for C {
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
-        if includes::is_include(specifier) { includes::find(r, from, specifier) } else { Value::Module(Module::Path(specifier)) }
+        if includes::is_include(specifier) {
+            includes::find(r, from, specifier)
+        } else {
+            Value::Module(Module::Path(specifier))
+        }
     }
 
     fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -51,8 +55,13 @@ impl Rules for C {
     }
 
     fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-        let is_hidden = !names::is_cpp(query.from) && receiver.known().is_some() && r.value(query.from, receiver) == Value::Unknown;
+        let is_hidden =
+            !names::is_cpp(query.from) && receiver.known().is_some() && r.value(query.from, receiver) == Value::Unknown;
         is_hidden.then(|| members::only_field(r, query))?
+    }
+
+    fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
+        linkage::in_force(r, found, site).map_or(found, |def| r.symbols([def.into()]))
     }
 
     /// The fields of a constant are constants.
@@ -81,7 +90,11 @@ impl Rules for C {
     }
 
     fn upcast<'a>(&self, r: &Resolver<'a>, value: Value<'a>, ancestor: Def<'a>) -> Option<&'a [Value<'a>]> {
-        if ancestor.is_builtin(CONST) { Some(r.slice(&[plain(value)])) } else { r.inherited_arguments(plain(value), ancestor) }
+        if ancestor.is_builtin(CONST) {
+            Some(r.slice(&[plain(value)]))
+        } else {
+            r.inherited_arguments(plain(value), ancestor)
+        }
     }
 
     fn conversion<'a>(&self, r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
@@ -97,7 +110,8 @@ impl Rules for C {
     }
 
     fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
-        pointee(sequence).unwrap_or_else(|| dereferenced(r, r.call_member(sequence, "begin", Arguments::none(from)), from))
+        pointee(sequence)
+            .unwrap_or_else(|| dereferenced(r, r.call_member(sequence, "begin", Arguments::none(from)), from))
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
@@ -157,8 +171,17 @@ fn calculated<'a>(r: &Resolver<'a>, first: Value<'a>, operation: Operation<'a>) 
     let second = nth(&operands, 1);
     match (pointee(first), pointee(second)) {
         (Some(_), Some(_)) => r.builtin(file, "ptrdiff_t", &[]),
-        _ if operation.operator == "+" && operands.iter().any(|&operand| plain(operand).builtin_name() == Some("string")) => r.builtin(file, "string", &[]),
-        (Some(_), None) if !matches!(plain(second), Value::Object(def, _) if def.kind() != SymbolKind::Enum) => first,
+        _ if operation.operator == "+"
+            && operands.iter().any(|&operand| plain(operand).builtin_name() == Some("string")) =>
+        {
+            r.builtin(file, "string", &[])
+        }
+        (Some(_), None)
+            if matches!(operation.operator, "+" | "-")
+                && !matches!(plain(second), Value::Object(def, _) if def.kind() != SymbolKind::Enum) =>
+        {
+            first
+        }
         _ => {
             let name = format!("operator{}", operation.operator.replace("times", "*"));
             r.call_member(first, r.text(&name), operation.arguments(1))

@@ -24,15 +24,24 @@ impl Extract<'_> {
             ForRangeLoop => self.in_block(|this| {
                 this.value(node.field(Field::Initializer));
                 let (base, sequence) = (this.base_type(node), this.value(node.field(Field::Right)));
-                let (declarator, element) = (node.field(Field::Declarator), this.facts.operation("element", &[sequence]));
+                let (declarator, element) =
+                    (node.field(Field::Declarator), this.facts.operation("element", &[sequence]));
                 let written = this.wrapped(base, declarator, None);
                 this.bind(node, declarator, written, element);
                 this.value(node.field(Field::Body));
             }),
             ReturnStatement => self.returned = self.value_expecting(node.first(), self.result),
             FieldInitializerList => self.member_initialisers(node),
-            FunctionDefinition | Declaration | FieldDeclaration | TypeDefinition | AliasDeclaration | TemplateDeclaration
-            | NamespaceDefinition | LinkageSpecification | UsingDeclaration | NamespaceAliasDefinition => self.item(node, &[]),
+            FunctionDefinition
+            | Declaration
+            | FieldDeclaration
+            | TypeDefinition
+            | AliasDeclaration
+            | TemplateDeclaration
+            | NamespaceDefinition
+            | LinkageSpecification
+            | UsingDeclaration
+            | NamespaceAliasDefinition => self.item(node, &[]),
             _ => _ = self.walk(node),
         }
     }
@@ -48,7 +57,11 @@ impl Extract<'_> {
         // A variable is in scope in its own initialiser, as in `p = malloc(sizeof *p)`.
         self.facts.declare(found.name.map_or("", Node::text), written, ExprId::UNKNOWN);
         let value = self.initialise(written, initial);
-        if self.is_cpp && initial.is_none() && written == base && let Expr::Instance(class) = self.facts.expr(base) {
+        if self.is_cpp
+            && initial.is_none()
+            && written == base
+            && let Expr::Instance(class) = self.facts.expr(base)
+        {
             let built = self.facts.construct(class, &[]);
             self.facts.set_role(built, Role::Type);
         }
@@ -89,7 +102,9 @@ impl Extract<'_> {
             _ => declared,
         };
         match self.facts.expr(unqualified) {
-            Expr::Instance(class) if self.facts.last_name(class) != POINTER => self.invoke(Invocation::Construct, class, list.children()),
+            Expr::Instance(class) if self.facts.last_name(class) != POINTER => {
+                self.invoke(Invocation::Construct, class, list.children())
+            }
             Expr::Unknown => self.values(list.children()).first().copied().unwrap_or_default(),
             _ => self.value_as(list, declared),
         }
@@ -127,9 +142,12 @@ impl Extract<'_> {
             let mut target = expected;
             for designator in item.fields(Field::Designator) {
                 target = match designator.kind() {
-                    Kind::FieldDesignator | Kind::FieldIdentifier => {
-                        self.facts.refer_to_member(target, designator.first().unwrap_or(designator), Space::Value, Role::Write)
-                    }
+                    Kind::FieldDesignator | Kind::FieldIdentifier => self.facts.refer_to_member(
+                        target,
+                        designator.first().unwrap_or(designator),
+                        Space::Value,
+                        Role::Write,
+                    ),
                     _ => {
                         self.walk(designator);
                         self.facts.operation("*", &[target])

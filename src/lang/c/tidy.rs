@@ -14,6 +14,9 @@ const MAX_NESTING: usize = 100;
 /// A `<` that nothing closes within this many tokens is a comparison.
 const MAX_TEMPLATE_TOKENS: usize = 400;
 
+/// How many macros in a row may continue a string literal.
+const MAX_JOINED_NAMES: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Context<'s> {
     File,
@@ -50,7 +53,11 @@ pub fn tidy<'s>(code: &[Token<'s>], draft: &mut Draft<'s>) {
             closers[top] = index;
         }
     }
-    Tidy { code, closers, is_cpp: draft.is_cpp, draft, nesting: 0 }.items(0..code.len(), Context::File);
+    let mut tidy = Tidy { code, closers, is_cpp: draft.is_cpp, draft, nesting: 0 };
+    if tidy.is_cpp {
+        tidy.mend_quirks();
+    }
+    tidy.items(0..code.len(), Context::File);
 }
 
 impl<'s> Tidy<'_, 's> {
@@ -190,9 +197,30 @@ impl<'s> Tidy<'_, 's> {
                 self.loosen(at..self.after_call(at));
                 return self.after_call(at);
             }
+            _ if !in_block && self.wraps_function(at) => {
+                let (inside, after) = (self.inside(at + 1), self.after(at + 1));
+                self.loosen(at..inside.start);
+                self.blank(inside.end..after);
+                self.declaration(inside, context);
+                return after + usize::from(self.text(after) == ";");
+            }
             _ => return self.declaration(range, context),
         }
         at + 1
+    }
+
+    /// Whether a macro here has the whole header of a function as its argument: `UNUSED(int twice(int n))`.
+    fn wraps_function(&self, at: usize) -> bool {
+        if self.text(at + 1) != "(" || !self.token(at).looks_like_macro() || !self.is_name(at) {
+            return false;
+        }
+        let inside = self.inside(at + 1);
+        let open = self.find(inside.clone(), &["(", ","]);
+        open > inside.start + 1
+            && self.is_name(open - 1)
+            && self.has_parameters(open)
+            && self.after(open) == inside.end
+            && (self.token(open - 2).class == Class::Word || self.text(open - 2) == "*")
     }
 
     /// Whether a macro here is a statement without its semicolon, or the header of a loop.
@@ -200,14 +228,18 @@ impl<'s> Tidy<'_, 's> {
         let (token, after) = (self.token(at), self.after_call(at));
         let next = self.token(after);
         let precedes_statement = next.class == Class::Word || matches!(next.text, "{" | "}");
-        if !self.is_name(at) || token.text.contains("typeof") || self.keyword(after) == Some(Keyword::Operator) && !next.starts_line {
+        if !self.is_name(at)
+            || token.text.contains("typeof")
+            || self.keyword(after) == Some(Keyword::Operator) && !next.starts_line
+        {
             return false;
         }
         if after == at + 1 {
             let is_emit = self.is_cpp && token.text == "emit" && next.class == Class::Word;
             return is_emit || token.looks_like_macro() && precedes_statement && (next.starts_line || next.text == "{");
         }
-        let is_type = token.looks_like_macro() && !next.starts_line && self.is_name(after) && self.text(after + 1) != "(";
+        let is_type =
+            token.looks_like_macro() && !next.starts_line && self.is_name(after) && self.text(after + 1) != "(";
         let is_dereference = next.starts_line && next.text == "*" && self.token(after + 1).start == next.end();
         precedes_statement && !is_type || is_dereference
     }
@@ -217,11 +249,14 @@ impl<'s> Tidy<'_, 's> {
         let (at, end) = (range.start, range.end);
         match self.text(at) {
             "if" | "while" | "for" | "switch" | "catch" => {
-                let open = at + 1 + usize::from(self.text(at + 1) == "constexpr");
+                let open = at + 1 + usize::from(self.token(at + 1).class == Class::Word);
+                if self.is_name(at + 1) && self.text(open) == "(" {
+                    self.loosen(at + 1..open);
+                }
                 if self.text(open) == "(" { self.body(open, Context::Block) } else { open }
             }
             "else" | "do" | "try" => at + 1,
-            "template" => self.after_angles(at + 1).unwrap_or(at + 1),
+            "template" => self.template_clause(at),
             "namespace" => {
                 let open = self.find(range, &["{", ";"]);
                 if self.text(open) != "{" {
@@ -251,6 +286,22 @@ impl<'s> Tidy<'_, 's> {
         }
     }
 
+    /// Blanks the macros that stand for whole parameters, and returns the position after the clause.
+    fn template_clause(&mut self, keyword: usize) -> usize {
+        let after = self.after_angles(keyword + 1).unwrap_or(keyword + 1);
+        for at in keyword + 2..after {
+            let (end, is_first) = (self.after_call(at), at == keyword + 2);
+            if end > at + 1
+                && end + 1 == after
+                && self.token(at).looks_like_macro()
+                && (is_first || self.text(at - 1) == ",")
+            {
+                self.loosen(at - usize::from(!is_first)..end);
+            }
+        }
+        after
+    }
+
     pub fn expression(&mut self, range: Range<usize>) {
         self.nested(|this| {
             let mut at = range.start;
@@ -271,7 +322,8 @@ impl<'s> Tidy<'_, 's> {
         let after = if self.text(at) == "[" { self.after(at) } else { self.after_call(at) };
         self.blank(at..after);
         // The words of the attribute itself are the compiler's. Only their arguments may be ours.
-        let is_argument = |index: usize| index > at + 3 && self.text(index - 1) == "(" || self.token(index).looks_like_macro();
+        let is_argument =
+            |index: usize| index > at + 3 && self.text(index - 1) == "(" || self.token(index).looks_like_macro();
         for index in (at + 1..after).filter(|&index| is_argument(index)).collect::<Vec<_>>() {
             self.draft.loose.extend(super::draft::names(&self.code[index..=index], Reading::Code, self.is_cpp));
         }
@@ -282,8 +334,12 @@ impl<'s> Tidy<'_, 's> {
         let inside = self.inside(open);
         let is_word_or_star = |at: usize| self.token(at).class == Class::Word || self.text(at) == "*";
         match self.text(open) {
-            "{" if self.find(inside.clone(), &[";", "if", "for", "while", "switch"]) < inside.end => _ = self.body(open, Context::Block),
-            "(" if self.is_cpp && self.text(open.wrapping_sub(1)) == "]" && self.has_parameters(open) => self.parameters(open),
+            "{" if self.find(inside.clone(), &[";", "if", "for", "while", "switch"]) < inside.end => {
+                _ = self.body(open, Context::Block)
+            }
+            "(" if self.is_cpp && self.text(open.wrapping_sub(1)) == "]" && self.has_parameters(open) => {
+                self.parameters(open)
+            }
             "(" if inside.len() > 1 && inside.clone().all(is_word_or_star) => self.cast(inside),
             "(" if self.text(open + 1).contains("typeof") => self.replace(inside, Reading::Code, "int"),
             _ => self.expression(inside),
@@ -313,12 +369,16 @@ impl<'s> Tidy<'_, 's> {
         let (token, after) = (self.token(at), self.after_call(at));
         let (previous, next) = (self.token(at.wrapping_sub(1)), self.token(after));
         let is_macro = token.looks_like_macro();
-        let joins_text = previous.class == Class::Text || next.class == Class::Text;
+        let before_names = (range.start..at).rev().take(MAX_JOINED_NAMES).find(|&earlier| !self.is_name(earlier));
+        let joins_text = next.class == Class::Text
+            || before_names.is_some_and(|earlier| {
+                self.token(earlier).class == Class::Text && self.text(earlier.wrapping_sub(1)) != "operator"
+            });
         let precedes_item = after < range.end
             && (self.is_name(after) && !(after == at + 1 && next.looks_like_macro() && !is_macro)
                 || next.starts_line && (next.text == "{" || next.text == "." && self.text(after + 2) == "="));
         let trails = at > range.start && (previous.text == "]" || self.is_name(at - 1) && !previous.looks_like_macro());
-        if joins_text && previous.text != "\"\"" || is_macro && (precedes_item || trails) {
+        if joins_text || is_macro && (precedes_item || trails) {
             self.loosen(at..after);
         } else if token.text.ends_with("offsetof") && after > at + 1 {
             for (index, argument) in self.listed(at + 1).into_iter().enumerate() {
@@ -326,7 +386,7 @@ impl<'s> Tidy<'_, 's> {
             }
             self.blank(at..after);
             self.draft.write(token, "0");
-        } else if after > at + 1 && next.text != ">" {
+        } else if after > at + 1 && (next.text != ">" || !matches!(previous.text, "<" | "::")) {
             self.arguments(at + 1);
         }
         after
@@ -356,8 +416,13 @@ impl<'s> Tidy<'_, 's> {
         let starts_well = match self.keyword(range.start) {
             Some(Keyword::Type) => self.is_cpp && matches!(self.text(range.start + 1), "(" | "{"),
             Some(keyword) => keyword == Keyword::Operator,
-            None if first.text == "{" => self.is_cpp && self.find(self.inside(range.start), &[";"]) == self.inside(range.start).end,
-            None => first.text != "." && (first.looks_like_macro() || !self.is_name(range.start) || !self.is_name(range.start + 1)),
+            None if first.text == "{" => {
+                self.is_cpp && self.find(self.inside(range.start), &[";"]) == self.inside(range.start).end
+            }
+            None => {
+                first.text != "."
+                    && (first.looks_like_macro() || !self.is_name(range.start) || !self.is_name(range.start + 1))
+            }
         };
         let ends_well = last.class != Class::Mark
             || matches!(last.text, ")" | "]" | "}")

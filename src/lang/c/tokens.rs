@@ -89,7 +89,9 @@ impl Token<'_> {
 }
 
 pub fn is_in_capitals(word: &str) -> bool {
-    word.len() > 1 && word.bytes().any(|byte| byte.is_ascii_uppercase()) && !word.bytes().any(|byte| byte.is_ascii_lowercase())
+    word.len() > 1
+        && word.bytes().any(|byte| byte.is_ascii_uppercase())
+        && !word.bytes().any(|byte| byte.is_ascii_lowercase())
 }
 
 fn is_in_word(byte: u8) -> bool {
@@ -194,7 +196,7 @@ pub fn shows_cpp(code: &[Token<'_>]) -> bool {
         let is_name = |index: usize| three[index].is_name(false);
         match (three[0].text, three[1].text, three[2].text) {
             (_, "::", _) => is_name(0) && is_name(2) && three[0].end() == three[1].start,
-            ("namespace" | "class", _, "{" | ":" | ";" | "::") | ("using", _, "=") => is_name(1),
+            ("namespace" | "class", _, "{" | ":" | ";" | "::") | ("using", _, "=") | ("enum", _, ":") => is_name(1),
             ("class" | "virtual", ..) => is_name(1) && is_name(2) || three[1].text == "~",
             ("template", "<", "typename" | "class" | "int" | ">")
             | ("using", "namespace", _)

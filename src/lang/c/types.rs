@@ -19,13 +19,21 @@ pub(super) struct Declared<'t> {
 fn inner(node: Node<'_>) -> Option<Option<Node<'_>>> {
     use Kind::*;
     Some(match node.kind() {
-        InitDeclarator | PointerDeclarator | PointerTypeDeclarator | ArrayDeclarator | FunctionDeclarator
-        | AbstractPointerDeclarator | AbstractArrayDeclarator | AbstractFunctionDeclarator => node.field(Field::Declarator),
-        ReferenceDeclarator | AbstractReferenceDeclarator | ParenthesizedDeclarator | AbstractParenthesizedDeclarator
+        InitDeclarator
+        | PointerDeclarator
+        | PointerTypeDeclarator
+        | ArrayDeclarator
+        | FunctionDeclarator
+        | AbstractPointerDeclarator
+        | AbstractArrayDeclarator
+        | AbstractFunctionDeclarator => node.field(Field::Declarator),
+        ReferenceDeclarator
+        | AbstractReferenceDeclarator
+        | ParenthesizedDeclarator
+        | AbstractParenthesizedDeclarator
         | VariadicDeclarator => node.last(),
         AttributedDeclarator => node.first(),
-        // A pointer to a member: `Owner::*name`.
-        QualifiedIdentifier => Some(*segments(node).last().filter(|last| last.is(PointerTypeDeclarator))?),
+
         _ => return None,
     })
 }
@@ -45,8 +53,11 @@ pub(super) fn declared(declarator: Option<Node<'_>>) -> Declared<'_> {
             _ => found.name = Some(layer),
         }
     }
-    if let Some(conversion) = found.name.and_then(|name| segments(name).pop()).filter(|last| last.is(Kind::OperatorCast)) {
-        found.function = layers(conversion.field(Field::Declarator)).find(|layer| layer.is(Kind::AbstractFunctionDeclarator));
+    if let Some(conversion) =
+        found.name.and_then(|name| segments(name).pop()).filter(|last| last.is(Kind::OperatorCast))
+    {
+        found.function =
+            layers(conversion.field(Field::Declarator)).find(|layer| layer.is(Kind::AbstractFunctionDeclarator));
     }
     found
 }
@@ -77,15 +88,19 @@ pub(super) fn bare(segment: Node<'_>) -> Node<'_> {
 pub(super) fn spelling(name: Node<'_>) -> String {
     match name.kind() {
         Kind::OperatorCast => format!("operator {}", name.field(Field::Type).map_or("", Node::text)),
-        Kind::OperatorName | Kind::DestructorName => {
-            name.text().split_whitespace().collect::<String>().replace("operatornew", "operator new").replace("operatordelete", "operator delete")
-        }
+        Kind::OperatorName | Kind::DestructorName => name
+            .text()
+            .split_whitespace()
+            .collect::<String>()
+            .replace("operatornew", "operator new")
+            .replace("operatordelete", "operator delete"),
         _ => name.text().to_owned(),
     }
 }
 
 pub(super) fn has_word(node: Node<'_>, word: &str) -> bool {
-    let is_specifier = |part: &Node<'_>| part.is_token() || matches!(part.kind(), Kind::StorageClassSpecifier | Kind::TypeQualifier);
+    let is_specifier =
+        |part: &Node<'_>| part.is_token() || matches!(part.kind(), Kind::StorageClassSpecifier | Kind::TypeQualifier);
     node.parts().filter(is_specifier).any(|part| part.text() == word)
 }
 
@@ -97,7 +112,8 @@ pub(super) fn is_tagged(node: Node<'_>) -> bool {
 fn sized_name(written: &str) -> String {
     let words: Vec<_> = written.split_whitespace().collect();
     let sign = if words.contains(&"unsigned") { "unsigned " } else { "" };
-    let sizes: Vec<_> = words.iter().copied().filter(|word| matches!(*word, "short" | "long" | "char" | "double")).collect();
+    let sizes: Vec<_> =
+        words.iter().copied().filter(|word| matches!(*word, "short" | "long" | "char" | "double")).collect();
     let sign = if words.contains(&"signed") && sizes == ["char"] { "signed " } else { sign };
     format!("{sign}{}", if sizes.is_empty() { "int".to_owned() } else { sizes.join(" ") })
 }
@@ -134,7 +150,11 @@ impl Extract<'_> {
             Kind::DependentType => node.first().map_or(ExprId::UNKNOWN, |inner| self.of_type(inner)),
             Kind::TypeDescriptor => self.descriptor(node),
             _ if is_tagged(node) => self.tagged(node, &[], None),
-            _ if node.text().len() < "__typeof_unqual__".len() && node.text().contains("typeof") || node.text() == "__auto_type" => ExprId::UNKNOWN,
+            _ if node.text().len() < "__typeof_unqual__".len() && node.text().contains("typeof")
+                || node.text() == "__auto_type" =>
+            {
+                ExprId::UNKNOWN
+            }
             _ => {
                 let class = self.path(node, Space::Type, Role::Type);
                 self.facts.instance(class)
@@ -147,7 +167,8 @@ impl Extract<'_> {
         let is_name = |name: &Node<'_>| matches!(name.kind(), Kind::TypeIdentifier | Kind::QualifiedIdentifier);
         let base = match node.field(Field::Type).filter(is_name).filter(|_| !has_word(node, "const")) {
             Some(name) => {
-                let is_pointer = node.field(Field::Declarator).is_some_and(|layer| layer.is(Kind::AbstractPointerDeclarator));
+                let is_pointer =
+                    node.field(Field::Declarator).is_some_and(|layer| layer.is(Kind::AbstractPointerDeclarator));
                 let class = self.path(name, if is_pointer { Space::Type } else { Space::Value }, Role::Type);
                 self.facts.instance(class)
             }
@@ -167,15 +188,20 @@ impl Extract<'_> {
                     let parameters: Vec<_> = parameters.iter().map(|parameter| parameter.value).collect();
                     self.facts.function(&parameters, value)
                 }
-                PointerDeclarator | PointerTypeDeclarator | AbstractPointerDeclarator | ArrayDeclarator | AbstractArrayDeclarator => {
+                PointerDeclarator
+                | PointerTypeDeclarator
+                | AbstractPointerDeclarator
+                | ArrayDeclarator
+                | AbstractArrayDeclarator => {
                     self.value(layer.field(Field::Size));
                     let is_function = matches!(self.facts.expr(value), Expr::Function { .. });
-                    if is_function && !matches!(layer.kind(), ArrayDeclarator) || value.known().is_none() { value } else { self.pointer(value) }
+                    if is_function && !matches!(layer.kind(), ArrayDeclarator) || value.known().is_none() {
+                        value
+                    } else {
+                        self.pointer(value)
+                    }
                 }
-                QualifiedIdentifier if inner(layer).is_some() => {
-                    self.qualifier(layer);
-                    value
-                }
+
                 _ => value,
             };
         }
