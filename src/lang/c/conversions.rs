@@ -94,13 +94,16 @@ pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> O
         matches!(value, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. } | Foreign { name: "", .. }))
     };
     Some(match (given, wanted) {
-        (_, Value::Parameter(def)) if !def.kind().is_nominal() => Fit::Widened,
+        (_, Value::Parameter(def)) if !def.kind().is_nominal() => {
+            let is_deduced = def.parent().is_some_and(|owner| owner.kind().is_callable());
+            if is_deduced && !is_unknown(given) { Fit::Same } else { Fit::Maybe }
+        }
         (Value::Either(_), _) | (_, Value::Either(_)) => return None,
         _ if is_unknown(given) || is_unknown(wanted) => Fit::Maybe,
         (Value::Parameter(def), _) if !def.kind().is_nominal() => Fit::Maybe,
         // A parameter that is not constant may be a copy or a reference, so a constant may or may not fit it.
         _ if given == wanted => {
-            if is_constant(argument) == is_constant(parameter) || number(given).is_some() {
+            if !is_constant(argument) || is_constant(parameter) || number(given).is_some() {
                 Fit::Same
             } else {
                 Fit::Widened

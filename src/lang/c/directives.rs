@@ -18,7 +18,10 @@ pub struct Directives<'t, 's> {
 struct Branch {
     /// Its first token among those that are kept.
     start: usize,
+    /// Whether no C compiler reads it.
     is_dead: bool,
+    /// Whether every C compiler does.
+    is_certain: bool,
 }
 
 /// Returns the tokens of the code that is kept.
@@ -53,9 +56,12 @@ pub fn separate<'t, 's>(tokens: &'t [Token<'s>], draft: &mut Draft<'s>) -> (Vec<
                     open.push(Vec::new());
                 }
                 let Some(block) = open.last_mut() else { continue };
-                let is_dead = matches!(rest, [only] if only.text == "0");
+                let is_for_assembler = matches!(rest, [only] if matches!(only.text, "__ASSEMBLER__" | "__ASSEMBLY__"));
+                let is_dead = matches!(rest, [only] if only.text == "0")
+                    || is_for_assembler && word == "ifdef"
+                    || block.last().is_some_and(|last| last.is_certain);
                 dead_branches += usize::from(is_dead);
-                block.push(Branch { start: code.len(), is_dead });
+                block.push(Branch { start: code.len(), is_dead, is_certain: is_for_assembler && word == "ifndef" });
             }
             "endif" => close(&open.pop().unwrap_or_default(), &mut code, draft),
             _ if dead_branches > 0 || rest.is_empty() => {}

@@ -80,7 +80,7 @@ impl Extract<'_> {
         let Site { node, first, .. } = site;
         let last = segments(site.name).pop().unwrap_or(site.name);
         let (name, body) = (bare(last), node.field(Field::Body).or(node.child(Kind::TryStatement)));
-        let extent = self.extent(node, first, name, body);
+        let extent = self.extent(node, first, name, node.child(Kind::FieldInitializerList).or(body));
         if name.text() == PLACEHOLDER {
             return self.generated_function(extent, body);
         }
@@ -116,7 +116,17 @@ impl Extract<'_> {
             if let Some(class) = name.first().filter(|_| name.is(Kind::DestructorName)) {
                 this.facts.refer_to_name(class, Space::Type, Role::Type);
             }
+            // What precedes a qualified name is not yet in the scope of its class.
+            let inner = this.facts.scope;
+            if site.name.is(Kind::QualifiedIdentifier)
+                && is_member
+                && site.templates.is_empty()
+                && !name.is(Kind::OperatorCast)
+            {
+                this.facts.scope = this.facts.scope_at(scope).parent;
+            }
             let base = this.base_type(if name.is(Kind::OperatorCast) { name } else { node });
+            this.facts.scope = inner;
             let result = this.wrapped(base, Some(site.declarator), Some(function));
             let mut parameters = this.parameters(function);
             if !this.is_cpp && function.children_in(Field::Parameters).next().is_none() {
@@ -126,6 +136,12 @@ impl Extract<'_> {
             this.facts.set_parameters(id, &parameters);
             let result = this.trailing_result(function).unwrap_or(result);
             let outer = std::mem::replace(&mut this.is_const, has_word(function, "const"));
+            if this.is_const && body.is_some() {
+                // A block that binds no symbol is not kept, and names in this one must be known to be in a `const` member.
+                let receiver =
+                    this.facts.define(this.facts.scope, "this", SymbolKind::Variable, Extent::at(name.position()));
+                this.facts.flag(receiver, Flags::HIDDEN);
+            }
             let returned = this.as_body(result, |this| {
                 node.children_of(Kind::Declaration).for_each(|old_style| this.item(old_style, &[]));
                 this.value(node.child(Kind::FieldInitializerList));

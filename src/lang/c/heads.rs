@@ -62,6 +62,19 @@ impl<'s> Tidy<'_, 's> {
             head.pieces.iter().for_each(|piece| self.loosen(piece.start..piece.end));
             return head.end;
         }
+        let is_padding = head.pieces.len() == 1 || head.pieces.last().is_some_and(|last| last.part == Part::Type);
+        if is_padding
+            && self.text(head.end) == ":"
+            && self.token(head.end + 1).class == Class::Number
+            && matches!(context, Context::Class(_))
+        {
+            // The grammars want a name for every bit field.
+            let end = self.find(head.end..range.end, &[";", ","]);
+            if self.text(end) == ";" {
+                self.loosen(head.start..end);
+                return end;
+            }
+        }
         let Some(declared) = self.declared(&head) else {
             self.strip(&head, None);
             return self.rest(head.end..range.end, false);
@@ -215,6 +228,11 @@ impl<'s> Tidy<'_, 's> {
             {
                 self.loosen(at..at + 1);
             }
+        }
+        if inside.len() == 1 && self.is_name(inside.start) {
+            // The grammar takes `Size (length)(void)` for a call.
+            self.blank(start..inside.start);
+            self.blank(inside.end..open);
         }
         let end = if self.text(open) == "(" { self.after(open) } else { open };
         Piece { part: Part::Declarator, start, open, end, is_macro: false }
@@ -377,7 +395,13 @@ impl<'s> Tidy<'_, 's> {
                 self.loosen(piece.start..piece.end);
                 // A harmless keyword keeps the line of an attribute, and the comment above it, in the function's span.
                 let is_line_above = self.token(piece.end).at.line == self.token(piece.end - 1).at.line + 1;
-                if piece.start == head.start && is_line_above && function.is_some() && piece.part == Part::Name {
+                let is_bracket = ["BEGIN", "END"].iter().any(|word| self.text(piece.start).contains(word));
+                if piece.start == head.start
+                    && is_line_above
+                    && !is_bracket
+                    && function.is_some()
+                    && piece.part == Part::Name
+                {
                     self.draft.write(self.token(piece.start), "inline");
                 }
             }

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::platform;
 use crate::facts::{Expr, NameId, Posting, SymbolId};
 use crate::lang::Dialect;
 use crate::lang::projects::{as_sources, as_value};
@@ -15,6 +16,9 @@ const MAX_CLOSURE: usize = 4000;
 
 /// With more files than this under one name, it is cheaper to ask those that are included.
 const MAX_POSTED: usize = 48;
+
+/// The versions of a header for different platforms tend to include the same common ones.
+const SAMPLED_VERSIONS: usize = 4;
 
 /// Files that include a header of this name, from any folder.
 pub fn key(path: &str) -> String {
@@ -32,7 +36,7 @@ pub fn is_include(specifier: &str) -> bool {
     specifier.starts_with(['"', '<'])
 }
 
-/// The header, `Nothing` for one outside the repository, or `Unknown` if several may be meant.
+/// The header, `Nothing` for one outside the repository, or a tuple of some of those that may be meant.
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
     let (directory, wanted) = (from.directory(), &specifier[1..]);
     r.memo_value(Key::Text("c include", directory, specifier), || {
@@ -46,11 +50,11 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
             paths::ancestors(directory)
                 .find_map(|root| at(&paths::join(root, "include")).or_else(|| at(root).filter(|_| !is_plain)))
         };
-        beside.or_else(above).map_or_else(|| by_suffix(r, directory, wanted), as_value)
+        beside.or_else(above).map_or_else(|| by_suffix(r, directory, specifier), as_value)
     })
 }
 
-fn by_suffix<'a>(r: &Resolver<'a>, directory: &str, wanted: &str) -> Value<'a> {
+fn by_suffix<'a>(r: &Resolver<'a>, directory: &str, specifier: &str) -> Value<'a> {
     let text = |value: &Value<'a>| if let Value::Text(path) = *value { path } else { "" };
     let headers = r.memo_values(Key::Text("c headers", "", ""), || {
         let mut headers: Vec<_> =
@@ -58,22 +62,36 @@ fn by_suffix<'a>(r: &Resolver<'a>, directory: &str, wanted: &str) -> Value<'a> {
         headers.sort_by_cached_key(|path| paths::file_name(path));
         headers.into_iter().map(Value::Text).collect()
     });
-    let wanted = wanted.trim_start_matches("./").trim_start_matches("../");
+    let wanted = specifier[1..].trim_start_matches("./").trim_start_matches("../");
+    let is_standard = specifier.starts_with('<') && platform::has_header(wanted);
     let name = paths::file_name(wanted);
     let named = headers[headers.partition_point(|header| paths::file_name(text(header)) < name)..].iter().map(text);
     let roots = named.take_while(|path| paths::file_name(path) == name).filter_map(|path| {
         let root = path.strip_suffix(wanted).filter(|root| root.is_empty() || root.ends_with('/'))?;
-        // What lies in an `include` folder serves the folder that holds it.
-        let served = root.find("include/").map_or(root, |end| &root[..end]).trim_end_matches('/');
-        Some(((paths::nearness(directory, root), paths::below(directory, served).is_some()), path))
+        let is_served = serves(root, directory);
+        (is_served || !is_standard).then(|| ((paths::nearness(directory, root), is_served), path))
     });
     let ranked: Vec<_> = roots.collect();
     let best = ranked.iter().map(|&(rank, _)| rank).max();
     match ranked.iter().filter(|&&(rank, _)| Some(rank) == best).collect::<Vec<_>>()[..] {
         [] => Value::Nothing,
-        [(_, only)] => r.source_at(only).map_or(Value::Unknown, as_value),
-        _ => Value::Unknown,
+        [(_, only)] => r.source_at(only).map_or(Value::Nothing, as_value),
+        ref versions => {
+            let sample: Vec<_> = versions
+                .iter()
+                .take(SAMPLED_VERSIONS)
+                .filter_map(|(_, path)| r.source_at(path))
+                .map(as_value)
+                .collect();
+            Value::Tuple(r.slice(&sample))
+        }
     }
+}
+
+/// Whether the headers at `path` are meant for the code in `directory`. An `include` folder serves the one that holds it.
+pub fn serves(path: &str, directory: &str) -> bool {
+    let served = path.find("include/").map_or(paths::parent(path), |end| path[..end].trim_end_matches('/'));
+    paths::below(directory, served).is_some()
 }
 
 /// Each include with its line.
@@ -116,7 +134,12 @@ fn closure<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> &'a [Value<'a>] {
         while let Some(&including) = found.get(next).filter(|_| found.len() < MAX_CLOSURE) {
             next += 1;
             let included = direct(r, including);
-            is_open |= included.contains(&Value::Unknown);
+            for header in included {
+                let Value::Tuple(versions) = header else { continue };
+                is_open = true;
+                let common = as_sources(versions).flat_map(|version| as_sources(direct(r, version)));
+                found.extend(common.filter(|header| serves(header.path, including.directory()) && seen.insert(header)));
+            }
             found.extend(as_sources(included).filter(|header| seen.insert(header)));
         }
         is_open |= next < found.len();

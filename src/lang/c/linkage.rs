@@ -45,7 +45,12 @@ fn is_alike<'a>(one: Def<'a>, other: Def<'a>) -> bool {
 /// The definitions that are nearest to `from`. An included header is nearer than any other file.
 fn nearest<'a>(r: &Resolver<'a>, defs: &[Def<'a>], from: &'a Source<'a>) -> Vec<Def<'a>> {
     let rank = |def: &Def<'a>| {
-        (def.file == from, includes::includes_directly(r, from, def.file), paths::nearness(from.path, def.file.path))
+        (
+            def.file == from,
+            includes::includes_directly(r, from, def.file),
+            paths::nearness(from.path, def.file.path),
+            includes::is_header(def.file.path) && includes::serves(def.file.path, from.directory()),
+        )
     };
     let best = defs.iter().map(rank).max();
     defs.iter().copied().filter(|def| Some(rank(def)) == best).collect()
@@ -68,7 +73,15 @@ pub fn choose<'a>(r: &Resolver<'a>, mut defs: Vec<Def<'a>>, query: Query<'a>) ->
     defs.retain(|def| Some(rank(def)) == best);
     let Some(first) = defs.first() else { return Lookup::Missing };
     if first.kind().is_callable() {
-        return r.symbols(overloads(r, defs.into_iter().map(Hit::from).collect(), query.from));
+        let hits = overloads(r, defs.into_iter().map(Hit::from).collect(), query.from);
+        let kept: Vec<_> = hits.iter().map(|hit| hit.def).collect();
+        if is_one_file(&kept) || kept.iter().any(|&def| signature(def) != signature(kept[0])) {
+            return r.symbols(hits);
+        }
+        // Headers that `#if` chooses between each have their version.
+        r.infer();
+        let file = nearest(r, &kept, query.from)[0].file;
+        return r.symbols(hits.into_iter().filter(|hit| hit.def.file == file));
     }
     if !is_one_file(&defs) && !defs.iter().all(|&def| r.variants(defs[0]).any(|variant| variant == def)) {
         r.infer();
@@ -113,17 +126,28 @@ pub fn in_force<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Opti
 /// The declarations by which calls are judged. A prototype has the default arguments, so it stands
 /// for its definition, unless there are several of those and one is nearest.
 pub fn overloads<'a>(r: &Resolver<'a>, mut hits: Vec<Hit<'a>>, from: &'a Source<'a>) -> Vec<Hit<'a>> {
-    hits.sort_by_key(|hit| has_body(&hit.def));
+    let has_defaults =
+        |hit: &Hit<'a>| hit.def.parameters().iter().any(|parameter| parameter.flags.has(Flags::OPTIONAL));
+    hits.sort_by_key(|hit| {
+        (
+            has_body(&hit.def),
+            !has_defaults(hit),
+            Reverse(paths::nearness(from.path, hit.def.file.path)),
+            !includes::serves(hit.def.file.path, from.directory()),
+        )
+    });
     let (mut kept, mut covered) = (Vec::new(), Vec::new());
     for hit in hits {
         let bodies: Vec<_> = r.variants(hit.def).filter(has_body).collect();
-        let has_defaults = hit.def.parameters().iter().any(|parameter| parameter.flags.has(Flags::OPTIONAL));
+
         if covered.contains(&hit.def) {
             continue;
         }
-        if is_one_file(&bodies) || has_defaults || hit.receiver.is_some() {
+        if is_one_file(&bodies) || has_defaults(&hit) {
             kept.push(hit);
-            covered.extend(bodies.into_iter().filter(|_| !has_body(&hit.def)));
+            covered.extend(
+                r.variants(hit.def).filter(|other| other.file != hit.def.file || has_body(other) != has_body(&hit.def)),
+            );
         } else {
             let near = nearest(r, &bodies, from);
             if near[0].file != from {
@@ -159,6 +183,12 @@ pub fn completed<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Looku
             r.symbols([first.into()])
         }
         Some(_) => Lookup::Unknown,
+        // A template may have nothing but specialisations.
+        None if !includes::visible(r, Posting::Defines, query.name, query.from).is_empty()
+            && names::is_cpp(query.from) =>
+        {
+            Lookup::Unknown
+        }
         None => Lookup::Other(r.foreign(query.name)),
     }
 }
@@ -227,8 +257,8 @@ fn namesakes<'a>(def: Def<'a>, place: Place<'a>) -> impl Iterator<Item = Def<'a>
     place.file.defs_named(def.name()).filter(move |&other| other.symbol().scope == place.scope && is_alike(def, other))
 }
 
-/// The declarations that are one symbol with `def`. Where several files have a body, that of `def`'s comes first,
-/// since it is the one that an edge to `def` should lead to.
+/// The declarations that are one symbol with `def`. Those of its own file come first, so that an edge
+/// leads to the version that the lookup chose.
 pub fn variants<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
     if def.in_prelude() || !def.symbol().is_listed() || def.symbol().scope.some().is_none() {
         return vec![def];
@@ -251,7 +281,7 @@ pub fn variants<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
     if def.kind() == SymbolKind::Macro {
         all.sort_by_key(|&other| other != def);
     } else if !def.kind().is_type() {
-        all.sort_by_key(|other| Reverse(has_body(&def) && other.file == def.file));
+        all.sort_by_key(|other| (has_body(other) != has_body(&def), other.file != def.file));
     }
     all
 }

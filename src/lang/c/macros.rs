@@ -148,8 +148,7 @@ impl Extract<'_> {
         if reading == Reading::Header && space == Space::Type {
             self.facts.declare(token.text, ExprId::UNKNOWN, ExprId::UNKNOWN);
         }
-        if reading == Reading::Code && token.text.contains("NAMESPACE") && token.text.contains("BEGIN") && !self.in_body
-        {
+        if reading == Reading::Code && token.text.contains("NAMESPACE") && token.text.contains("BEGIN") {
             self.facts.post(Posting::Key, OPENS_NAMESPACE);
         }
         self.refer_to_token(token, expr, role);

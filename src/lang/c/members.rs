@@ -103,6 +103,7 @@ fn own_member<'a>(
     query: Query<'a>,
 ) -> Lookup<'a> {
     if class.name() == query.name
+        && class.symbol().scope.some().is_some()
         && !class.in_prelude()
         && names::is_cpp(class.file)
         && names::accepts(query.space, class)

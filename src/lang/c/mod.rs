@@ -16,6 +16,7 @@ mod linkage;
 mod macros;
 mod members;
 mod names;
+mod platform;
 mod quirks;
 mod rules;
 mod statements;

@@ -1,6 +1,6 @@
 //! What a name means: in a block, in a class, and among the namespaces of the files that are included.
 
-use super::{IS_CPP, QUALIFIER, TAG, includes, linkage, macros, members};
+use super::{IS_CPP, QUALIFIER, TAG, includes, linkage, macros, members, platform};
 use crate::facts::{Expr, Flags, NameId, Posting, ScopeKind, Space, SymbolKind};
 use crate::lang::namespaces;
 use crate::resolve::*;
@@ -110,7 +110,7 @@ fn not_included<'a>(
     let definers = includes::few_posted(r, Posting::Defines, query.name, from);
     let is_defined = definers.clone().is_none_or(|mut files| files.next().is_some());
     if !is_defined && query.space != QUALIFIER {
-        return Lookup::Missing;
+        return if platform::provides(query.name) { Lookup::Other(r.foreign(query.name)) } else { Lookup::Missing };
     }
     let includers = std::iter::successors(includes::includer(r, from), |file| includes::includer(r, file));
     let linked = || match query.space {
@@ -143,6 +143,12 @@ fn not_included<'a>(
             guess
         }
     }
+}
+
+/// The macro that stands in the place of a member, as after `#define state common.state`.
+pub fn member_macro<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> {
+    let found = in_namespace(r, "", Query { space: Space::Macro, ..query });
+    found.hits().iter().any(|hit| !takes_arguments(hit.def)).then_some(found)
 }
 
 /// What a file defines under this name directly in any namespace.

@@ -55,9 +55,11 @@ impl Rules for C {
     }
 
     fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-        let is_hidden =
-            !names::is_cpp(query.from) && receiver.known().is_some() && r.value(query.from, receiver) == Value::Unknown;
-        is_hidden.then(|| members::only_field(r, query))?
+        match r.value(query.from, receiver) {
+            Value::Unknown if !names::is_cpp(query.from) && receiver.known().is_some() => members::only_field(r, query),
+            object @ Value::Object(..) if r.member(object, query) == Lookup::Missing => names::member_macro(r, query),
+            _ => None,
+        }
     }
 
     fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {

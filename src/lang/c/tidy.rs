@@ -193,6 +193,15 @@ impl<'s> Tidy<'_, 's> {
             }
             _ if self.keyword(at) == Some(Keyword::Statement) => return self.statement(range),
             _ if in_block && self.is_name(at) && self.text(at + 1) == ":" => return at + 2,
+            _ if in_block && self.declares_aggregate(at) => {
+                let after = self.after_call(at);
+                self.replace(at..after, Reading::Code, &format!("{PLACEHOLDER} {PLACEHOLDER}"));
+                return self.group(after + 1);
+            }
+            _ if in_block && self.stands_for_if(at) => {
+                self.replace(at..at + 1, Reading::Code, "if");
+                return self.body(at + 1, Context::Block);
+            }
             _ if in_block && self.is_statement_macro(at) => {
                 self.loosen(at..self.after_call(at));
                 return self.after_call(at);
@@ -223,6 +232,21 @@ impl<'s> Tidy<'_, 's> {
             && (self.token(open - 2).class == Class::Word || self.text(open - 2) == "*")
     }
 
+    /// Whether a macro here declares a variable that a list initialises: `BITMAP(seen, 8) = { 0 }`.
+    fn declares_aggregate(&self, at: usize) -> bool {
+        let after = self.after_call(at);
+        self.token(at).looks_like_macro() && after > at + 1 && self.text(after) == "=" && self.text(after + 1) == "{"
+    }
+
+    fn stands_for_if(&self, at: usize) -> bool {
+        let block = self.after_call(at);
+        self.is_name(at)
+            && block > at + 3
+            && self.text(block) == "{"
+            && self.text(self.after(block)) == "else"
+            && self.text(at.wrapping_sub(1)) != ")"
+    }
+
     /// Whether a macro here is a statement without its semicolon, or the header of a loop.
     fn is_statement_macro(&self, at: usize) -> bool {
         let (token, after) = (self.token(at), self.after_call(at));
@@ -240,8 +264,9 @@ impl<'s> Tidy<'_, 's> {
         }
         let is_type =
             token.looks_like_macro() && !next.starts_line && self.is_name(after) && self.text(after + 1) != "(";
-        let is_dereference = next.starts_line && next.text == "*" && self.token(after + 1).start == next.end();
-        precedes_statement && !is_type || is_dereference
+        let is_prefix = next.text == "*" || matches!(next.text, "+" | "-") && self.text(after + 1) == next.text;
+        let starts_expression = next.starts_line && is_prefix && self.token(after + 1).start == next.end();
+        precedes_statement && !is_type || starts_expression
     }
 
     /// Reads what starts with a keyword.
@@ -274,7 +299,9 @@ impl<'s> Tidy<'_, 's> {
             "public" | "protected" | "private" | "default" => at + 2,
             "case" => {
                 let colon = self.find(range, &[":", ";"]);
-                self.loosen(self.find(at..colon, &["..."])..colon);
+                let dots = self.find(at..colon, &["..."]);
+                self.expression(at + 1..dots);
+                self.loosen(dots..colon);
                 colon + 1
             }
             "using" => self.find(range, &[";"]) + 1,

@@ -19,8 +19,8 @@ class Table {
 }
 === table.cc
 #include "table.h"
-struct db::Table::Rep { int count() { return shared().size(); } }; // => table.h::Table.shared, table.cc::Table.size
-int db::Table::size() const { return rep_->count() + db::size(); } // => Rep.count, size"#,
+struct db::Table::Rep { int count() { return shared().size(); } }; // => Table.shared, table.cc::Table.size
+int db::Table::size() const { return rep_->count() + db::size(); } // => Table.Rep.count, size"#,
     );
 }
 

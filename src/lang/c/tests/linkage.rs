@@ -10,7 +10,7 @@ int prime(int litres);
 === src/pump.c
 #include <pump/pump.h>
 static int drain(void);
-int prime(int litres) { return drain(); } // => src/pump.c::drain@4
+int prime(int litres) { return drain(); } // => drain@4
 int drain(void) { return 0; }
 === src/spare.c
 static int prime(int litres) { return litres; }
@@ -133,5 +133,23 @@ int main() {
     using namespace shop;
     return open() + levy::rate() + close() + ::old::open(); // => shop.open, shop.cc::rate, shop.h::close, open@2
 }"#,
+    );
+}
+
+#[test]
+fn what_the_versions_of_a_header_share_is_visible() {
+    check_edges(
+        r"
+=== include/common/word.h
+typedef unsigned word;
+=== arm/include/cpu/word.h
+#include <common/word.h>
+#define BITS 32
+=== sparc/include/cpu/word.h
+#include <common/word.h>
+#define BITS 64
+=== main.c
+#include <cpu/word.h>
+word all = BITS; // => word, ?BITS",
     );
 }

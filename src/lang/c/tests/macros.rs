@@ -139,3 +139,35 @@ TEXT_END_NAMESPACE
 int main() { return text::width(); } // => width"#,
     );
 }
+
+#[test]
+fn forms_of_system_headers_are_read() {
+    check_calls(
+        r"
+=== cpu.h
+#ifndef __ASSEMBLER__
+struct flags { unsigned on : 1; unsigned long : 7; u8 : 8; };
+static int test(int bit) {
+    BITMAP(seen, 8) = { 0 };
+    each_bit(bit, seen)
+        ++bit;
+    switch (bit) { case FIELD(struct flags, on): case 1 ... 3: return test(0); } // => test
+    IF_KNOWN(bit) { return 1; } else { asm volatile(NOP : : : ); }
+}
+#else
+.macro save reg
+.endm
+#endif",
+    );
+}
+
+#[test]
+fn a_macro_may_stand_for_a_field() {
+    check_edges(
+        r"
+=== peer.c
+struct peer { struct { int value; } common; };
+#define state common.value
+int read(struct peer *peer) { return peer->state; } // => peer, state",
+    );
+}
