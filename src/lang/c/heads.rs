@@ -42,6 +42,11 @@ struct Head {
     is_typedef: bool,
 }
 
+/// Whether it is spelled like `u32` or `size_t`.
+fn is_sized(word: &str) -> bool {
+    word.ends_with("_t") || word.ends_with(|last: char| last.is_ascii_digit())
+}
+
 impl<'s> Tidy<'_, 's> {
     /// Reads the declaration or the expression that starts `range`, and returns the position after it.
     pub(super) fn declaration(&mut self, range: Range<usize>, context: Context<'s>) -> usize {
@@ -352,10 +357,14 @@ impl<'s> Tidy<'_, 's> {
         let calls = || candidates().filter(|piece| piece.part == Part::Call);
         let names = || candidates().filter(|piece| piece.part == Part::Name);
         let is_type_certain = after_type.is_some() || pieces.first().is_some_and(|first| !first.is_macro);
+        let is_type_after_macro = |name: &Piece| {
+            let word = self.text(name.start);
+            !is_type_certain && name.end < head.end && (is_sized(word) || word.starts_with(char::is_uppercase))
+        };
         calls()
             .find(|call| !call.is_macro)
             .or_else(|| calls().find(|call| self.has_parameters(call.open)))
-            .or_else(|| names().rfind(|name| !name.is_macro))
+            .or_else(|| names().rfind(|name| !name.is_macro && !is_type_after_macro(name)))
             .or_else(|| calls().find(|call| self.token(call.open + 1).class == Class::Word))
             .or_else(|| if is_type_certain { names().next() } else { names().next_back() })
             .or_else(|| calls().next())
@@ -369,9 +378,9 @@ impl<'s> Tidy<'_, 's> {
         let leading = head.pieces.iter().copied().take_while(is_loose).filter(|_| !is_typed);
         let of_type = leading.max_by_key(|piece| {
             let word = self.text(piece.start);
-            let is_sized = word.ends_with("_t") || word.ends_with(|last: char| last.is_ascii_digit());
+
             let is_attribute = word.starts_with("__") || word.ends_with("API") || word.ends_with("CALL");
-            (piece.part == Part::Name && !piece.is_macro, word.contains("typeof"), is_sized, !is_attribute)
+            (piece.part == Part::Name && !piece.is_macro, word.contains("typeof"), is_sized(word), !is_attribute)
         });
         let function = declared.filter(|declared| declared.part == Part::Call);
         for piece in head.pieces.iter().copied().filter(is_loose) {

@@ -63,6 +63,9 @@ impl Rules for C {
     }
 
     fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
+        if may_be_platform_overload(found, site) {
+            return Lookup::Unknown;
+        }
         linkage::in_force(r, found, site).map_or(found, |def| r.symbols([def.into()]))
     }
 
@@ -146,6 +149,17 @@ impl Rules for C {
             }),
         }
     }
+}
+
+/// Whether a call such as `::open(path, mode)` has more or fewer arguments than any function of ours takes.
+fn may_be_platform_overload(found: Lookup<'_>, site: Site<'_>) -> bool {
+    let facts = site.file.facts;
+    let (Expr::Member { of, .. }, Some(arguments)) = (facts.expr(site.named), site.arguments) else { return false };
+    let refuses = |hit: &Hit<'_>| {
+        let is_fixed = hit.def.parameters().iter().all(|each| !each.flags.has(Flags::OPTIONAL | Flags::REST));
+        hit.def.kind().is_callable() && is_fixed && hit.def.parameters().len() != arguments.exprs.len()
+    };
+    matches!(facts.expr(of), Expr::Module { .. }) && !found.hits().is_empty() && found.hits().iter().all(refuses)
 }
 
 fn dereferenced<'a>(r: &Resolver<'a>, value: Value<'a>, from: &'a Source<'a>) -> Value<'a> {

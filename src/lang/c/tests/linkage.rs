@@ -153,3 +153,8 @@ typedef unsigned word;
 word all = BITS; // => word, ?BITS",
     );
 }
+
+#[test]
+fn the_platform_may_overload_a_global_function() {
+    check_calls("=== io.cc\nint open(int name) { return ::open(name, 1) + 1; } // => ?open");
+}

@@ -27,6 +27,7 @@ UNUSED(static int spare(int n)) { return n; }
 typedef void (CALLBACK *handler)(int);
 enum mode { MODES(ENTRY) FAST DEPRECATED = 1 };
 int old(a, b) int a; char *b; { return a; }
+__read_mostly u64 __offset;
 module_init(note)
 "#;
     check_calls(&text.replace("module_init(note)", "module_init(note) // => note"));
@@ -46,6 +47,7 @@ module_init(note)
         enum mode 8-8
         variant mode.FAST 8-8
         function old 9-9
+        variable __offset 10-10
     "#]]
     .assert_eq(&Fixture::new(text).outline());
 }
