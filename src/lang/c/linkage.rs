@@ -184,9 +184,7 @@ pub fn completed<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Looku
         }
         Some(_) => Lookup::Unknown,
         // A template may have nothing but specialisations.
-        None if !includes::visible(r, Posting::Defines, query.name, query.from).is_empty()
-            && names::is_cpp(query.from) =>
-        {
+        None if r.posted(Posting::Key, &members::specialised_key(query.name), query.from).next().is_some() => {
             Lookup::Unknown
         }
         None => Lookup::Other(r.foreign(query.name)),
