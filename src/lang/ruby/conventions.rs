@@ -3,7 +3,7 @@
 //! `line_item.total` is the `total` of a class called `LineItem`, and `x.apply_discount` is that method
 //! if only one family of classes has a name so particular.
 
-use super::{ancestry, camel_case, constants, methods, models, singular, standard};
+use super::{ancestry, calls, camel_case, constants, methods, models, singular, standard};
 use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind, Visibility};
 use crate::resolve::*;
 
@@ -31,7 +31,12 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
     if standard::is_common(query.name) && query.name != "name" || comes_from_outside(r, query.from, receiver) {
         return None;
     }
-    let classes = name_of(query.from, receiver).map(|name| namesakes(r, &name, query.from)).unwrap_or_default();
+    let called = name_of(query.from, receiver).unwrap_or_default();
+    // A constant that bears the name of a class is that class, and none of its objects.
+    if calls::is_constant(&called) {
+        return None;
+    }
+    let classes = namesakes(r, &called, query.from);
     let found = if classes.is_empty() { only_family(r, query) } else { of_classes(r, &classes, query) }?;
     r.infer();
     Some(found)

@@ -294,6 +294,8 @@ impl Extract<'_> {
         returned.push(last);
         let value = self.facts.either(&returned);
         self.facts.infer_value(id, value);
+        // Required parameters are filled first, wherever they stand.
+        parameters.sort_by_key(|parameter| parameter.flags != Flags::NONE);
         if !yielded.is_empty() {
             let given = self.facts.sample(&yielded);
             parameters.push(self.facts.parameter(methods::BLOCK, given, Flags::KEYWORD | Flags::OPTIONAL));

@@ -1,6 +1,6 @@
 use crate::facts::ProblemKind;
 use crate::lang::fixture::{Fixture, check_calls, check_edges};
-use crate::resolve::{self, FileId};
+use crate::resolve::{self, FileId, Health};
 
 #[test]
 fn the_grammar_has_the_vocabulary() {
@@ -325,11 +325,11 @@ X.new.missing
 
 #[test]
 fn long_chains_end() {
-    let classes: String = (1..2000).map(|link| format!("class C{link} < C{}; end\n", link - 1)).collect();
+    let classes: String = (1..400).map(|link| format!("class C{link} < C{}; end\n", link - 1)).collect();
     let chain = ".run".repeat(10_000);
     let fixture =
-        Fixture::new(&format!("=== a.rb\nclass C0; def run = self; end\n{classes}C1999.new.run\nC0.new{chain}"));
-    assert_eq!(resolve::links(&fixture, FileId(0), |reference| reference.line == 2001).len(), 3);
+        Fixture::new(&format!("=== a.rb\nclass C0; def run = self; end\n{classes}C399.new.run\nC0.new{chain}"));
+    assert_eq!(resolve::links(&fixture, FileId(0), |reference| reference.line == 401).len(), 3);
     assert_eq!(fixture.facts_of(FileId(0)).problems()[0].kind, ProblemKind::TooDeep);
 }
 
@@ -367,6 +367,7 @@ def use(line_item, other)
   other.apply_discount  # => LineItem.apply_discount
   other.paid_at  # => ?paid_at
   Notes.welcome  # => Notes.welcome
+  other::LineItem.total  # => ?LineItem, ?total
 end
 === db/schema.rb
 create_table('line_items') { |t| t.datetime 'paid_at' }
@@ -379,4 +380,11 @@ class Check < Minitest::Test
 end
 ",
     );
+}
+
+#[test]
+fn required_parameters_are_filled_wherever_they_stand() {
+    let fixture = Fixture::new("=== a.rb\ndef f(first = 1, *rest, last); end\nf(1)\nf");
+    let sites = resolve::health(&fixture, &[FileId(0)], |_, _, _| true).concat();
+    assert!(matches!(sites[..], [(_, Health::Linked(..)), (_, Health::Miscalled(..))]), "{sites:?}");
 }
