@@ -56,6 +56,11 @@ pub fn at(place: Place<'_>) -> Option<&str> {
     is_namespace(place.kind()).then(|| place.owner().map_or("", Def::name))
 }
 
+/// The inside of the first namespace that a file enters.
+pub fn of_file<'a>(file: &'a Source<'a>) -> Option<Place<'a>> {
+    file.facts.scopes().nth(1).map(|(scope, _)| Place { file, scope })
+}
+
 /// The innermost namespace around a scope.
 pub fn around(place: Place<'_>) -> &str {
     place.chain().find_map(at).unwrap_or("")

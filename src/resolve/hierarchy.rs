@@ -27,7 +27,9 @@ pub fn ancestors(files: &dyn Files, target: Target) -> Ancestry {
 
 /// The subtypes of a type, or the members that override or implement a member.
 pub fn descendants(files: &dyn Files, target: Target) -> Vec<Relative> {
-    about(files, target, |r, def| r.relatives(if def.kind().is_type() { r.subtypes(def) } else { r.overriding(def) }))
+    about(files, target, |r, def| {
+        r.relatives(if def.kind().is_type() { r.subtypes(def) } else { r.overriding_any(def) })
+    })
 }
 
 /// The declarations that are one symbol with `target`, itself included: signatures and their body,
@@ -138,7 +140,8 @@ impl<'a> Resolver<'a> {
         self.type_behind(member.parent()?)
     }
 
-    pub(super) fn overridden(&self, member: Def<'a>) -> Related<'a> {
+    /// The members that a member overrides or implements, each with its distance.
+    pub fn overridden(&self, member: Def<'a>) -> Related<'a> {
         if let Some(found) = member.file.rules.overridden(self, member) {
             return found.into_iter().map(|def| (def, 1)).collect();
         }
@@ -154,6 +157,12 @@ impl<'a> Resolver<'a> {
             self.namesakes_among(self.parts(base), member).into_iter().map(move |found| (found, distance))
         };
         bases.into_iter().flat_map(counterparts).filter(|&(found, _)| self.replaces(member, found)).collect()
+    }
+
+    /// Another language of the family overrides a member under the names by which it knows it.
+    fn overriding_any(&self, member: Def<'a>) -> Related<'a> {
+        let bound = self.hidden_variants(member).filter(|variant| variant.symbol().scope.some().is_some());
+        [member].into_iter().chain(bound).flat_map(|each| self.overriding(each)).collect()
     }
 
     fn overriding(&self, member: Def<'a>) -> Related<'a> {

@@ -180,6 +180,11 @@ impl<'a> Resolver<'a> {
     /// The name of a symbol, and every name that an import or an export gives it or a namesake.
     pub fn spellings(&self, def: Def<'a>) -> Vec<&'a str> {
         let mut names: Vec<_> = [def.name()].into_iter().chain(def.file.rules.short_name(def)).collect();
+        for twin in self.hidden_variants(def) {
+            if !names.contains(&twin.name()) {
+                names.push(twin.name());
+            }
+        }
         let mut next = 0;
         while let Some(&name) = names.get(next) {
             next += 1;
@@ -198,6 +203,12 @@ impl<'a> Resolver<'a> {
             }
         }
         names
+    }
+
+    /// The declarations under whose names another language of the family knows a member, such as its getter.
+    pub(super) fn hidden_variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> {
+        let variants = (!def.kind().is_type()).then(|| self.variants(def)).into_iter().flatten();
+        variants.filter(move |variant| variant.is(Flags::HIDDEN) && variant.name() != def.name())
     }
 
     fn leads_to(&self, lookup: Lookup<'a>, def: Def<'a>) -> bool {

@@ -11,7 +11,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::facts::{ExprId, Posting, Space};
+use crate::facts::{ExprId, Facts, Posting, Space};
 
 const MAX_DEPTH: u32 = 600;
 
@@ -232,10 +232,16 @@ impl<'a> Resolver<'a> {
 
     /// The stubs of the language that `file` is written in.
     pub fn prelude(&self, file: &Source<'a>) -> &'a Source<'a> {
-        let (rules, facts) = (file.rules, file.rules.prelude());
+        self.stubs(file.rules.prelude())
+    }
+
+    /// Stubs are read by the rules of their own language, whichever of its family asks for them.
+    pub fn stubs(&self, facts: &'static Facts) -> &'a Source<'a> {
         let mut preludes = self.preludes.borrow_mut();
         let loaded = preludes.iter().copied().find(|prelude| std::ptr::eq(prelude.facts, facts));
-        loaded.unwrap_or_else(|| *preludes.push_mut(self.arena.alloc(Source { id: None, path: "", facts, rules })))
+        loaded.unwrap_or_else(|| {
+            *preludes.push_mut(self.arena.alloc(Source { id: None, path: "", facts, rules: self.files.rules(facts) }))
+        })
     }
 
     /// The files of `from`'s family that are posted under `name`, in the order of their paths.

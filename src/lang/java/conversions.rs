@@ -28,6 +28,11 @@ fn unboxed(value: Value<'_>) -> Option<usize> {
     primitive(value).or_else(|| PRIMITIVES.iter().position(|(_, name)| value.builtin_name() == Some(name)))
 }
 
+/// The name of the box of a primitive, or of a box itself.
+pub fn box_name(value: Value<'_>) -> Option<&'static str> {
+    unboxed(value).map(|index| PRIMITIVES[index].1)
+}
+
 fn widens(from: usize, to: usize) -> bool {
     from == to || from != BOOLEAN && from < to && to != CHAR
 }

@@ -269,6 +269,9 @@ impl Extract<'_> {
         let kind = if result.is_some() { SymbolKind::Method } else { SymbolKind::Constructor };
         let id = self.define_callable(name.text(), kind, node.extent(name, body));
         self.set_modifiers(id, node);
+        if kind == SymbolKind::Method && !self.facts.symbol(id).is(Flags::STATIC) {
+            interop::name_as_property(self.facts, id, parameters.map_or(0, |list| list.children().count()));
+        }
         self.inside(id, |this| {
             let flags = this.annotations(node);
             this.facts.flag(id, flags | Flags::BODILESS.when(body.is_none()));

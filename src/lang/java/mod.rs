@@ -1,8 +1,9 @@
 //! Java, with the manifests of Maven and Gradle.
 
-mod conversions;
+pub(super) mod conversions;
 mod definitions;
 mod expressions;
+pub(super) mod interop;
 mod manifests;
 mod names;
 mod rules;
@@ -11,12 +12,15 @@ mod statements;
 mod tests;
 mod types;
 
+pub(super) use names::{absent_from, in_package, is_accessible, merged, unseen_in};
+pub(super) use rules::Java;
+
 use super::Reader;
 use super::extractor::Exits;
 use super::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, SymbolId};
 
-const FAMILY: &str = "java";
+pub(super) const FAMILY: &str = "java";
 
 pub const READERS: &[Reader] = &[
     Reader { language: "java", patterns: &["*.java"], is_manifest: false, rules: &rules::Java, read },
@@ -61,7 +65,11 @@ vocabulary! {
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
 
 /// The prelude's name for `T[]`, which no class can hide.
-const ARRAY: &str = "Array$";
+pub(super) const ARRAY: &str = "Array$";
+
+/// The annotations that make a method a test.
+pub(super) const TEST_ANNOTATIONS: [&str; 5] =
+    ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
 
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {

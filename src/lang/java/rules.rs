@@ -1,6 +1,6 @@
 //! Java's rules of lookup, and the operations that its extractor writes.
 
-use super::{ARRAY, FAMILY, conversions, names};
+use super::{ARRAY, FAMILY, conversions, interop, names};
 use crate::facts::{Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -60,13 +60,21 @@ impl Rules for Java {
     }
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        // A lambda gets the receiver of a Kotlin function type as its first parameter.
+        let receiver = if let Value::Named(_, inner) = receiver { *inner } else { receiver };
         let receiver = conversions::boxed(r, receiver, query.from);
         match query.space {
             Space::Any => {
                 let spaces = [Space::Value, Space::Type, Space::Call];
                 Lookup::best(spaces.into_iter().map(|space| self.member(r, receiver, Query { space, ..query })))
             }
-            _ => match r.inherited_member(receiver, query) {
+            _ => match interop::without_renamed(r, r.inherited_member(receiver, query)) {
+                found
+                    if found.hits().is_empty()
+                        && let Some(found) = interop::static_member(r, receiver, query) =>
+                {
+                    found
+                }
                 // An accessor that is written out takes the place of the component's own.
                 Lookup::Symbols(hits) if hits.len() > 1 && hits[0].def.kind() == SymbolKind::Property => {
                     let written = hits[1..].iter().any(|hit| hit.def.parameters().is_empty());
@@ -99,8 +107,8 @@ impl Rules for Java {
         r.bounds_or_root(parameter)
     }
 
-    fn variants<'a>(&self, _: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        vec![def]
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        interop::variants(r, def)
     }
 
     fn constructors<'a>(&self, r: &Resolver<'a>, object: Value<'a>) -> Vec<Hit<'a>> {

@@ -141,8 +141,7 @@ impl Extract<'_> {
         }
         match name.last().unwrap_or(name).text() {
             "Override" => Flags::OVERRIDE,
-            "Test" | "ParameterizedTest" | "RepeatedTest" | "TestFactory" | "TestTemplate" => Flags::TEST,
-            _ => Flags::NONE,
+            name => Flags::TEST.when(TEST_ANNOTATIONS.contains(&name)),
         }
     }
 }

@@ -1,5 +1,110 @@
-//! Kotlin.
+//! Kotlin, in Java's family: the two share their packages, their projects and the types of Java's stubs.
+//!
+//! What a name means depends on the receivers around it and on its arguments, so the extractor writes
+//! each use as an operation that holds them all. `uses` writes those, and `search` answers them.
 
-use crate::lang::Reader;
+mod arguments;
+mod callables;
+mod classes;
+mod control;
+mod expressions;
+mod members;
+mod names;
+mod overloads;
+mod rules;
+mod search;
+mod separators;
+mod standard;
+#[cfg(test)]
+mod tests;
+mod types;
+mod uses;
 
-pub const READERS: &[Reader] = &[];
+use super::Reader;
+use super::java::interop;
+use super::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, Flags, Position, ScopeId, SymbolId};
+
+pub const READERS: &[Reader] =
+    &[Reader { language: "kotlin", patterns: &["*.kt", "*.kts"], is_manifest: false, rules: &rules::Kotlin, read }];
+
+vocabulary! {
+    kinds: AdditiveExpression AnnotatedLambda Annotation AnonymousFunction AnonymousInitializer AsExpression Assignment
+        BinLiteral BindingPatternKind BooleanLiteral CallExpression CallSuffix CallableReference CatchBlock
+        CharacterLiteral CheckExpression ClassBody ClassDeclaration ClassParameter CompanionObject ComparisonExpression
+        ConjunctionExpression ConstructorDelegationCall ConstructorInvocation ControlStructureBody DelegationSpecifier
+        DestructuringDeclaration DirectlyAssignableExpression DisjunctionExpression DoWhileStatement ElvisExpression
+        EnumClassBody EnumEntry EqualityExpression ExplicitDelegation FileAnnotation FinallyBlock ForStatement
+        FunctionBody FunctionDeclaration FunctionType FunctionTypeParameters FunctionValueParameters Getter
+        GuardCondition HexLiteral Identifier IfExpression ImportAlias ImportHeader ImportList IndexingExpression
+        IndexingSuffix InfixExpression IntegerLiteral InterpolatedIdentifier JumpExpression Label LambdaLiteral
+        LambdaParameters LongLiteral Modifiers MultiVariableDeclaration MultiplicativeExpression NavigationExpression
+        NavigationSuffix NotNullableType NullLiteral NullableType ObjectDeclaration ObjectLiteral PackageHeader
+        Parameter ParameterModifiers ParameterWithOptionalType ParenthesizedExpression ParenthesizedType
+        PostfixExpression PrefixExpression PrimaryConstructor PropertyDeclaration PropertyDelegate RangeExpression
+        RealLiteral ReceiverType SecondaryConstructor Setter SimpleIdentifier SpreadExpression Statements StringLiteral
+        SuperExpression ThisExpression TryExpression TypeAlias TypeArguments TypeConstraints TypeIdentifier
+        TypeModifiers TypeParameterModifiers TypeParameters TypeTest UnsignedLiteral UseSiteTarget UserType
+        ValueArgument ValueArguments VariableDeclaration WhenCondition WhenEntry WhenExpression WhenSubject
+        WhileStatement WildcardImport;
+    fields: Alternative Condition Consequence;
+}
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into());
+
+/// Marks an `object`, which is its own only instance. A companion is also `IMPLICIT`.
+const SINGLETON: Flags = Flags::STATIC;
+/// Marks an `inner` class, which is constructed through an object of the class around it.
+const INNER: Flags = Flags::RECEIVER;
+/// Marks an `expect` declaration, which all platforms see. It and its `actual` ones are `PARTIAL`.
+const EXPECTED: Flags = Flags::GLOBAL;
+
+fn read(source: &str, facts: &mut Builder) {
+    GRAMMAR.read(&separators::supply(source), facts, |root, facts| {
+        let (string, absent) = (facts.builtin("String", &[]), facts.tuple(&[]));
+        let mut extract = Extract {
+            facts,
+            string,
+            absent,
+            class: SymbolId::NONE,
+            initializers: ScopeId::FILE,
+            receivers: Vec::new(),
+            returns: ExprId::UNKNOWN,
+        };
+        extract.source_file(root);
+    });
+}
+
+struct Extract<'f> {
+    facts: &'f mut Builder,
+    /// The value of every string literal.
+    string: ExprId,
+    /// An operand that a use does not have.
+    absent: ExprId,
+    /// The innermost class.
+    class: SymbolId,
+    /// Where the parameters of its primary constructor are visible.
+    initializers: ScopeId,
+    /// Outermost first.
+    receivers: Vec<uses::Receiver>,
+    /// What the innermost function is declared to return.
+    returns: ExprId,
+}
+
+/// The name that an identifier spells, without its backticks.
+fn name_of(identifier: Node<'_>) -> &str {
+    identifier.text().trim_matches('`')
+}
+
+fn position_of(identifier: Node<'_>) -> Position {
+    let at = identifier.position();
+    Position { column: at.column + u32::from(identifier.text().starts_with('`')), ..at }
+}
+
+fn modifiers(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    declaration.child(Kind::Modifiers).into_iter().flat_map(Node::children)
+}
+
+fn has_modifier(declaration: Node<'_>, word: &str) -> bool {
+    modifiers(declaration).any(|modifier| modifier.text() == word)
+}
