@@ -39,6 +39,8 @@ pub struct Resolver<'a> {
 pub enum Key<'a> {
     Value(&'a Source<'a>, ExprId),
     Lookup(&'a Source<'a>, ExprId, Space),
+    /// What an operator means with these operands.
+    Operation(&'a Source<'a>, &'a str, &'a [ExprId]),
     /// Something about a symbol. The string says what.
     Symbol(&'static str, Def<'a>),
     /// Something about a text, such as a specifier, in the light of another, such as a directory.

@@ -97,17 +97,20 @@ pub(super) fn variants<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
     [def].into_iter().chain(twins(def).filter(is_spelled)).collect()
 }
 
-/// Java knows a function that has a `@JvmName` by that name alone.
-pub(super) fn without_renamed<'a>(r: &Resolver<'a>, found: Lookup<'a>) -> Lookup<'a> {
-    let is_renamed = |hit: &Hit<'a>| {
-        let has_bound_twin = twins(hit.def).any(|twin| twin.symbol().scope.some().is_some());
-        has_bound_twin && hit.def.kind().is_callable() && !hit.def.is(Flags::HIDDEN)
-    };
-    if found.hits().iter().any(is_renamed) {
-        r.symbols(found.hits().iter().copied().filter(|hit| !is_renamed(hit)))
-    } else {
-        found
+/// Java knows a function that has a `@JvmName` by that name alone, and passes the receiver of an
+/// extension as its first argument.
+pub(super) fn as_java_sees<'a>(r: &Resolver<'a>, found: Lookup<'a>) -> Lookup<'a> {
+    if !found.hits().iter().any(|hit| hit.def.kind().is_callable() && is_kotlin(hit.def)) {
+        return found;
     }
+    let is_renamed =
+        |def: Def<'a>| !def.is(Flags::HIDDEN) && twins(def).any(|twin| twin.symbol().scope.some().is_some());
+    let seen = found.hits().iter().filter(|hit| !is_renamed(hit.def));
+    r.symbols(seen.map(|&hit| Hit { receiver: hit.receiver.filter(|_| !is_extension(hit.def)), ..hit }))
+}
+
+pub fn is_extension(def: Def<'_>) -> bool {
+    def.parameters().first().is_some_and(|first| first.flags.has(Flags::RECEIVER))
 }
 
 /// Whether it is a Kotlin `object`.
@@ -133,7 +136,7 @@ pub(super) fn static_member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Qu
     if query.space == Space::Value && query.name == companion.name() {
         return Some(Lookup::Other(Value::Object(companion, &[])));
     }
-    let found = without_renamed(r, r.inherited_member(Value::Object(companion, &[]), query));
+    let found = as_java_sees(r, r.inherited_member(Value::Object(companion, &[]), query));
     found.hits().iter().any(|hit| !hit.def.in_prelude()).then_some(found)
 }
 
@@ -174,5 +177,5 @@ pub(super) fn facade_member<'a>(r: &Resolver<'a>, path: &str, query: Query<'a>) 
     let files = name.starts_with(char::is_uppercase).then(|| facade_files(r, package, name, query.from))?;
     let members = files.iter().filter_map(|file| namespaces::of_file(file)).flat_map(|top| r.defined_in(top, query));
     let found = r.symbols(members.filter(|def| !def.kind().is_type()).map(Hit::from));
-    (!files.is_empty()).then(|| without_renamed(r, found))
+    (!files.is_empty()).then(|| as_java_sees(r, found))
 }

@@ -69,7 +69,7 @@ fn in_unit<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>, unseen: &mu
             class => r.member(class, query),
         });
         match merged(r, each) {
-            found @ Lookup::Symbols(_) => found,
+            found @ (Lookup::Symbols(_) | Lookup::Other(Value::Module(_))) => found,
             other => {
                 *unseen = unseen.or_else(|| other);
                 Lookup::Missing
@@ -85,7 +85,8 @@ pub fn merged<'a>(r: &Resolver<'a>, results: impl Iterator<Item = Lookup<'a>>) -
     for result in results {
         let new: Vec<_> = result.hits().iter().filter(|hit| hits.iter().all(|seen| seen.def != hit.def)).collect();
         hits.extend(new);
-        otherwise = if result == Lookup::Unknown { result } else { otherwise.or_else(|| result) };
+        let prevails = matches!(result, Lookup::Unknown | Lookup::Other(Value::Module(_)));
+        otherwise = if prevails { result } else { otherwise.or_else(|| result) };
     }
     r.symbols(hits).or_else(|| otherwise)
 }

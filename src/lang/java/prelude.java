@@ -241,10 +241,12 @@ record Collectors() {
   static <T, K, A, V> Collector<T, ?, Map<K, V>> groupingBy(Function<T, K> k, Collector<T, A, V> c);
 }
 class Reference<T> { T get(); }
-class WeakReference<T> extends Reference<T> {}
+class WeakReference<T> extends Reference<T> { WeakReference(T t) {} }
 class SoftReference<T> extends Reference<T> {}
 class ThreadLocal<T> { T get(); static <A> ThreadLocal<A> withInitial(Supplier<A> s); }
-class AtomicReference<V> implements Serializable { V get(); V getAndSet(V v); V updateAndGet(UnaryOperator<V> f); }
+class AtomicReference<V> implements Serializable {
+  AtomicReference(V v) {} V get(); V getAndSet(V v); V updateAndGet(UnaryOperator<V> f);
+}
 class AtomicInteger extends Number { int get(); int incrementAndGet(); int getAndIncrement(); }
 class AtomicLong extends Number { long get(); long incrementAndGet(); long getAndIncrement(); }
 class ServiceLoader<S> implements Iterable<S> { static <A> ServiceLoader<A> load(Class<A> c, Object... a); }

@@ -68,7 +68,7 @@ impl Rules for Java {
                 let spaces = [Space::Value, Space::Type, Space::Call];
                 Lookup::best(spaces.into_iter().map(|space| self.member(r, receiver, Query { space, ..query })))
             }
-            _ => match interop::without_renamed(r, r.inherited_member(receiver, query)) {
+            _ => match interop::as_java_sees(r, r.inherited_member(receiver, query)) {
                 found
                     if found.hits().is_empty()
                         && let Some(found) = interop::static_member(r, receiver, query) =>

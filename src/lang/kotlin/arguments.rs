@@ -61,14 +61,15 @@ pub fn pair<'a>(callee: Hit<'a>, arguments: &[Argument<'a>]) -> Option<Vec<Optio
     Some(indexes)
 }
 
-/// Whether one argument is all that a rest parameter gathers, as an array.
-pub fn is_whole(argument: Argument<'_>, parameter: &Parameter) -> bool {
-    matches!(argument.passing, Passing::Named(_)) && parameter.flags.has(Flags::REST)
+/// What a parameter gets of an argument. By name, a rest parameter is passed a whole array.
+pub fn taken<'a>(r: &Resolver<'a>, argument: Argument<'a>, parameter: &Parameter, from: &'a Source<'a>) -> Value<'a> {
+    let is_whole = matches!(argument.passing, Passing::Named(_)) && parameter.flags.has(Flags::REST);
+    if is_whole { from.rules.element(r, argument.value, from) } else { argument.value }
 }
 
 /// The type that a function is an extension of, and the object that it is called on.
 pub fn extended<'a>(r: &Resolver<'a>, hit: Hit<'a>) -> Option<(Value<'a>, Value<'a>)> {
-    let receiver = *hit.receiver.filter(|_| members::is_extension(hit.def))?;
+    let receiver = *hit.receiver.filter(|_| interop::is_extension(hit.def))?;
     Some((r.parameter_type(hit, &hit.def.parameters()[0]), receiver))
 }
 
@@ -77,8 +78,13 @@ pub fn without_receiver<'v, 'a>(parameters: &'v [Value<'a>]) -> &'v [Value<'a>] 
     if let [Value::Named(..), rest @ ..] = parameters { rest } else { parameters }
 }
 
+/// The receiver of a function type may be passed before the dot or as the first argument.
+pub fn takes(parameters: &[Value<'_>], count: usize) -> bool {
+    parameters.len() == count || without_receiver(parameters).len() == count
+}
+
 /// What the type parameters of `callee` stand for. One that nothing decides is unknown.
-fn infer<'a>(
+pub fn infer<'a>(
     r: &Resolver<'a>,
     callee: Hit<'a>,
     explicit: &[Value<'a>],
@@ -98,8 +104,8 @@ fn infer<'a>(
     }
     let indexes = pair(callee, arguments).unwrap_or_default();
     for (index, parameter) in callee.passed_parameters().iter().enumerate() {
-        let taken = arguments.iter().zip(&indexes).filter(|(_, taker)| **taker == Some(index));
-        let values: Vec<_> = taken.map(|(argument, _)| argument.value).collect();
+        let own = arguments.iter().zip(&indexes).filter(|(_, taker)| **taker == Some(index));
+        let values: Vec<_> = own.map(|(&argument, _)| taken(r, argument, parameter, from)).collect();
         let value = if let [only] = values[..] { only } else { r.common_type(&values, from) };
         let declared = match (r.value(callee.def.file, parameter.value), value) {
             (Value::Function(wanted, result), Value::Function(given, _)) if given.len() < wanted.len() => {
@@ -144,7 +150,7 @@ fn functions<'a>(r: &Resolver<'a>, callee: Value<'a>, arguments: Arguments<'a>) 
 /// The `invoke` operators of an object.
 pub fn invocations<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Vec<Hit<'a>> {
     let found = members::declared(r, object, Query { name: "invoke", space: Space::Call, from });
-    found.hits().iter().copied().filter(|hit| hit.def.is(Flags::IMPLICIT) && !members::is_extension(hit.def)).collect()
+    found.hits().iter().copied().filter(|hit| hit.def.is(Flags::IMPLICIT) && !interop::is_extension(hit.def)).collect()
 }
 
 fn agreed<'a>(mut values: impl Iterator<Item = Value<'a>>) -> Value<'a> {

@@ -211,6 +211,8 @@ impl Extract<'_> {
             return self.value_expecting(initializer_of(node), declared);
         };
         let object = self.value(delegate.first());
+        let provided = self.operator_call(delegate, object, "provideDelegate", &[ExprId::UNKNOWN; 2]);
+        let object = self.facts.operation("delegate", &[provided, object]);
         self.operator_call(delegate, object, "getValue", &[ExprId::UNKNOWN; 2])
     }
 

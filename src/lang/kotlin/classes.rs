@@ -179,6 +179,8 @@ impl Extract<'_> {
         let own = self.own_instance(id);
         if is_enum {
             base = Some(self.facts.builtin("Enum", &[own]));
+        } else if has_modifier(node, "annotation") {
+            base = Some(self.facts.builtin("Annotation", &[]));
         }
         // The bases are looked up outside the class, since they decide what is inside it.
         let invocations = self.bases(id, node, base);
@@ -187,10 +189,8 @@ impl Extract<'_> {
         let initializers = self.facts.new_scope(ScopeKind::Block, members, id);
         let outer = (std::mem::replace(&mut self.class, id), std::mem::replace(&mut self.initializers, initializers));
         let name = self.facts.text(self.facts.symbol(id).name).to_owned();
-        if !name.is_empty() {
-            let class = self.facts.add(Expr::Symbol(id));
-            self.push_receiver(None, class);
-        }
+        let class = self.facts.add(Expr::Symbol(id));
+        self.push_receiver(None, class);
         if is_enum {
             self.enum_members(node, own);
         }
@@ -207,7 +207,8 @@ impl Extract<'_> {
     /// Returns each base as it is written, with its class.
     fn bases<'t>(&mut self, id: SymbolId, node: Node<'t>, implied: Option<ExprId>) -> Vec<(Node<'t>, ExprId)> {
         let (mut bases, mut classes) = (Vec::from_iter(implied), Vec::new());
-        for written in node.children_of(Kind::DelegationSpecifier).filter_map(Node::first) {
+        let listed = node.children_of(Kind::DelegationSpecifier).filter_map(Node::first);
+        for written in listed.filter(|written| written.text() != amendments::NO_BASE) {
             let has_more = matches!(written.kind(), Kind::ConstructorInvocation | Kind::ExplicitDelegation);
             let Some(base) = (if has_more { type_in(written) } else { Some(written) }) else { continue };
             let base = self.of_type(base);

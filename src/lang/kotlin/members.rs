@@ -34,8 +34,11 @@ pub fn exported<'a>(r: &Resolver<'a>, class: Value<'a>, query: Query<'a>) -> Loo
         let spaces = [Space::Type, Space::Value, Space::Call].into_iter();
         return Lookup::best(spaces.map(|space| exported(r, class, Query { space, ..query })));
     }
-    let sides = [class, as_object(r, class)].into_iter();
-    match Lookup::best(sides.map(|side| declared(r, side, query))) {
+    // The bases of a companion are named inside its class, so they have no say in what a type's name means there.
+    let of_object = |object| {
+        if query.space == Space::Type { r.own_member(object, object, query) } else { declared(r, object, query) }
+    };
+    match Lookup::best([declared(r, class, query), of_object(as_object(r, class))]) {
         Lookup::Other(_) => Lookup::Other(r.foreign(query.name)),
         found => found,
     }
@@ -57,8 +60,9 @@ pub fn declared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
         interop::original(hit.def).is_none()
             && is_on_side(hit.def, receiver)
             && java::is_accessible(hit.def, query.from)
-            // Kotlin has its own functions in place of those of Java's strings.
+            // Kotlin has its own functions in place of those of Java's strings, and no `clone`.
             && !hit.def.parent().is_some_and(|owner| owner.is_builtin("String"))
+            && !hit.def.is_builtin("clone")
     };
     r.symbols(hits.iter().copied().filter(is_usable)).or_else(|| unseen(r, receiver, query))
 }
@@ -75,6 +79,15 @@ fn is_on_side(member: Def<'_>, receiver: Value<'_>) -> bool {
     let is_type = member.kind().is_type();
     let is_inner = || if interop::is_kotlin(member) { member.is(INNER) } else { !member.is(Flags::STATIC) };
     match receiver {
+        // What is nested in an interface is not inherited.
+        Value::Type(&Value::Object(class, _))
+            if is_type
+                && member
+                    .parent()
+                    .is_some_and(|owner| owner.kind() == SymbolKind::Interface && owner.name() != class.name()) =>
+        {
+            false
+        }
         Value::Type(_) => is_type || member.is(Flags::STATIC),
         Value::Object(class, _) if interop::is_singleton(class) => true,
         _ if is_type => member.kind() == SymbolKind::Class && is_inner(),
@@ -102,10 +115,6 @@ pub fn accessor<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>, is_
     });
     // The `size()` of a collection and the `name()` of an enumeration are properties too.
     found.or_else(|| method(query.name, 0).filter(|hit| hit.def.in_prelude() && !interop::is_kotlin(hit.def)))
-}
-
-pub fn is_extension(def: Def<'_>) -> bool {
-    def.parameters().first().is_some_and(|first| first.flags.has(Flags::RECEIVER))
 }
 
 /// What stands at a position, from 1, when a value is taken apart.

@@ -3,17 +3,19 @@
 //! What a name means depends on the receivers around it and on its arguments, so the extractor writes
 //! each use as an operation that holds them all. `uses` writes those, and `search` answers them.
 
+mod amendments;
 mod arguments;
 mod callables;
 mod classes;
 mod control;
+mod conversions;
 mod expressions;
 mod members;
 mod names;
 mod overloads;
 mod rules;
 mod search;
-mod separators;
+
 mod standard;
 #[cfg(test)]
 mod tests;
@@ -60,7 +62,9 @@ const INNER: Flags = Flags::RECEIVER;
 const EXPECTED: Flags = Flags::GLOBAL;
 
 fn read(source: &str, facts: &mut Builder) {
-    GRAMMAR.read(&separators::supply(source), facts, |root, facts| {
+    // Probes are offsets into the source as it stands.
+    let amended = facts.probes.is_empty().then(|| amendments::amend(source));
+    GRAMMAR.read(amended.as_deref().unwrap_or(source), facts, |root, facts| {
         let (string, absent) = (facts.builtin("String", &[]), facts.tuple(&[]));
         let mut extract = Extract {
             facts,

@@ -1,9 +1,10 @@
 //! Which of the candidates of one level take the arguments, and which of those is the most specific.
 
-use super::arguments::{self, Argument, without_receiver};
-use super::{members, standard};
+use super::arguments::{self, Argument, Passing, takes};
+use super::conversions::strict_fit;
+use super::members;
 use crate::facts::{Flags, SymbolKind};
-use crate::lang::java::{self, conversions, interop};
+use crate::lang::java::{self, interop};
 use crate::lang::namespaces;
 use crate::resolve::*;
 
@@ -49,6 +50,12 @@ pub fn choose<'a>(
     if arguments.is_some() && candidates.iter().any(is_declared_callable) {
         candidates.retain(is_declared_callable);
     }
+    if let Some(arguments) = arguments.filter(|_| candidates.len() > 1) {
+        let is_sound = |each: &Candidate<'a>| keeps_bounds(r, each.hit, arguments, from);
+        if candidates.iter().any(is_sound) {
+            candidates.retain(is_sound);
+        }
+    }
     let is_beaten = |loser: &Candidate<'a>| candidates.iter().any(|winner| beats(r, winner, loser, from));
     let best: Vec<_> = candidates.iter().filter(|candidate| !is_beaten(candidate)).collect();
     let first = best.first()?;
@@ -58,6 +65,21 @@ pub fn choose<'a>(
         doubts_arguments: best.iter().all(|each| each.arguments.iter().any(is_doubted)),
         parameters: first.arguments.iter().map(|fitted| fitted.0).collect(),
         hits: distinct(r, &best, from),
+    })
+}
+
+/// Whether what the arguments make of its type parameters is within their bounds, which may name each other.
+fn keeps_bounds<'a>(r: &Resolver<'a>, hit: Hit<'a>, arguments: &[Argument<'a>], from: &'a Source<'a>) -> bool {
+    let is_bounded = |parameter: Def<'a>| !parameter.file.facts.list(parameter.symbol().bases).is_empty();
+    if !hit.def.kind().is_callable() || !hit.def.type_parameters().any(is_bounded) {
+        return true;
+    }
+    let bindings = arguments::infer(r, hit, &[], arguments, from);
+    hit.def.type_parameters().all(|parameter| {
+        let value = r.substitute(Value::Parameter(parameter), &bindings);
+        r.declared_bases(parameter)
+            .into_iter()
+            .all(|bound| r.fit(value, r.substitute(bound, &bindings), from) != Fit::No)
     })
 }
 
@@ -90,7 +112,8 @@ fn applicable<'a>(
     arguments: Option<&[Argument<'a>]>,
     from: &'a Source<'a>,
 ) -> Vec<Candidate<'a>> {
-    let receiver = arguments::extended(r, hit).map(|(declared, given)| (declared, r.fit(given, declared, from)));
+    let receiver =
+        arguments::extended(r, hit).map(|(declared, given)| (declared, strict_fit(r, given, declared, from)));
     if receiver.is_some_and(|(_, fit)| matches!(fit, Fit::No | Fit::Converted)) {
         return Vec::new();
     }
@@ -105,8 +128,16 @@ fn applicable<'a>(
     let value = r.value_of(r.symbols([hit]));
     let mut functions = arguments::invocations(r, members::as_object(r, value), from);
     let unchecked = |fit| vec![plain(arguments.iter().map(|_| (Value::Unknown, fit)).collect())];
+    let is_taken = |(argument, &declared): (&Argument<'a>, &Value<'a>)| {
+        !matches!(argument.passing, Passing::Named(_)) && r.fit(argument.value, declared, from) != Fit::No
+    };
+    let takes_them = |parameters: &[Value<'a>]| {
+        takes(parameters, arguments.len()) && arguments.iter().rev().zip(parameters.iter().rev()).all(is_taken)
+    };
     match (value, arguments) {
-        (Value::Function(parameters, _), _) if takes(parameters, arguments.len()) => return unchecked(Fit::Widened),
+        (Value::Function(parameters, _), _) if takes_them(parameters) => {
+            return unchecked(Fit::Widened);
+        }
         (Value::Foreign(_) | Value::Unknown, _) if hit.def.kind().is_type() => return unchecked(Fit::Maybe),
         (Value::Type(&Value::Object(class, _)), _) if class.in_prelude() => return unchecked(Fit::Maybe),
         (Value::Type(&interface @ Value::Object(class, _)), [lambda]) if class.kind() == SymbolKind::Interface => {
@@ -129,11 +160,6 @@ fn applicable<'a>(
         _ => {}
     }
     functions.into_iter().filter_map(through).collect()
-}
-
-/// The receiver of a function type may be passed before the dot or as the first argument.
-fn takes(parameters: &[Value<'_>], count: usize) -> bool {
-    parameters.len() == count || without_receiver(parameters).len() == count
 }
 
 /// An override cannot repeat defaults, so a call that uses them is one of the function that declares them.
@@ -165,11 +191,12 @@ fn passed<'a>(
         return None;
     }
     let fitted = |(&argument, index): (&Argument<'a>, &Option<usize>)| match index.map(|index| &parameters[index]) {
-        Some(parameter) if !arguments::is_whole(argument, parameter) => {
+        Some(parameter) => {
             let declared = r.parameter_type(hit, parameter);
-            Some((declared, r.fit(argument.value, declared, from))).filter(|&(_, fit)| fit != Fit::No)
+            Some((declared, strict_fit(r, arguments::taken(r, argument, parameter, from), declared, from)))
+                .filter(|&(_, fit)| fit != Fit::No)
         }
-        _ => Some((Value::Unknown, Fit::Maybe)),
+        None => Some((Value::Unknown, Fit::Maybe)),
     };
     let complexity = (
         hit.def.type_parameters().next().is_some(),
@@ -211,66 +238,4 @@ fn is_subtype<'a>(r: &Resolver<'a>, narrow: Value<'a>, wide: Value<'a>, from: &'
         _ => true,
     };
     r.fit(narrow, wide, from) > Fit::Maybe && has_narrower_arguments()
-}
-
-/// How an argument fits, where Kotlin departs from the usual rules.
-pub fn conversion<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
-    let from = standard::stubs(r);
-    let when = |holds, fit| if holds { fit } else { Fit::No };
-    let is_open = |ancestor: &Value<'a>| !matches!(ancestor, Value::Object(..));
-    Some(match (argument, parameter) {
-        (_, Value::Unknown | Value::Either(_)) | (Value::Unknown | Value::Either(_), _) => return None,
-        (Value::Named(_, inner), _) => r.fit(*inner, parameter, from),
-        (_, Value::Named(_, inner)) => r.fit(argument, *inner, from),
-        (Value::Function(given, _), _) => function_fit(r, given, parameter),
-        // A stub's type parameter is left free where inference failed.
-        (Value::Parameter(free), Value::Object(..) | Value::Foreign(_)) if free.in_prelude() => {
-            if parameter.builtin_name() == Some("Object") { Fit::Widened } else { Fit::Maybe }
-        }
-        (Value::Foreign(Foreign { is_instance: false, .. }), _) => return None,
-        (Value::Nothing, _) => when(standard::boxed(r, parameter) == parameter, Fit::Widened),
-        _ if let Some(wanted) = conversions::box_name(parameter) => match conversions::box_name(argument) {
-            Some(given) if given == wanted => Fit::Same,
-            // Only a literal converts, but code that compiles passes nothing else.
-            given => when(given == Some("Integer") && matches!(wanted, "Long" | "Short" | "Byte"), Fit::Converted),
-        },
-        (Value::Foreign(_), _) if conversions::box_name(argument).is_some() => {
-            r.fit(standard::boxed(r, argument), parameter, from)
-        }
-        (Value::Object(..), Value::Function(..)) if !arguments::invocations(r, argument, from).is_empty() => {
-            Fit::Widened
-        }
-        (Value::Object(..), Value::Function(..)) => when(r.ancestors_of(argument).iter().any(is_open), Fit::Maybe),
-        // The stubs leave out no base that code names as a parameter's type, though an alias may hide which it is.
-        (Value::Object(..) | Value::Parameter(_), Value::Foreign(wanted)) => {
-            let ancestors = r.ancestors_of(argument);
-            if ancestors.iter().any(is_open) {
-                return None;
-            }
-            when(ancestors.iter().any(|ancestor| ancestor.builtin_name() == Some(wanted.name)), Fit::Widened)
-        }
-        _ => return None,
-    })
-}
-
-/// A lambda that declares no parameters may have one, as `it`.
-fn function_fit<'a>(r: &Resolver<'a>, given: &[Value<'a>], parameter: Value<'a>) -> Fit {
-    let (count, from) = (without_receiver(given).len(), standard::stubs(r));
-    let by_count = |wanted: &[Value<'a>]| match without_receiver(wanted).len() {
-        plain if plain == count => Fit::Same,
-        plain if plain == 1 && count == 0 || takes(wanted, given.len()) => Fit::Widened,
-        _ => Fit::No,
-    };
-    match parameter {
-        Value::Function(wanted, _) => by_count(wanted),
-        Value::Parameter(_) if r.bounds(parameter).iter().all(|bound| bound.builtin_name() == Some("Object")) => {
-            Fit::Widened
-        }
-        Value::Object(class, _) if class.is_builtin("Object") => Fit::Widened,
-        Value::Object(..) => {
-            r.signature(parameter, from).map_or(Fit::No, |(wanted, _)| by_count(wanted).min(Fit::Converted))
-        }
-        _ if conversions::box_name(parameter).is_some() => Fit::No,
-        _ => Fit::Maybe,
-    }
 }

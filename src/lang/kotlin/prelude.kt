@@ -8,7 +8,7 @@ fun <T> T.also(block: (T) -> Unit): T
 fun <T> T.apply(block: T.() -> Unit): T
 fun <T> T.takeIf(predicate: (T) -> Boolean): T
 fun <T> T.takeUnless(predicate: (T) -> Boolean): T
-fun <T, R> T.use(block: (T) -> R): R
+fun <T : AutoCloseable, R> T.use(block: (T) -> R): R
 fun <T, R> T.runCatching(block: T.() -> R): Result<R>
 fun <T> T.toString(): String
 fun <T> T.hashCode(): Int
@@ -16,7 +16,7 @@ val <T> T.javaClass: Class<T>
 fun <R> run(block: () -> R): R
 fun <T, R> with(receiver: T, block: T.() -> R): R
 fun <R> synchronized(lock: Any, block: () -> R): R
-fun <T, R> T.withLock(action: () -> R): R
+fun <R> Lock.withLock(action: () -> R): R
 fun repeat(times: Int, action: (Int) -> Unit)
 fun require(value: Boolean, lazyMessage: () -> Any = {})
 fun check(value: Boolean, lazyMessage: () -> Any = {})
@@ -66,12 +66,6 @@ fun Any.toChar(): Char
 fun Any.toFloat(): Float
 fun Any.toDouble(): Double
 val Char.code: Int
-infix fun <T : Number> T.and(other: Number): T
-infix fun <T : Number> T.or(other: Number): T
-infix fun <T : Number> T.xor(other: Number): T
-infix fun <T : Number> T.shl(bits: Int): T
-infix fun <T : Number> T.shr(bits: Int): T
-infix fun <T : Number> T.ushr(bits: Int): T
 fun <T : Number> T.coerceAtLeast(least: T): T
 fun <T : Number> T.coerceAtMost(most: T): T
 fun <T : Number> T.coerceIn(least: T, most: T): T
@@ -139,19 +133,19 @@ fun <T> List(size: Int, init: (Int) -> T): List<T>
 fun <T> buildList(capacity: Int = 0, action: List<T>.() -> Unit): List<T>
 fun <T> setOf(vararg elements: T): Set<T>
 fun <T> mutableSetOf(vararg elements: T): Set<T>
-fun <T> hashSetOf(vararg elements: T): Set<T>
-fun <T> linkedSetOf(vararg elements: T): Set<T>
-fun <T> sortedSetOf(vararg elements: T): Set<T>
+fun <T> hashSetOf(vararg elements: T): HashSet<T>
+fun <T> linkedSetOf(vararg elements: T): LinkedHashSet<T>
+fun <T> sortedSetOf(vararg elements: T): TreeSet<T>
 fun <T> emptySet(): Set<T>
 fun <T> buildSet(capacity: Int = 0, action: Set<T>.() -> Unit): Set<T>
 fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V>
 fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): Map<K, V>
-fun <K, V> hashMapOf(vararg pairs: Pair<K, V>): Map<K, V>
-fun <K, V> linkedMapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <K, V> hashMapOf(vararg pairs: Pair<K, V>): HashMap<K, V>
+fun <K, V> linkedMapOf(vararg pairs: Pair<K, V>): LinkedHashMap<K, V>
 fun <K, V> emptyMap(): Map<K, V>
 fun <K, V> buildMap(capacity: Int = 0, action: Map<K, V>.() -> Unit): Map<K, V>
 
-val <T> Iterable<T>.size: Int
+val <T> Array<T>.size: Int
 val <T> Iterable<T>.lastIndex: Int
 val <T> Iterable<T>.indices: IntRange
 fun <T> List<T>.removeAt(index: Int): T

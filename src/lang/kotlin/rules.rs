@@ -2,8 +2,8 @@
 
 use super::arguments::{self, without_receiver};
 use super::search::{self, Mode, UNTOLD, Usage};
-use super::{EXPECTED, members, names, overloads, standard};
-use crate::facts::{Facts, Flags, Space, SymbolKind};
+use super::{EXPECTED, conversions, members, names, standard};
+use crate::facts::{Expr, Facts, Flags, Space, SymbolKind};
 use crate::lang::java::{self, FAMILY, Java, interop};
 use crate::lang::namespaces;
 use crate::resolve::*;
@@ -64,6 +64,24 @@ impl Rules for Kotlin {
         }
     }
 
+    /// In `fun flush() = with(stream) { flush() }`, the stream's own member is likelier than recursion.
+    fn refine<'a>(
+        &self,
+        r: &Resolver<'a>,
+        found: Lookup<'a>,
+        Site { file, named, within, .. }: Site<'a>,
+    ) -> Lookup<'a> {
+        let Expr::Operation { operator, operands } = file.facts.expr(named) else { return found };
+        let usage =
+            || Usage::of(Operation { operator: file.facts.name(operator), file, operands: file.facts.list(operands) });
+        let is_recursive = found.hits().iter().any(|hit| Some(hit.def) == within);
+        if is_recursive && usage().is_some_and(|usage| usage.may_be_of_foreign_receiver(r)) {
+            Lookup::Unknown
+        } else {
+            found
+        }
+    }
+
     fn apply<'a>(&self, r: &Resolver<'a>, generic: Def<'a>, arguments: &'a [Value<'a>]) -> Option<Value<'a>> {
         Java.apply(r, r.canonical(generic), arguments)
     }
@@ -93,7 +111,7 @@ impl Rules for Kotlin {
     }
 
     fn conversion<'a>(&self, r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
-        overloads::conversion(r, argument, parameter)
+        conversions::conversion(r, argument, parameter)
     }
 
     fn gathered<'a>(&self, r: &Resolver<'a>, element: Value<'a>, from: &'a Source<'a>) -> Option<Value<'a>> {
@@ -129,6 +147,8 @@ impl Rules for Kotlin {
             "element" => self.element(r, first, file),
             "component" => members::component(r, first, number(1), file).unwrap_or(Value::Unknown),
             "one of" => r.common_type(&operation.values(r), file),
+            "delegate" if matches!(first, Value::Object(..)) => first,
+            "delegate" => operation.operand(r, 1),
             "boxed" => standard::boxed(r, first),
             "cast" => cast(r, first, operation.operand(r, 1), file),
             "class" => standard::object(r, "KClass", &[r.instance(first).known().unwrap_or(first)]),
@@ -229,7 +249,7 @@ fn platform_declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         }
         (None, None) => Vec::new(),
     };
-    let sort = |def: Def<'a>| (def.kind().is_type(), def.kind().is_callable(), members::is_extension(def));
+    let sort = |def: Def<'a>| (def.kind().is_type(), def.kind().is_callable(), interop::is_extension(def));
     // Functions of one file that look alike differ in what is not modelled, such as nullability.
     let is_same = |other: Def<'a>| other.file != def.file && r.same_parameters(other.into(), def.into());
     namesakes.retain(|&other| {

@@ -9,8 +9,8 @@ use super::arguments::{self, Argument, Passing};
 use super::names::{self, Level};
 use super::overloads::{self, Choice};
 use super::{members, standard};
-use crate::facts::{Expr, ExprId, Flags, Posting, ScopeKind, Space};
-use crate::lang::java;
+use crate::facts::{Expr, ExprId, Flags, Posting, ScopeKind, Space, Visibility};
+use crate::lang::java::{self, conversions::box_name, interop};
 use crate::resolve::*;
 
 /// The receiver of a lambda that is passed to a function of which nothing is known. Most have none.
@@ -29,6 +29,7 @@ pub enum Mode {
 pub struct Usage<'a> {
     pub mode: Mode,
     pub name: &'a str,
+    operation: Operation<'a>,
     place: Place<'a>,
     implicit: &'a [ExprId],
     pub explicit: Option<ExprId>,
@@ -37,11 +38,12 @@ pub struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    pub fn of(Operation { operator, file, operands }: Operation<'a>) -> Option<Self> {
+    pub fn of(operation: Operation<'a>) -> Option<Self> {
+        let Operation { operator, file, operands } = operation;
         let mode = match operator {
             "read" => Mode::Read,
             "write" => Mode::Write,
-            "call" => Mode::Call,
+            "call" | "generic call" => Mode::Call,
             "reference" => Mode::Reference,
             _ => return None,
         };
@@ -50,6 +52,7 @@ impl<'a> Usage<'a> {
         Some(Self {
             mode,
             name: file.facts.name(name),
+            operation,
             place: Place { file, scope },
             implicit: listed(1),
             explicit: operands.get(2).copied().filter(|&receiver| !matches!(file.facts.expr(receiver), Expr::Tuple(_))),
@@ -58,7 +61,20 @@ impl<'a> Usage<'a> {
         })
     }
 
+    /// Both a reference and the value of its expression ask this.
     pub fn look_up(self, r: &Resolver<'a>) -> Lookup<'a> {
+        let Operation { operator, file, operands } = self.operation;
+        r.memo(Key::Operation(file, operator, operands), || self.search(r))
+    }
+
+    /// Whether it stands in a lambda whose receiver is outside the repository, and may be a member of that.
+    pub fn may_be_of_foreign_receiver(self, r: &Resolver<'a>) -> bool {
+        let file = self.place.file;
+        let mut lambdas = self.implicit.iter().take_while(|&&it| matches!(file.facts.expr(it), Expr::Operation { .. }));
+        self.explicit.is_none() && lambdas.any(|&it| matches!(r.aside(|| r.value(file, it)), Value::Foreign(_)))
+    }
+
+    fn search(self, r: &Resolver<'a>) -> Lookup<'a> {
         let given = r.aside(|| match self.mode {
             Mode::Call => Some(arguments::evaluate(r, self.arguments)),
             Mode::Reference => r.signature(self.arguments.value(r, 0), self.place.file).map(|(parameters, _)| {
@@ -159,6 +175,10 @@ impl<'a> Search<'_, 'a> {
                         self.unseen = Lookup::Unknown;
                     }
                     Value::Type(_) => self.members(receiver)?,
+                    Value::Foreign(_) => {
+                        r.infer();
+                        self.on(receiver)?;
+                    }
                     _ => self.on(receiver)?,
                 }
             }
@@ -196,7 +216,7 @@ impl<'a> Search<'_, 'a> {
         let value = self.r.value(self.from, receiver);
         let mut receivers = vec![value];
         if let Value::Type(&Value::Object(class, _)) = value {
-            receivers.extend(java::interop::is_singleton(class).then(|| self.r.instance(value)));
+            receivers.extend(interop::is_singleton(class).then(|| self.r.instance(value)));
             receivers.extend(members::inherited_companions(self.r, value));
         }
         receivers
@@ -234,10 +254,20 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
+    /// A private member is seen inside its class, and that of a companion inside the class around it.
+    fn can_see(&self, member: Def<'a>) -> bool {
+        let Some(owner) = member.parent().filter(|_| member.symbol().visibility == Visibility::Private) else {
+            return true;
+        };
+        let class = owner.parent().filter(|_| owner.is(Flags::IMPLICIT)).unwrap_or(owner);
+        self.usage.place.chain().any(|place| place.owner() == Some(class))
+    }
+
     fn members(&mut self, receiver: Value<'a>) -> Step<'a> {
         let r = self.r;
         let found = self.in_spaces(|query| members::declared(r, receiver, query));
         let mut hits = plain(found);
+        hits.retain(|hit| self.can_see(hit.def));
         if hits.is_empty() && self.usage.mode != Mode::Call {
             hits.extend(members::accessor(r, receiver, self.query(Space::Call), self.usage.mode == Mode::Write));
         }
@@ -252,10 +282,7 @@ impl<'a> Search<'_, 'a> {
             Value::Unknown | Value::Nothing => (self.is_blind, self.unseen) = (true, Lookup::Unknown),
             Value::Function(..) if self.usage.name == "invoke" => return Break(Lookup::Other(receiver)),
             _ => {
-                let operands = [receiver].into_iter().chain(self.given.iter().flatten().map(|given| given.value));
-                if let Some(result) = standard::arithmetic(r, self.usage.name, &operands.collect::<Vec<_>>()) {
-                    return Break(Lookup::Other(Value::Function(&[], r.alloc(result))));
-                }
+                self.arithmetic(receiver)?;
                 self.members(receiver)?;
             }
         }
@@ -271,6 +298,24 @@ impl<'a> Search<'_, 'a> {
             }
         }
         Continue(())
+    }
+
+    /// The operators of numbers have no stubs, since there is one for each pair of types.
+    fn arithmetic(&mut self, receiver: Value<'a>) -> Step<'a> {
+        let (r, name) = (self.r, self.usage.name);
+        if self.usage.mode != Mode::Call || !standard::is_numeric_operator(name) || box_name(receiver).is_none() {
+            return Continue(());
+        }
+        let operands: Vec<_> = [receiver].into_iter().chain(self.given.iter().flatten().map(|it| it.value)).collect();
+        let giving = |result| Break(Lookup::Other(Value::Function(&[], r.alloc(result))));
+        let is_untyped =
+            |value: &Value<'a>| matches!(value, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. }));
+        match standard::arithmetic(r, name, &operands) {
+            Some(result) => giving(result),
+            None if !operands.iter().any(is_untyped) => Continue(()),
+            None if self.extensions().iter().all(|level| level[0].def.in_prelude()) => giving(r.foreign("")),
+            None => Break(Lookup::Unknown),
+        }
     }
 
     fn extensions(&mut self) -> Vec<Vec<Hit<'a>>> {
@@ -292,14 +337,17 @@ impl<'a> Search<'_, 'a> {
         let is_called_on_receiver = |hit: &Hit<'a>| {
             let may_hold_function =
                 self.usage.mode == Mode::Call && !hit.def.kind().is_callable() && !hit.def.kind().is_type();
-            members::is_extension(hit.def)
+            interop::is_extension(hit.def)
                 || may_hold_function && matches!(r.held_by(*hit), Value::Function([Value::Named(..), ..], _))
         };
         let each = levels.into_iter().map(|found| found.hits().iter().copied().filter(is_called_on_receiver).collect());
         each.filter(|level: &Vec<_>| !level.is_empty()).collect()
     }
 
-    fn offer(&mut self, hits: Vec<Hit<'a>>) -> Step<'a> {
+    fn offer(&mut self, mut hits: Vec<Hit<'a>>) -> Step<'a> {
+        if self.usage.operation.operator == "generic call" {
+            hits.retain(|hit| hit.def.kind().is_type() || hit.def.type_parameters().next().is_some());
+        }
         let Some(first) = hits.first() else { return Continue(()) };
         let is_checked =
             |hit: &Hit<'a>| self.usage.mode == Mode::Call || hit.def.kind().is_callable() && hits.len() > 1;
@@ -331,7 +379,11 @@ impl<'a> Search<'_, 'a> {
         if is_outdone && (choice.doubts_receiver || !first.in_prelude()) {
             return if choice.doubts_receiver { self.unseen } else { Lookup::Unknown };
         }
-        if self.is_blind && self.may_be_other_member(&choice) {
+        // Only functions can be left to the caller to tell apart. A property comes before a class of its name.
+        let is_tie = choice.hits.len() > 1
+            && choice.hits.iter().any(|hit| !hit.def.kind().is_callable())
+            && !(self.usage.mode == Mode::Read && choice.hits[1].def.kind().is_type());
+        if is_tie && !first.in_prelude() || self.is_blind && self.may_be_other_member(&choice) {
             return Lookup::Unknown;
         }
         if choice.doubts_receiver || self.is_blind {
@@ -349,7 +401,7 @@ impl<'a> Search<'_, 'a> {
         let (r, name) = (self.r, self.usage.name);
         let is_other_member = |def: Def<'a>| {
             def.place().kind() == ScopeKind::Members
-                && !members::is_extension(def)
+                && !interop::is_extension(def)
                 && !def.is(Flags::OVERRIDE)
                 && !def.kind().is_type()
                 && def.kind().is_callable() == choice.hits[0].def.kind().is_callable()
@@ -385,7 +437,7 @@ impl<'a> Search<'_, 'a> {
 
 /// Those that take no receiver as a parameter.
 fn plain(found: Lookup<'_>) -> Vec<Hit<'_>> {
-    found.hits().iter().copied().filter(|hit| !members::is_extension(hit.def)).collect()
+    found.hits().iter().copied().filter(|hit| !interop::is_extension(hit.def)).collect()
 }
 
 /// Of something foreign, only the spelling tells.

@@ -79,11 +79,30 @@ pub fn as_list<'a>(r: &Resolver<'a>, value: Value<'a>) -> Option<Value<'a>> {
     Some(r.builtin(stubs(r), "List", &[element]))
 }
 
-/// The result of an operator on two numbers.
+/// Whether numbers have members of this name, which come before any extension.
+pub fn is_numeric_operator(name: &str) -> bool {
+    is_bitwise(name)
+        || is_shift(name)
+        || matches!(name, "plus" | "minus" | "times" | "div" | "rem" | "unaryMinus" | "unaryPlus")
+}
+
+fn is_bitwise(name: &str) -> bool {
+    matches!(name, "and" | "or" | "xor")
+}
+
+fn is_shift(name: &str) -> bool {
+    matches!(name, "shl" | "shr" | "ushr")
+}
+
+/// The result of such a member, if one takes these operands.
 pub fn arithmetic<'a>(r: &Resolver<'a>, name: &str, operands: &[Value<'a>]) -> Option<Value<'a>> {
-    let is_arithmetic = matches!(name, "plus" | "minus" | "times" | "div" | "rem" | "unaryMinus" | "unaryPlus");
     let boxes: Option<Vec<_>> = operands.iter().map(|&operand| conversions::box_name(operand)).collect();
-    Some(match boxes.filter(|_| is_arithmetic)?[..] {
+    Some(match boxes?[..] {
+        [left @ ("Integer" | "Long" | "Boolean"), right] if is_bitwise(name) && (left == right || left == "Long") => {
+            operands[0]
+        }
+        ["Integer" | "Long", _] if is_shift(name) => operands[0],
+        _ if is_bitwise(name) || is_shift(name) => return None,
         ["Character", "Integer"] => operands[0],
         _ => conversions::arithmetic(r, operands, stubs(r)),
     })

@@ -1,4 +1,14 @@
+mod bad_input;
+mod java;
+mod names;
+mod receivers;
+
 #[test]
-fn the_vocabulary_is_the_grammars() {
+fn the_grammar_knows_the_vocabulary() {
     crate::lang::syntax::assert_vocabulary_is_known(&[&super::GRAMMAR]);
+}
+
+#[test]
+fn the_stubs_parse_cleanly() {
+    assert_eq!(super::standard::PRELUDE.facts().problems(), []);
 }

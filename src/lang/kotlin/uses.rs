@@ -1,8 +1,8 @@
 //! Names, members, calls and lambdas, each written with the receivers that are implicit where it stands.
 //!
-//! A use is an operation `read`, `write`, `call` or `reference`. Its operands are the name, the implicit
-//! receivers from the innermost out, the explicit receiver, the arguments, and a local of the same name.
-//! An empty tuple stands for one that is absent.
+//! A use is an operation `read`, `write`, `call`, `generic call` or `reference`. Its operands are the name,
+//! the implicit receivers from the innermost out, the explicit receiver, the arguments, and a local of the
+//! same name. An empty tuple stands for one that is absent.
 
 use super::control::uncast;
 use super::*;
@@ -117,30 +117,42 @@ impl Extract<'_> {
 
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
         let (Some(callee), Some(suffix)) = (node.first(), node.child(Kind::CallSuffix)) else { return self.walk(node) };
+        self.call_of(callee, suffix)
+    }
+
+    fn call_of(&mut self, callee: Node<'_>, suffix: Node<'_>) -> ExprId {
+        // The grammar may give the type arguments in `a ?: b<T>()` to the whole operation.
+        if let (Kind::ElvisExpression | Kind::AdditiveExpression, Some(right)) = (callee.kind(), callee.last()) {
+            self.value(callee.first());
+            let result = self.call_of(right, suffix);
+            return if callee.is(Kind::ElvisExpression) { result } else { ExprId::UNKNOWN };
+        }
         let member = callee.child(Kind::NavigationSuffix).filter(|member| !member.has_token("::"));
         let (receiver, name) = match member.and_then(|member| member.child(Kind::SimpleIdentifier)) {
             Some(name) => (self.value(callee.first()), name),
             None if callee.is(Kind::SimpleIdentifier) => (self.absent, callee),
             None => {
                 let callee = self.value(callee);
+                let callee = self.applied(callee, suffix.child(Kind::TypeArguments));
                 return self.call_with(Invocation::Call, suffix, "", |_, _| callee);
             }
         };
         let result = self.call_with(Invocation::Call, suffix, name_of(name), |this, arguments| {
-            let callee = this.callee(receiver, name, arguments);
-            this.applied(callee, suffix.child(Kind::TypeArguments))
+            let types = suffix.child(Kind::TypeArguments);
+            let callee = this.callee(if types.is_some() { "generic call" } else { "call" }, receiver, name, arguments);
+            this.applied(callee, types)
         });
         self.assume_contract(name_of(name), suffix);
         result
     }
 
     /// A function comes before a local of its name, unless that local can be called.
-    pub(super) fn callee(&mut self, receiver: ExprId, name: Node<'_>, arguments: &[ExprId]) -> ExprId {
+    pub(super) fn callee(&mut self, operator: &str, receiver: ExprId, name: Node<'_>, arguments: &[ExprId]) -> ExprId {
         let local = self.local_named(name_of(name));
         let is_property = local.is_some_and(|local| matches!(self.facts.expr(local), Expr::Symbol(_)));
         let arguments = self.facts.tuple(arguments);
         let rest: Vec<_> = [receiver, arguments].into_iter().chain(local.filter(|_| !is_property)).collect();
-        let used = self.use_of("call", name_of(name), &rest);
+        let used = self.use_of(operator, name_of(name), &rest);
         self.refer(name, used, Role::Call)
     }
 
