@@ -1,7 +1,7 @@
 //! The members of objects and of classes, apart from extensions.
 
 use super::{INNER, standard};
-use crate::facts::{Flags, Space, SymbolKind};
+use crate::facts::{Flags, ScopeKind, Space, SymbolKind};
 use crate::lang::java::{self, conversions, interop};
 use crate::resolve::*;
 
@@ -115,6 +115,15 @@ pub fn accessor<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>, is_
     });
     // The `size()` of a collection and the `name()` of an enumeration are properties too.
     found.or_else(|| method(query.name, 0).filter(|hit| hit.def.in_prelude() && !interop::is_kotlin(hit.def)))
+}
+
+/// Whether any class has an extension of this name, or a property that may hold one.
+pub fn may_name_extension<'a>(r: &Resolver<'a>, name: &'a str, from: &'a Source<'a>) -> bool {
+    let may_be_one = |def: &Def<'a>| {
+        def.place().kind() == ScopeKind::Members && (interop::is_extension(*def) || def.kind() == SymbolKind::Property)
+    };
+    let find = || r.defs_named(name, from).filter(may_be_one).take(1).collect();
+    r.memo_defs(Key::Text("member extension", java::FAMILY, name), find).next().is_some()
 }
 
 /// What stands at a position, from 1, when a value is taken apart.

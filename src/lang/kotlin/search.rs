@@ -9,7 +9,7 @@ use super::arguments::{self, Argument, Passing};
 use super::names::{self, Level};
 use super::overloads::{self, Choice};
 use super::{members, standard};
-use crate::facts::{Expr, ExprId, Flags, Posting, ScopeKind, Space, Visibility};
+use crate::facts::{Expr, ExprId, Flags, ScopeKind, Space, Visibility};
 use crate::lang::java::{self, conversions::box_name, interop};
 use crate::resolve::*;
 
@@ -328,7 +328,7 @@ impl<'a> Search<'_, 'a> {
     fn find_extensions(&mut self) -> Vec<Vec<Hit<'a>>> {
         let r = self.r;
         let mut levels: Vec<_> = self.blocks().map(|block| self.in_spaces(|query| r.named_in(block, query))).collect();
-        if r.posted(Posting::Defines, self.usage.name, self.from).next().is_some() {
+        if members::may_name_extension(r, self.usage.name, self.from) {
             let holders = self.usage.implicit.iter().flat_map(|&receiver| self.receivers(receiver));
             levels.extend(holders.map(|holder| self.in_spaces(|query| members::declared(r, holder, query))));
         }
