@@ -140,10 +140,12 @@ fn applicable<'a>(
         }
         (Value::Foreign(_) | Value::Unknown, _) if hit.def.kind().is_type() => return unchecked(Fit::Maybe),
         (Value::Type(&Value::Object(class, _)), _) if class.in_prelude() => return unchecked(Fit::Maybe),
-        (Value::Type(&interface @ Value::Object(class, _)), [lambda]) if class.kind() == SymbolKind::Interface => {
-            if r.signature(interface, from).is_some() && matches!(lambda.value, Value::Function(..) | Value::Unknown) {
-                return vec![plain(vec![(interface, Fit::Converted)])];
-            }
+        (Value::Type(&interface @ Value::Object(class, _)), [lambda])
+            if class.kind() == SymbolKind::Interface
+                && r.signature(interface, from).is_some()
+                && matches!(lambda.value, Value::Function(..) | Value::Unknown) =>
+        {
+            return vec![plain(vec![(interface, Fit::Converted)])];
         }
         (Value::Type(&object @ Value::Object(class, _)), _) => {
             let constructors = r.own_constructors(object);
