@@ -2,7 +2,7 @@
 
 use super::conversions::{as_function, unwrapped};
 use super::overloads::{self, Choice, free_parameters, takes_arguments};
-use super::{INITIALIZER, LEADING_DOT, TRAILING, lineage, names, receivers};
+use super::{INITIALIZER, LEADING_DOT, TRAILING, lineage, modules, names, receivers};
 use crate::facts::{Expr, Flags, Space, SymbolKind};
 use crate::resolve::*;
 
@@ -83,6 +83,9 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
         return Lookup::Other(Value::Unknown);
     }
     if hits.first().is_none_or(|hit| hit.def.kind().is_type()) {
+        if standard_namesake(r, r.value(site.file, site.named), arguments).is_some() {
+            return Lookup::Other(Value::Unknown);
+        }
         let run = initializers_run(r, r.value(site.file, site.named), arguments);
         let initializer = named_initializer(&run, facts.last_name(site.named));
         return r.symbols(hits.iter().copied().take(1).chain(initializer)).or_else(|| found);
@@ -117,6 +120,15 @@ fn is_hidden_by_method<'a>(r: &Resolver<'a>, property: Hit<'a>) -> bool {
     !may_be_called(r, property) && may_have_unseen_overloads(r, property)
 }
 
+/// Two imported types of one name offer their initialisers together. If ours has none that fits, the stub is meant.
+fn standard_namesake<'a>(r: &Resolver<'a>, class: Value<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
+    let Value::Type(&Value::Object(def, _)) = class else { return None };
+    let stub = r.builtin(arguments.file, def.name(), &[]);
+    let is_imported = !def.in_prelude() && def.parent().is_none() && !modules::is_same(r, def.file, arguments.file);
+    (is_imported && stub.builtin_name().is_some() && initializers_run(r, class, arguments).is_empty())
+        .then(|| r.type_of(stub))
+}
+
 fn initializers_run<'a>(r: &Resolver<'a>, class: Value<'a>, arguments: Arguments<'a>) -> Vec<Hit<'a>> {
     match receivers::sides(r, class) {
         (object, true) => candidates(r, initializers(r, object, arguments.file).hits(), arguments),
@@ -137,7 +149,7 @@ enum Callee<'a> {
 }
 
 fn callee<'a>(r: &Resolver<'a>, value: Value<'a>, arguments: Arguments<'a>) -> Callee<'a> {
-    let from = arguments.file;
+    let (from, value) = (arguments.file, standard_namesake(r, value, arguments).unwrap_or(value));
     let hits = match (receivers::sides(r, value), value) {
         ((object, true), _) => initializers(r, object, from).hits(),
         (_, Value::Callable(hits, _)) => hits,

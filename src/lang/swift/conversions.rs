@@ -150,6 +150,7 @@ impl<'a> Judge<'_, 'a> {
             (Value::Foreign(foreign), Value::Type(wanted)) if !foreign.is_instance => {
                 self.fit(r.instance(argument), *wanted)
             }
+            (Value::Parameter(def), Value::Function(..)) if def.kind().is_nominal() => Fit::No,
             // An outside name may be an alias of anything, and so may a generic type be.
             (
                 Value::Foreign(_) | Value::Parameter(_) | Value::Projection(..),

@@ -1,6 +1,6 @@
 //! Functions, properties and the cases of enumerations.
 
-use super::declarations::{attribute_names, has_modifier};
+use super::declarations::{attribute_names, attributes, has_modifier};
 use super::types::{is_type, type_in};
 use super::*;
 use crate::facts::{Flags, Parameter, Space, SymbolKind};
@@ -52,7 +52,11 @@ impl Extract<'_> {
         let id = self.define(node, name, kind, node.extent(anchor, body));
         let flags =
             Flags::IMPLICIT.when(is_implicit) | Flags::TEST.when(is_test) | Flags::ASYNC.when(node.has_token("async"));
-        self.facts.flag(id, flags);
+        let is_disfavored = |attribute: Node<'_>| {
+            matches!(attribute.text(), "@_disfavoredOverload")
+                || attribute.text().starts_with("@available(*, unavailable")
+        };
+        self.facts.flag(id, flags | DISFAVORED.when(attributes(node).any(is_disfavored)));
         self.inside_member(id, node, |this| {
             this.define_generics(id, node);
             this.bound_generics(id, node);

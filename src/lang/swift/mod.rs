@@ -26,7 +26,7 @@ mod types;
 use super::Reader;
 use super::extractor::{Exits, Extractor};
 use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, Expr, ExprId, Role, ScopeId, SymbolId, Visibility};
+use crate::facts::{Builder, Expr, ExprId, Flags, Role, ScopeId, SymbolId, Visibility};
 
 /// A manifest is told by what it imports, since any source file may be called `Package.swift`.
 pub const READERS: &[Reader] =
@@ -73,6 +73,9 @@ const LEADING_DOT: &str = "LeadingDot";
 
 /// The protocols that ask for no member, so that listing one says nothing about what a member overrides.
 const MARKERS: [&str; 2] = ["AnyObject", "Sendable"];
+
+/// On a function, it says that an attribute tells the compiler to choose another overload if it can.
+const DISFAVORED: Flags = Flags::OPTIONAL;
 
 /// The keys under which a file is found.
 mod keys {

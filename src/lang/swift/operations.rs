@@ -46,7 +46,7 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             // The items of a set of options have its own type.
             options @ Value::Object(def, []) if is_a(r, options, "OptionSet", def.file) => options,
             options @ Value::Foreign(Foreign { arguments: [], .. }) => options,
-            collection => element(r, collection, from),
+            collection => literal_item(r, collection, from).unwrap_or_else(|| element(r, collection, from)),
         },
         ("part", _) => part(r, unwrapped(r, operand(0)), number(1)),
         ("parameter", _) => {
@@ -80,6 +80,14 @@ pub fn symbols<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<
     };
     let arguments = Arguments { file: from, exprs: from.facts.list(arguments) };
     calls::filled_property(r, r.value(from, callee), arguments, label).found()
+}
+
+/// What the initialiser takes by which a type of ours can be written as an array.
+fn literal_item<'a>(r: &Resolver<'a>, collection: Value<'a>, from: &'a Source<'a>) -> Option<Value<'a>> {
+    calls::initializers(r, collection, from).hits().iter().find_map(|&hit| match hit.def.parameters() {
+        [only] if hit.def.file.facts.name(only.name) == "arrayLiteral" => Some(r.parameter_type(hit, only)),
+        _ => None,
+    })
 }
 
 fn is_a<'a>(r: &Resolver<'a>, value: Value<'a>, protocol: &str, from: &'a Source<'a>) -> bool {

@@ -1,7 +1,7 @@
 //! Telling overloads apart: by their labels first, then by the types of the arguments.
 
 use super::receivers::{is_constrained, prefer};
-use super::{AWAITED_CONTEXT, CONTEXT, TRAILING, conversions, lineage, modules, overrides};
+use super::{AWAITED_CONTEXT, CONTEXT, DISFAVORED, TRAILING, conversions, lineage, modules, overrides};
 use crate::facts::{Flags, Parameter, SymbolKind};
 use crate::resolve::*;
 
@@ -196,7 +196,7 @@ fn beats<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a>, ar
         };
         let protocols = |value| r.bounds(value).iter().filter(|bound| !matches!(bound, Value::Named(..)));
         let same_bounds = || protocols(mine).eq(protocols(theirs));
-        if is_alike(mine, theirs) && (my_fit == their_fit && my_fit == Fit::Same || same_bounds()) {
+        if is_alike(mine, theirs) && my_fit == their_fit && (my_fit == Fit::Same || same_bounds()) {
             continue;
         }
         // An overload that only may fit cannot rule out another, nor be ruled out by one that takes nearly anything.
@@ -219,6 +219,7 @@ fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a
     let cost = |def: Def<'a>| {
         let generics = def.type_parameters().filter(|each| !each.is(Flags::OVERRIDE)).count();
         (
+            def.is(DISFAVORED),
             def.in_prelude(),
             generics,
             def.parameters().iter().any(|each| each.flags.has(Flags::REST)),
@@ -226,7 +227,7 @@ fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a
         )
     };
     // A generic result is settled by the context, which may well be out of sight.
-    let gives_anything = |hit: Hit<'a>| is_generic_in(r.held_by(hit), hit.def) && cost(one).1 != cost(other).1;
+    let gives_anything = |hit: Hit<'a>| is_generic_in(r.held_by(hit), hit.def) && cost(one).2 != cost(other).2;
     if gives_anything(winner.hit) || gives_anything(loser.hit) {
         return false;
     }

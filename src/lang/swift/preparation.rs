@@ -26,15 +26,18 @@ fn is_directive(code: &str) -> bool {
 }
 
 fn opens_block(code: &str) -> bool {
-    code.ends_with('{') && ["if ", "} else if ", "for ", "while ", "switch "].iter().any(|word| code.starts_with(word))
+    code.split(" //").next().is_some_and(|code| code.ends_with('{'))
+        && ["if ", "} else if ", "for ", "while ", "switch "].iter().any(|word| code.starts_with(word))
 }
 
 fn push_naming_empty_tuples(prepared: &mut String, line: &str) {
     let mut pieces = line.split("()");
     prepared.push_str(pieces.next().unwrap_or(""));
     for next in pieces {
-        let stands_alone = ["(", ": ", ", ", "= ", "return "].iter().any(|before| prepared.ends_with(before))
-            && (next.starts_with([')', ',', '\r', '\n']) || next.starts_with(" }"));
+        let stands_alone = ["(", "[", ": ", ", ", "= ", "  ", "\t", "{ ", " in ", "return "]
+            .iter()
+            .any(|before| prepared.ends_with(before))
+            && (next.starts_with([')', ']', ',', '\r', '\n']) || next.starts_with(" }"));
         prepared.push_str(if stands_alone { EMPTY_TUPLE } else { "()" });
         prepared.push_str(next);
     }

@@ -74,22 +74,31 @@ pub fn associated_type<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'
 
 /// The `Element` that a sequence of ours leaves to be inferred from the members that meet its requirements.
 fn inferred_element<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Option<Value<'a>> {
-    let given_by = |name, labels: &[&str]| {
-        let is_witness =
-            |hit: &&Hit<'a>| !hit.def.in_prelude() && super::overrides::labels(hit.def).eq(labels.iter().copied());
+    let given_by = |name, arity| {
+        // A subscript that takes a name or a range is a convenience, not the requirement.
+        let takes_position = |hit: Hit<'a>| {
+            hit.def
+                .parameters()
+                .iter()
+                .all(|each| r.parameter_type(hit, each).builtin_name().is_none_or(|name| name == "Int"))
+        };
+        let is_witness = |hit: &&Hit<'a>| {
+            !hit.def.in_prelude()
+                && super::overrides::labels(hit.def).eq(std::iter::repeat_n("", arity))
+                && takes_position(**hit)
+        };
         declared(r, object, Query { name, space: Space::Call, from })
             .hits()
             .iter()
             .find(is_witness)
             .map(|&hit| r.held_by(hit))
     };
-    given_by("next", &[])
+    given_by("next", 0)
         .map(|next| conversions::unwrapped(r, next))
         .or_else(|| {
-            given_by("makeIterator", &[])
-                .and_then(|iterator| lineage::member_type(r, iterator, "Element", from).known())
+            given_by("makeIterator", 0).and_then(|iterator| lineage::member_type(r, iterator, "Element", from).known())
         })
-        .or_else(|| given_by(SUBSCRIPT, &[""]))
+        .or_else(|| given_by(SUBSCRIPT, 1))
 }
 
 /// Keeps the items that pass, unless none does.

@@ -3,6 +3,24 @@ use crate::lang::fixture::{Fixture, check_calls};
 use crate::resolve::{self, FileId, Meaning};
 
 #[test]
+fn what_the_grammar_misreads_is_mended() {
+    check_calls(
+        r"
+=== A.swift
+struct Fish { func swim(_ value: Any) {} }
+func find() async -> Fish? { nil }
+func run(fish: Fish) async {
+    fish.swim(()) // => Fish.swim
+    fish.swim({ _ in () }) // => Fish.swim
+    if fish.isGone {
+    } else if let found = await find() { // => find
+        found.swim(1) // => Fish.swim
+    }
+}",
+    );
+}
+
+#[test]
 fn cycles_end() {
     check_calls(
         r"

@@ -80,3 +80,19 @@ func run(screen: Screen) {
 }",
     );
 }
+
+#[test]
+fn an_imported_type_shares_its_name_with_a_standard_one() {
+    check_edges(
+        r"
+=== Package.swift
+import PackageDescription
+=== Sources/Models/List.swift
+public struct List { public init(id: Int) {} }
+=== Sources/App/Screen.swift
+import Models
+import SwiftUI
+let model = List(id: 1) // => List, List.init
+let view = List {}",
+    );
+}

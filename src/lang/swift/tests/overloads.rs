@@ -143,6 +143,9 @@ extension Node where Context == Body {
     static func same(_ nodes: Node<Body>...) -> Node { .wrap(nodes) } // => Node.wrap@4
     static func other(_ nodes: Node<Head>...) -> Node { .wrap(nodes) } // => Node.wrap@5
 }
+extension Node where Context: Equatable {
+    static func any(_ nodes: Node<Body>...) -> Node { .wrap(nodes) } // => Node.wrap@5
+}
 let page = Node.same() // => Node.same",
     );
 }
@@ -152,4 +155,15 @@ fn the_labels_of_a_memberwise_initialiser_use_the_properties() {
     let fixture =
         Fixture::new("=== A.swift\nstruct Size { let width: Int }\nlet a = Size(width: 1)\nlet b = Other(width: 1)");
     assert_eq!(fixture.indirect_uses("Size.width"), ["A.swift:2"]);
+}
+
+#[test]
+fn a_disfavoured_overload_gives_way() {
+    check_calls(
+        r"
+=== A.swift
+@_disfavoredOverload func show(_ value: Int) {}
+func show(_ value: Int, bold: Bool = false) {}
+func run() { show(1) } // => show@2",
+    );
 }
