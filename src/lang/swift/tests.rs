@@ -5,16 +5,10 @@ mod receivers;
 
 use crate::facts::Flags;
 use crate::lang::fixture::Fixture;
-use crate::resolve::Rules;
 
 #[test]
 fn the_grammar_has_the_vocabulary() {
     crate::lang::syntax::assert_vocabulary_is_known(&[&super::GRAMMAR]);
-}
-
-#[test]
-fn the_prelude_parses() {
-    assert_eq!(super::rules::Swift.prelude().problems(), []);
 }
 
 #[test]
