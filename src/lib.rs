@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those that `docs/architecture.md` lists above it.
 
+mod agent;
 mod cli;
 mod error;
 mod facts;
@@ -12,6 +13,7 @@ mod mcp;
 mod ops;
 mod query;
 mod resolve;
+mod scope;
 mod store;
 
 pub use cli::run;

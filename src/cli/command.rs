@@ -28,7 +28,7 @@ pub(super) fn command() -> Command {
                 .display_order(100)
                 .help("Run as if started in this directory"),
         )
-        .subcommands(OPERATIONS.iter().map(subcommand))
+        .subcommands(OPERATIONS.iter().filter(|operation| operation.is_command()).map(subcommand))
         .subcommand(serve())
 }
 

@@ -17,7 +17,7 @@ use clap::ArgMatches;
 use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
-use crate::ops::{self, Arguments, Call, Format, OPERATIONS, Operation, ToolSet};
+use crate::ops::{self, Arguments, Call, Format, Front, OPERATIONS, Operation, ToolSet};
 use crate::query::Cancellation;
 
 const NEGATIVE: u8 = 1;
@@ -33,7 +33,7 @@ pub fn run() -> ExitCode {
         None => serve(directory, matches),
     };
     outcome.unwrap_or_else(|error| {
-        complain(&ops::report(&error));
+        complain(&ops::describe(&error));
         ExitCode::from(if error.is_miss() { NEGATIVE } else { FAILED })
     })
 }
@@ -49,7 +49,16 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
     let reply = {
         let bar = progress::Bar::default();
         let (progress, cancellation) = (&|progress| bar.show(progress), &Cancellation::default());
-        Call { operation, workspace: &workspace, arguments, format, progress: Some(progress), cancellation }.run()?
+        Call {
+            operation,
+            workspace: &workspace,
+            arguments,
+            format,
+            front: Front::CommandLine,
+            progress: Some(progress),
+            cancellation,
+        }
+        .run()?
     };
     reply.notices.iter().for_each(|notice| complain(&format!("{notice}\n")));
     let mut stdout = std::io::stdout().lock();
@@ -57,7 +66,7 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
         written => written.cannot(|| "write the answer")?,
     }
-    Ok(if reply.is_negative { ExitCode::from(NEGATIVE) } else { ExitCode::SUCCESS })
+    Ok(ExitCode::from(reply.status.unwrap_or(if reply.is_negative { NEGATIVE } else { 0 })))
 }
 
 fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {

@@ -42,6 +42,9 @@ fn section(command: &Command) -> String {
     let name = command.get_name();
     let operation = OPERATIONS.iter().find(|operation| operation.command == name);
     let tool = operation.and_then(|operation| operation.tool.as_ref());
+    let parts = OPERATIONS
+        .iter()
+        .filter(|operation| operation.command.split_once(' ').is_some_and(|(command, _)| command == name));
     let arguments: Vec<_> =
         command.get_arguments().filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str())).collect();
     let usage = arguments.iter().map(|argument| {
@@ -56,10 +59,21 @@ fn section(command: &Command) -> String {
     if let Some(tool) = tool {
         text += &format!("MCP tool `{}`, in the set `{}`.\n\n", tool.name, tool.set.name());
     }
+    for (part, tool) in parts.filter_map(|part| Some((part, part.tool.as_ref()?))) {
+        let names: Vec<_> = part.all_parameters().map(|parameter| format!("`{}`", parameter.name)).collect();
+        text += &format!(
+            "`{}` is the MCP tool `{}`, in the set `{}`, with {}.\n\n",
+            part.command,
+            tool.name,
+            tool.set.name(),
+            names.join(", ")
+        );
+    }
     text += "| Argument | Tool argument | Meaning |\n|---|---|---|\n";
     for argument in arguments {
-        let is_offered =
-            |parameter: Parameter| parameter.name == argument.get_id() && parameter.in_tools != InTools::Absent;
+        let is_offered = |parameter: Parameter| {
+            parameter.name == argument.get_id() && !matches!(parameter.in_tools, InTools::Absent | InTools::Refused)
+        };
         let is_offered =
             tool.is_some() && operation.is_some_and(|operation| operation.all_parameters().any(is_offered));
         let tool_argument = if is_offered { format!("`{}` ", argument.get_id()) } else { String::new() };

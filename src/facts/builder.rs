@@ -26,6 +26,8 @@ pub struct Extent {
     pub end_line: u32,
     pub signature_hash: u32,
     pub body_hash: u32,
+    pub shape_hash: u32,
+    pub branches: u8,
 }
 
 impl Extent {
@@ -40,6 +42,8 @@ impl Extent {
             end_line: line,
             signature_hash: 0,
             body_hash: 0,
+            shape_hash: 0,
+            branches: 0,
         }
     }
 }
@@ -79,6 +83,8 @@ pub struct Builder {
     pub within: SymbolId,
     /// If there are any, the reader extracts nothing and only says what stands at these byte offsets.
     pub probes: Vec<(usize, Passage)>,
+    /// If it is there, the reader extracts nothing and only lists these.
+    pub moves: Option<Vec<Move>>,
 }
 
 impl Builder {
@@ -104,6 +110,7 @@ impl Builder {
             scope: ScopeId::FILE,
             within: SymbolId::NONE,
             probes: Vec::new(),
+            moves: None,
         }
     }
 
@@ -165,6 +172,8 @@ impl Builder {
             end_line: Number::new(extent.end_line),
             signature_hash: Number::new(extent.signature_hash),
             body_hash: Number::new(extent.body_hash),
+            shape_hash: Number::new(if kind.is_callable() { extent.shape_hash } else { 0 }),
+            branches: if kind.is_callable() { extent.branches } else { 0 },
             ..Symbol::BLANK
         });
         self.locals.note_declared(scope, name, id);
@@ -229,6 +238,11 @@ impl Builder {
             matches!(self.expr(import.target), Expr::Member { of, .. }
                 if matches!(self.expr(of), Expr::Module { specifier } if self.text(specifier).starts_with(start)))
         })
+    }
+
+    /// Says that the file loads a module, where no import of a name says so.
+    pub fn load(&mut self, module: ExprId, lines: (u32, u32)) {
+        self.import(ScopeId::NONE, "(loaded)", module, lines);
     }
 
     pub fn imports(&self) -> &[Import] {

@@ -30,6 +30,15 @@ impl Builder {
             }
         }
         for symbol in self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::TypeParameter) {
+            found.extend(symbol.has_shape().then(|| keys::shape(symbol.shape_hash.get())));
+            let is_free = symbol.is(Flags::STATIC) || symbol.parent.some().is_none();
+            if symbol.kind.is_callable()
+                && is_free
+                && !symbol.is(Flags::BODILESS)
+                && matches!(self.text(symbol.name), "main" | "Main")
+            {
+                found.push(keys::PROGRAM.to_owned());
+            }
             if symbol.kind == SymbolKind::Extension {
                 found.push(keys::extends(self.text(symbol.name)));
             }

@@ -11,6 +11,7 @@ mod compact;
 mod expr;
 mod ids;
 mod locals;
+mod moves;
 mod reference;
 mod structure;
 mod symbol;
@@ -23,6 +24,7 @@ pub use expr::{Expr, Space};
 use ids::record;
 pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};
 pub use locals::{Hoisting, Outcome};
+pub use moves::{Argument, Destination, Move, Term};
 pub use reference::{Reference, References, Role};
 pub use symbol::{Flags, Import, Parameter, Scope, ScopeKind, Symbol, SymbolKind, Visibility};
 pub use wire::{Span, Wire, WireKind};
@@ -75,6 +77,17 @@ impl Posting {
 
 /// The keys that mean the same in every language.
 pub mod keys {
+    /// Files that start a program.
+    pub const PROGRAM: &str = "program";
+
+    /// A setting of a manifest: an object that exists before any code runs, as `Name=path`.
+    pub const AUTOLOAD: &str = "autoload";
+
+    /// Files with a function of this [`shape_hash`](super::Symbol::shape_hash).
+    pub fn shape(hash: u32) -> String {
+        format!("shape:{hash:08x}")
+    }
+
     /// Files that bind `name` to another name by an import or an export.
     pub fn renames(name: &str) -> String {
         format!("as:{name}")
@@ -219,6 +232,10 @@ impl Facts {
     pub fn is_posted(&self, posting: Posting, name: &str) -> bool {
         let bits = self.find_name(name).and_then(|id| self.name_postings.get(id.index()));
         bits.is_some_and(|bits| bits & posting.bit() != 0)
+    }
+
+    pub fn starts_program(&self) -> bool {
+        self.is_posted(Posting::Key, keys::PROGRAM)
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {

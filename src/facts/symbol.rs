@@ -38,6 +38,10 @@ record! {
         pub signature_hash: Number,
         /// Of the body's text.
         pub body_hash: Number,
+        /// Of the syntax of a function's body, whatever its names and literals. 0 for a short one.
+        pub shape_hash: Number,
+        /// How many conditions and loops a function has, up to 255.
+        pub branches: u8,
     }
 }
 
@@ -62,6 +66,8 @@ impl Symbol {
         bases: ListId::EMPTY,
         signature_hash: Number::new(0),
         body_hash: Number::new(0),
+        shape_hash: Number::new(0),
+        branches: 0,
     };
 
     pub fn is(&self, flag: Flags) -> bool {
@@ -71,6 +77,11 @@ impl Symbol {
     /// Whether users can search for it and edges can lead to it.
     pub fn is_listed(&self) -> bool {
         !self.is(Flags::HIDDEN) && self.kind != SymbolKind::Extension
+    }
+
+    /// Whether it is a function that is long enough for its clones to matter.
+    pub fn has_shape(&self) -> bool {
+        self.shape_hash.get() != 0 && self.is_listed()
     }
 
     /// Whether it is an event that nothing declares, and that each file knows only by a string.

@@ -44,6 +44,20 @@ impl Repository {
         Ok(listed.lines().filter_map(commit).collect())
     }
 
+    /// By path, how many of the latest `count` commits changed a file. Merges do not count.
+    pub fn churn(&self, start: Id, count: usize) -> Result<rustc_hash::FxHashMap<String, usize>> {
+        let commits = self
+            .git(&["rev-list", "--no-merges", &format!("--max-count={count}"), &start.to_string()])
+            .text("read the history")?;
+        let diff =
+            self.git(&["diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--no-commit-id", "--no-renames"]);
+        let mut counts = rustc_hash::FxHashMap::default();
+        for path in diff.input(commits).text("read the history")?.split('\0') {
+            *counts.entry(path.to_owned()).or_default() += 1;
+        }
+        Ok(counts)
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.common_directory.join("shallow").exists()
     }

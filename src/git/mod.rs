@@ -120,6 +120,11 @@ impl Repository {
         self.inner.to_thread_local().config_snapshot().string(key).map(|value| value.to_string())
     }
 
+    /// The value of a key of `git config` that is true or false.
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        self.inner.to_thread_local().config_snapshot().boolean(key)
+    }
+
     /// The settings that decide which files belong to the worktree.
     pub fn worktree_settings(&self) -> WorktreeSettings {
         let local = self.inner.to_thread_local();

@@ -37,6 +37,10 @@ impl Stamp {
         }
     }
 
+    pub fn vouching(self) -> Option<u64> {
+        (self != Self::default()).then_some(self.0)
+    }
+
     /// Whether nothing changed between this stamp and the later one.
     pub fn vouches_for(self, later: Self) -> bool {
         self == later && self != Self::default()

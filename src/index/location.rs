@@ -73,6 +73,11 @@ impl Location {
     }
 }
 
+/// A file beside the caches of all versions, for what cannot be derived from the source.
+pub fn lasting(cache: &Path, name: &str) -> PathBuf {
+    cache.with_file_name(name)
+}
+
 fn versions_in_git(repository: &Repository) -> PathBuf {
     repository.common_directory().join("codegraph")
 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
+use super::location::lasting;
+use super::precise::Overlay;
 use super::revision::read_blob;
 use super::segment::{ArchivedEntry, Segment, Slot};
 use super::update::Updated;
@@ -14,7 +16,7 @@ use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
 use crate::git::Repository;
 use crate::lang::Dialect;
-use crate::resolve::{FileId, Files, Rules};
+use crate::resolve::{FileId, Files, Precise, Rules};
 use crate::store::Key;
 
 /// What an update found and did.
@@ -82,6 +84,7 @@ pub struct View {
     outdated: AtomicBool,
     /// Most answers ask for them, and finding them visits every file.
     problems: OnceLock<Vec<(FileId, Problem)>>,
+    pub(super) precise: Overlay,
 }
 
 impl View {
@@ -96,6 +99,7 @@ impl View {
                 first_file[place.segment as usize][usize::from(place.slot)].replace(FileId(index as u32));
         }
         let outdated = AtomicBool::new(false);
+        let precise = Overlay::at(lasting(cache.directory(), "precise"));
         Some(Self {
             root,
             repository,
@@ -109,6 +113,7 @@ impl View {
             lasting_warnings,
             outdated,
             problems: OnceLock::new(),
+            precise,
         })
     }
 
@@ -263,6 +268,10 @@ impl Files for View {
         let Some(start) = self.start_of(directory) else { return Vec::new() };
         let count = self.files[start..].partition_point(|file| lies_in(&file.path, directory));
         (start..start + count).map(|index| FileId(index as u32)).collect()
+    }
+
+    fn precise(&self, file: FileId, line: u32, column: u32) -> Option<Precise> {
+        self.precise_at(file, line, column)
     }
 
     fn has_directory(&self, directory: &str) -> bool {

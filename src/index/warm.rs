@@ -52,7 +52,9 @@ impl Warm {
     /// The kept view, if it is what a scan would give now.
     pub fn view(&self, now: Option<&Circumstances>) -> Option<Arc<View>> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|(then, view)| Some(&*then) != now || view.is_outdated() || !view.cache().is_intact());
+        kept.take_if(|(then, view)| {
+            Some(&*then) != now || view.is_outdated() || !view.precise.is_current() || !view.cache().is_intact()
+        });
         kept.as_ref().map(|(_, view)| Arc::clone(view))
     }
 

@@ -97,6 +97,18 @@ impl Workspace {
         &self.root
     }
 
+    /// Where a path that was typed on the command line leads. It may lie anywhere.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        self.directory.join(path)
+    }
+
+    /// By path, how many of the latest commits changed a file. Empty where there is no history.
+    pub fn churn(&self, commits: usize) -> Result<rustc_hash::FxHashMap<String, usize>> {
+        let Some(repository) = self.discover()? else { return Ok(Default::default()) };
+        let tip = self.revision.as_ref().map_or_else(|| repository.head(), |revision| Ok(revision.commit))?;
+        tip.map_or(Ok(Default::default()), |tip| repository.churn(tip, commits))
+    }
+
     /// Turns a user's path into one from the root, with symlinks resolved. It need not exist.
     ///
     /// A relative path starts at the directory that was opened, or, if only the root has it, there.

@@ -29,7 +29,7 @@ pub mod words;
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::facts::{Builder, Facts, Passage, ProblemKind};
+use crate::facts::{Builder, Facts, Move, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
@@ -220,6 +220,14 @@ impl Dialect {
         builder.probes = offsets.iter().map(|&offset| (offset, Passage::Code)).collect();
         self.read(text, &mut builder);
         builder.probes.into_iter().map(|(_, passage)| passage).collect()
+    }
+
+    /// How values move through a decoded text. Facts do not say, so this parses it.
+    pub fn moves(self, text: &str) -> Vec<Move> {
+        let mut builder = self.builder(0);
+        builder.moves = Some(Vec::new());
+        self.read(text, &mut builder);
+        builder.moves.unwrap_or_default()
     }
 
     /// The block of a file that is not read, such as one over [`MAX_FILE_BYTES`].

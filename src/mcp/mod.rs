@@ -20,7 +20,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::error::{Context, Error, Result};
 use crate::index::Progress;
-use crate::ops::{self, Arguments, Call, Format, OPERATIONS, Operation, Tool, ToolSet};
+use crate::ops::{self, Arguments, Call, Format, Front, OPERATIONS, Operation, Tool, ToolSet};
 use crate::query::Cancellation;
 use projects::{Project, Projects};
 
@@ -60,8 +60,16 @@ impl Server {
 fn call(project: &Project, operation: &Operation, given: &JsonObject, cancellation: &Cancellation) -> Result<String> {
     let (arguments, workspace) = (Arguments::check(operation, given)?, &project.workspace);
     let progress = &|progress| project.note(progress);
-    let reply =
-        Call { operation, workspace, arguments, format: Format::Text, progress: Some(progress), cancellation }.run()?;
+    let reply = Call {
+        operation,
+        workspace,
+        arguments,
+        format: Format::Text,
+        front: Front::Mcp,
+        progress: Some(progress),
+        cancellation,
+    }
+    .run()?;
     reply.notices.iter().for_each(|notice| eprintln!("{notice}"));
     Ok(reply.output)
 }
@@ -141,7 +149,7 @@ impl ServerHandler for Server {
         // Text alone: where there is structured content too, the main clients drop the text.
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(ops::report(&error))]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(ops::describe(&error))]),
         }
         .into())
     }
@@ -160,7 +168,7 @@ mod tests {
     /// No real operation is known to panic, so this test brings a table of its own.
     const TABLE: &[Operation] = &[
         operation("explode", |_| panic!("out of range")),
-        operation("greet", |_| Ok(Reply { output: "hello".to_owned(), is_negative: false, notices: Vec::new() })),
+        operation("greet", |_| Ok(Reply { output: "hello".to_owned(), ..Reply::default() })),
     ];
 
     #[tokio::test]

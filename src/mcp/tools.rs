@@ -32,7 +32,9 @@ pub(super) fn instructions<'p>(
 }
 
 pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
-    let offered = operation.all_parameters().filter(|parameter| parameter.in_tools != InTools::Absent);
+    let offered = operation
+        .all_parameters()
+        .filter(|parameter| !matches!(parameter.in_tools, InTools::Absent | InTools::Refused));
     let mut properties: JsonObject = offered.map(|parameter| (parameter.name.to_owned(), schema(parameter))).collect();
     properties.insert(PROJECT_PATH.to_owned(), json!({ "type": "string" }));
     let required: Vec<_> =
@@ -42,8 +44,10 @@ pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
     if !required.is_empty() {
         input.insert("required".to_owned(), required.into());
     }
-    let annotations =
-        ToolAnnotations::new().read_only(tool.effect == Effect::Reads).destructive(false).idempotent(true);
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.effect == Effect::Reads)
+        .destructive(tool.effect == Effect::Changes)
+        .idempotent(tool.effect != Effect::Changes);
     model::Tool::new(tool.name, operation.summary, input).with_annotations(annotations.open_world(false))
 }
 

@@ -1,9 +1,11 @@
 //! One run of an operation: what a front gives it, and what it gives back.
 
-use super::{AT, Arguments, BUDGET, Operation, SINCE};
-use crate::error::{Error, Result};
-use crate::index::{Progress, View, ViewOptions, Workspace};
-use crate::query::{Answer, Budget, Cancellation, Since, escaped};
+use std::path::PathBuf;
+
+use super::{AT, Arguments, BUDGET, InTools, Operation, Parameter, SINCE, ToolSet};
+use crate::error::{Context, Error, Result};
+use crate::index::{Progress, Reads, View, ViewOptions, Workspace};
+use crate::query::{Answer, Budget, Cancellation, Since, escaped, savings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -11,21 +13,33 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Front {
+    CommandLine,
+    Mcp,
+}
+
 pub struct Call<'a> {
     pub operation: &'a Operation,
     pub workspace: &'a Workspace,
     pub arguments: Arguments,
     pub format: Format,
+    pub front: Front,
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub cancellation: &'a Cancellation,
 }
 
+#[derive(Default)]
 pub struct Reply {
     pub output: String,
     /// See [`Answer::is_negative`].
     pub is_negative: bool,
     /// What happened to the index on the way, for the log.
     pub notices: Vec<String>,
+    /// Another program's exit status, to be passed on.
+    pub status: Option<u8>,
+    /// See [`Answer::baseline`].
+    pub baseline: Option<usize>,
 }
 
 impl Reply {
@@ -38,6 +52,26 @@ impl Reply {
 
 impl Call<'_> {
     pub fn run(self) -> Result<Reply> {
+        let (operation, workspace) = (self.operation, self.workspace);
+        let is_refused = |parameter: &&Parameter| {
+            parameter.in_tools == InTools::Refused && self.front == Front::Mcp && self.arguments.has(**parameter)
+        };
+        if let Some(refused) = operation.parameters.iter().find(is_refused) {
+            return Err(Error::new(format!("`{}` is only for the command line", refused.name))
+                .hint(format!("ask the user to run `git codegraph {}`", operation.command)));
+        }
+        let reply = self.run_at_revision()?;
+        if operation.tool.as_ref().is_some_and(|tool| tool.set != ToolSet::Admin) {
+            // The answer matters more than the count of its tokens.
+            workspace
+                .usage_log()
+                .map(|log| log.add(|| savings::usage(operation.command, &reply.output, reply.baseline)))
+                .ok();
+        }
+        Ok(reply)
+    }
+
+    fn run_at_revision(self) -> Result<Reply> {
         let Some(revision) = self.arguments.optional_text(AT) else { return (self.operation.run)(&self) };
         let workspace = &self.workspace.at(self.workspace.repository()?.resolve(revision)?)?;
         (self.operation.run)(&Call { workspace, ..self })
@@ -57,7 +91,47 @@ impl Call<'_> {
             Format::Text => answer.text(self.budget())?,
             Format::Json => self.budget().fit_json(answer)?,
         };
-        Ok(Reply { output, is_negative: answer.is_negative(), notices: Vec::new() })
+        Ok(Reply { output, is_negative: answer.is_negative(), baseline: answer.baseline(), ..Reply::default() })
+    }
+
+    /// The reply to a question about the whole graph, which is kept until something that it reads changes.
+    pub(super) fn remembered(
+        &self,
+        view: &View,
+        reads: Reads,
+        answer: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Reply> {
+        let (command, here) = (self.operation.command, self.workspace.locate(""));
+        let question = format!("{command} {} {} {here:?}", self.format == Format::Json, self.arguments.spelled());
+        Ok(Reply {
+            output: view.remembered(self.workspace, &question, reads, || Ok(answer()?.output))?,
+            ..Reply::default()
+        })
+    }
+
+    /// Replaces a file whole, and returns its path. A tool may name only one inside the root.
+    pub(super) fn write(&self, typed: &str, bytes: &[u8]) -> Result<String> {
+        let path = self.file(typed)?;
+        let write = || {
+            // A device or a link is written through, not replaced.
+            if path.symlink_metadata().is_ok_and(|status| !status.is_file()) {
+                return std::fs::write(&path, bytes);
+            }
+            let unfinished = path.with_added_extension(format!("{}.tmp", std::process::id()));
+            std::fs::write(&unfinished, bytes)
+                .and_then(|()| std::fs::rename(&unfinished, &path))
+                .inspect_err(|_| drop(std::fs::remove_file(&unfinished)))
+        };
+        write().cannot(|| format!("write {}", path.display()))?;
+        Ok(path.display().to_string())
+    }
+
+    /// Where a user's path to a file that is no source leads.
+    pub(super) fn file(&self, typed: &str) -> Result<PathBuf> {
+        Ok(match self.front {
+            Front::CommandLine => self.workspace.locate(typed),
+            Front::Mcp => self.workspace.root().join(self.workspace.confine(typed)?),
+        })
     }
 
     /// Runs `query` on an index that is up to date. It may run twice.
@@ -92,8 +166,20 @@ impl Call<'_> {
     }
 }
 
+#[derive(serde::Serialize)]
+pub(super) struct Written {
+    /// The paths of the files.
+    pub written: Vec<String>,
+}
+
+impl Answer for Written {
+    fn text(&self, _: Budget) -> Result<String> {
+        Ok(self.written.iter().map(|path| format!("wrote {}\n", escaped(path))).collect())
+    }
+}
+
 /// An error as every front shows it.
-pub fn report(error: &Error) -> String {
+pub fn describe(error: &Error) -> String {
     let hints = error.hints().iter().map(|hint| format!("hint: {}\n", escaped(hint)));
     std::iter::once(format!("error: {}\n", escaped(error.message()))).chain(hints).collect()
 }

@@ -18,18 +18,12 @@ pub(super) const OPERATION: Operation = Operation {
         let changed = if installed { hooks.install()? } else { hooks.uninstall()? };
         let mut reply =
             call.reply(&Changed { directory: hooks.directory.display().to_string(), installed, changed })?;
-        if installed && !is_on_path() {
+        if installed && super::find_program(env!("CARGO_PKG_NAME")).is_none() {
             reply.notices.push("warning: the hooks do nothing until git-codegraph is on the PATH".to_owned());
         }
         Ok(reply)
     },
 };
-
-fn is_on_path() -> bool {
-    let program = format!("{}{}", env!("CARGO_PKG_NAME"), std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|directory| directory.join(&program).is_file())
-}
 
 #[derive(serde::Serialize)]
 struct Changed {

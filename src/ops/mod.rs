@@ -3,41 +3,53 @@
 //! To add an operation, write a file with its [`Operation`] and add it to [`OPERATIONS`].
 
 mod ask;
+mod audit;
 mod call;
 mod changes;
 mod check;
 mod conflicts;
+mod dataflow;
+mod doctor;
 mod edit_context;
 mod export;
 mod fetch;
 mod flow;
 mod gc;
 mod grep;
+mod guard;
 mod impact;
 mod impls;
+mod import;
 mod index;
 mod inspect;
 mod install_hooks;
 mod languages;
 mod lines;
 mod log;
+mod note;
 mod outline;
 mod parameter;
+mod providers;
 mod push;
 mod refs;
+mod report;
+mod run;
+mod savings;
+mod scope;
 mod search;
 mod show;
 mod status;
 mod verify;
 mod watch;
+mod wire;
 
-pub use call::{Call, Format, Reply, report};
+pub use call::{Call, Format, Front, Reply, describe};
 pub use parameter::{Arguments, InTools, Kind, Parameter, Spelling};
 
 use crate::error::Result;
 
 /// In the order in which help and tool lists show them.
-pub const OPERATIONS: &[Operation] = &[
+pub static OPERATIONS: &[Operation] = &[
     edit_context::OPERATION,
     check::OPERATION,
     search::OPERATION,
@@ -49,15 +61,22 @@ pub const OPERATIONS: &[Operation] = &[
     refs::OPERATION,
     impact::OPERATION,
     changes::OPERATION,
+    report::OPERATION,
     inspect::OPERATION,
     impls::OPERATION,
     flow::OPERATION,
+    dataflow::OPERATION,
+    audit::OPERATION,
     log::OPERATION,
     conflicts::OPERATION,
     index::OPERATION,
     status::OPERATION,
     languages::OPERATION,
+    savings::OPERATION,
     export::OPERATION,
+    export::SCIP_TOOL,
+    import::OPERATION,
+    providers::OPERATION,
     push::OPERATION,
     fetch::OPERATION,
     verify::OPERATION,
@@ -67,6 +86,7 @@ pub const OPERATIONS: &[Operation] = &[
 ];
 
 pub struct Operation {
+    /// With a space, it is a tool alone, and this is how the command line does the same.
     pub command: &'static str,
     /// The command's line of help and the tool's description, so every word costs each agent tokens.
     pub summary: &'static str,
@@ -89,6 +109,7 @@ pub struct Tool {
 pub enum ToolSet {
     Core,
     Analysis,
+    Workflow,
     Admin,
 }
 
@@ -98,25 +119,42 @@ pub enum Effect {
     Reads,
     /// It writes, but only what can be derived again, and to the same end each time.
     Rebuilds,
+    /// It changes what the user keeps, or runs the repository's code.
+    Changes,
 }
 
 impl ToolSet {
-    pub const ALL: [Self; 3] = [Self::Core, Self::Analysis, Self::Admin];
+    pub const ALL: [Self; 4] = [Self::Core, Self::Analysis, Self::Workflow, Self::Admin];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Core => "core",
             Self::Analysis => "analysis",
+            Self::Workflow => "workflow",
             Self::Admin => "admin",
         }
     }
 }
 
 impl Operation {
+    pub fn is_command(&self) -> bool {
+        !self.command.contains(' ')
+    }
+
     /// Its own parameters, and the budget if it has one.
     pub fn all_parameters(&self) -> impl Iterator<Item = Parameter> {
         self.parameters.iter().copied().chain(self.budget.map(|tokens| BUDGET.default(tokens)))
     }
+}
+
+/// Relative entries of the `PATH` are skipped, since they would let the repository choose.
+fn find_program(name: &str) -> Option<std::path::PathBuf> {
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let path = std::env::var_os("PATH")?;
+    let directories = std::env::split_paths(&path).filter(|directory| directory.is_absolute());
+    directories
+        .flat_map(|directory| suffixes.iter().map(move |suffix| directory.join(format!("{name}{suffix}"))))
+        .find(|program| program.is_file())
 }
 
 const BUDGET: Parameter =

@@ -25,6 +25,8 @@ pub enum InTools {
     /// Its name or the server's instructions say enough.
     Named,
     Absent,
+    /// Only a person at the command line may give it.
+    Refused,
 }
 
 /// How the command line takes it.
@@ -99,6 +101,11 @@ impl Parameter {
         Self { in_tools: InTools::Absent, ..self }
     }
 
+    /// For what writes outside the index, installs or runs something.
+    pub const fn never_in_tools(self) -> Self {
+        Self { in_tools: InTools::Refused, ..self }
+    }
+
     /// Models often quote a number or leave out the brackets of a list, and the meaning is still plain.
     fn check(&self, value: &Value) -> Result<Value> {
         let (checked, expected) = match self.kind {
@@ -152,6 +159,15 @@ impl Arguments {
             }
         }
         Ok(Self(checked))
+    }
+
+    pub(super) fn has(&self, parameter: Parameter) -> bool {
+        self.0.get(parameter.name).is_some_and(|value| *value != false)
+    }
+
+    /// All of them, as one text.
+    pub(super) fn spelled(&self) -> String {
+        Value::from(self.0.clone()).to_string()
     }
 
     pub fn flag(&self, parameter: Parameter) -> bool {

@@ -43,7 +43,7 @@ impl Budget {
     }
 
     /// The fullest text that `layout` can write within the budget.
-    pub(super) fn fit(self, layout: impl Fn(&mut Page)) -> Result<String> {
+    pub fn fit(self, layout: impl Fn(&mut Page)) -> Result<String> {
         let write = |limits: &[usize], beyond: usize| {
             let mut page = Page::new(limits, beyond);
             layout(&mut page);

@@ -199,7 +199,7 @@ impl Calls {
 }
 
 /// What else may run when `callee` is called: its overrides, or the constructor of a type.
-fn dispatch_of(view: &View, callee: Target) -> Result<Vec<Target>> {
+pub(super) fn dispatch_of(view: &View, callee: Target) -> Result<Vec<Target>> {
     let symbol = facts_of(view, callee.file)?.symbol(callee.symbol);
     let targets = |relatives: Vec<resolve::Relative>| relatives.into_iter().map(|relative| relative.target);
     if matches!(symbol.kind, SymbolKind::Method | SymbolKind::Property) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::audit::clones::clones_of;
 use super::graph::{Body, Forward, is_test, uses_of};
 use super::impls::nearest_descendants;
 use super::listing::Listing;
@@ -34,6 +35,7 @@ pub struct Inspection<'v> {
     members: Preview<Vec<Listing>>,
     above: Preview<Vec<Listing>>,
     below: Preview<Vec<Listing>>,
+    clones: Preview<Vec<Listing>>,
     /// The bases that are not in the repository, as written.
     outside: Vec<String>,
     #[serde(skip)]
@@ -103,6 +105,7 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
         members: symbols(members.iter().map(|&(symbol, _)| Target { symbol, ..target }).collect())?,
         above: symbols(ancestry.relatives.iter().map(|relative| relative.target).collect())?,
         below: symbols(nearest_descendants(view, target).iter().map(|relative| relative.target).collect())?,
+        clones: symbols(clones_of(view, target)?)?,
         outside: ancestry.outside,
         is_type,
         warnings,
@@ -140,6 +143,7 @@ impl Inspection<'_> {
             ("Members", &self.members, format!("outline {path}")),
             (above, &self.above, format!("impls {selector}")),
             (below, &self.below, format!("impls {selector}")),
+            ("Clones", &self.clones, "audit --only clones --json".to_owned()),
         ];
         let (signed, doc) = (page.take(1) > 0, page.take(self.doc.len()));
         let totals =
@@ -190,6 +194,7 @@ impl Inspection<'_> {
             (self.members.total, "member"),
             (self.above.total, above),
             (self.below.total, below),
+            (self.clones.total, "clone"),
         ];
         totals.extend(
             counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun).to_string()),

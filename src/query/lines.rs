@@ -23,6 +23,8 @@ pub struct Lines {
     pub(super) end_line: u32,
     pub(super) file_lines: u32,
     pub(super) source: Vec<Line>,
+    #[serde(skip)]
+    pub(super) file_tokens: usize,
 }
 
 pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
@@ -46,6 +48,7 @@ impl Lines {
             start_line: start,
             end_line: end.min(source.line_count()),
             file_lines: source.line_count(),
+            file_tokens: source.tokens(),
             source: source.lines(start..=end, budget.widest_line()).take(budget.most_lines()).collect(),
         }
     }

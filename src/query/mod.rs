@@ -4,11 +4,13 @@
 //! nothing, and the order of everything in an answer depends on the source alone.
 
 pub mod ask;
+pub mod audit;
 mod budget;
 mod cancellation;
 pub mod changes;
 pub mod check;
 pub mod conflicts;
+pub mod dataflow;
 pub mod edit_context;
 mod edits;
 mod escape;
@@ -25,11 +27,14 @@ mod listing;
 pub mod log;
 mod matching;
 pub mod outline;
-mod page;
+pub(crate) mod page;
 mod rank;
 pub mod refs;
+pub mod report;
 mod rough;
 mod routes;
+pub mod savings;
+pub mod scip;
 pub mod search;
 mod secrets;
 mod selector;
@@ -41,6 +46,7 @@ pub mod status;
 mod texts;
 mod tokens;
 mod warnings;
+pub mod whole;
 mod wiring;
 
 pub use budget::Budget;
@@ -58,6 +64,11 @@ use crate::resolve::{FileId, Files};
 pub trait Answer: serde::Serialize {
     /// Opens with one line of totals. Usually a call of [`Budget::fit`].
     fn text(&self, budget: Budget) -> Result<String>;
+
+    /// How many tokens an agent would have read in its place, where there is a fair thing to compare with.
+    fn baseline(&self) -> Option<usize> {
+        None
+    }
 
     /// Whether nothing matched or a check found problems, which the exit status reports.
     fn is_negative(&self) -> bool {

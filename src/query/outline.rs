@@ -46,6 +46,8 @@ pub struct FileOutline {
     /// What the text may cost with signatures.
     #[serde(skip)]
     allowance: Budget,
+    #[serde(skip)]
+    file_tokens: usize,
 }
 
 #[derive(Serialize)]
@@ -165,6 +167,7 @@ fn of_file(
         file_lines: source.line_count(),
         symbols: entries.collect(),
         warnings,
+        file_tokens: source.tokens(),
         allowance: if is_generous { Budget::UNLIMITED } else { Budget::of_tokens(bytes.len() / FILE_BYTES_PER_TOKEN) },
     }))
 }
@@ -296,6 +299,10 @@ impl DirectoryOutline {
 }
 
 impl Answer for Outline {
+    fn baseline(&self) -> Option<usize> {
+        if let Self::File(file) = self { Some(file.file_tokens) } else { None }
+    }
+
     fn text(&self, budget: Budget) -> Result<String> {
         match self {
             Self::File(file) => {

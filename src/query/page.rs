@@ -14,7 +14,7 @@ use super::source::Line;
 
 const INFALLIBLE: &str = "writing to a string cannot fail";
 
-pub(super) struct Page<'a> {
+pub struct Page<'a> {
     text: String,
     /// What the first stages are granted, and what each later one is.
     limits: &'a [usize],
@@ -118,11 +118,11 @@ impl<'a> Page<'a> {
 }
 
 /// `1 file`, `2 files`.
-pub(super) fn counted(count: usize, noun: &str) -> impl Display {
+pub fn counted(count: usize, noun: &str) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
 }
 
-pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     let mut text = String::new();
     for (index, item) in items.into_iter().enumerate() {
         write!(text, "{}{item}", if index == 0 { "" } else { separator }).expect(INFALLIBLE);
@@ -131,7 +131,7 @@ pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: 
 }
 
 /// An argument of a suggested call, quoted if a shell would split or expand it.
-pub(super) fn word(argument: &str) -> Cow<'_, str> {
+pub fn word(argument: &str) -> Cow<'_, str> {
     if argument.chars().all(|character| character.is_alphanumeric() || "_-./:@+,#".contains(character)) {
         return Cow::Borrowed(argument);
     }

@@ -93,6 +93,12 @@ impl Show {
 }
 
 impl Answer for Show {
+    fn baseline(&self) -> Option<usize> {
+        let files: rustc_hash::FxHashMap<_, _> =
+            self.excerpts.iter().map(|excerpt| (&excerpt.lines.path, excerpt.lines.file_tokens)).collect();
+        Some(files.values().sum())
+    }
+
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
             let anchors = page.take(self.excerpts.len() - 1) + 1;

@@ -53,6 +53,11 @@ impl Source {
         Ok(Self { key_material: key_material(&text), text, ends, is_crlf })
     }
 
+    /// About how many tokens the whole file has.
+    pub fn tokens(&self) -> usize {
+        super::tokens::roughly(&self.text)
+    }
+
     pub fn line_count(&self) -> u32 {
         self.ends.len() as u32
     }

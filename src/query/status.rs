@@ -33,6 +33,10 @@ pub struct Status<'v> {
     root: String,
     cache: String,
     languages: BTreeMap<&'static str, usize>,
+    /// How many files have imported edges that still apply.
+    precise_files: usize,
+    #[serde(skip)]
+    precise: Option<String>,
     problems: Vec<Problem<'v>>,
     warnings: &'v [String],
 }
@@ -74,7 +78,16 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
     });
     let mut problems: Vec<_> = problems.collect();
     problems.sort_by_key(|problem| !problem.skipped);
+    let (precise_files, precise) = match view.precise_files() {
+        Ok((0, _)) => (0, None),
+        Ok((imported, current)) => {
+            (current, Some(format!("imported for {}, of which {current} are unchanged", counted(imported, "file"))))
+        }
+        Err(error) => (0, Some(format!("{error}; {}", error.hints().join("; ")))),
+    };
     Status {
+        precise_files,
+        precise,
         totals: totals(view),
         root: workspace.root().display().to_string(),
         cache: view.summary().cache.display().to_string(),
@@ -108,6 +121,7 @@ impl Answer for Status<'_> {
         let languages = joined(self.languages.iter().map(|(language, files)| format!("{language} {files}")), ", ");
         let details = [
             ("languages", Some(languages.as_str()).filter(|list| !list.is_empty())),
+            ("precise edges", self.precise.as_deref()),
             ("root", Some(&self.root)),
             ("commit", self.totals.commit),
             ("snapshot", self.totals.snapshot),

@@ -12,6 +12,8 @@ pub struct Target {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Confidence {
+    /// A compiler's index says so, and neither file has changed since.
+    Precise,
     /// Scopes, imports and declared types prove it.
     Exact,
     /// It rests on an inferred type.
@@ -23,6 +25,7 @@ pub enum Confidence {
 impl Confidence {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Precise => "precise",
             Self::Exact => "exact",
             Self::Scoped => "scoped",
             Self::NameOnly => "name_only",

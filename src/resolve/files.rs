@@ -7,6 +7,18 @@ use crate::facts::{Facts, Posting};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
 
+/// What a compiler says that a name means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Precise {
+    /// The definition whose name stands there.
+    At {
+        file: FileId,
+        line: u32,
+        column: u32,
+    },
+    Outside,
+}
+
 /// The files that have facts: source files and manifests.
 ///
 /// Paths are relative to the root and separated by `/`; the root itself is the empty path. Every
@@ -30,4 +42,9 @@ pub trait Files: Sync {
 
     /// The files whose [`Facts::posted`] lists `name`.
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId>;
+
+    /// What an imported index says of the name at this place.
+    fn precise(&self, _file: FileId, _line: u32, _column: u32) -> Option<Precise> {
+        None
+    }
 }

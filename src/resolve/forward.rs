@@ -75,6 +75,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
+        self.overruled(file, reference, self.own_meaning(file, reference))
+    }
+
+    fn own_meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
         let (resolved, confidence) =
             self.ask(|| self.resolve(file, reference)).unwrap_or((Resolved::Undecided, Confidence::NameOnly));
         let may_be_ours = || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);

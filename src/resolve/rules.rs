@@ -38,6 +38,8 @@ pub struct Traits {
     pub importable_globals: &'static [&'static str],
     /// Whether a call may pass any number of arguments.
     pub ignores_arity: bool,
+    /// Whether a function returns the value of its last expression.
+    pub returns_last_value: bool,
 }
 
 impl Traits {
@@ -59,6 +61,7 @@ impl Traits {
         protocol_base: "",
         importable_globals: &[],
         ignores_arity: false,
+        returns_last_value: false,
     };
 }
 
@@ -222,6 +225,11 @@ pub trait Rules: Sync {
     /// The members that override or implement a member, where these are not its namesakes in subtypes.
     fn overriding<'a>(&self, _r: &Resolver<'a>, _member: Def<'a>) -> Option<Vec<Def<'a>>> {
         None
+    }
+
+    /// Whether code outside the repository is meant to use what this file makes public.
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        !r.has_program("", file)
     }
 
     /// Whether a member takes the place of a base's member of the same name.

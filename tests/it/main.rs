@@ -4,13 +4,18 @@ mod answers;
 mod damage;
 mod freshness;
 mod godot;
+mod guard;
 mod histories;
 #[cfg(unix)]
 mod hooks;
 mod languages;
 mod mcp;
+mod notes;
 mod repo;
 mod repositories;
 mod retention;
+mod run;
+mod scopes;
 mod sharing;
 mod storage;
+mod wire;

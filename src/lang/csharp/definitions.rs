@@ -23,6 +23,7 @@ impl Extract<'_> {
                 }
                 Kind::NamespaceDeclaration | Kind::FileScopedNamespaceDeclaration => self.namespace(child),
                 Kind::GlobalStatement => {
+                    self.facts.post(Posting::Key, crate::facts::keys::PROGRAM);
                     let block = || self.facts.new_scope(ScopeKind::Block, inner, SymbolId::NONE);
                     self.facts.scope = *statements.get_or_insert_with(block);
                     self.walk(child);

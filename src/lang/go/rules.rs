@@ -15,6 +15,13 @@ impl Rules for Go {
         &Traits { family: "go", has_extensions: true, string_type: "string", ..Traits::PLAIN }
     }
 
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let is_command = r
+            .posted(crate::facts::Posting::Key, crate::facts::keys::PROGRAM, file)
+            .any(|main| main.directory() == file.directory());
+        !is_command && !file.path.split('/').any(|folder| folder == "internal")
+    }
+
     fn prelude(&self) -> &'static Facts {
         PRELUDE.facts()
     }

@@ -24,6 +24,9 @@ impl Extract<'_> {
         let required = node.child(Kind::ImportRequireClause);
         let Some(source) = required.unwrap_or(node).field(Field::Source) else { return };
         let (module, scope, lines) = (self.facts.module(unquoted(source)), self.facts.scope, node.lines());
+        if required.or(node.child(Kind::ImportClause)).is_none() {
+            self.facts.load(module, lines);
+        }
         for clause in required.or(node.child(Kind::ImportClause)).into_iter().flat_map(Node::children) {
             match clause.kind() {
                 Kind::Identifier => {
@@ -248,7 +251,9 @@ impl Extract<'_> {
     pub(super) fn imported_module(&mut self, call: Node<'_>) -> Option<ExprId> {
         let specifier = required_specifier(call, true)?;
         self.exports.is_module |= required_specifier(call, false).is_some();
-        Some(self.facts.module(specifier))
+        let module = self.facts.module(specifier);
+        self.facts.load(module, call.lines());
+        Some(module)
     }
 
     /// Whether it is `require("…")` or a member of that.

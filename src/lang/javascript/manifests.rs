@@ -11,6 +11,7 @@ pub const IMPORT: &str = "import:";
 pub const PATH: &str = "path:";
 
 pub const ENTRY: &str = "entry";
+pub const PRIVATE: &str = "private";
 pub const DEPENDENCY: &str = "dependency";
 pub const EXTENDS: &str = "extends";
 pub const REFERENCE: &str = "reference";
@@ -27,6 +28,9 @@ pub fn read_package(source: &str, facts: &mut Builder) {
     }
     for key in ["source", "main", "module", "types", "typings"] {
         add_strings(facts, ENTRY, &package[key]);
+    }
+    if package["private"] == true {
+        facts.setting(PRIVATE, "");
     }
     let exports = &package["exports"];
     if entries(exports).any(|(key, _)| key.starts_with('.')) {

@@ -1,7 +1,7 @@
 //! The rules of lookup of JavaScript and TypeScript.
 
 use super::frameworks::next;
-use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, modules, operations};
+use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, manifests, modules, operations};
 use crate::facts::{Facts, Flags, ScopeKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -68,6 +68,16 @@ impl Rules for JavaScript {
             ignores_arity: true,
             ..Traits::PLAIN
         }
+    }
+
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        r.nearest_file(file.directory(), "package.json").is_some_and(|package| {
+            let has_entry =
+                package.facts.settings().any(|(key, _)| key == manifests::ENTRY || key.starts_with(manifests::EXPORT));
+            has_entry
+                && package.facts.setting(manifests::PRIVATE).is_none()
+                && !r.has_program(package.directory(), file)
+        })
     }
 
     fn prelude(&self) -> &'static Facts {

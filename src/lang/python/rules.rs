@@ -53,6 +53,16 @@ impl Rules for Python {
         }
     }
 
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let projects = r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);
+        let is_application = |root: &str| {
+            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
+                .iter()
+                .any(|name| r.files.find(&paths::join(root, name)).is_some())
+        };
+        projects.filter(|root| paths::below(file.path, root).is_some()).max().is_some_and(|root| !is_application(root))
+    }
+
     fn prelude(&self) -> &'static Facts {
         PRELUDE.facts()
     }

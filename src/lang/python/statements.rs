@@ -73,6 +73,10 @@ impl Extract<'_> {
     fn conditional(&mut self, node: Node<'_>) -> Flow {
         let (mut branches, mut earlier) = (Branches::default(), Vec::new());
         let mut has_else = false;
+        let is_guard = |test: Node<'_>| test.text().contains("__name__") && test.text().contains("__main__");
+        if self.frame.scope == ScopeId::FILE && node.field(Field::Condition).is_some_and(is_guard) {
+            self.facts.post(Posting::Key, crate::facts::keys::PROGRAM);
+        }
         for arm in std::iter::once(node).chain(node.fields(Field::Alternative)) {
             let condition = arm.field(Field::Condition);
             // A name that the first condition binds with `:=` is there whichever way the test goes.
@@ -171,6 +175,10 @@ impl Extract<'_> {
                 // `import a.b` binds `a`, but `import a.b as c` binds `a.b`.
                 None => self.facts.module(&without_spaces(if alias.is_some() { path } else { first })),
             };
+            if from.is_none() && alias.is_none() && path.text() != first.text() {
+                let whole = self.facts.module(&without_spaces(path));
+                self.facts.load(whole, node.lines());
+            }
             if let Some(alias) = alias.filter(|alias| from.is_some() && alias.text() != first.text()) {
                 self.facts.refer_at(alias, target, Role::Import);
             }

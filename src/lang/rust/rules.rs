@@ -24,8 +24,14 @@ impl Rules for Rust {
             has_extensions: true,
             extensions_name_their_trait: true,
             string_type: "str",
+            returns_last_value: true,
             ..Traits::PLAIN
         }
+    }
+
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let root = r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory);
+        root.is_some_and(|root| r.files.find(&paths::join(root, "src/lib.rs")).is_some())
     }
 
     fn prelude(&self) -> &'static Facts {

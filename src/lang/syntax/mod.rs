@@ -4,6 +4,7 @@
 //! field turned into a language's own enums. Extractors then descend that array freely: a step
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
+mod moves;
 mod node;
 mod passages;
 mod repair;
@@ -103,6 +104,9 @@ impl<K: Kinds> Grammar<K> {
 
     /// Parses a whole file, notes its problems in `facts`, and hands the root to `extract`.
     pub fn read(&self, source: &str, facts: &mut Builder, extract: impl FnOnce(Node<'_, K>, &mut Builder)) {
+        if let Some(moves) = &mut facts.moves {
+            return moves::answer(&(self.language)(), source, moves);
+        }
         if !facts.probes.is_empty() {
             return passages::answer(&(self.language)(), source, &mut facts.probes);
         }

@@ -1,10 +1,41 @@
 //! A handle on one node of a [`Tree`].
 
+use std::hash::Hasher;
+
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::tree::Entry;
 use super::*;
 use crate::facts::{Extent, Position};
+
+/// Shorter bodies are alike by chance.
+const LEAST_CLONE_TOKENS: usize = 35;
+
+fn is_branching(token: &[u8]) -> bool {
+    matches!(
+        token,
+        b"if"
+            | b"elif"
+            | b"elsif"
+            | b"elseif"
+            | b"unless"
+            | b"guard"
+            | b"for"
+            | b"foreach"
+            | b"while"
+            | b"until"
+            | b"case"
+            | b"when"
+            | b"match"
+            | b"catch"
+            | b"except"
+            | b"rescue"
+            | b"&&"
+            | b"||"
+            | b"and"
+            | b"or"
+    )
+}
 
 #[derive(Clone, Copy)]
 pub struct Node<'t, K: Kinds> {
@@ -156,6 +187,24 @@ impl<'t, K: Kinds> Node<'t, K> {
             .map(|comment| (tree.source.get(comment.clone()).unwrap_or(""), tree.position(comment.start)))
     }
 
+    /// A hash of its tokens and its structure in which all names and literals are alike, or 0 if it is short, and
+    /// how many of its tokens branch.
+    fn shape(self) -> (u32, u8) {
+        let (mut hasher, mut tokens, mut branches) = (rustc_hash::FxHasher::default(), 0, 0u8);
+        let source = self.tree.source.as_bytes();
+        for (index, entry) in (self.index..).zip(&self.tree.nodes[self.index as usize..self.entry().after as usize]) {
+            tokens += usize::from(entry.after == index + 1);
+            if entry.named {
+                hasher.write_u32(entry.after - index);
+            } else {
+                let text = source.get(entry.start as usize..entry.end as usize).unwrap_or(&[]);
+                hasher.write(text);
+                branches = branches.saturating_add(u8::from(is_branching(text)));
+            }
+        }
+        (if tokens < LEAST_CLONE_TOKENS { 0 } else { (hasher.finish() as u32).max(1) }, branches)
+    }
+
     /// Where the definition that is this node stands.
     pub fn extent(self, name: Self, body: Option<Self>) -> Extent {
         self.extent_from(self, name, body)
@@ -176,7 +225,10 @@ impl<'t, K: Kinds> Node<'t, K> {
             }
         };
         let before_name = xxh3_64(bytes(first.range().start, name.range().start));
+        let (shape_hash, branches) = body.map_or((0, 0), Self::shape);
         Extent {
+            shape_hash,
+            branches,
             name: name.position(),
             comment_line: first.comments_above().last().map_or(start_line, |(_, at)| at.line),
             start_line,

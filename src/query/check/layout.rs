@@ -37,6 +37,20 @@ impl Group {
 }
 
 impl Answer for Check {
+    /// The lines that it has read stand for the others in how many bytes make a token.
+    fn baseline(&self) -> Option<usize> {
+        let lines = || self.groups.iter().flat_map(|lines| &lines.lines);
+        let sample: String = lines()
+            .filter_map(|line| line.source.as_ref())
+            .take(100)
+            .flat_map(|line| [line.text.as_str(), "\n"])
+            .collect();
+        Some(
+            lines().map(|line| line.grep_bytes).sum::<usize>() * crate::query::tokens::roughly(&sample)
+                / sample.len().max(1),
+        )
+    }
+
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| self.layout(page))
     }

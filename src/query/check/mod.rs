@@ -22,6 +22,7 @@ use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, Symbol, SymbolKi
 use crate::index::{View, Workspace};
 use crate::resolve::{self, FileId, Files, Reach, Target, Use};
 use occurrences::Occurrence;
+pub(super) use occurrences::is_document;
 
 /// What a place that spells the name is. A line with several counts as the first of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -246,7 +247,7 @@ fn duck_typed(view: &View, target: Target, uses: &resolve::Uses) -> Result<Optio
     }))
 }
 
-fn hidden_callers(facts: &Facts, symbol: &Symbol, outside_bases: &[String]) -> Vec<String> {
+pub(super) fn hidden_callers(facts: &Facts, symbol: &Symbol, outside_bases: &[String]) -> Vec<String> {
     let mut doubts = Vec::new();
     if !outside_bases.is_empty() {
         let verb = if symbol.is(Flags::OVERRIDE) { "overrides" } else { "may override" };

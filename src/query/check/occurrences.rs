@@ -20,6 +20,9 @@ use crate::resolve::{FileId, paths};
 /// How many bytes are shown of a line. A rename needs the place more than the text.
 const WIDTH: usize = 160;
 
+/// Lines either side in the search that a check is compared with.
+const GREP_CONTEXT: usize = 2;
+
 const DOCUMENT_EXTENSIONS: &[&str] =
     &["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "po", "pot"];
 const DOCUMENT_NAMES: &[&str] = &["README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "AUTHORS", "NOTICE", "COPYING"];
@@ -30,6 +33,9 @@ pub(super) struct Occurrence {
     pub group: Group,
     #[serde(skip)]
     pub has_word: bool,
+    /// What a search with context would print for this line, beyond what it has printed for the one before.
+    #[serde(skip)]
+    pub grep_bytes: usize,
     pub path: String,
     /// 0 for a binary file.
     pub line: u32,
@@ -90,6 +96,7 @@ impl Search<'_> {
         let occurrence = |group, has_word, line, defines, source| Occurrence {
             group,
             has_word,
+            grep_bytes: 0,
             path: path.to_owned(),
             line,
             defines,
@@ -116,8 +123,16 @@ impl Search<'_> {
         spots.iter().zip(groups).for_each(|(spot, group)| add(spot.position.0, (group, None)));
 
         let source = Source::new(path, &bytes)?;
+        let (lengths, mut printed) = (decoded.text.lines().map(str::len).collect::<Vec<_>>(), 0);
         let lines = lines.into_iter().map(|(line, (group, defines))| {
-            occurrence(group, word_lines.contains(&line), line, defines, source.lines(line..=line, WIDTH).next())
+            let (has_word, end) = (word_lines.contains(&line), line as usize + GREP_CONTEXT);
+            let start = (line as usize).saturating_sub(GREP_CONTEXT + 1).max(printed);
+            printed = if has_word { end } else { printed };
+            let grep_bytes = lengths.iter().take(printed).skip(start).map(|len| len + 1).sum();
+            Occurrence {
+                grep_bytes,
+                ..occurrence(group, has_word, line, defines, source.lines(line..=line, WIDTH).next())
+            }
         });
         Ok(Some(lines.collect()))
     }
@@ -166,7 +181,7 @@ fn namesakes(facts: &Facts, word: &str) -> FxHashSet<(u32, u32)> {
     definitions.chain(references.map(|reference| (reference.line, reference.column))).collect()
 }
 
-fn is_document(path: &str) -> bool {
+pub(in crate::query) fn is_document(path: &str) -> bool {
     let name = paths::file_name(path);
     match name.rsplit_once('.') {
         _ if name == "CMakeLists.txt" || path.split('/').any(|folder| folder == "templates") => false,

@@ -32,6 +32,10 @@ struct Plan {
 }
 
 impl Answer for EditContext<'_> {
+    fn baseline(&self) -> Option<usize> {
+        Some(self.file_tokens)
+    }
+
     fn text(&self, budget: Budget) -> Result<String> {
         let whole = self.file.as_ref().and_then(|file| budget.fit(|page| self.layout(page, Some(file))).ok());
         whole.map_or_else(|| budget.fit(|page| self.layout(page, None)), Ok)

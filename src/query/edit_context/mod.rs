@@ -63,6 +63,8 @@ pub struct EditContext<'v> {
     warnings: Warnings,
     #[serde(skip)]
     is_callable: bool,
+    #[serde(skip)]
+    file_tokens: usize,
 }
 
 /// What the body refers to, in the order of first use.
@@ -137,6 +139,7 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
         file: (source.line_count() < SMALL_FILE_LINES)
             .then(|| source.lines(1..=SMALL_FILE_LINES, budget.widest_line()).collect()),
         warnings,
+        file_tokens: source.tokens(),
         is_callable: kind.is_callable() || kind == SymbolKind::Macro,
     })
 }

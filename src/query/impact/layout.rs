@@ -30,6 +30,7 @@ impl Impact<'_> {
         let edited = page.take(if self.region.is_some() { self.symbols.len() } else { 0 });
         let mut shown = lists.map(|list| page.take(list.len().min(FEW)));
         let unresolved = page.take(self.unresolved.len());
+        let clones = page.take(self.clones.len());
         let direct = lists.map(|list| list.partition_point(|reached| reached.distance == 1));
         shown[0] += page.take(direct[0].saturating_sub(shown[0]));
         let mut windows = page.take(shown[0].min(direct[0]).min(FEW));
@@ -53,6 +54,8 @@ impl Impact<'_> {
         self.symbols[..edited]
             .iter()
             .for_each(|symbol| page.row(format_args!(" {} {}", symbol.span(), symbol.qualified_name)));
+        page.section("Clones, which may need the same edit");
+        self.clones[..clones].iter().for_each(|clone| page.row(clone.anchor()));
         self.write(page, Direction::Callers, &self.callers[..shown[0]], windows);
         self.write(page, Direction::Tests, &self.tests[..shown[1]], 0);
         self.write(page, Direction::Callees, &self.callees[..shown[2]], 0);
@@ -62,6 +65,7 @@ impl Impact<'_> {
             (self.callers.len() - shown[0], "caller"),
             (self.tests.len() - shown[1], "test"),
             (self.callees.len() - shown[2], "callee"),
+            (self.clones.len() - clones, "clone"),
             (shown[0] - windows, "source window"),
             (self.unresolved.len() - unresolved, "unresolved name"),
         ];

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::audit::clones::clones_of;
 use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
 use super::listing::Listing;
 use super::page::{counted, word};
@@ -45,6 +46,8 @@ pub struct Impact<'v> {
     /// The callers that are test code.
     tests: Vec<Reached<'v>>,
     callees: Vec<Reached<'v>>,
+    /// For a region, the functions with the same shape as one that it touches.
+    clones: Vec<Listing>,
     /// How many sites that may call a symbol on the way are undecided.
     uncertain: usize,
     /// The undecided calls of the edited lines, as `name (line)`.
@@ -103,7 +106,13 @@ pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
         let mut most_lines = request.budget.most_lines() / 2;
         steps.into_iter().map(|step| step.describe(&mut sources, context, &mut most_lines)).collect()
     };
+    let mut clones = Vec::new();
+    for &root in roots.iter().filter(|_| region.is_some()) {
+        let others = clones_of(view, root)?.into_iter().filter(|clone| !roots.contains(clone));
+        clones.extend(others.map(|clone| Listing::of(view, clone)).collect::<Result<Vec<_>>>()?);
+    }
     Ok(Impact {
+        clones,
         region,
         symbols: roots.iter().map(|&root| Listing::of(view, root)).collect::<Result<_>>()?,
         depth: request.depth,

@@ -44,6 +44,15 @@ pub(super) fn estimate(text: &str) -> usize {
     Meter::default().estimate(text, usize::MAX)
 }
 
+/// Quicker for a long text: it measures a part in the middle.
+pub(super) fn roughly(text: &str) -> usize {
+    const SAMPLE_BYTES: usize = 3000;
+    let start = text.floor_char_boundary(text.len().saturating_sub(SAMPLE_BYTES) / 2);
+    let sample = &text[start..text.floor_char_boundary(start + SAMPLE_BYTES)];
+    let tokens: usize = sample.split_inclusive('\n').map(|line| count(line, usize::MAX)).sum();
+    tokens * text.len() / sample.len().max(1)
+}
+
 fn count(mut line: &str, limit: usize) -> usize {
     let mut tokens = 0;
     while !line.is_empty() && tokens <= limit {

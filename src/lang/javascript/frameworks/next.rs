@@ -40,9 +40,6 @@ pub enum Part {
 
 /// Runs after a file has been read.
 pub fn wire(facts: &mut Builder, part: Part) {
-    if !facts.probes.is_empty() {
-        return;
-    }
     let (pages, path) = (facts.literal_text("next pages"), facts.operation(PATH, &[]));
     let path = facts.path(&[path]);
     for (name, expr, at) in exports(facts) {

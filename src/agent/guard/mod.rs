@@ -1,0 +1,1 @@
+//! The hook that a client asks before each tool call.

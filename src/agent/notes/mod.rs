@@ -1,0 +1,1 @@
+//! Notes on files and on the project.

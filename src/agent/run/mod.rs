@@ -1,0 +1,1 @@
+//! Runs tests and linters, and keeps only what failed.

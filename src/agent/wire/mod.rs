@@ -1,0 +1,1 @@
+//! Registers the server, the guard and the rules with a client.

@@ -1,0 +1,97 @@
+//! Keeps the last few answers about the whole graph, each under a digest of all that it depends on.
+
+use std::fs;
+use std::io::Write;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::cache::{files_with_extension, unfinished_file};
+use super::content::Stamp;
+use super::{View, Workspace};
+use crate::error::Result;
+use crate::resolve::Files;
+
+const EXTENSION: &str = "answer";
+const MOST_KEPT: usize = 12;
+
+/// What an answer reads beside the view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reads {
+    Graph,
+    /// The other files, and the history.
+    Everything,
+}
+
+impl View {
+    /// What `answer` gives. `question` must tell it from every other answer about the same files.
+    pub fn remembered(
+        &self,
+        workspace: &Workspace,
+        question: &str,
+        reads: Reads,
+        answer: impl FnOnce() -> Result<String>,
+    ) -> Result<String> {
+        let directory = self.cache().directory();
+        let Some(digest) = self.digest(workspace, question, reads)? else { return answer() };
+        let path = directory.join(format!("{digest:032x}.{EXTENSION}"));
+        let stored = fs::read(&path).unwrap_or_default();
+        if let Some((_, text)) =
+            stored.split_first_chunk().filter(|(checksum, text)| u64::from_le_bytes(**checksum) == xxh3_64(text))
+        {
+            return Ok(String::from_utf8_lossy(text).into_owned());
+        }
+        let text = answer()?;
+        let mut kept = files_with_extension(directory, EXTENSION);
+        kept.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|status| status.modified()).ok()));
+        kept.iter().skip(MOST_KEPT).for_each(|path| drop(fs::remove_file(path)));
+        // An answer that rests on damage is about to be made again. One that cannot be kept is only slower next time.
+        if !self.is_outdated()
+            && self.files().into_iter().all(|file| self.facts(file).is_some())
+            && let Ok(mut file) = unfinished_file(directory)
+        {
+            let written = file.write_all(&[&xxh3_64(text.as_bytes()).to_le_bytes(), text.as_bytes()].concat());
+            written.ok().and_then(|()| file.persist(path).ok());
+        }
+        Ok(text)
+    }
+
+    /// `None` if a file changed too recently to tell a further change.
+    fn digest(&self, workspace: &Workspace, question: &str, reads: Reads) -> Result<Option<u128>> {
+        let mut digest = Xxh3::new();
+        let program =
+            std::env::current_exe().and_then(fs::metadata).map(|status| super::content::status_digest(&status)).ok();
+        digest.update(format!("{program:?} {:?} {question}", self.precise.stamp()).as_bytes());
+        for file in self.files() {
+            digest.update(self.path(file).as_bytes());
+            digest.update(self.key(file).blob.as_bytes());
+            digest.update(&self.dialect(file).grammar_digest().to_le_bytes());
+        }
+        if reads == Reads::Everything {
+            digest.update(format!("{:?}", self.summary().commit).as_bytes());
+            if workspace.revision()?.is_none() {
+                let (now, paths) = (std::time::SystemTime::now(), workspace.all_files()?.paths);
+                let others = paths.par_iter().filter(|path| self.find(path).is_none());
+                let stamps: Vec<_> = others
+                    .map(|path| {
+                        (
+                            path,
+                            workspace
+                                .root()
+                                .join(path)
+                                .metadata()
+                                .map(|status| Stamp::of(&status, now))
+                                .unwrap_or_default(),
+                        )
+                    })
+                    .collect();
+                for (path, stamp) in stamps {
+                    let Some(stamp) = stamp.vouching() else { return Ok(None) };
+                    digest.update(path.as_bytes());
+                    digest.update(&stamp.to_le_bytes());
+                }
+            }
+        }
+        Ok(Some(digest.digest128()))
+    }
+}

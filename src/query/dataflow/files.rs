@@ -1,0 +1,290 @@
+//! The moves of the files that a search visits, joined to what the graph knows of their names.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{CallSite, Holder};
+use crate::error::Result;
+use crate::facts::{Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, SymbolId, SymbolKind, Term};
+use crate::index::View;
+use crate::lang::text::decode;
+use crate::query::facts_of;
+use crate::query::graph::{dispatch_of, uses_of};
+use crate::query::page::counted;
+use crate::query::sites::INTERACTIVE_REACH;
+use crate::query::warnings::Warnings;
+use crate::resolve::{self, FileId, Files, Link, Meaning, Target};
+
+pub(super) struct Parsed<'v> {
+    pub view: &'v View,
+    files: FxHashMap<FileId, Rc<File<'v>>>,
+}
+
+pub(super) struct File<'v> {
+    pub id: FileId,
+    pub facts: &'v Facts,
+    pub moves: Vec<Move>,
+    view: &'v View,
+    links: Vec<Link>,
+}
+
+/// What a term means.
+pub(super) enum Meant {
+    Holder(Holder),
+    /// The functions that a call of it may run. For a type these are its constructors, and it makes an object.
+    Callees {
+        functions: Vec<Target>,
+        makes: Option<Target>,
+    },
+    Undecided,
+    Outside,
+}
+
+impl<'v> Parsed<'v> {
+    pub fn new(view: &'v View) -> Self {
+        Self { view, files: FxHashMap::default() }
+    }
+
+    pub fn file(&mut self, id: FileId) -> Result<Rc<File<'v>>> {
+        if let Some(file) = self.files.get(&id) {
+            return Ok(Rc::clone(file));
+        }
+        let (view, bytes) = (self.view, self.view.source(id)?);
+        let moves = decode(&bytes).map_or(Vec::new(), |decoded| view.dialect(id).moves(&decoded.text));
+        let links = resolve::links(view, id, |reference| reference.role != Role::Implicit);
+        let file = Rc::new(File { id, facts: facts_of(view, id)?, moves, view, links });
+        self.files.insert(id, Rc::clone(&file));
+        Ok(file)
+    }
+
+    pub fn is_mentioned(&self, dotted: &str) -> bool {
+        !self.view.posted(Posting::Mentions, dotted.rsplit('.').next().unwrap_or(dotted)).is_empty()
+    }
+
+    /// The parameters of a function, and then its variables.
+    pub fn locals(&mut self, function: Target) -> Result<Vec<String>> {
+        let file = self.file(function.file)?;
+        let parameters = file.facts.parameters(file.facts.symbol(function.symbol)).iter();
+        let mut names: Vec<_> = parameters.map(|parameter| file.parameter_name(parameter).to_owned()).collect();
+        for each in file.moves_in(function.symbol) {
+            for term in each.terms.iter().chain(targets(each)).flat_map(flattened) {
+                if matches!(file.meant(term)?, Meant::Holder(Holder::Local(owner, _)) if owner == function)
+                    && !names.contains(&term.name)
+                {
+                    names.push(term.name.clone());
+                }
+            }
+        }
+        names.retain(|name| !name.is_empty());
+        Ok(names)
+    }
+
+    /// The files that use a symbol, its own first. Sites that may use it are counted in a warning.
+    pub fn users(&mut self, target: Target, warnings: &mut Warnings) -> Result<Vec<Rc<File<'v>>>> {
+        let (uses, name) = (uses_of(self.view, target, INTERACTIVE_REACH), super::qualified_name(self.view, target)?);
+        if let Some(first) = uses.uncertain.first() {
+            let (count, path) = (counted(uses.uncertain.len(), "undecided site"), self.view.path(first.file));
+            warnings
+                .add(format!("{count} may mean {name} and were not followed, such as {path}:{}", first.reference.line));
+        }
+        if uses.files_left > 0 {
+            warnings.add(format!("{} that may use {name} were not examined", counted(uses.files_left, "file")));
+        }
+        let mut files: Vec<_> = uses
+            .direct
+            .iter()
+            .chain(uses.indirect.iter().map(|(site, _)| site))
+            .filter(|site| site.reference.role != Role::Import)
+            .map(|site| site.file)
+            .chain([target.file])
+            .collect();
+        files.sort_by_key(|&file| (file != target.file, crate::query::rank::standing(self.view.path(file)), file.0));
+        files.dedup();
+        files.into_iter().map(|file| self.file(file)).collect()
+    }
+}
+
+pub(super) fn targets(each: &Move) -> &[Term] {
+    if let Destination::Variables(targets) = &each.to { targets } else { &[] }
+}
+
+/// A term and all those inside it.
+pub(super) fn flattened(term: &Term) -> Vec<&Term> {
+    let (mut all, mut next) = (vec![term], 0);
+    while let Some(&term) = all.get(next) {
+        next += 1;
+        all.extend(
+            term.receiver.iter().flatten().chain(term.arguments.iter().flatten().flat_map(|argument| &argument.terms)),
+        );
+    }
+    all
+}
+
+/// Whether a call of this name, on something from outside, puts its arguments into that thing.
+pub(super) fn stores(name: &str) -> bool {
+    [
+        "append",
+        "push",
+        "push_back",
+        "push_str",
+        "add",
+        "addall",
+        "insert",
+        "extend",
+        "put",
+        "set",
+        "update",
+        "unshift",
+        "enqueue",
+    ]
+    .iter()
+    .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+impl File<'_> {
+    pub fn site(&self, term: &Term) -> CallSite {
+        (self.id, term.line, term.columns.start)
+    }
+
+    pub fn parameter_name(&self, parameter: &Parameter) -> &str {
+        // Swift's parameters may have a label before their name.
+        self.facts.name(parameter.name).rsplit(' ').next().unwrap_or("").trim_start_matches('$')
+    }
+
+    pub fn moves_in(&self, function: SymbolId) -> impl Iterator<Item = &Move> {
+        let lines = function
+            .some()
+            .map(|id| self.facts.symbol(id))
+            .map_or(0..=u32::MAX, |symbol| symbol.start_line.get()..=symbol.end_line.get());
+        self.moves.iter().filter(move |each| lines.contains(&each.line))
+    }
+
+    /// The functions around a line, the innermost first.
+    fn functions_at(&self, line: u32) -> Vec<SymbolId> {
+        let runs = |symbol: &crate::facts::Symbol| {
+            symbol.kind.is_callable()
+                || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Route) && !symbol.is(Flags::ASSIGNED)
+        };
+        let around = self.facts.symbols().filter(|(_, symbol)| {
+            symbol.is_listed() && runs(symbol) && (symbol.start_line.get()..=symbol.end_line.get()).contains(&line)
+        });
+        let mut around: Vec<_> = around.collect();
+        around.sort_by_key(|(id, symbol)| (symbol.end_line.get() - symbol.start_line.get(), std::cmp::Reverse(*id)));
+        around.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// What a move returns from: `Some(None)` for a closure that has no name.
+    pub fn returner(&self, each: &Move) -> Option<Option<Holder>> {
+        let (lines, is_closure) = match each.to {
+            Destination::Returned { lines, is_closure } => (lines, is_closure),
+            Destination::Last { lines, is_closure } if self.view.rules(self.facts).traits().returns_last_value => {
+                (lines, is_closure)
+            }
+            _ => return None,
+        };
+        let is_it = |&id: &SymbolId| {
+            let symbol = self.facts.symbol(id);
+            !is_closure
+                || symbol.end_line.get() == lines.1
+                    && symbol.name_line.get().abs_diff(lines.0) <= 1
+                    && symbol.kind != SymbolKind::Route
+        };
+        let holder = |symbol| match self.facts.symbol(symbol).kind {
+            SymbolKind::Property => Holder::Symbol(Target { file: self.id, symbol }),
+            _ => Holder::Result(Target { file: self.id, symbol }),
+        };
+        Some(self.functions_at(each.line).first().copied().filter(is_it).map(holder))
+    }
+
+    pub fn meant(&self, term: &Term) -> Result<Meant> {
+        let first = self
+            .links
+            .partition_point(|link| (link.reference.line, link.reference.column) < (term.line, term.columns.start));
+        let link = self
+            .links
+            .get(first)
+            .filter(|link| link.reference.line == term.line && term.columns.contains(&link.reference.column));
+        let targets = match link.map(|link| &link.meaning) {
+            Some(Meaning::Linked { targets, .. }) => targets,
+            Some(Meaning::NameOnly) => return Ok(Meant::Undecided),
+            Some(_) => return Ok(Meant::Outside),
+            None => return Ok(self.unlinked(term)),
+        };
+        let kind = |target: &Target| {
+            self.view.facts(target.file).map_or(SymbolKind::Module, |facts| facts.symbol(target.symbol).kind)
+        };
+        if kind(&targets[0]).is_data() || kind(&targets[0]) == SymbolKind::Property {
+            return Ok(Meant::Holder(Holder::Symbol(targets[0])));
+        }
+        let mut functions = targets.clone();
+        for &target in targets {
+            functions.extend(dispatch_of(self.view, target)?);
+        }
+        let makes = targets.iter().copied().find(|target| kind(target).is_nominal());
+        functions.retain(|function| kind(function).is_callable());
+        Ok(if functions.is_empty() && makes.is_none() { Meant::Outside } else { Meant::Callees { functions, makes } })
+    }
+
+    /// A definition, or else a local: of the innermost function that has it as a parameter, or that assigns it.
+    fn unlinked(&self, term: &Term) -> Meant {
+        let mut namesakes = self.facts.symbols().filter(|(_, symbol)| {
+            symbol.name_line.get() == term.line && term.columns.contains(&symbol.name_column.get())
+        });
+        match namesakes.find(|(_, symbol)| symbol.is_listed() && !symbol.is_wiring()) {
+            Some((symbol, found)) if found.kind.is_data() || found.kind == SymbolKind::Property => {
+                return Meant::Holder(Holder::Symbol(Target { file: self.id, symbol }));
+            }
+            Some(_) => return Meant::Outside,
+            None if term.receiver.is_some() || matches!(term.name.as_str(), "self" | "this" | "cls" | "_") => {
+                return Meant::Outside;
+            }
+            None => {}
+        }
+        let around = self.functions_at(term.line);
+        let binds = |&id: &SymbolId| {
+            self.facts
+                .parameters(self.facts.symbol(id))
+                .iter()
+                .any(|parameter| self.parameter_name(parameter) == term.name)
+                || self
+                    .moves_in(id)
+                    .flat_map(targets)
+                    .any(|target| target.name == term.name && target.receiver.is_none())
+        };
+        let owner = if around.len() > 1 { around.iter().copied().find(binds) } else { None };
+        let symbol = owner.or(around.first().copied()).unwrap_or(SymbolId::NONE);
+        Meant::Holder(Holder::Local(Target { file: self.id, symbol }, term.name.clone()))
+    }
+
+    /// The parameter of a function of this file that takes the argument at `index` of a call.
+    pub fn parameter_for(&self, function: SymbolId, call: &Term, index: usize) -> Option<&str> {
+        let (symbol, arguments): (_, &[Argument]) = (self.facts.symbol(function), call.arguments.as_ref()?);
+        let all = self.facts.parameters(symbol);
+        // `Type.method(object, x)` passes the receiver itself.
+        let positional = arguments.iter().filter(|argument| argument.keyword.is_none()).count();
+        let is_bound = all.first().is_some_and(|first| first.flags.has(Flags::RECEIVER))
+            && (positional < all.len() || all.iter().any(|each| each.flags.has(Flags::REST)));
+        let passed = &all[usize::from(is_bound)..];
+        let rest = |by_name: bool| {
+            passed
+                .iter()
+                .find(|parameter| parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD) == by_name)
+        };
+        let found = match &arguments[index].keyword {
+            Some(keyword) => passed
+                .iter()
+                .find(|parameter| {
+                    self.facts.name(parameter.name).split(' ').next().map(|name| name.trim_start_matches('$'))
+                        == Some(keyword)
+                })
+                .or_else(|| rest(true)),
+            None => passed
+                .iter()
+                .take_while(|parameter| !parameter.flags.has(Flags::REST))
+                .nth(index)
+                .or_else(|| rest(false)),
+        };
+        found.map(|parameter| self.parameter_name(parameter)).filter(|name| !name.is_empty())
+    }
+}

@@ -1,0 +1,215 @@
+//! The graph as a SCIP index. A site that could not be decided is left out.
+
+use protobuf::{Message, MessageField};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use scip::types::symbol_information::Kind;
+use scip::types::{
+    Descriptor, Document, Index, Metadata, MultiLineRange, Occurrence, PositionEncoding, Relationship, SingleLineRange,
+    SymbolInformation, SymbolRole, TextEncoding, ToolInfo, descriptor::Suffix, occurrence,
+};
+
+use crate::error::{Context, Result};
+use crate::facts::{Facts, Flags, Role, Symbol, SymbolId, SymbolKind};
+use crate::index::{View, Workspace};
+use crate::query::facts_of;
+use crate::resolve::{self, FileId, Files, Link, Meaning, Target};
+
+pub fn export(workspace: &Workspace, view: &View) -> Result<Vec<u8>> {
+    let names = view
+        .files()
+        .into_par_iter()
+        .map(|file| Ok(names_in(view.path(file), facts_of(view, file)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let mut files = view.files();
+    files.retain(|&file| {
+        !view.dialect(file).is_manifest() || names[file.0 as usize].iter().any(|name| !name.is_empty())
+    });
+    let documents = resolve::map_links(view, &files, |file, links| document(view, &names, file, links))
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+
+    let tool = ToolInfo {
+        name: env!("CARGO_PKG_NAME").into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        ..Default::default()
+    };
+    let metadata = Metadata {
+        tool_info: MessageField::some(tool),
+        project_root: file_uri(workspace.root()),
+        text_document_encoding: TextEncoding::UTF8.into(),
+        ..Default::default()
+    };
+    let index = Index { metadata: MessageField::some(metadata), documents, ..Default::default() };
+    index.write_to_bytes().cannot(|| "encode the index")
+}
+
+fn file_uri(root: &std::path::Path) -> String {
+    let path = root.display().to_string().replace('\\', "/");
+    let encoded = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    format!("file:///{}", path.trim_start_matches('/').bytes().map(encoded).collect::<String>())
+}
+
+/// By symbol, its name in SCIP, or an empty string for one that has none.
+fn names_in(path: &str, facts: &Facts) -> Vec<String> {
+    let descriptor =
+        |name: &str, suffix: Suffix| Descriptor { name: name.to_owned(), suffix: suffix.into(), ..Default::default() };
+    let own = |symbol: &Symbol| {
+        let suffix = match symbol.kind {
+            SymbolKind::Module => Suffix::Namespace,
+            SymbolKind::Macro => Suffix::Macro,
+            SymbolKind::Extension => Suffix::Type,
+            kind if kind.is_type() => Suffix::Type,
+            kind if kind.is_callable() => Suffix::Method,
+            _ => Suffix::Term,
+        };
+        descriptor(facts.name(symbol.name), suffix)
+    };
+    let mut taken = FxHashSet::default();
+    let name = |(id, symbol): (SymbolId, &Symbol)| {
+        if !symbol.is_listed() || symbol.is_wiring() {
+            return String::new();
+        }
+        let mut descriptors: Vec<_> = facts
+            .ancestors(id)
+            .filter(|(_, around)| !facts.name(around.name).is_empty())
+            .map(|(_, around)| own(around))
+            .collect();
+        descriptors.extend(path.rsplit('/').map(|part| descriptor(part, Suffix::Namespace)));
+        descriptors.reverse();
+        descriptors.push(own(symbol));
+        let mut named = scip::types::Symbol {
+            scheme: "codegraph".into(),
+            package: MessageField::some(Default::default()),
+            descriptors,
+            ..Default::default()
+        };
+        if !taken.insert(scip::symbol::format_symbol(named.clone())) {
+            // Twins are told apart by their places, which only a method can carry in its own descriptor.
+            let place = format!("{}-{}", symbol.name_line.get(), symbol.name_column.get());
+            match named.descriptors.last_mut().filter(|_| symbol.kind.is_callable()) {
+                Some(method) => method.disambiguator = place,
+                None => named.descriptors.insert(named.descriptors.len() - 1, descriptor(&place, Suffix::Meta)),
+            }
+        }
+        scip::symbol::format_symbol(named)
+    };
+    facts.symbols().map(name).collect()
+}
+
+fn kind(kind: SymbolKind) -> Kind {
+    match kind {
+        SymbolKind::Module => Kind::Module,
+        SymbolKind::Class => Kind::Class,
+        SymbolKind::Struct => Kind::Struct,
+        SymbolKind::Interface => Kind::Interface,
+        SymbolKind::Trait => Kind::Trait,
+        SymbolKind::Enum => Kind::Enum,
+        SymbolKind::TypeAlias => Kind::TypeAlias,
+        SymbolKind::Extension => Kind::Extension,
+        SymbolKind::Function | SymbolKind::Route => Kind::Function,
+        SymbolKind::Method => Kind::Method,
+        SymbolKind::Constructor => Kind::Constructor,
+        SymbolKind::Macro => Kind::Macro,
+        SymbolKind::Property => Kind::Property,
+        SymbolKind::Field => Kind::Field,
+        SymbolKind::Variant => Kind::EnumMember,
+        SymbolKind::Constant => Kind::Constant,
+        SymbolKind::Variable => Kind::Variable,
+        SymbolKind::TypeParameter => Kind::TypeParameter,
+        SymbolKind::Event => Kind::Event,
+    }
+}
+
+/// Readers know one form of a range or the other, so both are written.
+#[expect(deprecated, reason = "most readers know only the arrays")]
+fn occurrence(
+    symbol: &str,
+    roles: i32,
+    (line, column): (u32, u32),
+    len: usize,
+    lines: Option<(u32, u32)>,
+) -> Occurrence {
+    let (line, start_character) = (line as i32 - 1, column as i32);
+    let end_character = start_character + len as i32;
+    let enclosing = lines.map(|(first, last)| MultiLineRange {
+        start_line: first as i32 - 1,
+        end_line: last as i32,
+        ..Default::default()
+    });
+    Occurrence {
+        symbol: symbol.to_owned(),
+        symbol_roles: roles,
+        range: vec![line, start_character, end_character],
+        typed_range: Some(occurrence::Typed_range::SingleLineRange(SingleLineRange {
+            line,
+            start_character,
+            end_character,
+            ..Default::default()
+        })),
+        enclosing_range: enclosing.as_ref().map_or(Vec::new(), |range| vec![range.start_line, 0, range.end_line, 0]),
+        typed_enclosing_range: enclosing.map(occurrence::Typed_enclosing_range::MultiLineEnclosingRange),
+        ..Default::default()
+    }
+}
+
+fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) -> Result<Document> {
+    let facts = facts_of(view, file)?;
+    let name_of =
+        |target: Target| names[target.file.0 as usize].get(target.symbol.index()).filter(|name| !name.is_empty());
+    let mut document = Document {
+        relative_path: view.path(file).to_owned(),
+        language: view.dialect(file).language().to_owned(),
+        position_encoding: PositionEncoding::UTF8CodeUnitOffsetFromLineStart.into(),
+        ..Default::default()
+    };
+    for (id, symbol) in facts.symbols() {
+        let target = Target { file, symbol: id };
+        let Some(name) = name_of(target) else { continue };
+        let (written, holder) =
+            (facts.name(symbol.name), if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) });
+        let above =
+            if facts.list(holder.bases).is_empty() { Vec::new() } else { resolve::ancestors(view, target).relatives };
+        let relationship = |base: &String| Relationship {
+            symbol: base.clone(),
+            is_implementation: true,
+            is_reference: !symbol.kind.is_type(),
+            ..Default::default()
+        };
+        document.symbols.push(SymbolInformation {
+            symbol: name.clone(),
+            kind: kind(symbol.kind).into(),
+            display_name: written.to_owned(),
+            relationships: above.iter().filter_map(|base| name_of(base.target)).map(relationship).collect(),
+            ..Default::default()
+        });
+        let roles = SymbolRole::Definition as i32 | if symbol.is(Flags::TEST) { SymbolRole::Test as i32 } else { 0 };
+        let lines = (symbol.start_line.get(), symbol.end_line.get());
+        document.occurrences.push(occurrence(
+            name,
+            roles,
+            (symbol.name_line.get(), symbol.name_column.get()),
+            written.len(),
+            Some(lines),
+        ));
+    }
+    for Link { reference, meaning } in links.into_iter().filter(|link| link.reference.role != Role::Implicit) {
+        let Meaning::Linked { targets, .. } = meaning else { continue };
+        let role = match reference.role {
+            Role::Import => SymbolRole::Import,
+            Role::Write => SymbolRole::WriteAccess,
+            _ => SymbolRole::ReadAccess,
+        };
+        let at = |name: &String| {
+            occurrence(name, role as i32, (reference.line, reference.column), facts.name(reference.name).len(), None)
+        };
+        document.occurrences.extend(targets.into_iter().filter_map(name_of).map(at));
+    }
+    Ok(document)
+}

@@ -1,0 +1,277 @@
+//! Reads a SCIP index against the files as they are now.
+//!
+//! An index does not say which version of a file it describes. A document is taken for the current one if its
+//! names stand where it says that they do.
+
+use std::path::Path;
+
+use protobuf::Message;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scip::types::{Document, Index, Occurrence, PositionEncoding, SymbolRole, occurrence::Typed_range};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::index::{PreciseSites, View, Workspace};
+use crate::lang::text::decode;
+use crate::query::page::counted;
+use crate::query::{Answer, Budget, facts_of};
+use crate::resolve::{FileId, Files, Precise, paths};
+
+/// Indexers put a few names at odd places, so one in this many may be wrong.
+const TOLERATED_MISFITS: usize = 25;
+
+#[derive(Default, Serialize)]
+pub struct Imported {
+    indexer: String,
+    /// How many documents were applied, and how many of our references they decide.
+    files: usize,
+    sites: usize,
+    /// Documents that were left out: their file has changed, is not indexed, or would lie outside the root.
+    changed: usize,
+    unknown: usize,
+    outside: usize,
+}
+
+/// A name's line from 1 and its column in bytes from 0.
+type Position = (u32, u32);
+
+/// An occurrence at the place where it stands now.
+struct Placed<'i> {
+    at: Position,
+    symbol: &'i str,
+    is_definition: bool,
+}
+
+/// What to lay over the graph. An error if that is nothing.
+pub fn read(
+    workspace: &Workspace,
+    view: &View,
+    name: &str,
+    bytes: &[u8],
+) -> Result<(Imported, Vec<(FileId, PreciseSites)>)> {
+    let refusal = |why: String| Error::new(format!("{name} {why}, so nothing was imported"));
+    let index = Index::parse_from_bytes(bytes)
+        .map_err(|error| refusal(format!("is truncated or no SCIP index ({error})")).hint("run the indexer again"))?;
+    let (indexer, folder) = (index.metadata.tool_info.name.clone(), project_folder(workspace, view, &index));
+    let mut imported = Imported { indexer, ..Imported::default() };
+    let mut documents = Vec::new();
+    for document in &index.documents {
+        let path = Some(&document.relative_path)
+            .filter(|path| !Path::new(path).has_root())
+            .and_then(|path| paths::follow(&folder, path));
+        match path.map(|path| view.find(&path)) {
+            None => imported.outside += 1,
+            Some(None) => imported.unknown += 1,
+            Some(Some(file)) => documents.push((file, document)),
+        }
+    }
+    let placed = documents
+        .par_iter()
+        .map(|&(file, document)| Ok(place(document, &view.source(file)?).map(|placed| (file, placed))));
+    let placed: Vec<_> = placed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    imported.changed = documents.len() - placed.len();
+
+    let all = index.documents.iter().flat_map(|document| &document.occurrences);
+    let defined: FxHashSet<_> =
+        all.filter(|occurrence| is_definition(occurrence)).map(|occurrence| occurrence.symbol.as_str()).collect();
+    let own_packages: FxHashSet<_> = defined.iter().filter_map(|symbol| package(symbol)).collect();
+    let mut definitions = FxHashMap::default();
+    for (file, occurrences) in &placed {
+        for &Placed { at: (line, column), symbol, .. } in
+            occurrences.iter().filter(|occurrence| occurrence.is_definition)
+        {
+            definitions
+                .entry((symbol, scip::symbol::is_local_symbol(symbol).then_some(*file)))
+                .or_insert(Precise::At { file: *file, line, column });
+        }
+    }
+    let mut files = Vec::new();
+    for (file, occurrences) in &placed {
+        let facts = facts_of(view, *file)?;
+        let ours: FxHashSet<_> = facts.references().map(|reference| (reference.line, reference.column)).collect();
+        let mut sites = FxHashMap::<Position, Option<Precise>>::default();
+        for occurrence in
+            occurrences.iter().filter(|occurrence| !occurrence.is_definition && ours.contains(&occurrence.at))
+        {
+            let known = definitions
+                .get(&(occurrence.symbol, scip::symbol::is_local_symbol(occurrence.symbol).then_some(*file)))
+                .copied();
+            // Another package of the same repository may have been indexed as a dependency.
+            let is_foreign = || {
+                package(occurrence.symbol)
+                    .is_some_and(|package| !own_packages.contains(package) && is_platform(package))
+            };
+            let meaning = known.or_else(|| is_foreign().then_some(Precise::Outside));
+            // Where the compiler gives one name several meanings, ours stands.
+            sites
+                .entry(occurrence.at)
+                .and_modify(|other| *other = other.filter(|other| Some(*other) == meaning))
+                .or_insert(meaning);
+        }
+        let sites: Vec<_> = sites.into_iter().filter_map(|(at, meaning)| Some((at, meaning?))).collect();
+        imported.sites += sites.len();
+        files.push((*file, sites));
+    }
+    imported.files = files.len();
+    if imported.sites == 0 {
+        let why = format!(
+            "decides no reference here: of its {}{}",
+            counted(index.documents.len(), "document"),
+            imported.left_out()
+        );
+        return Err(refusal(why).hint("index this repository as it is now; `providers` lists the indexers"));
+    }
+    Ok((imported, files))
+}
+
+/// The folder that the paths of the index start at. It may have been made in another checkout.
+fn project_folder(workspace: &Workspace, view: &View, index: &Index) -> String {
+    let root = index.metadata.project_root.trim_end_matches('/').replace("%20", " ");
+    let here = workspace.confine(root.trim_start_matches("file://")).ok();
+    let ends = root
+        .match_indices('/')
+        .map(|(slash, _)| root[slash + 1..].to_owned())
+        .filter(|folder| view.has_directory(folder));
+    let found = |folder: &String| {
+        index
+            .documents
+            .iter()
+            .filter(|document| view.find(&paths::join(folder, &document.relative_path)).is_some())
+            .count()
+    };
+    [String::new()].into_iter().chain(ends).chain(here).max_by_key(found).unwrap_or_default()
+}
+
+/// The scheme, the manager and the name of a global symbol's package.
+fn package(symbol: &str) -> Option<&str> {
+    symbol.match_indices(' ').nth(2).map(|(end, _)| &symbol[..end]).filter(|_| !scip::symbol::is_local_symbol(symbol))
+}
+
+fn is_platform(package: &str) -> bool {
+    const STANDARD: [&str; 9] = [
+        "typescript",
+        "@types/node",
+        "python-stdlib",
+        "std",
+        "core",
+        "alloc",
+        "jdk",
+        "github.com/golang/go/src",
+        "System.Runtime",
+    ];
+    package.rsplit(' ').next().is_some_and(|name| STANDARD.contains(&name))
+}
+
+fn is_definition(occurrence: &Occurrence) -> bool {
+    occurrence.symbol_roles & SymbolRole::Definition as i32 != 0
+}
+
+/// The line from 0 and the two columns of a range that lies on one line.
+#[expect(deprecated, reason = "most indexers write only the arrays")]
+fn range(occurrence: &Occurrence) -> Option<[usize; 3]> {
+    let [line, start, last_line, end] = match (&occurrence.typed_range, &occurrence.range[..]) {
+        (Some(Typed_range::SingleLineRange(range)), _) => {
+            [range.line, range.start_character, range.line, range.end_character]
+        }
+        (Some(Typed_range::MultiLineRange(range)), _) => {
+            [range.start_line, range.start_character, range.end_line, range.end_character]
+        }
+        (_, &[line, start, end]) => [line, start, line, end],
+        (_, whole) => whole.try_into().ok()?,
+    };
+    (line == last_line && line >= 0 && 0 <= start && start < end)
+        .then_some([line, start, end].map(|number| number as usize))
+}
+
+/// `None` if the document describes another version of the file.
+fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
+    let text = decode(bytes)?.text;
+    let lines: Vec<_> = text.split('\n').collect();
+    // The indexers that do not say are written in JavaScript.
+    let width = |letter: char| match document.position_encoding.enum_value_or_default() {
+        PositionEncoding::UTF8CodeUnitOffsetFromLineStart => letter.len_utf8(),
+        PositionEncoding::UTF32CodeUnitOffsetFromLineStart => 1,
+        _ => letter.len_utf16(),
+    };
+    let offset = |line: &str, column: usize| {
+        let mut widths = line
+            .char_indices()
+            .map(|(at, letter)| (at, width(letter)))
+            .chain([(line.len(), 0)])
+            .scan(0, |before, (at, width)| Some((at, std::mem::replace(before, *before + width))));
+        if line.is_ascii() { Some(column) } else { widths.find(|&(_, before)| before == column).map(|(at, _)| at) }
+    };
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut placed, mut misfits, mut renamed) = (Vec::new(), 0, 0);
+    for (occurrence, [number, start, end]) in
+        document.occurrences.iter().filter_map(|occurrence| Some((occurrence, range(occurrence)?)))
+    {
+        let found = lines.get(number).and_then(|line| {
+            let (start, end) = (offset(line, start)?, offset(line, end)?);
+            let (before, name, after) = (line.get(..start)?, line.get(start..end)?, line.get(end..)?);
+            let is_cut = before.ends_with(is_in_word) && name.starts_with(is_in_word)
+                || name.ends_with(is_in_word) && after.starts_with(is_in_word);
+            (!is_cut && name.trim() == name).then_some((start, name))
+        });
+        let Some((column, name)) = found else {
+            misfits += 1;
+            continue;
+        };
+        // An alias has another name than its symbol, but then the file also spells that name.
+        let own = last_name(&occurrence.symbol).filter(|own| {
+            own.chars().all(is_in_word) && name.chars().all(is_in_word) && !own.ends_with(char::is_numeric)
+        });
+        if own.is_some_and(|own| !own.contains(name) && !text.contains(own)) && is_definition(occurrence) {
+            renamed += 1;
+        }
+        // So a name that was replaced by another of its length decides nothing.
+        if own.is_none_or(|own| own == name || text.contains(own)) {
+            placed.push(Placed {
+                at: (number as u32 + 1, column as u32),
+                symbol: &occurrence.symbol,
+                is_definition: is_definition(occurrence),
+            });
+        }
+    }
+    let is_same = if document.text.is_empty() {
+        renamed == 0 && misfits * TOLERATED_MISFITS <= placed.len()
+    } else {
+        document.text.lines().eq(text.lines())
+    };
+    is_same.then_some(placed)
+}
+
+/// The name in the last descriptor of a global symbol that is no module.
+fn last_name(symbol: &str) -> Option<&str> {
+    let rest = symbol
+        .strip_suffix(").")
+        .and_then(|rest| rest.rsplit_once('('))
+        .map(|(rest, _)| rest)
+        .or_else(|| symbol.strip_suffix(['.', '#', '!']))?;
+    rest.rsplit(['/', '#', '.', ':', ' ', ']', ')']).next().filter(|name| !name.is_empty())
+}
+
+impl Imported {
+    fn left_out(&self) -> String {
+        let counts =
+            [(self.changed, "changed since"), (self.unknown, "not indexed here"), (self.outside, "outside the root")];
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!(", {count} {why}")).collect()
+    }
+}
+
+impl Answer for Imported {
+    fn text(&self, budget: Budget) -> Result<String> {
+        let left_out = Some(self.left_out())
+            .filter(|counts| !counts.is_empty())
+            .map_or(String::new(), |counts| format!("; left out:{}", &counts[1..]));
+        budget.fit(|page| {
+            page.row(format_args!(
+                "{} decided by {} in {}{left_out}",
+                counted(self.sites, "reference"),
+                self.indexer,
+                counted(self.files, "file")
+            ))
+        })
+    }
+}

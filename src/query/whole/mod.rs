@@ -1,0 +1,112 @@
+//! Every edge of a view at once, for the answers that are about all of it.
+
+pub(super) mod cycles;
+pub(super) mod units;
+
+use rustc_hash::FxHashSet;
+
+use super::Cancellation;
+use super::rank::{Standing, standing};
+use super::selector::files_at;
+use crate::error::Result;
+use crate::facts::{Flags, Role};
+use crate::index::{View, Workspace};
+use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Target};
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// Its symbol is `NONE` at the top of a file.
+    pub from: Target,
+    pub to: Target,
+    pub role: Role,
+    pub line: u32,
+}
+
+pub struct Whole<'v> {
+    pub(super) view: &'v View,
+    /// In the order of paths, and then of positions.
+    pub(super) edges: Vec<Edge>,
+    /// The names that some site spells without it being proven what that site means.
+    pub(super) doubted: FxHashSet<&'v str>,
+    /// The files into which another file has an edge.
+    pub(super) used_files: FxHashSet<FileId>,
+}
+
+impl<'v> Whole<'v> {
+    pub fn new(view: &'v View, cancellation: &Cancellation) -> Result<Self> {
+        let found = resolve::map_links(view, &view.files(), |file, links| {
+            let (mut edges, mut doubted) = (Vec::new(), FxHashSet::default());
+            for Link { reference, meaning } in links {
+                let from = Target { file, symbol: reference.within };
+                if !matches!(meaning, Meaning::Linked { confidence, .. } if confidence <= Confidence::Exact) {
+                    doubted.extend(view.facts(file).map(|facts| facts.name(reference.name)));
+                }
+                if let Meaning::Linked { targets, .. } = meaning {
+                    edges.extend(targets.into_iter().map(|to| Edge {
+                        from,
+                        to,
+                        role: reference.role,
+                        line: reference.line,
+                    }));
+                }
+            }
+            (edges, doubted)
+        });
+        cancellation.heed()?;
+        let mut whole =
+            Self { view, edges: Vec::new(), doubted: FxHashSet::default(), used_files: FxHashSet::default() };
+        for (edges, doubted) in found {
+            whole
+                .used_files
+                .extend(edges.iter().filter(|edge| edge.from.file != edge.to.file).map(|edge| edge.to.file));
+            whole.edges.extend(edges);
+            whole.doubted.extend(doubted);
+        }
+        Ok(whole)
+    }
+}
+
+/// The files that an answer about the whole is restricted to.
+pub struct Region {
+    /// From the root. Empty for all of it.
+    pub(super) path: String,
+    /// Without manifests, sorted.
+    pub(super) sources: Vec<FileId>,
+    /// Those of them that are neither tests, nor generated, nor vendored.
+    pub(super) product: Vec<FileId>,
+    is_product: Vec<bool>,
+}
+
+impl Region {
+    pub fn new(workspace: &Workspace, view: &View, path: Option<&str>) -> Result<Self> {
+        let path = path
+            .map(|typed| workspace.confine(typed).map(|path| (typed, path)))
+            .transpose()?
+            .filter(|(_, path)| !path.is_empty());
+        let mut sources =
+            path.as_ref().map_or_else(|| Ok(view.files()), |(typed, _)| files_at(workspace, view, typed))?;
+        sources.retain(|&file| !view.dialect(file).is_manifest());
+        let path = path.map(|(_, path)| path).unwrap_or_default();
+        // One who asks about `tests/unit` means that code.
+        let inside = |file| resolve::paths::below(view.path(file), &path).unwrap_or(view.path(file));
+        let product: Vec<_> =
+            sources.iter().copied().filter(|&file| standing(inside(file)) == Standing::Product).collect();
+        let mut is_product = vec![false; view.files().len()];
+        product.iter().for_each(|file| is_product[file.0 as usize] = true);
+        Ok(Self { path, sources, product, is_product })
+    }
+
+    pub(super) fn has_product_file(&self, file: FileId) -> bool {
+        self.is_product[file.0 as usize]
+    }
+
+    /// Tests may also lie in the product's own files.
+    pub(super) fn has_product(&self, view: &View, target: Target) -> bool {
+        self.has_product_file(target.file)
+            && view.facts(target.file).is_some_and(|facts| !facts.symbol(target.symbol).is(Flags::TEST))
+    }
+
+    pub(super) fn title(&self) -> &str {
+        if self.path.is_empty() { "." } else { &self.path }
+    }
+}

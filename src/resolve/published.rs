@@ -1,0 +1,41 @@
+//! What code outside the repository may use.
+
+use super::*;
+use crate::facts::{SymbolId, SymbolKind, Visibility};
+
+/// For each file, the symbols that are part of a library's API.
+pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<Vec<SymbolId>> {
+    forward::map_files(files, which, |r, id| {
+        let Some(file) = r.source(id) else { return Vec::new() };
+        let is_open = |def: Def<'_>| {
+            matches!(def.symbol().visibility, Visibility::Public | Visibility::Protected)
+                || def.kind() == SymbolKind::Module
+                || !def.symbol().is_listed()
+        };
+        // Anything may be re-exported or handed out, so all that is public in a library counts.
+        let is_library = r.ask(|| file.rules.is_in_library(r, file)).is_none_or(|(is_library, _)| is_library);
+        let listed = file.facts.symbols().filter(|(_, symbol)| is_library && symbol.is_listed());
+        listed.map(|(id, _)| id).filter(|&id| is_open(file.def(id))).collect()
+    })
+}
+
+impl<'a> Resolver<'a> {
+    /// Whether a file of `from`'s family below `folder`, tests and examples aside, starts a program or has routes.
+    pub fn has_program(&self, folder: &'a str, from: &'a Source<'a>) -> bool {
+        let is_aside = |name: &str| {
+            ["test", "example", "sample", "bench", "demo", "tool", "script"]
+                .iter()
+                .any(|start| name.to_lowercase().contains(start))
+        };
+        let found = self.memo_value(Key::Text("program", from.rules.traits().family, folder), || {
+            let keys = [
+                (crate::facts::Posting::Key, crate::facts::keys::PROGRAM),
+                (crate::facts::Posting::Key, crate::facts::WireKind::Route.key()),
+            ];
+            let mut files = keys.into_iter().flat_map(|(posting, key)| self.posted(posting, key, from));
+            let is_there = files.any(|file| paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest)));
+            if is_there { Value::Nothing } else { Value::Unknown }
+        });
+        found == Value::Nothing
+    }
+}
