@@ -19,6 +19,15 @@ use crate::resolve::{Files, Target};
 /// Stands in the first bytes of every page, so that an audit does not take the names in it for uses.
 pub const GENERATOR: &str = r#"<meta name="generator" content="git-codegraph">"#;
 
+const FRAME: &str = include_str!("page/frame.html");
+const STYLE: &str = include_str!("page/style.css");
+const SCRIPT: &str = concat!(
+    include_str!("page/common.js"),
+    include_str!("page/map.js"),
+    include_str!("page/wheel.js"),
+    include_str!("page/lists.js")
+);
+
 /// With more, the page gets slow to load. The most used are kept.
 const MOST_SYMBOLS: usize = 30_000;
 
@@ -67,8 +76,6 @@ pub fn html(whole: &Whole<'_>, region: &Region, title: &str, parts: (&Report<'_>
     });
     // Only strings can hold this character, and without it no text can end the element around the data.
     let data = data.to_string().replace('<', "\\u003c");
-    let (style, script) = (include_str!("page/style.css"), include_str!("page/script.js"));
-    let frame =
-        include_str!("page/frame.html").replacen("<!--generator-->", GENERATOR, 1).replacen("/*style*/", style, 1);
-    Ok(frame.replacen("/*script*/", script, 1).replacen("/*data*/", &data, 1))
+    let frame = FRAME.replacen("<!--generator-->", GENERATOR, 1).replacen("/*style*/", STYLE, 1);
+    Ok(frame.replacen("/*script*/", SCRIPT, 1).replacen("/*data*/", &data, 1))
 }

@@ -1,14 +1,19 @@
 //! What the commands answer, on small repositories.
 
 mod ask;
+mod audit;
 mod bad_input;
 mod budgets;
 mod changes;
 mod check;
+mod dataflow;
 mod edit_context;
 mod graph;
 mod history;
 mod reading;
+mod report;
+mod savings;
+mod scip;
 mod text;
 mod wiring;
 

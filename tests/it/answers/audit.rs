@@ -1,0 +1,108 @@
+//! Unused symbols, hotspots and clones.
+
+use expect_test::expect;
+
+use super::transcript;
+use crate::repo::Repo;
+
+/// The qualified names in one list of the audit, sorted.
+fn names(repo: &Repo, part: &str) -> Vec<String> {
+    let audit = repo.json(&["audit", "--only", part, "--limit", "99"]);
+    let items = audit[part]["items"].as_array().unwrap().iter();
+    let mut names: Vec<_> = items.map(|item| item["qualified_name"].as_str().unwrap().to_owned()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn what_is_run_in_any_way_is_never_proven_unused() {
+    let app = "from flask import Flask
+app = Flask(__name__)
+
+@app.get('/')
+def routed(): ...
+
+def _dead():
+    _dead()
+
+def _named_in_code(): ...
+def _named_in_config(): ...
+def _named_in_prose(): ...
+def _maybe(): ...
+
+class _Base:
+    def _step(self): ...
+
+class _Derived(_Base):
+    def _step(self): ...
+    def __len__(self): ...
+
+def main(thing):
+    print('_named_in_code', _Derived()._step())
+    thing._maybe()
+";
+    let repo = Repo::with(&[("app.py", app), ("jobs.yaml", "run: app._named_in_config\n"), ("README.md", "_named_in_prose\n")]);
+    expect![[""]].assert_eq(&transcript(&repo, &["audit", "audit --only unused --limit 1"]));
+}
+
+#[test]
+fn a_repeated_audit_follows_an_edit_to_any_file() {
+    let repo = Repo::with(&[("app.py", "def _job(): ...\n"), ("jobs.yaml", "run: none\n")]);
+    repo.settle();
+    assert_eq!([names(&repo, "proven"), names(&repo, "proven")], [["_job"], ["_job"]]);
+    repo.write("jobs.yaml", "run: _job\n");
+    assert!(names(&repo, "proven").is_empty());
+}
+
+#[test]
+fn a_library_keeps_its_api_and_a_program_has_none() {
+    let code = "pub fn offered() {}\nfn hidden() {}\nmod inner {\n    pub fn unreachable() {}\n}\n";
+    let manifest = ("Cargo.toml", "[package]\nname = \"thing\"\n");
+    let library = Repo::with(&[manifest, ("src/lib.rs", code)]);
+    assert_eq!([names(&library, "public"), names(&library, "proven")], [vec!["offered"], vec!["hidden", "inner.unreachable"]]);
+    let program = Repo::with(&[manifest, ("src/main.rs", &format!("{code}fn main() {{}}\n"))]);
+    assert_eq!(names(&program, "proven"), ["hidden", "inner.unreachable", "offered"]);
+}
+
+#[test]
+fn an_export_is_needless_unless_the_package_offers_it() {
+    let repo = Repo::with(&[
+        ("package.json", r#"{"name": "thing", "main": "index.ts"}"#),
+        ("index.ts", "export { offered } from './parts';\n"),
+        ("parts.ts", "export function offered() { inner(); }\nexport function inner() {}\nexport function dead() {}\n"),
+    ]);
+    assert_eq!([names(&repo, "exports"), names(&repo, "proven"), names(&repo, "public")], [["inner"], ["dead"], ["offered"]]);
+}
+
+const ORIGINAL: &str = "def NAME(rows, limit):
+    total = 0
+    for row in rows:
+        if row.price > limit and row.kind != 'gift':
+            total += row.price * 2
+        else:
+            total -= len(row.name)
+    return total / max(len(rows), 1)
+";
+
+#[test]
+fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
+    let named = |name: &str| ORIGINAL.replace("NAME", name);
+    let renamed = named("renamed").replace("row", "item").replace("total", "sum").replace("gift", "sale").replace('2', "7");
+    let other = named("other").replace("+=", "-=");
+    let repo = Repo::with(&[
+        ("a.py", &named("first")),
+        ("b.py", &renamed.replace("    for", "    # Each.\n    for")),
+        ("c.py", &other),
+        ("d.py", &other.replace("other", "twin")),
+    ]);
+    expect![[""]].assert_eq(&transcript(&repo, &["audit --only clones", "inspect first", "impact a.py:3-4"]));
+}
+
+#[test]
+fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
+    let branching = |name: &str| format!("def {name}(x):\n{}", "    if x: x -= 1\n".repeat(9));
+    let repo = Repo::with(&[("a.py", &branching("calm")), ("b.py", &branching("busy")), ("c.py", "def plain(): ...\n")]);
+    repo.write("b.py", branching("busy") + "\n");
+    repo.commit();
+    expect![[""]].assert_eq(&transcript(&repo, &["audit --only hotspots"]));
+}

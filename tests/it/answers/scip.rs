@@ -1,0 +1,107 @@
+//! SCIP out and in. `tests/check-scip` does the same with a real indexer and its decoder.
+
+use std::fs;
+
+use expect_test::expect;
+use protobuf::Message;
+use rustc_hash::FxHashSet;
+use scip::types::{Document, Index, Occurrence};
+
+use super::{shop, transcript};
+use crate::repo::Repo;
+
+const SHAPES: &str = "export class Square { area() {} }\nexport class Disc { area() {} }\n";
+const AREA: &str = "scip-typescript npm demo 1.0.0 `shapes.ts`/Disc#area().";
+
+/// Two files call a method on a value of which only a compiler knows the type.
+fn untyped() -> Repo {
+    Repo::with(&[("shapes.ts", SHAPES), ("a.ts", "log('😀😀', unknown.area());\n"), ("b.ts", "unknown.area();\n")])
+}
+
+/// Like a real indexer, it counts in UTF-16 and does not say so.
+#[expect(deprecated, reason = "real indexers write the arrays")]
+fn document(path: &str, [line, column]: [i32; 2], roles: i32) -> Document {
+    let occurrence =
+        Occurrence { symbol: AREA.into(), symbol_roles: roles, range: vec![line, column, column + 4], ..Default::default() };
+    Document { relative_path: path.into(), occurrences: vec![occurrence], ..Default::default() }
+}
+
+fn index(documents: Vec<Document>) -> Vec<u8> {
+    let mut index = Index { documents, ..Default::default() };
+    index.metadata.mut_or_insert_default().tool_info.mut_or_insert_default().name = "compiler".into();
+    index.write_to_bytes().unwrap()
+}
+
+fn documents() -> Vec<Document> {
+    vec![document("shapes.ts", [1, 20], 1), document("a.ts", [0, 20], 0), document("b.ts", [0, 8], 0)]
+}
+
+/// How sure the edges of the two calls are.
+fn confidences(repo: &Repo) -> Vec<String> {
+    let edges = repo.ok(&["export", "edges"]);
+    edges.lines().filter(|row| row.contains("\tarea\t")).map(|row| row.split('\t').nth(6).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_precise_edge_lasts_while_both_its_files_do() {
+    let repo = untyped();
+    assert_eq!(confidences(&repo), ["name_only", "name_only"]);
+    repo.write("../index.scip", index(documents()));
+    expect![[""]].assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
+    repo.ok(&["gc"]);
+    repo.write("b.ts", "unknown.area();\n\n");
+    assert_eq!(confidences(&repo), ["precise", "name_only"]);
+    repo.write("shapes.ts", format!("{SHAPES}\n"));
+    assert_eq!(confidences(&repo), ["name_only", "name_only"]);
+    repo.git(&["checkout", "."]);
+    assert_eq!(confidences(&repo), ["precise", "precise"]);
+    repo.ok(&["import", "--drop"]);
+    assert_eq!(confidences(&repo), ["name_only", "name_only"]);
+}
+
+#[test]
+fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
+    let (repo, whole) = (untyped(), index(documents()));
+    repo.write("good.scip", &whole);
+    repo.write("cut.scip", &whole[..whole.len() - 5]);
+    repo.write("empty.scip", "");
+    repo.write("foreign.scip", index(vec![document("other.ts", [0, 0], 1)]));
+    let odd = [document("../a.ts", [0, 20], 0), document("/a.ts", [0, 20], 0), document("b.ts", [0, 5], 0)];
+    repo.write("partial.scip", index([&documents()[..2], &odd].concat()));
+    let commands = ["good", "cut", "empty", "foreign", "partial", "missing"].map(|name| format!("import {name}.scip"));
+    expect![[""]].assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
+    assert_eq!(confidences(&repo), ["precise", "precise"]);
+}
+
+#[test]
+#[expect(deprecated, reason = "most readers know only the arrays")]
+fn the_export_is_valid_and_every_range_is_its_name() {
+    let repo = shop();
+    repo.write("odd name.ts", "function twin() {}\nfunction twin() {}\nconst été = ['😀', twin()];\nété;\n");
+    repo.ok(&["export", "scip"]);
+    let index = Index::parse_from_bytes(&fs::read(repo.path("index.scip")).unwrap()).unwrap();
+    let symbols: Vec<_> = index.documents.iter().flat_map(|document| &document.symbols).collect();
+    assert_eq!(symbols.iter().map(|each| &each.symbol).collect::<FxHashSet<_>>().len(), symbols.len());
+    for each in &symbols {
+        assert_eq!(scip::symbol::format_symbol(scip::symbol::parse_symbol(&each.symbol).unwrap()), each.symbol);
+    }
+    assert!(symbols.iter().any(|each| each.symbol.ends_with("GiftCart#total().") && each.relationships.len() == 1));
+    let mut names = FxHashSet::default();
+    for document in &index.documents {
+        let text = fs::read_to_string(repo.path(&document.relative_path)).unwrap();
+        for Occurrence { symbol, range, .. } in &document.occurrences {
+            let written = &text.lines().nth(range[0] as usize).unwrap()[range[1] as usize..range[2] as usize];
+            names.insert((written.to_owned(), &symbols.iter().find(|each| each.symbol == *symbol).unwrap().display_name));
+        }
+    }
+    let aliases: Vec<_> = names.iter().filter(|(written, name)| written != *name).map(|(written, _)| written).collect();
+    assert_eq!(aliases, ["vat"]);
+}
+
+#[test]
+fn providers_lists_what_fits_and_runs_nothing_that_is_missing() {
+    let repo = untyped();
+    let rows = repo.json(&["providers"]);
+    assert_eq!((&rows["providers"][0]["name"], &rows["providers"][0]["files"]), (&"scip-typescript".into(), &3.into()));
+    repo.assert_fails(&["providers", "run", "scip-cobol"], 2, "these are known: scip-typescript");
+}
