@@ -9,6 +9,7 @@ mod indexing;
 mod queries;
 mod row;
 mod team;
+mod whole;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -18,11 +19,12 @@ use row::Row;
 
 type Group = (&'static str, fn(&Checkout) -> Vec<Row>);
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("cold", indexing::cold),
     ("commit", indexing::commit),
     ("query", queries::processes),
     ("server", queries::server),
+    ("whole", whole::answers),
     ("share", team::sharing),
     ("hooks", team::hooks),
     ("disk", team::disk),
