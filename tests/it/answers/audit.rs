@@ -59,7 +59,7 @@ fn a_library_keeps_its_api_and_a_program_has_none() {
     let code = "pub fn offered() {}\nfn hidden() {}\nmod inner {\n    pub fn unreachable() {}\n}\n";
     let manifest = ("Cargo.toml", "[package]\nname = \"thing\"\n");
     let library = Repo::with(&[manifest, ("src/lib.rs", code)]);
-    assert_eq!([names(&library, "public"), names(&library, "proven")], [vec!["offered"], vec!["hidden", "inner.unreachable"]]);
+    assert_eq!([names(&library, "public"), names(&library, "proven")], [vec!["inner.unreachable", "offered"], vec!["hidden"]]);
     let program = Repo::with(&[manifest, ("src/main.rs", &format!("{code}fn main() {{}}\n"))]);
     assert_eq!(names(&program, "proven"), ["hidden", "inner.unreachable", "offered"]);
 }
