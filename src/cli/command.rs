@@ -12,6 +12,8 @@ pub(super) const DIRECTORY: &str = "directory";
 pub(super) const JSON: &str = "json";
 pub(super) const ROOTS: &str = "root";
 pub(super) const TOOLS: &str = "tools";
+pub(super) const INSTALL: &str = "install";
+pub(super) const SHELL: &str = "shell";
 pub(super) const ALL_TOOLS: &str = "all";
 
 pub(super) fn command() -> Command {
@@ -29,7 +31,7 @@ pub(super) fn command() -> Command {
                 .help("Run as if started in this directory"),
         )
         .subcommands(OPERATIONS.iter().filter(|operation| operation.is_command()).map(subcommand))
-        .subcommand(serve())
+        .subcommands([serve(), manual(), completions()])
 }
 
 fn subcommand(operation: &Operation) -> Command {
@@ -55,6 +57,22 @@ fn serve() -> Command {
                 .help("A repository or plain directory to serve; the first is the default"),
         )
         .arg(tools.default_value(ToolSet::Core.name()).help("The sets of tools to offer, separated by commas"))
+}
+
+fn manual() -> Command {
+    let install = Arg::new(INSTALL).long(INSTALL).action(ArgAction::SetTrue);
+    Command::new("manual")
+        .about("Print the man page, or install it so that `git codegraph --help` works")
+        .after_long_help("It goes into `share/man`, beside the directory in which the PATH has the program.")
+        .arg(install.help("Save it where `man` looks"))
+}
+
+fn completions() -> Command {
+    let shell = Arg::new(SHELL).value_name("SHELL").required(true).value_parser(["bash", "zsh", "fish"]);
+    Command::new("completions")
+        .about("Print a shell's completion script")
+        .after_long_help("It completes `git-codegraph`, and `git codegraph` where git's own completion is loaded.")
+        .arg(shell.help("The shell"))
 }
 
 fn argument(parameter: Parameter) -> Arg {

@@ -3,7 +3,9 @@
 //! Answers go to stdout and all else to stderr. The exit status is 0 for an answer, 1 for a miss and
 //! 2 for an error. Nothing is set up that the command at hand does not use.
 
+mod colour;
 mod command;
+mod manual;
 mod progress;
 #[cfg(test)]
 mod reference;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ArgMatches;
+use clap::builder::styling::Style;
 
 use crate::error::{Context, Result};
 use crate::index::Workspace;
@@ -30,7 +33,8 @@ pub fn run() -> ExitCode {
     let directory = matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
     let outcome = match OPERATIONS.iter().find(|operation| operation.command == name) {
         Some(operation) => answer(operation, directory, matches),
-        None => serve(directory, matches),
+        None if name == "serve" => serve(directory, matches),
+        None => help(name, matches).and_then(|text| print(&text)).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         complain(&ops::describe(&error));
@@ -61,11 +65,9 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
         .run()?
     };
     reply.notices.iter().for_each(|notice| complain(&format!("{notice}\n")));
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(reply.output.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-        written => written.cannot(|| "write the answer")?,
-    }
+    // What has no budget is for other programs.
+    let is_painted = format == Format::Text && operation.budget.is_some() && colour::is_wanted(&std::io::stdout());
+    print(&if is_painted { colour::painted(&reply.output, Style::new().bold()) } else { reply.output })?;
     Ok(ExitCode::from(reply.status.unwrap_or(if reply.is_negative { NEGATIVE } else { 0 })))
 }
 
@@ -77,7 +79,28 @@ fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn help(name: &str, matches: &ArgMatches) -> Result<String> {
+    Ok(match name {
+        "manual" if matches.get_flag(command::INSTALL) => format!("wrote {}\n", manual::install()?.display()),
+        "manual" => manual::page(),
+        _ => {
+            let shell = matches.get_one::<String>(command::SHELL).and_then(|shell| shell.parse().ok());
+            manual::completions(shell.expect("the grammar allows only known shells"))
+        }
+    })
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.cannot(|| "write the answer"),
+    }
+}
+
 /// With stderr closed there is nobody left to tell, which is no reason to panic as `eprint!` would.
 fn complain(text: &str) {
-    std::io::stderr().write_all(text.as_bytes()).ok();
+    let painted = colour::is_wanted(&std::io::stderr()).then(|| colour::painted(text, Style::new()));
+    std::io::stderr().write_all(painted.as_deref().unwrap_or(text).as_bytes()).ok();
 }

@@ -1,8 +1,9 @@
 //! Writes `docs/reference.md` from the command line's grammar, and fails when that page is stale.
 
-use clap::{Arg, Command};
+use clap::Command;
 
 use super::command::{DIRECTORY, JSON, command};
+use super::manual::{meaning, spelling, usage};
 use crate::ops::{InTools, OPERATIONS, Parameter};
 
 const INTRODUCTION: &str = "\
@@ -15,28 +16,8 @@ const INTRODUCTION: &str = "\
 | Everywhere | Tool argument | Meaning |
 |---|---|---|
 | `-C DIR`, `-p DIR` | `project_path` | Run as if started in this directory |
-| `--json` | | Print the answer as JSON (not for `serve`) |
+| `--json` | | Print the answer as JSON (not for `serve`, `manual` and `completions`) |
 ";
-
-fn spelling(argument: &Arg) -> String {
-    let placeholder = argument.get_value_names().map(|names| names[0].to_string());
-    let repeat = if matches!(argument.get_action(), clap::ArgAction::Append) { "..." } else { "" };
-    let words: Vec<_> = argument.get_long().map(|long| format!("--{long}")).into_iter().chain(placeholder).collect();
-    words.join(" ") + repeat
-}
-
-fn meaning(argument: &Arg) -> String {
-    let mut meaning = argument.get_help().unwrap().to_string();
-    let choices: Vec<_> =
-        argument.get_possible_values().iter().map(|value| format!("`{}`", value.get_name())).collect();
-    if !choices.is_empty() {
-        meaning += &format!(": {}", choices.join(", "));
-    }
-    if let [default] = argument.get_default_values() {
-        meaning += &format!(" [default: {}]", default.display());
-    }
-    meaning
-}
 
 fn section(command: &Command) -> String {
     let name = command.get_name();
@@ -47,14 +28,7 @@ fn section(command: &Command) -> String {
         .filter(|operation| operation.command.split_once(' ').is_some_and(|(command, _)| command == name));
     let arguments: Vec<_> =
         command.get_arguments().filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str())).collect();
-    let usage = arguments.iter().map(|argument| {
-        if argument.is_required_set() {
-            format!(" {}", spelling(argument))
-        } else {
-            format!(" [{}]", spelling(argument))
-        }
-    });
-    let mut text = format!("\n## {name}\n\n    git codegraph {name}{}\n\n", usage.collect::<String>());
+    let mut text = format!("\n## {name}\n\n    {}\n\n", usage(command));
     text += &format!("{}. {}\n\n", command.get_about().unwrap(), command.get_after_long_help().unwrap());
     if let Some(tool) = tool {
         text += &format!("MCP tool `{}`, in the set `{}`.\n\n", tool.name, tool.set.name());

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::Result;
 use crate::git::{HashKind, Id};
-use crate::lang::MAX_FILE_BYTES;
+use crate::lang::{Dialect, MAX_FILE_BYTES};
 
 /// A file system's clock ticks at least this often if its times have fractions of a second.
 const FINE_TICK: Duration = Duration::from_millis(50);
@@ -103,6 +103,8 @@ pub struct Content {
     pub blob: Id,
     /// The blob that git stores if it turns CRLF into LF. Both have the same facts.
     blob_with_lf: Option<Id>,
+    /// The number of the dialect that its shebang names.
+    pub script: Option<u8>,
 }
 
 impl Content {
@@ -116,6 +118,7 @@ impl Content {
             checksum: Self::checksum(Some(bytes)),
             blob: hash.blob_id(bytes)?,
             blob_with_lf: converts.then(|| hash.blob_id(&bytes.replace("\r\n", "\n"))).transpose()?,
+            script: Dialect::of_script(bytes).map(Dialect::number),
         })
     }
 

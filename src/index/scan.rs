@@ -19,6 +19,7 @@ use super::content::{Content, Stamp, has_other_names, read_within_limit};
 use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
+use crate::lang::Dialect;
 use crate::lang::tail::Grammars;
 use crate::store::{IGNORE_FILE, MAX_DEPTH, with_stack};
 
@@ -61,6 +62,13 @@ pub struct ScannedFile {
     pub content: Option<Content>,
 }
 
+impl ScannedFile {
+    /// `None` for a file that has no extension and is no script either.
+    pub fn dialect(&self, grammars: &Grammars) -> Option<Dialect> {
+        grammars.dialect_of(&self.name).or_else(|| self.content?.script.map(Dialect::BuiltIn))
+    }
+}
+
 #[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 struct RuleFile {
     stamp: Stamp,
@@ -70,7 +78,11 @@ struct RuleFile {
 /// Whether a file of this name can affect a scan.
 pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
     let name = String::from_utf8_lossy(name);
-    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || grammars.dialect_of(&name).is_some()
+    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || may_have_facts(&name, grammars)
+}
+
+fn may_have_facts(name: &str, grammars: &Grammars) -> bool {
+    Dialect::may_be_script(name) || grammars.dialect_of(name).is_some()
 }
 
 pub struct Scanned {
@@ -222,7 +234,7 @@ impl Scan<'_> {
         directory.rests_on_git_index = false;
 
         for Entry { name, is_directory } in entries {
-            if name == b".git" || !is_directory && self.grammars.dialect_of(&String::from_utf8_lossy(&name)).is_none() {
+            if name == b".git" || !is_directory && !may_have_facts(&String::from_utf8_lossy(&name), self.grammars) {
                 continue;
             }
             let path = [prefix.as_bytes(), &name].concat();

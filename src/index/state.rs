@@ -25,8 +25,8 @@ pub struct State {
     root: Option<String>,
     pub table: StatTable,
     pub head: Option<Listing>,
-    /// The files of `HEAD` that only installed grammars read.
-    pub head_installed: Option<Listing>,
+    /// See [`Listing::of_unshared`].
+    pub head_unshared: Option<Listing>,
 }
 
 fn path_for(cache: &Path, root: &Path) -> PathBuf {
@@ -68,13 +68,13 @@ impl State {
     }
 
     fn add_keys(&self, grammars: &Grammars, keys: &mut FxHashSet<Key>) {
-        for head in self.head.iter().chain(&self.head_installed) {
+        for head in self.head.iter().chain(&self.head_unshared) {
             head.for_each_file(|_, file| keys.extend([file.key]));
         }
         let mut pending = vec![&self.table.root];
         while let Some(directory) = pending.pop() {
             let files = directory.files.iter();
-            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, grammars.dialect_of(&file.name)?))));
+            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, file.dialect(grammars)?))));
             pending.extend(&directory.directories);
         }
     }

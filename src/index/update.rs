@@ -62,22 +62,22 @@ pub fn update(
             warnings = observe(&mut state, sources, watcher, commit, &location.directory)?;
             add_worktree_files(
                 &state.table.root,
-                [&state.head, &state.head_installed].map(Option::as_ref),
+                [&state.head, &state.head_unshared].map(Option::as_ref),
                 grammars,
                 "",
                 &mut files,
             );
             sort_by_path(&mut files);
-            for head in state.head.iter().chain(&state.head_installed) {
+            for head in state.head.iter().chain(&state.head_unshared) {
                 add_absent_files(head, grammars, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
             }
             (commit, state.head)
         }
         Subject::Revision(revision) => {
             let listing = Listing::of_tree(&revision.objects(), revision.tree, state.head)?;
-            let installed = Listing::of_installed(&revision.objects(), revision.tree, grammars, state.head_installed)?;
+            let unshared = Listing::of_unshared(&revision.objects(), revision.tree, grammars, state.head_unshared)?;
             files.extend(
-                [&listing].into_iter().chain(&installed).flat_map(|it| committed_files(it, grammars, |_| true)),
+                [&listing, &unshared].into_iter().flat_map(|it| committed_files(it, grammars, |_| true)),
             );
             sort_by_path(&mut files);
             (revision.commit, Some(listing))
@@ -136,14 +136,14 @@ fn observe(
     cache: &Path,
 ) -> Result<Vec<String>> {
     let Sources { root, repository, grammars } = sources;
-    let trees = |state: &State| [&state.head, &state.head_installed].map(|listing| listing.as_ref().map(|it| it.tree));
-    let (previous_trees, previous, previous_installed) = (trees(state), state.head.take(), state.head_installed.take());
+    let trees = |state: &State| [&state.head, &state.head_unshared].map(|listing| listing.as_ref().map(|it| it.tree));
+    let (previous_trees, previous, previous_unshared) = (trees(state), state.head.take(), state.head_unshared.take());
     let list_head = || {
         let Some((repository, commit)) = repository.zip(commit) else { return Ok((None, None)) };
         let objects = repository.objects();
         let tree = objects.tree_of(commit)?;
-        let installed = Listing::of_installed(&objects, tree, grammars, previous_installed)?;
-        Ok((Some(Listing::of_tree(&objects, tree, previous)?), installed))
+        let unshared = Listing::of_unshared(&objects, tree, grammars, previous_unshared)?;
+        Ok((Some(Listing::of_tree(&objects, tree, previous)?), Some(unshared)))
     };
     let has_worktree = !repository.is_some_and(Repository::is_bare);
     let (head, scanned) =
@@ -151,7 +151,7 @@ fn observe(
     let (changed, mut warnings) =
         scanned.transpose()?.map(|scanned| (scanned.changed, scanned.warnings)).unwrap_or_default();
     match head {
-        Ok(head) => (state.head, state.head_installed) = head,
+        Ok(head) => (state.head, state.head_unshared) = head,
         // A worktree that holds every file can answer alone.
         Err(error) if has_worktree && !state.table.is_sparse() => warnings.push(not_stored(&error)),
         Err(error) => return Err(error),
@@ -180,7 +180,7 @@ fn add_worktree_files(
     files: &mut Vec<File>,
 ) {
     files.extend(directory.files.iter().filter_map(|file| {
-        let (content, dialect) = (file.content?, grammars.dialect_of(&file.name)?);
+        let (content, dialect) = (file.content?, file.dialect(grammars)?);
         let in_head = head.iter().find_map(|head| (*head)?.file(&file.name)).map(|listed| listed.key.blob);
         let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
         // A file over the limit is not hashed, so only its path can be compared.
@@ -215,7 +215,7 @@ fn committed_files(listing: &Listing, grammars: &Grammars, mut is_wanted: impl F
     let mut files = Vec::new();
     listing.for_each_file(|prefix, file| {
         if is_wanted(&file.key)
-            && let Some(dialect) = grammars.dialect_of(&file.name)
+            && let Some(dialect) = grammars.dialect_of(&file.name).or_else(|| file.key.built_in_dialect())
         {
             files.push(File { path: [prefix, &file.name].concat(), dialect, key: file.key, origin: Origin::Blob });
         }

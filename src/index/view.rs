@@ -61,7 +61,7 @@ impl File {
 
     /// Whether some snapshot may have its block.
     pub fn may_be_stored(&self) -> bool {
-        self.is_committed() && self.dialect.is_built_in()
+        self.is_committed() && Dialect::of_path(&self.path).is_some()
     }
 }
 

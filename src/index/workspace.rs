@@ -201,9 +201,9 @@ impl Workspace {
 
     /// `None` for a kind of file that has no facts.
     pub fn parse(&self, path: &str) -> Result<Option<ParsedFile>> {
-        let Some(dialect) = Dialect::of_path(path).or_else(|| Grammars::installed().dialect_of(path)) else {
-            return Ok(None);
-        };
+        let of_script = || Dialect::may_be_script(path).then(|| Dialect::of_script(&self.read(path).ok()?))?;
+        let of_name = Dialect::of_path(path).or_else(|| Grammars::installed().dialect_of(path));
+        let Some(dialect) = of_name.or_else(of_script) else { return Ok(None) };
         if let Some(grammar) = dialect.broken_grammar() {
             return Err(Error::new(grammar.complaint()));
         }

@@ -20,6 +20,7 @@ mod projects;
 mod python;
 mod ruby;
 mod rust;
+mod scripts;
 mod swift;
 mod syntax;
 pub mod tail;

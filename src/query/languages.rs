@@ -55,7 +55,8 @@ pub fn languages(workspace: &Workspace) -> Result<Languages> {
     };
     let mut counts: BTreeMap<_, usize> = built_in.chain(installed).map(|dialect| (key(dialect), 0)).collect();
     for path in workspace.all_files()?.paths {
-        let found = match grammars.dialect_of(&path) {
+        let of_script = || Dialect::may_be_script(&path).then(|| Dialect::of_script(&workspace.read(&path).ok()?))?;
+        let found = match grammars.dialect_of(&path).or_else(of_script) {
             Some(dialect) => (!dialect.is_manifest()).then(|| key(dialect)),
             None => language_of(&path).map(|name| (Support::Installable, name)),
         };

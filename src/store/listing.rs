@@ -1,6 +1,7 @@
 //! The files of a source tree that have facts.
 //!
-//! Invariant: a listing depends on the tree alone, unless it is of installed grammars. One made from another reads only the trees that differ.
+//! Invariant: a listing depends on the tree alone, unless it is of the unshared files. One made from another reads
+//! only the trees that differ.
 
 use super::Key;
 use crate::error::Result;
@@ -39,39 +40,41 @@ pub struct ListedFile {
 /// Which files a listing holds.
 #[derive(Clone, Copy)]
 enum Choice<'a> {
-    BuiltIn,
-    Installed(&'a Grammars),
+    Shared,
+    Unshared(&'a Grammars),
 }
+
+/// Stands for the rules of a listing that lacks a blob, so that it is read again.
+const INCOMPLETE: u64 = u64::MAX;
 
 impl Choice<'_> {
     fn dialect_of(self, name: &str) -> Option<Dialect> {
         match self {
-            Self::BuiltIn => Dialect::of_path(name),
-            Self::Installed(grammars) => grammars.dialect_of(name).filter(|dialect| !dialect.is_built_in()),
+            Self::Shared => Dialect::of_path(name),
+            Self::Unshared(grammars) => grammars.dialect_of(name).filter(|dialect| !dialect.is_built_in()),
         }
     }
 
+    fn takes_as_script(self, name: &str) -> bool {
+        matches!(self, Self::Unshared(grammars) if Dialect::may_be_script(name) && grammars.dialect_of(name).is_none())
+    }
+
     fn digest(self) -> u64 {
-        if let Self::Installed(grammars) = self { grammars.digest() } else { 0 }
+        if let Self::Unshared(grammars) = self { grammars.digest() } else { 0 }
     }
 }
 
 impl Listing {
     /// The files that a snapshot holds.
     pub fn of_tree(objects: &Objects, tree: Id, similar: Option<Self>) -> Result<Self> {
-        Self::read(objects, Choice::BuiltIn, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
+        Self::read(objects, Choice::Shared, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
     }
 
-    /// The files that only installed grammars read, which no snapshot may hold. `None` if none is installed.
-    pub fn of_installed(
-        objects: &Objects,
-        tree: Id,
-        grammars: &Grammars,
-        similar: Option<Self>,
-    ) -> Result<Option<Self>> {
-        let (choice, rules) = (Choice::Installed(grammars), Ignores::new(b"", Case::Exact));
-        let read = || Self::read(objects, choice, "", tree, &rules, similar.unwrap_or_default());
-        (!grammars.all().is_empty()).then(read).transpose()
+    /// The files that no snapshot may hold, since not every clone can tell them: those that only installed grammars
+    /// read, and scripts, which are known by their content.
+    pub fn of_unshared(objects: &Objects, tree: Id, grammars: &Grammars, similar: Option<Self>) -> Result<Self> {
+        let (choice, rules) = (Choice::Unshared(grammars), Ignores::new(b"", Case::Exact));
+        Self::read(objects, choice, "", tree, &rules, similar.unwrap_or_default())
     }
 
     fn read(
@@ -103,13 +106,25 @@ impl Listing {
             let Ok(name) = String::from_utf8(entry.name) else { continue };
             let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
             let is_listed = || !ignores.excludes(path.as_bytes(), is_directory);
-            if !is_directory {
+            if !is_directory && choice.takes_as_script(&name) && is_listed() {
+                match objects.blob(entry.id, MAX_FILE_BYTES)? {
+                    Blob::Bytes(bytes) => {
+                        let key = Dialect::of_script(&bytes).map(|dialect| Key::new(entry.id, dialect));
+                        listing.files.extend(key.map(|key| ListedFile { name, key }));
+                    }
+                    Blob::Missing => listing.outer_rules = INCOMPLETE,
+                    Blob::TooLarge => {}
+                }
+            } else if !is_directory {
                 let key = choice.dialect_of(&name).filter(|_| is_listed()).map(|dialect| Key::new(entry.id, dialect));
                 listing.files.extend(key.map(|key| ListedFile { name, key }));
             } else if prefix.matches('/').count() < MAX_DEPTH && is_listed() {
                 let found = similar.directories.binary_search_by(|other| other.name.cmp(&name));
                 let before = found.map(|index| similar.directories[index].take_contents()).unwrap_or_default();
                 let inner = Self::read(objects, choice, &format!("{path}/"), entry.id, &ignores, before)?;
+                if inner.outer_rules == INCOMPLETE {
+                    listing.outer_rules = INCOMPLETE;
+                }
                 listing.directories.push(Self { name, ..inner });
             }
         }

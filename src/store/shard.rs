@@ -43,6 +43,10 @@ pub struct Key {
 }
 
 impl Key {
+    pub fn built_in_dialect(&self) -> Option<Dialect> {
+        (self.grammar == [0; 4]).then_some(Dialect::BuiltIn(self.dialect))
+    }
+
     pub fn new(blob: Id, dialect: Dialect) -> Self {
         Self { blob, dialect: dialect.number(), grammar: dialect.grammar_digest().to_le_bytes() }
     }
