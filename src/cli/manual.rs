@@ -72,7 +72,8 @@ pub(super) fn usage(command: &Command) -> String {
 pub(super) fn spelling(argument: &Arg) -> String {
     let placeholder = argument.get_value_names().map(|names| names[0].to_string());
     let repeat = if matches!(argument.get_action(), clap::ArgAction::Append) { "..." } else { "" };
-    let name = argument.get_long().map(|long| format!("--{long}")).or(argument.get_short().map(|letter| format!("-{letter}")));
+    let name =
+        argument.get_long().map(|long| format!("--{long}")).or(argument.get_short().map(|letter| format!("-{letter}")));
     name.into_iter().chain(placeholder).collect::<Vec<_>>().join(" ") + repeat
 }
 
@@ -92,8 +93,9 @@ pub(super) fn meaning(argument: &Arg) -> String {
 /// Saves the page where `man` looks for the programs of a directory on the `PATH`. That is beside the link to the
 /// program, if it is installed through one.
 pub(super) fn install() -> Result<PathBuf> {
-    let program = crate::ops::find_program(PROGRAM)
-        .ok_or_else(|| Error::new(format!("{PROGRAM} is not on the PATH")).hint("add its directory, since git needs that too"))?;
+    let program = crate::ops::find_program(PROGRAM).ok_or_else(|| {
+        Error::new(format!("{PROGRAM} is not on the PATH")).hint("add its directory, since git needs that too")
+    })?;
     let directory = program.ancestors().nth(2).unwrap_or(&program).join("share/man/man1");
     let path = directory.join(format!("{PROGRAM}.1"));
     let written = fs::create_dir_all(&directory).and_then(|()| fs::write(&path, page()));

@@ -60,7 +60,7 @@ impl Id {
         Self { digest, len: id.as_bytes().len() as u8 }
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         &self.digest[..if self.len == 32 { 32 } else { 20 }]
     }
 

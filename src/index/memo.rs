@@ -64,7 +64,7 @@ impl View {
         digest.update(format!("{program:?} {:?} {question}", self.precise.stamp()).as_bytes());
         for file in self.files() {
             digest.update(self.path(file).as_bytes());
-            digest.update(self.key(file).blob.as_bytes());
+            digest.update(self.key(file).blob.bytes());
             digest.update(&self.dialect(file).grammar_digest().to_le_bytes());
         }
         if reads == Reads::Everything {

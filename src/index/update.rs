@@ -76,9 +76,7 @@ pub fn update(
         Subject::Revision(revision) => {
             let listing = Listing::of_tree(&revision.objects(), revision.tree, state.head)?;
             let unshared = Listing::of_unshared(&revision.objects(), revision.tree, grammars, state.head_unshared)?;
-            files.extend(
-                [&listing, &unshared].into_iter().flat_map(|it| committed_files(it, grammars, |_| true)),
-            );
+            files.extend([&listing, &unshared].into_iter().flat_map(|it| committed_files(it, grammars, |_| true)));
             sort_by_path(&mut files);
             (revision.commit, Some(listing))
         }

@@ -36,7 +36,8 @@ impl Dialect {
         bytes.iter().take(4).any(|&byte| byte == b'#').then_some(())?;
         let start = decode(&bytes[..bytes.len().min(LONGEST_LINE)])?.text;
         let mut words = start.lines().next()?.strip_prefix("#!")?.split_whitespace().map(paths::file_name);
-        let program = words.find(|word| !["env", "npx"].contains(word) && !word.starts_with('-') && !word.contains('='))?;
+        let program =
+            words.find(|word| !["env", "npx"].contains(word) && !word.starts_with('-') && !word.contains('='))?;
         let program = program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
         INTERPRETERS.iter().find(|(known, _)| *known == program).and_then(|(_, name)| Self::of_path(name))
     }

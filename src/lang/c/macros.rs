@@ -51,6 +51,7 @@ impl Extract<'_> {
             end_line: rest.last().unwrap_or(&name).at.line,
             signature_hash: xxh3_64(text_of(source, parameters).as_bytes()) as u32,
             body_hash: xxh3_64(text_of(source, body).as_bytes()) as u32,
+            ..Extent::at(name.at)
         };
         let id = self.facts.define(ScopeId::FILE, name.text, SymbolKind::Macro, extent);
         self.facts.symbol_mut(id).visibility = self.reach;

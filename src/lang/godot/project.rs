@@ -18,6 +18,7 @@ pub fn read(source: &str, facts: &mut Builder) {
     let autoloads = document.sections.iter().filter(|section| section.kind == "autoload");
     for &(name, value) in autoloads.flat_map(|section| &section.properties) {
         let path = document.literal(unquoted(value).trim_start_matches('*'));
+        facts.setting(crate::facts::keys::AUTOLOAD, &format!("{name}={}", path.text));
         let mut extent = Extent::at(document.literal(name).at);
         extent.signature_hash = xxhash_rust::xxh3::xxh3_64(value.as_bytes()) as u32;
         let id = facts.define(ScopeId::FILE, name, SymbolKind::Variable, extent);

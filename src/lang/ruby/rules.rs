@@ -11,7 +11,14 @@ static PRELUDE: Prelude = Prelude::new("prelude.rb", include_str!("prelude.rb"))
 
 impl Rules for Ruby {
     fn traits(&self) -> &'static Traits {
-        &Traits { family: "ruby", is_dynamic: true, has_static_side: true, string_type: "String", ..Traits::PLAIN }
+        &Traits {
+            family: "ruby",
+            is_dynamic: true,
+            has_static_side: true,
+            returns_last_value: true,
+            string_type: "String",
+            ..Traits::PLAIN
+        }
     }
 
     fn prelude(&self) -> &'static Facts {

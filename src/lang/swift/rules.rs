@@ -14,7 +14,14 @@ static PRELUDE: Prelude = Prelude::new(
 
 impl Rules for Swift {
     fn traits(&self) -> &'static Traits {
-        &Traits { family: "swift", has_overloads: true, chooses_overloads: true, has_extensions: true, ..Traits::PLAIN }
+        &Traits {
+            family: "swift",
+            has_overloads: true,
+            chooses_overloads: true,
+            has_extensions: true,
+            returns_last_value: true,
+            ..Traits::PLAIN
+        }
     }
 
     fn prelude(&self) -> &'static Facts {

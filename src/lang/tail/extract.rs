@@ -203,6 +203,7 @@ impl<'t> Nodes<'t> {
             end_line: lines.at(end),
             signature_hash: xxh3_64_with_seed(bytes(name.bytes.end, header_end), before_name) as u32,
             body_hash: xxh3_64(bytes(header_end, end)) as u32,
+            ..Extent::at(name.start)
         }
     }
 }

@@ -41,7 +41,11 @@ def main(thing):
     print('_named_in_code', _Derived()._step())
     thing._maybe()
 ";
-    let repo = Repo::with(&[("app.py", app), ("jobs.yaml", "run: app._named_in_config\n"), ("README.md", "_named_in_prose\n")]);
+    let repo = Repo::with(&[
+        ("app.py", app),
+        ("jobs.yaml", "run: app._named_in_config\n"),
+        ("README.md", "_named_in_prose\n"),
+    ]);
     expect![[""]].assert_eq(&transcript(&repo, &["audit", "audit --only unused --limit 1"]));
 }
 
@@ -59,7 +63,10 @@ fn a_library_keeps_its_api_and_a_program_has_none() {
     let code = "pub fn offered() {}\nfn hidden() {}\nmod inner {\n    pub fn unreachable() {}\n}\n";
     let manifest = ("Cargo.toml", "[package]\nname = \"thing\"\n");
     let library = Repo::with(&[manifest, ("src/lib.rs", code)]);
-    assert_eq!([names(&library, "public"), names(&library, "proven")], [vec!["inner.unreachable", "offered"], vec!["hidden"]]);
+    assert_eq!(
+        [names(&library, "public"), names(&library, "proven")],
+        [vec!["inner.unreachable", "offered"], vec!["hidden"]]
+    );
     let program = Repo::with(&[manifest, ("src/main.rs", &format!("{code}fn main() {{}}\n"))]);
     assert_eq!(names(&program, "proven"), ["hidden", "inner.unreachable", "offered"]);
 }
@@ -71,7 +78,10 @@ fn an_export_is_needless_unless_the_package_offers_it() {
         ("index.ts", "export { offered } from './parts';\n"),
         ("parts.ts", "export function offered() { inner(); }\nexport function inner() {}\nexport function dead() {}\n"),
     ]);
-    assert_eq!([names(&repo, "exports"), names(&repo, "proven"), names(&repo, "public")], [["inner"], ["dead"], ["offered"]]);
+    assert_eq!(
+        [names(&repo, "exports"), names(&repo, "proven"), names(&repo, "public")],
+        [["inner"], ["dead"], ["offered"]]
+    );
 }
 
 const ORIGINAL: &str = "def NAME(rows, limit):
@@ -87,7 +97,8 @@ const ORIGINAL: &str = "def NAME(rows, limit):
 #[test]
 fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
     let named = |name: &str| ORIGINAL.replace("NAME", name);
-    let renamed = named("renamed").replace("row", "item").replace("total", "sum").replace("gift", "sale").replace('2', "7");
+    let renamed =
+        named("renamed").replace("row", "item").replace("total", "sum").replace("gift", "sale").replace('2', "7");
     let other = named("other").replace("+=", "-=");
     let repo = Repo::with(&[
         ("a.py", &named("first")),
@@ -101,7 +112,8 @@ fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
 #[test]
 fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
     let branching = |name: &str| format!("def {name}(x):\n{}", "    if x: x -= 1\n".repeat(9));
-    let repo = Repo::with(&[("a.py", &branching("calm")), ("b.py", &branching("busy")), ("c.py", "def plain(): ...\n")]);
+    let repo =
+        Repo::with(&[("a.py", &branching("calm")), ("b.py", &branching("busy")), ("c.py", "def plain(): ...\n")]);
     repo.write("b.py", branching("busy") + "\n");
     repo.commit();
     expect![[""]].assert_eq(&transcript(&repo, &["audit --only hotspots"]));

@@ -71,7 +71,8 @@ fn dot_draws_the_parts_or_a_neighbourhood() {
 #[cfg(unix)]
 fn names_like_markup_stay_text() {
     let name = "</script>`x`\"<b>/a.js";
-    let repo = Repo::with(&[(name, "export function f() {}\n"), ("b.js", &format!("import {{f}} from './{name}';\nf();\n"))]);
+    let repo =
+        Repo::with(&[(name, "export function f() {}\n"), ("b.js", &format!("import {{f}} from './{name}';\nf();\n"))]);
     repo.ok(&["report", "--write", "--html", "page.html"]);
     let read = |path| fs::read_to_string(repo.path(path)).unwrap();
     assert_eq!(read("page.html").matches("</script>").count(), 2);

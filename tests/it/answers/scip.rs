@@ -21,8 +21,12 @@ fn untyped() -> Repo {
 /// Like a real indexer, it counts in UTF-16 and does not say so.
 #[expect(deprecated, reason = "real indexers write the arrays")]
 fn document(path: &str, [line, column]: [i32; 2], roles: i32) -> Document {
-    let occurrence =
-        Occurrence { symbol: AREA.into(), symbol_roles: roles, range: vec![line, column, column + 4], ..Default::default() };
+    let occurrence = Occurrence {
+        symbol: AREA.into(),
+        symbol_roles: roles,
+        range: vec![line, column, column + 4],
+        ..Default::default()
+    };
     Document { relative_path: path.into(), occurrences: vec![occurrence], ..Default::default() }
 }
 
@@ -91,7 +95,10 @@ fn the_export_is_valid_and_every_range_is_its_name() {
         let text = fs::read_to_string(repo.path(&document.relative_path)).unwrap();
         for Occurrence { symbol, range, .. } in &document.occurrences {
             let written = &text.lines().nth(range[0] as usize).unwrap()[range[1] as usize..range[2] as usize];
-            names.insert((written.to_owned(), &symbols.iter().find(|each| each.symbol == *symbol).unwrap().display_name));
+            names.insert((
+                written.to_owned(),
+                &symbols.iter().find(|each| each.symbol == *symbol).unwrap().display_name,
+            ));
         }
     }
     let aliases: Vec<_> = names.iter().filter(|(written, name)| written != *name).map(|(written, _)| written).collect();
