@@ -183,7 +183,10 @@ impl Extract<'_> {
             let starts_as_nil =
                 !is_constant && binding.annotation.is_some_and(|written| written.is(Kind::OptionalType));
             let flags = Flags::OPTIONAL.when(binding.initial.is_some() || starts_as_nil || is_wrapped);
-            let parameter = self.facts.parameter(unquoted(name), value, flags);
+            // A binding cannot be made from the value that it wraps, so it is passed itself.
+            let is_binding = attribute_names(node).any(|name| name == "Binding");
+            let passed = if is_binding { self.facts.builtin("Binding", &[value]) } else { value };
+            let parameter = self.facts.parameter(unquoted(name), passed, flags);
             self.holder.stored.push(parameter);
         }
     }

@@ -96,3 +96,16 @@ let model = List(id: 1) // => List, List.init
 let view = List {}",
     );
 }
+
+#[test]
+fn a_path_may_be_assigned_to_a_target() {
+    check_calls(
+        r#"
+=== Package.swift
+import PackageDescription
+let core: Target = .target(name: "Core")
+core.path = "Sources"
+=== Sources/Core.swift
+func start() { Core.start() } // => start"#,
+    );
+}

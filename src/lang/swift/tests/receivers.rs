@@ -132,3 +132,14 @@ struct Route {
 }",
     );
 }
+
+#[test]
+fn a_property_that_is_a_binding_is_initialised_with_one() {
+    check_calls(
+        r"
+=== A.swift
+class Draft { init(text: String) {} }
+struct Editor { @Binding var draft: Draft }
+let editor = Editor(draft: .init(get: { outside }, set: { _ in }))",
+    );
+}
