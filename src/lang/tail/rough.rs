@@ -65,11 +65,14 @@ pub fn guess(lines: &[&str]) -> Vec<Section> {
         return by_level(lines, &tables.into_iter().map(|index| (index, 1)).collect::<Vec<_>>());
     }
     let ends = block_ends(lines);
-    if !definitions.is_empty() {
+    // A lone keyword, such as the `module` at the top, does not show that the language has them for functions.
+    if definitions.len() > 1 {
         return nested(definitions.into_iter().map(|index| (index, ends[index])));
     }
-    let is_block =
-        |&index: &usize| ends[index] > index && lines[index].contains(char::is_alphabetic) && !is_comment(lines[index]);
+    let is_block = |&index: &usize| {
+        definitions.contains(&index)
+            || ends[index] > index && lines[index].contains(char::is_alphabetic) && !is_comment(lines[index])
+    };
     let mut blocks = nested((0..lines.len()).filter(is_block).map(|index| (index, ends[index])));
     blocks.retain(|block| block.depth < BLOCK_LEVELS);
     blocks

@@ -102,6 +102,7 @@ fn sections_are_guessed_from_keywords_or_else_from_indentation() {
         sections(rough::guess, "on: push\njobs:\n  test:\n    steps:\n      - run: x\n"),
         "2-5 jobs:\n 3-5 test:\n"
     );
+    assert_eq!(sections(rough::guess, "module A where\nf x =\n  x\n"), "1-1 module A where\n2-3 f x =\n");
     assert_eq!(sections(rough::guess, "[a]\nx = 1\n\n[b.c]\n"), "1-2 [a]\n4-4 [b.c]\n");
     assert_eq!(sections(rough::guess, "") + &sections(rough::headings, "---"), "");
 }

@@ -84,6 +84,9 @@ struct Scanner<'s> {
 
 pub fn scan(syntax: Syntax, text: &str) -> Markup<'_> {
     let mut scanner = Scanner { syntax, text, at: 0, depth: 0, has_unclosed_brace: false, markup: Markup::default() };
+    // At the top of Vue's files there are only blocks, so this one is in another language.
+    let first = text.find(|first: char| !first.is_whitespace());
+    scanner.markup.problems.extend(first.filter(|&first| syntax == Syntax::Vue && !text[first..].starts_with('<')));
     while let Some(step) = memchr::memchr2(b'<', b'{', &text.as_bytes()[scanner.at..]) {
         scanner.at += step;
         scanner.step();

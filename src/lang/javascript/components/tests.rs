@@ -212,6 +212,7 @@ fn bad_input_gives_a_problem_and_the_rest_of_the_facts() {
         ),
         ("a.vue", "<template><p :a=\"(\"></template><script>function kept() {}</script>", ProblemKind::Syntax),
         ("a.vue", &format!("{deep}<script>function kept() {{}}"), ProblemKind::Syntax),
+        ("a.vue", "def f():\n  pass\n<script>function kept() {}</script>", ProblemKind::Syntax),
         ("a.svelte", "{#if a <script>function kept() {}</script>", ProblemKind::Syntax),
         ("a.svelte", &format!("{deep}<script>function kept() {{}}</script>"), ProblemKind::TooDeep),
         ("a.svelte", "def f():\n  return {1: 2 3}\n<script>function kept() {}</script>", ProblemKind::Syntax),
