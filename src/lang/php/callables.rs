@@ -2,21 +2,18 @@
 //!
 //! Such a string may be mere text, so one that leads nowhere is not a broken reference.
 
-use super::doc::{identifier, is_name_character};
+use super::doc::is_name_character;
 use super::names::dotted;
 use super::*;
 use crate::facts::{Expr, Position, Role};
 use crate::lang::extractor::Extractor;
+use crate::lang::wiring::{LITERAL, is_identifier};
 use crate::resolve::*;
 
 /// What stands between the quotes of a string into which nothing is interpolated.
 pub(super) fn plain_text(node: Node<'_>) -> Option<&str> {
     let is_plain = node.is(Kind::String) || node.is(Kind::EncapsedString) && !node.text().contains('$');
     node.text().get(1..node.text().len().checked_sub(1)?).filter(|_| is_plain && node.text().starts_with(['\'', '"']))
-}
-
-pub(super) fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit()) && identifier(text).1.is_empty()
 }
 
 /// The inside of a string, if that is one identifier.
@@ -64,8 +61,7 @@ impl Extract<'_> {
     fn method_in_string(&mut self, receiver: ExprId, name: &str, at: Position) -> ExprId {
         let method = self.facts.member(receiver, name, Space::Call);
         let method = self.facts.operation("if it exists", &[method]);
-        let name = self.facts.intern(name);
-        self.facts.refer(name, at, method, Role::Read);
+        self.facts.refer_by_text(LITERAL, name, at, method, Role::Read);
         self.facts.inferred(method)
     }
 
@@ -99,8 +95,13 @@ impl Extract<'_> {
                 let function = self.by_full_name(&dotted(text), Space::Call);
                 let expected = self.facts.add(Expr::Expected { call, index: index.into() });
                 let function = self.facts.operation("function in a string", &[function, expected]);
-                let (at, name) = (position_in(string, text.len() - name.len()), self.facts.intern(name));
-                self.facts.refer(name, at, function, Role::Read);
+                self.facts.refer_by_text(
+                    LITERAL,
+                    name,
+                    position_in(string, text.len() - name.len()),
+                    function,
+                    Role::Read,
+                );
             }
         }
     }

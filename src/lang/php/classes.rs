@@ -200,7 +200,10 @@ impl Extract<'_> {
             let initial = element.field(Field::DefaultValue);
             let id = self.define_property(name, kind, node.extent(name, hooks.or(initial)));
             self.set_modifiers(id, node);
-            self.inside(id, |this| this.initialise(id, node, initial));
+            self.inside(id, |this| {
+                this.initialise(id, node, initial);
+                initial.into_iter().for_each(|initial| this.wire_property(name.text(), initial));
+            });
             self.hooks(id, node);
         }
     }

@@ -38,7 +38,13 @@ impl Extractor for Extract<'_> {
                 let value = self.member_access(node, Space::Value, Role::Read);
                 self.as_narrowed(node, value)
             }
-            MemberCallExpression | NullsafeMemberCallExpression | ScopedCallExpression => self.method_call(node),
+            MemberCallExpression | NullsafeMemberCallExpression | ScopedCallExpression => {
+                self.routing(node, |this| this.method_call(node))
+            }
+            IncludeExpression | IncludeOnceExpression | RequireExpression | RequireOnceExpression => {
+                self.wire_include(node);
+                self.walk(node)
+            }
             FunctionCallExpression => self.function_call(node),
             ClassConstantAccessExpression => self.class_constant(node),
             ObjectCreationExpression => self.creation(node),
@@ -134,6 +140,7 @@ impl Extract<'_> {
         let callee = self.member_access(node, Space::Call, Role::Read);
         let result = self.call(callee, node);
         self.assertion(node.field(Field::Name).map_or("", Node::text), node);
+        let result = self.wire_call(node, result);
         self.as_narrowed(node, result)
     }
 
@@ -163,7 +170,7 @@ impl Extract<'_> {
         let result = self.call(callee, node);
         self.functions_in_strings(node, result);
         self.assertion(name, node);
-        result
+        self.wire_call(node, result)
     }
 
     fn class_constant(&mut self, node: Node<'_>) -> ExprId {

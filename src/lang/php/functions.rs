@@ -75,6 +75,9 @@ impl Extract<'_> {
         let result = if is_vague { self.documented(returned, declared) } else { declared.known().unwrap_or(returned) };
         let result = if doc.tags(&["return"]).is_empty() { self.or_inherited(id, None, result) } else { result };
         self.facts.set_value(id, result);
+        if self.class.has_bases && name.text() == "getFacadeAccessor" {
+            self.facade(node);
+        }
         self.class = class;
     }
 

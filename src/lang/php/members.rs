@@ -170,14 +170,16 @@ fn most_general<'a>(r: &Resolver<'a>, results: &[Lookup<'a>]) -> Vec<Lookup<'a>>
     results.iter().copied().filter(|result| !overrides(result)).collect()
 }
 
-/// What an edge leads to. A tag may give an inherited member a narrower type, but that member is what runs.
+/// What an edge leads to. A tag may describe a member of a base or a mixin, but that member is what runs.
 pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, from: &'a Source<'a>) -> Lookup<'a> {
     let real = |result: Lookup<'a>| {
         let tagged = result.hits().first().filter(|hit| is_tagged(hit.def))?;
         let space = if tagged.def.kind().is_callable() { Space::Call } else { Space::Value };
         let (receiver, query) = (*tagged.receiver?, Query { name: tagged.def.name(), space, from });
-        let ancestors = lineage(r, r.instance_or_same(receiver)).into_iter();
-        let mut hits = ancestors.flat_map(|ancestor| own(r, ancestor, receiver, query).hits());
+        let ancestors = lineage(r, r.instance_or_same(receiver));
+        let forwarded = std::iter::once_with(|| mixed_in(r, &ancestors, receiver, query));
+        let mut hits =
+            ancestors.iter().map(|&ancestor| own(r, ancestor, receiver, query)).chain(forwarded).flat_map(Lookup::hits);
         hits.find(|hit| !is_tagged(hit.def) && !hit.def.is(Flags::ASSIGNED) && !hit.def.in_prelude())
             .map(|&hit| r.symbols([hit]))
     };

@@ -47,16 +47,17 @@ vocabulary! {
         CompoundStatement ConditionalExpression ConstDeclaration ConstElement ContinueStatement DeclareStatement
         DefaultStatement DisjunctiveNormalFormType DoStatement ElseClause EncapsedString EnumCase EnumDeclaration
         ErrorSuppressionExpression ExitStatement ExpressionStatement FinallyClause Float ForStatement ForeachStatement
-        FunctionCallExpression FunctionDefinition GlobalDeclaration GotoStatement IfStatement Integer
-        InterfaceDeclaration IntersectionType ListLiteral MatchExpression MemberAccessExpression MemberCallExpression
-        MethodDeclaration Name NamedLabelStatement NamedType NamespaceDefinition NamespaceName NamespaceUseClause
-        NamespaceUseDeclaration Null NullsafeMemberAccessExpression NullsafeMemberCallExpression
-        ObjectCreationExpression OptionalType Pair ParenthesizedExpression PrimitiveType PropertyDeclaration
-        PropertyElement PropertyHookList PropertyPromotionParameter QualifiedName ReferenceAssignmentExpression
-        RelativeName RelativeScope ReturnStatement ScopedCallExpression ScopedPropertyAccessExpression StaticModifier
-        StaticVariableDeclaration String SubscriptExpression SwitchStatement ThrowExpression TraitDeclaration
-        TryStatement TypeList UnaryOpExpression UnionType UpdateExpression UseAsClause UseDeclaration UseList
-        VariableName VariadicParameter VariadicPlaceholder VariadicUnpacking VisibilityModifier WhileStatement
+        FunctionCallExpression FunctionDefinition GlobalDeclaration GotoStatement IfStatement IncludeExpression
+        IncludeOnceExpression Integer InterfaceDeclaration IntersectionType ListLiteral MatchExpression
+        MemberAccessExpression MemberCallExpression MethodDeclaration Name NamedLabelStatement NamedType
+        NamespaceDefinition NamespaceName NamespaceUseClause NamespaceUseDeclaration Null
+        NullsafeMemberAccessExpression NullsafeMemberCallExpression ObjectCreationExpression OptionalType Pair
+        ParenthesizedExpression PrimitiveType PropertyDeclaration PropertyElement PropertyHookList
+        PropertyPromotionParameter QualifiedName ReferenceAssignmentExpression RelativeName RelativeScope
+        RequireExpression RequireOnceExpression ReturnStatement ScopedCallExpression ScopedPropertyAccessExpression
+        StaticModifier StaticVariableDeclaration String SubscriptExpression SwitchStatement ThrowExpression
+        TraitDeclaration TryStatement TypeList UnaryOpExpression UnionType UpdateExpression UseAsClause UseDeclaration
+        UseList VariableName VariadicParameter VariadicPlaceholder VariadicUnpacking VisibilityModifier WhileStatement
         YieldExpression;
     fields: Alias Alternative Arguments Attributes Body Condition ConditionalExpressions DefaultValue Function Left
         Name Object Parameters ReturnExpression ReturnType Right Scope Type Update Value;
@@ -85,6 +86,7 @@ fn read(source: &str, facts: &mut Builder) {
             class: Class::NONE,
             properties: FxHashMap::default(),
             frame: Frame::default(),
+            routing: laravel::Routing::default(),
             doc_names: Vec::new(),
         };
         extract.enter_namespace("", root);
@@ -104,6 +106,7 @@ struct Extract<'f> {
     /// By class and name. A method or a constant may have the same name.
     properties: FxHashMap<(SymbolId, NameId), SymbolId>,
     frame: Frame,
+    routing: laravel::Routing,
     /// The templates and type aliases that doc comments have declared, innermost last.
     doc_names: Vec<(String, ExprId)>,
     /// By line and column, the comments that may give a variable a type and are not used up yet.

@@ -1,6 +1,6 @@
 //! PHP's rules of lookup, and the operations that its extractor writes.
 
-use super::laravel::models;
+use super::laravel::{self, models};
 use super::{ARRAY, CONSTANT, FAMILY, callables, lookup, members};
 use crate::facts::{Expr, Facts, Flags, Space, SymbolKind, Visibility};
 use crate::lang::Prelude;
@@ -97,7 +97,7 @@ impl Rules for Php {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        callables::look_up(r, operation)
+        callables::look_up(r, operation).or_else(|| laravel::look_up(r, operation))
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
