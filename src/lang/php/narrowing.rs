@@ -53,7 +53,7 @@ impl Extract<'_> {
     pub(super) fn assuming(&mut self, condition: Option<Node<'_>>, holds: bool, node: Option<Node<'_>>) -> ExprId {
         // In a long chain of `&&`, the conditions before the last few are not assumed again for each link.
         let nearest = condition.and_then(|whole| match whole.descendants().nth(MAX_CONDITION_NODES) {
-            Some(_) => whole.field(Field::Right).filter(|_| matches!(whole.operator(), "&&" | "and") == holds),
+            Some(_) => whole.field(Field::Right).filter(|_| whole.operator() == if holds { "&&" } else { "||" }),
             None => Some(whole),
         });
         let start = self.facts.fork();
