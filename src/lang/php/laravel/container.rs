@@ -50,7 +50,6 @@ impl Extract<'_> {
     fn constructed(&mut self, node: Node<'_>) -> Option<ExprId> {
         let class = self.class_literal(node)?;
         self.facts.wired_in(ORIGIN, span(node));
-        self.facts.reach_methods(ORIGIN, class, &["__construct"], end_of(node));
         Some(self.facts.instance(class))
     }
 
