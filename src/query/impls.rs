@@ -67,7 +67,8 @@ impl Family {
             listed.collect::<Result<_>>()
         };
         Ok(Self {
-            is_type: facts_of(view, target.file)?.symbol(target.symbol).kind.is_type(),
+            is_type: facts_of(view, target.file)?.symbol(target.symbol).kind.is_type()
+                || facts_of(view, target.file)?.symbol(target.symbol).kind == crate::facts::SymbolKind::Module,
             above: list(ancestry.relatives)?,
             outside: ancestry.outside,
             below: list(descendants)?,

@@ -131,7 +131,8 @@ impl Listing {
             Some(Signature { text, name_at }) => {
                 // A receiver before the name has said whose member it is.
                 let (head, owner) = (text[..*name_at].trim_end(), self.owner().trim_end_matches('.'));
-                let name = if head.ends_with(')') && head.contains(owner) { &self.name } else { name };
+                let is_qualified = head.ends_with(['.', ':']) && head.trim_end_matches(['.', ':']).ends_with(owner);
+                let name = if is_qualified || head.ends_with(')') && head.contains(owner) { &self.name } else { name };
                 write!(f, "{}{name}{}", &text[..*name_at], &text[name_at + self.name.len()..])
             }
             None => write!(f, "{} {name}", self.kind),

@@ -17,7 +17,8 @@ const FOREIGN_MARKS: &[&str] = &[".min.", ".generated.", ".pb.", "_pb2.", ".Desi
 pub(super) fn standing(path: &str) -> Standing {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let is = |known: &[&str], marks: &[&str]| {
-        folders.split('/').any(|folder| known.contains(&folder)) || marks.iter().any(|mark| name.contains(mark))
+        folders.split('/').any(|folder| known.iter().any(|known| known.eq_ignore_ascii_case(folder)))
+            || marks.iter().any(|mark| name.contains(mark))
     };
     // Only a copy of a library bears its version, as in `jquery-1.10.2.js`.
     let is_versioned = name
@@ -25,7 +26,11 @@ pub(super) fn standing(path: &str) -> Standing {
         .is_some_and(|(_, rest)| rest.split('.').take_while(|part| part.parse::<u32>().is_ok()).count() >= 2);
     if is_versioned || is(FOREIGN_FOLDERS, FOREIGN_MARKS) {
         Standing::Foreign
-    } else if is(TEST_FOLDERS, TEST_MARKS) || name.starts_with("test_") || name.starts_with("tests.") {
+    } else if is(TEST_FOLDERS, TEST_MARKS)
+        || folders.split('/').any(|folder| folder.ends_with("Tests"))
+        || name.starts_with("test_")
+        || name.starts_with("tests.")
+    {
         Standing::Test
     } else {
         Standing::Product

@@ -24,7 +24,7 @@ pub(super) const CONTEXT_WIDTH: usize = 240;
 const LONGEST_SECRET: usize = 1024;
 
 #[derive(Debug, Serialize)]
-pub(super) struct Line {
+pub struct Line {
     pub line: u32,
     pub text: String,
     /// How `text` differs from the file, so that nobody writes it back.

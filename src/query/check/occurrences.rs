@@ -159,7 +159,9 @@ impl Search<'_> {
 
     /// The groups of spots in a source file that do not mean the symbol, as far as the graph knows.
     fn sort_source(&self, file: FileId, text: &str, spots: &[Spot]) -> Result<Vec<Group>> {
-        let others = namesakes(facts_of(self.view, file)?, self.word);
+        let mut others = namesakes(facts_of(self.view, file)?, self.word);
+        // An installed grammar resolves nothing, so it cannot show that a name means something else.
+        others.retain(|_| self.view.dialect(file).is_built_in());
         let unexplained: Vec<_> =
             spots.iter().filter(|spot| !others.contains(&spot.position)).map(|spot| spot.offset).collect();
         let mut passages = self.view.dialect(file).passages(text, &unexplained).into_iter();

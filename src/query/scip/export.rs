@@ -128,7 +128,6 @@ fn kind(kind: SymbolKind) -> Kind {
 }
 
 /// Readers know one form of a range or the other, so both are written.
-#[expect(deprecated, reason = "most readers know only the arrays")]
 fn occurrence(
     symbol: &str,
     roles: i32,

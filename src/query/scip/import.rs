@@ -168,7 +168,6 @@ fn is_definition(occurrence: &Occurrence) -> bool {
 }
 
 /// The line from 0 and the two columns of a range that lies on one line.
-#[expect(deprecated, reason = "most indexers write only the arrays")]
 fn range(occurrence: &Occurrence) -> Option<[usize; 3]> {
     let [line, start, last_line, end] = match (&occurrence.typed_range, &occurrence.range[..]) {
         (Some(Typed_range::SingleLineRange(range)), _) => {

@@ -19,7 +19,6 @@ fn untyped() -> Repo {
 }
 
 /// Like a real indexer, it counts in UTF-16 and does not say so.
-#[expect(deprecated, reason = "real indexers write the arrays")]
 fn document(path: &str, [line, column]: [i32; 2], roles: i32) -> Document {
     let occurrence = Occurrence {
         symbol: AREA.into(),
@@ -78,7 +77,6 @@ fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
 }
 
 #[test]
-#[expect(deprecated, reason = "most readers know only the arrays")]
 fn the_export_is_valid_and_every_range_is_its_name() {
     let repo = shop();
     repo.write("odd name.ts", "function twin() {}\nfunction twin() {}\nconst été = ['😀', twin()];\nété;\n");
