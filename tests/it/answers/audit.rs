@@ -46,7 +46,24 @@ def main(thing):
         ("jobs.yaml", "run: app._named_in_config\n"),
         ("README.md", "_named_in_prose\n"),
     ]);
-    expect![[""]].assert_eq(&transcript(&repo, &["audit", "audit --only unused --limit 1"]));
+    expect![[r#"
+        $ audit
+        .: 2 proven unused, 4 perhaps unused, 0 needlessly exported, 0 unused but public API, 0 complex functions, 0 clone groups
+        ## Proven unused
+        app.py:7-8 function _dead
+        app.py:12-12 function _named_in_prose
+        ## Perhaps unused
+        app.py:10-10 function _named_in_code: its name is also at app.py:23
+        app.py:11-11 function _named_in_config: its name is also at jobs.yaml:1
+        app.py:13-13 function _maybe: a site that could not be decided has its name
+        app.py:16-16 method _Base._step: a subtype overrides it
+        $ audit --only unused --limit 1
+        .: 2 proven unused, 4 perhaps unused, 0 needlessly exported
+        ## Proven unused: 1 of 2; see `audit --only proven --limit 2`
+        app.py:7-8 function _dead
+        ## Perhaps unused: 1 of 4; see `audit --only uncertain --limit 4`
+        app.py:10-10 function _named_in_code: its name is also at app.py:23
+    "#]].assert_eq(&transcript(&repo, &["audit", "audit --only unused --limit 1"]));
 }
 
 #[test]
@@ -106,7 +123,25 @@ fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
         ("c.py", &other),
         ("d.py", &other.replace("other", "twin")),
     ]);
-    expect![[""]].assert_eq(&transcript(&repo, &["audit --only clones", "inspect first", "impact a.py:3-4"]));
+    expect![[r#"
+        $ audit --only clones
+        .: 2 clone groups
+        ## Clones
+        renamed: a.py:1-8 first, b.py:1-9 renamed
+        exact: c.py:1-8 other, d.py:1-8 twin
+        $ inspect first
+        a.py:1-8 function first: public, 0 uses, 0 in tests, 0 uncertain, 1 clone
+        def first(rows, limit)
+        ## Clones
+        b.py:1-9 function renamed
+        $ impact a.py:3-4
+        a.py:3-4 touches 1 symbol: 0 callers, 0 tests, 0 callees within distance 2; 0 uncertain sites
+        ## Edited
+         1-8 first
+        ## Clones, which may need the same edit
+        b.py:1-9 function renamed
+    "#]]
+    .assert_eq(&transcript(&repo, &["audit --only clones", "inspect first", "impact a.py:3-4"]));
 }
 
 #[test]
@@ -116,5 +151,12 @@ fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
         Repo::with(&[("a.py", &branching("calm")), ("b.py", &branching("busy")), ("c.py", "def plain(): ...\n")]);
     repo.write("b.py", branching("busy") + "\n");
     repo.commit();
-    expect![[""]].assert_eq(&transcript(&repo, &["audit --only hotspots"]));
+    expect![[r#"
+        $ audit --only hotspots
+        .: 2 complex functions
+        ## Hotspots
+        b.py:1-10 function busy: 9 branches, 0 callers, 2 commits
+        a.py:1-10 function calm: 9 branches, 0 callers, 1 commit
+    "#]]
+    .assert_eq(&transcript(&repo, &["audit --only hotspots"]));
 }

@@ -122,5 +122,50 @@ def handle(request, callback):
         "dataflow handle.request --depth 1",
         "dataflow handle.nothing",
     ];
-    expect![[""]].assert_eq(&transcript(&Repo::with(&[("handler.py", handler), ("store.py", store)]), &commands));
+    expect![[r#"
+        $ dataflow handle.request
+        handle.request goes on by 5 hops; tracking stopped at 2
+        handler.py:5 assigned through strip() -> handle.name
+        5|    name = request.strip()
+         handler.py:6 argument -> save.name
+        6|    save(name=name)
+          store.py:4 stored -> SEEN
+        4|    SEEN.append(name)
+         handler.py:7 argument; stops: into callback(), which is a function that is passed around
+        7|    callback(name)
+         handler.py:8 argument; stops: into system(), which is outside the repository
+        8|    os.system('ls ' + name)
+        $ dataflow handle.request os.system
+        handle.request can reach os.system, in 2 hops
+        handler.py:5 assigned through strip() -> handle.name
+        5|    name = request.strip()
+         handler.py:8 argument; stops: into system(), which is outside the repository
+        8|    os.system('ls ' + name)
+        $ dataflow SEEN --back
+        SEEN comes by 8 hops; tracking stopped at 5
+        store.py:1 assigned; stops: from a literal
+        1|SEEN = []
+        store.py:4 stored <- save.name
+        4|    SEEN.append(name)
+         store.py:3 assigned; stops: from a literal
+        3|def save(flag=0, name=''):
+         store.py:7 argument; stops: from a literal
+        7|    save(0, 'root')
+         handler.py:6 argument <- handle.name
+        6|    save(name=name)
+          handler.py:5 assigned through strip() <- handle.request
+        5|    name = request.strip()
+           handler.py:4 argument; stops: no call in the repository passes it
+        4|def handle(request, callback):
+          handler.py:5 assigned; stops: from strip(), which is outside the repository
+        $ dataflow handle.request --depth 1
+        handle.request goes on by 1 hop; tracking stopped at 1
+        handler.py:5 assigned through strip() -> handle.name; stops: --depth is reached
+        5|    name = request.strip()
+        $ dataflow handle.nothing
+        error: handle has no parameter or variable `nothing`
+        hint: it has: request, callback, name, return
+        [exit 1]
+    "#]]
+    .assert_eq(&transcript(&Repo::with(&[("handler.py", handler), ("store.py", store)]), &commands));
 }

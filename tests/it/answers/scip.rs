@@ -72,7 +72,29 @@ fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
     let odd = [document("../a.ts", [0, 20], 0), document("/a.ts", [0, 20], 0), document("b.ts", [0, 5], 0)];
     repo.write("partial.scip", index([&documents()[..2], &odd].concat()));
     let commands = ["good", "cut", "empty", "foreign", "partial", "missing"].map(|name| format!("import {name}.scip"));
-    expect![[""]].assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
+    expect![[r#"
+        $ import good.scip
+        2 references decided by compiler in 3 files
+        $ import cut.scip
+        error: cut.scip is truncated or no SCIP index (Unexpected EOF), so nothing was imported
+        hint: run the indexer again
+        [exit 2]
+        $ import empty.scip
+        error: empty.scip decides no reference here: of its 0 documents, so nothing was imported
+        hint: index this repository as it is now; `providers` lists the indexers
+        [exit 2]
+        $ import foreign.scip
+        error: foreign.scip decides no reference here: of its 1 document, 1 not indexed here, so nothing was imported
+        hint: index this repository as it is now; `providers` lists the indexers
+        [exit 2]
+        $ import partial.scip
+        1 reference decided by compiler in 2 files; left out: 1 changed since, 2 outside the root
+        $ import missing.scip
+        error: there is no file ROOT/missing.scip
+        hint: `providers` lists the indexers that make one
+        [exit 2]
+    "#]]
+    .assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
     assert_eq!(confidences(&repo), ["precise", "precise"]);
 }
 
