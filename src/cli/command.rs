@@ -82,6 +82,7 @@ fn argument(parameter: Parameter) -> Arg {
     let (argument, placeholder) = match parameter.spelling {
         Spelling::Operand { placeholder } => (argument, placeholder),
         Spelling::Option { long, placeholder } => (argument.long(long), placeholder),
+        Spelling::Trailing { placeholder } => (argument.last(true).num_args(1..), placeholder),
     };
     match parameter.kind {
         Kind::Flag => return argument.action(ArgAction::SetTrue),

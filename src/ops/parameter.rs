@@ -34,6 +34,7 @@ pub enum InTools {
 pub enum Spelling {
     Operand { placeholder: &'static str },
     Option { long: &'static str, placeholder: &'static str },
+    Trailing { placeholder: &'static str },
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +75,11 @@ impl Parameter {
             spelling: Spelling::Option { long, placeholder },
             ..Self::operand(name, placeholder, kind, help).optional()
         }
+    }
+
+    /// The words after `--`: another program and its arguments, which may look like our own.
+    pub const fn trailing(name: &'static str, placeholder: &'static str, help: &'static str) -> Self {
+        Self { spelling: Spelling::Trailing { placeholder }, ..Self::operand(name, placeholder, Kind::Texts, help) }
     }
 
     pub const fn flag(name: &'static str, help: &'static str) -> Self {
