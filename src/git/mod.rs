@@ -15,6 +15,7 @@ mod remote;
 mod sweep;
 mod tracked;
 mod tree;
+mod user_settings;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
 pub use remote::{Direction, Refs, Remote};
 pub use tracked::Tracked;
+pub use user_settings::user_settings;
 
 pub use writer::{ObjectWriter, Packing};
 

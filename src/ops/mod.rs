@@ -69,6 +69,7 @@ pub static OPERATIONS: &[Operation] = &[
     audit::OPERATION,
     log::OPERATION,
     conflicts::OPERATION,
+    run::OPERATION,
     index::OPERATION,
     status::OPERATION,
     languages::OPERATION,

@@ -36,7 +36,7 @@ impl Budget {
     }
 
     /// Whether `layout` needs no cut.
-    pub(super) fn holds_whole(self, layout: impl Fn(&mut Page)) -> bool {
+    pub fn holds_whole(self, layout: impl Fn(&mut Page)) -> bool {
         let mut page = Page::new(&[], usize::MAX);
         layout(&mut page);
         self.holds(&mut Meter::default(), &page.finish().0)

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-pub(super) const MASK: &str = "<masked>";
+pub const MASK: &str = "<masked>";
 
 /// The prefixes with which providers mark their tokens, and how many characters must follow.
 const TOKEN_FORMATS: &[(&str, usize)] = &[
@@ -62,7 +62,7 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `line` with each secret replaced by [`MASK`].
-pub(super) fn masked(line: &str) -> Cow<'_, str> {
+pub fn masked(line: &str) -> Cow<'_, str> {
     let mut secrets: Vec<_> =
         tokens(line).chain(url_passwords(line)).chain(webhooks(line)).chain(named_values(line)).collect();
     if secrets.is_empty() {
@@ -80,7 +80,7 @@ pub(super) fn masked(line: &str) -> Cow<'_, str> {
 }
 
 /// The byte ranges of the material in private key blocks, in order. None spans a line break.
-pub(super) fn key_material(text: &str) -> Vec<Range<usize>> {
+pub fn key_material(text: &str) -> Vec<Range<usize>> {
     /// Code that only writes or looks for the marks has no run of base64 this long.
     const SHORTEST_LINE: usize = 32;
     const LONGEST_BLOCK: usize = 32 << 10;

@@ -19,7 +19,7 @@ use crate::lang::text::decode;
 use crate::resolve::{FileId, Files};
 
 /// How many bytes are shown of a line that is only context, so that minified code cannot flood an answer.
-pub(super) const CONTEXT_WIDTH: usize = 240;
+pub const CONTEXT_WIDTH: usize = 240;
 
 const LONGEST_SECRET: usize = 1024;
 
@@ -32,7 +32,7 @@ pub struct Line {
     pub altered: Option<String>,
 }
 
-pub(super) struct Source {
+pub struct Source {
     text: String,
     /// Where each line ends, before its line feed.
     ends: Vec<usize>,

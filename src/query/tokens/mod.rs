@@ -40,7 +40,7 @@ impl Meter {
     }
 }
 
-pub(super) fn estimate(text: &str) -> usize {
+pub fn estimate(text: &str) -> usize {
     Meter::default().estimate(text, usize::MAX)
 }
 
