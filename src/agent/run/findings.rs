@@ -66,7 +66,7 @@ impl Failure {
         if is_unchanged || line.chars().all(|character| matches!(character, '^' | '~' | ' ')) {
             return;
         }
-        self.is_in_diff |= ["+ Received", "+++ Actual"].iter().any(|header| line.starts_with(header));
+        self.is_in_diff |= ["+ Received", "+++ Actual", "Full diff:"].iter().any(|header| line.starts_with(header));
         if self.message.len() == MESSAGE_LINES {
             self.message.remove(MESSAGE_LINES / 2);
             self.lost_lines += 1;

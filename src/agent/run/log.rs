@@ -90,8 +90,8 @@ pub(super) fn for_each_line(log: &Path, cancellation: &Cancellation, mut visit: 
             file.skip_until(b'\n').cannot(reading)?;
         }
         let text = String::from_utf8_lossy(&bytes);
-        let text = if text.contains('\x1b') { TERMINAL_CODES.replace_all(&text, "") } else { Cow::Borrowed(&*text) };
-        let line = text.trim_end_matches('\r').rsplit('\r').next().unwrap_or("");
+        let last = text.trim_end_matches('\r').rsplit('\r').next().unwrap_or("");
+        let line = &*if last.contains('\x1b') { TERMINAL_CODES.replace_all(last, "") } else { Cow::Borrowed(last) };
         if key.is_empty() && !line.contains("PRIVATE KEY") {
             visit(line);
         } else {
@@ -118,9 +118,14 @@ pub(super) fn shown(line: &str) -> String {
 
 fn clipped(line: &str, width: usize) -> String {
     // A secret is found before the line is clipped, so that no part of one is left.
-    let safe = masked(line);
-    let kept = &safe[..safe.floor_char_boundary(width)];
-    let note = match (kept.contains(MASK), kept.len() < safe.len()) {
+    let mut kept = masked(line);
+    let is_clipped = kept.len() > width;
+    if is_clipped {
+        // Both ends stay, since they hold the two sides of a comparison.
+        let middle = kept.floor_char_boundary(width / 2)..kept.ceil_char_boundary(kept.len() - width / 2);
+        kept.to_mut().replace_range(middle, " ... ");
+    }
+    let note = match (kept.contains(MASK), is_clipped) {
         (false, false) => "",
         (true, false) => "  [secret masked]",
         (false, true) => "  [clipped]",

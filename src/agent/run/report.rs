@@ -23,6 +23,9 @@ const PERCENT_KEPT: usize = 19;
 /// So many lines of a message count as its assertion, and the others as details.
 const ASSERTION_LINES: usize = 8;
 
+/// So many last lines of a run that was stopped tell where it was, and are no details either.
+const LAST_WORDS: usize = 5;
+
 #[derive(Serialize)]
 pub struct Report {
     passed: bool,
@@ -168,6 +171,7 @@ impl Report {
         };
         // The end says more than the beginning, so it grows twice as fast.
         let ends = page.share([head.len(), tail.len() / 2, tail.len().div_ceil(2)]);
+        let least_tail = if yielding == Yielding::Details && !groups.is_empty() { LAST_WORDS } else { 0 };
         let sources = page.take(detail(groups.len()));
         let details = page.share(groups.iter().map(|group| detail(lines(group).saturating_sub(ASSERTION_LINES))));
 
@@ -190,7 +194,8 @@ impl Report {
             if !groups.is_empty() {
                 page.section("Output");
             }
-            let (head, tail) = (&head[..ends[0]], &tail[tail.len() - ends[1] - ends[2]..]);
+            let (head, tail) =
+                (&head[..ends[0]], &tail[tail.len().saturating_sub(least_tail.max(ends[1] + ends[2]))..]);
             write_ends(page, head, self.log_lines - head.len() - tail.len(), tail);
         }
     }
@@ -228,13 +233,17 @@ fn by_symbol<'a>(places: impl IntoIterator<Item = &'a Place>) -> Vec<Vec<&'a Pla
     grouped(places, |place| (&place.path, &place.symbol))
 }
 
-/// `shop/cart.py:12, 14 in Cart.total`
+/// `shop/cart.py:12, 14-16 in Cart.total`
 fn anchor(places: &[&Place]) -> String {
     let mut lines: Vec<_> = places.iter().map(|place| place.line).collect();
     lines.sort_unstable();
     lines.dedup();
     let symbol = places[0].symbol.as_ref().map_or(String::new(), |symbol| format!(" in {symbol}"));
-    format!("{}:{}{symbol}", places[0].path, joined(lines, ", "))
+    let runs = lines.chunk_by(|line, next| line + 1 == *next).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    format!("{}:{}{symbol}", places[0].path, joined(runs, ", "))
 }
 
 /// In the order in which each key first appears.

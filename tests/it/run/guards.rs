@@ -223,7 +223,8 @@ fn nothing_outlives_a_cancelled_call() {
 
 #[test]
 fn endless_output_is_stopped() {
-    let outcome = run(&with_runner("exec cat /dev/zero"), &[], &["pytest"]);
+    let repo = with_runner("exec cat /dev/zero");
+    let outcome = run(&repo, &[], &["pytest"]);
     assert!(outcome.code == Some(124) && outcome.stdout.starts_with("FAILED: killed for printing"), "{outcome:?}");
     assert_eq!(log_of(&outcome.stdout).metadata().unwrap().len(), 128 << 20);
 }

@@ -257,6 +257,13 @@ fn secrets_are_masked() {
 }
 
 #[test]
+fn a_long_comparison_keeps_both_of_its_sides() {
+    let output = format!("=== FAILURES ===\n___ test_a ___\nE   assert 'first{}' == 'last'\n", " é".repeat(900));
+    let answer = Recording { repo: Repo::empty(), program: "pytest".to_owned(), status: 1, output }.answer();
+    assert!(answer.contains("assert 'first") && answer.ends_with("== 'last'  [clipped]\n") && answer.len() < 600);
+}
+
+#[test]
 fn json_has_the_failures_as_data() {
     let recording = Recording::open("pytest-failing");
     let json: serde_json::Value = serde_json::from_str(&recording.play("pytest", &["--json"])).unwrap();

@@ -1,10 +1,7 @@
 //! cargo: the complaints of the compiler and of clippy, and the standard test harness.
 
-use super::{Reader, parts};
+use super::{MOST_WAITING, Reader, parts};
 use crate::agent::run::findings::{Failure, Findings, Undecided};
-
-/// Failed tests wait for their messages, which come after all have run, up to this many.
-const MOST_WAITING: usize = 2000;
 
 #[derive(Default)]
 pub struct Cargo {
@@ -33,8 +30,9 @@ enum Part {
 impl Reader for Cargo {
     fn read(&mut self, line: &str, findings: &mut Findings) {
         let panic = pattern!(r"thread '(.+?)'(?: \(\d+\))? panicked at (.+):(\d+):\d+:$");
-        if let Some(counts) = parts(pattern!(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored"), line) {
-            let counts: [&str; 3] = counts;
+        if let Some(counts) =
+            parts::<3>(pattern!(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored"), line)
+        {
             for (total, count) in self.totals.get_or_insert_default().iter_mut().zip(counts) {
                 *total = total.saturating_add(count.parse().unwrap_or(0));
             }
@@ -79,8 +77,10 @@ impl Reader for Cargo {
     fn finish(&mut self, findings: &mut Findings) {
         self.hand_over(findings);
         self.compiler.finish(findings);
-        if let Some([passed, failed, ignored]) = self.totals {
+        if self.totals.is_some() || findings.failures.count > 0 {
             findings.summary.retain(|line| !line.starts_with("Finished"));
+        }
+        if let Some([passed, failed, ignored]) = self.totals {
             findings.sum_up(&format!("tests: {failed} failed, {passed} passed, {ignored} ignored"));
             findings.ran_tests = true;
         }

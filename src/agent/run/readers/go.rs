@@ -2,11 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Reader, parts};
+use super::{MOST_WAITING, Reader, parts};
 use crate::agent::run::findings::{Failure, Findings, Undecided};
-
-/// Failed tests wait for the line that names their package, up to this many.
-const MOST_WAITING: usize = 2000;
 
 #[derive(Default)]
 pub struct Go {

@@ -1,6 +1,6 @@
 //! vitest, jest, tsc and eslint.
 
-use super::{Reader, parts};
+use super::{MOST_WAITING, Reader, parts};
 use crate::agent::run::findings::{Failure, Findings};
 
 /// Whether it belongs to an excerpt of source with numbered lines.
@@ -30,7 +30,7 @@ impl Reader for Vitest {
                 self.open.push(Failure::of_test(title));
             }
         } else if let Some(name) = line.strip_prefix(" FAIL ").filter(|_| self.is_in_failures) {
-            if self.open.len() == Self::MOST_ALIKE || self.open.first().is_some_and(|open| !open.message.is_empty()) {
+            if self.open.len() == MOST_WAITING || self.open.first().is_some_and(|open| !open.message.is_empty()) {
                 self.finish(findings);
             }
             self.open.push(Failure::of_test(name.split(" [ ").next().unwrap_or(name)));
@@ -53,10 +53,6 @@ impl Reader for Vitest {
         self.open.drain(..).for_each(|failure| findings.failures.add(failure));
         self.is_past_message = false;
     }
-}
-
-impl Vitest {
-    const MOST_ALIKE: usize = 2000;
 }
 
 #[derive(Default)]

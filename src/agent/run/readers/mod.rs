@@ -22,6 +22,9 @@ pub(super) use pytest::Pytest;
 
 use super::findings::Findings;
 
+/// How many failed tests a reader holds while it waits for their messages or their package.
+const MOST_WAITING: usize = 2000;
+
 pub(super) trait Reader {
     fn read(&mut self, line: &str, findings: &mut Findings);
 

@@ -70,7 +70,7 @@ impl Pytest {
             self.finish(findings);
         }
         let Some(failure) = &mut self.open else { return };
-        if let Some([path, number]) = parts(pattern!(r#"^E?\s+File "(.+)", line (\d+)"#), line) {
+        if let Some([path, number]) = parts(pattern!(r#"^(?:E?\s+File "|file )(.+?)"?, line (\d+)"#), line) {
             failure.at(path, number);
             self.plain.forget_message();
         } else if let Some(text) = line.strip_prefix("E ") {
@@ -81,7 +81,9 @@ impl Pytest {
         } else if let Some([path, number]) = parts(pattern!(r"^([^\s>][^=]*?\.\w+):(\d+)(?::$|: )"), line) {
             failure.at(path, number);
         } else if line.starts_with("During handling of the above") || line.starts_with("The above exception was") {
-            failure.message.truncate(1);
+            let cause = failure.message.first().cloned().unwrap_or_default();
+            failure.forget_message();
+            failure.say(&cause);
             failure.places.clear();
         } else if !line.starts_with('_') {
             self.plain.say(line);
