@@ -77,7 +77,9 @@ pub(super) fn forget(cache: &Path) {
 }
 
 impl Lexicon {
-    fn open(view: &View) -> Result<Option<Self>> {
+    /// The volumes are those of the whole view, so that they do not depend on the scope.
+    fn open(shown: &View) -> Result<Option<Self>> {
+        let view = shown.unscoped();
         let directory = view.cache().directory();
         let mut files = view.files();
         files.retain(|&file| !view.dialect(file).is_manifest());
@@ -114,7 +116,7 @@ impl Lexicon {
         }
 
         let mut passages = Vec::new();
-        for file in files {
+        for file in files.into_iter().filter(|&file| shown.admits(file)) {
             let (number, slot) = places[&view.key(file)];
             let volume = &mut volumes[number];
             volume.starts[slot].push(passages.len() as u32);

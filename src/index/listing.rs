@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::Workspace;
 use crate::error::Result;
 use crate::git::{Blob, Id, Ignores, Repository, Tracked};
+use crate::scope::Tier;
 use crate::store::{MAX_DEPTH, with_stack};
 
 /// Text is searched in larger files than are parsed.
@@ -32,7 +33,28 @@ enum Home {
 impl Workspace {
     /// The regular files that git tracks, and the others that it does not ignore. `.codegraphignore`
     /// has no say, since a file that is kept out of the graph can still hold a name.
+    ///
+    /// Under a scope, those that may be read. The others are counted.
     pub fn all_files(&self) -> Result<AllFiles> {
+        let mut all = self.list_files()?;
+        let Some(screen) = self.screen() else { return Ok(all) };
+        let admits = |path: &String| {
+            let tier = screen.tier(path);
+            if tier < Tier::ReadOnly {
+                screen.withhold_file(path, tier);
+            }
+            tier >= Tier::ReadOnly
+        };
+        if let Home::Objects(_, blobs) = &mut all.home {
+            let mut paths = all.paths.iter();
+            blobs.retain(|_| paths.next().is_some_and(admits));
+        }
+        all.paths.retain(admits);
+        all.missed.retain(admits);
+        Ok(all)
+    }
+
+    fn list_files(&self) -> Result<AllFiles> {
         if let Some(revision) = self.revision()? {
             let files = revision.objects().changed_files(None, revision.tree)?;
             let (paths, blobs) = files.into_iter().filter_map(|(path, blob)| Some((path, blob?))).unzip();

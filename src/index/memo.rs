@@ -33,7 +33,11 @@ impl View {
         answer: impl FnOnce() -> Result<String>,
     ) -> Result<String> {
         let directory = self.cache().directory();
-        let Some(digest) = self.digest(workspace, question, reads)? else { return answer() };
+        let whole = self.unscoped();
+        // What is withheld changes an answer too, and so does the tier of a file that is not indexed.
+        let scope = workspace.screen().map(|screen| (screen.scope.root(), screen.scope.to_yaml()));
+        let question = format!("{scope:?} {question}");
+        let Some(digest) = whole.digest(&workspace.unscoped(), &question, reads)? else { return answer() };
         let path = directory.join(format!("{digest:032x}.{EXTENSION}"));
         let stored = fs::read(&path).unwrap_or_default();
         if let Some((_, text)) =
@@ -47,7 +51,7 @@ impl View {
         kept.iter().skip(MOST_KEPT).for_each(|path| drop(fs::remove_file(path)));
         // An answer that rests on damage is about to be made again. One that cannot be kept is only slower next time.
         if !self.is_outdated()
-            && self.files().into_iter().all(|file| self.facts(file).is_some())
+            && whole.files().into_iter().all(|file| whole.facts(file).is_some())
             && let Ok(mut file) = unfinished_file(directory)
         {
             let written = file.write_all(&[&xxh3_64(text.as_bytes()).to_le_bytes(), text.as_bytes()].concat());
@@ -61,7 +65,7 @@ impl View {
         let mut digest = Xxh3::new();
         let program =
             std::env::current_exe().and_then(fs::metadata).map(|status| super::content::status_digest(&status)).ok();
-        digest.update(format!("{program:?} {:?} {question}", self.precise.stamp()).as_bytes());
+        digest.update(format!("{program:?} {:?} {question}", self.overlay().stamp()).as_bytes());
         for file in self.files() {
             digest.update(self.path(file).as_bytes());
             digest.update(self.key(file).blob.bytes());

@@ -76,16 +76,16 @@ fn stamp_of(path: &Path) -> Option<u64> {
 impl View {
     fn loaded(&self) -> Option<&Loaded> {
         let load = || {
-            let stored = self.precise.read()?;
+            let stored = self.overlay().read()?;
             let is_same = |(path, blob, _): &(String, String, _)| {
-                self.find(path).filter(|&file| self.key(file).blob.to_string() == *blob)
+                self.unscoped().find(path).filter(|&file| self.key(file).blob.to_string() == *blob)
             };
             let current: Vec<_> = stored.files.iter().map(is_same).collect();
             let with_sites = current.iter().enumerate().filter(|(index, _)| !stored.files[*index].2.is_empty());
             let positions = with_sites.filter_map(|(index, file)| Some(((*file)?, index))).collect();
             Some(Loaded { stored, current, positions })
         };
-        self.precise.stamp.and_then(|_| self.precise.loaded.get_or_init(load).as_ref())
+        self.overlay().stamp.and_then(|_| self.overlay().loaded.get_or_init(load).as_ref())
     }
 
     pub(super) fn precise_at(&self, file: FileId, line: u32, column: u32) -> Option<Precise> {
@@ -105,10 +105,10 @@ impl View {
             Some(loaded) => {
                 Ok((loaded.stored.files.iter().filter(|(.., sites)| !sites.is_empty()).count(), loaded.positions.len()))
             }
-            None if self.precise.stamp.is_none() => Ok((0, 0)),
+            None if self.overlay().stamp.is_none() => Ok((0, 0)),
             None => Err(Error::new(format!(
                 "{} is damaged or from a newer version, so it is not used",
-                self.precise.path.display()
+                self.overlay().path.display()
             ))
             .hint("import the index again, or run `import --drop`")),
         }
@@ -116,9 +116,9 @@ impl View {
 
     /// Replaces the imported edges of these files. Those of other files stay.
     pub fn add_precise(&self, files: Vec<(FileId, Sites)>) -> Result<()> {
-        let directory = self.precise.path.parent().unwrap_or(Path::new("."));
+        let directory = self.overlay().path.parent().unwrap_or(Path::new("."));
         let _writing = lock(directory, "precise.lock")?;
-        let earlier = self.precise.read().unwrap_or_default();
+        let earlier = self.overlay().read().unwrap_or_default();
         let version = |file: FileId| (self.path(file).to_owned(), self.key(file).blob.to_string());
         let (mut stored, mut numbers) = (Stored::default(), BTreeMap::new());
         let mut number = |stored: &mut Stored, (path, blob): (String, String)| {
@@ -160,16 +160,16 @@ impl View {
             let payload = rkyv::to_bytes::<Failure>(&stored).map_err(std::io::Error::other)?;
             let mut file = tempfile::NamedTempFile::new_in(directory)?;
             file.write_all(&[FORMAT, &xxh3_64(&payload).to_le_bytes(), &payload].concat())?;
-            file.persist(&self.precise.path).map(drop).map_err(|error| error.error)
+            file.persist(&self.overlay().path).map(drop).map_err(|error| error.error)
         };
-        write().cannot(|| format!("write {}", self.precise.path.display()))
+        write().cannot(|| format!("write {}", self.overlay().path.display()))
     }
 
     /// Returns whether there were any.
     pub fn drop_precise(&self) -> Result<bool> {
-        match fs::remove_file(&self.precise.path) {
+        match fs::remove_file(&self.overlay().path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            removed => removed.map(|()| true).cannot(|| format!("delete {}", self.precise.path.display())),
+            removed => removed.map(|()| true).cannot(|| format!("delete {}", self.overlay().path.display())),
         }
     }
 }

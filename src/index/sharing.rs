@@ -11,6 +11,7 @@ use super::workspace::{ViewOptions, Workspace};
 use crate::error::{Error, Result};
 use crate::git::{Direction, Id, Repository};
 use crate::lang::Dialect;
+use crate::scope::Tier;
 use crate::store::{Channel, Listing, Published, ShardFinder, blocks_in};
 
 /// How many shards a quick verification parses again.
@@ -117,6 +118,7 @@ impl Workspace {
                 let dialect = Dialect::of_path(path).expect("only files with a dialect are listed");
                 match extract_blob(&objects, dialect, key.blob)? {
                     Some(own) if stored.iter().any(|(other, block)| other == key && *block == own) => {}
+                    Some(_) if self.tier(path) == Tier::Blocked => differing.push(super::WITHHELD.to_owned()),
                     Some(_) => differing.push(path.clone()),
                     None => unchecked += 1,
                 }

@@ -7,8 +7,10 @@ use std::sync::{Arc, OnceLock};
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
 use super::location::lasting;
+use super::mask::{Mask, WITHHELD};
 use super::precise::Overlay;
 use super::revision::read_blob;
+use super::screen::{Screen, Withheld};
 use super::segment::{ArchivedEntry, Segment, Slot};
 use super::update::Updated;
 use super::workspace::too_large;
@@ -17,6 +19,7 @@ use crate::facts::{Facts, Posting, Problem};
 use crate::git::Repository;
 use crate::lang::Dialect;
 use crate::resolve::{FileId, Files, Precise, Rules};
+use crate::scope::Tier;
 use crate::store::Key;
 
 /// What an update found and did.
@@ -65,8 +68,13 @@ impl File {
     }
 }
 
-/// A [`FileId`] is a position in the order of paths.
+/// A [`FileId`] is a position in the order of paths. Under a scope, a view lists only some of them.
 pub struct View {
+    all: Arc<Contents>,
+    pub(super) mask: Option<Box<Mask>>,
+}
+
+struct Contents {
     root: PathBuf,
     repository: Option<Arc<Repository>>,
     cache: Cache,
@@ -84,7 +92,7 @@ pub struct View {
     outdated: AtomicBool,
     /// Most answers ask for them, and finding them visits every file.
     problems: OnceLock<Vec<(FileId, Problem)>>,
-    pub(super) precise: Overlay,
+    precise: Overlay,
 }
 
 impl View {
@@ -100,7 +108,7 @@ impl View {
         }
         let outdated = AtomicBool::new(false);
         let precise = Overlay::at(lasting(cache.directory(), "precise"));
-        Some(Self {
+        let contents = Contents {
             root,
             repository,
             cache,
@@ -114,29 +122,41 @@ impl View {
             outdated,
             problems: OnceLock::new(),
             precise,
-        })
+        };
+        Some(Self { all: Arc::new(contents), mask: None })
+    }
+
+    pub(super) fn behind(&self, screen: &Arc<Screen>) -> Self {
+        let whole = Self { all: Arc::clone(&self.all), mask: None };
+        Self { all: Arc::clone(&self.all), mask: Some(Box::new(Mask::new(whole, Arc::clone(screen)))) }
     }
 
     /// The view as a second update would give it if nothing changed, unless that one could do better.
     pub(super) fn reused(mut self) -> Option<Self> {
-        self.warnings.truncate(self.lasting_warnings?);
-        self.summary = Summary {
-            parsed: 0,
-            reused: self.summary.files,
-            fetched: 0,
-            checked: 0,
-            is_snapshot_new: false,
-            ..self.summary
-        };
+        let Contents { summary, warnings, lasting_warnings, .. } = Arc::get_mut(&mut self.all)?;
+        warnings.truncate((*lasting_warnings)?);
+        (summary.parsed, summary.fetched, summary.checked) = (0, 0, 0);
+        (summary.reused, summary.is_snapshot_new) = (summary.files, false);
         Some(self)
     }
 
     /// The paths whose content differs between two views, with the file of each that has one, sorted.
     pub fn changes_to<'v>(&'v self, newer: &'v Self) -> Vec<(&'v str, Option<FileId>, Option<FileId>)> {
+        if let Some(mask) = &self.mask {
+            let is_shown = |&(path, old, new): &(&str, Option<FileId>, Option<FileId>)| {
+                let is_shown =
+                    old.is_none_or(|old| mask.has(old)) && new.is_none_or(|new| newer.find(path) == Some(new));
+                if !is_shown {
+                    self.withhold(Withheld::ChangedFiles, path);
+                }
+                is_shown
+            };
+            return mask.whole.changes_to(newer.unscoped()).into_iter().filter(is_shown).collect();
+        }
         let mut changes = Vec::new();
-        for (old, file) in self.files().into_iter().zip(&self.files) {
+        for (old, file) in self.files().into_iter().zip(&self.all.files) {
             let new = newer.find(&file.path);
-            if new.is_none_or(|new| newer.files[new.0 as usize].key != file.key) {
+            if new.is_none_or(|new| newer.all.files[new.0 as usize].key != file.key) {
                 changes.push((file.path.as_str(), Some(old), new));
             }
         }
@@ -148,13 +168,16 @@ impl View {
 
     /// The bytes that the file's facts describe.
     pub fn source(&self, file: FileId) -> Result<Vec<u8>> {
-        let File { path, key, origin, .. } = &self.files[file.0 as usize];
+        let File { path, key, origin, .. } = &self.all.files[file.0 as usize];
+        if let Some(mask) = self.mask.as_ref().filter(|_| !self.is_readable(file)) {
+            return Err(mask.screen.denial(self.path(file), mask.tier(file)));
+        }
         let Origin::Worktree { checksum, .. } = *origin else {
-            return read_blob(self.repository.as_ref().expect("only a repository has blobs"), key.blob, path);
+            return read_blob(self.all.repository.as_ref().expect("only a repository has blobs"), key.blob, path);
         };
-        let read = read_within_limit(&self.root.join(path));
+        let read = read_within_limit(&self.all.root.join(path));
         if !read.as_ref().is_ok_and(|bytes| Content::checksum(bytes.as_deref()) == checksum) {
-            self.outdated.store(true, Relaxed);
+            self.all.outdated.store(true, Relaxed);
             return Err(
                 Error::new(format!("{path:?} keeps changing while it is read")).hint("ask again once it is saved")
             );
@@ -168,7 +191,7 @@ impl View {
     }
 
     pub fn dialect(&self, file: FileId) -> Dialect {
-        self.files[file.0 as usize].dialect
+        self.all.files[file.0 as usize].dialect
     }
 
     /// The names for which [`Files::posted`] lists a file, sorted.
@@ -176,7 +199,8 @@ impl View {
         let mut names = Vec::new();
         for (segment, first_file) in self.segments() {
             names.extend(segment.terms(posting).filter_map(|(name, mut slots)| {
-                slots.any(|slot| self.files_with(first_file, slot).next().is_some()).then_some(name)
+                let is_shown = |file| self.mask.as_ref().is_none_or(|mask| mask.is_posted(file, posting, name));
+                slots.any(|slot| self.files_with(first_file, slot).any(is_shown)).then_some(name)
             }));
         }
         // A stable sort merges the sorted runs.
@@ -187,8 +211,11 @@ impl View {
 
     /// One problem for each file that has any, sorted by path: the one that skips it, or else its first.
     pub fn problems(&self) -> &[(FileId, Problem)] {
+        if let Some(mask) = &self.mask {
+            return mask.problems();
+        }
         let problem = |file| Some((file, *self.entry(file).problem.as_ref()?));
-        self.problems.get_or_init(|| self.files().into_iter().filter_map(problem).collect())
+        self.all.problems.get_or_init(|| self.files().into_iter().filter_map(problem).collect())
     }
 
     /// How many listed symbols the files have.
@@ -197,37 +224,46 @@ impl View {
     }
 
     pub fn summary(&self) -> &Summary {
-        &self.summary
+        &self.all.summary
     }
 
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.mask.as_ref().map_or(&self.all.warnings, |mask| &mask.warnings)
     }
 
     pub(super) fn is_outdated(&self) -> bool {
-        self.outdated.load(Relaxed)
+        self.all.outdated.load(Relaxed)
     }
 
     pub(super) fn key(&self, file: FileId) -> Key {
-        self.files[file.0 as usize].key
+        self.all.files[file.0 as usize].key
     }
 
     pub(super) fn cache(&self) -> &Cache {
-        &self.cache
+        &self.all.cache
+    }
+
+    pub(super) fn overlay(&self) -> &Overlay {
+        &self.all.precise
+    }
+
+    pub(super) fn block(&self, file: FileId) -> Option<&[u8]> {
+        let place = self.all.places[file.0 as usize];
+        self.all.cache.segments()[place.segment as usize].block(place.slot)
     }
 
     fn entry(&self, file: FileId) -> &ArchivedEntry {
-        let place = self.places[file.0 as usize];
-        &self.cache.segments()[place.segment as usize].entries()[usize::from(place.slot)]
+        let place = self.all.places[file.0 as usize];
+        &self.all.cache.segments()[place.segment as usize].entries()[usize::from(place.slot)]
     }
 
     fn segments(&self) -> impl Iterator<Item = (&Segment, &Vec<Option<FileId>>)> {
-        self.cache.segments().iter().zip(&self.first_file)
+        self.all.cache.segments().iter().zip(&self.all.first_file)
     }
 
     fn files_with(&self, first_file: &[Option<FileId>], slot: Slot) -> impl Iterator<Item = FileId> {
         let first = first_file.get(usize::from(slot)).copied().flatten();
-        std::iter::successors(first, |file| self.next_twin[file.0 as usize])
+        std::iter::successors(first, |file| self.all.next_twin[file.0 as usize])
     }
 
     /// The position of the first file in `directory`, if it has any.
@@ -237,8 +273,8 @@ impl View {
             Some(rest) => !directory.is_empty() && rest < "/",
             None => path < directory,
         };
-        let start = self.files.partition_point(|file| precedes(&file.path));
-        self.files.get(start).filter(|file| lies_in(&file.path, directory)).map(|_| start)
+        let start = self.all.files.partition_point(|file| precedes(&file.path));
+        self.all.files.get(start).filter(|file| lies_in(&file.path, directory)).map(|_| start)
     }
 }
 
@@ -248,12 +284,15 @@ fn lies_in(path: &str, directory: &str) -> bool {
 
 impl Files for View {
     fn path(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].path
+        if self.tier(file) == Tier::Blocked { WITHHELD } else { &self.all.files[file.0 as usize].path }
     }
 
     fn facts(&self, file: FileId) -> Option<&Facts> {
-        let place = self.places[file.0 as usize];
-        self.cache.segments()[place.segment as usize].facts(place.slot)
+        if let Some(mask) = &self.mask {
+            return mask.facts(file);
+        }
+        let place = self.all.places[file.0 as usize];
+        self.all.cache.segments()[place.segment as usize].facts(place.slot)
     }
 
     fn rules(&self, facts: &Facts) -> &'static dyn Rules {
@@ -261,27 +300,42 @@ impl Files for View {
     }
 
     fn find(&self, path: &str) -> Option<FileId> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| FileId(index as u32))
+        let index = self.all.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(FileId(index as u32)).filter(|&file| self.tier(file) >= Tier::Signatures)
     }
 
     fn under(&self, directory: &str) -> Vec<FileId> {
+        if let Some(mask) = &self.mask {
+            return mask
+                .whole
+                .under(directory)
+                .into_iter()
+                .filter(|&file| mask.has(file) || self.admits(file))
+                .collect();
+        }
         let Some(start) = self.start_of(directory) else { return Vec::new() };
-        let count = self.files[start..].partition_point(|file| lies_in(&file.path, directory));
+        let count = self.all.files[start..].partition_point(|file| lies_in(&file.path, directory));
         (start..start + count).map(|index| FileId(index as u32)).collect()
     }
 
     fn precise(&self, file: FileId, line: u32, column: u32) -> Option<Precise> {
-        self.precise_at(file, line, column)
+        self.unscoped().precise_at(file, line, column)
     }
 
     fn has_directory(&self, directory: &str) -> bool {
-        self.start_of(directory).is_some()
+        match &self.mask {
+            Some(mask) => mask.whole.under(directory).into_iter().any(|file| mask.has(file)),
+            None => self.start_of(directory).is_some(),
+        }
     }
 
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId> {
         let mut files = Vec::new();
         for (segment, first_file) in self.segments() {
             files.extend(segment.posted(posting, name).flat_map(|slot| self.files_with(first_file, slot)));
+        }
+        if let Some(mask) = &self.mask {
+            files.retain(|&file| mask.is_posted(file, posting, name));
         }
         files.sort_unstable_by_key(|file| file.0);
         files

@@ -53,7 +53,7 @@ impl Warm {
     pub fn view(&self, now: Option<&Circumstances>) -> Option<Arc<View>> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         kept.take_if(|(then, view)| {
-            Some(&*then) != now || view.is_outdated() || !view.precise.is_current() || !view.cache().is_intact()
+            Some(&*then) != now || view.is_outdated() || !view.overlay().is_current() || !view.cache().is_intact()
         });
         kept.as_ref().map(|(_, view)| Arc::clone(view))
     }

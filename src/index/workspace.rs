@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::content::read_within_limit;
 use super::fill::{Progress, Sources, extract};
+use super::mask::declarations;
 use super::revision::Revision;
+use super::screen::Screen;
 use super::update::{REBUILT_CACHE, Subject, update};
 use super::view::View;
 use super::warm::Warm;
@@ -17,12 +19,14 @@ use crate::facts::Facts;
 use crate::git::{EntryKind, Repository};
 use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
+use crate::scope::{Scope, Tier};
 
 /// How often a query starts over because the cache was damaged or a file changed under it. Each
 /// round finds the damage in some segments only, so there are several.
 const ATTEMPTS: usize = 8;
 
 /// Never answers from anything stale, so a server may keep it for ever.
+#[derive(Clone)]
 pub struct Workspace {
     root: PathBuf,
     /// Where relative paths start.
@@ -30,7 +34,10 @@ pub struct Workspace {
     is_bare: bool,
     /// `None` for the worktree.
     revision: Option<Revision>,
-    pub(super) warm: Option<Warm>,
+    pub(super) warm: Option<Arc<Warm>>,
+    /// Where a server was started, if that is not `directory`. A scope there governs too.
+    origin: Option<PathBuf>,
+    screen: Option<Arc<Screen>>,
 }
 
 #[derive(Default)]
@@ -74,18 +81,60 @@ impl Workspace {
         let repository = Repository::discover(&directory)?;
         let root = repository.as_ref().map_or_else(|| directory.clone(), |found| found.root().to_owned());
         let is_bare = repository.as_ref().is_some_and(Repository::is_bare);
-        Ok(Self { root, directory, is_bare, revision: None, warm: None })
+        Ok(Self { root, directory, is_bare, revision: None, warm: None, origin: None, screen: None })
     }
 
     /// For a workspace that answers many queries: it watches the worktree from its first scan until it
     /// is dropped, and scans again only after a change. Where it cannot watch, every query scans.
     pub fn watching(self) -> Self {
-        Self { warm: Some(Warm::start()), ..self }
+        Self { warm: Some(Arc::new(Warm::start())), ..self }
     }
 
     pub(super) fn showing(&self, revision: Revision) -> Self {
-        let (root, directory) = (self.root.clone(), self.directory.clone());
-        Self { root, directory, is_bare: self.is_bare, revision: Some(revision), warm: None }
+        Self { revision: Some(revision), warm: None, ..self.clone() }
+    }
+
+    /// Puts it under the scope that governs `other`, whenever there is one.
+    pub fn governed_like(self, other: &Self) -> Self {
+        Self { origin: Some(other.origin.as_ref().unwrap_or(&other.directory).clone()), ..self }
+    }
+
+    /// Where its scope is looked for, in this order.
+    pub fn scope_directories(&self) -> impl Iterator<Item = &Path> {
+        self.origin.as_deref().into_iter().chain([self.directory.as_path()])
+    }
+
+    /// What the scope that is enforced now leaves of it, for one call. `None` if no scope is.
+    pub fn scoped(&self) -> Result<Option<Self>> {
+        let scope =
+            self.scope_directories().find_map(|directory| Scope::enforced(directory).transpose()).transpose()?;
+        Ok(scope.map(|scope| self.under(scope)))
+    }
+
+    /// What a scope leaves of it, for one call.
+    pub fn under(&self, scope: Scope) -> Self {
+        Self { screen: Some(Arc::new(Screen::new(scope, self.root.clone()))), ..self.clone() }
+    }
+
+    /// Every file, whatever the scope. Nothing that is found there may reach an answer unchecked.
+    pub fn unscoped(&self) -> Self {
+        Self { screen: None, ..self.clone() }
+    }
+
+    pub fn screen(&self) -> Option<&Screen> {
+        self.screen.as_deref()
+    }
+
+    /// `path` starts at the root.
+    pub fn tier(&self, path: &str) -> Tier {
+        self.screen().map_or(Tier::ReadWrite, |screen| screen.tier(path))
+    }
+
+    /// `shown` is the user's spelling of `path`.
+    fn require(&self, least: Tier, shown: &str, path: &str) -> Result<()> {
+        self.screen()
+            .filter(|_| self.tier(path) < least)
+            .map_or(Ok(()), |screen| Err(screen.denial(shown, self.tier(path))))
     }
 
     /// Makes the views of a commit store its snapshot.
@@ -117,7 +166,11 @@ impl Workspace {
         let is_nearby = self.directory == self.root
             || Path::new(path).starts_with(Component::ParentDir)
             || self.relative(path, &nearby).map_or_else(|_| nearby.exists(), |nearby| self.exists(&nearby));
-        self.relative(path, &if is_nearby { nearby } else { self.root.join(path) })
+        let inside = self.relative(path, &if is_nearby { nearby } else { self.root.join(path) })?;
+        if self.tier(&inside) < Tier::Signatures && self.is_file(&inside) {
+            self.require(Tier::Signatures, path, &inside)?;
+        }
+        Ok(inside)
     }
 
     /// `path` starts at the root.
@@ -181,6 +234,7 @@ impl Workspace {
     /// `path` starts at the root.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let inside = self.relative(path, &self.root.join(path))?;
+        self.require(Tier::ReadOnly, path, &inside)?;
         if let Some(revision) = self.revision_with(&inside)? {
             return revision.read(&inside);
         }
@@ -211,11 +265,24 @@ impl Workspace {
         Ok(Some(ParsedFile { block: extract(dialect, Some(&source)), source }))
     }
 
+    /// For a file of which the scope shows only signatures: its facts list nothing that lies in a body, and
+    /// its source must be cut down to match. `None` for any other file, and for one with no declarations.
+    pub fn parse_declarations(&self, path: &str) -> Result<Option<ParsedFile>> {
+        let Some(screen) = self.screen().filter(|_| self.tier(path) == Tier::Signatures) else { return Ok(None) };
+        screen.withhold_file(path, Tier::Signatures);
+        let parsed = self.unscoped().parse(path)?.filter(|file| !Dialect::of_facts(file.facts()).is_manifest());
+        Ok(parsed.and_then(|file| Some(ParsedFile { block: declarations(&file.block)?, ..file })))
+    }
+
     /// Brings the index up to date and runs `query` on it.
     ///
     /// If the query meets damage in the cache, or a file that changed after the scan, its result is
     /// thrown away and it runs again on a new view. So it must have no other effect.
     pub fn with_view<T>(&self, options: &ViewOptions<'_>, mut query: impl FnMut(&View) -> Result<T>) -> Result<T> {
+        let mut query = |view: &View| match &self.screen {
+            Some(screen) => query(&view.behind(screen)),
+            None => query(view),
+        };
         let (repository, grammars) = (self.discover()?, &Grammars::installed());
         let sources = Sources { root: &self.root, repository: repository.as_deref(), grammars };
         let watcher = self.warm.as_ref().map(|warm| &warm.watcher);

@@ -53,7 +53,8 @@ impl Projects {
             opened.push(workspace);
         }
         if roots.is_empty() {
-            opened.push(Workspace::open(Workspace::open(directory)?.root())?);
+            let here = Workspace::open(directory)?;
+            opened.push(Workspace::open(here.root())?.governed_like(&here));
         }
         let roots = opened.into_iter().map(|workspace| Project::new(workspace.watching())).collect();
         Ok(Self { roots, others: Mutex::default() })
@@ -92,7 +93,7 @@ impl Projects {
         if let Some(project) = others.get(&directory) {
             return Ok(Arc::clone(project));
         }
-        let workspace = Workspace::open(&directory)?;
+        let workspace = Workspace::open(&directory)?.governed_like(&root.workspace);
         // A nested repository may be configured to have its worktree anywhere.
         if !workspace.root().starts_with(root.workspace.root()) {
             return Err(Error::new(format!("the worktree of {path} is outside the served root")));

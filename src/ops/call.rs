@@ -4,8 +4,13 @@ use std::path::PathBuf;
 
 use super::{AT, Arguments, BUDGET, InTools, Operation, Parameter, SINCE, ToolSet};
 use crate::error::{Context, Error, Result};
-use crate::index::{Progress, Reads, View, ViewOptions, Workspace};
+use crate::index::{Progress, Reads, View, ViewOptions, Withheld, Workspace};
+use crate::query::page::{counted, joined};
 use crate::query::{Answer, Budget, Cancellation, Since, escaped, savings};
+use crate::scope::Tier;
+
+/// These set up or enforce the scope, or answer nothing about the files, so they work whatever it says.
+const ABOVE_THE_SCOPE: &[&str] = &["scope", "guard", "wire", "doctor", "install-hooks", "watch"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -60,7 +65,7 @@ impl Call<'_> {
             return Err(Error::new(format!("`{}` is only for the command line", refused.name))
                 .hint(format!("ask the user to run `git codegraph {}`", operation.command)));
         }
-        let reply = self.run_at_revision()?;
+        let reply = self.run_in_scope()?;
         if operation.tool.as_ref().is_some_and(|tool| tool.set != ToolSet::Admin) {
             // The answer matters more than the count of its tokens.
             workspace
@@ -69,6 +74,17 @@ impl Call<'_> {
                 .ok();
         }
         Ok(reply)
+    }
+
+    /// The scope is read for each call, so that a change to it holds from the next one.
+    fn run_in_scope(self) -> Result<Reply> {
+        let is_above = self.operation.command.split(' ').next().is_some_and(|word| ABOVE_THE_SCOPE.contains(&word));
+        let scoped = if is_above { None } else { self.workspace.scoped()? };
+        let Some(workspace) = &scoped else { return self.run_at_revision() };
+        Call { workspace, ..self }.run_at_revision().map_err(|error| match error.is_miss() {
+            true => error.hint("a scope is on, and it may lie in a file that is withheld; see `scope status`"),
+            false => error,
+        })
     }
 
     fn run_at_revision(self) -> Result<Reply> {
@@ -87,11 +103,33 @@ impl Call<'_> {
     }
 
     pub(super) fn reply(&self, answer: &impl Answer) -> Result<Reply> {
+        let (budget, mut notices) = (self.budget(), Vec::new());
+        let withheld = self.workspace.screen().map(|screen| screen.withheld()).unwrap_or_default();
+        let note = format!("the scope withholds {}", joined(withheld.iter().map(count_of), ", "));
         let output = match self.format {
-            Format::Text => answer.text(self.budget())?,
-            Format::Json => self.budget().fit_json(answer)?,
+            Format::Text if withheld.is_empty() => answer.text(budget)?,
+            Format::Json if withheld.is_empty() => budget.fit_json(answer)?,
+            // What is never cut is meant for other programs, and has no line of totals.
+            Format::Text if self.operation.budget.is_none() && self.front == Front::CommandLine => {
+                notices.push(format!("warning: {note}"));
+                answer.text(budget)?
+            }
+            Format::Text => {
+                let note = format!("; {note}");
+                let mut text = answer.text(budget.less(&note))?;
+                text.insert_str(text.find('\n').unwrap_or(text.len()), &note);
+                text
+            }
+            Format::Json => {
+                let mut json = serde_json::json!(answer);
+                if let Some(fields) = json.as_object_mut() {
+                    fields.insert("withheld".to_owned(), serde_json::json!(withheld));
+                }
+                budget.fit_json(&json)?
+            }
         };
-        Ok(Reply { output, is_negative: answer.is_negative(), baseline: answer.baseline(), ..Reply::default() })
+        let (is_negative, baseline) = (answer.is_negative(), answer.baseline());
+        Ok(Reply { output, is_negative, notices, baseline, ..Reply::default() })
     }
 
     /// The reply to a question about the whole graph, which is kept until something that it reads changes.
@@ -112,6 +150,9 @@ impl Call<'_> {
     /// Replaces a file whole, and returns its path. A tool may name only one inside the root.
     pub(super) fn write(&self, typed: &str, bytes: &[u8]) -> Result<String> {
         let path = self.file(typed)?;
+        if let Some(screen) = self.workspace.screen().filter(|screen| screen.scope.tier(&path) < Tier::ReadWrite) {
+            return Err(screen.denial(typed, Tier::ReadOnly));
+        }
         let write = || {
             // A device or a link is written through, not replaced.
             if path.symlink_metadata().is_ok_and(|status| !status.is_file()) {
@@ -164,6 +205,10 @@ impl Call<'_> {
             Ok(query(view)?.with_warnings(view.warnings()))
         })
     }
+}
+
+fn count_of((&sort, &count): (&Withheld, &usize)) -> String {
+    format!("{}{}", if sort == Withheld::FileBodies { "the bodies in " } else { "" }, counted(count, sort.noun()))
 }
 
 #[derive(serde::Serialize)]

@@ -70,6 +70,8 @@ pub static OPERATIONS: &[Operation] = &[
     log::OPERATION,
     conflicts::OPERATION,
     run::OPERATION,
+    scope::OPERATION,
+    scope::TOOL,
     index::OPERATION,
     status::OPERATION,
     languages::OPERATION,

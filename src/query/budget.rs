@@ -20,6 +20,11 @@ impl Budget {
         Self(tokens)
     }
 
+    /// What is left beside a text that is added afterwards.
+    pub fn less(self, text: &str) -> Self {
+        Self(self.0.saturating_sub(tokens::estimate(text) + 1))
+    }
+
     /// No answer can show more lines than this, so a query need not read more.
     pub(super) fn most_lines(self) -> usize {
         self.0 / 2

@@ -11,8 +11,9 @@ use super::warnings::Warnings;
 use super::{Answer, Budget, Cancellation, facts_of};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
-use crate::index::View;
+use crate::index::{View, Withheld};
 use crate::resolve::{FileId, Files, Target};
+use crate::scope::Tier;
 
 pub struct Request<'a> {
     /// As the user named them.
@@ -31,6 +32,9 @@ pub struct Conflicts {
     duplicates: Vec<Listing>,
     textual: Vec<String>,
     warnings: Warnings,
+    /// Whether the scope withholds a fault.
+    #[serde(skip)]
+    is_withheld: bool,
 }
 
 pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Request<'_>) -> Result<Conflicts> {
@@ -48,6 +52,9 @@ pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Reques
         (&a.path, a.line, &a.name, a.cause.is_none()).cmp(&(&b.path, b.line, &b.name, b.cause.is_none()))
     });
     broken.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
+    let (mut textual, breaks_unseen) = (request.textual.to_vec(), breaks::withhold(merged, &mut broken));
+    let blocked = textual.extract_if(.., |path| merged.tier_at(path) == Tier::Blocked);
+    let is_withheld = blocked.map(|path| merged.withhold(Withheld::Files, path)).count() > 0 || breaks_unseen;
 
     let mut duplicates = Vec::new();
     for (path, _, file) in sides[0].changes_to(merged) {
@@ -56,13 +63,7 @@ pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Reques
             duplicates.extend(duplicated(sides, merged, file)?);
         }
     }
-    Ok(Conflicts {
-        sides: request.sides.map(str::to_owned),
-        broken,
-        duplicates,
-        textual: request.textual.to_vec(),
-        warnings,
-    })
+    Ok(Conflicts { sides: request.sides.map(str::to_owned), broken, duplicates, textual, is_withheld, warnings })
 }
 
 fn duplicated(sides: [&View; 2], merged: &View, file: FileId) -> Result<Vec<Listing>> {
@@ -126,6 +127,6 @@ impl Answer for Conflicts {
     }
 
     fn is_negative(&self) -> bool {
-        !(self.broken.is_empty() && self.duplicates.is_empty() && self.textual.is_empty())
+        self.is_withheld || !(self.broken.is_empty() && self.duplicates.is_empty() && self.textual.is_empty())
     }
 }

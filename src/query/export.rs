@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::escape::escaped;
 use super::routes::RouteNames;
+use super::visible;
 use super::{Answer, Budget, facts_of};
 use crate::error::Result;
 use crate::facts::{NameId, Role};
@@ -78,7 +79,7 @@ pub fn symbols(view: &View) -> Result<Symbols<'_>> {
 }
 
 pub fn edges(view: &View) -> Result<Edges<'_>> {
-    Ok(Edges { edges: flatten(resolve::map_links(view, &view.files(), |file, links| edge_rows(view, file, links)))? })
+    Ok(Edges { edges: flatten(visible::map_links(view, &view.files(), |file, links| edge_rows(view, file, links)))? })
 }
 
 fn edge_rows(view: &View, file: FileId, links: Vec<Link>) -> Result<Vec<EdgeRow<'_>>> {

@@ -7,14 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rank::{Standing, standing};
 use super::routes::RouteNames;
-use super::{facts_of, wiring};
+use super::{facts_of, visible, wiring};
 use crate::error::Result;
 use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolKind};
-use crate::index::View;
+use crate::index::{View, WITHHELD, Withheld};
 use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Reach, Target, Use, Uses};
 
 /// The uses of a symbol. A call through `super` is not dispatched, so it reaches no other override.
-pub(super) fn uses_of(view: &View, target: Target, reach: Reach) -> Uses {
+pub(super) fn uses_of(shown: &View, target: Target, reach: Reach) -> Uses {
+    let view = shown.unscoped();
     let mut uses = resolve::uses(view, target, reach);
     let is_elsewhere = |(site, linked): &mut (Use, Target)| {
         *linked != target && view.facts(site.file).is_some_and(|facts| is_through_super(facts, site.reference))
@@ -22,6 +23,7 @@ pub(super) fn uses_of(view: &View, target: Target, reach: Reach) -> Uses {
     let elsewhere: Vec<_> = uses.indirect.extract_if(.., is_elsewhere).collect();
     uses.others.extend(elsewhere);
     wiring::add_triggers(view, target, &mut uses);
+    visible::screen_uses(shown, target, &mut uses);
     uses
 }
 
@@ -94,7 +96,7 @@ impl<'v> Forward<'v> {
 
     /// A function that is passed as a value counts as called, and so does a property that is read.
     pub fn calls(&mut self, bodies: &[Body]) -> Result<Calls> {
-        let view = self.view;
+        let view = self.view.unscoped();
         let by_file = bodies.par_chunk_by(|a, b| a.owner.file == b.owner.file);
         let mut found = by_file.map(|bodies| calls_in_bodies(view, bodies)).collect::<Result<Vec<_>>>()?;
         for body in bodies {
@@ -116,7 +118,7 @@ impl<'v> Forward<'v> {
                 }
             }
         }
-        Ok(all)
+        Ok(all.shown_in(self.view))
     }
 }
 
@@ -173,6 +175,17 @@ fn triggered_calls(view: &View, caller: Target) -> Result<Calls> {
 }
 
 impl Calls {
+    fn shown_in(mut self, view: &View) -> Self {
+        if view.is_scoped() {
+            self.undecided.retain(|(_, site)| view.admits(site.file));
+            self.decided.retain(|call| {
+                view.admits(call.site.file) && visible::admits(view, call.callee, Withheld::Definitions)
+            });
+            self.decided.iter_mut().for_each(|call| call.through = call.through.filter(|&through| view.shows(through)));
+        }
+        self
+    }
+
     fn add(&mut self, view: &View, caller: Target, file: FileId, link: &Link) -> Result<()> {
         let site = |confidence| Use { file, reference: link.reference, confidence };
         let is_call = !matches!(link.reference.role, Role::Read | Role::Write | Role::Listen | Role::Type);
@@ -203,12 +216,12 @@ pub(super) fn dispatch_of(view: &View, callee: Target) -> Result<Vec<Target>> {
     let symbol = facts_of(view, callee.file)?.symbol(callee.symbol);
     let targets = |relatives: Vec<resolve::Relative>| relatives.into_iter().map(|relative| relative.target);
     if matches!(symbol.kind, SymbolKind::Method | SymbolKind::Property) {
-        return Ok(targets(resolve::descendants(view, callee)).collect());
+        return Ok(targets(visible::descendants(view, callee)).collect());
     }
     if !symbol.kind.is_nominal() {
         return Ok(Vec::new());
     }
-    for owner in std::iter::once(callee).chain(targets(resolve::ancestors(view, callee).relatives)) {
+    for owner in std::iter::once(callee).chain(targets(visible::ancestors(view, callee).relatives)) {
         let facts = facts_of(view, owner.file)?;
         let members = facts.symbols().filter(|(_, member)| member.parent == owner.symbol && member.is_listed());
         let mut constructors: Vec<_> = members.filter(|(_, member)| member.kind == SymbolKind::Constructor).collect();
@@ -236,6 +249,9 @@ pub(super) fn bodies_of(view: &View, callees: impl IntoIterator<Item = Target>) 
 
 /// For a route, this is the first of its full names.
 pub(super) fn qualified_name(view: &View, target: Target) -> Result<String> {
+    if !view.shows(target) {
+        return Ok(WITHHELD.to_owned());
+    }
     let facts = facts_of(view, target.file)?;
     let is_route = facts.symbol(target.symbol).kind == SymbolKind::Route;
     let full = is_route.then(|| RouteNames::of(view, &[target.file]).get(target)?.first().cloned()).flatten();

@@ -6,6 +6,7 @@ use super::listing::Listing;
 use super::page::{Page, counted};
 use super::rank::standing;
 use super::selector::select;
+use super::visible;
 use super::warnings::Warnings;
 use super::{Answer, Budget, facts_of};
 use crate::error::Result;
@@ -46,7 +47,7 @@ pub fn impls(workspace: &Workspace, view: &View, symbol: &str) -> Result<Impls> 
 
 /// Those in the product first, then those in tests.
 pub(super) fn nearest_descendants(view: &View, target: Target) -> Vec<resolve::Relative> {
-    let mut descendants = resolve::descendants(view, target);
+    let mut descendants = visible::descendants(view, target);
     descendants.sort_by_cached_key(|relative| {
         let path = view.path(relative.target.file);
         (standing(path), relative.distance, path, relative.target.symbol)
@@ -56,7 +57,7 @@ pub(super) fn nearest_descendants(view: &View, target: Target) -> Vec<resolve::R
 
 impl Family {
     pub fn of(view: &View, target: Target, warnings: &mut Warnings) -> Result<Self> {
-        let ancestry = resolve::ancestors(view, target);
+        let ancestry = visible::ancestors(view, target);
         let descendants = nearest_descendants(view, target);
         warnings
             .rest_on_files(view, ancestry.relatives.iter().chain(&descendants).map(|relative| relative.target.file));

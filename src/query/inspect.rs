@@ -11,12 +11,13 @@ use super::page::{Page, counted, word};
 use super::selector::select;
 use super::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
 use super::source::{CONTEXT_WIDTH, Line, Source, Sources};
+use super::visible;
 use super::warnings::Warnings;
 use super::{Answer, Budget, facts_of};
 use crate::error::Result;
 use crate::facts::{Role, Symbol, Visibility};
 use crate::index::{View, Workspace};
-use crate::resolve::{self, Target, Use};
+use crate::resolve::{Target, Use};
 
 const PREVIEW: usize = 5;
 const DOC_LINES: usize = 12;
@@ -87,7 +88,7 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
     let mut members: Vec<_> =
         facts.symbols().filter(|(_, member)| member.parent == target.symbol && member.is_listed()).collect();
     members.sort_by_key(|(_, member)| member.kind.is_data());
-    let ancestry = resolve::ancestors(view, target);
+    let ancestry = visible::ancestors(view, target);
     Ok(Inspection {
         symbol: Listing::signed_of(&mut sources, target)?,
         visibility: match symbol.visibility {

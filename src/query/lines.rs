@@ -23,6 +23,9 @@ pub struct Lines {
     pub(super) end_line: u32,
     pub(super) file_lines: u32,
     pub(super) source: Vec<Line>,
+    /// Before `end_line` if the scope shows only signatures.
+    #[serde(skip)]
+    last_line: u32,
     #[serde(skip)]
     pub(super) file_tokens: usize,
 }
@@ -33,7 +36,7 @@ pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
     if workspace.is_directory(&path) {
         return Err(Error::new(format!("{} is a directory", request.path)).hint("`outline` lists its files"));
     }
-    let source = Source::new(&path, &workspace.read(&path)?)?;
+    let source = Source::at(workspace, &path)?;
     if request.start > source.line_count() {
         return Err(Error::new(format!("{path} has no line {}", request.start))
             .hint(format!("it ends at line {}", source.line_count())));
@@ -48,6 +51,7 @@ impl Lines {
             start_line: start,
             end_line: end.min(source.line_count()),
             file_lines: source.line_count(),
+            last_line: source.last_line_to(end),
             file_tokens: source.tokens(),
             source: source.lines(start..=end, budget.widest_line()).take(budget.most_lines()).collect(),
         }
@@ -56,7 +60,7 @@ impl Lines {
     /// Writes the first `count` lines, and the call that returns the rest.
     pub(super) fn write(&self, page: &mut Page, count: usize) {
         page.source(&self.path, &self.source[..count]);
-        let (next, end) = (self.start_line + count as u32, self.end_line);
+        let (next, end) = (self.source[..count].last().map_or(self.start_line, |last| last.line + 1), self.last_line);
         if next <= end {
             page.cut(
                 counted((end - next + 1) as usize, "line"),

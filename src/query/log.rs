@@ -14,9 +14,10 @@ use super::{Answer, Budget, Cancellation, facts_of};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, SymbolId, SymbolKind};
 use crate::git::{Commit, Id, Repository};
-use crate::index::{ParsedFile, View, Workspace};
+use crate::index::{ParsedFile, View, Withheld, Workspace};
 use crate::lang::Dialect;
 use crate::resolve::Files;
+use crate::scope::Tier;
 
 pub struct Request<'a> {
     pub symbol: &'a str,
@@ -95,6 +96,7 @@ impl Version {
 /// Reads files of past commits, each blob once.
 struct Past<'a> {
     workspace: &'a Workspace,
+    view: &'a View,
     repository: &'a Repository,
     symbols: FxHashMap<(Id, String), Rc<[Version]>>,
 }
@@ -106,10 +108,10 @@ pub fn log(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result<
     let head = head.ok_or_else(|| Error::miss("there is no commit yet").hint("commit first"))?;
     let mut log =
         Log { symbol: Listing::of(view, target)?, commits: Vec::new(), has_more: false, warnings: Warnings::default() };
-    let mut past = Past { workspace, repository: &repository, symbols: FxHashMap::default() };
+    let mut past = Past { workspace, view, repository: &repository, symbols: FxHashMap::default() };
 
     let now = Version::of(view.path(target.file), facts_of(view, target.file)?, target.symbol);
-    let committed = past.before_worktree(view, &now, head)?;
+    let committed = past.before_worktree(&now, head)?;
     let (date, author, subject) = Default::default();
     log.add(Entry { commit: None, date, author, subject, kinds: Vec::new(), from: None }, &now, committed.as_ref());
 
@@ -166,7 +168,9 @@ impl Past<'_> {
         let Some(entry) = objects.entry(objects.tree_of(commit)?, path)? else { return Ok(Rc::default()) };
         let key = (entry.id, path.to_owned());
         if !self.symbols.contains_key(&key) {
-            let parsed = self.workspace.at(commit)?.parse(path)?;
+            let workspace = self.workspace.at(commit)?;
+            let parsed =
+                workspace.parse_declarations(path)?.map_or_else(|| workspace.parse(path), |file| Ok(Some(file)))?;
             self.symbols.insert(
                 key.clone(),
                 parsed.as_ref().map(ParsedFile::facts).map(|facts| versions(path, facts)).unwrap_or_default(),
@@ -193,6 +197,10 @@ impl Past<'_> {
             let earlier = self.workspace.at(parent)?;
             let language = |path: &str| Dialect::of_path(path).map(Dialect::family);
             for path in paths.iter().filter(|path| **path != after.path && language(path) == language(&after.path)) {
+                if self.workspace.tier(path) < Tier::ReadOnly {
+                    self.view.withhold(Withheld::ChangedFiles, path);
+                    continue;
+                }
                 // Parsing is spared for the many files that cannot have held it.
                 let spells_it = |bytes: Vec<u8>| memchr::memmem::find(&bytes, after.name.as_bytes()).is_some();
                 if earlier.is_file(path) && (paths.len() < 20 || earlier.read(path).map_or(true, spells_it)) {
@@ -205,7 +213,8 @@ impl Past<'_> {
     }
 
     /// What the symbol is in `head`.
-    fn before_worktree(&mut self, view: &View, now: &Version, head: Id) -> Result<Option<Version>> {
+    fn before_worktree(&mut self, now: &Version, head: Id) -> Result<Option<Version>> {
+        let view = self.view;
         let committed = self.symbols(head, &now.path)?;
         if let Some(same) = closest(&committed, now) {
             return Ok(Some(same.clone()));

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::visible;
 use crate::index::View;
 use crate::resolve::{self, FileId, Route, Target};
 
@@ -11,7 +12,7 @@ pub(super) struct RouteNames(FxHashMap<Target, Vec<String>>);
 
 impl RouteNames {
     pub fn of(view: &View, files: &[FileId]) -> Self {
-        Self(resolve::routes(view, files).into_iter().map(|route| (route.target, route.names)).collect())
+        Self(visible::routes(view, files).into_iter().map(|route| (route.target, route.names)).collect())
     }
 
     /// `None` for any other symbol. Empty for what only looks like a route.
@@ -29,7 +30,7 @@ pub(super) fn is_route(text: &str) -> bool {
 /// The routes that `text` names. The spelling of parameters, a final slash and the method matter only
 /// where they tell routes apart.
 pub(super) fn named(view: &View, text: &str, files: Option<&[FileId]>) -> Vec<Target> {
-    let all = resolve::routes(view, files.unwrap_or(&resolve::files_with_routes(view)));
+    let all = visible::routes(view, files.unwrap_or(&resolve::files_with_routes(view)));
     let (method, path) = split(text);
     let takes = |own: &str| method.is_empty() || own == "ANY" || own.eq_ignore_ascii_case(method);
     let own_name = |route: &Route| super::graph::stored_name(view, route.target);

@@ -10,6 +10,7 @@ use super::rank::standing;
 use super::routes::{self, RouteNames};
 use super::selector::{files_at, split_path};
 use super::source::Sources;
+use super::visible;
 use super::warnings::Warnings;
 use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::Result;
@@ -87,7 +88,7 @@ pub fn search<'v>(
                     (pattern.fit(found, &mut scratch)?, found)
                 }
             };
-            if symbol.is_named_channel() && path_is_free && resolve::variants(view, target)[0] != target {
+            if symbol.is_named_channel() && path_is_free && visible::variants(view, target)[0] != target {
                 return None;
             }
             let is_other_owner = if owner.is_empty() || symbol.is_wiring() {
@@ -128,6 +129,10 @@ pub fn search<'v>(
 
 /// The files that define a matching name or any route, in no particular order.
 fn defining(view: &View, pattern: &Pattern<'_>) -> Vec<FileId> {
+    if view.is_scoped() {
+        // To count the files that define a match would tell which names they hold.
+        return view.files();
+    }
     let mut scratch = String::new();
     let names = view.names(Posting::Defines).into_iter().filter(|name| pattern.fit(name, &mut scratch).is_some());
     let files = names.flat_map(|name| view.posted(Posting::Defines, name)).chain(resolve::files_with_routes(view));

@@ -8,13 +8,14 @@ use super::listing::Listing;
 use super::matching::Pattern;
 use super::page::{counted, word};
 use super::rank::standing;
+use super::visible;
 use super::warnings::describe;
 use super::{facts_of, require_files, routes};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Posting, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::lang::Dialect;
-use crate::resolve::{self, FileId, Files, Target};
+use crate::resolve::{FileId, Files, Target};
 
 /// An error lists this many candidates and counts the rest.
 const CANDIDATES: usize = 12;
@@ -155,7 +156,7 @@ pub(super) fn select(workspace: &Workspace, view: &View, text: &str) -> Result<S
     let files = selector.path.map(|path| files_at(workspace, view, path)).transpose()?;
     let matched = matches(view, &selector, files.as_deref())?;
     let Some(&first) = matched.first() else { return Err(miss(view, text, &selector, files.as_deref())?) };
-    let variants = resolve::variants(view, first);
+    let variants = visible::variants(view, first);
     if !matched.iter().all(|target| variants.contains(target)) {
         let error = Error::new(format!("`{text}` names {} symbols; pick one", matched.len()));
         return with_candidates(error, view, matched).and_then(Err);
@@ -298,7 +299,7 @@ fn suggest(error: Error, view: &View, dotted: &str, files: Option<&[FileId]>) ->
     let mut namesakes = find(name, None)?;
     let owners = if owner.is_empty() { Vec::new() } else { find(owner, files)? };
     if let [owner_target] = owners[..] {
-        let bases = resolve::ancestors(view, owner_target).relatives;
+        let bases = visible::ancestors(view, owner_target).relatives;
         let parent =
             |member: &Target| Some(Target { symbol: view.facts(member.file)?.symbol(member.symbol).parent, ..*member });
         if let Some(&inherited) =

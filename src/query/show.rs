@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::facts::{Facts, SymbolId};
 use crate::index::{View, Workspace};
 use crate::resolve::Files;
+use crate::scope::Tier;
 
 pub struct Request<'a> {
     pub symbols: &'a [&'a str],
@@ -83,6 +84,9 @@ impl Show {
             let lines = lines::lines(workspace, &lines::Request { path: typed, start, end, budget })?;
             self.excerpts.push(Excerpt { symbol: None, lines });
             return Ok(true);
+        }
+        if workspace.tier(&path) == Tier::Signatures {
+            return Ok(false);
         }
         let Some(file) = workspace.parse(&path)? else { return Ok(false) };
         let [id] = selector.matches_in(file.facts())[..] else { return Ok(false) };

@@ -4,6 +4,7 @@
 //! lines, so whatever must never be shown is withheld in one place: [`Source::line`].
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
@@ -13,10 +14,13 @@ use serde::Serialize;
 
 use super::escape::escape_where;
 use super::secrets::{MASK, key_material, masked};
+use super::{facts_of, signatures};
 use crate::error::{Error, Result};
-use crate::index::View;
+use crate::facts::Facts;
+use crate::index::{View, Workspace};
 use crate::lang::text::decode;
 use crate::resolve::{FileId, Files};
+use crate::scope::Tier;
 
 /// How many bytes are shown of a line that is only context, so that minified code cannot flood an answer.
 pub const CONTEXT_WIDTH: usize = 240;
@@ -40,6 +44,8 @@ pub struct Source {
     pub is_crlf: bool,
     /// Where `text` holds private keys, which no single line reveals.
     key_material: Vec<Range<usize>>,
+    /// Where the scope shows only signatures: the lines that have one, and whether that is all of the line.
+    signed: Option<BTreeMap<u32, bool>>,
 }
 
 impl Source {
@@ -50,7 +56,47 @@ impl Source {
             ends.push(text.len());
         }
         let is_crlf = memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"));
-        Ok(Self { key_material: key_material(&text), text, ends, is_crlf })
+        Ok(Self { key_material: key_material(&text), text, ends, is_crlf, signed: None })
+    }
+
+    /// As much of a file as the scope shows.
+    pub fn of(view: &View, file: FileId) -> Result<Self> {
+        if view.tier(file) != Tier::Signatures {
+            return Self::new(view.path(file), &view.source(file)?);
+        }
+        view.admits(file);
+        Self::new(view.path(file), &view.unscoped().source(file)?)?.signatures(facts_of(view, file)?)
+    }
+
+    /// Like [`Self::of`], with no index.
+    pub fn at(workspace: &Workspace, path: &str) -> Result<Self> {
+        match workspace.parse_declarations(path)? {
+            Some(file) => Self::new(path, file.source())?.signatures(file.facts()),
+            None => Self::new(path, &workspace.read(path)?),
+        }
+    }
+
+    /// The same lines, with nothing left on them but the headers of the listed symbols.
+    pub fn signatures(&self, facts: &Facts) -> Result<Self> {
+        let lines: Vec<_> = self.text.lines().collect();
+        let (headers, mut signed, mut text) = (signatures::headers(&lines, facts), BTreeMap::new(), String::new());
+        for (number, line) in (1..).zip(lines) {
+            let kept = headers.get(&number).map(|parts| signatures::joined(line, parts)).unwrap_or_default();
+            if !kept.is_empty() {
+                let is_whole =
+                    line.strip_prefix(&kept).is_some_and(|rest| matches!(rest.trim(), "" | ":" | "{" | ";" | ","));
+                text.push_str(if is_whole { line } else { &kept });
+                signed.insert(number, is_whole);
+            }
+            text.push('\n');
+        }
+        Ok(Self { signed: Some(signed), is_crlf: self.is_crlf, ..Self::new("the file", text.as_bytes())? })
+    }
+
+    /// The last line up to `line` that can be shown.
+    pub fn last_line_to(&self, line: u32) -> u32 {
+        let last_signed = |signed: &BTreeMap<u32, bool>| signed.range(..=line).next_back().map_or(0, |(&last, _)| last);
+        self.signed.as_ref().map_or(line.min(self.line_count()), last_signed)
     }
 
     /// About how many tokens the whole file has.
@@ -64,7 +110,9 @@ impl Source {
 
     /// Those of the lines `range` that exist, each clipped to `width` bytes.
     pub fn lines(&self, range: RangeInclusive<u32>, width: usize) -> impl Iterator<Item = Line> {
-        ((*range.start()).max(1)..=self.line_count().min(*range.end())).map(move |number| self.line(number, width))
+        let is_shown = |number: &u32| self.signed.as_ref().is_none_or(|signed| signed.contains_key(number));
+        let numbers = (*range.start()).max(1)..=self.line_count().min(*range.end());
+        numbers.filter(is_shown).map(move |number| self.line(number, width))
     }
 
     fn line(&self, number: u32, width: usize) -> Line {
@@ -85,6 +133,7 @@ impl Source {
             (!keys.is_empty() || matches!(safe, Cow::Owned(_))).then(|| "secret masked".to_owned()),
             matches!(text, Cow::Owned(_)).then(|| "control characters escaped".to_owned()).filter(|_| clipped == 0),
             (clipped > 0).then(|| format!("clipped: {clipped} more bytes")),
+            self.signed.as_ref().filter(|signed| !signed[&number]).map(|_| "signature only".to_owned()),
         ];
         let altered = notes.into_iter().flatten().reduce(|all, note| format!("{all}; {note}"));
         Line { line: number, text: text.into_owned(), altered }
@@ -110,7 +159,7 @@ impl<'v> Sources<'v> {
     pub fn get(&mut self, file: FileId) -> Result<Rc<Source>> {
         Ok(Rc::clone(match self.read.entry(file) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Rc::new(Source::new(self.view.path(file), &self.view.source(file)?)?)),
+            Entry::Vacant(new) => new.insert(Rc::new(Source::of(self.view, file)?)),
         }))
     }
 }

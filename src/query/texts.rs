@@ -22,7 +22,8 @@ impl<'v> Texts<'v> {
     /// Sorted.
     pub fn paths(&self) -> Vec<&str> {
         // A sparse checkout has source files that are not on the disk.
-        let indexed = self.view.files().into_iter().map(|file| self.view.path(file));
+        let indexed =
+            self.view.files().into_iter().filter(|&file| self.view.admits(file)).map(|file| self.view.path(file));
         let mut paths: Vec<_> = self.all.paths.iter().map(String::as_str).chain(indexed).collect();
         paths.sort();
         paths.dedup();

@@ -53,7 +53,7 @@ pub fn support(view: &View, candidates: &[Candidate]) -> FxHashMap<Target, f32> 
 
 /// For each of the passages of one file, what it refers to.
 fn callees(view: &View, group: &[&Candidate]) -> Vec<Vec<Target>> {
-    let links = resolve::links(view, group[0].target.file, |reference| {
+    let links = resolve::links(view.unscoped(), group[0].target.file, |reference| {
         reference.role != Role::Import && group.iter().any(|each| each.target.symbol == reference.within)
     });
     let of = |caller: &&Candidate| {

@@ -95,7 +95,7 @@ fn in_paths(view: &View, ideas: &[Idea], terms: &mut Terms) -> FxHashMap<Term, V
 
 /// Every passage that has any word of the ideas, in the order of paths. `None` if the lexicon is damaged.
 pub fn candidates(view: &View, lexicon: &Lexicon, ideas: &[Idea]) -> Option<Vec<Candidate>> {
-    let (passages, files) = (&lexicon.passages, view.files());
+    let (passages, files) = (&lexicon.passages, view.unscoped().files());
     let is_file_aside: Vec<_> = files.iter().map(|&file| standing(view.path(file)) != Standing::Product).collect();
     let file_of = |passage: usize| passages[passage].0.0 as usize;
     let is_aside = |passage: usize| is_file_aside[file_of(passage)] || passages[passage].1.sort == Sort::Test;

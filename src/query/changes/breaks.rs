@@ -8,11 +8,13 @@ use super::judge::Judge;
 use super::orphans::orphans;
 use crate::error::Result;
 use crate::facts::{Facts, NameId, Posting, Reference, SymbolKind};
+use crate::index::{View, Withheld};
 use crate::query::facts_of;
 use crate::query::page::{Page, joined};
 use crate::query::rank::{Standing, standing};
 use crate::query::source::Line;
 use crate::resolve::{self, FileId, Files, Health, Target, paths};
+use crate::scope::Tier;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,9 +42,9 @@ pub struct Break {
     pub site: Target,
 }
 
-/// In the order of paths and lines, tests last.
+/// In the order of paths and lines, tests last. They must pass [`withhold`] before they are shown.
 pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
-    let Comparison { old, new, .. } = *comparison;
+    let (old, new) = comparison.unscoped();
     let names = affected_names(comparison)?;
     let mut files: Vec<_> = match &names {
         Some(names) => names.iter().flat_map(|name| new.posted(Posting::Mentions, name)).collect(),
@@ -94,9 +96,15 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     Ok(breaks)
 }
 
+/// Takes out and counts those that lie where the scope of `view` does not let one read. Returns whether any did.
+pub fn withhold(view: &View, breaks: &mut Vec<Break>) -> bool {
+    let withheld = breaks.extract_if(.., |each| view.tier_at(&each.path) < Tier::ReadOnly);
+    withheld.map(|each| view.withhold(Withheld::BrokenReferences, (each.path, each.line, each.name))).count() > 0
+}
+
 /// The names whose meaning may have changed in files that did not. `None` if any may have.
 fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String>>> {
-    let Comparison { old, new, .. } = *comparison;
+    let (old, new) = comparison.unscoped();
     let mut names = FxHashSet::default();
     for &(path, before, after) in &comparison.files {
         let Some(before) = before else { continue };

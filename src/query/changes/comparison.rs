@@ -39,6 +39,11 @@ impl<'v> Comparison<'v> {
         Ok(Self { old, new, files, differences, versions, by_old })
     }
 
+    /// The older and the newer view in full, since what a shown change breaks may lie anywhere.
+    pub fn unscoped(&self) -> (&'v View, &'v View) {
+        (self.old.unscoped(), self.new.unscoped())
+    }
+
     /// The position of the difference that a symbol of the older view is part of.
     pub fn position_of(&self, old: Target) -> Option<usize> {
         self.by_old.get(&old).copied()
@@ -55,12 +60,14 @@ impl<'v> Comparison<'v> {
 
     /// What a file of the newer view was in the older one.
     pub fn earlier(&self, file: FileId) -> Option<FileId> {
-        self.versions.get(&file).map_or_else(|| self.old.find(self.new.path(file)), |(earlier, _)| *earlier)
+        self.versions
+            .get(&file)
+            .map_or_else(|| self.old.unscoped().find(self.new.unscoped().path(file)), |(earlier, _)| *earlier)
     }
 }
 
 /// Empty for a file that is skipped, which has no references to judge.
 fn text(view: &View, file: Option<FileId>) -> Result<Vec<u8>> {
     let has_lines = |file: &FileId| view.facts(*file).is_some_and(|facts| facts.line_count() > 0);
-    file.filter(has_lines).map_or(Ok(Vec::new()), |file| view.source(file))
+    file.filter(has_lines).map_or(Ok(Vec::new()), |file| view.unscoped().source(file))
 }

@@ -78,8 +78,9 @@ impl Suspect<'_> {
 impl<'c> Judge<'c> {
     pub fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
         let (imported, by_new, by_name) = Default::default();
-        let mut judge = Self { comparison, sources: Sources::new(comparison.new), imported, by_new, by_name };
-        let Comparison { old, new, .. } = *comparison;
+        let mut judge =
+            Self { comparison, sources: Sources::new(comparison.new.unscoped()), imported, by_new, by_name };
+        let (old, new) = comparison.unscoped();
         for file in comparison.files.iter().filter_map(|file| file.2) {
             let facts = facts_of(new, file)?;
             let is_edited = |import: &&Import| {
@@ -111,7 +112,7 @@ impl<'c> Judge<'c> {
         sites: &[(Reference, Health)],
         earlier: Option<(&Facts, &[(Reference, Health)])>,
     ) -> Result<Vec<Break>> {
-        let new = self.comparison.new;
+        let new = self.comparison.new.unscoped();
         let mut by_name = FxHashMap::<&str, FxHashMap<_, Vec<Health>>>::default();
         for (facts, (site, health)) in
             earlier.iter().flat_map(|&(facts, sites)| sites.iter().map(move |site| (facts, site)))
@@ -163,7 +164,7 @@ impl<'c> Judge<'c> {
 
     /// `Some` for a break, with its cause if one difference is that.
     fn miscalled(&self, suspect: &Suspect<'_>, callee: Target, how: Confidence) -> Result<Option<Option<usize>>> {
-        let Comparison { old, new, differences, .. } = self.comparison;
+        let ((old, new), differences) = (self.comparison.unscoped(), &self.comparison.differences);
         if suspect.before.iter().any(|health| matches!(health, Health::Miscalled(..))) {
             return Ok(None);
         }
@@ -194,7 +195,7 @@ impl<'c> Judge<'c> {
             declared.start_line < declared.name_line
                 || new.facts(callee.file).is_some_and(is_passed_around)
                 || is_test(new, Target { file: suspect.file, symbol: suspect.site.within })
-                || !resolve::descendants(*new, callee).is_empty()
+                || !resolve::descendants(new, callee).is_empty()
         };
         let may_be_meant = || traits.ignores_arity || traits.is_dynamic && may_differ();
         let is_written_wrong = !suspect.is_untouched && how == Confidence::Exact && !may_be_meant();
@@ -203,7 +204,7 @@ impl<'c> Judge<'c> {
 
     /// `Some` for a break, with its cause if one difference is that.
     fn missing(&self, suspect: &Suspect<'_>) -> Result<Option<Option<usize>>> {
-        let Comparison { old, new, differences, .. } = self.comparison;
+        let ((old, new), differences) = (self.comparison.unscoped(), &self.comparison.differences);
         if suspect.before.contains(&Health::Missing) {
             return Ok(None);
         }
@@ -238,7 +239,7 @@ impl<'c> Judge<'c> {
     /// For a site that the resolver cannot follow any more, or that now seems to lead outside the repository,
     /// as a module that is gone does. `Some` for a break, with its cause if one difference is that.
     fn lost(&self, suspect: &Suspect<'_>, health: Health) -> Option<Option<usize>> {
-        let Comparison { old, differences, .. } = self.comparison;
+        let (old, differences) = (self.comparison.old.unscoped(), &self.comparison.differences);
         let (was, _) = suspect
             .links_before()
             .next()

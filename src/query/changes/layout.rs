@@ -104,6 +104,6 @@ impl Answer for Changes {
     }
 
     fn is_negative(&self) -> bool {
-        self.is_check && !self.broken.is_empty()
+        self.fails_check
     }
 }

@@ -54,7 +54,7 @@ pub struct Changes {
     tests: Vec<Tests>,
     warnings: Warnings,
     #[serde(skip)]
-    is_check: bool,
+    fails_check: bool,
 }
 
 #[derive(Serialize)]
@@ -108,8 +108,9 @@ struct Weighed {
 pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes> {
     let comparison = Comparison::new(old, new)?;
     request.cancellation.heed()?;
-    let broken = breaks::breaks(&comparison)?;
+    let mut broken = breaks::breaks(&comparison)?;
     let mut weighed = weigh(&comparison, &broken)?;
+    let is_broken = breaks::withhold(new, &mut broken) || !broken.is_empty();
     weighed.sort_by_key(Weighed::rank);
     let has_past = |each: &&mut Weighed| each.difference.old.is_some();
     let mut wanted: Vec<_> = weighed.iter_mut().filter(has_past).collect();
@@ -142,7 +143,7 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
         broken,
         tests: by_file(new, tests)?,
         warnings,
-        is_check: request.is_check,
+        fails_check: request.is_check && is_broken,
     })
 }
 
@@ -188,7 +189,7 @@ impl Weighed {
     }
 
     fn untouched(&self) -> usize {
-        self.reach.as_ref().map_or(0, |reach| reach.untouched.len())
+        self.reach.as_ref().map_or(0, |reach| reach.untouched.len() + reach.withheld)
     }
 
     fn uncertain(&self) -> usize {

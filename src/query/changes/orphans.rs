@@ -11,7 +11,7 @@ use crate::query::source::{CONTEXT_WIDTH, Sources};
 use crate::resolve::{self, Files, Target};
 
 pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
-    let Comparison { old, new, differences, .. } = comparison;
+    let ((old, new), differences) = (comparison.unscoped(), &comparison.differences);
 
     let is_marked =
         |target: Target, flag| old.facts(target.file).is_some_and(|facts| facts.symbol(target.symbol).is(flag));
@@ -25,11 +25,11 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         }
         // Without a rename, only a member that says it overrides is sure to need its base.
         let below =
-            resolve::descendants(*old, was).into_iter().filter(|each| each.distance == 1).map(|each| each.target);
+            resolve::descendants(old, was).into_iter().filter(|each| each.distance == 1).map(|each| each.target);
         let mut pairs: Vec<_> =
             below.filter(|&each| is_renamed || is_marked(each, Flags::OVERRIDE)).map(|each| (each, was)).collect();
         if is_renamed {
-            let base = resolve::ancestors(*old, was).relatives.first().map(|base| base.target);
+            let base = resolve::ancestors(old, was).relatives.first().map(|base| base.target);
             let is_needed = |&base: &Target| {
                 comparison.position_of(base).is_none()
                     && (is_marked(was, Flags::OVERRIDE) || is_marked(base, Flags::BODILESS))
@@ -43,7 +43,7 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
                 None => counterpart(comparison, member)?,
             };
             let Some(orphan) = now else { continue };
-            let ancestry = resolve::ancestors(*new, orphan);
+            let ancestry = resolve::ancestors(new, orphan);
             if !ancestry.relatives.is_empty() || !is_renamed && !ancestry.outside.is_empty() {
                 continue;
             }
@@ -60,7 +60,7 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
                 name: facts.name(symbol.name).to_owned(),
                 fault: Fault::Override,
                 within: Some(facts.qualified_name(orphan.symbol)),
-                reason: format!("it no longer overrides {}{fate}", qualified_name(old, base)?),
+                reason: format!("it no longer overrides {}{fate}", qualified_name(comparison.old, base)?),
                 source: sources.get(orphan.file)?.lines(line..=line, CONTEXT_WIDTH).next(),
                 cause: Some(cause),
                 site: orphan,
@@ -72,7 +72,7 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
 
 /// What a symbol that did not change is in the newer view.
 fn counterpart(comparison: &Comparison<'_>, target: Target) -> Result<Option<Target>> {
-    let Comparison { old, new, .. } = *comparison;
+    let (old, new) = comparison.unscoped();
     let Some(file) = new.find(old.path(target.file)) else { return Ok(None) };
     let (was, is) = (facts_of(old, target.file)?, facts_of(new, file)?);
     let (symbol, name) = (was.symbol(target.symbol), was.qualified_name(target.symbol));

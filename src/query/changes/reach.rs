@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::comparison::Comparison;
 use crate::error::Result;
 use crate::facts::Role;
+use crate::index::View;
 use crate::query::Cancellation;
 use crate::query::graph::{is_run_by_runner, is_test, uses_of};
 use crate::query::sites::INTERACTIVE_REACH;
@@ -19,6 +20,8 @@ const MOST_FOLLOWED: usize = 100;
 pub struct Reach {
     /// The uses on lines that the change did not touch.
     pub untouched: Vec<Use>,
+    /// How many more uses the scope withholds.
+    pub withheld: usize,
     /// How many more sites on such lines may be uses.
     pub uncertain: usize,
     pub is_partial: bool,
@@ -39,7 +42,9 @@ fn caller(site: Use) -> Target {
 pub fn reach(comparison: &Comparison<'_>, target: Target) -> Reach {
     let uses = uses_of(comparison.new, target, INTERACTIVE_REACH);
     let is_untouched = |site: &Use| !comparison.has_edited(site.file, site.reference.line) && caller(*site) != target;
+    let in_all = |view: &View| calls(&uses_of(view.unscoped(), target, INTERACTIVE_REACH)).count();
     Reach {
+        withheld: if comparison.new.is_scoped() { in_all(comparison.new) - calls(&uses).count() } else { 0 },
         untouched: calls(&uses).filter(is_untouched).collect(),
         uncertain: uses.uncertain.iter().filter(|site| is_untouched(site)).count(),
         is_partial: uses.files_left > 0,
@@ -49,7 +54,7 @@ pub fn reach(comparison: &Comparison<'_>, target: Target) -> Reach {
 
 /// How many sites of a symbol of the older view were undecided, in files that are still as they were.
 pub fn undecided_before(comparison: &Comparison<'_>, target: Target) -> usize {
-    let Comparison { old, new, .. } = *comparison;
+    let (old, new) = comparison.unscoped();
     let is_left = |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
     uses_of(old, target, INTERACTIVE_REACH).uncertain.iter().filter(is_left).count()
 }

@@ -118,7 +118,8 @@ impl Check {
             0 => String::new(),
             count => format!("; it is also used without the word on {}", counted(count, "line")),
         };
-        format!("the word is on {}: {counts}{renamed}", counted(self.word_lines, "line"))
+        let colon = if counts.is_empty() { "" } else { ": " };
+        format!("the word is on {}{colon}{counts}{renamed}", counted(self.word_lines, "line"))
     }
 }
 

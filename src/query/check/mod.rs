@@ -9,7 +9,6 @@ mod occurrences;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::facts_of;
 use super::graph::{named_by, qualified_name, uses_of};
 use super::impls::nearest_descendants;
 use super::listing::Listing;
@@ -17,6 +16,7 @@ use super::page::counted;
 use super::rank::standing;
 use super::selector::select;
 use super::warnings::Warnings;
+use super::{facts_of, visible};
 use crate::error::Result;
 use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, Symbol, SymbolKind, Visibility};
 use crate::index::{View, Workspace};
@@ -97,17 +97,31 @@ struct Lines {
 type Known = FxHashMap<FileId, FxHashMap<(u32, u32), (Group, Option<String>)>>;
 
 pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check> {
-    let selected = select(workspace, view, selector)?;
-    let (target, symbol) = (selected.target, Listing::of(view, selected.target)?);
+    let target = select(workspace, view, selector)?.target;
+    let symbol = Listing::of(view, target)?;
     let facts = facts_of(view, target.file)?;
     let own = facts.symbol(target.symbol);
-    let ancestry = if own.kind.is_type() { resolve::Ancestry::default() } else { resolve::ancestors(view, target) };
-    let uses = uses_of(view, target, Reach::All);
-    let known = known(view, target, &selected.variants, &ancestry, &uses)?;
-    let mut found = occurrences::search(workspace, view, &symbol.name, &known)?;
+    // The verdict rests on every file, whatever the scope shows of them.
+    let (whole, is_member) = (view.unscoped(), !own.kind.is_type());
+    let ancestry = if is_member { resolve::ancestors(whole, target) } else { resolve::Ancestry::default() };
+    let (mut uses, variants) = (uses_of(whole, target, Reach::All), resolve::variants(whole, target));
+    let known = known(whole, target, &variants, &ancestry, &uses)?;
+    let mut found = occurrences::search(&workspace.unscoped(), whole, &symbol.name, &known)?;
+    let mut least = found.lines.iter().map(|line| line.group.verdict()).max().unwrap_or(Verdict::Safe);
+    let (mut outside, mut is_doubt_withheld) = (ancestry.outside, false);
+    if view.is_scoped() {
+        least = run_by_framework(whole, &variants, &uses)?.map_or(least, |_| Verdict::InUse);
+        is_doubt_withheld = found.screen(view) | duck_typed(whole, target, &uses)?.is_some();
+        uses.others.retain(|(site, _)| view.is_readable(site.file));
+        uses.indirect.retain(|(site, _)| view.is_readable(site.file));
+        outside = if is_member { visible::ancestors(view, target).outside } else { outside };
+    }
 
-    let mut doubts = hidden_callers(facts, own, &ancestry.outside);
-    doubts.extend(duck_typed(view, target, &uses)?);
+    let mut doubts = hidden_callers(facts, own, &outside);
+    doubts.extend(duck_typed(whole, target, &uses)?);
+    if is_doubt_withheld && doubts.is_empty() {
+        doubts.push("a file that the scope withholds may use it".to_owned());
+    }
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, found.lines.iter().filter_map(|line| view.find(&line.path)));
     if !warnings.is_empty() {
@@ -128,16 +142,16 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
         last.word_lines += usize::from(line.has_word);
         last.lines.push(line);
     }
-    let mut least = if doubts.is_empty() { Verdict::Safe } else { Verdict::Uncertain };
+    least = least.max(if doubts.is_empty() { Verdict::Safe } else { Verdict::Uncertain });
     // Its line counts as the definition's, if that is where a framework takes it from.
-    if let Some(wiring) = run_by_framework(view, &selected.variants, &uses)? {
+    if let Some(wiring) = run_by_framework(view, &variants, &uses)? {
         doubts.insert(0, wiring);
         least = Verdict::InUse;
     }
     let is_public = |symbol: &Symbol| matches!(symbol.visibility, Visibility::Public | Visibility::Protected);
     Ok(Check {
         symbol,
-        verdict: groups.iter().map(|lines| lines.group.verdict()).fold(least, Verdict::max),
+        verdict: least,
         public: is_public(own) && !facts.is_local(target.symbol),
         doubts,
         word_lines: groups.iter().map(|lines| lines.word_lines).sum(),

@@ -10,12 +10,13 @@ use serde::Serialize;
 use super::{Group, Known};
 use crate::error::Result;
 use crate::facts::{Facts, Passage};
-use crate::index::{View, Workspace};
+use crate::index::{View, Withheld, Workspace};
 use crate::lang::text::decode;
 use crate::query::facts_of;
 use crate::query::source::{Line, Source};
 use crate::query::texts::Texts;
-use crate::resolve::{FileId, paths};
+use crate::resolve::{FileId, Files, paths};
+use crate::scope::Tier;
 
 /// How many bytes are shown of a line. A rename needs the place more than the text.
 const WIDTH: usize = 160;
@@ -50,6 +51,21 @@ pub(super) struct Found {
     pub lines: Vec<Occurrence>,
     /// The paths that could not be searched.
     pub missed: Vec<String>,
+}
+
+impl Found {
+    /// Counts the lines that the scope of `view` withholds. Returns whether such a file could not be read in full.
+    pub fn screen(&mut self, view: &View) -> bool {
+        let (whole, is_withheld) = (view.unscoped(), |path: &str| view.tier_at(path) < Tier::ReadOnly);
+        let mut is_partial = self.missed.extract_if(.., |path| is_withheld(path)).count() > 0;
+        for Occurrence { group, path, line, .. } in self.lines.extract_if(.., |line| is_withheld(&line.path)) {
+            let facts = whole.find(&path).and_then(|file| whole.facts(file));
+            is_partial |= facts.is_some_and(|facts| !facts.problems().is_empty());
+            let is_use = matches!(group, Group::Use | Group::Related | Group::Import);
+            view.withhold(if is_use { Withheld::Uses } else { Withheld::Lines }, (path, line));
+        }
+        is_partial
+    }
 }
 
 /// Where the word stands in a text.
