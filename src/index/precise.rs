@@ -119,7 +119,7 @@ impl View {
         let directory = self.overlay().path.parent().unwrap_or(Path::new("."));
         let _writing = lock(directory, "precise.lock")?;
         let earlier = self.overlay().read().unwrap_or_default();
-        let version = |file: FileId| (self.path(file).to_owned(), self.key(file).blob.to_string());
+        let version = |file: FileId| (self.unscoped().path(file).to_owned(), self.key(file).blob.to_string());
         let (mut stored, mut numbers) = (Stored::default(), BTreeMap::new());
         let mut number = |stored: &mut Stored, (path, blob): (String, String)| {
             *numbers.entry((path.clone(), blob.clone())).or_insert_with(|| {
@@ -127,7 +127,7 @@ impl View {
                 stored.files.len() as u32 - 1
             })
         };
-        let replaced: rustc_hash::FxHashSet<_> = files.iter().map(|(file, _)| self.path(*file)).collect();
+        let replaced: rustc_hash::FxHashSet<_> = files.iter().map(|(file, _)| self.unscoped().path(*file)).collect();
         for (path, blob, sites) in
             earlier.files.iter().filter(|(path, _, sites)| !sites.is_empty() && !replaced.contains(path.as_str()))
         {

@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::resolve::{FileId, Files, Target, UNKNOWN_PIECE};
+use crate::scope::Tier;
 
 /// How many fields and constants share a row, and how many names a directory's map gives of each entry.
 const NAMES_IN_A_ROW: usize = 12;
@@ -70,6 +71,9 @@ pub struct DirectoryOutline {
     path: String,
     directories: Vec<Directory>,
     files: Vec<File>,
+    /// Below it, the source files of which the scope shows only the path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    existence: Vec<String>,
     warnings: Warnings,
 }
 
@@ -95,10 +99,14 @@ pub fn outline_from_file(workspace: &Workspace, request: &Request<'_>) -> Result
     if !workspace.is_file(&path) {
         return Ok(None);
     }
+    if let Some(file) = workspace.parse_declarations(&path)? {
+        let source = Source::new(&path, file.source())?.signatures(file.facts())?;
+        return Ok(Some(of_file(&path, file.facts(), &source, request, |_| true)));
+    }
     let Some(file) = workspace.parse(&path)? else {
         return Ok(Some(Outline::Sections(Sections::of(&path, &workspace.read(&path)?)?)));
     };
-    Ok(Some(of_file(&path, file.facts(), file.source(), request, |_| true)?))
+    Ok(Some(of_file(&path, file.facts(), &Source::new(&path, file.source())?, request, |_| true)))
 }
 
 pub fn outline(
@@ -119,19 +127,18 @@ pub fn outline(
         let error = Error::new(format!("`{typed}` names {} files; pick one", files.len()));
         return Err(files.iter().take(12).fold(error, |error, &file| error.hint(view.path(file))));
     };
-    of_file(view.path(file), facts_of(view, file)?, &view.source(file)?, request, |symbol| {
+    Ok(of_file(view.path(file), facts_of(view, file)?, &Source::of(view, file)?, request, |symbol| {
         is_wanted(Target { file, symbol })
-    })
+    }))
 }
 
 fn of_file(
     path: &str,
     facts: &Facts,
-    bytes: &[u8],
+    source: &Source,
     request: &Request<'_>,
     is_wanted: impl Fn(SymbolId) -> bool,
-) -> Result<Outline> {
-    let source = &Source::new(path, bytes)?;
+) -> Outline {
     let (mut symbols, bare) = (facts.structure(), format!(" /{UNKNOWN_PIECE}"));
     // An event that is only a string is not declared here, and a route that is all prefix says nothing.
     let is_mention =
@@ -161,20 +168,26 @@ fn of_file(
     });
     let mut warnings = Warnings::default();
     warnings.rest_on(path, facts);
-    let is_generous = request.signatures || source.line_count() <= SHORT_FILE_LINES;
-    Ok(Outline::File(FileOutline {
+    let is_generous = request.signatures || source.is_signatures() || source.line_count() <= SHORT_FILE_LINES;
+    Outline::File(FileOutline {
         path: path.to_owned(),
         file_lines: source.line_count(),
         symbols: entries.collect(),
         warnings,
         file_tokens: source.tokens(),
-        allowance: if is_generous { Budget::UNLIMITED } else { Budget::of_tokens(bytes.len() / FILE_BYTES_PER_TOKEN) },
-    }))
+        allowance: if is_generous {
+            Budget::UNLIMITED
+        } else {
+            Budget::of_tokens(source.bytes() / FILE_BYTES_PER_TOKEN)
+        },
+    })
 }
 
 fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(Target) -> bool) -> Result<Outline> {
+    let unread = view.unscoped().under(&path).into_iter().filter(|&file| view.tier(file) == Tier::Existence);
+    let existence = unread.map(|file| view.path(file).to_owned()).collect();
     let mut outline =
-        DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), warnings: Warnings::default() };
+        DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), existence, warnings: Warnings::default() };
     for &file in below {
         let name = view.path(file)[outline.path.len()..].trim_start_matches('/');
         match name.split_once('/') {
@@ -281,6 +294,7 @@ impl DirectoryOutline {
         let shown = page.take(rows.len());
         let wanted = rows.iter().map(|(.., names)| names.len().min(NAMES_IN_A_ROW));
         let granted = page.share(wanted.clone());
+        let unread = page.take(self.existence.len());
 
         let below: usize = self.directories.iter().map(|directory| directory.files).sum();
         page.row(format_args!("{}/: {}, and {below} in subdirectories", self.path, counted(self.files.len(), "file")));
@@ -290,8 +304,9 @@ impl DirectoryOutline {
             let colon = if count == 0 { "" } else { ": " };
             page.row(format_args!("{name}{slash} {size}{colon}{}", joined(names[..count].iter().chain(&more), ", ")));
         }
-        if shown < rows.len() {
-            page.cut(counted(rows.len() - shown, "row"), "raise --budget");
+        self.existence[..unread].iter().for_each(|path| page.row(format_args!("{path} exists")));
+        if let missing @ 1.. = rows.len() - shown + self.existence.len() - unread {
+            page.cut(counted(missing, "row"), "raise --budget");
         } else if let missing @ 1.. = wanted.sum::<usize>() - granted.iter().sum::<usize>() {
             page.cut(counted(missing, "name"), "raise --budget, or outline one of these");
         }

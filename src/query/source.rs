@@ -104,6 +104,14 @@ impl Source {
         super::tokens::roughly(&self.text)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn is_signatures(&self) -> bool {
+        self.signed.is_some()
+    }
+
     pub fn line_count(&self) -> u32 {
         self.ends.len() as u32
     }

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::index::{View, Workspace};
+use crate::index::{View, WITHHELD, Workspace};
 use crate::lang::text::decode;
 use crate::query::check::is_document;
 use crate::query::facts_of;
 use crate::query::report::GENERATOR;
 use crate::query::texts::Texts;
 use crate::resolve::Target;
+use crate::scope::Tier;
 
 /// How far into a file the mark of our own report is looked for.
 const HEAD_BYTES: usize = 400;
@@ -18,9 +19,10 @@ const HEAD_BYTES: usize = 400;
 /// For each symbol that has one, the first such place as `path:line`. Also the paths that could not be searched.
 pub(super) fn unexplained(
     workspace: &Workspace,
-    view: &View,
+    shown: &View,
     symbols: impl Iterator<Item = Target>,
 ) -> Result<(FxHashMap<Target, String>, Vec<String>)> {
+    let view = shown.unscoped();
     let mut by_name: FxHashMap<&str, Vec<Target>> = FxHashMap::default();
     for target in symbols {
         let facts = facts_of(view, target.file)?;
@@ -36,12 +38,16 @@ pub(super) fn unexplained(
     let paths: Vec<_> = texts.paths().into_iter().filter(|path| !is_document(path)).collect();
     let searched = paths.par_iter().map(|path| search(&texts, view, path, &by_name)).collect::<Result<Vec<_>>>()?;
     let (mut places, mut missed) = (FxHashMap::default(), texts.missed().to_vec());
+    let is_withheld = |path: &str| shown.tier_at(path) < Tier::ReadOnly;
     for (path, found) in paths.iter().zip(searched) {
         missed.extend(found.is_none().then(|| (*path).to_owned()));
         for (target, line) in found.into_iter().flatten() {
-            places.entry(target).or_insert_with(|| format!("{path}:{line}"));
+            places
+                .entry(target)
+                .or_insert_with(|| if is_withheld(path) { WITHHELD.to_owned() } else { format!("{path}:{line}") });
         }
     }
+    missed.iter_mut().filter(|path| is_withheld(path)).for_each(|path| WITHHELD.clone_into(path));
     Ok((places, missed))
 }
 

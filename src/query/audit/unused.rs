@@ -17,6 +17,7 @@ use crate::query::check::hidden_callers;
 use crate::query::facts_of;
 use crate::query::listing::Listing;
 use crate::query::page::counted;
+use crate::query::visible;
 use crate::query::warnings::Warnings;
 use crate::query::whole::{Region, Whole};
 use crate::resolve::{self, FileId, Files, Target};
@@ -68,8 +69,8 @@ impl Usages {
     /// A use of a member is a use of the types around it, unless it lies inside them.
     fn new(whole: &Whole<'_>) -> Result<Self> {
         let mut usages = FxHashMap::default();
-        for edge in &whole.edges {
-            let (facts, is_home) = (facts_of(whole.view, edge.to.file)?, edge.from.file == edge.to.file);
+        for edge in whole.edges.iter().chain(&whole.withheld) {
+            let (facts, is_home) = (facts_of(whole.view.unscoped(), edge.to.file)?, edge.from.file == edge.to.file);
             let is_inside = |id: SymbolId| {
                 let symbol = facts.symbol(id);
                 let is_on_its_lines = !symbol.is(Flags::ASSIGNED)
@@ -106,7 +107,7 @@ pub(super) fn find(
     warnings: &mut Warnings,
 ) -> Result<Found> {
     let (view, usages) = (whole.view, Usages::new(whole)?);
-    let published = resolve::published(view, &region.product);
+    let published = resolve::published(view.unscoped(), &region.product);
     let judged =
         region.product.par_iter().zip(published).map(|(&file, published)| judge_file(whole, &usages, file, &published));
     let mut found = Found::default();
@@ -118,7 +119,7 @@ pub(super) fn find(
             Verdict::Public => found.public.push((target, None)),
         }
     }
-    let (mentions, missed) = unexplained(workspace, view, found.proven.iter().map(|(target, _)| *target))?;
+    let (mentions, missed) = unexplained(&workspace.unscoped(), view, found.proven.iter().map(|(target, _)| *target))?;
     if let Some(first) = missed.first() {
         warnings.add(format!("{} could not be searched for names, such as {first}", counted(missed.len(), "path")));
     }
@@ -143,7 +144,7 @@ fn judge_file(
     file: FileId,
     published: &[SymbolId],
 ) -> Result<Vec<(Target, Verdict)>> {
-    let (view, facts) = (whole.view, facts_of(whole.view, file)?);
+    let (view, facts) = (whole.view.unscoped(), facts_of(whole.view, file)?);
     let (mut verdicts, mut reported) = (Vec::new(), FxHashSet::default());
     for (id, symbol) in facts.symbols().filter(|&(id, symbol)| is_judged(facts, id, symbol)) {
         let (target, is_api) = (Target { file, symbol: id }, published.contains(&id));
@@ -177,12 +178,14 @@ fn judge_file(
             continue;
         }
         reported.insert(id);
+        let is_shown = ancestry.outside.is_empty() || !whole.view.is_scoped();
+        let outside = if is_shown { ancestry.outside } else { visible::ancestors(whole.view, target).outside };
         verdicts.push((
             target,
             if is_api {
                 Verdict::Public
             } else {
-                Verdict::Unused(doubt(whole, target, facts, usage, &ancestry.outside, variants.len()))
+                Verdict::Unused(doubt(whole, target, facts, usage, &outside, variants.len()))
             },
         ));
     }
@@ -240,7 +243,7 @@ fn doubt(
         _ if symbol.kind.is_nominal() && (!facts.list(symbol.bases).is_empty() || has_callback() || starts_here) => {
             "a framework may find it by its base or its members"
         }
-        SymbolKind::Method | SymbolKind::Property if !resolve::descendants(view, target).is_empty() => {
+        SymbolKind::Method | SymbolKind::Property if !resolve::descendants(view.unscoped(), target).is_empty() => {
             "a subtype overrides it"
         }
         SymbolKind::Method | SymbolKind::Property if is_dynamic || symbol.visibility == Visibility::Public => {

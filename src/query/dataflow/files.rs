@@ -13,8 +13,9 @@ use crate::query::facts_of;
 use crate::query::graph::{dispatch_of, uses_of};
 use crate::query::page::counted;
 use crate::query::sites::INTERACTIVE_REACH;
+use crate::query::visible;
 use crate::query::warnings::Warnings;
-use crate::resolve::{self, FileId, Files, Link, Meaning, Target};
+use crate::resolve::{FileId, Files, Link, Meaning, Target};
 
 pub(super) struct Parsed<'v> {
     pub view: &'v View,
@@ -50,9 +51,9 @@ impl<'v> Parsed<'v> {
         if let Some(file) = self.files.get(&id) {
             return Ok(Rc::clone(file));
         }
-        let (view, bytes) = (self.view, self.view.source(id)?);
+        let (view, bytes) = (self.view, if self.view.admits(id) { self.view.source(id)? } else { Vec::new() });
         let moves = decode(&bytes).map_or(Vec::new(), |decoded| view.dialect(id).moves(&decoded.text));
-        let links = resolve::links(view, id, |reference| reference.role != Role::Implicit);
+        let links = visible::links(view, id, |reference| reference.role != Role::Implicit);
         let file = Rc::new(File { id, facts: facts_of(view, id)?, moves, view, links });
         self.files.insert(id, Rc::clone(&file));
         Ok(file)

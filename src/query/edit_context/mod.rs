@@ -23,7 +23,8 @@ use super::{Budget, facts_of};
 use crate::error::Result;
 use crate::facts::{Facts, NameId, Role, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::resolve::{self, Confidence, Files, Meaning, Target, Use};
+use crate::query::visible;
+use crate::resolve::{Confidence, Files, Meaning, Target, Use};
 use surroundings::Surroundings;
 
 /// A file with fewer lines is given whole.
@@ -168,7 +169,7 @@ fn used(
     let in_body = |line: u32| spans.iter().any(|span| span.contains(&line));
     let mut used = Used::default();
     let (mut seen, mut seen_names) = (rustc_hash::FxHashSet::default(), rustc_hash::FxHashSet::default());
-    for link in resolve::links(view, target.file, |reference| in_body(reference.line)) {
+    for link in visible::links(view, target.file, |reference| in_body(reference.line)) {
         match link.meaning {
             Meaning::Linked { targets, confidence } => {
                 for other in targets.into_iter().filter(|&other| seen.insert(other)) {

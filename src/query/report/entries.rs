@@ -9,8 +9,9 @@ use crate::error::Result;
 use crate::facts::{Role, keys};
 use crate::query::facts_of;
 use crate::query::listing::Listing;
+use crate::query::visible;
 use crate::query::whole::{Region, Whole};
-use crate::resolve::{self, Files, Target};
+use crate::resolve::{Files, Target};
 
 #[derive(Serialize)]
 pub(super) struct Entries {
@@ -37,12 +38,12 @@ impl Entries {
         let view = whole.view;
         let mut entry_points = Vec::new();
         for &file in &region.product {
-            if facts_of(view, file)?.starts_program() {
+            if view.is_readable(file) && facts_of(view, file)?.starts_program() {
                 entry_points.push(view.path(file).to_owned());
             }
         }
         let mut routes = Vec::new();
-        for route in resolve::routes(view, &region.product) {
+        for route in visible::routes(view, &region.product) {
             let (path, facts) = (view.path(route.target.file), facts_of(view, route.target.file)?);
             routes.extend(route.names.iter().map(|name| Listing::new(path, facts, route.target.symbol).called(name)));
         }

@@ -225,8 +225,8 @@ fn hubs(whole: &Whole<'_>, region: &Region, top: usize) -> Result<Vec<Hub>> {
 
 fn import_weights(view: &View, region: &Region) -> BTreeMap<(usize, usize), usize> {
     let mut weights = BTreeMap::new();
-    for (from, imported) in region.product.iter().zip(resolve::imported_files(view, &region.product)) {
-        for to in imported.into_iter().filter(|&to| region.has_product_file(to)) {
+    for (from, imported) in region.product.iter().zip(resolve::imported_files(view.unscoped(), &region.product)) {
+        for to in imported.into_iter().filter(|&to| view.is_readable(*from) && region.has_product_file(to)) {
             *weights.entry((from.0 as usize, to.0 as usize)).or_default() += 1;
         }
     }

@@ -13,19 +13,28 @@ use crate::error::{Context, Result};
 use crate::facts::{Facts, Flags, Role, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::query::facts_of;
-use crate::resolve::{self, FileId, Files, Link, Meaning, Target};
+use crate::query::visible;
+use crate::resolve::{FileId, Files, Link, Meaning, Target};
+use crate::scope::Tier;
 
 pub fn export(workspace: &Workspace, view: &View) -> Result<Vec<u8>> {
     let names = view
+        .unscoped()
         .files()
         .into_par_iter()
-        .map(|file| Ok(names_in(view.path(file), facts_of(view, file)?)))
+        .map(|file| {
+            Ok(if view.tier(file) < Tier::Signatures {
+                Vec::new()
+            } else {
+                names_in(view.path(file), facts_of(view, file)?)
+            })
+        })
         .collect::<Result<Vec<_>>>()?;
     let mut files = view.files();
     files.retain(|&file| {
         !view.dialect(file).is_manifest() || names[file.0 as usize].iter().any(|name| !name.is_empty())
     });
-    let documents = resolve::map_links(view, &files, |file, links| document(view, &names, file, links))
+    let documents = visible::map_links(view, &files, |file, links| document(view, &names, file, links))
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
 
@@ -174,7 +183,7 @@ fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) 
         let (written, holder) =
             (facts.name(symbol.name), if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) });
         let above =
-            if facts.list(holder.bases).is_empty() { Vec::new() } else { resolve::ancestors(view, target).relatives };
+            if facts.list(holder.bases).is_empty() { Vec::new() } else { visible::ancestors(view, target).relatives };
         let relationship = |base: &String| Relationship {
             symbol: base.clone(),
             is_implementation: true,

@@ -50,6 +50,8 @@ pub fn read(
     name: &str,
     bytes: &[u8],
 ) -> Result<(Imported, Vec<(FileId, PreciseSites)>)> {
+    // What is imported outlasts the scope, and the answer holds only counts.
+    let view = view.unscoped();
     let refusal = |why: String| Error::new(format!("{name} {why}, so nothing was imported"));
     let index = Index::parse_from_bytes(bytes)
         .map_err(|error| refusal(format!("is truncated or no SCIP index ({error})")).hint("run the indexer again"))?;

@@ -26,6 +26,8 @@ pub struct Whole<'v> {
     pub(super) view: &'v View,
     /// In the order of paths, and then of positions.
     pub(super) edges: Vec<Edge>,
+    /// Those that the scope withholds. They still keep a symbol from being unused.
+    pub(super) withheld: Vec<Edge>,
     /// The names that some site spells without it being proven what that site means.
     pub(super) doubted: FxHashSet<&'v str>,
     /// The files into which another file has an edge.
@@ -33,7 +35,8 @@ pub struct Whole<'v> {
 }
 
 impl<'v> Whole<'v> {
-    pub fn new(view: &'v View, cancellation: &Cancellation) -> Result<Self> {
+    pub fn new(shown: &'v View, cancellation: &Cancellation) -> Result<Self> {
+        let view = shown.unscoped();
         let found = resolve::map_links(view, &view.files(), |file, links| {
             let (mut edges, mut doubted) = (Vec::new(), FxHashSet::default());
             for Link { reference, meaning } in links {
@@ -53,14 +56,23 @@ impl<'v> Whole<'v> {
             (edges, doubted)
         });
         cancellation.heed()?;
-        let mut whole =
-            Self { view, edges: Vec::new(), doubted: FxHashSet::default(), used_files: FxHashSet::default() };
+        let mut whole = Self {
+            view: shown,
+            edges: Vec::new(),
+            withheld: Vec::new(),
+            doubted: FxHashSet::default(),
+            used_files: FxHashSet::default(),
+        };
         for (edges, doubted) in found {
             whole
                 .used_files
                 .extend(edges.iter().filter(|edge| edge.from.file != edge.to.file).map(|edge| edge.to.file));
             whole.edges.extend(edges);
             whole.doubted.extend(doubted);
+        }
+        if shown.is_scoped() {
+            let is_withheld = |edge: &mut Edge| !(shown.admits(edge.from.file) && shown.shows(edge.to));
+            whole.withheld = whole.edges.extract_if(.., is_withheld).collect();
         }
         Ok(whole)
     }
@@ -91,7 +103,7 @@ impl Region {
         let inside = |file| resolve::paths::below(view.path(file), &path).unwrap_or(view.path(file));
         let product: Vec<_> =
             sources.iter().copied().filter(|&file| standing(inside(file)) == Standing::Product).collect();
-        let mut is_product = vec![false; view.files().len()];
+        let mut is_product = vec![false; view.unscoped().files().len()];
         product.iter().for_each(|file| is_product[file.0 as usize] = true);
         Ok(Self { path, sources, product, is_product })
     }
