@@ -1,1 +1,189 @@
-//! `scopes`
+//! Scopes: the `scope` command, and what a scope leaves of every other answer.
+
+mod answers;
+
+use std::fs;
+
+use expect_test::expect;
+
+use crate::repo::{BINARY, Outcome, Repo};
+
+const FILE: &str = ".consurg.yaml";
+
+fn words(command: &str) -> Vec<&str> {
+    command.split(' ').collect()
+}
+
+/// `main` calls `pay`, which calls `rate`, which calls `table`.
+fn project() -> Repo {
+    Repo::with(&[
+        ("app/main.py", "from shop.pay import pay\n\ndef main():\n    pay()\n"),
+        (
+            "shop/pay.py",
+            "from lib.tax import rate\nfrom lib.mail import send\n\ndef pay():\n    rate()\n\ndef notify():\n    send()\n",
+        ),
+        ("lib/tax.py", "from lib.tables import table\n\ndef rate():\n    return table()\n"),
+        ("lib/tables.py", "def table():\n    return 7\n"),
+        ("lib/mail.py", "def send():\n    pass\n"),
+        ("docs/a b.md", "# A\n"),
+        ("docs/b.md", "# B\n"),
+    ])
+}
+
+fn listed() -> Repo {
+    let repo = project();
+    let text = "version: 1\nscope: pay\nreason: Fix rounding\nworking_set: [shop]\nreference: ['*.md']\n\
+                signatures: [lib/tax.py]\nvisible: [lib/mail.py]\n";
+    repo.write(FILE, text);
+    repo
+}
+
+/// Each command with all that it prints.
+fn session(repo: &Repo, commands: &[&str]) -> String {
+    let entry = |command: &&str| {
+        let Outcome { code, stdout, stderr } = repo.run(&words(command));
+        let status = code.filter(|&code| code != 0).map_or(String::new(), |code| format!("exit {code}\n"));
+        format!("$ {command}\n{stdout}{stderr}{status}").replace(repo.root().to_str().unwrap(), "ROOT")
+    };
+    commands.iter().map(entry).collect()
+}
+
+#[test]
+fn a_scope_is_started_edited_and_switched() {
+    let repo = project();
+    let commands = [
+        "scope",
+        "scope on",
+        "scope init pay",
+        "scope init",
+        "scope add shop lib/tax.py",
+        "scope add --tier signatures lib/tax.py shop/pay.py",
+        "-C docs scope add --tier read-only *.md ../new.py",
+        "scope add ../elsewhere",
+        "scope remove new.py nothing",
+        "scope remove new.py shop/pay.py",
+        "scope off",
+        "scope status --apply",
+        "scope why",
+    ];
+    expect![[""]].assert_eq(&(session(&repo, &commands) + &fs::read_to_string(repo.path(FILE)).unwrap()));
+}
+
+#[test]
+fn a_scope_explains_itself() {
+    let commands = [
+        "scope status",
+        "scope map",
+        "scope why shop/new.py app/main.py ../x",
+        "scope narrow shop/pay.py docs",
+        "scope narrow app",
+    ];
+    expect![[""]].assert_eq(&session(&listed(), &commands));
+}
+
+#[test]
+fn a_scope_is_exported_for_other_tools() {
+    let commands = [
+        "scope export claude",
+        "scope export cursor",
+        "scope export aider",
+        "scope export generic",
+        "scope export vim",
+    ];
+    expect![[""]].assert_eq(&session(&listed(), &commands));
+}
+
+#[test]
+fn scopes_conflict_where_both_may_write() {
+    let repo = project();
+    for (file, pattern) in [("a.yaml", "lib/t*.py"), ("b/.consurg.yaml", "lib/*x.py"), ("c.yaml", "lib/*.ts")] {
+        repo.write(file, format!("working_set: ['{pattern}']\nreference: [shop]"));
+    }
+    expect![[""]].assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
+}
+
+#[test]
+fn a_scope_is_traced_through_the_graph() {
+    let repo = project();
+    let mut text = session(&repo, &["scope trace pay", "scope trace shop/pay.py --depth 1", "scope trace pax"]);
+    assert!(!repo.path(FILE).exists());
+    repo.write(FILE, "# mine\nworking_set:\n  - shop/pay.py # the bug\n  - docs\n");
+    text += &session(&repo, &["scope trace pay", "scope trace tabel", "scope trace pay --apply"]);
+    expect![[""]].assert_eq(&(text + &fs::read_to_string(repo.path(FILE)).unwrap()));
+}
+
+#[test]
+fn a_branch_gives_a_scope_with_its_uncommitted_work() {
+    let repo = project();
+    repo.git(&["checkout", "-qb", "task"]);
+    let unchanged = session(&repo, &["scope diff"]);
+    repo.write("lib/tax.py", "from lib.tables import table\n\ndef rate():\n    return table() + 1\n");
+    repo.commit();
+    repo.write("docs/b.md", "# Changed\n");
+    repo.write("app/[id].py", "");
+    expect![[""]].assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
+}
+
+#[test]
+fn edits_at_the_same_time_lose_nothing() {
+    let repo = project();
+    let add = |n| repo.command(BINARY).args(["scope", "add", &format!("f{n}")]).output().unwrap();
+    std::thread::scope(|threads| (0..8).for_each(|n| drop(threads.spawn(move || add(n)))));
+    assert!(repo.ok(&["scope"]).contains("8 read-write"));
+}
+
+#[test]
+fn a_scope_that_is_off_is_enforced_only_by_the_environment() {
+    let repo = project();
+    repo.write(FILE, "active: false\nworking_set: [shop]\n");
+    let forced = |command: &str| Outcome::of(repo.command(BINARY).env("CODEGRAPH_SCOPE", "on").args(words(command)));
+    assert!(repo.ok(&["show", "table"]).contains("return 7"));
+    assert_eq!(forced("show table").code, Some(1));
+    for command in ["scope off", "scope add lib", "scope remove shop", "scope trace lib --apply"] {
+        assert!(forced(command).stderr.contains("cannot change its scope"), "{command}");
+    }
+}
+
+#[test]
+fn an_unreadable_scope_denies_and_says_which_line_is_wrong() {
+    let repo = project();
+    for text in ["version: 1\nworking_set:\n  - *.py\n", "working_set: [shop]\n\nversion: 7\n"] {
+        repo.write(FILE, text);
+        for command in ["show pay", "lines shop/pay.py 1 2", "grep pay", "status", "scope status", "scope add x"] {
+            repo.assert_fails(&words(command), 2, ".consurg.yaml, line 3: ");
+        }
+        assert_eq!(fs::read_to_string(repo.path(FILE)).unwrap(), text);
+    }
+}
+
+#[test]
+fn no_command_writes_over_the_scope() {
+    let repo = project();
+    repo.write(FILE, "working_set: ['*']\n");
+    for command in ["export scip .consurg.yaml", "report --html shop/../.consurg.yaml"] {
+        repo.assert_fails(&words(command), 2, "be written");
+    }
+    repo.ok(&words("export scip out.scip"));
+}
+
+#[test]
+fn a_scope_governs_from_its_own_directory() {
+    let repo = project();
+    repo.write("lib/.consurg.yaml", "working_set: [tax.py]\n");
+    assert!(repo.ok(&words("-C lib show rate")).contains("return table()"));
+    repo.assert_fails(&words("-C lib lines ../shop/pay.py 1 1"), 2, "blocks");
+
+    repo.git(&["init", "-q", "lib/nested"]);
+    repo.write("lib/nested/tax.py", "x = 1\n");
+    repo.assert_fails(&words("-C lib/nested lines tax.py 1 1"), 2, "blocks");
+}
+
+#[test]
+fn snapshots_do_not_depend_on_the_scope() {
+    let repo = listed();
+    let free = repo.cloned(&[]);
+    assert_eq!(repo.snapshot(), free.snapshot());
+    repo.ok(&["ask", "table"]);
+    repo.ok(&["scope", "off"]);
+    assert_eq!((repo.export(), repo.ok(&["ask", "table"])), (free.export(), free.ok(&["ask", "table"])));
+}
