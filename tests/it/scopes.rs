@@ -66,7 +66,59 @@ fn a_scope_is_started_edited_and_switched() {
         "scope status --apply",
         "scope why",
     ];
-    expect![[""]].assert_eq(&(session(&repo, &commands) + &fs::read_to_string(repo.path(FILE)).unwrap()));
+    expect![[r#"
+        $ scope
+        no scope: every file may be read and written
+        $ scope on
+        error: there is no scope here
+        hint: `scope init`, `scope add` or `scope trace --apply` starts one
+        exit 1
+        $ scope init pay
+        scope `pay` is on; patterns: 0 read-write, 0 read-only, 0 signatures, 0 existence; the rest is blocked
+        $ scope init
+        error: ROOT/.consurg.yaml exists
+        hint: `scope add` extends it; delete it to start anew
+        exit 2
+        $ scope add shop lib/tax.py
+        scope `pay` is on; patterns: 2 read-write, 0 read-only, 0 signatures, 0 existence; the rest is blocked
+        $ scope add --tier signatures lib/tax.py shop/pay.py
+        scope `pay` is on; patterns: 1 read-write, 0 read-only, 2 signatures, 0 existence; the rest is blocked
+        warning: shop/pay.py stays read-write, since the highest tier wins; see `scope why`
+        $ -C docs scope add --tier read-only *.md ../new.py
+        scope `pay` is on; patterns: 1 read-write, 2 read-only, 2 signatures, 0 existence; the rest is blocked
+        warning: new.py does not exist yet
+        warning: the scope has at least doubled, from 2 to 5 patterns; the task may need to be split
+        $ scope add ../elsewhere
+        error: ../elsewhere is outside ROOT
+        hint: a scope lists only what lies in its own directory
+        exit 2
+        $ scope remove new.py nothing
+        error: the scope has no pattern `nothing`, so nothing was removed
+        hint: `scope why` names the pattern that matches a path
+        exit 1
+        $ scope remove new.py shop/pay.py
+        scope `pay` is on; patterns: 1 read-write, 1 read-only, 1 signatures, 0 existence; the rest is blocked
+        $ scope off
+        scope `pay` is off; patterns: 1 read-write, 1 read-only, 1 signatures, 0 existence; the rest is blocked
+        $ scope status --apply
+        error: --apply is only for `scope trace` and `scope diff`
+        exit 2
+        $ scope why
+        error: these arguments do not fit `scope why`
+        hint: write `scope why PATH…`
+        exit 2
+        version: 1
+        scope: pay
+        active: false
+        working_set:
+          - shop
+        reference:
+          - docs/*.md
+        signatures:
+          - lib/tax.py
+        visible: []
+        metadata: {"original_count": 2}
+    "#]].assert_eq(&(session(&repo, &commands) + &fs::read_to_string(repo.path(FILE)).unwrap()));
 }
 
 #[test]
@@ -78,7 +130,50 @@ fn a_scope_explains_itself() {
         "scope narrow shop/pay.py docs",
         "scope narrow app",
     ];
-    expect![[""]].assert_eq(&session(&listed(), &commands));
+    expect![[r#"
+        $ scope status
+        scope `pay` is on; patterns: 1 read-write, 1 read-only, 1 signatures, 1 existence; the rest is blocked
+        reason: Fix rounding
+        ## read-write
+        shop
+        ## read-only
+        *.md
+        ## signatures
+        lib/tax.py
+        ## existence
+        lib/mail.py
+        $ scope map
+        scope `pay` is on; files: 1 read-write, 2 read-only, 1 signatures, 1 existence, 3 blocked
+        ## read-write
+        shop/pay.py
+        ## read-only
+        docs/
+        ## signatures
+        lib/tax.py
+        ## existence
+        lib/mail.py
+        $ scope why shop/new.py app/main.py ../x
+        shop/new.py: read-write, since `shop` in working_set matches it
+        app/main.py: blocked, since no pattern matches it
+        ../x: blocked, since it lies outside the directory of the scope
+        exit 1
+        $ scope narrow shop/pay.py docs
+        version: 1
+        scope: pay/child
+        active: true
+        reason: "Fix rounding"
+        working_set:
+          - shop/pay.py
+        reference:
+          - "docs/a b.md"
+          - docs/b.md
+        signatures: []
+        visible: []
+        $ scope narrow app
+        error: ROOT/app is outside the scope `pay`
+        hint: a narrower scope can hold only what this one allows
+        exit 2
+    "#]].assert_eq(&session(&listed(), &commands));
 }
 
 #[test]
@@ -90,7 +185,56 @@ fn a_scope_is_exported_for_other_tools() {
         "scope export generic",
         "scope export vim",
     ];
-    expect![[""]].assert_eq(&session(&listed(), &commands));
+    expect![[r#"
+        $ scope export claude
+        # Scope: pay
+
+        Fix rounding
+
+        ## Read and change
+
+        - `shop`
+
+        ## Read, but do not change
+
+        - `*.md`
+
+        ## Use only the signatures
+
+        - `lib/tax.py`
+
+        ## Do not open
+
+        - `lib/mail.py`
+
+        Leave every other file alone. Ask the user if the task needs more.
+        $ scope export cursor
+        # Scope: pay
+        # Fix rounding
+        allow: shop
+        read-only: *.md
+        signature: lib/tax.py
+        visible: lib/mail.py
+        # Leave every other file alone. Ask the user if the task needs more.
+        $ scope export aider
+        --file shop/pay.py --read 'docs/a b.md' --read docs/b.md
+        $ scope export generic
+        [SCOPE: pay]
+        Fix rounding
+        Tier 4 - READ-WRITE:
+          shop
+        Tier 3 - READ-ONLY:
+          *.md
+        Tier 2 - SIGNATURES:
+          lib/tax.py
+        Tier 1 - EXISTENCE:
+          lib/mail.py
+        Leave every other file alone. Ask the user if the task needs more.
+        $ scope export vim
+        error: there is no format `vim`
+        hint: the formats are claude, cursor, aider and generic
+        exit 2
+    "#]].assert_eq(&session(&listed(), &commands));
 }
 
 #[test]
@@ -99,7 +243,14 @@ fn scopes_conflict_where_both_may_write() {
     for (file, pattern) in [("a.yaml", "lib/t*.py"), ("b/.consurg.yaml", "lib/*x.py"), ("c.yaml", "lib/*.ts")] {
         repo.write(file, format!("working_set: ['{pattern}']\nreference: [shop]"));
     }
-    expect![[""]].assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
+    expect![[r#"
+        $ scope conflicts a.yaml b c.yaml
+        1 write conflict among 3 scopes
+        `lib/t*.py` of a.yaml and `lib/*x.py` of b both match lib/tx.py
+        exit 1
+        $ scope conflicts a.yaml c.yaml
+        0 write conflicts among 2 scopes
+    "#]].assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
 }
 
 #[test]
@@ -109,7 +260,56 @@ fn a_scope_is_traced_through_the_graph() {
     assert!(!repo.path(FILE).exists());
     repo.write(FILE, "# mine\nworking_set:\n  - shop/pay.py # the bug\n  - docs\n");
     text += &session(&repo, &["scope trace pay", "scope trace tabel", "scope trace pay --apply"]);
-    expect![[""]].assert_eq(&(text + &fs::read_to_string(repo.path(FILE)).unwrap()));
+    expect![[r#"
+        $ scope trace pay
+        proposed, and saved with --apply; files: 1 read-write, 2 read-only, 1 signatures
+        ## read-write
+        shop/pay.py
+        ## read-only
+        app/main.py
+        lib/tax.py
+        ## signatures
+        lib/tables.py
+        $ scope trace shop/pay.py --depth 1
+        proposed, and saved with --apply; files: 1 read-write, 3 read-only, 0 signatures
+        ## read-write
+        shop/pay.py
+        ## read-only
+        app/main.py
+        lib/mail.py
+        lib/tax.py
+        $ scope trace pax
+        error: no symbol matches `pax`
+        hint: did you mean pay?
+        exit 1
+        $ scope trace pay
+        proposed, and saved with --apply; files: 1 read-write, 2 read-only, 1 signatures
+        warning: the scope that is on blocks 3 files; after `scope off` all are named
+        ## read-write
+        shop/pay.py
+        $ scope trace tabel
+        error: no symbol matches `tabel`
+        hint: after `scope off`, the candidates are listed
+        exit 2
+        $ scope trace pay --apply
+        saved; scope `root` is on; files: 1 read-write, 2 read-only, 1 signatures
+        ## read-write
+        shop/pay.py
+        ## read-only
+        app/main.py
+        lib/tax.py
+        ## signatures
+        lib/tables.py
+        # mine
+        working_set:
+          - shop/pay.py # the bug
+        reference:
+          - app/main.py
+          - lib/tax.py
+        signatures:
+          - lib/tables.py
+        metadata: {"original_count": 4}
+    "#]].assert_eq(&(text + &fs::read_to_string(repo.path(FILE)).unwrap()));
 }
 
 #[test]
@@ -121,7 +321,25 @@ fn a_branch_gives_a_scope_with_its_uncommitted_work() {
     repo.commit();
     repo.write("docs/b.md", "# Changed\n");
     repo.write("app/[id].py", "");
-    expect![[""]].assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
+    expect![[r#"
+        $ scope diff
+        error: nothing has changed since the merge base
+        hint: name another base, or use `scope trace`
+        exit 1
+        $ scope diff --apply
+        saved; scope `root` is on; files: 3 read-write, 2 read-only, 0 signatures
+        ## read-write
+        app/[id].py
+        docs/b.md
+        lib/tax.py
+        ## read-only
+        lib/tables.py
+        shop/pay.py
+        $ scope why app/[id].py app/i.py
+        app/[id].py: read-write, since `app/[[]id].py` in working_set matches it
+        app/i.py: blocked, since no pattern matches it
+        exit 1
+    "#]].assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
 }
 
 #[test]

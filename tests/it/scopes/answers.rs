@@ -327,7 +327,75 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         "audit --only unused",
         "grep nowhere",
     ];
-    expect![[""]].assert_eq(&session(&repo, &questions));
+    expect![[r#"
+        $ refs _lonely
+        open/cart.py:16-17 function _lonely: 0 uses, 0 uncertain; the scope withholds 4 uses
+        $ check _lonely
+        open/cart.py:16-17 function _lonely: in use; the scope withholds 4 uses
+        the word is on 1 line: 1 defining it
+        exit 1
+        $ check _named
+        open/cart.py:19-20 function _named: uncertain, no use is proven but some may exist; the scope withholds 1 line
+        the word is on 1 line: 1 defining it
+        exit 1
+        $ check _unused
+        open/cart.py:22-23 function _unused: safe to rename or delete in this repository
+        the word is on 1 line: 1 defining it
+        $ impls Cart
+        open/cart.py:7-10 class Cart: 0 supertypes, 0 subtypes; the scope withholds 2 relatives
+        ## Supertypes
+        outside the repository: (withheld)
+        $ impact Cart.total
+        open/cart.py:8-10 method Cart.total: 2 callers, 0 tests, 3 callees within distance 2; 0 uncertain sites; the scope withholds 5 uses, 2 definitions, the bodies in 1 file
+        ## Callers
+        open/cart.py
+         12-14 page, line 14
+        12	@pages.route('/cart')
+        13	def page():
+        14	    return Cart().total(1)
+        16	def _lonely(value, more):
+        ## Callers at distance 2
+        open/cart.py
+         12-12 GET /cart, line 12 -> page
+        ## Callees
+        signed/api.py
+         5-9 Client
+         7-8 Client.__init__, through Client
+         11-18 fetch
+        $ changes --check
+        worktree against HEAD: 3 symbols changed in 2 source files, 1 reference broken; the scope withholds 2 broken references, 9 uses, 1 changed file
+        ## Broken
+        open/cart.py
+         in Cart.total: the arguments no longer fit (withheld)
+        10	        return helper(fetch(tax, Client()), 2)
+        ## High risk
+        open/cart.py:16-17 function _lonely: signature; breaks 2 references, 2 uses not touched
+         was: def _lonely(value)
+         now: def _lonely(value, more)
+        ## Medium risk
+        open/cart.py:8-10 method Cart.total: body; 5 uses not touched
+         not touched: open/cart.py:14
+        ## Low risk
+        signed/api.py:11-18 function fetch: body
+        exit 1
+        $ conflicts main side
+        merging main and side: 0 references broken, 0 duplicate definitions, 0 files in conflict for git; the scope withholds 2 broken references, 2 changed files, 1 file
+        exit 1
+        $ audit --only unused
+        .: 4 proven unused, 3 perhaps unused, 0 needlessly exported; the scope withholds the bodies in 1 file, 7 files
+        ## Proven unused
+        open/cart.py:25-44 function double
+        signed/api.py:20-39 function signed_twin
+        open/cart.py:46-48 function moved
+        open/cart.py:22-23 function _unused
+        ## Perhaps unused
+        open/cart.py:19-20 function _named: a site that could not be decided has its name
+        signed/api.py:3-3 constant LIMIT: it may be a setting that is read by reflection
+        signed/api.py:9-9 method Client.short: it may be called by a name that is built at run time
+        $ grep nowhere
+        0 matching lines in 0 files; the scope withholds the bodies in 3 files, 10 files
+        exit 1
+    "#]].assert_eq(&session(&repo, &questions));
     assert_eq!(repo.json(&["refs", "_lonely"])["withheld"], json!({ "uses": 4 }));
     let cut = repo.ok(&words("refs Cart --budget 70"));
     assert!(cut.contains("withholds") && tiktoken_rs::cl100k_base_singleton().count_ordinary(&cut) <= 70, "{cut}");
@@ -347,7 +415,56 @@ fn each_tier_gives_what_it_says() {
         "lines open/../dark/__init__.py 1 1",
         "show helper",
     ];
-    expect![[""]].assert_eq(&session(&repo, &questions));
+    expect![[r#"
+        $ outline .
+        ./: 0 files, and 2 in subdirectories; the scope withholds 7 files
+        open/ 1 file: cart.py
+        signed/ 1 file: api.py
+        seen/list.py exists
+        signed/package.json exists
+        $ outline signed/api.py
+        signed/api.py: 6 symbols in 39 lines; the scope withholds the bodies in 1 file
+        3 LIMIT
+        5-9 class Client
+         7-8 def __init__(self)
+         9-9 def short(self)
+        11-18 def fetch(url, client: Client)
+        20-39 def signed_twin(a, b)
+        $ lines signed/api.py 1 99
+        signed/api.py:1-39 of 39 lines; the scope withholds the bodies in 1 file
+        3	LIMIT: int  [signature only]
+        5	class Client  [signature only]
+        7	    def __init__(self):
+        9	    def short(self)  [signature only]
+        11	def fetch(
+        12	    url,  [signature only]
+        13	    client: Client,
+        14	):
+        20	def signed_twin(a, b):
+        $ show fetch
+        signed/api.py:11-18 function fetch; the scope withholds the bodies in 1 file
+        11	def fetch(
+        12	    url,  [signature only]
+        13	    client: Client,
+        14	):
+        $ outline signed/notes.md
+        error: the scope `task` shows only the signatures of signed/notes.md
+        hint: if the task needs more, tell the user which file and why
+        exit 2
+        $ outline seen/list.py
+        error: the scope `task` shows only that seen/list.py exists
+        hint: if the task needs more, tell the user which file and why
+        exit 2
+        $ lines open/../dark/__init__.py 1 1
+        error: the scope `task` blocks open/../dark/__init__.py
+        hint: if the task needs more, tell the user which file and why
+        exit 2
+        $ show helper
+        error: no symbol matches `helper`
+        hint: `search` finds symbols by a part of their name
+        hint: a scope is on, and it may lie in a file that is withheld; see `scope status`
+        exit 1
+    "#]].assert_eq(&session(&repo, &questions));
 }
 
 #[cfg(unix)]
