@@ -41,7 +41,7 @@ pub use mask::WITHHELD;
 pub use memo::Reads;
 pub use passages::Sort;
 pub use precise::Sites as PreciseSites;
-pub use screen::{Screen, Withheld};
+pub use screen::Withheld;
 pub use sharing::{Coverage, Transfer, Verified};
 pub use upkeep::Collected;
 pub use usage::Usage;

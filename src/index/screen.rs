@@ -25,9 +25,9 @@ pub enum Withheld {
     Relatives,
     Lines,
     ChangedFiles,
+    Files,
     /// Those of which the answer has only signatures.
     FileBodies,
-    Files,
 }
 
 impl Withheld {

@@ -62,6 +62,12 @@ impl ParsedFile {
     pub fn facts(&self) -> &Facts {
         Facts::open(&self.block).expect("the extractor writes sound blocks")
     }
+
+    /// With facts that list nothing in a body. The source is still whole. `None` for a manifest, which is all values.
+    pub fn declarations(self) -> Option<Self> {
+        let block = declarations(&self.block).filter(|_| !Dialect::of_facts(self.facts()).is_manifest())?;
+        Some(Self { block, ..self })
+    }
 }
 
 pub(super) fn too_large(path: &str) -> Error {
@@ -265,13 +271,11 @@ impl Workspace {
         Ok(Some(ParsedFile { block: extract(dialect, Some(&source)), source }))
     }
 
-    /// For a file of which the scope shows only signatures: its facts list nothing that lies in a body, and
-    /// its source must be cut down to match. `None` for any other file, and for one with no declarations.
+    /// For a file of which the scope shows only signatures, see [`ParsedFile::declarations`]. `None` for any other.
     pub fn parse_declarations(&self, path: &str) -> Result<Option<ParsedFile>> {
         let Some(screen) = self.screen().filter(|_| self.tier(path) == Tier::Signatures) else { return Ok(None) };
         screen.withhold_file(path, Tier::Signatures);
-        let parsed = self.unscoped().parse(path)?.filter(|file| !Dialect::of_facts(file.facts()).is_manifest());
-        Ok(parsed.and_then(|file| Some(ParsedFile { block: declarations(&file.block)?, ..file })))
+        Ok(self.unscoped().parse(path)?.and_then(ParsedFile::declarations))
     }
 
     /// Brings the index up to date and runs `query` on it.

@@ -82,7 +82,7 @@ impl Call<'_> {
         let scoped = if is_above { None } else { self.workspace.scoped()? };
         let Some(workspace) = &scoped else { return self.run_at_revision() };
         Call { workspace, ..self }.run_at_revision().map_err(|error| match error.is_miss() {
-            true => error.hint("a scope is on, and it may lie in a file that is withheld; see `scope status`"),
+            true => error.hint("a scope is on and may withhold it; see `scope status`"),
             false => error,
         })
     }

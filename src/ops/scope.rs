@@ -111,7 +111,8 @@ fn run(call: &Call<'_>) -> Result<Reply> {
             let traced = workspace.with_view(&options(call), |view| trace::trace(workspace, view, &operands, depth));
             traced.map_err(|error| match workspace.scoped() {
                 Ok(None) => error,
-                _ => Error::new(error.message()).hint("after `scope off`, the candidates are listed"),
+                _ => if error.is_miss() { Error::miss(error.message()) } else { Error::new(error.message()) }
+                    .hint("after `scope off`, the candidates are listed"),
             })
         }),
         ("diff", [] | [_]) => propose(call, || {

@@ -12,7 +12,7 @@ use super::warnings::Warnings;
 use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Symbol, SymbolId, SymbolKind};
-use crate::index::{View, Workspace};
+use crate::index::{ParsedFile, View, Workspace};
 use crate::resolve::{FileId, Files, Target, UNKNOWN_PIECE};
 use crate::scope::Tier;
 
@@ -71,7 +71,7 @@ pub struct DirectoryOutline {
     path: String,
     directories: Vec<Directory>,
     files: Vec<File>,
-    /// Below it, the source files of which the scope shows only the path.
+    /// The source files of which the scope shows only the path, and the directories that hold such files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     existence: Vec<String>,
     warnings: Warnings,
@@ -100,13 +100,18 @@ pub fn outline_from_file(workspace: &Workspace, request: &Request<'_>) -> Result
         return Ok(None);
     }
     if let Some(file) = workspace.parse_declarations(&path)? {
-        let source = Source::new(&path, file.source())?.signatures(file.facts())?;
-        return Ok(Some(of_file(&path, file.facts(), &source, request, |_| true)));
+        return signatures(&path, &file).map(Some);
     }
     let Some(file) = workspace.parse(&path)? else {
         return Ok(Some(Outline::Sections(Sections::of(&path, &workspace.read(&path)?)?)));
     };
     Ok(Some(of_file(&path, file.facts(), &Source::new(&path, file.source())?, request, |_| true)))
+}
+
+/// With no body, value or comment. `file` is what [`ParsedFile::declarations`] gave.
+pub fn signatures(path: &str, file: &ParsedFile) -> Result<Outline> {
+    let source = Source::new(path, file.source())?.signatures(file.facts())?;
+    Ok(of_file(path, file.facts(), &source, &Request { path, signatures: true }, |_| true))
 }
 
 pub fn outline(
@@ -185,7 +190,9 @@ fn of_file(
 
 fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(Target) -> bool) -> Result<Outline> {
     let unread = view.unscoped().under(&path).into_iter().filter(|&file| view.tier(file) == Tier::Existence);
-    let existence = unread.map(|file| view.path(file).to_owned()).collect();
+    let entry = |file| view.path(file)[path.len()..].trim_start_matches('/').split_inclusive('/').next();
+    let mut existence: Vec<_> = unread.filter_map(entry).map(str::to_owned).collect();
+    existence.dedup();
     let mut outline =
         DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), existence, warnings: Warnings::default() };
     for &file in below {
@@ -304,7 +311,7 @@ impl DirectoryOutline {
             let colon = if count == 0 { "" } else { ": " };
             page.row(format_args!("{name}{slash} {size}{colon}{}", joined(names[..count].iter().chain(&more), ", ")));
         }
-        self.existence[..unread].iter().for_each(|path| page.row(format_args!("{path} exists")));
+        self.existence[..unread].iter().for_each(|path| page.row(format_args!("{path} (the scope shows only paths)")));
         if let missing @ 1.. = rows.len() - shown + self.existence.len() - unread {
             page.cut(counted(missing, "row"), "raise --budget");
         } else if let missing @ 1.. = wanted.sum::<usize>() - granted.iter().sum::<usize>() {

@@ -41,7 +41,8 @@ pub(super) fn joined(line: &str, parts: &[Range<usize>]) -> String {
     for part in parts {
         let Some(new) = line.get(part.start.max(done)..part.end) else { continue };
         if part.start > done && !text.trim().is_empty() {
-            text.push(' ');
+            text.truncate(text.trim_end().len());
+            text.push_str("; ");
         }
         text.push_str(if part.start > done { new.trim_start() } else { new });
         done = part.end;
@@ -122,6 +123,10 @@ impl<'a> Scan<'a> {
             _ if self.depth > 0 => false,
             ')' | ']' | '}' | ';' => true,
             _ if self.is_bare_macro => letter != '(' || self.has_parameters,
+            _ if self.has_parameters && self.language == "ruby" => true,
+            // Arguments for a base are code.
+            '(' if self.kind.is_nominal() => before.contains(':'),
+            ':' if self.kind == SymbolKind::Constructor => true,
             '(' => self.kind == SymbolKind::Variant && self.language != "rust",
             ',' => is_data && before.matches('<').count() <= before.matches('>').count(),
             '{' => !is_alias && !before.trim_end().ends_with([':', '<', '|', '&']),

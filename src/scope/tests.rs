@@ -134,6 +134,7 @@ fn files_load_as_people_save_them() {
         "working_set:\n  - \"\\x73rc/a.py\"\n",
         "reason: >\n  two\n  lines\nworking_set: [\n  'src/a.py',\n]",
         "{\"version\": 1, \"working_set\": [\"src/a.py\"]}",
+        "working_set:\n\t- src/a.py\n",
         "shared: &mine [src/a.py]\nworking_set: *mine\n",
         "  version: 1\n  working_set:\n    - src/a.py\n",
     ];
@@ -156,6 +157,9 @@ fn an_error_names_its_line() {
         ("working_set:\n  - ../a\n", "line 2: `../a` has `..`"),
         ("working_set:\n  a\n  b\n", "line 2: a pattern runs over several lines"),
         ("working_set: [a]\nworking_set: [b]\n", "line 2: `working_set` is given twice"),
+        ("version: 1\n<<<<<<< HEAD\nactive: true\n=======\n", "line 2"),
+        ("- a\n", "line 1: a scope is a mapping"),
+        ("a: 1\n---\nb: 2\n", "a second document"),
         ("version: 1\nworking_set: [a\n", "line "),
         ("version: 1\nworking_set:\n  - 'a\n", "line "),
     ] {

@@ -118,7 +118,8 @@ fn a_scope_is_started_edited_and_switched() {
           - lib/tax.py
         visible: []
         metadata: {"original_count": 2}
-    "#]].assert_eq(&(session(&repo, &commands) + &fs::read_to_string(repo.path(FILE)).unwrap()));
+    "#]]
+    .assert_eq(&(session(&repo, &commands) + &fs::read_to_string(repo.path(FILE)).unwrap()));
 }
 
 #[test]
@@ -173,7 +174,8 @@ fn a_scope_explains_itself() {
         error: ROOT/app is outside the scope `pay`
         hint: a narrower scope can hold only what this one allows
         exit 2
-    "#]].assert_eq(&session(&listed(), &commands));
+    "#]]
+    .assert_eq(&session(&listed(), &commands));
 }
 
 #[test]
@@ -234,7 +236,8 @@ fn a_scope_is_exported_for_other_tools() {
         error: there is no format `vim`
         hint: the formats are claude, cursor, aider and generic
         exit 2
-    "#]].assert_eq(&session(&listed(), &commands));
+    "#]]
+    .assert_eq(&session(&listed(), &commands));
 }
 
 #[test]
@@ -250,7 +253,8 @@ fn scopes_conflict_where_both_may_write() {
         exit 1
         $ scope conflicts a.yaml c.yaml
         0 write conflicts among 2 scopes
-    "#]].assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
+    "#]]
+    .assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
 }
 
 #[test]
@@ -309,7 +313,8 @@ fn a_scope_is_traced_through_the_graph() {
         signatures:
           - lib/tables.py
         metadata: {"original_count": 4}
-    "#]].assert_eq(&(text + &fs::read_to_string(repo.path(FILE)).unwrap()));
+    "#]]
+    .assert_eq(&(text + &fs::read_to_string(repo.path(FILE)).unwrap()));
 }
 
 #[test]
@@ -339,7 +344,8 @@ fn a_branch_gives_a_scope_with_its_uncommitted_work() {
         app/[id].py: read-write, since `app/[[]id].py` in working_set matches it
         app/i.py: blocked, since no pattern matches it
         exit 1
-    "#]].assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
+    "#]]
+    .assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
 }
 
 #[test]
@@ -401,7 +407,7 @@ fn snapshots_do_not_depend_on_the_scope() {
     let repo = listed();
     let free = repo.cloned(&[]);
     assert_eq!(repo.snapshot(), free.snapshot());
-    repo.ok(&["ask", "table"]);
+    assert_eq!(repo.run(&["ask", "table"]).code, Some(1));
     repo.ok(&["scope", "off"]);
     assert_eq!((repo.export(), repo.ok(&["ask", "table"])), (free.export(), free.ok(&["ask", "table"])));
 }

@@ -219,6 +219,7 @@ const SILENT: &[&str] = &[
     "serve",
     "help",
     "completions",
+    "manual",
     "wire",
     "doctor",
     "guard",
@@ -464,7 +465,8 @@ fn each_tier_gives_what_it_says() {
         hint: `search` finds symbols by a part of their name
         hint: a scope is on, and it may lie in a file that is withheld; see `scope status`
         exit 1
-    "#]].assert_eq(&session(&repo, &questions));
+    "#]]
+    .assert_eq(&session(&repo, &questions));
 }
 
 #[cfg(unix)]
