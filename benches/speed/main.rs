@@ -5,6 +5,7 @@
 //! Each group works in a clone of its own. The exit status is 1 if a row misses its target.
 
 mod checkout;
+mod guard;
 mod indexing;
 mod queries;
 mod row;
@@ -19,12 +20,13 @@ use row::Row;
 
 type Group = (&'static str, fn(&Checkout) -> Vec<Row>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("cold", indexing::cold),
     ("commit", indexing::commit),
     ("query", queries::processes),
     ("server", queries::server),
     ("whole", whole::answers),
+    ("guard", guard::hook),
     ("share", team::sharing),
     ("hooks", team::hooks),
     ("disk", team::disk),

@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use clap::builder::styling::Style;
 
+use crate::agent::guard::MISUSED;
 use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
@@ -28,7 +29,15 @@ const FAILED: u8 = 2;
 
 /// Runs `git codegraph` with the arguments of this process, and returns its exit status.
 pub fn run() -> ExitCode {
-    let matches = command::command().get_matches();
+    let matches = match command::command().try_get_matches() {
+        Ok(matches) => matches,
+        // A client takes the usual status of a usage error for a denial of every call.
+        Err(error) if error.use_stderr() && is_guard() => {
+            error.print().ok();
+            return ExitCode::from(MISUSED);
+        }
+        Err(error) => error.exit(),
+    };
     let (name, matches) = matches.subcommand().expect("a command is required");
     let directory = matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
     let outcome = match OPERATIONS.iter().find(|operation| operation.command == name) {
@@ -42,8 +51,20 @@ pub fn run() -> ExitCode {
     })
 }
 
+fn is_guard() -> bool {
+    let matches = command::command().ignore_errors(true).try_get_matches();
+    matches.is_ok_and(|matches| matches.subcommand_name() == Some(ops::guard::OPERATION.command))
+}
+
 fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     let arguments = Arguments::check(operation, &command::arguments(operation, matches))?;
+    if operation.command == ops::guard::OPERATION.command
+        && let Some(response) = ops::guard::hook(&arguments, directory)
+    {
+        complain(&response.stderr);
+        std::io::stdout().write_all(response.stdout.as_bytes()).ok();
+        return Ok(ExitCode::from(response.status));
+    }
     let format = if matches.get_flag(command::JSON) { Format::Json } else { Format::Text };
     let workspace = Workspace::open(directory).map_err(|error| match directory.to_str().map(str::parse::<u32>) {
         Some(Ok(lines)) => error

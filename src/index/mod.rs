@@ -9,6 +9,7 @@
 mod cache;
 mod content;
 mod fill;
+mod glance;
 mod import;
 mod lexicon;
 mod listing;

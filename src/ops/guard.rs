@@ -1,1 +1,47 @@
 //! `guard`
+
+use std::io::{IsTerminal, Read};
+use std::path::Path;
+
+use super::{Arguments, Kind, OPERATIONS, Operation, Parameter, Reply};
+use crate::agent::guard::{self, MISUSED, Request, Response};
+
+const CLIENT: Parameter = Parameter::operand(
+    "client",
+    "CLIENT",
+    Kind::Text,
+    "Whose hook it is, as `wire` names it; default: told from the input",
+)
+.optional();
+const INTERACTIVE: Parameter =
+    Parameter::flag("interactive", "Show the calls as they come, and ask before a scope denies one").short('i');
+
+pub const OPERATION: Operation = Operation {
+    command: "guard",
+    summary: "Judge an agent's tool call, as the hook that `wire` installs",
+    details: "It reads the hook's JSON on stdin, and prints nothing if it has no objection. A whole read of a source \
+              file of over 300 lines (`codegraph.guardLines`) is denied with the file's outline, a search for a \
+              symbol's name is told where it is defined, and an active scope is enforced. With no scope, a failure \
+              lets the call through. It is a guard rail, not a sandbox.",
+    tool: None,
+    parameters: &[CLIENT, INTERACTIVE],
+    budget: None,
+    run: |call| guard::watch(call.workspace).map(|()| Reply::default()),
+};
+
+/// The run as a hook, which must not depend on a workspace. `None` if the screen is asked for.
+pub fn hook(arguments: &Arguments, directory: &Path) -> Option<Response> {
+    if arguments.flag(INTERACTIVE) {
+        return None;
+    }
+    if std::io::stdin().is_terminal() {
+        let stderr = "error: `guard` reads a hook's JSON on stdin\nhint: `guard -i` shows what the hooks decide\n";
+        return Some(Response { stderr: stderr.to_owned(), status: MISUSED, ..Response::default() });
+    }
+    let mut payload = Vec::new();
+    // What is cut short is no JSON, and fails as such.
+    std::io::stdin().read_to_end(&mut payload).ok();
+    let own_tools: Vec<_> = OPERATIONS.iter().filter_map(|operation| Some(operation.tool.as_ref()?.name)).collect();
+    let client = arguments.optional_text(CLIENT);
+    Some(guard::hook(&Request { client, payload: &payload, directory, own_tools: &own_tools }))
+}

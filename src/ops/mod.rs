@@ -16,7 +16,7 @@ mod fetch;
 mod flow;
 mod gc;
 mod grep;
-mod guard;
+pub mod guard;
 mod impact;
 mod impls;
 mod import;
@@ -86,6 +86,7 @@ pub static OPERATIONS: &[Operation] = &[
     gc::OPERATION,
     watch::OPERATION,
     install_hooks::OPERATION,
+    guard::OPERATION,
 ];
 
 pub struct Operation {

@@ -1,0 +1,130 @@
+//! The socket between hooks and the screen: lines of JSON one way, and the name of a tier back.
+//!
+//! It lies in a directory that only this user can enter, and a hook believes no other. The path does not depend on
+//! the environment, which clients trim, nor on the length of the repository's, since a socket's has about 100 bytes.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::enforce::Question;
+use crate::error::{Context, Error, Result};
+use crate::scope::Tier;
+
+/// For all the questions of one call. A hook that runs into its client's timeout lets the call through.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+/// A screen that has stopped reading must not hold up a call.
+const WRITE_TIMEOUT: Duration = Duration::from_millis(200);
+
+const LONGEST_SUBJECT: usize = 1000;
+
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    Log { tool: String, subject: String, outcome: String },
+    Ask { tool: String, path: PathBuf, needs: String, has: String, patience: Duration },
+}
+
+pub fn tier_named(label: &str) -> Tier {
+    Tier::LISTED.into_iter().find(|tier| tier.label() == label).unwrap_or(Tier::Blocked)
+}
+
+fn directory() -> PathBuf {
+    format!("/tmp/git-codegraph-{}", rustix::process::geteuid().as_raw()).into()
+}
+
+fn is_private(directory: &Path) -> bool {
+    let user = rustix::process::geteuid().as_raw();
+    directory
+        .symlink_metadata()
+        .is_ok_and(|status| status.is_dir() && status.uid() == user && status.mode() & 0o077 == 0)
+}
+
+fn socket_for(root: &Path) -> PathBuf {
+    directory().join(format!("{:016x}.guard", xxh3_64(root.as_os_str().as_encoded_bytes())))
+}
+
+/// A hook's end.
+pub struct Link {
+    stream: BufReader<UnixStream>,
+    deadline: Instant,
+}
+
+impl Link {
+    /// To the screen of the nearest directory, in or above one of `places`, that has one.
+    pub fn to_screen<'p>(places: impl Iterator<Item = &'p PathBuf>) -> Option<Self> {
+        let sockets = places.flat_map(|place| place.ancestors()).map(socket_for);
+        let stream =
+            is_private(&directory()).then_some(sockets)?.find_map(|socket| UnixStream::connect(socket).ok())?;
+        stream.set_write_timeout(Some(WRITE_TIMEOUT)).ok()?;
+        Some(Self { stream: BufReader::new(stream), deadline: Instant::now() + PATIENCE })
+    }
+
+    pub fn log(&mut self, tool: &str, subject: &str, outcome: &str) {
+        let subject = subject[..subject.floor_char_boundary(LONGEST_SUBJECT)].to_owned();
+        self.send(&Message::Log { tool: tool.to_owned(), subject, outcome: outcome.to_owned() });
+    }
+
+    /// The tier that the user grants. Silence grants none.
+    pub fn ask(&mut self, question: &Question<'_>) -> Tier {
+        let mut answer = || {
+            let patience = self.deadline.checked_duration_since(Instant::now())?;
+            let (tool, path) = (question.tool.to_owned(), question.path.to_owned());
+            let (needs, has) = (question.needs.to_string(), question.has.to_string());
+            self.stream.get_ref().set_read_timeout(Some(patience)).ok()?;
+            self.send(&Message::Ask { tool, path, needs, has, patience })?;
+            let mut line = String::new();
+            self.stream.read_line(&mut line).ok().map(|_| tier_named(line.trim_end()))
+        };
+        answer().unwrap_or(Tier::Blocked)
+    }
+
+    fn send(&mut self, message: &Message) -> Option<()> {
+        self.stream.get_mut().write_all((serde_json::to_string(message).ok()? + "\n").as_bytes()).ok()
+    }
+}
+
+/// The screen's end, which is removed on drop.
+pub struct Post {
+    pub listener: UnixListener,
+    pub socket: PathBuf,
+    /// The lock dies with the process, so it tells a live socket from one that a killed screen left.
+    _lock: File,
+}
+
+impl Post {
+    pub fn open(root: &Path) -> Result<Self> {
+        let (directory, socket) = (directory(), socket_for(root));
+        match DirBuilder::new().mode(0o700).create(&directory) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            created => created.cannot(|| format!("create {}", directory.display()))?,
+        }
+        if !is_private(&directory) {
+            return Err(Error::new(format!("{} is not a directory that only you can enter", directory.display()))
+                .hint("remove it, and start again"));
+        }
+        let listening = || format!("listen at {}", socket.display());
+        let lock = File::open(root).cannot(listening)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::new(format!("a guard screen is already open for {}", root.display()))
+                    .hint("use that one, or close it with Q"));
+            }
+            locked => locked.cannot(listening)?,
+        }
+        std::fs::remove_file(&socket).ok();
+        Ok(Self { listener: UnixListener::bind(&socket).cannot(listening)?, socket: socket.clone(), _lock: lock })
+    }
+}
+
+impl Drop for Post {
+    fn drop(&mut self) {
+        std::fs::remove_file(&self.socket).ok();
+    }
+}

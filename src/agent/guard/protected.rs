@@ -1,0 +1,51 @@
+//! The files that keep a scope in force. No tier and no approval lets an agent write them.
+
+use std::path::Path;
+
+use crate::scope::{FILE_NAME, FORCING_VARIABLE, Scope, resolve};
+
+/// Where clients keep their hooks and servers, or the switches that turn those off.
+const SETTINGS: &[&str] = &[
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".claude.json",
+    ".mcp.json",
+    ".codex/hooks.json",
+    ".codex/config.toml",
+    ".gemini/settings.json",
+    ".cursor/hooks.json",
+    ".cursor/mcp.json",
+    ".github/hooks",
+    ".vscode/settings.json",
+    ".vscode/mcp.json",
+    ".windsurf/hooks.json",
+    ".codeium/windsurf",
+    ".clinerules/hooks",
+    ".cline/hooks",
+    ".opencode/plugin",
+    ".opencode/plugins",
+    ".config/opencode",
+    "opencode.json",
+    "opencode.jsonc",
+    ".pk-agent/hooks.json",
+];
+
+/// Whether `path` is or lies in such a file, at any depth. Letter case is ignored, as some disks do.
+pub fn is_named(path: &Path) -> bool {
+    let path = format!("{}/", path.to_string_lossy().to_ascii_lowercase().replace('\\', "/"));
+    SETTINGS.iter().chain(&[FILE_NAME, ".git"]).any(|name| path.contains(&format!("/{name}/")))
+}
+
+/// Like [`is_named`], and also for what such a name links to, and for a directory that would replace one.
+pub fn covers(scope: &Scope, typed: &Path, resolved: &Path) -> bool {
+    let is_target = |name: &&str| {
+        let file = resolve(&scope.root().join(name));
+        resolved.starts_with(&file) || file.parent() == Some(resolved) && resolved != scope.root()
+    };
+    is_named(typed) || is_named(resolved) || SETTINGS.iter().chain(&[FILE_NAME]).any(is_target)
+}
+
+/// The first of their names in a text whose meaning is unknown, such as a script in another language.
+pub fn mentioned_in(text: &str) -> Option<&'static str> {
+    SETTINGS.iter().chain(&[FILE_NAME, FORCING_VARIABLE.0]).copied().find(|name| text.contains(name))
+}
