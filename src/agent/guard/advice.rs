@@ -1,16 +1,16 @@
 //! What an agent gets in place of a long file, and beside a search. None of it waits for an index.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::enforce::Scopes;
 use super::plan::{Plan, shown};
 use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::index::Workspace;
+use crate::index::{ParsedFile, Workspace};
 use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
-use crate::query::outline::{Request, outline_from_file};
+use crate::query::outline::{self, Request, outline_from_file};
 use crate::query::page::{counted, word};
 use crate::query::{Answer, Budget, escaped};
 use crate::scope::{Tier, resolve};
@@ -62,7 +62,9 @@ pub fn outlines(plan: &Plan, cwd: &Path) -> Option<String> {
 }
 
 struct LongFile {
-    path: std::path::PathBuf,
+    path: PathBuf,
+    /// Of its repository, or else the working directory.
+    root: PathBuf,
     lines: usize,
     limit: usize,
     /// The setting, if it is no number.
@@ -81,15 +83,14 @@ impl LongFile {
         let repository = Repository::discover(path.parent()?).ok()?;
         let setting = repository.as_ref().and_then(|repository| repository.setting(LIMIT_SETTING));
         let number = setting.as_ref().and_then(|setting| setting.trim().parse().ok());
-        let (limit, is_ours) = (number.unwrap_or(DEFAULT_LIMIT), repository.is_some() || path.starts_with(cwd));
-        let unusable = setting.filter(|_| number.is_none());
-        (is_ours && limit > 0 && lines > limit).then_some(Self { path, lines, limit, unusable })
+        let root = repository.map_or_else(|| cwd.to_owned(), |repository| repository.root().to_owned());
+        let (limit, unusable) = (number.unwrap_or(DEFAULT_LIMIT), setting.filter(|_| number.is_none()));
+        (path.starts_with(&root) && limit > 0 && lines > limit).then_some(Self { path, root, lines, limit, unusable })
     }
 
     /// It is one of `among` that share the room.
     fn denial(&self, cwd: &Path, among: usize) -> Result<String> {
-        let directory = if self.path.starts_with(cwd) { cwd } else { self.path.parent().unwrap_or(cwd) };
-        let (workspace, path) = (Workspace::open(directory)?, shown(&self.path, directory));
+        let (workspace, path) = (Workspace::open(&self.root)?, shown(&self.path, &self.root));
         let outline = outline_from_file(&workspace, &Request { path: &path, signatures: false })?;
         let outline = fitted(among, &outline.ok_or_else(|| Error::new("it is gone"))?)?;
 
@@ -134,9 +135,9 @@ fn fitted(among: usize, answer: &impl Answer) -> Result<String> {
 pub fn signatures(file: &Path) -> Result<String> {
     let workspace = Workspace::open(file.parent().unwrap_or(file))?;
     let path = workspace.confine(&file.to_string_lossy())?;
+    let declarations = workspace.parse(&path)?.and_then(ParsedFile::declarations);
     let none = || Error::new("It has none, since it is in no supported language.");
-    workspace.parse(&path)?.ok_or_else(none)?;
-    fitted(1, &outline_from_file(&workspace, &Request { path: &path, signatures: true })?.ok_or_else(none)?)
+    fitted(1, &outline::signatures(&path, &declarations.ok_or_else(none)?)?)
 }
 
 /// Where the symbols are defined whose names are searched for, as far as the scope shows them.

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::link::Link;
 use super::payload::Payload;
 use super::plan::{Access, Plan, Reach, shown};
-use super::{advice, protected, text_of};
+use super::protected::{self, Protection};
+use super::{advice, text_of};
 use crate::query::escaped;
 use crate::query::page::word;
 use crate::scope::{Scope, Tier, resolve};
@@ -72,9 +73,11 @@ pub fn check(plan: &Plan, payload: &Payload, scopes: &mut Scopes, mut link: Opti
             return Err(format!("The scope `{}` is on, and this call {refusal}.", escaped(&scope.name)));
         }
     }
+    let mut protections = FxHashMap::default();
     for access in plan.accesses.iter().filter(|access| !is_stream(&access.path)) {
         for scope in scopes.over(&access.path)? {
-            let case = Case { scope: &scope, access, resolved: resolve(&access.path), plan, payload };
+            let protection = protections.entry(scope.root().to_owned()).or_insert_with(|| Protection::of(scope.root()));
+            let case = Case { scope: &scope, protection, access, resolved: resolve(&access.path), plan, payload };
             case.check(link.as_deref_mut())?;
         }
     }
@@ -92,6 +95,7 @@ fn is_stream(path: &Path) -> bool {
 /// One access under one scope.
 struct Case<'a> {
     scope: &'a Scope,
+    protection: &'a Protection,
     access: &'a Access,
     resolved: PathBuf,
     plan: &'a Plan,
@@ -124,7 +128,7 @@ impl Case<'_> {
             self.scope.root().starts_with(&self.resolved) && self.access.reach.globs.is_empty()
                 || self.scope.inside(&self.resolved).is_some() && self.entries().any(|file| protected::is_named(&file))
         };
-        protected::covers(self.scope, &self.access.path, &self.resolved) || is_directory && holds_one()
+        self.protection.covers(&self.access.path, &self.resolved) || is_directory && holds_one()
     }
 
     fn entries(&self) -> impl Iterator<Item = PathBuf> {

@@ -1,8 +1,9 @@
 //! The files that keep a scope in force. No tier and no approval lets an agent write them.
 
-use std::path::Path;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 
-use crate::scope::{FILE_NAME, FORCING_VARIABLE, Scope, resolve};
+use crate::scope::{FILE_NAME, FORCING_VARIABLE, resolve};
 
 /// Where clients keep their hooks and servers, or the switches that turn those off.
 const SETTINGS: &[&str] = &[
@@ -36,13 +37,25 @@ pub fn is_named(path: &Path) -> bool {
     SETTINGS.iter().chain(&[FILE_NAME, ".git"]).any(|name| path.contains(&format!("/{name}/")))
 }
 
-/// Like [`is_named`], and also for what such a name links to, and for a directory that would replace one.
-pub fn covers(scope: &Scope, typed: &Path, resolved: &Path) -> bool {
-    let is_target = |name: &&str| {
-        let file = resolve(&scope.root().join(name));
-        resolved.starts_with(&file) || file.parent() == Some(resolved) && resolved != scope.root()
-    };
-    is_named(typed) || is_named(resolved) || SETTINGS.iter().chain(&[FILE_NAME]).any(is_target)
+/// Those files, as they lie in the directory of one scope.
+pub struct Protection {
+    root: PathBuf,
+    /// With symlinks resolved.
+    files: OnceCell<Vec<PathBuf>>,
+}
+
+impl Protection {
+    pub fn of(root: &Path) -> Self {
+        Self { root: root.to_owned(), files: OnceCell::new() }
+    }
+
+    /// Like [`is_named`], and also for what such a name links to, and for a directory that would replace one.
+    pub fn covers(&self, typed: &Path, resolved: &Path) -> bool {
+        let find = || SETTINGS.iter().chain(&[FILE_NAME]).map(|name| resolve(&self.root.join(name))).collect();
+        let is_hit =
+            |file: &PathBuf| resolved.starts_with(file) || file.parent() == Some(resolved) && resolved != self.root;
+        is_named(typed) || is_named(resolved) || self.files.get_or_init(find).iter().any(is_hit)
+    }
 }
 
 /// The first of their names in a text whose meaning is unknown, such as a script in another language.

@@ -29,6 +29,7 @@ pub fn add(script: &str, directory: &Path, plan: &mut Plan) {
         depth: 0,
         steps: 0,
         piped_from: None,
+        piped_text: None,
         makes_directories: false,
     };
     shell.script(script, true);
@@ -42,6 +43,8 @@ struct Shell<'p> {
     steps: usize,
     /// For a command that reads a pipe, how many accesses came before the pipeline.
     piped_from: Option<usize>,
+    /// A here-document on its way to the next command of a pipeline.
+    piped_text: Option<String>,
     /// Whether a directory that is missing now may be there for a later `cd`.
     makes_directories: bool,
 }
@@ -172,12 +175,14 @@ impl Shell<'_> {
             self.statement(part, source, is_shown, &[]);
         }
         let mut words = self.words(&[fields(node, "name"), fields(node, "argument")].concat(), source);
-        let streams = self.redirect(&[&fields(node, "redirect"), outer].concat(), source, is_shown, &mut words);
+        let mut streams = self.redirect(&[&fields(node, "redirect"), outer].concat(), source, is_shown, &mut words);
+        streams.fed = streams.fed.or(self.piped_text.take());
         self.run(&words, &streams);
         // The rest of a line that opens a here-document lies inside its node.
         for heredoc in outer.iter().filter(|redirect| redirect.kind() == "heredoc_redirect") {
             let piped = children(*heredoc).into_iter().filter(|child| child.kind() == "pipeline");
             for rest in piped.chain(fields(*heredoc, "right")) {
+                self.piped_text = streams.fed.clone().filter(|_| rest.kind() == "pipeline");
                 self.statement(rest, source, is_shown, &[]);
             }
         }

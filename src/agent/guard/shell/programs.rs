@@ -7,7 +7,7 @@ use super::words::UNKNOWN;
 use super::{Shell, Streams};
 use crate::agent::guard::plan::Reach;
 use crate::agent::guard::{patch, protected};
-use crate::scope::{Tier, resolve};
+use crate::scope::{Scope, Tier, resolve};
 
 /// Stands for each file that `find` or `xargs` would pass on.
 const PLACEHOLDER: &str = "\u{2}each";
@@ -173,7 +173,12 @@ impl Shell<'_> {
 
     /// A program that runs the rest of its line.
     fn wrapper(&mut self, program: &str, words: &[String], streams: &Streams) {
-        let (line, rest) = Line::leading(words, "u n s k g C unset chdir signal kill-after");
+        let valued = match program {
+            "nice" => "n adjustment",
+            "timeout" => "s k signal kill-after",
+            _ => "u g C unset chdir user",
+        };
+        let (line, rest) = Line::leading(words, valued);
         let settings = rest.iter().take_while(|word| word.contains('=')).count() + usize::from(program == "timeout");
         let (own, command) = words.split_at(words.len().min(words.len() - rest.len() + settings));
         own.iter().for_each(|word| self.opaque(word));
@@ -293,10 +298,12 @@ impl Shell<'_> {
         self.sweep_all(&line.operands, needs, &Reach::default());
         let is_into =
             !line.has("T") && (target.ends_with('/') || self.locate(target).is_some_and(|path| path.is_dir()));
+        // Only a scope has a use for each file of a large copy.
+        let may_be_scoped = self.locate(target).is_some_and(|path| Scope::find(&path).is_some());
         for source in &line.operands {
             let name = source.trim_end_matches('/').rsplit('/').next().unwrap_or(source);
             let copy = if is_into { format!("{}/{name}", target.trim_end_matches('/')) } else { target.to_owned() };
-            let Some(directory) = self.locate(source).filter(|path| path.is_dir()) else {
+            let Some(directory) = self.locate(source).filter(|path| may_be_scoped && path.is_dir()) else {
                 self.write(&copy);
                 continue;
             };

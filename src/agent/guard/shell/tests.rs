@@ -89,6 +89,7 @@ fn directories_and_nested_commands_are_followed() {
         bash -lc 'cd src && cat c.py'           => cat src/c.py
         eval "wc a.py"                          => r a.py
         sh <<EOF¶wc a.py¶EOF                    => r a.py
+        cat <<EOF | sudo -n sh¶wc a.py¶EOF      => r a.py
         A=1 env B=2 timeout 5 nice -n 1 wc a.py => r a.py
         if true; then wc a.py; fi               => r a.py
         while read l; do :; done < a.py         => r a.py
