@@ -46,8 +46,13 @@ impl Repository {
         })
     }
 
+    /// `None` if the two have no history in common.
+    pub fn common_ancestor(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        self.git(&["merge-base", &one.to_string(), &other.to_string()]).id()
+    }
+
     pub fn merge_base(&self, one: Id, other: Id) -> Result<Id> {
-        self.git(&["merge-base", &one.to_string(), &other.to_string()]).id()?.ok_or_else(|| {
+        self.common_ancestor(one, other)?.ok_or_else(|| {
             Error::new(format!("the commits {one} and {other} have no common ancestor in this clone"))
                 .hint("if the clone is shallow, run `git fetch --unshallow`")
         })

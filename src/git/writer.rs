@@ -66,14 +66,14 @@ impl ObjectWriter<'_> {
     }
 
     /// A commit of this moment.
-    pub fn dated_commit(&self, tree: Id, parent: Option<Id>, message: &str) -> Result<Id> {
-        self.commit(tree, parent, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), message)
+    pub fn dated_commit(&self, tree: Id, parents: impl IntoIterator<Item = Id>, message: &str) -> Result<Id> {
+        self.commit(tree, parents, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), message)
     }
 
-    fn commit(&self, tree: Id, parent: Option<Id>, seconds: u64, message: &str) -> Result<Id> {
-        let parent = parent.map(|parent| format!("parent {parent}\n")).unwrap_or_default();
+    fn commit(&self, tree: Id, parents: impl IntoIterator<Item = Id>, seconds: u64, message: &str) -> Result<Id> {
+        let parents: String = parents.into_iter().map(|parent| format!("parent {parent}\n")).collect();
         let identity = format!("{IDENTITY} {seconds} +0000");
-        let text = format!("tree {tree}\n{parent}author {identity}\ncommitter {identity}\n\n{message}\n");
+        let text = format!("tree {tree}\n{parents}author {identity}\ncommitter {identity}\n\n{message}\n");
         self.write(Kind::Commit, text.as_bytes())
     }
 

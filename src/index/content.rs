@@ -131,6 +131,11 @@ impl Content {
         *self == Self::default()
     }
 
+    /// The blobs of which these bytes can be a checkout, their own first.
+    pub fn blobs(self) -> impl Iterator<Item = Id> {
+        std::iter::once(self.blob).chain(self.blob_with_lf)
+    }
+
     /// Whether a checkout of `blob` can have written these bytes.
     pub fn is_checkout_of(&self, blob: Id) -> bool {
         self.blob == blob || self.blob_with_lf == Some(blob)

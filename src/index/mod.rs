@@ -16,6 +16,7 @@ mod listing;
 mod location;
 mod mask;
 mod memo;
+mod notes;
 mod pages;
 mod passages;
 mod precise;

@@ -239,6 +239,10 @@ impl View {
         self.all.files[file.0 as usize].key
     }
 
+    pub(super) fn repository(&self) -> Option<&Repository> {
+        self.repository.as_deref()
+    }
+
     pub(super) fn cache(&self) -> &Cache {
         &self.all.cache
     }

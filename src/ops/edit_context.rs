@@ -2,6 +2,7 @@
 
 use super::{AT, Effect, Operation, SYMBOL, Tool, ToolSet};
 use crate::query::edit_context::{Request, edit_context};
+use crate::query::note::Noted;
 
 pub(super) const OPERATION: Operation = Operation {
     command: "edit-context",
@@ -12,6 +13,9 @@ pub(super) const OPERATION: Operation = Operation {
     budget: Some(4000),
     run: |call| {
         let request = Request { symbol: call.arguments.text(SYMBOL), budget: call.budget() };
-        call.with_view(|view| call.reply(&edit_context(call.workspace, view, &request)?))
+        call.with_view(|view| {
+            let answer = edit_context(call.workspace, view, &request)?;
+            call.reply(&Noted::new(&answer, answer.path(), view.note_in_passing(answer.path())))
+        })
     },
 };

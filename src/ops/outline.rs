@@ -1,7 +1,9 @@
 //! `outline`
 
-use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
-use crate::query::outline::{Request, outline, outline_from_file};
+use super::{AT, Call, Effect, Kind, Operation, Parameter, Reply, SINCE, Tool, ToolSet};
+use crate::error::Result;
+use crate::query::note::Noted;
+use crate::query::outline::{Outline, Request, outline, outline_from_file};
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
 const SIGNATURES: Parameter = Parameter::flag("signatures", "Give them even for a long file");
@@ -22,8 +24,13 @@ pub(super) const OPERATION: Operation = Operation {
         if call.arguments.optional_text(SINCE).is_none()
             && let Some(answer) = outline_from_file(call.workspace, &request)?
         {
-            return call.reply(&answer);
+            return reply(call, &answer);
         }
-        call.with_changes(|view, since| call.reply(&outline(call.workspace, view, &request, since)?))
+        call.with_changes(|view, since| reply(call, &outline(call.workspace, view, &request, since)?))
     },
 };
+
+fn reply(call: &Call<'_>, answer: &Outline) -> Result<Reply> {
+    let Some(path) = answer.file() else { return call.reply(answer) };
+    call.reply(&Noted::new(answer, path, call.workspace.note_in_passing(path)))
+}

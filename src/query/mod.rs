@@ -26,6 +26,7 @@ pub mod lines;
 mod listing;
 pub mod log;
 mod matching;
+pub mod note;
 pub mod outline;
 pub(crate) mod page;
 mod rank;

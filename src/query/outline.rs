@@ -235,6 +235,16 @@ fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(
     Ok(Outline::Directory(outline))
 }
 
+impl Outline {
+    /// The path, unless it is a directory's.
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::File(FileOutline { path, .. }) | Self::Sections(Sections { path, .. }) => Some(path),
+            Self::Directory(_) => None,
+        }
+    }
+}
+
 impl FileOutline {
     fn layout(&self, page: &mut Page, by_importance: &[usize], is_signed: bool) {
         let code = self.symbols.iter().filter(|entry| !entry.is_data).count();

@@ -12,7 +12,7 @@ const TITLE_WIDTH: usize = 100;
 
 #[derive(Serialize)]
 pub struct Sections {
-    path: String,
+    pub(super) path: String,
     file_lines: u32,
     /// False for headings, which are no guess.
     rough: bool,

@@ -48,7 +48,8 @@ struct Row {
 /// What the log keeps of one answer, whose text is `output`.
 pub fn usage(operation: &str, output: &str, baseline: Option<usize>) -> Usage {
     Usage {
-        operation: operation.to_owned(),
+        // A tool that is one form of a command counts as that command.
+        operation: operation.split(' ').next().unwrap_or(operation).to_owned(),
         calls: 1,
         served: tokens::roughly(output) as u64,
         baseline: baseline.map(|tokens| tokens as u64),

@@ -5,6 +5,7 @@
 
 mod columns;
 mod listing;
+mod notes;
 mod retention;
 mod shard;
 mod shared;
@@ -13,6 +14,7 @@ mod snapshot;
 use std::collections::BTreeMap;
 
 pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH};
+pub use notes::{Exchanged, NoteChange, Notes};
 pub use retention::Keep;
 use rustc_hash::FxHashSet;
 pub use shard::{Key, blocks_in, read_shard};

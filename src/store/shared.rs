@@ -13,10 +13,10 @@ use crate::git::{Id, Objects, Packing, Reflog, Refs, Remote, Repository};
 const CHAIN_LIMIT: usize = 100;
 
 /// How often a transfer is tried while others keep moving the remote's ref.
-const ATTEMPTS: usize = 20;
+pub(super) const ATTEMPTS: usize = 20;
 
 /// Lets a rival's push finish, if that is why ours failed.
-const RIVAL_PAUSE: Duration = Duration::from_millis(100);
+pub(super) const RIVAL_PAUSE: Duration = Duration::from_millis(100);
 
 const PREFIX_SETTING: &str = "codegraph.remoteRefPrefix";
 const SOURCE_COMMIT: &str = "Source-Commit: ";
@@ -67,13 +67,8 @@ pub struct Channel<'a> {
 
 impl<'a> Channel<'a> {
     pub fn open(repository: &'a Repository, remote: Remote<'a>) -> Result<Self> {
-        let prefix = repository.setting(PREFIX_SETTING).unwrap_or_else(|| REF_PREFIX.to_owned());
-        let prefix = prefix.trim_end_matches('/').to_owned();
+        let prefix = remote_prefix(repository)?;
         let name = format!("{prefix}/v{VERSION}/shared");
-        if !Repository::is_ref_name(&name) {
-            return Err(Error::new(format!("{PREFIX_SETTING} is {prefix:?}, which cannot start a ref's name"))
-                .hint("set it to something like refs/heads/codegraph"));
-        }
         Ok(Self { repository, refs: remote.refs(&prefix)?, remote, prefix, name })
     }
 
@@ -117,12 +112,10 @@ impl<'a> Channel<'a> {
             std::thread::sleep(RIVAL_PAUSE);
             self.refs = self.remote.refs(&self.prefix)?;
             if self.tip() == tip {
-                return Err(refusal.hint("check that you may push there").hint(format!(
-                    "if the host takes only branches, run `git config {PREFIX_SETTING} refs/heads/codegraph` in each clone"
-                )));
+                return Err(refused(refusal));
             }
         }
-        Err(self.restless())
+        Err(restless(&self.name, &self.remote))
     }
 
     fn tip(&self) -> Option<Id> {
@@ -147,10 +140,28 @@ impl<'a> Channel<'a> {
                     .hint("delete that ref there, and run `git codegraph push`"));
             }
         }
-        Err(self.restless())
+        Err(restless(&self.name, &self.remote))
     }
+}
 
-    fn restless(&self) -> Error {
-        Error::new(format!("{} on {} keeps moving", self.name, self.remote.name)).hint("try again")
+/// How the names of our refs on a remote start.
+pub(super) fn remote_prefix(repository: &Repository) -> Result<String> {
+    let prefix = repository.setting(PREFIX_SETTING).unwrap_or_else(|| REF_PREFIX.to_owned());
+    let prefix = prefix.trim_end_matches('/');
+    if !Repository::is_ref_name(&format!("{prefix}/shared")) {
+        return Err(Error::new(format!("{PREFIX_SETTING} is {prefix:?}, which cannot start a ref's name"))
+            .hint("set it to something like refs/heads/codegraph"));
     }
+    Ok(prefix.to_owned())
+}
+
+/// For a push that failed with no rival.
+pub(super) fn refused(refusal: Error) -> Error {
+    refusal.hint("check that you may push there").hint(format!(
+        "if the host takes only branches, run `git config {PREFIX_SETTING} refs/heads/codegraph` in each clone"
+    ))
+}
+
+pub(super) fn restless(name: &str, remote: &Remote<'_>) -> Error {
+    Error::new(format!("{name} on {} keeps moving", remote.name)).hint("try again")
 }

@@ -17,14 +17,14 @@ fn project() -> Repo {
     Repo::with(&[("a.py", "class A:\n    def f(self): ...\n\n\ndef g(a: A):\n    a.f()\n")])
 }
 
-async fn connect(repo: &Repo, options: &[&str]) -> Client {
+pub async fn connect(repo: &Repo, options: &[&str]) -> Client {
     let mut command = repo.command(BINARY);
     command.arg("serve").args(options);
     ().serve(TokioChildProcess::new(tokio::process::Command::from(command)).unwrap()).await.unwrap()
 }
 
 /// The text of the answer, or of the error.
-async fn call(client: &Client, tool: &'static str, arguments: Value) -> Result<String, String> {
+pub async fn call(client: &Client, tool: &'static str, arguments: Value) -> Result<String, String> {
     let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
     let result = client.call_tool(request).await.unwrap();
     assert!(result.content.len() == 1 && result.structured_content.is_none());

@@ -68,6 +68,12 @@ pub struct EditContext<'v> {
     file_tokens: usize,
 }
 
+impl EditContext<'_> {
+    pub fn path(&self) -> &str {
+        &self.symbol.path
+    }
+}
+
 /// What the body refers to, in the order of first use.
 #[derive(Default, Serialize)]
 struct Used {

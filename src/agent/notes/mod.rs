@@ -1,1 +1,0 @@
-//! Notes on files and on the project.
