@@ -28,7 +28,10 @@ impl Workspace {
     pub fn change_note(&self, path: Option<&str>, change: NoteChange<'_>) -> Result<[String; 2]> {
         let repository = self.repository()?;
         let ids = self.noted_ids(&repository, path)?;
-        let _turn = lock(&Location::in_git(&repository)?.directory, NOTES_LOCK)?;
+        let _turn = match Location::in_git(&repository).and_then(|cache| lock(&cache.directory, NOTES_LOCK)) {
+            Err(error) if !repository.is_trusted() => return Err(error),
+            turn => turn.ok(),
+        };
         // The id with LF is found from every checkout, so it is the one unless git stores the CRs too.
         let home = if repository.objects().has(ids[0]) { ids[0] } else { ids[ids.len() - 1] };
         Notes::change(&repository, &ids, home, change)
