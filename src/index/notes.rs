@@ -1,4 +1,6 @@
 //! Joins a file to its note by way of its content, and the project to its own.
+//!
+//! A note can tell what a body holds, so a scope shows it only with the whole file.
 
 use super::content::Content;
 use super::location::{Location, lock};
@@ -7,6 +9,7 @@ use super::workspace::Workspace;
 use crate::error::Result;
 use crate::git::{Id, Repository};
 use crate::resolve::Files;
+use crate::scope::Tier;
 use crate::store::{NoteChange, Notes};
 
 /// Spares writers the rounds that they would lose to each other. Nothing is lost without it.
@@ -19,8 +22,11 @@ impl Workspace {
         Notes::open(&repository)?.text(&self.noted_ids(&repository, path)?)
     }
 
-    /// Like [`Self::note`], for an answer about something else. It is empty outside a repository.
+    /// Like [`Self::note`], for an answer about something else. It is empty outside a repository or the scope.
     pub fn note_in_passing(&self, path: &str) -> Result<String> {
+        if self.tier(path) < Tier::ReadOnly {
+            return Ok(String::new());
+        }
         in_passing(self.discover()?.as_deref(), || self.read(path))
     }
 
@@ -49,7 +55,7 @@ impl Workspace {
 impl View {
     /// Like [`Workspace::note_in_passing`], without opening the repository again.
     pub fn note_in_passing(&self, path: &str) -> Result<String> {
-        let Some(file) = self.find(path) else { return Ok(String::new()) };
+        let Some(file) = self.find(path).filter(|&file| self.is_readable(file)) else { return Ok(String::new()) };
         in_passing(self.repository(), || self.source(file))
     }
 }

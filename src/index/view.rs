@@ -240,7 +240,7 @@ impl View {
     }
 
     pub(super) fn repository(&self) -> Option<&Repository> {
-        self.repository.as_deref()
+        self.all.repository.as_deref()
     }
 
     pub(super) fn cache(&self) -> &Cache {

@@ -162,6 +162,35 @@ fn answers_about_a_file_show_its_note_as_one_safe_row() {
 }
 
 #[test]
+fn a_scope_shows_a_note_only_with_the_whole_file() {
+    let names = ["read", "signed", "named", "blocked"];
+    let repo = Repo::empty();
+    for name in names {
+        repo.write(&format!("{name}.py"), function(name));
+        write(&repo, "set", &format!("{name}.py"), "remark");
+    }
+    repo.commit();
+    let scope = "scope: task\nactive: true\nreference: [read.py]\nsignatures: [signed.py]\nvisible: [named.py]\n";
+    repo.write(".consurg.yaml", scope);
+    for name in names {
+        let path = &format!("{name}.py");
+        for command in [
+            &["outline", path][..],
+            &["edit-context", name],
+            &["note", "get", path],
+            &["note", "get", path, "--at=HEAD"],
+        ] {
+            let Outcome { stdout, stderr, .. } = repo.run(command);
+            assert_eq!(stdout.contains("remark"), name == "read", "{command:?}: {stdout}{stderr}");
+            assert!(!stdout.contains("warning"), "{command:?}: {stdout}");
+        }
+        if name != "read" {
+            repo.assert_fails(&["note", "append", path, "-m", "more"], 2, "the scope `task`");
+        }
+    }
+}
+
+#[test]
 fn a_long_note_stays_inside_the_budget() {
     let repo = shop();
     write(&repo, "set", "a.py", &"Every price is a whole number of cents.\n".repeat(500));
