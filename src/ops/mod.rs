@@ -90,6 +90,8 @@ pub static OPERATIONS: &[Operation] = &[
     watch::OPERATION,
     install_hooks::OPERATION,
     guard::OPERATION,
+    wire::OPERATION,
+    doctor::OPERATION,
 ];
 
 pub struct Operation {
