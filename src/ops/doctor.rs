@@ -147,7 +147,7 @@ fn wiring_of(root: &Path, project: &Project, client: &str) -> Vec<Finding> {
         }
     }
     let obstacles = report.obstacles.iter().map(|obstacle| format!("{client}: {obstacle}"));
-    findings.extend(obstacles.map(|message| Finding::problem(message, "remove that setting")));
+    findings.extend(obstacles.map(|message| Finding::problem(message, "remove it")));
     if findings.is_empty() {
         let parts = report.steps.iter().filter(|step| matches!(step.action, Action::Present | Action::Kept));
         findings.push(Finding::ok(format!("{client} has {}", joined(parts.map(|step| step.part.name()), ", "))));

@@ -149,6 +149,7 @@ fn additions_follow_the_layout_around_them() {
         .mcp.json: added the server
         .claude/settings.json: added the hook
         CLAUDE.md: added the rules
+        warning: a comment keeps the client from loading .mcp.json
         not enforced: files mentioned with @ pass no hook
         not enforced: a session started in a subdirectory does not load the hook
         next: start `claude` in the root, trust the folder, and approve the server codegraph
@@ -406,6 +407,8 @@ fn doctor_gives_each_problem_its_fix() {
     assert_problem(".mcp.json lacks the server", "wire claude");
     repo.write(".mcp.json", "{");
     assert_problem("claude: .mcp.json:1: this is not JSON", "repair");
+    repo.write(".mcp.json", "{\"a\": 1,}");
+    assert_problem("a trailing comma keeps the client from loading .mcp.json", "remove");
     repo.write(".mcp.json", "{}");
     repo.write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#);
     assert!(wire(&repo, "claude").contains("warning: `disableAllHooks`"));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::files::Files;
-use super::json::{self, Entry, Identity};
+use super::json::{self, Entry, Extension, Identity};
 use super::part::{Content, Part, Role};
 use super::{PROGRAM, Project, SERVER, toml};
 use crate::error::{Error, Result};
@@ -47,6 +47,8 @@ pub struct Setup {
     pub rules: Option<PathBuf>,
     /// Settings that turn hooks off: the file, a JSON pointer, and the value that does it.
     pub switches: &'static [(&'static str, &'static str, bool)],
+    /// What keeps it from loading a JSON file, as far as that is known.
+    pub rejects: &'static [Extension],
     pub limits: &'static [&'static str],
     /// What the user has to do before the client uses it.
     pub next: &'static str,
@@ -82,6 +84,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 (CLAUDE_SETTINGS, "/disableAllHooks", true),
                 (".claude/settings.local.json", "/disableAllHooks", true),
             ],
+            rejects: &[Extension::Comment, Extension::TrailingComma],
             limits: &[
                 "files mentioned with @ pass no hook",
                 "a session started in a subdirectory does not load the hook",
@@ -98,6 +101,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 hook(Role::Hook, ".codex/hooks.json", "PreToolUse", group("*"), None),
             ],
             rules: rules(&["AGENTS.override.md"], AGENTS),
+            rejects: &[Extension::Comment, Extension::TrailingComma, Extension::ByteOrderMark],
             limits: &["it reads files through the shell, where the guard judges only the commands that it can parse"],
             next: "start `codex`, trust the project, and approve the hook in /hooks; until then it is skipped",
             ..Setup::default()
@@ -113,6 +117,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 ],
                 rules: rules(&names, names.first().unwrap_or(&GEMINI)),
                 switches: &[(GEMINI_SETTINGS, "/hooksConfig/enabled", false)],
+                rejects: &[Extension::TrailingComma, Extension::ByteOrderMark],
                 limits: &["files mentioned with @ may pass no hook"],
                 next: "start `gemini` in the root and trust the folder; it warns once about the new hooks",
             }

@@ -57,6 +57,10 @@ impl Draft {
         self.bytes.is_some()
     }
 
+    pub fn has_byte_order_mark(&self) -> bool {
+        self.bytes.as_ref().is_some_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK))
+    }
+
     pub fn require_utf8(&self) -> Result<()> {
         match self.text.find(|letter: char| !letter.is_ascii()).filter(|_| !self.is_utf8) {
             Some(at) => Err(self.unparsable(at, "this is not UTF-8")),
@@ -76,8 +80,7 @@ impl Draft {
         } else if self.original.is_empty() && self.exists() {
             self.found.insert(EMPTY.to_owned(), String::new());
         }
-        let has_mark = self.bytes.as_ref().is_some_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK));
-        let mut bytes = if has_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+        let mut bytes = if self.has_byte_order_mark() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         match self.is_utf8 {
             true => bytes.extend(self.text.bytes()),
             false => bytes.extend(self.text.chars().map(|letter| letter as u8)),

@@ -49,6 +49,35 @@ pub enum Identity {
     Value,
 }
 
+/// What people save, and JSON itself does not have.
+#[derive(Clone, Copy)]
+pub enum Extension {
+    Comment,
+    TrailingComma,
+    ByteOrderMark,
+}
+
+impl Extension {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Comment => "a comment",
+            Self::TrailingComma => "a trailing comma",
+            Self::ByteOrderMark => "a byte-order mark",
+        }
+    }
+
+    pub fn is_in(self, draft: &Draft) -> Result<bool> {
+        let document = Document::parse(draft)?;
+        let closes = |token: &TokenAndRange<'_>| matches!(token.token, Token::CloseBrace | Token::CloseBracket);
+        let mut pairs = document.code().zip(document.code().skip(1));
+        Ok(match self {
+            Self::Comment => document.tokens.iter().any(is_comment),
+            Self::TrailingComma => pairs.any(|(one, next)| one.token == Token::Comma && closes(next)),
+            Self::ByteOrderMark => draft.has_byte_order_mark(),
+        })
+    }
+}
+
 /// All of a file as data. An empty one is null.
 pub fn read(draft: &Draft) -> Result<Value> {
     Ok(Document::parse(draft)?.root.map_or(Value::Null, Value::from))

@@ -22,7 +22,7 @@ use crate::error::{Context, Error, Result};
 use crate::index::Workspace;
 use clients::{RULES_FILES, Setup};
 use files::Files;
-use part::{Part, State};
+use part::{Content, Part, State};
 use report::Step;
 
 pub const PROGRAM: &str = env!("CARGO_PKG_NAME");
@@ -97,7 +97,7 @@ impl Project {
         }
         plan.move_rules(&ruled, setup.rules.as_deref(), direction)?;
         if direction == Direction::Wire {
-            plan.advise(&setup);
+            plan.advise(&setup)?;
         }
         plan.report.changed_files = plan.files.count_changes()?;
         Ok(plan)
@@ -191,7 +191,17 @@ impl Plan<'_> {
         Ok(())
     }
 
-    fn advise(&mut self, setup: &Setup) {
+    fn advise(&mut self, setup: &Setup) -> Result<()> {
+        for part in setup.parts.iter().filter(|part| matches!(part.content, Content::Json(_))) {
+            let (file, _) = part.locate(&mut self.files)?;
+            let draft = self.files.open(&file)?;
+            for extension in setup.rejects {
+                let obstacle = format!("{} keeps the client from loading {}", extension.name(), draft.name);
+                if extension.is_in(draft)? && !self.report.obstacles.contains(&obstacle) {
+                    self.report.obstacles.push(obstacle);
+                }
+            }
+        }
         for &(file, pointer, off) in setup.switches {
             let settings = self.files.open(Path::new(file)).and_then(|draft| json::read(draft));
             if settings.is_ok_and(|settings| settings.pointer(pointer).is_some_and(|value| *value == off)) {
@@ -200,5 +210,6 @@ impl Plan<'_> {
         }
         self.report.not_enforced = setup.limits;
         self.report.next = Some(setup.next);
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ pub struct Report {
     pub dry_run: bool,
     pub changed_files: usize,
     pub steps: Vec<Step>,
-    /// The user's settings that keep the client from running the hook.
+    /// What in the user's settings keeps the client from using ours.
     pub obstacles: Vec<String>,
     pub notes: Vec<String>,
     pub not_enforced: &'static [&'static str],
