@@ -11,6 +11,7 @@ mod process;
 mod readers;
 mod report;
 mod runners;
+mod withheld;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -23,6 +24,7 @@ use findings::Findings;
 use log::{Excerpt, Log};
 use report::Report;
 use runners::Runner;
+use withheld::Withheld;
 
 pub struct Request<'a> {
     /// The program and its arguments, or one text that holds them all.
@@ -50,7 +52,9 @@ pub fn run(workspace: &Workspace, request: &Request<'_>, cancellation: &Cancella
 
     let mut readers = runner.map_or_else(readers::all, |runner| (runner.readers)());
     let (mut findings, mut excerpt) = (Findings::default(), Excerpt::default());
+    let withheld = Withheld::in_log(workspace, &words, &log, cancellation)?;
     log::for_each_line(&log, cancellation, |line| {
+        let line = &*withheld.apply(line);
         readers.iter_mut().for_each(|reader| reader.read(line, &mut findings));
         excerpt.add(line);
     })?;

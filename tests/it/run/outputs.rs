@@ -264,6 +264,30 @@ fn a_long_comparison_keeps_both_of_its_sides() {
 }
 
 #[test]
+fn a_scope_withholds_the_source_that_runners_quote() {
+    for (name, test, file, quoted, kept) in [
+        ("pytest-failing", "test_cart.py", "cart.py", "len(self.prices)", "ZeroDivisionError"),
+        ("jest-failing", "cart.test.js", "cart.js", "items[0].price", "Cannot read properties"),
+        ("vitest-failing", "cart.test.js", "cart.js", "items[0].price", "Cannot read properties"),
+        ("cargo-clippy-failing", "tests/*", "src/lib.rs", "prices", "unneeded `return`"),
+        ("tsc-pretty", "cart.ts", "checkout.ts", "total(", "TS2322"),
+        ("go-failing", "cart/cart_test.go", "cart/cart.go", "prices[0]", "index out of range"),
+    ] {
+        for recording in [Recording::open(name), Recording::open(name).padded()] {
+            let is_named = regex::Regex::new(&format!(r"\b{}", regex::escape(file))).unwrap();
+            for list in ["signatures", "visible", "unlisted"] {
+                let lists = if list == "unlisted" { String::new() } else { format!("{list}: ['{file}']\n") };
+                recording.repo.write(".consurg.yaml", format!("version: 1\nworking_set: ['{test}']\n{lists}"));
+                for answer in [recording.answer(), recording.play(&recording.program, &["--json"])] {
+                    assert!(!answer.contains(quoted) && answer.contains(kept), "{name}, {list}:\n{answer}");
+                    assert_eq!(is_named.is_match(&answer), list != "unlisted", "{name}, {list}:\n{answer}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn json_has_the_failures_as_data() {
     let recording = Recording::open("pytest-failing");
     let json: serde_json::Value = serde_json::from_str(&recording.play("pytest", &["--json"])).unwrap();
