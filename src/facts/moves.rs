@@ -32,6 +32,8 @@ pub struct Move {
 pub enum Destination {
     Nowhere,
     Variables(Vec<Term>),
+    /// The terms are what the body of a function calls its parameters, whose callers use other labels.
+    Parameters,
     /// Out of the function or closure on these lines.
     Returned {
         lines: (u32, u32),

@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
 use crate::lang::Dialect;
 use crate::lang::tail::Grammars;
-use crate::store::{IGNORE_FILE, MAX_DEPTH, with_stack};
+use crate::store::{IGNORE_FILE, MAX_DEPTH, own_rules, with_stack};
 
 const GIT_IGNORE_FILE: &str = ".gitignore";
 
@@ -117,8 +117,8 @@ impl StatTable {
             warnings: Mutex::new(Vec::new()),
         };
         self.git_index = git_index;
-        let (git_rules, own_rules) = (Ignores::new(&settings.excludes, settings.case), Ignores::new(b"", Case::Exact));
-        scan.directory(&mut self.root, "", &Rules { git: git_rules, own: own_rules, depth: 0 })?;
+        let (git, own) = (Ignores::new(&settings.excludes, settings.case), Ignores::new(b"", Case::Exact));
+        scan.directory(&mut self.root, "", &Rules { git, own, depth: 0 })?;
 
         if settings.is_sparse != self.left_out.is_some() || settings.is_sparse && scan.git_index_changed {
             let tracked = if settings.is_sparse { scan.tracked()? } else { None };
@@ -295,7 +295,8 @@ impl Scan<'_> {
             let read = self.report(path, read_within_limit(&self.root.join(path)));
             let stamp = if read.is_some() { stamp } else { Stamp::default() };
             self.note_change(file.stamp != stamp);
-            *file = RuleFile { stamp, text: read.flatten().unwrap_or_default() };
+            let saved = read.flatten().unwrap_or_default();
+            *file = RuleFile { stamp, text: if path.ends_with(IGNORE_FILE) { own_rules(&saved) } else { saved } };
         }
     }
 

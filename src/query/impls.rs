@@ -68,8 +68,8 @@ impl Family {
             listed.collect::<Result<_>>()
         };
         Ok(Self {
-            is_type: facts_of(view, target.file)?.symbol(target.symbol).kind.is_type()
-                || facts_of(view, target.file)?.symbol(target.symbol).kind == crate::facts::SymbolKind::Module,
+            is_type: Some(facts_of(view, target.file)?.symbol(target.symbol).kind)
+                .is_some_and(|kind| kind.is_type() || kind == crate::facts::SymbolKind::Module),
             above: list(ancestry.relatives)?,
             outside: ancestry.outside,
             below: list(descendants)?,

@@ -211,7 +211,7 @@ impl<'a> Resolver<'a> {
         variants.filter(move |variant| variant.is(Flags::HIDDEN) && variant.name() != def.name())
     }
 
-    fn leads_to(&self, lookup: Lookup<'a>, def: Def<'a>) -> bool {
+    pub fn leads_to(&self, lookup: Lookup<'a>, def: Def<'a>) -> bool {
         match lookup {
             Lookup::Several(results) => results.iter().any(|&result| self.leads_to(result, def)),
             Lookup::Other(Value::Type(&Value::Object(applied, _))) => applied == self.canonical(def),

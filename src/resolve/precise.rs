@@ -25,7 +25,13 @@ impl<'a> Resolver<'a> {
         });
         let Some(target) = named.and_then(|def| self.ask(|| self.representative(def))?.0.target()) else { return ours };
         let targets = match ours {
-            Meaning::Linked { targets, .. } if targets.contains(&target) => targets,
+            // The other members of a union are as true, but the compiler has not vouched for their files.
+            Meaning::Linked { ref targets, .. } if targets.contains(&target) => {
+                if targets.iter().any(|other| other.file != target.file) {
+                    return ours;
+                }
+                targets.clone()
+            }
             _ => vec![target],
         };
         Meaning::Linked { targets, confidence: Confidence::Precise }

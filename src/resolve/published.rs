@@ -1,10 +1,12 @@
 //! What code outside the repository may use.
 
+use rustc_hash::FxHashMap;
+
 use super::*;
 use crate::facts::{SymbolId, SymbolKind, Visibility};
 
-/// For each file, the symbols that are part of a library's API.
-pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<Vec<SymbolId>> {
+/// For each file, the public symbols of a library, each with whether the library's entry points offer it.
+pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId, bool>> {
     forward::map_files(files, which, |r, id| {
         let Some(file) = r.source(id) else { return Vec::new() };
         let is_open = |def: Def<'_>| {
@@ -12,10 +14,10 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<Vec<SymbolId>> {
                 || def.kind() == SymbolKind::Module
                 || !def.symbol().is_listed()
         };
-        // Anything may be re-exported or handed out, so all that is public in a library counts.
         let is_library = r.ask(|| file.rules.is_in_library(r, file)).is_none_or(|(is_library, _)| is_library);
         let listed = file.facts.symbols().filter(|(_, symbol)| is_library && symbol.is_listed());
-        listed.map(|(id, _)| id).filter(|&id| is_open(file.def(id))).collect()
+        let is_offered = |id| r.ask(|| file.rules.is_offered(r, file.def(id))).is_none_or(|(is_offered, _)| is_offered);
+        listed.filter(|&(id, _)| is_open(file.def(id))).map(|(id, _)| (id, is_offered(id))).collect()
     })
 }
 

@@ -232,6 +232,11 @@ pub trait Rules: Sync {
         !r.has_program("", file)
     }
 
+    /// Whether a library's entry points lead to a public symbol of it.
+    fn is_offered<'a>(&self, _: &Resolver<'a>, _: Def<'a>) -> bool {
+        true
+    }
+
     /// Whether a member takes the place of a base's member of the same name.
     fn can_override(&self, def: Def<'_>) -> bool {
         def.kind() != SymbolKind::Constructor || !self.traits().has_overloads

@@ -12,6 +12,11 @@ use crate::lang::{Dialect, MAX_FILE_BYTES};
 /// Names what is left out of the graph, in the syntax of `.gitignore`.
 pub const IGNORE_FILE: &str = ".codegraphignore";
 
+/// Unlike git, we read our ignore file in any encoding and with any line endings.
+pub fn own_rules(saved: &[u8]) -> Vec<u8> {
+    crate::lang::text::decode(saved).map_or(Vec::new(), |decoded| decoded.text.into_owned().into_bytes())
+}
+
 /// Deeper directories are left out, which bounds the recursion of every walk.
 pub const MAX_DEPTH: usize = 200;
 
@@ -95,7 +100,7 @@ impl Listing {
         let ignore_file =
             entries.iter().find(|entry| entry.kind == EntryKind::File && entry.name == IGNORE_FILE.as_bytes());
         let rules = match ignore_file.map(|entry| objects.blob(entry.id, MAX_FILE_BYTES)).transpose()? {
-            Some(Blob::Bytes(rules)) => rules,
+            Some(Blob::Bytes(rules)) => own_rules(&rules),
             Some(Blob::Missing) => return Err(Blob::missing(&format!("{prefix}{IGNORE_FILE}"))),
             Some(Blob::TooLarge) | None => Vec::new(),
         };

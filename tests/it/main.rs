@@ -15,7 +15,10 @@ mod repo;
 mod repositories;
 mod retention;
 mod run;
+mod saved_forms;
 mod scopes;
 mod sharing;
 mod storage;
+#[cfg(unix)]
+mod terminal;
 mod wire;

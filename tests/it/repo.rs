@@ -239,7 +239,8 @@ impl Repo {
 
     /// The files of the cache that have this extension.
     pub fn cache_files(&self, extension: &str) -> Vec<PathBuf> {
-        let entries = |directory: PathBuf| fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+        let entries =
+            |directory: PathBuf| fs::read_dir(directory).into_iter().flatten().map(|entry| entry.unwrap().path());
         let files = entries(self.path(".git/codegraph")).flat_map(entries);
         files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
     }

@@ -68,6 +68,17 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     })
 }
 
+/// Whether an entry point of its package exports it. That is assumed where they cannot all be found.
+pub fn is_offered<'a>(r: &Resolver<'a>, def: Def<'a>) -> bool {
+    let entries = Finder { r, from: def.file, is_typed: is_typed(def.file) }.entry_points();
+    let names = [r.spellings(def), vec!["default"]].concat();
+    let offers = |entry: &'a Source<'a>| {
+        let exported = |name| member(r, Module::Scope(entry.top()), Query { name, space: Space::Any, from: entry });
+        entry == def.file || names.iter().any(|&name| r.leads_to(exported(name), def))
+    };
+    entries.is_none_or(|entries| entries.into_iter().any(offers))
+}
+
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
     let Module::Scope(place) = module else { return conventions::implicit(r, query) };
     // What a module exports is the same for every importer.

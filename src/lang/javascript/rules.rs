@@ -80,6 +80,11 @@ impl Rules for JavaScript {
         })
     }
 
+    /// Any object may be handed out, so only what a module exports can be out of reach.
+    fn is_offered<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> bool {
+        def.parent().is_some() || modules::is_offered(r, def)
+    }
+
     fn prelude(&self) -> &'static Facts {
         PRELUDE.facts()
     }

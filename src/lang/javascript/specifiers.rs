@@ -169,6 +169,16 @@ impl<'a> Finder<'_, 'a> {
         self.package_entry(self.workspace_package(name)?, &format!(".{}", &specifier[name.len()..]))
     }
 
+    /// The files that the importer's own package offers. `None` if a pattern may offer any, or none is found.
+    pub fn entry_points(&self) -> Option<Vec<File<'a>>> {
+        let package = self.r.nearest_file(self.from.directory(), "package.json")?;
+        let targets = || package.facts.settings().filter(|(key, _)| *key == ENTRY || key.starts_with(EXPORT));
+        let files: Vec<_> = targets().filter_map(|(_, target)| self.source_of(package, target)).collect();
+        let has_source =
+            files.iter().any(|file| file.facts.symbols().next().is_some() || !file.facts.imports().is_empty());
+        (has_source && targets().all(|(_, target)| !target.contains('*'))).then_some(files)
+    }
+
     /// `subpath` is `.` or starts with `./`.
     fn package_entry(&self, package: File<'a>, subpath: &str) -> Option<File<'a>> {
         let mut candidates = targets(package, EXPORT, subpath);

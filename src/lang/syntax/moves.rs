@@ -136,6 +136,7 @@ impl Reader<'_> {
         let (lines, is_closure) = ((line(node), node.end_position().row as u32 + 1), is_closure(node));
         let outer = self.function.replace((lines, is_closure));
         let parts = parts(node);
+        self.labelled_parameters(&parts);
         let body = node.child_by_field_name("body").or_else(|| {
             parts.iter().copied().rfind(|part| {
                 part.is_named() && (is_closure || is_block(*part) || part.kind().contains("arrow_expression"))
@@ -157,9 +158,26 @@ impl Reader<'_> {
         Vec::new()
     }
 
+    fn labelled_parameters(&mut self, header: &[Node<'_>]) {
+        let names = |&parameter: &Node<'_>| {
+            let names =
+                parts(parameter).into_iter().take_while(|part| part.kind() != ":").filter(|&part| is_name(part));
+            names.map(|name| self.name(name)).collect::<Vec<_>>()
+        };
+        let all: Vec<_> = header.iter().filter(|part| part.kind() == "parameter").map(names).collect();
+        if all.iter().any(|names| names.len() > 1) {
+            let terms: Vec<_> = all.into_iter().filter_map(|mut names| names.pop()).collect();
+            self.moves.push(Move { line: terms[0].line, terms, to: Destination::Parameters });
+        }
+    }
+
     fn compound(&mut self, node: Node<'_>, parts: &[Node<'_>]) -> Vec<Term> {
         let kind = node.kind();
-        let token = |texts: &[&str]| parts.iter().position(|part| !part.is_named() && texts.contains(&part.kind()));
+        let token = |texts: &[&str]| {
+            parts.iter().position(|&part| {
+                texts.contains(&if part.kind() == "inferred_type" { ":=" } else { part.kind() }) && !is_name(part)
+            })
+        };
         let is_loop = has_any(kind, &["for_", "foreach"]) || kind == "for";
         if let (Some(first), Some((lines, is_closure))) = (parts.first(), self.function)
             && matches!(self.text(*first), "return" | "yield")

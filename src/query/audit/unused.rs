@@ -142,12 +142,12 @@ fn judge_file(
     whole: &Whole<'_>,
     usages: &Usages,
     file: FileId,
-    published: &[SymbolId],
+    published: &FxHashMap<SymbolId, bool>,
 ) -> Result<Vec<(Target, Verdict)>> {
     let (view, facts) = (whole.view.unscoped(), facts_of(whole.view, file)?);
     let (mut verdicts, mut reported) = (Vec::new(), FxHashSet::default());
     for (id, symbol) in facts.symbols().filter(|&(id, symbol)| is_judged(facts, id, symbol)) {
-        let (target, is_api) = (Target { file, symbol: id }, published.contains(&id));
+        let (target, is_api) = (Target { file, symbol: id }, published.get(&id) == Some(&true));
         let (usage, is_used) = usages.of(target);
         let name = facts.name(symbol.name);
         let is_exported = symbol.is(Flags::GLOBAL) && symbol.parent.some().is_none() && !symbol.kind.is_type();
@@ -184,6 +184,10 @@ fn judge_file(
             target,
             if is_api {
                 Verdict::Public
+            } else if published.contains_key(&id) {
+                Verdict::Unused(Some(
+                    "no entry point of its package offers it, but its file could be imported".to_owned(),
+                ))
             } else {
                 Verdict::Unused(doubt(whole, target, facts, usage, &outside, variants.len()))
             },
@@ -237,7 +241,9 @@ fn doubt(
         _ if variants > 1 => "it is declared more than once",
         SymbolKind::Field | SymbolKind::Variant | SymbolKind::Event => "data may be read or made without its name",
         SymbolKind::Variable | SymbolKind::Constant if has_call() => "computing its value may have effects",
-        SymbolKind::Variable | SymbolKind::Constant if is_dynamic && symbol.visibility == Visibility::Public => {
+        SymbolKind::Variable | SymbolKind::Constant
+            if is_dynamic && (symbol.visibility == Visibility::Public || name.starts_with("__")) =>
+        {
             "it may be a setting that is read by reflection"
         }
         _ if symbol.kind.is_nominal() && (!facts.list(symbol.bases).is_empty() || has_callback() || starts_here) => {

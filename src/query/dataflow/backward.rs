@@ -42,7 +42,7 @@ fn from_callers(
         through: None,
         to: End::Stop(None, why.to_owned()),
     };
-    if !home.facts.parameters(symbol).iter().any(|parameter| home.parameter_name(parameter) == name) {
+    if !home.parameter_names(function.symbol).contains(&name) {
         steps.extend(steps.is_empty().then(|| stop("a closure's caller or a pattern gives it")));
         return Ok(());
     }

@@ -66,8 +66,7 @@ impl<'v> Parsed<'v> {
     /// The parameters of a function, and then its variables.
     pub fn locals(&mut self, function: Target) -> Result<Vec<String>> {
         let file = self.file(function.file)?;
-        let parameters = file.facts.parameters(file.facts.symbol(function.symbol)).iter();
-        let mut names: Vec<_> = parameters.map(|parameter| file.parameter_name(parameter).to_owned()).collect();
+        let mut names: Vec<_> = file.parameter_names(function.symbol).into_iter().map(str::to_owned).collect();
         for each in file.moves_in(function.symbol) {
             for term in each.terms.iter().chain(targets(each)).flat_map(flattened) {
                 if matches!(file.meant(term)?, Meant::Holder(Holder::Local(owner, _)) if owner == function)
@@ -148,9 +147,19 @@ impl File<'_> {
         (self.id, term.line, term.columns.start)
     }
 
-    pub fn parameter_name(&self, parameter: &Parameter) -> &str {
-        // Swift's parameters may have a label before their name.
-        self.facts.name(parameter.name).rsplit(' ').next().unwrap_or("").trim_start_matches('$')
+    fn label(&self, parameter: &Parameter) -> &str {
+        self.facts.name(parameter.name).trim_start_matches('$')
+    }
+
+    /// As the function's body calls them.
+    pub fn parameter_names(&self, function: SymbolId) -> Vec<&str> {
+        let symbol = self.facts.symbol(function);
+        let is_own =
+            |each: &&Move| matches!(each.to, Destination::Parameters) && each.line <= symbol.signature_end_line.get();
+        match self.moves_in(function).find(is_own).filter(|_| function.some().is_some()) {
+            Some(inner) => inner.terms.iter().map(|term| term.name.as_str()).collect(),
+            None => self.facts.parameters(symbol).iter().map(|parameter| self.label(parameter)).collect(),
+        }
     }
 
     pub fn moves_in(&self, function: SymbolId) -> impl Iterator<Item = &Move> {
@@ -244,10 +253,7 @@ impl File<'_> {
         }
         let around = self.functions_at(term.line);
         let binds = |&id: &SymbolId| {
-            self.facts
-                .parameters(self.facts.symbol(id))
-                .iter()
-                .any(|parameter| self.parameter_name(parameter) == term.name)
+            self.parameter_names(id).contains(&term.name.as_str())
                 || self
                     .moves_in(id)
                     .flat_map(targets)
@@ -273,19 +279,14 @@ impl File<'_> {
                 .find(|parameter| parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD) == by_name)
         };
         let found = match &arguments[index].keyword {
-            Some(keyword) => passed
-                .iter()
-                .find(|parameter| {
-                    self.facts.name(parameter.name).split(' ').next().map(|name| name.trim_start_matches('$'))
-                        == Some(keyword)
-                })
-                .or_else(|| rest(true)),
+            Some(keyword) => passed.iter().find(|parameter| self.label(parameter) == keyword).or_else(|| rest(true)),
             None => passed
                 .iter()
                 .take_while(|parameter| !parameter.flags.has(Flags::REST))
                 .nth(index)
                 .or_else(|| rest(false)),
         };
-        found.map(|parameter| self.parameter_name(parameter)).filter(|name| !name.is_empty())
+        let position = all.iter().position(|parameter| found.is_some_and(|found| std::ptr::eq(found, parameter)))?;
+        self.parameter_names(function).get(position).copied().filter(|name| !name.is_empty())
     }
 }

@@ -165,7 +165,11 @@ pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>
         }
     }
     let reached = request.sink.map(|_| hops.iter().any(|hop| hop.is_goal));
-    let sink = goal.map(|goal| describe(view, &goal)).transpose()?.or(request.sink.map(str::to_owned));
+    let describe_goal = |goal| match goal {
+        Holder::Result(function) if !request.is_backward => qualified_name(view, function),
+        _ => describe(view, &goal),
+    };
+    let sink = goal.map(describe_goal).transpose()?.or(request.sink.map(str::to_owned));
     Ok(Dataflow {
         source: describe(view, &start)?,
         sink,

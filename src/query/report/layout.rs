@@ -36,7 +36,12 @@ impl Style {
 
     fn names<'n>(self, names: impl ExactSizeIterator<Item = &'n String>, most: usize) -> String {
         let more = names.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("+{more}"));
-        joined(names.take(most).map(|name| self.name(name)).chain(more), ", ")
+        let mut names: Vec<_> = names.take(most).collect();
+        // Two parts of like size would swap places with every edit.
+        if self == Self::Markdown {
+            names.sort();
+        }
+        joined(names.into_iter().map(|name| self.name(name)).chain(more), ", ")
     }
 
     /// Sizes change with every commit, so a file that is committed gives only their first digit or two.
@@ -60,11 +65,10 @@ impl Report<'_> {
         let symbols =
             if style == Style::Plain { format!(", {}", counted(self.symbols, "symbol")) } else { String::new() };
         let (files, lines) = (counted(self.files, "file"), style.lines(self.lines));
-        format!(
-            "{}: {files}, {lines}{symbols} ({languages}); {} of tests or not our own left out",
-            style.name(&self.path),
-            counted(self.other_files, "file")
-        )
+        let others = Some(self.other_files).filter(|&count| count > 0).map(|count| counted(count, "file"));
+        let others =
+            others.map_or(String::new(), |files| format!("; {files} of tests, generated or vendored left out"));
+        format!("{}: {files}, {lines}{symbols} ({languages}){others}", style.name(&self.path))
     }
 
     fn sections(&self, style: Style) -> Vec<Section> {

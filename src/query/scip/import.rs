@@ -12,6 +12,7 @@ use scip::types::{Document, Index, Occurrence, PositionEncoding, SymbolRole, occ
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::facts::Flags;
 use crate::index::{PreciseSites, View, Workspace};
 use crate::lang::text::decode;
 use crate::query::page::counted;
@@ -78,16 +79,7 @@ pub fn read(
     let defined: FxHashSet<_> =
         all.filter(|occurrence| is_definition(occurrence)).map(|occurrence| occurrence.symbol.as_str()).collect();
     let own_packages: FxHashSet<_> = defined.iter().filter_map(|symbol| package(symbol)).collect();
-    let mut definitions = FxHashMap::default();
-    for (file, occurrences) in &placed {
-        for &Placed { at: (line, column), symbol, .. } in
-            occurrences.iter().filter(|occurrence| occurrence.is_definition)
-        {
-            definitions
-                .entry((symbol, scip::symbol::is_local_symbol(symbol).then_some(*file)))
-                .or_insert(Precise::At { file: *file, line, column });
-        }
-    }
+    let definitions = definitions(view, &placed)?;
     let mut files = Vec::new();
     for (file, occurrences) in &placed {
         let facts = facts_of(view, *file)?;
@@ -98,7 +90,7 @@ pub fn read(
         {
             let known = definitions
                 .get(&(occurrence.symbol, scip::symbol::is_local_symbol(occurrence.symbol).then_some(*file)))
-                .copied();
+                .and_then(|(first, _)| *first);
             // Another package of the same repository may have been indexed as a dependency.
             let is_foreign = || {
                 package(occurrence.symbol)
@@ -117,14 +109,31 @@ pub fn read(
     }
     imported.files = files.len();
     if imported.sites == 0 {
-        let why = format!(
-            "decides no reference here: of its {}{}",
-            counted(index.documents.len(), "document"),
-            imported.left_out()
-        );
+        let documents = counted(index.documents.len(), "document");
+        let why = format!("decides no reference here ({documents}{})", imported.left_out());
         return Err(refusal(why).hint("index this repository as it is now; `providers` lists the indexers"));
     }
     Ok((imported, files))
+}
+
+/// A local symbol is told from its namesakes by its file.
+type Definitions<'i> = FxHashMap<(&'i str, Option<FileId>), (Option<Precise>, bool)>;
+
+/// Where each symbol is first defined, and whether that is static. Some indexers give a static member the symbol of
+/// the other member of its name, which then decides nothing.
+fn definitions<'i>(view: &View, placed: &[(FileId, Vec<Placed<'i>>)]) -> Result<Definitions<'i>> {
+    let mut definitions = Definitions::default();
+    for &(file, ref occurrences) in placed {
+        let statics = facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.is(Flags::STATIC));
+        let statics: FxHashSet<_> = statics.map(|(_, each)| (each.name_line.get(), each.name_column.get())).collect();
+        for &Placed { at, symbol, .. } in occurrences.iter().filter(|occurrence| occurrence.is_definition) {
+            let (place, is_static) = (Precise::At { file, line: at.0, column: at.1 }, statics.contains(&at));
+            let key = (symbol, scip::symbol::is_local_symbol(symbol).then_some(file));
+            let (first, was_static) = definitions.entry(key).or_insert((Some(place), is_static));
+            first.take_if(|_| *was_static != is_static);
+        }
+    }
+    Ok(definitions)
 }
 
 /// The folder that the paths of the index start at. It may have been made in another checkout.

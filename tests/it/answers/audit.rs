@@ -96,7 +96,7 @@ fn an_export_is_needless_unless_the_package_offers_it() {
         ("parts.ts", "export function offered() { inner(); }\nexport function inner() {}\nexport function dead() {}\n"),
     ]);
     assert_eq!(
-        [names(&repo, "exports"), names(&repo, "proven"), names(&repo, "public")],
+        [names(&repo, "exports"), names(&repo, "uncertain"), names(&repo, "public")],
         [["inner"], ["dead"], ["offered"]]
     );
 }

@@ -95,7 +95,7 @@ fn in_every_language_a_value_is_followed_both_ways_and_only_through_its_own_call
         let repo = Repo::with(&[program]);
         for (command, is_reached) in questions {
             let answer = transcript(&repo, &[command]);
-            if !answer.contains(if is_reached { "in 6 hops" } else { "is not seen to" }) {
+            if !answer.contains(if is_reached { "in 5 hops" } else { "is not seen to" }) {
                 wrong += &answer;
             }
         }

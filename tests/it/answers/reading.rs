@@ -113,7 +113,7 @@ fn reading_a_named_file_needs_no_index() {
     {
         repo.ok(command);
     }
-    assert!(!repo.path(".git/codegraph").exists());
+    assert!(repo.cache_files("segment").is_empty() && repo.local_ref().is_empty());
 }
 
 #[test]

@@ -11,11 +11,13 @@ use super::{shop, transcript};
 use crate::repo::Repo;
 
 const SHAPES: &str = "export class Square { area() {} }\nexport class Disc { area() {} }\n";
+const A: &str = "log('😀😀', unknown.area());\nexport var unknown: any;\n";
+const B: &str = "unknown.area();\nexport var unknown: any;\n";
 const AREA: &str = "scip-typescript npm demo 1.0.0 `shapes.ts`/Disc#area().";
 
 /// Two files call a method on a value of which only a compiler knows the type.
 fn untyped() -> Repo {
-    Repo::with(&[("shapes.ts", SHAPES), ("a.ts", "log('😀😀', unknown.area());\n"), ("b.ts", "unknown.area();\n")])
+    Repo::with(&[("shapes.ts", SHAPES), ("a.ts", A), ("b.ts", B)])
 }
 
 /// Like a real indexer, it counts in UTF-16 and does not say so.
@@ -52,7 +54,7 @@ fn a_precise_edge_lasts_while_both_its_files_do() {
     repo.write("../index.scip", index(documents()));
     expect![[""]].assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
     repo.ok(&["gc"]);
-    repo.write("b.ts", "unknown.area();\n\n");
+    repo.write("b.ts", format!("{B}\n"));
     assert_eq!(confidences(&repo), ["precise", "name_only"]);
     repo.write("shapes.ts", format!("{SHAPES}\n"));
     assert_eq!(confidences(&repo), ["name_only", "name_only"]);

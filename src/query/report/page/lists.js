@@ -37,7 +37,7 @@ function drawTotals() {
   ];
   const tile = ([count, noun]) => html("div", { class: "card" }, html("span", { class: "figure" }, numbers.format(count)), quiet(count === 1 ? noun : `${noun}s`));
   byId("totals").append(...totals.map(tile));
-  const warnings = [...report.warnings, ...audit.warnings].join("\n");
+  const warnings = [...report.warnings, ...audit.warnings].map((warning) => `Warning: ${warning}`).join("\n");
   Object.assign(byId("warnings"), { textContent: warnings, hidden: !warnings });
 }
 

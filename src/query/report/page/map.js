@@ -5,6 +5,8 @@ const MAP_HINT = "Area is lines, colour is the cluster. Click to zoom in, down t
 let mapRoot, mapFocus, chosenSymbol;
 const fileNodes = new Map();
 
+const isNearlyAll = (node) => !node.file && node.lines > 0.95 * mapRoot.lines;
+
 function plantTree() {
   const folder = (name, parent) => ({ name, parent, lines: 0, named: new Map(), children: [] });
   mapRoot = folder(data.title);
@@ -23,7 +25,8 @@ function plantTree() {
       if (!(node.longest >= file.lines)) Object.assign(node, { longest: file.lines, cluster });
     }
   }
-  mapFocus = inside(mapRoot);
+  // A folder that holds nearly all is where a reader starts.
+  for (mapFocus = mapRoot; mapFocus.children.some(isNearlyAll); ) mapFocus = mapFocus.children.find(isNearlyAll);
 }
 
 // A chain of folders that hold nothing else is one box.
@@ -93,7 +96,7 @@ function drawBoxes(into, parent, area, target) {
       click: () => node.symbol || zoom(target ?? node),
       mouseenter: () => (byId("pointed").textContent = describeBox(node)),
     };
-    into.append(html(target || node.symbol ? "div" : "button", attributes, width > 34 && height > HEADING && html("span", {}, label)));
+    into.append(html(target || node.symbol ? "div" : "button", attributes, width > 44 && height > HEADING && html("span", {}, label)));
     if (isOpen) drawBoxes(into, node, [x + 3, y + HEADING, width - 6, height - HEADING - 3], target ?? node);
   }
 }
