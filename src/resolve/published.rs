@@ -8,7 +8,7 @@ use crate::facts::{SymbolId, SymbolKind, Visibility};
 /// For each file, the public symbols of a library, each with whether the library's entry points offer it.
 pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId, bool>> {
     forward::map_files(files, which, |r, id| {
-        let Some(file) = r.source(id) else { return Vec::new() };
+        let Some(file) = r.source(id) else { return FxHashMap::default() };
         let is_open = |def: Def<'_>| {
             matches!(def.symbol().visibility, Visibility::Public | Visibility::Protected)
                 || def.kind() == SymbolKind::Module

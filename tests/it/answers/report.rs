@@ -33,7 +33,7 @@ if __name__ == '__main__':
 fn the_report_has_modules_hubs_cycles_and_ways_in_without_the_tests() {
     expect![[r#"
         $ report
-        .: 4 files, 21 lines, 5 symbols (python 100%); 1 file of tests or not our own left out
+        .: 4 files, 21 lines, 5 symbols (python 100%); 1 file of tests, generated or vendored left out
         ## Modules
         . (pyproject.toml): 4 files, 21 lines
         ## Clusters
@@ -52,7 +52,7 @@ fn the_report_has_modules_hubs_cycles_and_ways_in_without_the_tests() {
         programs: main.py
         routes: POST /orders
         $ report core --top 1
-        core: 3 files, 11 lines, 3 symbols (python 100%); 0 files of tests or not our own left out
+        core: 3 files, 11 lines, 3 symbols (python 100%)
         ## Modules
         . (pyproject.toml): 3 files, 11 lines
         ## Clusters
@@ -112,7 +112,7 @@ fn the_saved_report_outlasts_moved_lines_and_its_own_presence() {
 
         Written by `git codegraph report --write`.
 
-        `.`: 4 files, about 20 lines (python 100%); 1 file of tests or not our own left out
+        `.`: 4 files, about 20 lines (python 100%); 1 file of tests, generated or vendored left out
 
         ## Modules
 
@@ -120,7 +120,7 @@ fn the_saved_report_outlasts_moved_lines_and_its_own_presence() {
 
         ## Clusters
 
-        - about 20 lines: `main.py`, `core/stock.py`, `core/orders.py`
+        - about 20 lines: `core/orders.py`, `core/stock.py`, `main.py`
 
         ## Most used by other files
 

@@ -52,7 +52,21 @@ fn a_precise_edge_lasts_while_both_its_files_do() {
     let repo = untyped();
     assert_eq!(confidences(&repo), ["name_only", "name_only"]);
     repo.write("../index.scip", index(documents()));
-    expect![[""]].assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
+    expect![[r#"
+        $ import ../index.scip
+        2 references decided by compiler in 3 files
+        $ refs Disc.area
+        shapes.ts:2-2 method Disc.area: 2 uses in 2 files, 0 uncertain
+        ## Uses
+        a.ts
+         at top level
+        1|log('😀😀', unknown.area());
+        b.ts
+         at top level
+        1|unknown.area();
+        $ refs Square.area
+        shapes.ts:1-1 method Square.area: 0 uses, 0 uncertain, 2 of other symbols with this name
+    "#]].assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
     repo.ok(&["gc"]);
     repo.write("b.ts", format!("{B}\n"));
     assert_eq!(confidences(&repo), ["precise", "name_only"]);
@@ -82,11 +96,11 @@ fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
         hint: run the indexer again
         [exit 2]
         $ import empty.scip
-        error: empty.scip decides no reference here: of its 0 documents, so nothing was imported
+        error: empty.scip decides no reference here (0 documents), so nothing was imported
         hint: index this repository as it is now; `providers` lists the indexers
         [exit 2]
         $ import foreign.scip
-        error: foreign.scip decides no reference here: of its 1 document, 1 not indexed here, so nothing was imported
+        error: foreign.scip decides no reference here (1 document, 1 not indexed here), so nothing was imported
         hint: index this repository as it is now; `providers` lists the indexers
         [exit 2]
         $ import partial.scip
