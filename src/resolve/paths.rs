@@ -9,6 +9,27 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// `path` less an ending such as `.go` or `_test.go`, in whose extension case does not matter.
+pub fn without_ending<'p>(path: &'p str, ending: &str) -> Option<&'p str> {
+    let (mark, extension) = ending.split_at(ending.find('.').unwrap_or(ending.len()));
+    let (stem, found) = path.split_at_checked(path.len().checked_sub(extension.len())?)?;
+    stem.strip_suffix(mark).filter(|_| found.eq_ignore_ascii_case(extension))
+}
+
+/// Whether the name's last dot is followed by one of these, in any case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let found = file_name(path).rsplit_once('.');
+    found.is_some_and(|(_, found)| extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found)))
+}
+
+/// The path as Windows' older programs save it, unless that is how it is spelled already.
+pub fn with_upper_case_extension(path: &str) -> Option<String> {
+    let (_, extension) = file_name(path).rsplit_once('.')?;
+    let mut spelled = path.to_owned();
+    spelled[path.len() - extension.len()..].make_ascii_uppercase();
+    Some(spelled).filter(|spelled| spelled != path)
+}
+
 /// `directory` and the directories above it, ending with the root.
 pub fn ancestors(directory: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(directory), |directory| (!directory.is_empty()).then(|| parent(directory)))
@@ -52,6 +73,15 @@ mod tests {
         assert_eq!(follow("a/b", "../c/./d").as_deref(), Some("a/c/d"));
         assert_eq!(follow("a", "..\\c").as_deref(), Some("c"));
         assert_eq!(follow("a", "../../c"), None);
+    }
+
+    #[test]
+    fn case_matters_in_a_name_and_not_in_its_extension() {
+        assert_eq!(without_ending("é/a_test.GO", "_test.go"), Some("é/a"));
+        assert_eq!((without_ending("a_TEST.go", "_test.go"), without_ending("éé", ".go")), (None, None));
+        assert!(has_extension("a.b/c.Md", &["md"]) && !has_extension("a.md/c", &["md/c"]));
+        assert_eq!(with_upper_case_extension("a.b/c.d.ts").as_deref(), Some("a.b/c.d.TS"));
+        assert_eq!((with_upper_case_extension("a.b/c"), with_upper_case_extension("c.TS")), (None, None));
     }
 
     #[test]

@@ -224,8 +224,9 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Imports leave the extension out or spell it in lower case, whichever case the file has.
     pub fn source_at(&self, path: &str) -> Option<&'a Source<'a>> {
-        self.source(self.files.find(path)?)
+        self.source(self.files.find(path).or_else(|| self.files.find(&paths::with_upper_case_extension(path)?))?)
     }
 
     pub(super) fn def(&self, target: Target) -> Option<Def<'a>> {

@@ -3,7 +3,7 @@
 use crate::repo::Repo;
 
 /// Each caller reaches its callee only by way of the manifest beside it, if there is one.
-const FILES: [(&str, &str); 29] = [
+const FILES: [(&str, &str); 33] = [
     ("py/pyproject.toml", "# é\n[tool.setuptools.packages.find]\nwhere = [\"code\"]\n"),
     ("py/code/shop/tax.py", "# é\nclass Größe:\n    def prüfe(self):\n        return 'é'\n"),
     ("py/main.py", "from shop.tax import Größe\ndef run():\n    Größe().prüfe()\n"),
@@ -16,10 +16,12 @@ const FILES: [(&str, &str); 29] = [
     ("go/tax/tax.go", "package tax\n\nfunc Prüfe() string {\n    return \"é\"\n}\n"),
     ("go/main.go", "package main\n\nimport \"example.com/shop/tax\"\n\nfunc main() {\n    tax.Prüfe()\n}\n"),
     ("rs/Cargo.toml", "# é\n[package]\nname = \"shop\"\n[lib]\nname = \"store\"\n"),
-    ("rs/src/lib.rs", "// é\npub fn prüfe() {\n}\n"),
+    ("rs/src/lib.rs", "mod tax;\npub use tax::prüfe;\n"),
+    ("rs/src/tax/mod.rs", "// é\npub fn prüfe() {\n    super::prüfe();\n}\n"),
     ("rs/src/main.rs", "fn main() {\n    store::prüfe();\n}\n"),
     ("java/pom.xml", "<project>\n    <!-- é --><artifactId>shop</artifactId>\n</project>\n"),
     ("java/Tax.java", "// é\nclass Tax {\n    static void prüfe() { prüfe(); }\n}\n"),
+    ("java/Pay.java", "class Pay {\n    void pay() { UseKt.use(); }\n}\n"),
     ("java/Use.kt", "// é\nfun use() {\n    Tax.prüfe()\n}\n"),
     ("cs/Shop.csproj", "<Project>\n    <!-- é --><ItemGroup><Using Include=\"Shop\" /></ItemGroup>\n</Project>\n"),
     ("cs/Tax.cs", "namespace Shop {\n    class Tax { public static void Prüfe() {} } // é\n}\n"),
@@ -27,6 +29,8 @@ const FILES: [(&str, &str); 29] = [
     ("php/composer.json", "{\n    \"description\": \"é\", \"autoload\": {\"psr-4\": {\"Shop\\\\\": \"\"}}\n}\n"),
     ("php/tax.php", "<?php // é\nfunction prüfe() {\n    prüfe();\n}\n"),
     ("c/tax.c", "// é\n#define RATE \\\n    2\nint rate(void) {\n    return rate() * RATE;\n}\n"),
+    ("c/headers/shop/cart.h", "static inline int total(void) {\n    return 0;\n}\n"),
+    ("c/cart.c", "#include <shop/cart.h>\nint pay(void) {\n    return total();\n}\n"),
     ("c/tax.cpp", "// é\nstruct Tax {\n    int due() { return due(); }\n};\n"),
     ("swift/Tax.swift", "// é\nfunc prüfe() {\n    prüfe()\n}\n"),
     ("rb/tax.rb", "# é\ndef prüfe\n    prüfe\nend\n"),
@@ -103,14 +107,9 @@ fn encodings_and_line_endings_change_nothing() {
 fn odd_paths_change_nothing() {
     let clean = clean();
     assert_same("an odd folder", &clean, &graph(|path| format!("my \"wörk\"\n\tcopy/{path}"), |text| text.into()));
-    // The other files are found by their names.
-    let shouted = |path: &str| match path.rsplit_once('.') {
-        Some((stem, extension))
-            if !["rs", "gd", "toml", "json", "mod", "godot", "xml"].contains(&extension) && stem != "js/entry" =>
-        {
-            format!("{stem}.{}", extension.to_uppercase())
-        }
-        _ => path.to_owned(),
+    let shouted = |path: &str| {
+        let (stem, extension) = path.rsplit_once('.').unwrap();
+        format!("{stem}.{}", extension.to_uppercase())
     };
     assert_same("upper-case extensions", &clean, &graph(shouted, |text| text.into()));
 }

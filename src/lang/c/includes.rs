@@ -22,13 +22,13 @@ const SAMPLED_VERSIONS: usize = 4;
 
 /// Files that include a header of this name, from any folder.
 pub fn key(path: &str) -> String {
-    format!("include:{}", path.rsplit(['/', '\\']).next().unwrap_or(path))
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    format!("include:{stem}{}", extension.to_ascii_lowercase())
 }
 
 pub fn is_header(path: &str) -> bool {
-    let patterns = || super::CPP_HEADERS.iter().chain(&["*.h"]);
-    path.rsplit_once('.')
-        .is_some_and(|(_, extension)| patterns().any(|pattern| pattern[2..].eq_ignore_ascii_case(extension)))
+    super::CPP_HEADERS.iter().chain(&["*.h"]).any(|pattern| paths::without_ending(path, &pattern[1..]).is_some())
 }
 
 /// Whether a specifier, which starts with its quote or bracket, is that of an include.
@@ -50,7 +50,11 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
             paths::ancestors(directory)
                 .find_map(|root| at(&paths::join(root, "include")).or_else(|| at(root).filter(|_| !is_plain)))
         };
-        beside.or_else(above).map_or_else(|| by_suffix(r, directory, specifier), as_value)
+        let in_upper_case = || Some(by_suffix(r, directory, &paths::with_upper_case_extension(specifier)?));
+        match beside.or_else(above).map_or_else(|| by_suffix(r, directory, specifier), as_value) {
+            Value::Nothing if !platform::has_header(wanted) => in_upper_case().unwrap_or(Value::Nothing),
+            found => found,
+        }
     })
 }
 

@@ -18,13 +18,15 @@ fn package_of<'a>(file: &Source<'a>) -> &'a str {
 }
 
 fn is_test(file: &Source<'_>) -> bool {
-    file.path.ends_with("_test.go")
+    paths::without_ending(file.path, "_test.go").is_some()
 }
 
 /// The files directly in `directory` that are posted under `name`. No other file is opened.
 fn posted_in<'a>(r: &Resolver<'a>, directory: &str, posting: Posting, name: &str) -> Vec<&'a Source<'a>> {
     let mut files = r.files.posted(posting, name);
-    files.retain(|&file| paths::parent(r.files.path(file)) == directory && r.files.path(file).ends_with(".go"));
+    files.retain(|&file| {
+        paths::parent(r.files.path(file)) == directory && paths::has_extension(r.files.path(file), &["go"])
+    });
     files.into_iter().filter_map(|file| r.source(file)).collect()
 }
 

@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Extent, Flags, Parameter, Posting, Role, ScopeId, Space, SymbolKind, Visibility};
 use crate::lang::extractor::Extractor;
+use crate::resolve::paths;
 
 /// The first few exits of a function show what it gives.
 const MAX_RESULTS: usize = 8;
@@ -137,7 +138,7 @@ impl Extract<'_> {
             Kind::ConstStatement => self.facts.set_value(id, initial),
             _ => self.facts.set_declared_or_inferred(id, declared, initial),
         }
-        if node.is(Kind::ConstStatement) && self.facts.last_name(initial).ends_with(".gd") {
+        if node.is(Kind::ConstStatement) && paths::has_extension(self.facts.last_name(initial), &["gd"]) {
             // A search for the subclasses of that script must know this name for it.
             self.facts.import(ScopeId::FILE, name, initial, node.lines());
         }

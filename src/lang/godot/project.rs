@@ -44,7 +44,7 @@ pub fn refer_to_resource(facts: &mut Builder, path: Literal<'_>, specifier: &str
     let name = path.after(path.text.len() - paths::file_name(path.text).len());
     let file = facts.module(specifier);
     let resource = facts.member(file, name.text, Space::Type);
-    if name.text.ends_with(".gd") {
+    if paths::has_extension(name.text, &["gd"]) {
         let written = facts.intern(name.text);
         facts.refer(written, name.at, resource, role);
     }
@@ -70,7 +70,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         if path.starts_with(UID) {
             // A file that was copied outside the editor shares its uid.
             let [only] = posted(r, path, from)[..] else { return None };
-            return r.source_at(only.path.trim_end_matches(".uid"));
+            return r.source_at(paths::without_ending(only.path, ".uid").unwrap_or(only.path));
         }
         let at = |directory: &str, path: &str| r.source_at(&paths::follow(directory, path)?);
         match (path.strip_prefix("res://"), manifest(r, from)) {

@@ -27,7 +27,9 @@ impl Rules for Godot {
     fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
         let Module::Scope(Place { file, .. }) = module else { return Lookup::Unknown };
         match (query.space, query.name) {
-            (Space::Type, _) if file.path.ends_with(".tres") => Lookup::Other(nodes::at(r, file, nodes::ROOT)),
+            (Space::Type, _) if paths::has_extension(file.path, &["tres"]) => {
+                Lookup::Other(nodes::at(r, file, nodes::ROOT))
+            }
             (Space::Type, _) => {
                 r.symbols(classes::of_script(file).map(Hit::from)).or_else(|| Lookup::Other(projects::as_value(file)))
             }

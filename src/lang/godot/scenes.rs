@@ -59,7 +59,7 @@ fn path_of(node: &Section<'_>) -> Option<String> {
 impl<'s> Scene<'_, 's> {
     fn external_resource(&mut self, section: &Section<'s>) {
         let (Some(id), Some(path)) = (section.attribute("id"), section.attribute("path")) else { return };
-        if [".gd", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending)) {
+        if paths::has_extension(path, &["gd", "tscn", "tres"]) {
             let uid = section.attribute("uid").unwrap_or(path);
             let specifier = [uid, path].join(project::ALTERNATIVES);
             let resource =

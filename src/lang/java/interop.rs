@@ -155,7 +155,7 @@ fn facade_files<'a>(r: &Resolver<'a>, package: &str, name: &str, from: &'a Sourc
     let mut files: Vec<_> = r.posted(Posting::Key, &facade_key(package, name), from).collect();
     if let Some(stem) = name.strip_suffix("Kt") {
         let is_named = |file: &&Source<'_>| {
-            let own = paths::file_name(file.path).strip_suffix(".kt");
+            let own = paths::without_ending(paths::file_name(file.path), ".kt");
             own.is_some_and(|own| capitalized(own).replace(['.', '-'], "_") == stem)
         };
         files.extend(r.posted(Posting::Key, &facade_key(package, ""), from).filter(is_named));

@@ -22,8 +22,8 @@ pub fn ambient_name(specifier: &str) -> String {
     format!("\"{specifier}\"")
 }
 
-fn is_typed(file: &Source<'_>) -> bool {
-    !file.path.ends_with("js") && !file.path.ends_with("jsx")
+pub fn is_typed(file: &Source<'_>) -> bool {
+    !paths::has_extension(file.path, &["js", "jsx", "mjs", "cjs"])
 }
 
 /// The empty specifier is the importing file itself.
@@ -46,7 +46,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         let name = r.text(&ambient_name(path));
         let ambient = r.prelude(from).defs_named(name).chain(r.defs_named(name, from)).find_map(Def::members);
         let ambient = ambient.or_else(|| conventions::package_stub(r, from, name));
-        if path.rsplit_once('.').is_some_and(|(_, extension)| ASSETS.contains(&extension)) {
+        if paths::has_extension(path, ASSETS) {
             r.foreign(specifier)
         } else if specifiers::is_relative(path) {
             Value::Unknown

@@ -103,7 +103,7 @@ impl Rules for JavaScript {
                 true
             }
             // JSDoc names a constructor function as a type.
-            (Space::Type, SymbolKind::Function) if def.members().is_some() && def.file.path.ends_with("js") => true,
+            (Space::Type, SymbolKind::Function) if def.members().is_some() && !modules::is_typed(def.file) => true,
             (space, kind) => kind.is_type() == (space == Space::Type),
         }
     }

@@ -96,6 +96,7 @@ impl<'a> Finder<'_, 'a> {
             extensions.iter().find_map(|extension| self.r.source_at(&[stem, extension].concat()))
         };
         let (stem, written) = path.split_at(path.rfind('.').unwrap_or(path.len()));
+        let written = &*written.to_ascii_lowercase();
         // TypeScript has imports name the file that it will emit.
         let emitted_from: &[&str] = match written {
             ".js" | ".jsx" => &[".ts", ".tsx", ".d.ts"],

@@ -91,7 +91,7 @@ fn declarations<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<Def<'a>> {
                     && paths::below(tests, paths::parent(path)).is_some()
         };
         let mut files = r.files.posted(Posting::Defines, query.name);
-        files.retain(|&file| r.files.path(file).ends_with(".py") && is_in_sight(r.files.path(file)));
+        files.retain(|&file| paths::has_extension(r.files.path(file), &["py"]) && is_in_sight(r.files.path(file)));
         let files = files.iter().filter(|_| files.len() <= MAX_FILES).filter_map(|&file| r.source(file));
         let mut defs: Vec<_> = files.flat_map(|file| file.defs_named(query.name)).collect();
         defs.retain(|def| def.place().kind() == ScopeKind::Members);

@@ -80,7 +80,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
 /// The directories that absolute imports in `from` may start at, nearest first.
 fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
     r.memo_values(Key::Text("python roots", from.directory(), ""), || {
-        let is_package = |directory: &&str| r.files.find(&paths::join(directory, "__init__.py")).is_some();
+        let is_package = |directory: &&str| r.source_at(&paths::join(directory, "__init__.py")).is_some();
         let around =
             paths::ancestors(from.directory()).filter(|directory| !is_package(directory) || directory.is_empty());
         let mut roots: Vec<String> =
@@ -122,7 +122,10 @@ fn at<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
 
 /// The implementation beside a stub, or the stub beside an implementation.
 pub fn counterpart<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
-    r.source_at(&file.path.strip_suffix('i').map_or_else(|| format!("{}i", file.path), str::to_owned))
+    match paths::without_ending(file.path, ".pyi") {
+        Some(stem) => r.source_at(&format!("{stem}.py")),
+        None => r.source_at(&format!("{}.pyi", paths::without_ending(file.path, ".py")?)),
+    }
 }
 
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -141,7 +144,7 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
     let below = || if is_package { submodule(place.file.directory()) } else { Lookup::Missing };
     let implementation = || {
         counterpart(r, place.file)
-            .filter(|_| place.file.path.ends_with('i'))
+            .filter(|_| paths::has_extension(place.file.path, &["pyi"]))
             .map_or(Lookup::Missing, |file| r.bound_in(file.top(), query))
     };
     // `from . import name` in a package means its submodule, not the name that this very import binds.

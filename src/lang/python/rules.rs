@@ -58,7 +58,7 @@ impl Rules for Python {
         let is_application = |root: &str| {
             ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
                 .iter()
-                .any(|name| r.files.find(&paths::join(root, name)).is_some())
+                .any(|name| r.source_at(&paths::join(root, name)).is_some())
         };
         projects.filter(|root| paths::below(file.path, root).is_some()).max().is_some_and(|root| !is_application(root))
     }

@@ -120,6 +120,8 @@ pub fn is_test(file: &Source<'_>) -> bool {
 
 pub fn is_test_path(path: &str) -> bool {
     path.split('/').any(|part| {
-        matches!(part, "tests" | "tests.py" | "conftest.py") || part.starts_with("test_") || part.ends_with("_test.py")
+        matches!(part, "tests" | "tests.py" | "conftest.py")
+            || part.starts_with("test_")
+            || paths::without_ending(part, "_test.py").is_some()
     })
 }

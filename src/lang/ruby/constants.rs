@@ -98,15 +98,14 @@ pub fn declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
 
 /// The principal part is outside the tests, in the file that is named after it, and not empty.
 fn rank(part: Def<'_>) -> impl Ord {
-    let stem = paths::file_name(part.file.path).trim_end_matches(".rb");
+    let stem = paths::without_ending(paths::file_name(part.file.path), ".rb").unwrap_or("");
     let is_home = stem.replace(['_', '-'], "").eq_ignore_ascii_case(part.name());
     let has_content = part.file.facts.is_posted(Posting::Key, &content_key(part.name()));
     (is_test(part.file), !is_home, !has_content, part.file.path.matches('/').count(), part.file.path, part.id)
 }
 
 pub fn is_test(file: &Source<'_>) -> bool {
-    file.path.ends_with("_test.rb")
-        || file.path.ends_with("_spec.rb")
+    ["_test.rb", "_spec.rb"].iter().any(|ending| paths::without_ending(file.path, ending).is_some())
         || file
             .directory()
             .split('/')

@@ -22,7 +22,7 @@ pub fn specifier_of_path(directory: &str, path: &str) -> String {
 
 /// The key of the files that declare a module at a specifier or a path like this one.
 pub fn declares_key(path: &str) -> String {
-    let stem = path.strip_suffix("/mod.rs").or(path.strip_suffix(".rs")).unwrap_or(path);
+    let stem = paths::without_ending(path, "/mod.rs").or(paths::without_ending(path, ".rs")).unwrap_or(path);
     format!("mod:{}", stem.rsplit(['/', ':']).next().unwrap_or(stem))
 }
 
@@ -55,8 +55,8 @@ fn file_at<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &str) -> Optio
         return at(from.directory(), path);
     }
     // The submodules of `a.rs` are in `a/`, unless it is the root of a crate or was named by `#[path]`.
-    let is_index = matches!(paths::file_name(from.path), "mod.rs" | "lib.rs" | "main.rs");
-    let own = from.path.strip_suffix(".rs").filter(|_| !is_index);
+    let is_index = matches!(paths::without_ending(paths::file_name(from.path), ".rs"), Some("mod" | "lib" | "main"));
+    let own = paths::without_ending(from.path, ".rs").filter(|_| !is_index);
     own.into_iter().chain([from.directory()]).find_map(|directory| match specifier.strip_prefix(NESTED_FILE) {
         Some(path) => at(directory, path),
         None => at(directory, &format!("{specifier}.rs"))
@@ -98,7 +98,7 @@ pub fn declared_at<'a>(r: &Resolver<'a>, child: &'a Source<'a>) -> Option<Place<
     child.id?;
     as_place(r.memo_value(Key::Text("rust parent", child.path, ""), || {
         let key = declares_key(child.path);
-        let is_index = paths::file_name(child.path) == "mod.rs";
+        let is_index = paths::without_ending(paths::file_name(child.path), ".rs") == Some("mod");
         let directory = if is_index { paths::parent(child.directory()) } else { child.directory() };
         let usual = ["mod.rs", "lib.rs"].map(|name| paths::join(directory, name));
         let usual = usual.into_iter().chain([format!("{directory}.rs")]).filter_map(|path| r.source_at(&path));

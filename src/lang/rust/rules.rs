@@ -31,7 +31,7 @@ impl Rules for Rust {
 
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         let root = r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory);
-        root.is_some_and(|root| r.files.find(&paths::join(root, "src/lib.rs")).is_some())
+        root.is_some_and(|root| r.source_at(&paths::join(root, "src/lib.rs")).is_some())
     }
 
     fn prelude(&self) -> &'static Facts {

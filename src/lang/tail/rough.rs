@@ -22,8 +22,7 @@ pub struct Section {
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    let extension = paths::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-    MARKDOWN.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    paths::has_extension(path, MARKDOWN)
 }
 
 pub fn headings(lines: &[&str]) -> Vec<Section> {

@@ -201,9 +201,6 @@ fn namesakes(facts: &Facts, word: &str) -> FxHashSet<(u32, u32)> {
 
 pub(in crate::query) fn is_document(path: &str) -> bool {
     let name = paths::file_name(path);
-    match name.rsplit_once('.') {
-        _ if name == "CMakeLists.txt" || path.split('/').any(|folder| folder == "templates") => false,
-        Some((_, extension)) => DOCUMENT_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)),
-        None => DOCUMENT_NAMES.contains(&name),
-    }
+    let is_run = name == "CMakeLists.txt" || path.split('/').any(|folder| folder == "templates");
+    !is_run && (paths::has_extension(name, DOCUMENT_EXTENSIONS) || DOCUMENT_NAMES.contains(&name))
 }

@@ -74,7 +74,7 @@ fn component_named<'a>(r: &Resolver<'a>, root: &str, imports_itself: bool, name:
     }
     let wanted = name.strip_prefix("Lazy").filter(|rest| imports_itself && rest.starts_with(char::is_uppercase));
     let is_named = |file: &FileId| {
-        let path = paths::below(r.files.path(*file), root).and_then(|path| path.strip_suffix(".vue"));
+        let path = paths::below(r.files.path(*file), root).and_then(|path| paths::without_ending(path, ".vue"));
         let Some((_, path)) = path.and_then(|path| path.rsplit_once("components/")) else { return false };
         let path = path.split('.').next().unwrap_or(path);
         let path = path.strip_suffix("/index").unwrap_or(path);
@@ -102,7 +102,9 @@ fn names_of(path: &str, with_folders: bool) -> impl Iterator<Item = String> {
 
 /// A name that nothing declares or imports: a macro of a compiler, or what a framework imports for the file.
 pub fn implicit<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
-    if query.name.starts_with('$') && query.from.path.contains(".svelte") || query.name == "defineModel" {
+    if query.name.starts_with('$') && query.from.path.to_ascii_lowercase().contains(".svelte")
+        || query.name == "defineModel"
+    {
         return r.named_in(stubs().top(), query);
     }
     let (root, imports_itself) = package(r, query.from);
