@@ -24,6 +24,7 @@
 // Each module uses only those that `docs/architecture.md` lists above it.
 mod agent;
 mod cli;
+mod disk;
 mod error;
 mod facts;
 mod git;

@@ -5,12 +5,13 @@
 //! there it keeps its name and its depth, on which hook managers and relative symlinks depend.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
 use super::Repository;
+use crate::disk::{NewFile, is_executable, replace};
 use crate::error::{Context, Error, Result};
 
 const SCRIPTS: [(&str, &str); 4] = [
@@ -77,22 +78,24 @@ impl Hooks {
     fn install_one(&self, name: &str, script: &str) -> io::Result<bool> {
         let path = self.directory.join(name);
         let status = match fs::symlink_metadata(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return replace(&path, script, None).map(|()| true),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return replace(&path, script.as_bytes(), NewFile::Program).map(|()| true);
+            }
             status => status?,
         };
         let old = if status.is_file() { fs::read(&path)? } else { Vec::new() };
         if block_in(&old).is_some() {
             return Ok(false);
         }
-        match after_shell_line(&old).filter(|_| is_executable(&status)) {
+        match after_shell_line(&old).filter(|_| is_executable(&path)) {
             // First, since the rest may end in `exit` or `exec`.
             Some(at) => {
                 let block = &script.as_bytes()[block_in(script.as_bytes()).expect("each script has a block")];
-                replace(&path, [&old[..at], block, &old[at..]].concat(), Some(status.permissions()))?;
+                replace(&path, &[&old[..at], block, &old[at..]].concat(), NewFile::Program)?;
             }
             None => {
                 self.move_aside(name)?;
-                replace(&path, [script, CALL_OF_MOVED_HOOK].concat(), None)?;
+                replace(&path, [script, CALL_OF_MOVED_HOOK].concat().as_bytes(), NewFile::Program)?;
             }
         }
         Ok(true)
@@ -100,7 +103,9 @@ impl Hooks {
 
     fn uninstall_one(&self, name: &str, script: &str) -> io::Result<bool> {
         let path = self.directory.join(name);
-        let Some(status) = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file) else { return Ok(false) };
+        if !fs::symlink_metadata(&path).is_ok_and(|status| status.is_file()) {
+            return Ok(false);
+        }
         let text = fs::read(&path)?;
         let Some(block) = block_in(&text) else { return Ok(false) };
         // Our own lines are recognised without the block, which other versions may word differently.
@@ -112,7 +117,7 @@ impl Hooks {
                 Err(error) if error.kind() == ErrorKind::NotFound => fs::remove_file(&path)?,
                 moved => moved?,
             },
-            _ => replace(&path, rest, Some(status.permissions()))?,
+            _ => replace(&path, &rest, NewFile::Program)?,
         }
         Ok(true)
     }
@@ -157,25 +162,4 @@ fn after_shell_line(text: &[u8]) -> Option<usize> {
     let words = text[..end].strip_prefix(b"#!")?.split(|&byte| byte == b' ').filter(|word| !word.is_empty());
     let program = words.filter_map(|word| word.rsplit_str("/").next()).find(|&program| program != b"env")?;
     SHELLS.contains(&program).then_some(end + 1)
-}
-
-#[cfg(unix)]
-fn is_executable(status: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(status) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    true
-}
-
-/// By rename, since a shell may be reading the old file. With no `permissions` it becomes executable.
-fn replace(path: &Path, text: impl AsRef<[u8]>, permissions: Option<fs::Permissions>) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text.as_ref())?;
-    #[cfg(unix)]
-    let permissions = permissions.or(Some(std::os::unix::fs::PermissionsExt::from_mode(0o755)));
-    permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -19,7 +19,7 @@ use crate::facts::Facts;
 use crate::git::{EntryKind, Repository};
 use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
-use crate::scope::{Scope, Tier};
+use crate::scope::{Scope, Tier, resolve};
 
 /// How often a query starts over because the cache was damaged or a file changed under it. Each
 /// round finds the damage in some segments only, so there are several.
@@ -331,8 +331,7 @@ impl Workspace {
     /// `shown` is the user's spelling of `path`.
     fn relative(&self, shown: &str, path: &Path) -> Result<String> {
         // A revision has no symlinks, whatever the worktree has.
-        let written =
-            Some(fold(path, |part| part)).filter(|path| self.revision.is_some() && path.starts_with(&self.root));
+        let written = Some(without_dots(path)).filter(|path| self.revision.is_some() && path.starts_with(&self.root));
         let resolved = written.unwrap_or_else(|| resolve(path));
         let inside = resolved.strip_prefix(&self.root).map_err(|_| {
             Error::new(format!("{shown:?} is outside the root")).hint(format!("name a path in {}", self.root.display()))
@@ -346,19 +345,14 @@ impl Workspace {
     }
 }
 
-/// Like `canonicalize`, for an absolute path of which some parts may not exist.
-fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| fold(path, |part| part.canonicalize().unwrap_or(part)))
-}
-
-/// Follows a path name by name, and lets `step` replace what it has reached.
-fn fold(path: &Path, step: impl Fn(PathBuf) -> PathBuf) -> PathBuf {
+/// Takes each `..` as written, whatever the names before it lead to.
+fn without_dots(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut reached, component| {
         if component == Component::ParentDir {
             reached.pop();
         } else {
             reached.push(component);
         }
-        step(reached)
+        reached
     })
 }

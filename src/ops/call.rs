@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{AT, Arguments, BUDGET, InTools, Operation, Parameter, SINCE, ToolSet};
+use crate::disk::{self, NewFile};
 use crate::error::{Context, Error, Result};
 use crate::index::{Progress, Reads, View, ViewOptions, Withheld, Workspace};
 use crate::query::page::{counted, joined};
@@ -153,17 +154,12 @@ impl Call<'_> {
         if let Some(screen) = self.workspace.screen().filter(|screen| screen.scope.tier(&path) < Tier::ReadWrite) {
             return Err(screen.denial(typed, Tier::ReadOnly));
         }
-        let write = || {
-            // A device or a link is written through, not replaced.
-            if path.symlink_metadata().is_ok_and(|status| !status.is_file()) {
-                return std::fs::write(&path, bytes);
-            }
-            let unfinished = path.with_added_extension(format!("{}.tmp", std::process::id()));
-            std::fs::write(&unfinished, bytes)
-                .and_then(|()| std::fs::rename(&unfinished, &path))
-                .inspect_err(|_| drop(std::fs::remove_file(&unfinished)))
+        // A device or a link is written through, not replaced.
+        let written = match path.symlink_metadata().is_ok_and(|status| !status.is_file()) {
+            true => std::fs::write(&path, bytes),
+            false => disk::replace(&path, bytes, NewFile::Data),
         };
-        write().cannot(|| format!("write {}", path.display()))?;
+        written.cannot(|| format!("write {}", path.display()))?;
         Ok(path.display().to_string())
     }
 

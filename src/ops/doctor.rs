@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Call, Operation, find_program};
 use crate::agent::wire::{Action, CLIENTS, Direction, PROGRAM, Project, Role};
+use crate::disk::is_executable;
 use crate::error::{Error, Result};
 use crate::index::{ViewOptions, Workspace};
 use crate::query::page::{counted, joined};
@@ -195,16 +196,6 @@ fn path() -> Vec<Finding> {
 fn is_this_version(program: &Path) -> bool {
     let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
     output.is_ok_and(|output| output.stdout.trim_ascii_end().ends_with_str(concat!(" ", env!("CARGO_PKG_VERSION"))))
-}
-
-#[cfg(unix)]
-fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|status| std::os::unix::fs::MetadataExt::mode(&status) & 0o100 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
-    true
 }
 
 impl Diagnosis {

@@ -1,7 +1,6 @@
 //! Changes a scope file by splicing its text, so that comments and layout stay as they are.
 
 use std::fs::File;
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,6 +10,7 @@ use super::document::{Document, items, pattern_of, range, text_of};
 use super::paths::{resolve, root_of};
 use super::pattern::Pattern;
 use super::{Scope, Tier};
+use crate::disk::{self, NewFile};
 use crate::error::{Context, Error, Result};
 
 /// Nothing reaches the disk before [`Self::save`].
@@ -96,17 +96,7 @@ impl Editor {
     /// Replaces the file in one step, since the guard may read it at any moment.
     pub fn save(self) -> Result<Scope> {
         let (scope, file) = (self.scope()?, resolve(&self.document.file));
-        let write = || {
-            let unfinished = file.with_added_extension(format!("{}.tmp", std::process::id()));
-            let written = File::create(&unfinished).and_then(|mut new| {
-                file.metadata().map_or(Ok(()), |old| new.set_permissions(old.permissions()))?;
-                new.write_all(&self.document.bytes())
-            });
-            written.and_then(|()| std::fs::rename(&unfinished, &file)).inspect_err(|_| {
-                std::fs::remove_file(&unfinished).ok();
-            })
-        };
-        write().cannot(|| format!("write {}", file.display()))?;
+        disk::replace(&file, &self.document.bytes(), NewFile::Data).cannot(|| format!("write {}", file.display()))?;
         Ok(scope)
     }
 

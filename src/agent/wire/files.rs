@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Project, text};
+use crate::disk::{self, NewFile};
 use crate::error::{Context, Error, Result};
 use crate::scope::resolve;
 
@@ -243,25 +244,9 @@ fn read(file: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// By rename, since a running client may be reading the file. With no `bytes` it is deleted.
+/// With no `bytes` it is deleted.
 fn put(file: &Path, bytes: Option<&[u8]>, is_executable: bool) -> io::Result<()> {
     let Some(bytes) = bytes else { return fs::remove_file(file) };
-    let directory = file.parent().unwrap_or(file);
-    fs::create_dir_all(directory)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if is_executable { 0o777 } else { 0o666 }));
-    let mut new = builder.tempfile_in(directory)?;
-    if let Ok(status) = file.metadata() {
-        // Only the superuser may give a file away, and for anybody else it is their own already.
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            fchown(new.as_file(), Some(status.uid()), Some(status.gid())).ok();
-        }
-        new.as_file().set_permissions(status.permissions())?;
-    }
-    new.write_all(bytes)?;
-    new.persist(file)?;
-    Ok(())
+    fs::create_dir_all(file.parent().unwrap_or(file))?;
+    disk::replace(file, bytes, if is_executable { NewFile::Program } else { NewFile::Data })
 }

@@ -66,7 +66,8 @@ fn a_precise_edge_lasts_while_both_its_files_do() {
         1|unknown.area();
         $ refs Square.area
         shapes.ts:1-1 method Square.area: 0 uses, 0 uncertain, 2 of other symbols with this name
-    "#]].assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
+    "#]]
+    .assert_eq(&transcript(&repo, &["import ../index.scip", "refs Disc.area", "refs Square.area"]));
     repo.ok(&["gc"]);
     repo.write("b.ts", format!("{B}\n"));
     assert_eq!(confidences(&repo), ["precise", "name_only"]);
@@ -139,6 +140,17 @@ fn the_export_is_valid_and_every_range_is_its_name() {
     }
     let aliases: Vec<_> = names.iter().filter(|(written, name)| written != *name).map(|(written, _)| written).collect();
     assert_eq!(aliases, ["vat"]);
+}
+
+#[tokio::test]
+#[cfg(unix)]
+async fn the_tool_writes_through_no_link_that_leaves_the_root() {
+    let repo = shop();
+    std::os::unix::fs::symlink("../new.txt", repo.path("index.scip")).unwrap();
+    let client = crate::mcp::connect(&repo, &["--tools", "admin"]).await;
+    let answer = crate::mcp::call(&client, "export_scip", serde_json::json!({})).await;
+    assert!(answer.as_ref().is_err_and(|error| error.contains("is outside the root")), "{answer:?}");
+    assert!(!repo.path("../new.txt").exists());
 }
 
 #[test]

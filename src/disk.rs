@@ -1,0 +1,67 @@
+//! Writes the user's files, as opposed to our cache's.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+/// What a file is created as, if there is none to replace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NewFile {
+    Data,
+    Program,
+}
+
+/// By rename, since another program may be reading the file. One that exists keeps its permissions and its owner.
+pub fn replace(file: &Path, bytes: &[u8], new_file: NewFile) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    if let Some(permissions) = platform::permissions_of(new_file) {
+        builder.permissions(permissions);
+    }
+    let mut new = builder.tempfile_in(file.parent().unwrap_or(file))?;
+    if let Ok(old) = file.metadata() {
+        platform::keep_owner(new.as_file(), &old);
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.write_all(bytes)?;
+    new.persist(file)?;
+    Ok(())
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|status| platform::is_executable(&status))
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::fs::{File, Metadata, Permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    use super::NewFile;
+
+    pub fn permissions_of(new_file: NewFile) -> Option<Permissions> {
+        Some(Permissions::from_mode(if new_file == NewFile::Program { 0o777 } else { 0o666 }))
+    }
+
+    /// Only the superuser may give a file away, and for anybody else it is their own already.
+    pub fn keep_owner(file: &File, old: &Metadata) {
+        fchown(file, Some(old.uid()), Some(old.gid())).ok();
+    }
+
+    pub fn is_executable(status: &Metadata) -> bool {
+        status.mode() & 0o100 != 0
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::fs::{File, Metadata, Permissions};
+
+    pub fn permissions_of(_: super::NewFile) -> Option<Permissions> {
+        None
+    }
+
+    pub fn keep_owner(_: &File, _: &Metadata) {}
+
+    pub fn is_executable(_: &Metadata) -> bool {
+        true
+    }
+}
