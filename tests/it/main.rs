@@ -9,6 +9,7 @@ mod histories;
 #[cfg(unix)]
 mod hooks;
 mod languages;
+mod layers;
 mod mcp;
 mod notes;
 mod repo;

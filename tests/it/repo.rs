@@ -246,6 +246,20 @@ impl Repo {
     }
 }
 
+/// The files below a directory of this package, each with its path from the package's root and its text.
+pub fn own_files(directory: &str, extension: &str) -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let walk = ignore::WalkBuilder::new(root.join(directory)).sort_by_file_path(Ord::cmp).build();
+    let read = |path: PathBuf| {
+        (path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/"), fs::read_to_string(&path).unwrap())
+    };
+    let paths = walk.map(|entry| entry.unwrap().into_path());
+    let files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|found| found == extension)).map(read).collect();
+    assert!(!files.is_empty(), "{directory} has no .{extension} file");
+    files
+}
+
 /// The source of a Python function.
 pub fn function(name: &str) -> String {
     format!("def {name}():\n    pass\n")
