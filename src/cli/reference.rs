@@ -17,6 +17,15 @@ const INTRODUCTION: &str = "\
 |---|---|---|
 | `-C DIR`, `-p DIR` | `project_path` | Run as if started in this directory |
 | `--json` | | Print the answer as JSON (not for `serve`, `manual` and `completions`) |
+
+| Git setting or variable | Meaning |
+|---|---|
+| `codegraph.guardLines` | The longest file that the [guard](guard.md#long-reads) lets be read whole, or 0 for any [default: 300] |
+| `codegraph.remoteRefPrefix` | Where the index and the notes are [published](teams.md#sharing-the-index) [default: refs/codegraph] |
+| `codegraph.runAllow` | One more command that [`run`](run.md#what-may-run) may start. It repeats, and the repository cannot set it |
+| `codegraph.savingsLog` | `false` stops the log of [`savings`](overview.md#savings) |
+| `CODEGRAPH_RUN_ALLOW` | Like `codegraph.runAllow`, with commands separated by `;` |
+| `CODEGRAPH_SCOPE` | `on` enforces a [scope](scopes.md#the-file) that is off |
 ";
 
 fn section(command: &Command) -> String {
