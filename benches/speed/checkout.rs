@@ -1,5 +1,6 @@
 //! A throwaway clone, and the cost of processes that run in it.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -7,29 +8,40 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::corpus::Corpus;
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-codegraph");
 
-pub const COLD_RUNS: usize = 5;
 pub const WARM_RUNS: usize = 31;
 
-pub struct Checkout(TempDir);
+pub struct Checkout {
+    directory: TempDir,
+    pub corpus: &'static Corpus,
+    /// The milliseconds of a cold index, once one was measured here.
+    pub cold_index: Cell<Option<f64>>,
+}
 
 impl Checkout {
-    pub fn of(origin: &Path, options: &[&str]) -> Self {
-        let clone = Self(tempfile::tempdir().expect("a temporary directory"));
-        measure(clone.git(&["clone", "-q"]).args(options).arg(origin).arg("."));
+    pub fn empty(corpus: &'static Corpus) -> Self {
+        Self { directory: tempfile::tempdir().expect("a temporary directory"), corpus, cold_index: Cell::default() }
+    }
+
+    pub fn of(origin: &Self, options: &[&str]) -> Self {
+        let clone = Self::empty(origin.corpus);
+        measure(clone.git(&["clone", "-q"]).args(options).arg(origin.root()).arg("."));
         clone
     }
 
     /// Git hashes each file that is as new as its index, which would flatter us.
     pub fn settled(self) -> Self {
+        measure(&mut Command::new("sync"));
         std::thread::sleep(Duration::from_millis(1100));
         self.status();
         self
     }
 
     pub fn root(&self) -> &Path {
-        self.0.path()
+        self.directory.path()
     }
 
     /// Hooks find the binary, and neither the user's settings nor git's own upkeep take part.
@@ -63,11 +75,31 @@ impl Checkout {
         measure(&mut self.git(&["status"]))
     }
 
-    /// Adds a function to a Python file and commits it. Returns the cost of `git commit`.
+    /// Adds a function to a file and commits it. Returns the cost of `git commit`.
     pub fn commit_edit(&self, path: &Path, options: &[&str]) -> Cost {
-        let old = fs::read_to_string(path).unwrap();
-        fs::write(path, format!("{old}\ndef edited_{}():\n    pass\n", old.len())).unwrap();
+        edit(path);
         measure(self.git(options).args(["commit", "-qam", "Edit"]))
+    }
+
+    /// Makes the next index a cold one: no cache, and none of the graph's objects.
+    pub fn forget_index(&self) {
+        self.codegraph(&["gc", "--all"]);
+    }
+}
+
+/// Adds a function to a file.
+pub fn edit(path: &Path) {
+    let old = fs::read(path).unwrap();
+    let added = function(path, &format!("edited_{}", old.len()));
+    fs::write(path, [old, added.into()].concat()).unwrap();
+}
+
+/// An empty function, in the language of a file.
+pub fn function(path: &Path, name: &str) -> String {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("py") => format!("\ndef {name}():\n    pass\n"),
+        Some("c") => format!("\nvoid {name}(void) {{}}\n"),
+        _ => format!("\nfunction {name}() {{}}\n"),
     }
 }
 
@@ -102,9 +134,13 @@ pub fn output(command: &mut Command) -> Vec<u8> {
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    percentile(values, 50)
+}
+
+pub fn percentile(values: impl IntoIterator<Item = f64>, percent: usize) -> f64 {
     let mut values: Vec<_> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    values[values.len() * percent / 100]
 }
 
 /// The median of each figure of a round. A measure and its baseline share a round, so that noise hits both alike.

@@ -1,105 +1,102 @@
 //! Queries on a warm index: as processes, and as calls to a running server.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
-use std::time::Instant;
+use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::checkout::{BINARY, Checkout, WARM_RUNS, median, medians};
+use crate::checkout::{BINARY, Checkout, WARM_RUNS, function, measure, median, medians, output, percentile};
 use crate::row::Row;
+use crate::server::Server;
+use crate::sources::{files_to_edit, source_files};
 
-const SYMBOL: &str = "ModelAdmin.save_model";
 const CALLS: usize = 201;
-const SAVES: usize = 1000;
+const SAVES: usize = 101;
+const IDLE: Duration = Duration::from_secs(5);
 
-pub fn processes(clone: &Checkout) -> Vec<Row> {
-    clone.codegraph(&["index"]);
-    let row = |(command, operand, limit)| {
-        let times =
-            medians(WARM_RUNS, || [clone.codegraph(&[command, operand]), clone.status()].map(|cost| cost.milliseconds));
-        Row::excess(&format!("`{command} {operand}`"), "`git status`", times, limit)
-    };
-    let queries = [
-        ("edit-context", SYMBOL, 25.0),
-        ("search", "save_model", 25.0),
-        ("refs", "django/db/models/base.py::Model", 50.0),
-        ("refs", "QuerySet.filter", 50.0),
-    ];
-    queries.map(row).into()
+struct Symbol {
+    name: String,
+    selector: String,
 }
 
-pub fn server(clone: &Checkout) -> Vec<Row> {
-    clone.codegraph(&["index"]);
-    let mut server = Server::start(clone);
-    let context = median((0..CALLS).map(|_| server.call("get_edit_context", json!({ "symbol": SYMBOL })).1));
-
-    let questions = include_str!("../accuracy/truth/django.questions.tsv").lines().skip(2);
-    let questions = questions.filter_map(|row| row.split('\t').next()).cycle().take(CALLS);
-    let ask = median(questions.map(|question| server.call("ask", json!({ "question": question })).1));
-
-    // The size never changes, and the search reads no file unless the index already knows the new name.
-    let path = clone.root().join("django/utils/text.py");
-    let source = fs::read_to_string(&path).unwrap();
-    let stale = (0..SAVES).filter(|number| {
-        let name = format!("saved_{number:04}");
-        fs::write(&path, format!("{source}\ndef {name}():\n    pass\n")).unwrap();
-        !server.call("search_symbols", json!({ "query": name })).0.contains(&format!("def {name}()"))
+/// Seeded random functions and types, each from another file.
+fn sample(clone: &Checkout, count: usize) -> Vec<Symbol> {
+    let (mut files, mut random) = (source_files(clone.root()), fastrand::Rng::with_seed(2));
+    random.shuffle(&mut files);
+    let symbols = files.iter().filter_map(|(path, _)| {
+        let mut outline = clone.command(BINARY, &["outline", "--json"]);
+        let outline: serde_json::Value = serde_json::from_slice(&output(outline.arg(path))).unwrap();
+        let is_defined = |symbol: &&serde_json::Value| {
+            ["function", "method", "class", "struct"].contains(&symbol["kind"].as_str().unwrap())
+        };
+        let symbol = random.choice(outline["symbols"].as_array()?.iter().filter(is_defined).collect::<Vec<_>>())?;
+        let text = |field: &str| symbol[field].as_str().unwrap().to_owned();
+        Some(Symbol { name: text("name"), selector: text("selector") })
     });
-    let stale = stale.count() as f64;
-    server.stop();
+    symbols.take(count).collect()
+}
+
+pub fn commands(clone: &Checkout) -> Vec<Row> {
+    clone.codegraph(&["index"]);
+    let symbols = sample(clone, WARM_RUNS);
+    let mut symbols = symbols.iter().cycle();
+    let [context, refs, search, status, ripgrep] = medians(WARM_RUNS, || {
+        let Symbol { name, selector } = symbols.next().unwrap();
+        let ours = [["edit-context", selector], ["refs", selector], ["search", name]];
+        let [context, refs, search] = ours.map(|arguments| clone.codegraph(&arguments));
+        let ripgrep = measure(&mut clone.command("rg", &["-n", "-w", "-F", "--no-ignore-vcs", "--", name, "."]));
+        [context, refs, search, clone.status(), ripgrep].map(|cost| cost.milliseconds)
+    });
+    let row = |name, ours| Row::excess(name, "`git status`", [ours, status], clone.corpus.targets.command);
     vec![
-        Row::at_most("Server: `get_edit_context`", context, "ms", 5.0),
-        Row::at_most("Server: `ask`", ask, "ms", 30.0),
-        Row::at_most("Server: answers that miss a file saved just before, of 1,000", stale, "", 0.0),
+        row("`edit-context`", context),
+        row("`refs`", refs),
+        row("`search`", search),
+        Row::beside("`refs`, beside a text search", "`rg -w`", [refs, ripgrep]),
     ]
 }
 
-/// Speaks the protocol by hand, so that the times hold no client's work.
-struct Server {
-    process: Child,
-    replies: BufReader<ChildStdout>,
-    requests: u64,
-}
-
-impl Server {
-    fn start(clone: &Checkout) -> Self {
-        let mut process =
-            clone.command(BINARY, &["serve"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut server = Self { replies: BufReader::new(process.stdout.take().unwrap()), process, requests: 0 };
-        let client = json!({ "name": "bench", "version": "0" });
-        server.request(
-            "initialize",
-            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
-        );
-        server.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
-        server
+pub fn calls(clone: &Checkout) -> Vec<Row> {
+    clone.codegraph(&["index"]);
+    let (targets, symbols) = (&clone.corpus.targets, sample(clone, 2 * CALLS));
+    let mut server = Server::start(clone);
+    let mut rows = Vec::new();
+    // No symbol is asked about twice by one tool, and the first half only warms the server.
+    for (command, tool, argument) in [
+        ("edit-context", "get_edit_context", "symbol"),
+        ("refs", "find_references", "symbol"),
+        ("search", "search_symbols", "query"),
+    ] {
+        let text = |symbol: &Symbol| if argument == "query" { symbol.name.clone() } else { symbol.selector.clone() };
+        let times: Vec<_> =
+            symbols.iter().map(|symbol| server.call(tool, json!({ argument: text(symbol) })).1).collect();
+        let [middle, slow] = [50, 99].map(|percent| percentile(times[CALLS..].iter().copied(), percent));
+        rows.push(Row::at_most(&format!("Server: `{command}`, median"), middle, "ms", targets.call));
+        rows.push(Row::at_most(&format!("Server: `{command}`, 99th percentile"), slow, "ms", targets.slow_call));
     }
+    let questions = clone.corpus.questions().cycle().take(WARM_RUNS);
+    let ask: Vec<_> = questions.map(|question| server.call("ask", json!({ "question": question })).1).collect();
+    rows.push(Row::at_most("Server: `ask`, median", median(ask.iter().copied()), "ms", targets.ask));
+    rows.push(Row::alone("Server: the first `ask`, which indexes the words", ask[0], "ms"));
 
-    /// The text of the answer, which must be no error, and the milliseconds until it came.
-    fn call(&mut self, tool: &str, arguments: Value) -> (String, f64) {
-        let started = Instant::now();
-        let result = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
-        let milliseconds = started.elapsed().as_secs_f64() * 1e3;
-        assert!(result["isError"] != true, "{result}");
-        (result["content"][0]["text"].as_str().expect("the answer is text").to_owned(), milliseconds)
-    }
+    // The size never changes, and the search reads no file unless the index already knows the new name.
+    let path = files_to_edit(clone).next().unwrap();
+    let source = fs::read_to_string(&path).unwrap();
+    let after_saving = (0..SAVES).map(|number| {
+        let name = format!("saved_{number:04}");
+        fs::write(&path, source.clone() + &function(&path, &name)).unwrap();
+        let (answer, milliseconds) = server.call("search_symbols", json!({ "query": name }));
+        assert!(answer.contains(&format!(" {name}(")), "the answer misses a file that was saved before: {answer}");
+        milliseconds
+    });
+    rows.push(Row::alone("Server: `search` just after a file is saved", median(after_saving), "ms"));
+    fs::write(&path, source).unwrap();
 
-    fn request(&mut self, method: &str, parameters: Value) -> Value {
-        self.requests += 1;
-        self.send(&json!({ "jsonrpc": "2.0", "id": self.requests, "method": method, "params": parameters }));
-        let mut reply = String::new();
-        self.replies.read_line(&mut reply).unwrap();
-        serde_json::from_str::<Value>(&reply).unwrap()["result"].take()
-    }
-
-    fn send(&mut self, message: &Value) {
-        self.process.stdin.as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
-    }
-
-    /// Waiting closes the server's stdin, which ends it.
-    fn stop(mut self) {
-        assert!(self.process.wait().unwrap().success());
-    }
+    std::thread::sleep(IDLE);
+    let busy = server.busy_milliseconds();
+    std::thread::sleep(IDLE);
+    rows.push(Row::at_most("Idle server: processor time in 5 s", server.busy_milliseconds() - busy, "ms", 0.0));
+    rows.push(Row::at_most("Idle server: its own memory", server.own_megabytes(), "MB", targets.idle_memory));
+    server.stop();
+    rows
 }

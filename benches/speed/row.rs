@@ -2,7 +2,8 @@
 
 pub struct Row {
     cells: [String; 5],
-    pub is_met: bool,
+    /// `None` if it has no target.
+    pub is_met: Option<bool>,
 }
 
 fn amount(value: f64, unit: &str) -> String {
@@ -15,7 +16,7 @@ impl Row {
         let base = format!("{baseline_name}, {}", amount(baseline, unit));
         let cells =
             [name.to_owned(), amount(ours, unit), base, format!("{:.2}x", ours / baseline), format!("{limit:.2}x")];
-        Self { cells, is_met: ours <= limit * baseline }
+        Self { cells, is_met: Some(ours <= limit * baseline) }
     }
 
     /// Times in milliseconds.
@@ -23,7 +24,7 @@ impl Row {
         let (base, excess) =
             (format!("{baseline_name}, {}", amount(baseline, "ms")), format!("{:+.1} ms", ours - baseline));
         let cells = [name.to_owned(), amount(ours, "ms"), base, excess, format!("+{limit} ms")];
-        Self { cells, is_met: ours <= baseline + limit }
+        Self { cells, is_met: Some(ours <= baseline + limit) }
     }
 
     /// A count has no unit.
@@ -31,13 +32,38 @@ impl Row {
         let target = format!("{limit} {unit}").trim_end().to_owned();
         Self {
             cells: [name.to_owned(), amount(value, unit), String::new(), String::new(), target],
-            is_met: value <= limit,
+            is_met: Some(value <= limit),
         }
+    }
+
+    /// Times in milliseconds.
+    pub fn faster(name: &str, rival_name: &str, [ours, rival]: [f64; 2], least: f64) -> Self {
+        let mut row = Self::ratio(name, rival_name, [ours, rival], "ms", 1.0 / least);
+        (row.cells[3], row.cells[4]) = (format!("{:.1}x faster", rival / ours), format!("{least}x"));
+        row
+    }
+
+    pub fn beside(name: &str, rival_name: &str, times: [f64; 2]) -> Self {
+        Self::faster(name, rival_name, times, 1.0).without_target()
+    }
+
+    pub fn alone(name: &str, value: f64, unit: &str) -> Self {
+        Self::at_most(name, value, unit, value).without_target()
+    }
+
+    fn without_target(mut self) -> Self {
+        self.cells[4].clear();
+        Self { is_met: None, ..self }
     }
 }
 
 impl std::fmt::Display for Row {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "| {} | {} |", self.cells.join(" | "), if self.is_met { "yes" } else { "no" })
+        write!(
+            f,
+            "| {} | {} |",
+            self.cells.join(" | "),
+            self.is_met.map_or("", |is_met| if is_met { "yes" } else { "no" })
+        )
     }
 }

@@ -5,41 +5,47 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::checkout::{COLD_RUNS, Checkout, WARM_RUNS, measure, median, medians, output};
-use crate::indexing::files_to_edit;
+use crate::checkout::{Checkout, WARM_RUNS, measure, median, medians, output};
 use crate::row::Row;
+use crate::sources::files_to_edit;
 
 const PUSHES: usize = 21;
 const COMMITS: usize = 300;
 
-pub fn sharing(origin: &Checkout) -> Vec<Row> {
-    let remote = Checkout::of(origin.root(), &["--bare"]);
-    let [publisher, teammate] = [(); 2].map(|()| Checkout::of(remote.root(), &[]).settled());
+pub fn sharing(publisher: &Checkout) -> Vec<Row> {
+    let cold = publisher.cold_index.get().unwrap_or_else(|| {
+        publisher.forget_index();
+        publisher.codegraph(&["index"]).milliseconds
+    });
+    let remote = Checkout::of(publisher, &["--bare"]);
+    // A local clone links all objects, and the teammate must not start with those of the graph.
+    let teammate = Checkout::empty(publisher.corpus);
+    measure(teammate.git(&["clone", "-q", "--no-local"]).arg(remote.root()).arg("."));
+    let teammate = teammate.settled();
+    measure(publisher.git(&["config", "remote.origin.url"]).arg(remote.root()));
     publisher.codegraph(&["push"]);
     let snapshot = publisher.field(&["index"], "snapshot");
-    let sizes = [snapshot.as_str().unwrap(), "HEAD^{tree}"].map(|tree| packed_bytes(&publisher, tree) / 1e6);
+    let sizes = [snapshot.as_str().unwrap(), "HEAD^{tree}"].map(|tree| packed_bytes(publisher, tree) / 1e6);
 
     let mut parsed = 0.0;
-    let times = medians(COLD_RUNS, || {
-        teammate.forget_index();
-        let cold = teammate.codegraph(&["index"]).milliseconds;
+    let [fetch] = medians(publisher.corpus.cold_runs, || {
         teammate.forget_index();
         let started = std::time::Instant::now();
         parsed += teammate.field(&["fetch"], "parsed").as_f64().unwrap();
-        teammate.codegraph(&["edit-context", "ModelAdmin.save_model"]);
-        [started.elapsed().as_secs_f64() * 1e3, cold]
+        teammate.codegraph(&["edit-context", publisher.corpus.symbol]);
+        [started.elapsed().as_secs_f64() * 1e3]
     });
 
-    let sent: Vec<_> = files_to_edit(publisher.root())
+    let sent: Vec<_> = files_to_edit(publisher)
         .take(PUSHES)
         .map(|path| {
             publisher.commit_edit(&path, &[]);
-            measure(&mut publisher.git(&["push", "-q"]));
-            sent_bytes(&publisher) / 1e3
+            measure(&mut publisher.git(&["push", "-q", "origin", "HEAD"]));
+            sent_bytes(publisher) / 1e3
         })
         .collect();
     vec![
-        Row::ratio("`fetch` and the first query", "cold index", times, "ms", 1.0 / 3.0),
+        Row::ratio("`fetch` and the first query", "cold index", [fetch, cold], "ms", publisher.corpus.targets.fetch),
         Row::at_most("Files parsed after `fetch`, beyond its sample", parsed, "", 0.0),
         Row::ratio("Packed snapshot", "packed source", sizes, "MB", 0.5),
         Row::at_most("Sent to publish a one-file commit, median", median(sent.iter().copied()), "kB", 20.0),
@@ -65,14 +71,19 @@ fn packed_bytes(clone: &Checkout, tree: &str) -> f64 {
 pub fn hooks(clone: &Checkout) -> Vec<Row> {
     clone.codegraph(&["index"]);
     clone.codegraph(&["install-hooks"]);
-    let mut files = files_to_edit(clone.root());
+    let mut files = files_to_edit(clone);
     let times = medians(WARM_RUNS, || {
         let without = clone.commit_edit(&files.next().unwrap(), &["-c", "core.hooksPath=/dev/null"]);
         let with = clone.commit_edit(&files.next().unwrap(), &[]);
         await_hooks(clone);
         [with, without].map(|cost| cost.milliseconds)
     });
-    vec![Row::excess("`git commit` with hooks", "without", times, 15.0)]
+    measure(&mut clone.git(&["-c", "core.hooksPath=/dev/null", "worktree", "add", "-q", "--detach", "linked"]));
+    let parsed = clone.field(&["-C", "linked", "status"], "parsed").as_f64().unwrap();
+    vec![
+        Row::excess("`git commit` with hooks", "without", times, 15.0),
+        Row::at_most("Files parsed by the first query in a new worktree", parsed, "", 0.0),
+    ]
 }
 
 pub fn disk(clone: &Checkout) -> Vec<Row> {
@@ -82,7 +93,7 @@ pub fn disk(clone: &Checkout) -> Vec<Row> {
     clone.codegraph(&["index"]);
     let one_index = used() - without_index;
     clone.codegraph(&["install-hooks"]);
-    for path in files_to_edit(clone.root()).take(COMMITS) {
+    for path in files_to_edit(clone).take(COMMITS) {
         clone.commit_edit(&path, &[]);
         await_hooks(clone);
     }

@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use crate::checkout::{COLD_RUNS, Checkout, WARM_RUNS, medians};
+use crate::checkout::{Checkout, WARM_RUNS, medians};
 use crate::row::Row;
 
 pub fn answers(clone: &Checkout) -> Vec<Row> {
-    let [index, report, audit] = medians(COLD_RUNS, || {
+    let [index, report, audit, edges] = medians(clone.corpus.cold_runs, || {
         clone.forget_index();
-        ["index", "report", "audit"].map(|command| clone.codegraph(&[command]).milliseconds)
+        [&["index"][..], &["report"], &["audit"], &["export", "edges"]].map(|words| clone.codegraph(words).milliseconds)
     });
     let repeated = |command| {
         let times = medians(WARM_RUNS, || [clone.codegraph(&[command]), clone.status()].map(|cost| cost.milliseconds));
@@ -17,6 +17,7 @@ pub fn answers(clone: &Checkout) -> Vec<Row> {
     let mut rows = vec![
         Row::ratio("`report`", "cold index", [report, index], "ms", 1.0),
         Row::ratio("`audit`", "cold index", [audit, index], "ms", 1.0),
+        Row::ratio("`export edges`", "cold index", [edges, index], "ms", 1.0),
         repeated("report"),
         repeated("audit"),
     ];

@@ -21,6 +21,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+use gix::config::Source;
 pub use history::Commit;
 pub use id::{HashKind, Id};
 pub use ignore::{Case, Ignores};
@@ -127,6 +128,24 @@ impl Repository {
     /// The value of a key of `git config` that is true or false.
     pub fn switch(&self, key: &str) -> Option<bool> {
         self.inner.to_thread_local().config_snapshot().boolean(key)
+    }
+
+    /// The files that opening it read or looked for, so that it stays good for reading settings and refs while they
+    /// stay as they are. `None` if the settings include other files, which any condition may switch.
+    pub fn footing(&self) -> Option<Vec<PathBuf>> {
+        let local = self.inner.to_thread_local();
+        let config = local.config_snapshot();
+        if ["include", "includeIf"]
+            .iter()
+            .any(|name| config.sections_by_name(name).is_some_and(|mut found| found.next().is_some()))
+        {
+            return None;
+        }
+        let outer = [Source::System, Source::Git, Source::User].into_iter();
+        let outer = outer.filter_map(|source| source.storage_location(&mut |name| std::env::var_os(name)));
+        let common = ["config", "packed-refs"].map(|name| self.common_directory.join(name));
+        let pointer = Some(self.root.join(".git")).filter(|path| *path != self.git_directory);
+        Some(outer.chain(common).chain(pointer).chain([self.git_directory.join("config.worktree")]).collect())
     }
 
     /// The settings that decide which files belong to the worktree.

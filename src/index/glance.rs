@@ -26,7 +26,7 @@ pub struct Glimpsed {
 impl Workspace {
     /// `None` if there is no index. It takes no lock and scans nothing.
     pub fn glance(&self) -> Option<Glance<'_>> {
-        let repository = self.discover().ok()?;
+        let repository = self.recall().ok()?;
         Location::all(self.root(), repository.as_deref()).find(|directory| directory.exists())?;
         let cache = Cache::open(&Location::choose(self.root(), repository.as_deref()).ok()?.directory).ok()?;
         Some(Glance { workspace: self, cache, state: Default::default() })

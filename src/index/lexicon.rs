@@ -10,12 +10,14 @@ use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rkyv::rancor::Failure;
 use rustc_hash::FxHashMap;
 
 use super::cache::{files_with_extension, unfinished_file};
+use super::content::status_digest;
 use super::pages::{PageWriter, Pages};
 use super::passages::{Counted, Occurrence, Passage, Sort, count};
 use super::view::View;
@@ -39,31 +41,63 @@ const PASSAGE_BYTES: usize = 8;
 
 #[derive(rkyv::Archive, rkyv::Serialize)]
 struct Contents {
-    /// By slot: a file, and where its passages lie.
-    files: Vec<(Key, Run)>,
+    /// By slot: a file, where its passages lie, and their lengths.
+    files: Vec<(Key, Run, [u32; 3])>,
     terms: Run,
 }
 
 struct Volume {
     path: PathBuf,
+    /// Of the file when it was mapped.
+    status: u64,
     pages: Pages,
-    files: Vec<(Key, Range<usize>)>,
+    files: Vec<(Key, Range<usize>, Lengths)>,
     terms: Range<usize>,
-    /// By slot, the number of the first passage of each file of the view that has this content.
-    starts: Vec<Vec<u32>>,
 }
 
-/// The passages of a view, numbered in the order of paths.
+/// The passages of a view, in parts that can be searched side by side.
 pub struct Lexicon {
-    volumes: Vec<Volume>,
-    pub passages: Vec<(FileId, Passage)>,
+    pub parts: Vec<Part>,
 }
+
+/// The files of a view that one volume holds.
+pub struct Part {
+    volume: Volume,
+    pub files: Vec<Held>,
+    /// By slot, the positions in `files` of those with that content.
+    by_slot: Vec<Range<usize>>,
+}
+
+pub struct Held {
+    pub file: FileId,
+    /// The numbers of its passages within the part.
+    pub passages: Range<usize>,
+    pub lengths: Lengths,
+    bytes: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lengths {
+    pub words: u32,
+    /// Of the passages that are no tests.
+    pub product_words: u32,
+    pub product_passages: u32,
+}
+
+/// What a view keeps of its lexicon: nothing, until one is opened.
+type Kept = Mutex<Option<Arc<Lexicon>>>;
 
 impl View {
     /// Runs `query` on the lexicon. It gives `None` if it meets damage, and then runs again on a new one.
     pub fn with_lexicon<T>(&self, query: impl Fn(&Lexicon) -> Option<T>) -> Result<T> {
+        let kept = self.derived(Kept::default);
+        let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
         for _ in 0..2 {
-            if let Some(answer) = Lexicon::open(self)?.as_ref().and_then(&query) {
+            let known = lock().clone().filter(|lexicon| lexicon.parts.iter().all(|part| part.volume.is_intact()));
+            let lexicon = if known.is_some() { known } else { Lexicon::open(self)?.map(Arc::new) };
+            let answer = lexicon.as_deref().and_then(&query);
+            *lock() = lexicon.filter(|_| answer.is_some());
+            if let Some(answer) = answer {
                 return Ok(answer);
             }
             forget(self.cache().directory());
@@ -95,7 +129,7 @@ impl Lexicon {
             }
         }
         let is_sparse = |volume: &Volume| {
-            volume.files.iter().filter(|(key, _)| wanted.contains_key(key)).count()
+            volume.files.iter().filter(|(key, ..)| wanted.contains_key(key)).count()
                 < FULL_FILES.min(wanted.len()) / 4 + 1
         };
         if volumes.len() > MAX_SPARSE_VOLUMES
@@ -105,7 +139,7 @@ impl Lexicon {
         }
         let mut places = FxHashMap::with_capacity_and_hasher(wanted.len(), Default::default());
         let place = |places: &mut FxHashMap<_, _>, number: usize, volume: &Volume| {
-            places.extend(volume.files.iter().enumerate().map(|(slot, (key, _))| (*key, (number, slot))));
+            places.extend(volume.files.iter().enumerate().map(|(slot, (key, ..))| (*key, (number, slot))));
         };
         volumes.iter().enumerate().for_each(|(number, volume)| place(&mut places, number, volume));
         let is_missing = |&file: &FileId| !places.contains_key(&view.key(file)) && wanted[&view.key(file)] == file;
@@ -115,42 +149,81 @@ impl Lexicon {
             volumes.push(volume);
         }
 
-        let mut passages = Vec::new();
+        let mut held = vec![Vec::new(); volumes.len()];
         for file in files.into_iter().filter(|&file| shown.admits(file)) {
             let (number, slot) = places[&view.key(file)];
-            let volume = &mut volumes[number];
-            volume.starts[slot].push(passages.len() as u32);
-            let Some(bytes) = volume.pages.get(volume.files[slot].1.clone()) else { return Ok(None) };
-            passages.extend(bytes.as_chunks().0.iter().map(|&bytes| (file, decode_passage(bytes))));
+            held[number].push((slot, file));
         }
-        Ok(Some(Self { volumes, passages }))
+        let parts = volumes.into_iter().zip(held).filter(|(_, held)| !held.is_empty());
+        Ok(Some(Self { parts: parts.map(|(volume, held)| Part::new(volume, held)).collect() }))
     }
+}
 
-    /// The numbers of the passages that hold a term. `None` if a volume is damaged.
-    pub fn find(&self, term: Term) -> Option<Vec<(usize, Occurrence)>> {
-        let mut found = Vec::new();
-        for volume in &self.volumes {
-            for &[a, b, c, d, count, flags] in volume.postings(term)?.as_chunks::<POSTING_BYTES>().0 {
-                let occurrence = Occurrence { count, in_name: flags & 1 != 0, in_owner: flags & 2 != 0 };
-                for start in volume.starts.get(usize::from(u16::from_le_bytes([a, b])))? {
-                    let number = *start as usize + usize::from(u16::from_le_bytes([c, d]));
-                    found.push((Some(number).filter(|&number| number < self.passages.len())?, occurrence));
-                }
+impl Part {
+    fn new(volume: Volume, mut held: Vec<(usize, FileId)>) -> Self {
+        held.sort_by_key(|&(slot, _)| slot);
+        let (mut files, mut by_slot) = (Vec::<Held>::new(), vec![0..0; volume.files.len()]);
+        for twins in held.chunk_by(|a, b| a.0 == b.0) {
+            by_slot[twins[0].0] = files.len()..files.len() + twins.len();
+            for &(slot, file) in twins {
+                let (_, bytes, lengths) = volume.files[slot].clone();
+                let start = files.last().map_or(0, |last| last.passages.end);
+                files.push(Held { file, passages: start..start + bytes.len() / PASSAGE_BYTES, lengths, bytes });
             }
         }
-        Some(found)
+        Self { volume, files, by_slot }
+    }
+
+    pub fn passage_count(&self) -> usize {
+        self.files.last().map_or(0, |last| last.passages.end)
+    }
+
+    /// `None` if the volume is damaged.
+    pub fn passages(&self, held: &Held) -> Option<impl Iterator<Item = Passage>> {
+        Some(self.volume.pages.get(held.bytes.clone())?.as_chunks().0.iter().map(|&bytes| decode_passage(bytes)))
+    }
+
+    /// The passage of this number, which is one of `held`. `None` if the volume is damaged.
+    pub fn passage(&self, held: &Held, number: usize) -> Option<Passage> {
+        let at = held.bytes.start + (number - held.passages.start) * PASSAGE_BYTES;
+        Some(decode_passage(*self.volume.pages.get(at..at + PASSAGE_BYTES)?.first_chunk()?))
+    }
+
+    /// Visits the passages that hold a term, each as the position of its file and its number.
+    /// `None` if the volume is damaged, or if `visit` says so.
+    pub fn find(&self, term: Term, mut visit: impl FnMut(usize, usize, Occurrence) -> Option<()>) -> Option<()> {
+        for &[a, b, c, d, count, flags] in self.volume.postings(term)?.as_chunks::<POSTING_BYTES>().0 {
+            let occurrence = Occurrence { count, in_name: flags & 1 != 0, in_owner: flags & 2 != 0 };
+            for position in self.by_slot.get(usize::from(u16::from_le_bytes([a, b])))?.clone() {
+                visit(
+                    position,
+                    self.files[position].passages.clone().nth(u16::from_le_bytes([c, d]).into())?,
+                    occurrence,
+                )?;
+            }
+        }
+        Some(())
     }
 }
 
 impl Volume {
     /// `None` if it is damaged.
     fn open(file: &File, path: &Path) -> io::Result<Option<Self>> {
+        let status = status_digest(&file.metadata()?);
         Ok(Pages::map(file)?.and_then(|pages| {
             let contents = rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
-            let files: Vec<_> = contents.files.iter().map(|file| (file.0, file.1.range())).collect();
-            let (terms, starts) = (contents.terms.range(), vec![Vec::new(); files.len()]);
-            Some(Self { path: path.to_owned(), pages, files, terms, starts })
+            let files = contents.files.iter().map(|file| {
+                let [words, product_words, product_passages] = file.2.map(|length| length.to_native());
+                (file.0, file.1.range(), Lengths { words, product_words, product_passages })
+            });
+            let (files, terms) = (files.collect(), contents.terms.range());
+            Some(Self { path: path.to_owned(), status, pages, files, terms })
         }))
+    }
+
+    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    fn is_intact(&self) -> bool {
+        self.path.metadata().is_ok_and(|status| status_digest(&status) == self.status)
     }
 
     fn postings(&self, term: Term) -> Option<&[u8]> {
@@ -197,7 +270,8 @@ impl Volume {
                 (term, [a, b, c, d, how.count, u8::from(how.in_name) | u8::from(how.in_owner) << 1])
             }));
         }
-        postings.par_sort_unstable_by_key(|&(term, _)| term);
+        // A stable sort keeps the postings of a term in the order of files, in which they are read fastest.
+        postings.par_sort_by_key(|&(term, _)| term);
         let mut pages = PageWriter::new(unfinished_file(directory)?);
         pages.append(postings.iter().map(|&(_, bytes)| bytes).collect::<Vec<_>>().as_flattened())?;
         let starts = (0..postings.len()).filter(|&index| index == 0 || postings[index - 1].0 != postings[index].0);
@@ -206,16 +280,18 @@ impl Volume {
         let mut contents = Contents { terms: pages.append(&table)?.into(), files: Vec::new() };
         for (key, file) in keys.zip(counted) {
             let bytes: Vec<_> = file.passages.iter().flat_map(encode_passage).collect();
-            contents.files.push((key, pages.append(&bytes)?.into()));
+            let words = |passage: &Passage| u32::from(passage.words);
+            let product = file.passages.iter().filter(|passage| passage.sort != Sort::Test);
+            let lengths =
+                [file.passages.iter().map(words).sum(), product.clone().map(words).sum(), product.count() as u32];
+            contents.files.push((key, pages.append(&bytes)?.into(), lengths));
         }
         pages.append_last(&rkyv::to_bytes::<Failure>(&contents).map_err(io::Error::other)?)?;
 
         let (file, hash) = pages.finish()?;
         let path = directory.join(format!("{hash:016x}.{EXTENSION}"));
-        let volume = Self::open(file.as_file(), &path)?;
         // A writer of segments may have swept the file away. The mapping still serves this question.
-        let _ = file.persist(path);
-        Ok(volume)
+        Self::open(&file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()), &path)
     }
 }
 

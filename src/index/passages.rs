@@ -8,6 +8,10 @@ use crate::lang::words::{Term, Terms, for_each_word, words};
 /// Only the start of a longer line counts: the rest is data or minified.
 const LONGEST_LINE: usize = 400;
 
+/// A file with more passages is a table, such as the registers of a device. Its further one-line definitions
+/// count as its top level.
+const MOST_SHORT_PASSAGES: usize = 1000;
+
 /// A definition with its comment and without the definitions inside it, or else the top level of a file.
 #[derive(Clone, Copy)]
 pub struct Passage {
@@ -46,7 +50,8 @@ pub fn count(facts: &Facts, text: &str, terms: &mut Terms) -> Counted {
     let mut found = FxHashMap::<(Term, u16), Occurrence>::default();
     for (line, &around) in text.lines().zip(facts.enclosing_by_line().iter().skip(1)) {
         let symbol = facts.symbol(around);
-        let is_own = symbol.is_listed() && symbol.kind != SymbolKind::Module && passages.len() < usize::from(u16::MAX);
+        let most = if symbol.start_line == symbol.end_line { MOST_SHORT_PASSAGES } else { u16::MAX.into() };
+        let is_own = symbol.is_listed() && symbol.kind != SymbolKind::Module && passages.len() < most;
         let position = *positions.entry(if is_own { around } else { SymbolId::NONE }).or_insert_with(|| {
             let (position, name) = (passages.len() as u16, words(facts.name(symbol.name)));
             // A question may spell the name as one word, or with other separators.

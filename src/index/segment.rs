@@ -1,6 +1,6 @@
 //! A segment: blocks of facts, each under its key, and postings from names to those blocks.
 //!
-//! The payload of its [`Pages`] is the blocks, a term table for each [`Posting`], the [`Contents`], and
+//! The payload of its [`Pages`] is the blocks, a term table for each [`Posting`], a [`sieve`] of the defined names, the [`Contents`], and
 //! the offset of the contents. A term table is its terms, sorted by name, and then the offset of each
 //! and of their end. A term is the length of its name, the name, and the slots that it is posted for.
 //! Slots have 16 bits, the other numbers 32, and all are little-endian.
@@ -19,6 +19,7 @@ use tempfile::NamedTempFile;
 
 use super::content::status_digest;
 use super::pages::{PageWriter, Pages};
+use super::sieve::{self, Clue, GROUP_NAMES};
 use crate::facts::{Facts, Posting, Problem, Run};
 use crate::store::Key;
 
@@ -37,6 +38,7 @@ struct Contents {
     entries: Vec<Entry>,
     /// For each posting, where the offsets of its terms lie.
     term_offsets: [Run; Posting::ALL.len()],
+    sieve: Run,
 }
 
 /// What is known of a block without opening it.
@@ -137,10 +139,17 @@ impl Segment {
         decode_slots(found)
     }
 
-    /// Every name with its slots, sorted.
-    pub fn terms(&self, posting: Posting) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
-        (0..self.term_count(posting)).map_while(move |index| {
-            let term = self.term(posting, index);
+    /// The groups of defined names that the clue leaves.
+    pub fn groups(&self, clue: &Clue) -> Vec<usize> {
+        let start = self.contents().sieve.start.index();
+        let read = |range: Range<usize>| self.pages.get(start + range.start..start + range.end);
+        self.sound(clue.groups(self.term_count(Posting::Defines), read)).unwrap_or_default()
+    }
+
+    /// The defined names of one group, each with its slots.
+    pub fn defined(&self, group: usize) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
+        (group * GROUP_NAMES..self.term_count(Posting::Defines)).take(GROUP_NAMES).map_while(move |index| {
+            let term = self.term(Posting::Defines, index);
             self.sound(term.and_then(|(name, slots)| Some((str::from_utf8(name).ok()?, decode_slots(slots)))))
         })
     }
@@ -214,9 +223,13 @@ impl SegmentWriter {
     pub fn finish(mut self, directory: &Path) -> io::Result<PathBuf> {
         let number = |value: usize| (value as u32).to_le_bytes();
         let mut term_offsets = [Run::default(); Posting::ALL.len()];
-        for (terms, placed) in self.postings.into_iter().zip(&mut term_offsets) {
+        let mut sieve = Run::default();
+        for (posting, terms) in self.postings.into_iter().enumerate() {
             let mut terms: Vec<_> = terms.into_iter().collect();
             terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            if posting == Posting::Defines as usize {
+                sieve = self.pages.append(&sieve::build(terms.iter().map(|(name, _)| &**name)))?.into();
+            }
             let (mut table, mut offsets) = (Vec::new(), Vec::new());
             for (name, slots) in terms {
                 offsets.extend(number(self.pages.len() + table.len()));
@@ -225,9 +238,9 @@ impl SegmentWriter {
                 table.extend(slots.into_iter().flat_map(Slot::to_le_bytes));
             }
             offsets.extend(number(self.pages.append(&table)?.end));
-            *placed = self.pages.append(&offsets)?.into();
+            term_offsets[posting] = self.pages.append(&offsets)?.into();
         }
-        let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, term_offsets });
+        let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, term_offsets, sieve });
         self.pages.append_last(&contents.map_err(io::Error::other)?)?;
         let (file, hash) = self.pages.finish()?;
         let path = directory.join(format!("{hash:016x}.{EXTENSION}"));

@@ -31,7 +31,7 @@ pub struct UsageLog {
 
 impl Workspace {
     pub fn usage_log(&self) -> Result<UsageLog> {
-        let repository = self.discover()?;
+        let repository = self.recall()?;
         let is_on = repository.as_ref().and_then(|repository| repository.switch(SETTING)) != Some(false);
         Ok(UsageLog {
             path: lasting(&Location::choose(self.root(), repository.as_deref())?.directory, "savings.log"),

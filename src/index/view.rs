@@ -1,8 +1,12 @@
 //! One state of the worktree: its paths, each joined to a block of the cache.
 
+use std::any::{Any, TypeId};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
@@ -12,6 +16,7 @@ use super::precise::Overlay;
 use super::revision::read_blob;
 use super::screen::{Screen, Withheld};
 use super::segment::{ArchivedEntry, Segment, Slot};
+use super::sieve::Clue;
 use super::update::Updated;
 use super::workspace::too_large;
 use crate::error::{Context, Error, Result};
@@ -21,6 +26,9 @@ use crate::lang::Dialect;
 use crate::resolve::{FileId, Files, Precise, Rules};
 use crate::scope::Tier;
 use crate::store::Key;
+
+/// Fewer are searched sooner than another thread wakes.
+const GROUPS_FOR_A_THREAD: usize = 128;
 
 /// What an update found and did.
 pub struct Summary {
@@ -93,6 +101,7 @@ struct Contents {
     /// Most answers ask for them, and finding them visits every file.
     problems: OnceLock<Vec<(FileId, Problem)>>,
     precise: Overlay,
+    derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl View {
@@ -122,6 +131,7 @@ impl View {
             outdated,
             problems: OnceLock::new(),
             precise,
+            derived: Mutex::default(),
         };
         Some(Self { all: Arc::new(contents), mask: None })
     }
@@ -194,19 +204,40 @@ impl View {
         self.all.files[file.0 as usize].dialect
     }
 
-    /// The names for which [`Files::posted`] lists a file, sorted.
-    pub fn names(&self, posting: Posting) -> Vec<&str> {
-        let mut names = Vec::new();
-        for (segment, first_file) in self.segments() {
-            names.extend(segment.terms(posting).filter_map(|(name, mut slots)| {
-                let is_shown = |file| self.mask.as_ref().is_none_or(|mask| mask.is_posted(file, posting, name));
-                slots.any(|slot| self.files_with(first_file, slot).any(is_shown)).then_some(name)
-            }));
+    /// Each defined name that `keep` admits, with each file that defines it, in no particular order.
+    /// `keep` is given a string to work in, and must admit no name that `clue` rules out.
+    pub fn defined(&self, clue: &Clue, keep: impl Fn(&str, &mut String) -> bool + Sync) -> Vec<(&str, FileId)> {
+        let groups = self.segments().flat_map(|of| of.0.groups(clue).into_iter().map(move |group| (of, group)));
+        let groups: Vec<_> = groups.collect();
+        let found = groups.par_chunks(GROUPS_FOR_A_THREAD).flat_map_iter(|groups| {
+            let (mut found, mut scratch) = (Vec::new(), String::new());
+            for &((segment, first_file), group) in groups {
+                for (name, slots) in segment.defined(group).filter(|(name, _)| keep(name, &mut scratch)) {
+                    found.extend(slots.flat_map(|slot| self.files_with(first_file, slot)).map(|file| (name, file)));
+                }
+            }
+            found
+        });
+        let mut found: Vec<_> = found.collect();
+        if let Some(mask) = &self.mask {
+            found.retain(|&(name, file)| mask.is_posted(file, Posting::Defines, name));
         }
-        // A stable sort merges the sorted runs.
-        names.sort();
-        names.dedup();
-        names
+        found
+    }
+
+    /// What `make` derives from this view alone, kept by its type for as long as the view is.
+    /// Under a scope it is made anew, since that counts what the scope withholds.
+    pub fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        if self.mask.is_some() {
+            return Arc::new(make());
+        }
+        let kept = || self.all.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept().get(&TypeId::of::<T>()).cloned();
+        known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
+            let made = Arc::new(make());
+            kept().insert(TypeId::of::<T>(), made.clone());
+            made
+        })
     }
 
     /// One problem for each file that has any, sorted by path: the one that skips it, or else its first.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::content::read_within_limit;
 use super::fill::{Progress, Sources, extract};
 use super::mask::declarations;
+use super::opened::Opened;
 use super::revision::Revision;
 use super::screen::Screen;
 use super::update::{REBUILT_CACHE, Subject, update};
@@ -32,6 +33,7 @@ pub struct Workspace {
     /// Where relative paths start.
     directory: PathBuf,
     is_bare: bool,
+    opened: Arc<Opened>,
     /// `None` for the worktree.
     revision: Option<Revision>,
     pub(super) warm: Option<Arc<Warm>>,
@@ -84,10 +86,11 @@ impl Workspace {
                 Error::new(format!("{} is not a directory", directory.display())).hint("name the project's directory")
             );
         }
-        let repository = Repository::discover(&directory)?;
+        let opened = Arc::<Opened>::default();
+        let repository = opened.open(&directory)?;
         let root = repository.as_ref().map_or_else(|| directory.clone(), |found| found.root().to_owned());
-        let is_bare = repository.as_ref().is_some_and(Repository::is_bare);
-        Ok(Self { root, directory, is_bare, revision: None, warm: None, origin: None, screen: None })
+        let is_bare = repository.as_deref().is_some_and(Repository::is_bare);
+        Ok(Self { root, directory, is_bare, opened, revision: None, warm: None, origin: None, screen: None })
     }
 
     /// For a workspace that answers many queries: it watches the worktree from its first scan until it
@@ -206,8 +209,16 @@ impl Workspace {
     pub(super) fn discover(&self) -> Result<Option<Arc<Repository>>> {
         match &self.revision {
             Some(revision) => Ok(Some(Arc::clone(&revision.repository))),
-            None => Ok(Repository::discover(&self.directory)?.filter(|found| found.root() == self.root).map(Arc::new)),
+            None => Ok(self.opened.open(&self.directory)?.filter(|found| found.root() == self.root)),
         }
+    }
+
+    /// Quicker than [`Self::discover`], and good for settings and refs. It may still see objects that are gone.
+    pub(super) fn recall(&self) -> Result<Option<Arc<Repository>>> {
+        self.opened
+            .kept()
+            .filter(|kept| kept.root() == self.root)
+            .map_or_else(|| self.discover(), |kept| Ok(Some(kept)))
     }
 
     /// What stands in for the worktree: the revision that was asked for, or `HEAD` of a bare repository.
@@ -287,23 +298,29 @@ impl Workspace {
             Some(screen) => query(&view.behind(screen)),
             None => query(view),
         };
-        let (repository, grammars) = (self.discover()?, &Grammars::installed());
-        let sources = Sources { root: &self.root, repository: repository.as_deref(), grammars };
-        let watcher = self.warm.as_ref().map(|warm| &warm.watcher);
-        let subject = self.revision.as_ref().map_or(Subject::Worktree(watcher), Subject::Revision);
-        let mut parsed = FxHashSet::default();
+        let (warm, grammars) = (self.warm.as_ref(), &Grammars::installed());
+        let circumstances = |repository: Option<&Repository>| {
+            let sources = Sources { root: &self.root, repository, grammars };
+            Ok::<_, Error>(warm.map(|warm| warm.circumstances(sources)).transpose()?.flatten())
+        };
         let mut was_damaged = false;
+        if let Some(warm) = warm.filter(|_| !options.force)
+            && let Some(view) = warm.view(circumstances(self.recall()?.as_deref())?.as_ref())
+        {
+            let answer = query(&view);
+            was_damaged = view.cache().discard_damaged()?;
+            if !was_damaged && !view.is_outdated() {
+                return answer;
+            }
+        }
+        let repository = self.discover()?;
+        let sources = Sources { root: &self.root, repository: repository.as_deref(), grammars };
+        let subject =
+            self.revision.as_ref().map_or(Subject::Worktree(warm.map(|warm| &warm.watcher)), Subject::Revision);
+        let mut parsed = FxHashSet::default();
         for attempt in 1..=ATTEMPTS {
             let options = ViewOptions { force: options.force && attempt == 1, ..*options };
-            let warm = self.warm.as_ref();
-            let now = warm.map(|warm| warm.circumstances(sources)).transpose()?.flatten();
-            if let Some(view) = warm.filter(|_| !options.force).and_then(|warm| warm.view(now.as_ref())) {
-                let answer = query(&view);
-                was_damaged |= view.cache().discard_damaged()?;
-                if !was_damaged && !view.is_outdated() {
-                    return answer;
-                }
-            }
+            let now = circumstances(repository.as_deref())?;
             let mut updated = update(sources, subject, &options, &mut parsed)?;
             if updated.cache.discard_damaged()? {
                 was_damaged = true;

@@ -62,6 +62,29 @@ pub fn words(text: &str) -> Vec<&str> {
     words
 }
 
+pub fn is_separator(character: char) -> bool {
+    matches!(character, '_' | '-' | ' ')
+}
+
+/// Sets `folded` to a name in lower case and without separators, as all its spellings have it.
+pub fn fold(name: &str, folded: &mut String) {
+    folded.clear();
+    if name.is_ascii() {
+        // SAFETY: all bytes that are written are ASCII.
+        let bytes = unsafe { folded.as_mut_vec() };
+        bytes.resize(name.len(), 0);
+        // With no branch on the byte, since millions of names pass here and separators come at random.
+        let mut kept = 0;
+        for byte in name.bytes() {
+            bytes[kept] = byte.to_ascii_lowercase();
+            kept += usize::from((byte != b'_') & (byte != b'-') & (byte != b' '));
+        }
+        bytes.truncate(kept);
+    } else {
+        folded.extend(name.chars().filter(|&character| !is_separator(character)).flat_map(char::to_lowercase));
+    }
+}
+
 /// Remembers its answers, since stemming is slow and code repeats few words.
 #[derive(Default)]
 pub struct Terms(FxHashMap<u64, Term>);

@@ -5,10 +5,12 @@
 //! kept from the handshake, since clients of the newest revision make none.
 
 mod projects;
+mod rest;
 mod tools;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use rmcp::model::{
@@ -30,8 +32,12 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// Serves `roots`, or else the repository around `directory`, until stdin closes.
 pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
     let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
-    server.projects.index_in_background();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().cannot(|| "start the server")?;
+    server.projects.index_in_background(server.worked.clone());
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_keep_alive(rest::THREAD_LIFE)
+        .enable_all()
+        .build()
+        .cannot(|| "start the server")?;
     let outcome = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).cannot(|| "go on serving"),
@@ -47,13 +53,14 @@ pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()
 struct Server {
     projects: Projects,
     offered: Vec<(&'static Tool, &'static Operation)>,
+    worked: Sender<()>,
 }
 
 impl Server {
     fn new(projects: Projects, operations: &'static [Operation], sets: &[ToolSet]) -> Self {
         let tools = operations.iter().filter_map(|operation| Some((operation.tool.as_ref()?, operation)));
         let offered = tools.filter(|(tool, _)| sets.contains(&tool.set)).collect();
-        Self { projects, offered }
+        Self { projects, offered, worked: rest::after_work() }
     }
 }
 
@@ -146,6 +153,7 @@ impl ServerHandler for Server {
             Ok(project) => attend(project, operation, given, context).await.map_err(remind),
             Err(error) => Err(error),
         };
+        self.worked.send(()).ok();
         // Text alone: where there is structured content too, the main clients drop the text.
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

@@ -1,6 +1,7 @@
 //! The workspaces that a server holds open. None lies outside the roots that it serves.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -65,7 +66,7 @@ impl Projects {
     }
 
     /// Some clients start servers in the home directory or in `/`, so only a repository is indexed unasked.
-    pub fn index_in_background(&self) {
+    pub fn index_in_background(&self, worked: Sender<()>) {
         let mut projects = self.roots.clone();
         projects.retain(|project| project.workspace.root().join(".git").exists());
         std::thread::spawn(move || {
@@ -75,6 +76,7 @@ impl Projects {
                 // The first call meets the same failure, and has a client to tell.
                 project.workspace.with_view(&options, |_| Ok(())).ok();
             }
+            worked.send(()).ok();
         });
     }
 

@@ -1,5 +1,8 @@
 //! How well a name matches what was typed.
 
+use crate::index::{Clue, View};
+use crate::lang::words::{fold, is_separator};
+
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
@@ -15,17 +18,18 @@ pub(super) enum Fit {
 pub(super) struct Pattern<'a> {
     typed: &'a str,
     folded: String,
+    alphabet: u64,
 }
 
 impl<'a> Pattern<'a> {
     pub fn new(typed: &'a str) -> Self {
         let mut folded = String::new();
         fold(typed, &mut folded);
-        Self { typed, folded }
+        Self { typed, alphabet: alphabet(&folded), folded }
     }
 
-    /// `scratch` saves an allocation for each of the many names that are tried.
-    pub fn fit(&self, name: &str, scratch: &mut String) -> Option<Fit> {
+    /// Initials are tried only if they are the `worst` that will do. `scratch` saves an allocation for each of the many names that are tried.
+    pub fn fit(&self, name: &str, worst: Fit, scratch: &mut String) -> Option<Fit> {
         if name == self.typed || self.typed.is_empty() {
             return Some(Fit::Exact);
         }
@@ -41,8 +45,10 @@ impl<'a> Pattern<'a> {
         } else if scratch.contains(&self.folded) {
             Some(Fit::Substring)
         } else {
-            (scratch.bytes().next() == self.folded.bytes().next() && self.spells_initials(name))
-                .then_some(Fit::Initials)
+            (worst == Fit::Initials
+                && scratch.bytes().next() == self.folded.bytes().next()
+                && self.spells_initials(name))
+            .then_some(Fit::Initials)
         }
     }
 
@@ -65,39 +71,47 @@ impl<'a> Pattern<'a> {
         by_words >> wanted.len() & 1 == 1
     }
 
+    /// What every name holds that fits at least as well as `worst`.
+    pub fn clue(&self, worst: Fit) -> Clue {
+        let within = Clue::holding(&self.folded);
+        // The first letter narrows a search for initials, and a substring needs its own.
+        if worst == Fit::Initials { within.or(Clue::starting(&self.folded)) } else { within }
+    }
+
     /// The few names that are closest, for a pattern that matched nothing.
     pub fn nearest<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<&'n str> {
         const SUGGESTED: usize = 5;
-        let tolerated = (self.folded.len() / 4).clamp(1, 3);
         let mut folded = String::new();
-        let mut distance = |name: &str| {
-            fold(name, &mut folded);
-            let is_comparable = folded.len().abs_diff(self.folded.len()) <= tolerated;
-            let edits =
-                is_comparable.then(|| strsim::osa_distance(&folded, &self.folded)).filter(|&edits| edits <= tolerated);
-            edits.or_else(|| {
-                (self.folded.len() > 2 && folded.contains(&self.folded)).then_some(tolerated + folded.len())
-            })
-        };
-        let mut near: Vec<_> = names.into_iter().filter_map(|name| Some((distance(name)?, name))).collect();
+        let mut near: Vec<_> =
+            names.into_iter().filter_map(|name| Some((self.distance(name, &mut folded)?, name))).collect();
         near.sort_unstable();
         near.dedup();
         near.into_iter().take(SUGGESTED).map(|(_, name)| name).collect()
     }
-}
 
-fn is_separator(character: char) -> bool {
-    matches!(character, '_' | '-' | ' ')
-}
-
-fn fold(name: &str, folded: &mut String) {
-    folded.clear();
-    let kept = name.chars().filter(|&character| !is_separator(character));
-    if name.is_ascii() {
-        folded.extend(kept.map(|character| character.to_ascii_lowercase()));
-    } else {
-        folded.extend(kept.flat_map(char::to_lowercase));
+    /// [`Self::nearest`] among all names that are defined.
+    pub fn nearest_in<'v>(&self, view: &'v View) -> Vec<&'v str> {
+        let near = view.defined(&Clue::holding(""), |name, folded| self.distance(name, folded).is_some());
+        self.nearest(near.into_iter().map(|(name, _)| name))
     }
+
+    fn distance(&self, name: &str, folded: &mut String) -> Option<usize> {
+        let tolerated = (self.folded.len() / 4).clamp(1, 3);
+        if name.len() + tolerated < self.folded.len() {
+            return None;
+        }
+        fold(name, folded);
+        let is_comparable = folded.len().abs_diff(self.folded.len()) <= tolerated
+            && (self.alphabet & !alphabet(folded)).count_ones() as usize <= tolerated;
+        let edits =
+            is_comparable.then(|| strsim::osa_distance(folded, &self.folded)).filter(|&edits| edits <= tolerated);
+        edits.or_else(|| (self.folded.len() > 2 && folded.contains(&self.folded)).then_some(tolerated + folded.len()))
+    }
+}
+
+/// One bit for each kind of byte that occurs. An edit adds one at most, and removes one at most.
+fn alphabet(folded: &str) -> u64 {
+    folded.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << (byte % 64))
 }
 
 #[cfg(test)]
@@ -106,7 +120,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_match_is_told_apart() {
-        let fit = |typed| Pattern::new(typed).fit("get_or_create", &mut String::new());
+        let fit = |typed| Pattern::new(typed).fit("get_or_create", Fit::Initials, &mut String::new());
         assert_eq!(fit("get_or_create"), Some(Fit::Exact));
         assert_eq!(fit("GetOrCreate"), Some(Fit::Respelled));
         assert_eq!(fit("get or"), Some(Fit::Prefix));

@@ -1,5 +1,7 @@
 //! Routes by their full names, which no single file holds.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::visible;
@@ -13,6 +15,15 @@ pub(super) struct RouteNames(FxHashMap<Target, Vec<String>>);
 impl RouteNames {
     pub fn of(view: &View, files: &[FileId]) -> Self {
         Self(visible::routes(view, files).into_iter().map(|route| (route.target, route.names)).collect())
+    }
+
+    pub fn all(view: &View) -> Arc<Self> {
+        view.derived(|| Self::of(view, &resolve::files_with_routes(view)))
+    }
+
+    /// The file of each route that has a name which `keep` admits.
+    pub fn files_with(&self, mut keep: impl FnMut(&str) -> bool) -> impl Iterator<Item = FileId> {
+        self.0.iter().filter(move |(_, names)| names.iter().any(|name| keep(name))).map(|(route, _)| route.file)
     }
 
     /// `None` for any other symbol. Empty for what only looks like a route.

@@ -14,9 +14,14 @@ use super::visible;
 use super::warnings::Warnings;
 use super::{Answer, Budget, Since, facts_of, require_files};
 use crate::error::Result;
-use crate::facts::Posting;
 use crate::index::{View, Workspace};
-use crate::resolve::{self, FileId, Files, Target};
+use crate::resolve::{FileId, Files, Target};
+
+/// Fewer are searched sooner than another thread wakes.
+const FILES_FOR_A_THREAD: usize = 16;
+
+/// Stands for all names of a file, and sorts before any of them.
+const WHOLE_FILE: &str = "";
 
 pub struct Request<'a> {
     /// A part of a name, perhaps behind a part of its owner's name or a path. Empty for all symbols.
@@ -51,41 +56,48 @@ pub fn search<'v>(
     let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
     // The name of an event may hold dots.
     let whole = Pattern::new(&query);
-    let mut files = match path.or(request.path) {
-        Some(path) => files_at(workspace, view, path)?,
-        None if name.is_empty() => view.files(),
-        None => defining(view, &pattern),
-    };
-    if let (Some(_), Some(also)) = (path, request.path) {
+    let mut chosen = path.or(request.path).map(|path| files_at(workspace, view, path)).transpose()?;
+    if let (Some(files), Some(_), Some(also)) = (&mut chosen, path, request.path) {
         let also = files_at(workspace, view, also)?;
-        files.retain(|file| also.contains(file));
+        files.retain(|file| also.binary_search_by_key(&file.0, |other| other.0).is_ok());
     }
-
-    files.retain(|&file| since.is_none_or(|since| since.has_file(file)));
+    // Under a scope, to count the files that define a match would tell which names they hold.
+    let chosen = chosen.or_else(|| (name.is_empty() || view.is_scoped()).then(|| view.files()));
 
     // One event is listed once, unless only some of the files that know it are searched.
     let path_is_free = path.or(request.path).is_none() && since.is_none();
-    let route_names = RouteNames::of(view, &files);
-    let fit_of_route = |name: &str, scratch: &mut String| {
-        whole.fit(name, scratch).or_else(|| (is_route && routes::contains(name, &query)).then_some(Fit::Substring))
+    let route_names = chosen.as_ref().map_or_else(|| RouteNames::all(view), |files| RouteNames::of(view, files).into());
+    let fit_of_route = |name: &str, worst: Fit, scratch: &mut String| {
+        whole
+            .fit(name, worst, scratch)
+            .or_else(|| (is_route && routes::contains(name, &query)).then_some(Fit::Substring))
     };
-    let matches_in = |&file: &FileId| -> Result<Vec<_>> {
+    let matches_in = |file: FileId, names: &[&str], worst: Fit| -> Result<Vec<_>> {
         let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());
         let standing = standing(path);
-        let listed = facts
-            .symbols()
+        let symbols: Vec<_> = match names {
+            [WHOLE_FILE, ..] => facts.symbols().collect(),
+            _ => names
+                .iter()
+                .filter_map(|name| facts.find_name(name))
+                .flat_map(|name| facts.symbols_named(name))
+                .collect(),
+        };
+        let listed = symbols
+            .into_iter()
             .filter(|(_, symbol)| symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label()));
         let changed = listed.filter(|&(symbol, _)| since.is_none_or(|since| since.has_symbol(Target { file, symbol })));
         let matches = changed.filter_map(|(id, symbol)| {
             let target = Target { file, symbol: id };
             let (fit, found) = match route_names.get(target) {
-                Some(names) => {
-                    names.iter().filter_map(|name| Some((fit_of_route(name, &mut scratch)?, name.as_str()))).min()?
-                }
+                Some(names) => names
+                    .iter()
+                    .filter_map(|name| Some((fit_of_route(name, worst, &mut scratch)?, name.as_str())))
+                    .min()?,
                 None => {
                     let (found, pattern) =
                         (facts.name(symbol.name), if symbol.is_wiring() { &whole } else { &pattern });
-                    (pattern.fit(found, &mut scratch)?, found)
+                    (pattern.fit(found, worst, &mut scratch)?, found)
                 }
             };
             if symbol.is_named_channel() && path_is_free && visible::variants(view, target)[0] != target {
@@ -104,17 +116,42 @@ pub fn search<'v>(
         });
         Ok(matches.collect())
     };
-    let mut matches: Vec<_> =
-        files.par_iter().map(matches_in).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    matches.sort_unstable_by_key(|&(rank, ..)| rank);
+    let matches_down_to = |worst: Fit| -> Result<Vec<_>> {
+        let (mut places, mut scratch) = (Vec::new(), String::new());
+        if let Some(files) = &chosen {
+            places.extend(files.iter().map(|&file| (WHOLE_FILE, file)));
+        } else {
+            places = view.defined(&pattern.clue(worst), |name, scratch| pattern.fit(name, worst, scratch).is_some());
+            let routed = route_names.files_with(|name| fit_of_route(name, worst, &mut scratch).is_some());
+            places.extend(routed.map(|file| (WHOLE_FILE, file)));
+        }
+        places.retain(|&(_, file)| since.is_none_or(|since| since.has_file(file)));
+        places.sort_unstable_by_key(|&(name, file)| (file.0, name));
+        let files: Vec<_> = places.chunk_by(|a, b| a.1 == b.1).collect();
+        let found = files
+            .par_iter()
+            .with_min_len(FILES_FOR_A_THREAD)
+            .map(|places| matches_in(places[0].1, &places.iter().map(|&(name, _)| name).collect::<Vec<_>>(), worst));
+        Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    };
+    // A query that spells a name is no abbreviation.
+    let mut matches = matches_down_to(Fit::Substring)?;
+    if matches.iter().all(|&((fit, ..), ..)| fit > Fit::Respelled) {
+        matches = matches_down_to(Fit::Initials)?;
+    }
+    let shown = request.limit.min(request.budget.most_lines()).min(matches.len());
+    if shown < matches.len() {
+        matches.select_nth_unstable_by_key(shown, |&(rank, ..)| rank);
+    }
+    matches[..shown].sort_unstable_by_key(|&(rank, ..)| rank);
 
-    let best = matches.iter().take(request.limit.min(request.budget.most_lines()));
+    let best = matches[..shown].iter();
     let mut sources = Sources::new(view);
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, best.clone().map(|(_, target, _)| target.file));
     let mut suggestions = Vec::new();
     if matches.is_empty() && since.is_none() {
-        suggestions = pattern.nearest(view.names(Posting::Defines));
+        suggestions = pattern.nearest_in(view);
         if let broken @ 1.. = view.problems().len() {
             warnings.add(format!("{} could not be read in full; see `status`", counted(broken, "file")));
         }
@@ -125,19 +162,6 @@ pub fn search<'v>(
     };
     let symbols = best.map(listing).collect::<Result<_>>()?;
     Ok(Search { total: matches.len(), symbols, suggestions, warnings })
-}
-
-/// The files that define a matching name or any route, in no particular order.
-fn defining(view: &View, pattern: &Pattern<'_>) -> Vec<FileId> {
-    if view.is_scoped() {
-        // To count the files that define a match would tell which names they hold.
-        return view.files();
-    }
-    let mut scratch = String::new();
-    let names = view.names(Posting::Defines).into_iter().filter(|name| pattern.fit(name, &mut scratch).is_some());
-    let files = names.flat_map(|name| view.posted(Posting::Defines, name)).chain(resolve::files_with_routes(view));
-    let files: rustc_hash::FxHashSet<_> = files.collect();
-    files.into_iter().collect()
 }
 
 impl Answer for Search<'_> {

@@ -321,7 +321,7 @@ fn suggest(error: Error, view: &View, dotted: &str, files: Option<&[FileId]>) ->
         prefer(&mut namesakes, |target| files.is_some_and(|files| files.contains(&target.file)));
         return with_candidates(error.hint("these have that name:"), view, namesakes);
     }
-    Ok(match Pattern::new(name).nearest(view.names(Posting::Defines))[..] {
+    Ok(match Pattern::new(name).nearest_in(view)[..] {
         [] => error.hint("`search` finds symbols by a part of their name"),
         ref near => error.hint(format!("did you mean {}?", near.join(", "))),
     })

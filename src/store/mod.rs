@@ -13,8 +13,8 @@ mod snapshot;
 
 use std::collections::BTreeMap;
 
-pub use notes::{Exchanged, NoteChange, Notes};
 pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH, own_rules};
+pub use notes::{Exchanged, NoteChange, Notes};
 pub use retention::Keep;
 use rustc_hash::FxHashSet;
 pub use shard::{Key, blocks_in, read_shard};

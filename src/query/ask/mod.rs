@@ -1,6 +1,8 @@
 //! Symbols ranked for a question in plain words, with no model and no network.
 
+mod best;
 mod neighbours;
+mod places;
 mod question;
 mod relevance;
 
@@ -17,12 +19,17 @@ use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
 use crate::lang::words::Terms;
 use crate::resolve::{Files, Target};
+use best::Best;
+use places::Places;
+use relevance::Relevance;
 
 /// What is left of the score of a test or of vendored code, and of what declares rather than does.
 const ASIDE: f32 = 0.5;
 const DECLARATION: f32 = 0.8;
 /// A longer passage is likelier to be where the work is done.
 const SIZE: f32 = 0.04;
+/// The factor of the longest passage, which spares the others a logarithm.
+const MOST_FOR_SIZE: f32 = 1.0 + SIZE * 11.1;
 /// A file's further symbols wait until the other files have had their turn.
 const OF_ONE_FILE: usize = 3;
 
@@ -51,24 +58,36 @@ pub fn ask(workspace: &Workspace, view: &View, request: &Request<'_>, since: Opt
     if ideas.is_empty() {
         return Err(Error::new("the question has no word").hint("say what the code does; `grep` finds other text"));
     }
-    let mut candidates = view.with_lexicon(|lexicon| relevance::candidates(view, lexicon, &ideas))?;
-    let support = neighbours::support(view, &candidates);
-    if let Some(path) = request.path {
-        let files: FxHashSet<_> = files_at(workspace, view, path)?.into_iter().collect();
-        candidates.retain(|each| files.contains(&each.target.file));
-    }
-    candidates.retain(|each| since.is_none_or(|since| since.has_symbol(each.target)));
-
+    let files = request.path.map(|path| files_at(workspace, view, path)).transpose()?.map(FxHashSet::from_iter);
     let test = terms.of("test");
     let aside = if ideas.iter().any(|idea| idea.typed == Some(test)) { DECLARATION } else { ASIDE };
-    let scored = candidates.iter().map(|each| {
-        let factors = [(each.is_aside, aside), (each.is_declaration, DECLARATION)];
-        let prior = factors.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product::<f32>();
-        let evidence = each.own + each.setting + support.get(&each.target).unwrap_or(&0.0);
-        (evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()), each.target)
-    });
-    let (mut best, limit) = (scored.collect::<Vec<_>>(), request.limit.min(request.budget.most_lines()));
-    keep_best(&mut best, limit.saturating_mul(20), |&scored| scored);
+    let (places, limit) = (view.derived(|| Places::of(view)), request.limit.min(request.budget.most_lines()));
+    let kept = limit.saturating_mul(20);
+    let parts = view.with_lexicon(|lexicon| {
+        let relevance = Relevance::new(lexicon, &places, &ideas)?;
+        let (followed, unit) = neighbours::followed(&relevance)?;
+        let support = neighbours::support(view, followed);
+        let is_wanted = |file| files.as_ref().is_none_or(|files| files.contains(&file));
+        relevance.fold(
+            is_wanted,
+            || (0, Best::new(kept)),
+            |(total, best), each| {
+                if since.is_none_or(|since| since.has_symbol(each.target)) {
+                    *total += 1;
+                    let evidence = each.own / unit + each.setting + support.get(&each.target).unwrap_or(&0.0);
+                    if evidence * MOST_FOR_SIZE >= best.floor {
+                        let factors = [(each.is_aside, aside), (each.is_declaration, DECLARATION)];
+                        let prior =
+                            factors.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product::<f32>();
+                        best.offer(evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()), each.target, ());
+                    }
+                }
+            },
+        )
+    })?;
+    let total = parts.iter().map(|(total, _)| total).sum();
+    let best = Best::of_all(kept, parts.into_iter().map(|(_, best)| best));
+    let mut best: Vec<_> = best.into_iter().map(|(score, target, ())| (score, target)).collect();
     let mut counts = FxHashMap::<_, usize>::default();
     best.sort_by_cached_key(|(_, target)| {
         *counts.entry(target.file).and_modify(|count| *count += 1).or_default() / OF_ONE_FILE
@@ -83,20 +102,7 @@ pub fn ask(workspace: &Workspace, view: &View, request: &Request<'_>, since: Opt
         Some(_) => Listing::of(view, target),
     };
     let symbols = best.into_iter().map(list).collect::<Result<_>>()?;
-    Ok(Ask { total: candidates.len(), symbols, warnings, has_signatures: request.has_signatures })
-}
-
-/// Sorts the `count` items with the highest scores, and drops the others. Equal ones keep the order of paths.
-fn keep_best<T>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -> (f32, Target)) {
-    let order = |a: &T, b: &T| {
-        let ((a_score, a), (b_score, b)) = (key(a), key(b));
-        b_score.total_cmp(&a_score).then((a.file.0, a.symbol).cmp(&(b.file.0, b.symbol)))
-    };
-    if count < items.len() {
-        items.select_nth_unstable_by(count, order);
-        items.truncate(count);
-    }
-    items.sort_unstable_by(order);
+    Ok(Ask { total, symbols, warnings, has_signatures: request.has_signatures })
 }
 
 impl Answer for Ask {

@@ -5,7 +5,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::relevance::Candidate;
+use super::best::Best;
+use super::relevance::{Candidate, Relevance, unit};
 use crate::facts::{Posting, Role};
 use crate::index::View;
 use crate::resolve::{self, Files, Meaning, Target};
@@ -20,15 +21,30 @@ const CALLER: f32 = 0.4;
 /// The support at which half of that is gained.
 const HALF: f32 = 0.2;
 
+/// The passages whose references are resolved, with their scores as fractions of the [`unit`], and that unit.
+/// `None` if the lexicon is damaged.
+pub fn followed(relevance: &Relevance<'_>) -> Option<(Vec<Candidate>, f32)> {
+    let start = || [(); 2].map(|()| (0.0f32, Best::new(FOLLOWED)));
+    let parts = relevance.fold(
+        |_| true,
+        start,
+        |sides, each| {
+            let (top, best) = &mut sides[usize::from(each.is_aside)];
+            *top = top.max(each.own);
+            if each.target.symbol.some().is_some() {
+                best.offer(each.own, each.target, each);
+            }
+        },
+    )?;
+    let unit = unit([0, 1].map(|side| parts.iter().map(|sides| sides[side].0).fold(0.0, f32::max)));
+    let (product, aside): (Vec<_>, Vec<_>) =
+        parts.into_iter().map(|[(_, product), (_, aside)]| (product, aside)).unzip();
+    let best = [product, aside].into_iter().flat_map(|side| Best::of_all(FOLLOWED, side));
+    Some((best.map(|(own, _, each)| Candidate { own: own / unit, ..each }).collect(), unit))
+}
+
 /// What to add to the score of each passage that has any support.
-pub fn support(view: &View, candidates: &[Candidate]) -> FxHashMap<Target, f32> {
-    let best = |is_aside: bool| {
-        let mut best: Vec<_> =
-            candidates.iter().filter(|each| each.is_aside == is_aside && each.target.symbol.some().is_some()).collect();
-        super::keep_best(&mut best, FOLLOWED, |each| (each.own, each.target));
-        best
-    };
-    let mut followed = [best(false), best(true)].concat();
+pub fn support(view: &View, mut followed: Vec<Candidate>) -> FxHashMap<Target, f32> {
     followed.sort_by_key(|each| (each.target.file.0, each.target.symbol));
     let by_file = followed.par_chunk_by(|a, b| a.target.file == b.target.file);
     let callees: Vec<_> = by_file.flat_map_iter(|group| callees(view, group)).collect();
@@ -52,11 +68,11 @@ pub fn support(view: &View, candidates: &[Candidate]) -> FxHashMap<Target, f32> 
 }
 
 /// For each of the passages of one file, what it refers to.
-fn callees(view: &View, group: &[&Candidate]) -> Vec<Vec<Target>> {
+fn callees(view: &View, group: &[Candidate]) -> Vec<Vec<Target>> {
     let links = resolve::links(view.unscoped(), group[0].target.file, |reference| {
         reference.role != Role::Import && group.iter().any(|each| each.target.symbol == reference.within)
     });
-    let of = |caller: &&Candidate| {
+    let of = |caller: &Candidate| {
         let mut callees = Vec::new();
         for link in links.iter().filter(|link| link.reference.within == caller.target.symbol) {
             if let Meaning::Linked { targets, .. } = &link.meaning {

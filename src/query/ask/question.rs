@@ -24,11 +24,10 @@ pub struct Idea {
 pub struct Word {
     pub term: Term,
     pub weight: f32,
-    /// In lower case. Stemming keeps the first two letters, so a word that starts otherwise needs no stemming.
-    pub start: [u8; 2],
 }
 
-pub fn start(word: &str) -> [u8; 2] {
+/// In lower case. Stemming keeps the first two letters, so a word that starts otherwise needs no stemming.
+fn start(word: &str) -> [u8; 2] {
     [0, 1].map(|at| word.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase))
 }
 
@@ -51,7 +50,7 @@ pub fn ideas(question: &str, terms: &mut Terms) -> Vec<Idea> {
     for word in &spelled {
         let term = terms.of(word);
         if ideas.iter().all(|idea| idea.typed != Some(term)) {
-            ideas.push(Idea { typed: Some(term), words: vec![Word { term, weight: 1.0, start: start(word) }] });
+            ideas.push(Idea { typed: Some(term), words: vec![Word { term, weight: 1.0 }] });
         }
     }
     add_synonyms(&typed, &mut ideas, terms);
@@ -87,7 +86,7 @@ fn add_synonyms(typed: &[&str], ideas: &mut Vec<Idea>, terms: &mut Terms) {
             for meaning in meanings.split(", ") {
                 let term = terms.of(meaning);
                 if !stems.contains(&term) && known.iter().all(|word| word.term != term) {
-                    known.push(Word { term, weight, start: start(meaning) });
+                    known.push(Word { term, weight });
                 }
             }
         }

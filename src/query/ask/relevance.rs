@@ -1,12 +1,13 @@
 //! Scores passages by their words: BM25 over each passage, its file and its directory.
+//!
+//! The parts of the lexicon are scored side by side, once a first pass has counted how rare each word is in all.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
 
-use super::question::{Idea, start};
-use crate::index::{Lexicon, Sort, View};
-use crate::lang::words::{Term, Terms, for_each_word};
-use crate::query::rank::{Standing, standing};
-use crate::resolve::{FileId, Files, Target, paths};
+use super::places::Places;
+use super::question::{Idea, Word};
+use crate::index::{Held, Lexicon, Part, Sort};
+use crate::resolve::{FileId, Target};
 
 /// What one occurrence is worth in a name of two words, in an owner's name and in the path. In the text it is 1.
 const NAME: f32 = 4.0;
@@ -20,9 +21,10 @@ const LENGTH: f32 = 0.6;
 const FILE: f32 = 0.8;
 const DIRECTORY: f32 = 0.5;
 
+#[derive(Clone, Copy)]
 pub struct Candidate {
     pub target: Target,
-    /// For its own words, and for those of its file and directory.
+    /// For its own words, before it is divided by the [`unit`], and for those of its file and directory.
     pub own: f32,
     pub setting: f32,
     pub words: u16,
@@ -53,124 +55,178 @@ impl Tally {
     fn end_idea(&mut self) {
         self.touched.drain(..).for_each(|item| self.totals[item] += std::mem::take(&mut self.best[item]));
     }
-
-    /// Scaled so that the best of those that `counts` has 1.
-    fn finish(self, counts: impl Fn(usize) -> bool) -> Vec<f32> {
-        let greatest = |scores: &mut dyn Iterator<Item = f32>| scores.fold(0.0, f32::max);
-        let counted =
-            greatest(&mut self.totals.iter().enumerate().filter(|&(item, _)| counts(item)).map(|(_, &score)| score));
-        let top =
-            if counted > 0.0 { counted } else { greatest(&mut self.totals.iter().copied()).max(f32::MIN_POSITIVE) };
-        self.totals.into_iter().map(|score| score / top).collect()
-    }
 }
 
 fn rarity(holders: usize, all: usize) -> f32 {
     (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-/// By item, BM25's divisor for its length. The average is that of the items that `counts`.
-fn length_norms(lengths: impl Iterator<Item = u32> + Clone, counts: impl Fn(usize) -> bool) -> Vec<f32> {
-    let counted = lengths.clone().enumerate().filter(|&(item, _)| counts(item));
-    let (sum, count) = counted.fold((1u64, 1u64), |(sum, count), (_, length)| (sum + u64::from(length), count + 1));
-    lengths.map(|length| 1.0 - LENGTH + LENGTH * length as f32 * count as f32 / sum as f32).collect()
+/// BM25's divisor for a length.
+fn norm(length: u32, average: f32) -> f32 {
+    1.0 - LENGTH + LENGTH * length as f32 / average
 }
 
-/// The files whose path holds each word of the ideas.
-fn in_paths(view: &View, ideas: &[Idea], terms: &mut Terms) -> FxHashMap<Term, Vec<usize>> {
-    let words = || ideas.iter().flat_map(|idea| &idea.words);
-    let starts: FxHashSet<_> = words().map(|word| word.start).collect();
-    let mut holders: FxHashMap<_, Vec<_>> = words().map(|word| (word.term, Vec::new())).collect();
-    for file in view.files() {
-        let path = view.path(file);
-        for_each_word(path.rsplit_once('.').map_or(path, |(stem, _)| stem), |word| {
-            let files = starts.contains(&start(word)).then(|| holders.get_mut(&terms.of(word))).flatten();
-            if let Some(files) = files.filter(|files| files.last() != Some(&(file.0 as usize))) {
-                files.push(file.0 as usize);
-            }
-        });
-    }
-    holders
+/// A word of the question, with what it is worth in a passage and in a file.
+struct Weighed<'q> {
+    word: &'q Word,
+    in_passage: f32,
+    in_file: f32,
+    /// See [`Places::naming`].
+    naming: Vec<bool>,
 }
 
-/// Every passage that has any word of the ideas, in the order of paths. `None` if the lexicon is damaged.
-pub fn candidates(view: &View, lexicon: &Lexicon, ideas: &[Idea]) -> Option<Vec<Candidate>> {
-    let (passages, files) = (&lexicon.passages, view.unscoped().files());
-    let is_file_aside: Vec<_> = files.iter().map(|&file| standing(view.path(file)) != Standing::Product).collect();
-    let file_of = |passage: usize| passages[passage].0.0 as usize;
-    let is_aside = |passage: usize| is_file_aside[file_of(passage)] || passages[passage].1.sort == Sort::Test;
-    let (mut file_lengths, mut file_passages) = (vec![0; files.len()], vec![0..0; files.len()]);
-    for (number, (file, passage)) in passages.iter().enumerate().rev() {
-        file_lengths[file.0 as usize] += u32::from(passage.words);
-        let range = &mut file_passages[file.0 as usize];
-        *range = number..range.end.max(number + 1);
-    }
-    let norms = length_norms(passages.iter().map(|(_, passage)| passage.words.into()), |passage| !is_aside(passage));
-    let file_norms = length_norms(file_lengths.into_iter(), |file| !is_file_aside[file]);
-    let in_paths = in_paths(view, ideas, &mut Terms::default());
+/// All that the parts share.
+struct Scoring<'q> {
+    /// By idea.
+    words: Vec<Vec<Weighed<'q>>>,
+    /// The average lengths of the product's passages and files.
+    passage_words: f32,
+    file_words: f32,
+}
 
-    let (mut by_passage, mut by_file) = (Tally::new(passages.len()), Tally::new(files.len()));
-    let (mut file_counts, mut is_in_path) = (vec![0u32; files.len()], vec![false; files.len()]);
-    for idea in ideas {
-        // A synonym that happens to be rare must not outweigh the word that was typed.
-        let mut most = (f32::MAX, f32::MAX);
-        for word in &idea.words {
-            let (found, named) = (lexicon.find(word.term)?, &in_paths[&word.term]);
-            let mut holders = Vec::new();
-            for (passage, how) in found.iter().filter(|(_, how)| how.count > 0 || how.in_name) {
-                let count = &mut file_counts[file_of(*passage)];
-                holders.extend((*count == 0).then_some(file_of(*passage)));
-                *count += u32::from(how.count) + 2 * u32::from(how.in_name);
+/// In how many passages and files of a part a word is spelled.
+fn holders(part: &Part, word: &Word) -> Option<[usize; 2]> {
+    let (mut passages, mut is_holder) = (0, vec![false; part.files.len()]);
+    part.find(word.term, |file, _, how| {
+        let is_spelled = how.count > 0 || how.in_name;
+        (passages, is_holder[file]) = (passages + usize::from(is_spelled), is_holder[file] || is_spelled);
+        Some(())
+    })?;
+    Some([passages, is_holder.into_iter().filter(|&holds| holds).count()])
+}
+
+impl<'q> Scoring<'q> {
+    fn new(lexicon: &Lexicon, places: &Places, ideas: &'q [Idea]) -> Option<Self> {
+        let all = [lexicon.parts.iter().map(Part::passage_count).sum(), places.is_aside.len()];
+        let weigh = |idea: &'q Idea| {
+            // A synonym that happens to be rare must not outweigh the word that was typed.
+            let mut most = [f32::MAX; 2];
+            let weighed = idea.words.iter().map(|word| {
+                let add = |[a, b]: [usize; 2], part| holders(part, word).map(|[c, d]| [a + c, b + d]);
+                let holders = lexicon.parts.iter().try_fold([0, 0], add)?;
+                let rare = [0, 1].map(|level| rarity(holders[level], all[level]).min(most[level]));
+                if Some(word.term) == idea.typed {
+                    most = rare.map(|rare| rare * 1.2);
+                }
+                let [in_passage, in_file] = rare.map(|rare| word.weight * rare);
+                Some(Weighed { word, in_passage, in_file, naming: places.naming(word.term) })
+            });
+            weighed.collect()
+        };
+        let files = lexicon.parts.iter().flat_map(|part| &part.files);
+        let product = files.filter(|held| !places.is_aside[held.file.0 as usize]);
+        let sum = |of: fn(&Held) -> u32| product.clone().map(|held| u64::from(of(held))).sum::<u64>() as f32 + 1.0;
+        Some(Self {
+            words: ideas.par_iter().map(weigh).collect::<Option<_>>()?,
+            passage_words: sum(|held| held.lengths.product_words) / sum(|held| held.lengths.product_passages),
+            file_words: sum(|held| held.lengths.words) / sum(|_| 1),
+        })
+    }
+
+    fn part<'l>(&self, part: &'l Part) -> Option<Scored<'l>> {
+        let (mut by_passage, mut by_file) = (Tally::new(part.passage_count()), Tally::new(part.files.len()));
+        let (mut by_path, mut counts) = (Tally::new(part.files.len()), vec![0u32; part.files.len()]);
+        for idea in &self.words {
+            for Weighed { word, in_passage, in_file, naming } in idea {
+                let in_path = |held: &Held| if naming.get(held.file.0 as usize) == Some(&true) { PATH } else { 0.0 };
+                let score = |frequency: f32| in_passage * frequency / (frequency + SATURATION);
+                part.find(word.term, |file, number, how| {
+                    let (held, count) = (&part.files[file], u32::from(how.count));
+                    let passage = part.passage(held, number)?;
+                    counts[file] += count + 2 * u32::from(how.in_name);
+                    let name = if how.in_name { NAME * 2.0 / f32::from(passage.name_words.max(1)) } else { 0.0 };
+                    let around = OWNER * f32::from(how.in_owner) + in_path(held);
+                    let text = count as f32 / norm(passage.words.into(), self.passage_words);
+                    by_passage.offer(number, score(text + name + around));
+                    Some(())
+                })?;
+                for (file, held) in part.files.iter().enumerate() {
+                    let (count, in_path) = (std::mem::take(&mut counts[file]), in_path(held));
+                    if in_path > 0.0 {
+                        by_path.offer(file, score(in_path));
+                    }
+                    if count > 0 || in_path > 0.0 {
+                        let frequency = count as f32 / norm(held.lengths.words, self.file_words) + in_path;
+                        by_file.offer(file, in_file * frequency / (frequency + FILE_SATURATION));
+                    }
+                }
             }
-            let spelling = found.iter().filter(|(_, how)| how.count > 0 || how.in_name).count();
-            let rare = (rarity(spelling, passages.len()).min(most.0), rarity(holders.len(), files.len()).min(most.1));
-            if Some(word.term) == idea.typed {
-                most = (rare.0 * 1.2, rare.1 * 1.2);
+            // Each passage of a file has at least what its path gives.
+            for &file in &by_path.touched {
+                let (least, passages) = (by_path.best[file], part.files[file].passages.clone());
+                let each = by_passage.totals[passages.clone()].iter_mut().zip(&by_passage.best[passages]);
+                each.for_each(|(total, best)| *total += (least - best).max(0.0));
             }
-            let score = |frequency: f32| word.weight * rare.0 * frequency / (frequency + SATURATION);
-            for &file in named {
-                is_in_path[file] = true;
-                file_passages[file].clone().for_each(|passage| by_passage.offer(passage, score(PATH)));
-            }
-            for (passage, how) in found {
-                let name =
-                    if how.in_name { NAME * 2.0 / f32::from(passages[passage].1.name_words.max(1)) } else { 0.0 };
-                let around = OWNER * f32::from(how.in_owner) + PATH * f32::from(is_in_path[file_of(passage)]);
-                by_passage.offer(passage, score(f32::from(how.count) / norms[passage] + name + around));
-            }
-            for &file in holders.iter().chain(named) {
-                let in_path = PATH * f32::from(std::mem::take(&mut is_in_path[file]));
-                let frequency = std::mem::take(&mut file_counts[file]) as f32 / file_norms[file] + in_path;
-                by_file.offer(file, word.weight * rare.1 * frequency / (frequency + FILE_SATURATION));
-            }
+            [&mut by_path, &mut by_passage, &mut by_file].into_iter().for_each(Tally::end_idea);
         }
-        by_passage.end_idea();
-        by_file.end_idea();
+        Some(Scored { part, passages: by_passage.totals, files: by_file.totals })
     }
-
-    let (scores, file_scores) =
-        (by_passage.finish(|passage| !is_aside(passage)), by_file.finish(|file| !is_file_aside[file]));
-    let settings = settings(view, &files, &file_scores, &is_file_aside);
-    let matching = passages.iter().zip(scores).enumerate().filter(|(_, (_, score))| *score > 0.0);
-    let candidates = matching.map(|(number, (&(file, passage), own))| Candidate {
-        target: Target { file, symbol: passage.symbol },
-        own,
-        setting: settings[file.0 as usize],
-        words: passage.words,
-        is_declaration: passage.sort == Sort::Declaration,
-        is_aside: is_aside(number),
-    });
-    Some(candidates.collect())
 }
 
-fn settings(view: &View, files: &[FileId], scores: &[f32], is_aside: &[bool]) -> Vec<f32> {
-    let directory = |file: FileId| paths::parent(view.path(file));
-    let mut best = FxHashMap::<_, f32>::default();
-    for &file in files.iter().filter(|file| !is_aside[file.0 as usize]) {
-        let best = best.entry(directory(file)).or_default();
-        *best = best.max(scores[file.0 as usize]);
+struct Scored<'l> {
+    part: &'l Part,
+    passages: Vec<f32>,
+    files: Vec<f32>,
+}
+
+pub struct Relevance<'l> {
+    parts: Vec<Scored<'l>>,
+    places: &'l Places,
+    /// By file.
+    settings: Vec<f32>,
+}
+
+/// The best score of the product, or else of what lies aside. Scores are given as fractions of it.
+pub fn unit([product, aside]: [f32; 2]) -> f32 {
+    if product > 0.0 { product } else { aside.max(f32::MIN_POSITIVE) }
+}
+
+impl<'l> Relevance<'l> {
+    /// `None` if the lexicon is damaged.
+    pub fn new(lexicon: &'l Lexicon, places: &'l Places, ideas: &[Idea]) -> Option<Self> {
+        let scoring = Scoring::new(lexicon, places, ideas)?;
+        let parts: Vec<_> = lexicon.parts.par_iter().map(|part| scoring.part(part)).collect::<Option<_>>()?;
+
+        let files = parts.iter().flat_map(|scored| scored.part.files.iter().zip(&scored.files));
+        let files = files.map(|(held, &score)| (held.file.0 as usize, score));
+        let (mut best, mut by_directory) = ([0.0f32; 2], vec![0.0f32; places.is_aside.len()]);
+        for (file, score) in files.clone() {
+            let (is_aside, directory) = (places.is_aside[file], places.directories[file]);
+            best[usize::from(is_aside)] = best[usize::from(is_aside)].max(score);
+            by_directory[directory] = by_directory[directory].max(if is_aside { 0.0 } else { score });
+        }
+        let mut settings = vec![0.0; places.is_aside.len()];
+        for (file, score) in files {
+            settings[file] = (FILE * score + DIRECTORY * by_directory[places.directories[file]]) / unit(best);
+        }
+        Some(Self { parts, places, settings })
     }
-    let setting =
-        |&file: &FileId| FILE * scores[file.0 as usize] + DIRECTORY * best.get(directory(file)).unwrap_or(&0.0);
-    files.iter().map(setting).collect()
+
+    /// Folds, for each part, the passages that have any word of the ideas and lie in a file that `keep` admits.
+    /// `None` if the lexicon is damaged.
+    pub fn fold<T: Send>(
+        &self,
+        keep: impl Fn(FileId) -> bool + Sync,
+        start: impl Fn() -> T + Sync,
+        step: impl Fn(&mut T, Candidate) + Sync,
+    ) -> Option<Vec<T>> {
+        let fold_part = |Scored { part, passages, .. }: &Scored<'_>| {
+            let mut folded = start();
+            for held in part.files.iter().filter(|held| keep(held.file)) {
+                let (file, scores) = (held.file, &passages[held.passages.clone()]);
+                if scores.iter().all(|&score| score == 0.0) {
+                    continue;
+                }
+                let (setting, is_aside) = (self.settings[file.0 as usize], self.places.is_aside[file.0 as usize]);
+                for (passage, &own) in part.passages(held)?.zip(scores).filter(|(_, own)| **own > 0.0) {
+                    let (target, words) = (Target { file, symbol: passage.symbol }, passage.words);
+                    let is_declaration = passage.sort == Sort::Declaration;
+                    let is_aside = is_aside || passage.sort == Sort::Test;
+                    step(&mut folded, Candidate { target, own, setting, words, is_declaration, is_aside });
+                }
+            }
+            Some(folded)
+        };
+        self.parts.par_iter().map(fold_part).collect()
+    }
 }

@@ -1,0 +1,100 @@
+//! Narrows a search for a part of a name to the few groups of a sorted table that may hold it.
+//!
+//! A gram is three bytes of a folded name, or its first byte, hashed to a row. A row has one bit for each group,
+//! which is set if a name of the group has such a gram. Neighbours in the table share most of their grams.
+
+use crate::lang::words::fold;
+
+pub const GROUP_NAMES: usize = 64;
+const ROWS: usize = 2048;
+
+fn row(gram: [u8; 3]) -> usize {
+    let [a, b, c] = gram;
+    (u32::from_le_bytes([a, b, c, 0]).wrapping_mul(0x9e37_79b1) >> (u32::BITS - ROWS.ilog2())) as usize
+}
+
+fn inner_rows(folded: &str) -> impl Iterator<Item = usize> {
+    folded.as_bytes().array_windows().map(|&gram| row(gram))
+}
+
+fn first_row(folded: &str) -> Option<usize> {
+    folded.bytes().next().map(|first| row([0, 0, first]))
+}
+
+fn row_bytes(names: usize) -> usize {
+    names.div_ceil(GROUP_NAMES).div_ceil(8)
+}
+
+pub fn build<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> Vec<u8> {
+    let width = row_bytes(names.len());
+    let (mut rows, mut folded) = (vec![0; ROWS * width], String::new());
+    for (index, name) in names.enumerate() {
+        fold(name, &mut folded);
+        let group = index / GROUP_NAMES;
+        for row in inner_rows(&folded).chain(first_row(&folded)) {
+            rows[row * width + group / 8] |= 1 << (group % 8);
+        }
+    }
+    rows
+}
+
+/// What is known of the names that are looked for: each has all grams of one of these sets.
+pub struct Clue(Vec<Vec<usize>>);
+
+impl Clue {
+    pub fn holding(folded: &str) -> Self {
+        Self(vec![inner_rows(folded).collect()])
+    }
+
+    /// Names that start with the same byte.
+    pub fn starting(folded: &str) -> Self {
+        Self(vec![first_row(folded).into_iter().collect()])
+    }
+
+    pub fn or(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    /// The groups that may hold such a name. `read` gives a range of the sieve, or `None` if it is damaged.
+    pub fn groups<'s>(
+        &self,
+        names: usize,
+        read: impl Fn(std::ops::Range<usize>) -> Option<&'s [u8]>,
+    ) -> Option<Vec<usize>> {
+        let width = row_bytes(names);
+        let mut any = vec![0; width];
+        for rows in &self.0 {
+            let mut all = vec![u8::MAX; width];
+            for row in rows {
+                all.iter_mut().zip(read(row * width..(row + 1) * width)?).for_each(|(all, bits)| *all &= bits);
+            }
+            any.iter_mut().zip(all).for_each(|(any, all)| *any |= all);
+        }
+        Some((0..names.div_ceil(GROUP_NAMES)).filter(|group| any[group / 8] >> (group % 8) & 1 == 1).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_is_missed_and_most_groups_are_skipped() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut word = || -> String { (0..random.usize(1..7)).map(|_| random.alphabetic()).collect() };
+        let mut names: Vec<_> = (0..5000).map(|_| format!("{}_{}É{}", word(), word(), word())).collect();
+        names.sort();
+        let sieve = build(names.iter().map(String::as_str));
+        let groups = |clue: Clue| clue.groups(names.len(), |range| sieve.get(range)).unwrap();
+        let (mut folded, mut visited) = (String::new(), 0);
+        for (index, name) in names.iter().enumerate() {
+            fold(name, &mut folded);
+            let part = groups(Clue::holding(&folded[1..]));
+            assert!(part.contains(&(index / GROUP_NAMES)), "{name}");
+            assert!(groups(Clue::starting(&folded)).contains(&(index / GROUP_NAMES)), "{name}");
+            visited += part.len();
+        }
+        assert!(visited < 3 * names.len(), "{visited}");
+    }
+}
