@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
 
@@ -21,6 +22,10 @@ const UNFINISHED_PREFIX: &str = "unfinished-";
 
 /// Every lookup of a name visits every segment, so small ones are merged beyond this number.
 const MAX_SMALL_SEGMENTS: usize = 8;
+
+/// A large build writes several segments side by side, so that its threads seldom wait for each other.
+const MAX_LANES: usize = 4;
+const BLOCKS_FOR_A_LANE: usize = 1024;
 
 /// Blocks that no worktree uses are kept until they outnumber the used ones by this many.
 const SPARE_BLOCKS: usize = 256;
@@ -73,10 +78,18 @@ impl Cache {
 
     /// Catches up with the directory. Segments that are still there stay mapped.
     pub fn reload(&mut self) -> Result<()> {
-        let mut mapped = std::mem::take(&mut self.segments);
-        for path in files_with_extension(&self.directory, EXTENSION) {
-            let known = mapped.iter().position(|segment| segment.path() == path);
-            match known.map_or_else(|| Segment::open(&path), |index| Ok(Some(mapped.swap_remove(index)))) {
+        let (paths, count) = (files_with_extension(&self.directory, EXTENSION), self.segments.len());
+        self.segments.retain(|segment| paths.iter().any(|path| path == segment.path()));
+        let (kept, mut placed) = (self.segments.len(), count);
+        if kept < count {
+            self.places.clear();
+            placed = 0;
+        }
+        for path in paths {
+            if self.segments[..kept].iter().any(|segment| segment.path() == path) {
+                continue;
+            }
+            match Segment::open(&path) {
                 Ok(Some(segment)) => self.segments.push(segment),
                 Ok(None) => {
                     self.dropped_damage = true;
@@ -86,9 +99,8 @@ impl Cache {
                 Err(error) => return Err(error).cannot(|| format!("read {}", path.display())),
             }
         }
-        self.places.clear();
-        self.places.reserve(self.block_count());
-        for (number, segment) in self.segments.iter().enumerate() {
+        self.places.reserve(self.block_count() - self.places.len());
+        for (number, segment) in self.segments.iter().enumerate().skip(placed) {
             let place = |slot| Place { segment: number as u32, slot: slot as Slot };
             self.places.extend(segment.entries().iter().enumerate().map(|(slot, entry)| (entry.key, place(slot))));
         }
@@ -145,8 +157,11 @@ impl Cache {
         self.reload()
     }
 
-    pub fn appender(&self, _: &WriteLock) -> Appender<'_> {
-        Appender { directory: &self.directory, open: Mutex::new(None), published: Mutex::new(Vec::new()) }
+    /// For about so many `blocks`, which several threads add.
+    pub fn appender(&self, _: &WriteLock, blocks: usize) -> Appender<'_> {
+        let lanes = (blocks / BLOCKS_FOR_A_LANE).clamp(1, MAX_LANES).min(rayon::current_num_threads());
+        let lanes = (0..lanes).map(|_| Mutex::new(None)).collect();
+        Appender { directory: &self.directory, lanes, published: Mutex::new(Vec::new()) }
     }
 
     /// Keeps the segments few, and the unused blocks in proportion to the `files` of this worktree.
@@ -180,7 +195,7 @@ impl Cache {
     }
 
     fn merge(&self, lock: &WriteLock, segments: &[&Segment], is_kept: impl Fn(&Key) -> bool) -> Result<()> {
-        let appender = self.appender(lock);
+        let appender = self.appender(lock, 0);
         let mut copied = FxHashSet::default();
         for segment in segments {
             for (slot, entry) in segment.entries().iter().enumerate() {
@@ -211,7 +226,7 @@ fn remove(path: &Path) -> Result<()> {
 /// Takes blocks from any number of threads, and publishes each segment as it fills.
 pub struct Appender<'a> {
     directory: &'a Path,
-    open: Mutex<Option<SegmentWriter>>,
+    lanes: Vec<Mutex<Option<SegmentWriter>>>,
     published: Mutex<Vec<PathBuf>>,
 }
 
@@ -219,7 +234,8 @@ impl Appender<'_> {
     pub fn add(&self, key: Key, block: &[u8]) -> Result<()> {
         let facts = Facts::open(block).cannot(|| format!("cache the facts of the blob {}", key.blob))?;
         let append = || {
-            let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+            let lane = &self.lanes[rayon::current_thread_index().unwrap_or(0) % self.lanes.len()];
+            let mut open = lane.lock().unwrap_or_else(PoisonError::into_inner);
             let writer = match &mut *open {
                 Some(writer) => writer,
                 None => open.insert(SegmentWriter::new(unfinished_file(self.directory)?)),
@@ -234,8 +250,8 @@ impl Appender<'_> {
 
     /// Returns the paths of the new segments.
     pub fn finish(self) -> Result<Vec<PathBuf>> {
-        let last = self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
-        self.publish(last).cannot(|| self.writing())?;
+        let last = |lane: &Mutex<Option<_>>| lane.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.lanes.par_iter().try_for_each(|lane| self.publish(last(lane))).cannot(|| self.writing())?;
         Ok(self.published.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 

@@ -45,13 +45,14 @@ pub fn from_shards(
     snapshot: &Snapshot,
     wanted: &[File],
 ) -> Result<bool> {
+    let count = wanted.len();
     let mut wanted: FxHashSet<Key> = wanted.iter().map(|file| file.key).collect();
     let Ok(shards) = snapshot.shards_with(&repository.objects(), &|key| wanted.contains(key)) else { return Ok(false) };
     // Equal files lie in many shards, and only the first gives the block.
     let claim = |(id, keys): (_, Vec<Key>)| (id, keys.iter().map(|key| wanted.remove(key)).collect::<Vec<_>>(), keys);
     let shards: Vec<_> = shards.into_iter().map(claim).collect();
 
-    let appender = cache.appender(lock);
+    let appender = cache.appender(lock, count);
     let copied = shards.par_iter().map_init(
         || repository.objects(),
         |objects, (id, claimed, keys)| {
@@ -91,7 +92,7 @@ pub fn from_source<'a>(
     files: &'a [File],
     progress: Option<&(dyn Fn(Progress) + Sync)>,
 ) -> Result<Vec<(&'a File, Parsed)>> {
-    let appender = cache.appender(lock);
+    let appender = cache.appender(lock, files.len());
     let done = AtomicUsize::new(0);
     let parse = |objects: &mut Option<Objects>, file: &'a File| {
         let (outcome, bytes) = read(sources, objects, file)?;

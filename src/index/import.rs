@@ -1,22 +1,21 @@
 //! Takes blocks from a fetched snapshot, which is untrusted input.
 //!
 //! Only blocks of blobs that the tree at hand names are taken, each is validated, and a random sample
-//! must equal what parsing gives. The local snapshot is then made from the cache as always, so nothing
-//! of a fetched tree's structure is ever relied on.
+//! must equal what parsing gives. The local snapshot is then made as always, so nothing of a fetched tree's
+//! structure is relied on. It takes over only a shard that holds just the blocks which it would itself write.
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::cache::{Cache, WriteLock};
 use super::fill::extract_blob;
 use super::view::File;
 use crate::error::{Context, Result};
 use crate::git::{Id, Repository};
-use crate::store::{Published, ShardFinder, blocks_in, shared_ref};
+use crate::store::{Fetched, Published, ShardFinder, blocks_in, shared_ref};
 
 /// How many files are parsed to check a publisher.
 const SAMPLE: usize = 8;
@@ -26,8 +25,7 @@ pub struct Imported {
     pub blocks: usize,
     /// How many of the blocks were compared with their source.
     pub checked: usize,
-    /// Sound objects that the fetched ref keeps alive, so the local snapshot need not write them.
-    pub stored: FxHashSet<Id>,
+    pub stored: Fetched,
     pub warning: Option<String>,
 }
 
@@ -68,14 +66,20 @@ pub fn import(
         finder.shard_for(&file.path).into_iter().for_each(|shard| wanted.entry(shard).or_default().push(file));
     }
     let found_in = |objects: &_, shard, files: &[&File]| {
-        let mut blocks: HashMap<_, _> = blocks_in(objects, shard).ok()?.into_iter().collect();
-        Some(files.iter().filter_map(|&file| Some((file.clone(), blocks.remove(&file.key)?))).collect::<Vec<_>>())
+        let blocks = blocks_in(objects, shard).ok()?;
+        let keys: Vec<_> = blocks.iter().map(|&(key, _)| key).collect();
+        let mut blocks: HashMap<_, _> = blocks.into_iter().collect();
+        let found = files.iter().filter_map(|&file| Some((file.clone(), blocks.remove(&file.key)?)));
+        Some((keys, found.collect::<Vec<_>>()))
     };
 
     let per_shard = SAMPLE.div_ceil(wanted.len().max(1));
     let offered = wanted.iter().flat_map(|(&shard, files)| {
-        let by_path: HashMap<_, _> =
-            found_in(&objects, shard, files).into_iter().flatten().map(|found| (found.0.path.clone(), found)).collect();
+        let by_path: HashMap<_, _> = found_in(&objects, shard, files)
+            .into_iter()
+            .flat_map(|(_, found)| found)
+            .map(|found| (found.0.path.clone(), found))
+            .collect();
         by_path.into_values().filter(|(file, _)| objects.has(file.key.blob)).take(per_shard)
     });
     let sample: Vec<_> = offered.take(SAMPLE).collect();
@@ -89,13 +93,13 @@ pub fn import(
         return Ok(Imported { checked: sample.len(), warning: Some(warning), ..Imported::default() });
     }
 
-    let appender = cache.appender(lock);
+    let appender = cache.appender(lock, missing.len());
     let copied = wanted.par_iter().map_init(
         || repository.objects(),
         |objects, (&shard, files)| {
-            let Some(found) = found_in(objects, shard, files) else { return Ok(None) };
+            let Some((keys, found)) = found_in(objects, shard, files) else { return Ok(None) };
             found.iter().try_for_each(|(file, block)| appender.add(file.key, block))?;
-            Ok(Some((shard, found.len())))
+            Ok(Some((shard, found.len(), keys)))
         },
     );
     let sound: Vec<_> = copied.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -103,9 +107,16 @@ pub fn import(
     cache.reload()?;
     let damaged = wanted.len() - sound.len();
     Ok(Imported {
-        blocks: sound.iter().map(|&(_, blocks)| blocks).sum(),
+        blocks: sound.iter().map(|(_, taken, _)| taken).sum(),
         checked: sample.len(),
-        stored: sound.iter().map(|&(shard, _)| shard).chain(finder.trees_read()).collect(),
+        stored: Fetched {
+            objects: sound.iter().map(|&(shard, ..)| shard).chain(finder.trees_read()).collect(),
+            shards: sound
+                .into_iter()
+                .filter(|(_, taken, keys)| *taken == keys.len())
+                .map(|(id, _, keys)| (keys, id))
+                .collect(),
+        },
         warning: (damaged > 0)
             .then(|| format!("damaged shards of the fetched index were rebuilt from source: {damaged}")),
     })

@@ -17,9 +17,9 @@ use rkyv::rancor::Failure;
 use rustc_hash::FxHashMap;
 
 use super::cache::{files_with_extension, unfinished_file};
-use super::content::status_digest;
 use super::pages::{PageWriter, Pages};
 use super::passages::{Counted, Occurrence, Passage, Sort, count};
+use super::stamp::status_digest;
 use super::view::View;
 use crate::error::{Context, Error, Result};
 use crate::facts::{Run, SymbolId};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::{files_with_extension, unfinished_file};
-use super::content::Stamp;
+use super::stamp::Stamp;
 use super::{View, Workspace};
 use crate::error::Result;
 use crate::resolve::Files;
@@ -64,7 +64,7 @@ impl View {
     fn digest(&self, workspace: &Workspace, question: &str, reads: Reads) -> Result<Option<u128>> {
         let mut digest = Xxh3::new();
         let program =
-            std::env::current_exe().and_then(fs::metadata).map(|status| super::content::status_digest(&status)).ok();
+            std::env::current_exe().and_then(fs::metadata).map(|status| super::stamp::status_digest(&status)).ok();
         digest.update(format!("{program:?} {:?} {question}", self.overlay().stamp()).as_bytes());
         for file in self.files() {
             digest.update(self.path(file).as_bytes());

@@ -27,7 +27,9 @@ mod screen;
 mod segment;
 mod sharing;
 mod sieve;
+mod stamp;
 mod state;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -37,6 +39,7 @@ mod view;
 mod warm;
 mod watcher;
 mod workspace;
+mod worktree;
 
 pub use fill::Progress;
 pub use lexicon::{Held, Lexicon, Part};

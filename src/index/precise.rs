@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::View;
-use super::content::status_digest;
 use super::location::lock;
+use super::stamp::status_digest;
 use crate::error::{Context, Error, Result};
 use crate::resolve::{FileId, Files, Precise};
 

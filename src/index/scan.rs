@@ -15,7 +15,8 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::content::{Content, Stamp, has_other_names, read_within_limit};
+use super::content::{Content, read_within_limit};
+use super::stamp::{Folder, Stamp};
 use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
@@ -171,10 +172,12 @@ struct Entry {
 impl Scan<'_> {
     /// `prefix` is the directory's path: empty, or ending in a slash.
     fn directory(&self, directory: &mut Directory, prefix: &str, outer: &Rules<'_>) -> Result<()> {
+        let path = self.root.join(prefix);
         if let Some(watcher) = self.watcher {
-            watcher.watch(&self.root.join(prefix));
+            watcher.watch(&path);
         }
-        let stamp = self.stamp(prefix);
+        let folder = Folder::open(&path);
+        let stamp = self.stamp(&folder, "");
         let mut entries = (!directory.stamp.vouches_for(stamp)).then(|| self.list(prefix));
         let rule_files = [(&mut directory.git_ignore, GIT_IGNORE_FILE), (&mut directory.own_ignore, IGNORE_FILE)];
         for (rule_file, name) in rule_files {
@@ -184,7 +187,7 @@ impl Scan<'_> {
                 *rule_file = is_there.then(|| rule_file.take().unwrap_or_default());
             }
             if let Some(rule_file) = rule_file {
-                self.rule_file(rule_file, &format!("{prefix}{name}"));
+                self.rule_file(rule_file, &format!("{prefix}{name}"), self.stamp(&folder, name));
             }
         }
 
@@ -212,7 +215,8 @@ impl Scan<'_> {
         }
 
         let files = directory.files.par_iter_mut().with_min_len(32);
-        files.try_for_each(|file| self.file(file, prefix))?;
+        files.try_for_each(|file| self.file(file, &folder, prefix))?;
+        drop(folder);
         let directories = directory.directories.par_iter_mut();
         directories
             .try_for_each(|inner| with_stack(|| self.directory(inner, &[prefix, &inner.name, "/"].concat(), &rules)))?;
@@ -271,12 +275,12 @@ impl Scan<'_> {
         Ok(is_complete)
     }
 
-    fn file(&self, file: &mut ScannedFile, prefix: &str) -> Result<()> {
-        let path = [prefix, &file.name].concat();
-        let stamp = self.stamp(&path);
+    fn file(&self, file: &mut ScannedFile, folder: &Folder<'_>, prefix: &str) -> Result<()> {
+        let stamp = self.stamp(folder, &file.name);
         if file.content.is_some() && file.stamp.vouches_for(stamp) {
             return Ok(());
         }
+        let path = [prefix, &file.name].concat();
         let content = match self.report(&path, read_within_limit(&self.root.join(&path))) {
             Some(bytes) => match file.content.filter(|known| known.checksum == Content::checksum(bytes.as_deref())) {
                 Some(known) => Some(known),
@@ -289,8 +293,7 @@ impl Scan<'_> {
         Ok(())
     }
 
-    fn rule_file(&self, file: &mut RuleFile, path: &str) {
-        let stamp = self.stamp(path);
+    fn rule_file(&self, file: &mut RuleFile, path: &str, stamp: Stamp) {
         if !file.stamp.vouches_for(stamp) {
             let read = self.report(path, read_within_limit(&self.root.join(path)));
             let stamp = if read.is_some() { stamp } else { Stamp::default() };
@@ -316,14 +319,13 @@ impl Scan<'_> {
         self.report(if prefix.is_empty() { "." } else { prefix }, list())
     }
 
-    fn stamp(&self, path: &str) -> Stamp {
-        let path = self.root.join(path);
-        let mut status = fs::symlink_metadata(&path);
-        if let Some(watcher) = self.watcher.filter(|_| status.as_ref().is_ok_and(has_other_names)) {
-            watcher.watch(&path);
-            status = fs::symlink_metadata(&path);
+    fn stamp(&self, folder: &Folder<'_>, name: &str) -> Stamp {
+        let mut status = folder.status(name);
+        if let Some(watcher) = self.watcher.filter(|_| status.is_some_and(|status| status.has_other_names)) {
+            watcher.watch(&folder.path.join(name));
+            status = folder.status(name);
         }
-        status.map(|status| Stamp::of(&status, self.now)).unwrap_or_default()
+        status.map(|status| Stamp::of(status, self.now)).unwrap_or_default()
     }
 
     fn tracked(&self) -> Result<Option<&Tracked>> {

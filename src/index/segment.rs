@@ -1,9 +1,7 @@
 //! A segment: blocks of facts, each under its key, and postings from names to those blocks.
 //!
-//! The payload of its [`Pages`] is the blocks, a term table for each [`Posting`], a [`sieve`] of the defined names, the [`Contents`], and
-//! the offset of the contents. A term table is its terms, sorted by name, and then the offset of each
-//! and of their end. A term is the length of its name, the name, and the slots that it is posted for.
-//! Slots have 16 bits, the other numbers 32, and all are little-endian.
+//! The payload of its [`Pages`] is the blocks, a [`Table`] for each [`Posting`], a [`sieve`] of the defined names,
+//! the [`Contents`], and the offset of the contents.
 //!
 //! A read that meets damage returns nothing and marks the segment, so that the answer is thrown away.
 
@@ -14,12 +12,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rkyv::rancor::Failure;
-use rustc_hash::FxHashMap;
 use tempfile::NamedTempFile;
 
-use super::content::status_digest;
 use super::pages::{PageWriter, Pages};
 use super::sieve::{self, Clue, GROUP_NAMES};
+use super::stamp::status_digest;
+use super::terms::{ArchivedTable, Table, TableWriter, slots};
 use crate::facts::{Facts, Posting, Problem, Run};
 use crate::store::Key;
 
@@ -36,8 +34,7 @@ pub type Slot = u16;
 struct Contents {
     /// By slot.
     entries: Vec<Entry>,
-    /// For each posting, where the offsets of its terms lie.
-    term_offsets: [Run; Posting::ALL.len()],
+    tables: [Table; Posting::ALL.len()],
     sieve: Run,
 }
 
@@ -60,10 +57,6 @@ pub struct Segment {
     /// By slot, whether [`Facts::open`] has accepted the block.
     opened: Box<[AtomicBool]>,
     damaged: AtomicBool,
-}
-
-fn number_at(bytes: &[u8]) -> Option<usize> {
-    Some(u32::from_le_bytes(*bytes.first_chunk()?) as usize)
 }
 
 impl Segment {
@@ -122,35 +115,21 @@ impl Segment {
     }
 
     pub fn posted(&self, posting: Posting, name: &str) -> impl Iterator<Item = Slot> + use<'_> {
-        let (mut low, mut high) = (0, self.term_count(posting));
-        let mut found: &[u8] = &[];
-        while low < high {
-            let middle = usize::midpoint(low, high);
-            let Some((term, slots)) = self.sound(self.term(posting, middle)) else { break };
-            match term.cmp(name.as_bytes()) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => {
-                    found = slots;
-                    break;
-                }
-            }
-        }
-        decode_slots(found)
+        slots(self.sound(self.table(posting).find(&self.pages, name)).unwrap_or_default())
     }
 
     /// The groups of defined names that the clue leaves.
     pub fn groups(&self, clue: &Clue) -> Vec<usize> {
         let start = self.contents().sieve.start.index();
         let read = |range: Range<usize>| self.pages.get(start + range.start..start + range.end);
-        self.sound(clue.groups(self.term_count(Posting::Defines), read)).unwrap_or_default()
+        self.sound(clue.groups(self.table(Posting::Defines).len(), read)).unwrap_or_default()
     }
 
     /// The defined names of one group, each with its slots.
     pub fn defined(&self, group: usize) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
-        (group * GROUP_NAMES..self.term_count(Posting::Defines)).take(GROUP_NAMES).map_while(move |index| {
-            let term = self.term(Posting::Defines, index);
-            self.sound(term.and_then(|(name, slots)| Some((str::from_utf8(name).ok()?, decode_slots(slots)))))
+        (group * GROUP_NAMES..self.table(Posting::Defines).len()).take(GROUP_NAMES).map_while(move |index| {
+            let term = self.table(Posting::Defines).term(&self.pages, index);
+            self.sound(term.and_then(|(name, posted)| Some((str::from_utf8(name).ok()?, slots(posted)))))
         })
     }
 
@@ -159,15 +138,8 @@ impl Segment {
         unsafe { rkyv::access_unchecked(self.pages.get_again(self.contents.clone())) }
     }
 
-    fn term_count(&self, posting: Posting) -> usize {
-        (self.contents().term_offsets[posting as usize].len.index() / 4).saturating_sub(1)
-    }
-
-    fn term(&self, posting: Posting, index: usize) -> Option<(&[u8], &[u8])> {
-        let at = self.contents().term_offsets[posting as usize].start.index() + index * 4;
-        let (start, end) = self.pages.get(at..at + 8)?.split_at(4);
-        let term = self.pages.get(number_at(start)?..number_at(end)?)?;
-        term.get(4..)?.split_at_checked(number_at(term)?)
+    fn table(&self, posting: Posting) -> &ArchivedTable {
+        &self.contents().tables[posting as usize]
     }
 
     fn sound<T>(&self, read: Option<T>) -> Option<T> {
@@ -178,15 +150,11 @@ impl Segment {
     }
 }
 
-fn decode_slots(bytes: &[u8]) -> impl Iterator<Item = Slot> {
-    bytes.as_chunks().0.iter().map(|&slot| Slot::from_le_bytes(slot))
-}
-
 /// Streams blocks to disk, and holds only their postings in memory.
 pub struct SegmentWriter {
     pages: PageWriter,
     entries: Vec<Entry>,
-    postings: [FxHashMap<Box<str>, Vec<Slot>>; Posting::ALL.len()],
+    postings: [TableWriter; Posting::ALL.len()],
 }
 
 impl SegmentWriter {
@@ -202,13 +170,7 @@ impl SegmentWriter {
     pub fn add(&mut self, key: Key, block: &[u8], facts: &Facts) -> io::Result<()> {
         let slot = self.entries.len() as Slot;
         for posting in Posting::ALL {
-            let terms = &mut self.postings[posting as usize];
-            for name in facts.posted(posting) {
-                match terms.get_mut(name) {
-                    Some(slots) => slots.push(slot),
-                    None => drop(terms.insert(name.into(), vec![slot])),
-                }
-            }
+            facts.posted(posting).for_each(|name| self.postings[posting as usize].post(name, slot));
         }
         self.entries.push(Entry {
             key,
@@ -221,26 +183,12 @@ impl SegmentWriter {
 
     /// Publishes the segment in `directory`, under a name made of its content.
     pub fn finish(mut self, directory: &Path) -> io::Result<PathBuf> {
-        let number = |value: usize| (value as u32).to_le_bytes();
-        let mut term_offsets = [Run::default(); Posting::ALL.len()];
-        let mut sieve = Run::default();
-        for (posting, terms) in self.postings.into_iter().enumerate() {
-            let mut terms: Vec<_> = terms.into_iter().collect();
-            terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-            if posting == Posting::Defines as usize {
-                sieve = self.pages.append(&sieve::build(terms.iter().map(|(name, _)| &**name)))?.into();
-            }
-            let (mut table, mut offsets) = (Vec::new(), Vec::new());
-            for (name, slots) in terms {
-                offsets.extend(number(self.pages.len() + table.len()));
-                table.extend(number(name.len()));
-                table.extend(name.as_bytes());
-                table.extend(slots.into_iter().flat_map(Slot::to_le_bytes));
-            }
-            offsets.extend(number(self.pages.append(&table)?.end));
-            term_offsets[posting] = self.pages.append(&offsets)?.into();
+        let mut tables = [Table::default(); Posting::ALL.len()];
+        for (table, terms) in tables.iter_mut().zip(&self.postings) {
+            *table = terms.finish(&mut self.pages)?;
         }
-        let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, term_offsets, sieve });
+        let sieve = self.pages.append(&sieve::build(self.postings[Posting::Defines as usize].names()))?.into();
+        let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, tables, sieve });
         self.pages.append_last(&contents.map_err(io::Error::other)?)?;
         let (file, hash) = self.pages.finish()?;
         let path = directory.join(format!("{hash:016x}.{EXTENSION}"));

@@ -1,7 +1,7 @@
-//! Narrows a search for a part of a name to the few groups of a sorted table that may hold it.
+//! Narrows a search for a part of a name to the few groups of a table that may hold it.
 //!
 //! A gram is three bytes of a folded name, or its first byte, hashed to a row. A row has one bit for each group,
-//! which is set if a name of the group has such a gram. Neighbours in the table share most of their grams.
+//! which is set if a name of the group has such a gram. Neighbours in the table come from one file, and so share many grams.
 
 use crate::lang::words::fold;
 

@@ -7,6 +7,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use memmap2::Mmap;
 use rkyv::rancor::Failure;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -19,7 +20,7 @@ use crate::store::{Key, Listing};
 
 const EXTENSION: &str = "worktree";
 
-#[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[derive(Default, rkyv::Archive, rkyv::Serialize)]
 pub struct State {
     /// `None` if the path is not UTF-8.
     root: Option<String>,
@@ -39,10 +40,16 @@ impl State {
     }
 
     fn read(path: &Path) -> Option<Self> {
-        let bytes = fs::read(path).ok()?;
+        // SAFETY: the file is published by rename and never written again.
+        let bytes = unsafe { Mmap::map(&fs::File::open(path).ok()?) }.ok()?;
         let (state, _) =
             bytes.split_last_chunk().filter(|(state, checksum)| xxh3_64(state).to_le_bytes() == **checksum)?;
-        rkyv::from_bytes::<Self, Failure>(state).ok()
+        let state = rkyv::access::<ArchivedState, Failure>(state).ok()?;
+        let listing = |head| rkyv::deserialize::<Option<Listing>, Failure>(head).ok();
+        let (table, head) =
+            rayon::join(|| rkyv::deserialize::<StatTable, Failure>(&state.table).ok(), || listing(&state.head));
+        let root = state.root.as_deref().map(str::to_owned);
+        Some(Self { root, table: table?, head: head?, head_unshared: listing(&state.head_unshared)? })
     }
 
     pub fn save(&mut self, cache: &Path, root: &Path) -> io::Result<()> {

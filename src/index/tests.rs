@@ -1,5 +1,8 @@
 //! What only a caller inside the process can see or time exactly.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use super::*;
 use crate::resolve::Files;
 
@@ -82,6 +85,23 @@ fn listed(workspace: &Workspace) -> String {
     let row = |view: &View, file| format!("{}:{}", view.path(file), view.facts(file).unwrap().line_count());
     let rows = |view: &View| Ok(view.files().into_iter().map(|file| row(view, file)).collect::<Vec<_>>().join(" "));
     workspace.with_view(&ViewOptions::default(), rows).unwrap()
+}
+
+#[test]
+fn a_repository_is_kept_open_only_while_its_settings_stay() {
+    let (_directory, workspace) = workspace(&[]);
+    let settled = || {
+        // A file that has just changed vouches for nothing.
+        let twice = || [(); 2].map(|()| workspace.recall().unwrap().unwrap());
+        let mut tries =
+            std::iter::repeat_with(twice).inspect(|_| std::thread::sleep(Duration::from_millis(20))).take(150);
+        tries.find(|[first, second]| Arc::ptr_eq(first, second)).map(|[kept, _]| kept.setting("a.b"))
+    };
+    assert_eq!(settled(), Some(None));
+    git(&workspace, &["config", "a.b", "own"]);
+    assert_eq!(workspace.recall().unwrap().unwrap().setting("a.b").as_deref(), Some("own"));
+    git(&workspace, &["config", "include.path", "later"]);
+    assert_eq!(settled(), None);
 }
 
 #[test]

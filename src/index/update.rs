@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::{Cache, WriteLock};
@@ -12,17 +13,21 @@ use super::fill::{self, Parsed, Sources};
 use super::import::{Imported, distrust, import};
 use super::location::Location;
 use super::revision::Revision;
-use super::scan::{Directory, StatTable};
+use super::scan::StatTable;
 use super::state::State;
 use super::view::{File, Origin, Summary};
 use super::watcher::Watcher;
 use super::workspace::ViewOptions;
+use super::worktree::worktree_files;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
 use crate::lang::tail::Grammars;
 use crate::store::{Key, Listing, Snapshot, Store};
 
 pub const REBUILT_CACHE: &str = "the cache was damaged, so it was rebuilt";
+
+/// Fewer are looked up sooner than another thread wakes.
+pub const FILES_FOR_A_THREAD: usize = 4096;
 
 pub struct Updated {
     pub cache: Cache,
@@ -60,14 +65,8 @@ pub fn update(
         Subject::Worktree(watcher) => {
             let commit = repository.map(Repository::head).transpose()?.flatten();
             warnings = observe(&mut state, sources, watcher, commit, &location.directory)?;
-            add_worktree_files(
-                &state.table.root,
-                [&state.head, &state.head_unshared].map(Option::as_ref),
-                grammars,
-                "",
-                &mut files,
-            );
-            sort_by_path(&mut files);
+            files =
+                worktree_files(&state.table.root, [&state.head, &state.head_unshared].map(Option::as_ref), grammars);
             for head in state.head.iter().chain(&state.head_unshared) {
                 add_absent_files(head, grammars, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
             }
@@ -99,7 +98,7 @@ pub fn update(
     };
     update.leave_out_unreadable();
     let lacks_snapshot = head.is_some() && is_to_store && snapshot.is_none();
-    if options.force || lacks_snapshot || update.files.iter().any(|file| update.cache.place(&file.key).is_none()) {
+    if options.force || lacks_snapshot || !update.missing(None).is_empty() {
         snapshot = update.write(head)?;
     }
 
@@ -167,33 +166,6 @@ fn not_stored(cause: &Error) -> String {
 
 fn sort_by_path(files: &mut [File]) {
     files.sort_by(|a, b| a.path.cmp(&b.path));
-}
-
-/// `head` is the directory in both listings of `HEAD`.
-fn add_worktree_files(
-    directory: &Directory,
-    head: [Option<&Listing>; 2],
-    grammars: &Grammars,
-    prefix: &str,
-    files: &mut Vec<File>,
-) {
-    files.extend(directory.files.iter().filter_map(|file| {
-        let (content, dialect) = (file.content?, file.dialect(grammars)?);
-        let in_head = head.iter().find_map(|head| (*head)?.file(&file.name)).map(|listed| listed.key.blob);
-        let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
-        // A file over the limit is not hashed, so only its path can be compared.
-        let is_committed = committed.is_some() || content.is_too_large() && in_head.is_some();
-        Some(File {
-            path: [prefix, &file.name].concat(),
-            dialect,
-            key: Key::new(committed.unwrap_or(content.blob), dialect),
-            origin: Origin::Worktree { checksum: content.checksum, is_committed },
-        })
-    }));
-    for inner in directory.directories.iter().filter(|inner| !inner.files.is_empty() || !inner.directories.is_empty()) {
-        let head = head.map(|head| head?.directory(&inner.name));
-        add_worktree_files(inner, head, grammars, &[prefix, &inner.name, "/"].concat(), files);
-    }
 }
 
 /// Adds the committed files that are not meant to be on disk. `files` is sorted, and stays so.
@@ -283,7 +255,7 @@ impl Update<'_> {
         let to_store =
             |store: &Store<'_>| Some(listing).filter(|_| is_to_store && store.snapshot_of(listing.tree).is_none());
 
-        let missing = self.missing(to_store(&store));
+        let mut missing = self.missing(to_store(&store));
         let is_needed = to_store(&store).is_some() || missing.iter().any(File::may_be_stored);
         let mut base: Option<Snapshot> =
             is_needed.then(|| store.nearest(&repository.objects(), commit, listing)).flatten();
@@ -294,17 +266,20 @@ impl Update<'_> {
             // Snapshots share shards, so none of them can be trusted.
             store.forget_all();
             base = None;
+            missing = self.missing(to_store(&store));
         }
-        let missing = self.missing(to_store(&store));
+        missing.retain(|file| self.cache.place(&file.key).is_none());
         if missing.iter().any(File::may_be_stored) {
             self.imported = import(&mut self.cache, lock, repository, commit, &missing)?;
         }
-        self.parse(lock, &self.missing(to_store(&store)))?;
+        missing.retain(|file| self.cache.place(&file.key).is_none());
+        self.parse(lock, &missing)?;
 
         if to_store(&store).is_some() {
             let fetched = std::mem::take(&mut self.imported.stored);
             let block_of = |key| self.cache.block(&key).ok_or_else(|| Error::new("the cache is damaged"));
-            let stored = match self.missing(Some(listing)).first() {
+            let lacking = committed_files(listing, self.sources.grammars, |key| self.cache.place(key).is_none());
+            let stored = match lacking.first() {
                 Some(file) => Err(Blob::missing(&file.path)),
                 None => store.add(listing, base.as_ref(), fetched, &block_of),
             };
@@ -315,12 +290,13 @@ impl Update<'_> {
 
     /// One file for each key that the cache lacks, of the view and of a tree that is to be stored.
     fn missing(&self, to_store: Option<&Listing>) -> Vec<File> {
-        let mut seen = FxHashSet::default();
-        let mut is_missing = |key: &Key| self.cache.place(key).is_none() && seen.insert(*key);
-        let mut missing: Vec<_> = self.files.iter().filter(|file| is_missing(&file.key)).cloned().collect();
+        let (is_missing, mut seen) = (|key: &Key| self.cache.place(key).is_none(), FxHashSet::default());
+        let files = self.files.par_iter().with_min_len(FILES_FOR_A_THREAD);
+        let mut missing: Vec<_> = files.filter(|file| is_missing(&file.key)).cloned().collect();
         missing.extend(
-            to_store.map(|listing| committed_files(listing, self.sources.grammars, is_missing)).unwrap_or_default(),
+            to_store.into_iter().flat_map(|listing| committed_files(listing, self.sources.grammars, is_missing)),
         );
+        missing.retain(|file| seen.insert(file.key));
         missing
     }
 

@@ -1,12 +1,11 @@
 //! One state of the worktree: its paths, each joined to a block of the cache.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
@@ -17,13 +16,13 @@ use super::revision::read_blob;
 use super::screen::{Screen, Withheld};
 use super::segment::{ArchivedEntry, Segment, Slot};
 use super::sieve::Clue;
-use super::update::Updated;
+use super::update::{FILES_FOR_A_THREAD, Updated};
 use super::workspace::too_large;
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
 use crate::git::Repository;
 use crate::lang::Dialect;
-use crate::resolve::{FileId, Files, Precise, Rules};
+use crate::resolve::{Derived, FileId, Files, Precise, Rules};
 use crate::scope::Tier;
 use crate::store::Key;
 
@@ -101,13 +100,17 @@ struct Contents {
     /// Most answers ask for them, and finding them visits every file.
     problems: OnceLock<Vec<(FileId, Problem)>>,
     precise: Overlay,
-    derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    derived: Derived,
 }
 
 impl View {
     pub(super) fn new(root: PathBuf, repository: Option<Arc<Repository>>, updated: Updated) -> Option<Self> {
         let Updated { cache, files, summary, warnings, lasting_warnings } = updated;
-        let places: Vec<_> = files.iter().map(|file| cache.place(&file.key)).collect::<Option<_>>()?;
+        let places: Vec<_> = files
+            .par_iter()
+            .with_min_len(FILES_FOR_A_THREAD)
+            .map(|file| cache.place(&file.key))
+            .collect::<Option<_>>()?;
         let mut first_file: Vec<_> =
             cache.segments().iter().map(|segment| vec![None; segment.entries().len()]).collect();
         let mut next_twin = vec![None; files.len()];
@@ -131,7 +134,7 @@ impl View {
             outdated,
             problems: OnceLock::new(),
             precise,
-            derived: Mutex::default(),
+            derived: Derived::default(),
         };
         Some(Self { all: Arc::new(contents), mask: None })
     }
@@ -226,18 +229,11 @@ impl View {
     }
 
     /// What `make` derives from this view alone, kept by its type for as long as the view is.
-    /// Under a scope it is made anew, since that counts what the scope withholds.
     pub fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        if self.mask.is_some() {
-            return Arc::new(make());
+        match self.shared() {
+            Some(shared) => shared.get(make),
+            None => Arc::new(make()),
         }
-        let kept = || self.all.derived.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept().get(&TypeId::of::<T>()).cloned();
-        known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
-            let made = Arc::new(make());
-            kept().insert(TypeId::of::<T>(), made.clone());
-            made
-        })
     }
 
     /// One problem for each file that has any, sorted by path: the one that skips it, or else its first.
@@ -351,6 +347,11 @@ impl Files for View {
         let Some(start) = self.start_of(directory) else { return Vec::new() };
         let count = self.all.files[start..].partition_point(|file| lies_in(&file.path, directory));
         (start..start + count).map(|index| FileId(index as u32)).collect()
+    }
+
+    /// Under a scope nothing is kept, since making it counts what the scope withholds.
+    fn shared(&self) -> Option<&Derived> {
+        self.mask.is_none().then_some(&self.all.derived)
     }
 
     fn precise(&self, file: FileId, line: u32, column: u32) -> Option<Precise> {

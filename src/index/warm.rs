@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::content::status_digest;
 use super::fill::Sources;
+use super::stamp::status_digest;
 use super::view::View;
 use super::watcher::Watcher;
 use crate::error::Result;

@@ -32,7 +32,8 @@ pub(super) const OPERATION: Operation = Operation {
     command: "search",
     summary: "Find symbols by name, with their places and signatures",
     details: "Exact names come first, then other spellings, prefixes, substrings and initials (`gOC` for \
-              `get_or_create`). Within each, tests and vendored code come last. With no query, every symbol matches.",
+              `get_or_create`), unless the query is a name. Within each, tests and vendored code come last. With no \
+              query, every symbol matches.",
     tool: Some(Tool { name: "search_symbols", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[QUERY, KIND, PATH_FILTER, LIMIT, SINCE, AT],
     budget: Some(2000),

@@ -1,9 +1,9 @@
 //! The resolver's only window on a repository.
 
-use super::Rules;
+use super::{Derived, Rules};
 use crate::facts::{Facts, Posting};
 
-/// A file of one view. The number means nothing in another view, and says nothing about order.
+/// A file of one view. The numbers are small, mean nothing in another view, and say nothing about order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
 
@@ -42,6 +42,11 @@ pub trait Files: Sync {
 
     /// The files whose [`Facts::posted`] lists `name`.
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId>;
+
+    /// Where all resolvers of these files may keep what depends on nothing else.
+    fn shared(&self) -> Option<&Derived> {
+        None
+    }
 
     /// What an imported index says of the name at this place.
     fn precise(&self, _file: FileId, _line: u32, _column: u32) -> Option<Precise> {

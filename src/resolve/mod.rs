@@ -10,6 +10,7 @@
 mod backward;
 mod calls;
 mod channels;
+mod derived;
 mod edges;
 mod evaluate;
 mod files;
@@ -33,6 +34,7 @@ mod value;
 
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
+pub use derived::Derived;
 pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Use, Uses};
 pub use files::{FileId, Files, Precise};
 use forward::Named;

@@ -20,6 +20,8 @@ const STACK_GROWTH: usize = 4 << 20;
 
 pub struct Resolver<'a> {
     pub files: &'a dyn Files,
+    /// What a language keeps for as long as this resolver lives, and which fits no memo.
+    pub own: Derived,
     arena: &'a Bump,
     sources: RefCell<FxHashMap<FileId, Option<&'a Source<'a>>>>,
     preludes: RefCell<Vec<&'a Source<'a>>>,
@@ -74,6 +76,7 @@ impl<'a> Resolver<'a> {
         let arena = Bump::new();
         work(&Resolver {
             files,
+            own: Derived::default(),
             arena: &arena,
             sources: RefCell::default(),
             preludes: RefCell::default(),
@@ -261,7 +264,7 @@ impl<'a> Resolver<'a> {
             .filter(move |file| file.rules.traits().family == family)
     }
 
-    pub(super) fn posted_ids(&self, posting: Posting, name: &str) -> &'a [FileId] {
+    pub fn posted_ids(&self, posting: Posting, name: &str) -> &'a [FileId] {
         self.posted
             .borrow_mut()
             .entry((posting, self.text(name)))

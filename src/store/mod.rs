@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH, own_rules};
 pub use notes::{Exchanged, NoteChange, Notes};
 pub use retention::Keep;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use shard::{Key, blocks_in, read_shard};
 pub use shared::{Channel, Published, shared_ref};
 pub use snapshot::{ShardFinder, Snapshot};
@@ -48,6 +48,15 @@ pub struct Store<'a> {
     repository: &'a Repository,
     /// From a source tree to its snapshot.
     retained: BTreeMap<Id, Id>,
+}
+
+/// What a new snapshot need not write, since the fetched ref keeps it alive.
+#[derive(Default)]
+pub struct Fetched {
+    /// Those that were found sound.
+    pub objects: FxHashSet<Id>,
+    /// By their files, the shards of which the cache took every block.
+    pub shards: FxHashMap<Vec<Key>, Id>,
 }
 
 const REF_PREFIX: &str = "refs/codegraph";
@@ -93,7 +102,6 @@ impl<'a> Store<'a> {
     }
 
     /// Writes and retains the snapshot of `listing`, sharing with `base` whatever did not change.
-    /// `stored` are objects that need not be written.
     ///
     /// The caller keeps other writers away from [`Self::open`] on. The ref moves last, so a kill
     /// leaves only unreachable objects.
@@ -101,19 +109,19 @@ impl<'a> Store<'a> {
         &mut self,
         listing: &Listing,
         base: Option<&Snapshot>,
-        stored: FxHashSet<Id>,
+        fetched: Fetched,
         block_of: &(dyn Fn(Key) -> Result<&'b [u8]> + Sync),
     ) -> Result<()> {
         let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
         let packing = if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
-        let writer = self.repository.writer(packing)?.skipping(stored);
+        let writer = self.repository.writer(packing)?.skipping(fetched.objects);
         // What was forgotten may be damaged, so the reflog must not keep it either.
         let reflog = if self.retained.is_empty() { Reflog::Restart } else { Reflog::Extend };
         if self.retained.len() >= retention::MAX_SNAPSHOTS {
             self.forget_old()?;
         }
         let mut retained = self.retained.clone();
-        retained.insert(listing.tree, plan.write(&writer, block_of)?);
+        retained.insert(listing.tree, plan.write(&writer, &fetched.shards, block_of)?);
         self.save(writer, retained, reflog)
     }
 

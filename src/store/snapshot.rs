@@ -147,14 +147,16 @@ impl Plan {
     pub fn write<'a>(
         self,
         writer: &ObjectWriter<'_>,
+        fetched: &FxHashMap<Vec<Key>, Id>,
         block_of: &(dyn Fn(Key) -> Result<&'a [u8]> + Sync),
     ) -> Result<Id> {
         match self {
             Self::Reuse(id) => Ok(id),
+            Self::Shard(keys) if fetched.contains_key(&keys) => Ok(fetched[&keys]),
             Self::Shard(keys) => writer.blob(&shard::encode(&keys, block_of)?),
             Self::Tree(entries) => {
                 let write = |(name, kind, plan): (_, _, Self)| {
-                    Ok(TreeEntry { name, kind, id: with_stack(|| plan.write(writer, block_of))? })
+                    Ok(TreeEntry { name, kind, id: with_stack(|| plan.write(writer, fetched, block_of))? })
                 };
                 writer.tree(entries.into_par_iter().map(write).collect::<Result<_>>()?)
             }

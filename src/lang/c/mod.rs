@@ -10,6 +10,7 @@ mod directives;
 mod draft;
 mod expressions;
 mod functions;
+mod headers;
 mod heads;
 mod includes;
 mod linkage;

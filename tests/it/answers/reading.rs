@@ -42,6 +42,14 @@ fn search_ranks_filters_and_suggests() {
 }
 
 #[test]
+fn initials_count_only_where_the_query_is_no_name() {
+    let repo = shop();
+    repo.write("memory.py", "def GC():\n    pass\n");
+    assert_eq!(repo.ok(&["search", "gc"]), "1 symbol found\nmemory.py:1-2 def GC()\n");
+    assert!(repo.ok(&["search", "gc", "--kind", "class"]).contains("class GiftCart"));
+}
+
+#[test]
 fn outlines_map_a_file_and_a_directory() {
     expect![[r#"
         $ outline shop/cart.py

@@ -1,0 +1,25 @@
+//! Gives freed memory back to the system once a server has nothing to do.
+//!
+//! The allocator would do so only on later allocations, so a server would keep the peak of its largest call.
+
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+/// A thread that has had no call for this long ends, and so lets go of its pages.
+pub const THREAD_LIFE: Duration = Duration::from_millis(500);
+const QUIET: Duration = Duration::from_secs(1);
+
+/// Send to it after each piece of work. In between, its thread sleeps.
+pub fn after_work() -> Sender<()> {
+    let (worked, works) = channel();
+    std::thread::spawn(move || {
+        while works.recv().is_ok() {
+            while works.recv_timeout(QUIET).is_ok() {}
+            // SAFETY: any thread may call it at any time.
+            let release = || unsafe { libmimalloc_sys::mi_collect(true) };
+            rayon::broadcast(|_| release());
+            release();
+        }
+    });
+    worked
+}
