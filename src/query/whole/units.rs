@@ -49,7 +49,8 @@ impl Unit {
             let inner = path[self.shared..].find('/').map(|slash| &path[..=self.shared + slash]);
             groups.entry(inner.unwrap_or(if has_folders { folder } else { path })).or_default().push(file);
         }
-        let loose = |files: Vec<FileId>| Self::new(view, format!("{folder}*"), files, self.shared);
+        let rest = format!("{}*", if folder.is_empty() { "./" } else { folder });
+        let loose = |files: Vec<FileId>| Self::new(view, rest.clone(), files, self.shared);
         let unit = |(name, files): (&str, Vec<FileId>)| match files[..] {
             [only] => Self::new(view, view.path(only).to_owned(), files, 0),
             _ if name == folder => loose(files),

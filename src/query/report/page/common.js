@@ -37,7 +37,13 @@ function unitOf(path) {
   let unit = unitsByName.get(path);
   for (const steps = path.split("/"); !unit && steps.pop() !== undefined; ) {
     const folder = steps.map((step) => `${step}/`).join("");
-    unit = unitsByName.get(folder) ?? unitsByName.get(`${folder}*`);
+    unit = unitsByName.get(folder) ?? unitsByName.get(`${folder || "./"}*`);
   }
   return unit;
 }
+
+// The folder that most parts lie in, which their labels leave out.
+const prefix = (report.units.map((unit) => unit.name).toSorted()[report.units.length >> 1] ?? "")
+  .split("/").slice(0, -1).map((_, index, steps) => `${steps.slice(0, index + 1).join("/")}/`)
+  .findLast((folder) => report.units.filter((unit) => unit.name.startsWith(folder) && unit.name !== folder).length >= report.units.length * 0.8) ?? "";
+const short = (name) => (name.startsWith(prefix) && !["", "*"].includes(name.slice(prefix.length)) ? name.slice(prefix.length) : name);

@@ -68,10 +68,18 @@ function drawAudit() {
   tabs[Math.max(parts.findIndex(([part]) => audit[part].total > 0), 0)].click();
 }
 
+// The folder of both ends is written once.
+function edgeRow({ from, to }) {
+  let length = 0;
+  for (let at = 0; at < Math.min(from.length, to.length) - 2 && from[at] === to[at]; at++) if (from[at] === "/") length = at + 1;
+  const folder = length > 0 && html("span", { class: "quiet" }, `${from.slice(0, length)} `);
+  return html("div", { class: "edge name" }, folder, from.slice(length), html("b", {}, " → "), to.slice(length));
+}
+
 function drawCycles() {
   const cycle = (noun) => ({ members, breaks }) => [
-    html("h3", { title: members.join("\n") }, `${counted(members.length, noun)} in a cycle, which ends without ${counted(breaks.length, "edge")}`),
-    ...breaks.slice(0, MOST_BREAKS).map((edge) => html("div", { class: "edge name" }, edge.from, html("b", {}, " → "), edge.to)),
+    html("h3", { title: members.join("\n") }, `${counted(members.length, noun)} in a cycle · to break it, remove ${counted(breaks.length, "edge")}`),
+    ...breaks.slice(0, MOST_BREAKS).map(edgeRow),
     rest(breaks.length, MOST_BREAKS, "report --json"),
   ];
   const ofFolders = report.unit_cycles.filter((each) => !report.import_cycles.length || each.members.some((name) => /[/*]$/.test(name)));
@@ -81,12 +89,14 @@ function drawCycles() {
 function drawEntries() {
   const group = (title, items, describe) =>
     items.length ? [html("h3", {}, title), ...items.slice(0, MOST_ROWS).map(describe), rest(items.length, MOST_ROWS, "report --json")] : [];
-  show("entries", [
+  const rows = [
     ...group("Programs", report.entry_points, (path) => row({ name: path, path })),
     ...group("Busiest events", report.events, (event) => symbolRow(event, `${counted(event.emitters, "emitter")}, ${counted(event.listeners, "listener")}`)),
     ...group("Routes", report.routes, (route) => row({ name: route.name, aside: `${route.path}:${route.start_line}`, path: route.path, line: route.start_line })),
     ...group("Autoloads", report.autoloads, (name) => row({ name })),
-  ], "No program, route, event or autoload was found.");
+  ];
+  show("entries", rows, "No program, route, event or autoload was found.");
+  if (!rows.length) ["entries", "savings"].forEach((id) => byId(id).parentElement.classList.add("wide"));
 }
 
 function drawSavings() {

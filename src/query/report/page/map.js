@@ -1,7 +1,9 @@
 // The map: folders, files and symbols as nested boxes whose areas are their lines.
 
 const HEADING = 18;
-const MAP_HINT = "Area is lines, colour is the cluster. Click to zoom in, down to a file's symbols; Escape zooms out.";
+const LETTER = 6.9;
+const MOST_IN_LEGEND = 6;
+const MAP_HINT = "Area is lines. Click to zoom in, down to a file's symbols; Escape zooms out.";
 let mapRoot, mapFocus, chosenSymbol;
 const fileNodes = new Map();
 
@@ -82,21 +84,30 @@ function describeBox(node) {
   return [path, counted(node.file?.lines ?? node.lines, "line"), node.file?.language].filter(Boolean).join(" · ");
 }
 
+// A few letters and an ellipsis say nothing, so a file gives up its extension first, and then its name.
+function caption(node, label, width) {
+  const letters = (width - 9) / LETTER;
+  const text = node.file && label.length > letters ? label.replace(/\.\w+$/, "") : label;
+  return letters >= Math.min(text.length, 6) && html("span", {}, text);
+}
+
 function drawBoxes(into, parent, area, target) {
   for (const [outer, x, y, width, height] of divide(childrenOf(parent), ...area)) {
     if (width < 2.5 || height < 2.5) continue;
     const node = outer.symbol ? outer : inside(outer);
-    const isOpen = !node.file && node.children.length > 0 && width > 44 && height > 2.2 * HEADING;
+    // Where files are few, they have room for their symbols.
+    const hasRoom = node.file ? !target && width > 140 && height > 4 * HEADING : width > 44 && height > 2.2 * HEADING;
+    const isOpen = hasRoom && childrenOf(node).length > 0;
     const label = trailOf(node).slice(trailOf(outer).length - 1).map((each) => each.name).join("/");
     const colour = node.cluster === undefined ? "--hue:220;--saturation:8%" : `--hue:${clusterHue(node.cluster)};--saturation:58%`;
-    const classes = ["box", isOpen && "open", node.symbol && "symbol", node.symbol && node.symbol === chosenSymbol && "chosen"];
+    const classes = ["box", isOpen && "open", (target ?? node).symbol && "symbol", node.symbol && node.symbol === chosenSymbol && "chosen"];
     const attributes = {
       class: classes.filter(Boolean).join(" "),
       style: `left:${x}px;top:${y}px;width:${width - 1.5}px;height:${height - 1.5}px;${colour}`,
-      click: () => node.symbol || zoom(target ?? node),
+      click: () => (target ?? node).symbol || zoom(target ?? node, node.symbol),
       mouseenter: () => (byId("pointed").textContent = describeBox(node)),
     };
-    into.append(html(target || node.symbol ? "div" : "button", attributes, width > 44 && height > HEADING && html("span", {}, label)));
+    into.append(html(target || node.symbol ? "div" : "button", attributes, height > HEADING && caption(node, label, width)));
     if (isOpen) drawBoxes(into, node, [x + 3, y + HEADING, width - 6, height - HEADING - 3], target ?? node);
   }
 }
@@ -120,7 +131,15 @@ function reveal(path, line) {
   byId("map").parentElement.scrollIntoView({ block: "nearest" });
 }
 
+function drawLegend() {
+  const clusters = Map.groupBy(report.units, (unit) => unit.cluster);
+  const entries = [...clusters].filter(([, units]) => units.length > 1).slice(0, MOST_IN_LEGEND).map(([cluster, units]) =>
+    html("span", { style: `--hue:${clusterHue(cluster)}`, title: units.map((unit) => unit.name).join("\n") }, `${short(units[0].name)} +${units.length - 1}`));
+  byId("legend").append(...(entries.length ? ["Clusters of parts that use each other:", ...entries] : []));
+}
+
 function drawMap() {
+  drawLegend();
   const replant = () => {
     plantTree();
     zoom(mapFocus);

@@ -5,7 +5,7 @@ const EDGES_AT_REST = 110;
 const LONGEST_LABEL = 26;
 
 function drawWheel() {
-  const [wheel, note, units] = [byId("wheel"), byId("wheel-note"), report.units];
+  const [wheel, note, units] = [byId("wheel"), byId("wheel-note"), report.units.filter((unit) => unit.uses + unit.used_by > 0)];
   if (!report.dependencies.length) {
     wheel.setAttribute("hidden", "");
     note.textContent = "No part depends on another.";
@@ -14,12 +14,10 @@ function drawWheel() {
   const isSparse = units.length <= 16;
   const radius = isSparse ? 135 : 215;
   wheel.setAttribute("viewBox", isSparse ? "-370 -175 740 350" : "-385 -375 770 750");
-  const folders = units.map((unit) => unit.name.replace(/[^/]*\/?$/, ""));
-  let prefix = folders.toSorted((a, b) => b.length - a.length)[Math.floor(units.length / 2)].replace(/\/.*/s, "/");
-  if (units.filter((unit) => unit.name.startsWith(prefix)).length < units.length * 0.8) prefix = "";
-  const slots = units.length + (isSparse ? 0 : units.at(-1).cluster + 1);
+  const clusters = [...new Set(units.map((unit) => unit.cluster))];
+  const slots = units.length + (isSparse ? 0 : clusters.length);
   const places = new Map(units.map((unit, index) => {
-    const angle = ((index + (isSparse ? 0.5 : unit.cluster + 0.5)) / slots) * 2 * Math.PI - Math.PI / 2;
+    const angle = ((index + (isSparse ? 0.5 : clusters.indexOf(unit.cluster) + 0.5)) / slots) * 2 * Math.PI - Math.PI / 2;
     return [unit.name, { unit, angle, x: Math.cos(angle) * radius, y: Math.sin(angle) * radius }];
   }));
 
@@ -40,10 +38,10 @@ function drawWheel() {
   const hint = [
     prefix && `Names are under ${prefix}.`,
     "An edge has the colour of the part that is used, and its width follows the references.",
+    units.length < report.units.length && `Not drawn: ${counted(report.units.length - units.length, "part")} with no edge.`,
     breaks.size > 0 && "Dashed red edges close a cycle.",
     edges.length > EDGES_AT_REST ? `These are the ${EDGES_AT_REST} heaviest of ${edges.length}: point at a part for all of its own.` : "Point at a part for more.",
   ].filter(Boolean).join(" ");
-  const short = (name) => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
   const labels = new Map();
   const focus = (unit) => {
     const near = edges.filter((edge) => edge.from === unit?.name || edge.to === unit?.name);
