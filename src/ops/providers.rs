@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet, import};
 use crate::error::{Context, Error, Result};
 use crate::index::View;
+use crate::query::page::counted;
 use crate::query::{Answer, Budget, escaped};
 
 const ACTION: Parameter = Parameter::operand(
@@ -43,7 +44,7 @@ struct Indexer {
     /// Its program.
     name: &'static str,
     languages: &'static [&'static str],
-    /// A command, or else the address of its releases.
+    /// A command, or else the address at which to get it.
     install: &'static str,
     /// The path of the index follows these.
     arguments: &'static str,
@@ -77,7 +78,7 @@ const INDEXERS: [Indexer; 8] = [
     Indexer {
         name: "scip-java",
         languages: &["java", "kotlin"],
-        install: "cs install --contrib scip-java",
+        install: "https://github.com/scip-code/scip-java",
         arguments: "index --output",
     },
     Indexer {
@@ -177,9 +178,13 @@ fn start(directory: &Path, words: &[&str]) -> Result<()> {
         .ok_or_else(|| Error::new(format!("`{}` failed ({status})", words.join(" "))).hint("see what it printed above"))
 }
 
+fn is_address(install: &str) -> bool {
+    install.starts_with("https:")
+}
+
 fn install(call: &Call<'_>, indexer: &Indexer) -> Result<Reply> {
-    if indexer.install.starts_with("https:") {
-        return Err(Error::new(format!("no package manager has {}", indexer.name))
+    if is_address(indexer.install) {
+        return Err(Error::new(format!("{} has to be installed by hand", indexer.name))
             .hint(format!("put it on the PATH, from {}", indexer.install)));
     }
     // Outside the repository, whose files could redirect the package manager.
@@ -206,8 +211,11 @@ fn run(call: &Call<'_>, indexer: &Indexer) -> Result<Reply> {
 impl Answer for Providers {
     fn text(&self, _: Budget) -> Result<String> {
         let row = |Row { name, files, installed, install }: &Row| match installed {
-            true => format!("{name}: {files} files; installed; see `providers run {name}`\n"),
-            false => format!("{name}: {files} files; not installed; get it with {}\n", escaped(install)),
+            true => format!("{name}: {}; installed; see `providers run {name}`\n", counted(*files, "file")),
+            false => {
+                let how = if is_address(install) { "from" } else { "with" };
+                format!("{name}: {}; not installed; get it {how} {}\n", counted(*files, "file"), escaped(install))
+            }
         };
         let installed = self.providers.iter().filter(|row| row.installed).count();
         Ok(format!(

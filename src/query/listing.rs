@@ -173,8 +173,12 @@ fn signature(symbol: &Symbol, name: &str, source: &Source) -> Option<Signature> 
         // Whatever precedes a brace or a semicolon belongs to another declaration.
         head => head.rsplit(['{', ';']).next().unwrap_or(head).trim_start().to_owned(),
     };
-    let name_at = text.len();
-    let mut tail = line[column + name.len()..].trim_end().to_owned();
+    // One call may declare several members, as `attr_reader :a, :b` does.
+    let is_argument = symbol.kind == SymbolKind::Property && text.ends_with(':') && !text.ends_with("::");
+    if is_argument {
+        text = format!("{} :", text.split([' ', '(', ':']).next().filter(|call| !call.is_empty())?);
+    }
+    let (name_at, mut tail) = (text.len(), line[column + name.len()..].trim_end().to_owned());
     for line in lines {
         let part = line.text.trim();
         if ["#", "//", "/*", "* ", "*/"].iter().any(|comment| part.starts_with(comment)) {
@@ -186,6 +190,9 @@ fn signature(symbol: &Symbol, name: &str, source: &Source) -> Option<Signature> 
             tail.push(' ');
         }
         tail.push_str(part);
+    }
+    while is_argument && let Some(next) = tail.strip_prefix(", :") {
+        tail = next.trim_start_matches(|letter: char| letter != ',').to_owned();
     }
     let tail = tail.replace('\t', " ");
     let is_one_line = symbol.start_line == symbol.end_line && (!holds_value || symbol.kind == SymbolKind::Variant);

@@ -8,7 +8,8 @@ pub(super) enum Standing {
     Foreign,
 }
 
-const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "testdata", "fixtures", "examples", "benches"];
+const TEST_FOLDERS: &[&str] =
+    &["test", "tests", "__tests__", "spec", "testdata", "fixtures", "examples", "_examples", "benches"];
 const TEST_MARKS: &[&str] = &["_test.", "_tests.", ".test.", ".test-d.", ".spec.", "_spec.", "Test.", "Tests."];
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "node_modules", "generated", "dist"];
 const FOREIGN_MARKS: &[&str] = &[".min.", ".generated.", ".pb.", "_pb2.", ".Designer."];

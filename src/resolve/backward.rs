@@ -14,6 +14,8 @@ struct Search {
     family: &'static str,
     own_name: String,
     names: Vec<String>,
+    /// Those of `names` by which another language knows it, such as that of its getter.
+    twin_names: Vec<String>,
     variants: Vec<Target>,
     /// Members that the symbol overrides: any use of one may reach it.
     overridden: Vec<Target>,
@@ -47,7 +49,17 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
         let names: Vec<_> = search.names.iter().filter_map(|name| facts.find_name(name)).collect();
         let has_own_name = facts.find_name(&search.own_name);
         let links = r.links(file, |reference| names.contains(&reference.name));
-        links.into_iter().map(|link| (file, Some(link.reference.name) == has_own_name, link)).collect()
+        let is_undecided_twin = |link: &Link| {
+            search.twin_names.iter().any(|name| name == facts.name(link.reference.name))
+                && r.source(file).is_some_and(|file| r.health(file, link.reference) == Health::Undecided)
+        };
+        let judged = links.into_iter().map(|link| match link.meaning {
+            Meaning::NameOnly | Meaning::Outside if is_undecided_twin(&link) => {
+                (file, true, Link { meaning: Meaning::NameOnly, ..link })
+            }
+            _ => (file, Some(link.reference.name) == has_own_name, link),
+        });
+        judged.collect()
     });
     for (file, has_own_name, link) in found.into_iter().flatten() {
         search.sort(&mut uses, file, has_own_name, link);
@@ -126,6 +138,7 @@ impl<'a> Resolver<'a> {
             family: def.file.rules.traits().family,
             own_name: def.name().to_owned(),
             names: names.into_iter().map(str::to_owned).collect(),
+            twin_names: self.hidden_variants(def).map(|twin| twin.name().to_owned()).collect(),
             variants: targets(&[def]),
             overridden: targets(&overridden),
             constructed: targets(&constructed),

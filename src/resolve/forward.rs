@@ -96,6 +96,7 @@ impl<'a> Resolver<'a> {
             _ if may_be_ours() => Meaning::NameOnly,
             // A string may name what is only probed for.
             Resolved::Missing if reference.origin != NameId::NONE && reference.role == Role::Read => Meaning::Outside,
+            Resolved::Missing if file.rules.traits().has_unseen_names => Meaning::Outside,
             Resolved::Undecided => Meaning::Outside,
             Resolved::Missing => Meaning::Dangling,
         }

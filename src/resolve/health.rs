@@ -43,7 +43,7 @@ pub fn foreign_imports<'i>(
 }
 
 impl<'a> Resolver<'a> {
-    fn health(&self, file: &'a Source<'a>, reference: Reference) -> Health {
+    pub(super) fn health(&self, file: &'a Source<'a>, reference: Reference) -> Health {
         let judge = || {
             let Named { found, callee, arguments, .. } = self.named(file, reference);
             let is_call = matches!(reference.role, Role::Call | Role::Implicit);

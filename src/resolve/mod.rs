@@ -9,6 +9,7 @@
 
 mod backward;
 mod calls;
+mod casing;
 mod channels;
 mod derived;
 mod edges;
@@ -34,6 +35,7 @@ mod value;
 
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
+pub use casing::miscased;
 pub use derived::Derived;
 pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Use, Uses};
 pub use files::{FileId, Files, Precise};

@@ -24,7 +24,9 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId,
 impl<'a> Resolver<'a> {
     /// Whether a file of `from`'s family below `folder`, tests and examples aside, starts a program or has routes.
     pub fn has_program(&self, folder: &'a str, from: &'a Source<'a>) -> bool {
-        let is_aside = |name: &str| {
+        let is_aside = |path: &str| {
+            // Below this folder lie the names of a package, which say nothing.
+            let name = path.split_once("src/main/").map_or(path, |(module, _)| module);
             ["test", "example", "sample", "bench", "demo", "tool", "script"]
                 .iter()
                 .any(|start| name.to_lowercase().contains(start))

@@ -40,6 +40,10 @@ pub struct Traits {
     pub ignores_arity: bool,
     /// Whether a function returns the value of its last expression.
     pub returns_last_value: bool,
+    /// Whether the names of types and functions may be written in any case.
+    pub ignores_case: bool,
+    /// Whether a file may use outside names of which its imports give no hint, so that none is known to be undefined.
+    pub has_unseen_names: bool,
 }
 
 impl Traits {
@@ -62,6 +66,8 @@ impl Traits {
         importable_globals: &[],
         ignores_arity: false,
         returns_last_value: false,
+        ignores_case: false,
+        has_unseen_names: false,
     };
 }
 

@@ -54,12 +54,14 @@ pub struct Draft<'s> {
     pub hashes: Vec<(u32, u32)>,
     /// By line.
     pub generated: FxHashMap<u32, Generated>,
+    /// The lines of the attributes that hand a function to the linker or the loader.
+    pub handed_over: Vec<u32>,
 }
 
 impl<'s> Draft<'s> {
     pub fn new(source: &str, is_cpp: bool) -> Self {
-        let (loose, hashes, generated) = Default::default();
-        Self { text: source.into(), is_cpp, loose, hashes, generated }
+        let (loose, hashes, generated, handed_over) = Default::default();
+        Self { text: source.into(), is_cpp, loose, hashes, generated, handed_over }
     }
 
     /// Blanks the tokens and what lies between them.

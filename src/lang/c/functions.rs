@@ -91,10 +91,12 @@ impl Extract<'_> {
             _ => SymbolKind::Function,
         };
         let scope = if site.is_friend { self.scope_around_classes() } else { self.facts.scope };
+        let header = extent.start_line..=extent.signature_end_line;
         let id = self.define_linked(scope, &text, kind, extent, node);
         let is_defined =
             body.is_some() || node.child(Kind::DefaultMethodClause).or(node.child(Kind::DeleteMethodClause)).is_some();
         let is_implicit = matches!(name.kind(), Kind::OperatorName | Kind::OperatorCast | Kind::DestructorName)
+            || self.draft.handed_over.iter().any(|line| header.contains(line))
             || !is_member
                 && matches!(&*text, "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain" | "LLVMFuzzerTestOneInput");
         let overrides = function.child(Kind::VirtualSpecifier).is_some();

@@ -18,6 +18,7 @@ impl Rules for C {
             selects_in_phases: true,
             infers_before_selecting: true,
             call_member: "operator()",
+            has_unseen_names: true,
             ..Traits::PLAIN
         }
     }

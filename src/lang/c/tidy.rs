@@ -348,6 +348,12 @@ impl<'s> Tidy<'_, 's> {
     pub fn attribute(&mut self, at: usize) -> usize {
         let after = if self.text(at) == "[" { self.after(at) } else { self.after_call(at) };
         self.blank(at..after);
+        let hands_over =
+            |word: &str| matches!(word.trim_matches('_'), "constructor" | "destructor" | "used" | "dllexport");
+        if (at..after).any(|index| hands_over(self.text(index))) {
+            let line = self.token(at).at.line;
+            self.draft.handed_over.push(line);
+        }
         // The words of the attribute itself are the compiler's. Only their arguments may be ours.
         let is_argument =
             |index: usize| index > at + 3 && self.text(index - 1) == "(" || self.token(index).looks_like_macro();

@@ -95,6 +95,8 @@ impl Extract<'_> {
         };
         let id = self.define(node, name.text(), kind, node.extent(name, node.field(Field::Body)));
         namespaces::publish(self.facts, id);
+        // The compiler looks for its helpers there, and projects for old runtimes supply them.
+        self.facts.flag(id, Flags::IMPLICIT.when(namespaces::current(self.facts) == "System.Runtime.CompilerServices"));
         self.inside(id, |this| {
             this.type_parameters(id, node);
             let outer = (std::mem::replace(&mut this.class, id), std::mem::take(&mut this.captured));

@@ -131,6 +131,7 @@ impl Extract<'_> {
             Some(body) => {
                 let result = self.value_as(body, self.frame.expected_result);
                 self.frame.returns.push(result);
+                self.lazy_import(body);
             }
             None => {}
         }

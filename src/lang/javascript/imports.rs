@@ -5,6 +5,7 @@ use super::objects::Holder;
 use super::*;
 use crate::facts::{Expr, Flags, NameId, Role, Space, Symbol};
 use crate::lang::extractor::Extractor;
+use crate::lang::wiring::LITERAL;
 
 #[derive(Default)]
 pub(super) struct Exports {
@@ -254,6 +255,15 @@ impl Extract<'_> {
         let module = self.facts.module(specifier);
         self.facts.load(module, call.lines());
         Some(module)
+    }
+
+    /// Routers, `lazy` and their like take `() => import("…")` to mean the module's default export.
+    pub(super) fn lazy_import(&mut self, body: Node<'_>) {
+        if let (Some(specifier), None) = (required_specifier(body, true), required_specifier(body, false)) {
+            let module = self.facts.module(specifier);
+            let default = self.facts.member(module, "default", Space::Any);
+            self.facts.reach(LITERAL, "default", body.position(), default);
+        }
     }
 
     /// Whether it is `require("…")` or a member of that.

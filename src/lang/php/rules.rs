@@ -23,6 +23,7 @@ impl Rules for Php {
             stand_ins: &["self", "static"],
             // A function may be given more arguments than it names.
             ignores_arity: true,
+            ignores_case: true,
             ..Traits::PLAIN
         }
     }

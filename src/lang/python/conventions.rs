@@ -28,11 +28,12 @@ const ABBREVIATIONS: [(&str, &str); 10] = [
 ];
 
 pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-    if !r.value(query.from, receiver).choices().iter().all(|&value| says_nothing(r, value, query)) {
+    let value = r.value(query.from, receiver);
+    if !value.choices().iter().all(|&value| says_nothing(r, value, query)) {
         return None;
     }
     let declared = declarations(r, query);
-    if declared.is_empty() || comes_from_outside(r, query.from, receiver) {
+    if declared.is_empty() || !is_proxy(value) && comes_from_outside(r, query.from, receiver) {
         return None;
     }
     let called = name_of(query.from, receiver).unwrap_or("").trim_matches('_');
@@ -63,8 +64,13 @@ fn says_nothing<'a>(r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> boo
         Value::Unknown | Value::Nothing => true,
         Value::Object(def, _) if def.in_prelude() => true,
         Value::Object(..) => !r.member(value, Query { name: "__getattr__", ..query }).hits().is_empty(),
-        _ => false,
+        _ => is_proxy(value),
     }
+}
+
+/// Whether it is a framework's stand-in for an object of the application, such as `current_user`.
+pub fn is_proxy(value: Value<'_>) -> bool {
+    matches!(value, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with("current_"))
 }
 
 /// The members that share the most directories with `from`.

@@ -97,6 +97,9 @@ impl Rules for Python {
     }
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        if conventions::is_proxy(receiver) {
+            return Lookup::Unknown;
+        }
         let object = as_object(r, receiver, query.from);
         let found = match r.inherited_member(object, query) {
             Lookup::Other(_) if builtins::lacks(r, object, query.name) => Lookup::Missing,

@@ -69,6 +69,14 @@ impl<'t> Item<'_, 't> {
         })
     }
 
+    /// Whether the compiler or the linker looks for it. The attribute may stand inside `unsafe` or `cfg_attr`.
+    pub fn is_linked_in(self) -> bool {
+        let mut words = self.all().flat_map(Node::descendants).filter(|word| word.is(Kind::Identifier));
+        words.any(|word| {
+            matches!(word.text(), "no_mangle" | "export_name" | "used" | "global_allocator" | "panic_handler")
+        })
+    }
+
     pub fn is_in_usual_build(self) -> bool {
         let conditions = self.all().filter(|&attribute| name_of(attribute) == "cfg");
         conditions.filter_map(|cfg| cfg.field(Field::Arguments)).flat_map(usual_values).all(|holds| holds)

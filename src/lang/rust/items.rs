@@ -68,6 +68,7 @@ impl Extract<'_> {
         self.facts.flag(
             id,
             Flags::TEST.when(item.is_test())
+                | Flags::IMPLICIT.when(item.is_linked_in())
                 | Flags::OVERRIDE.when(implements)
                 | Flags::HIDDEN.when(name.text() == "_"),
         );

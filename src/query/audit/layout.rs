@@ -37,11 +37,11 @@ impl Audit {
                 self.public.as_ref(),
                 finding,
             ),
-            section(["hotspots", "complex functions", "Hotspots"], self.hotspots.as_ref(), |spot| {
+            section(["hotspots", "complex function", "Hotspots"], self.hotspots.as_ref(), |spot| {
                 let (callers, commits) = (counted(spot.callers, "caller"), counted(spot.commits, "commit"));
                 format!("{}: {} branches, {callers}, {commits}", spot.symbol.anchor(), spot.branches)
             }),
-            section(["clones", "clone groups", "Clones"], self.clones.as_ref(), |group| {
+            section(["clones", "clone group", "Clones"], self.clones.as_ref(), |group| {
                 let places = group
                     .symbols
                     .iter()
@@ -61,7 +61,10 @@ impl Answer for Audit {
         let sections = self.sections();
         budget.fit(|page| {
             let shown = page.share(sections.iter().map(|section| section.rows.len()));
-            let totals = sections.iter().map(|section| format!("{} {}", section.total, section.words[1]));
+            let totals = sections.iter().map(|Section { words: [part, noun, _], total, .. }| match *part {
+                "hotspots" | "clones" => counted(*total, noun).to_string(),
+                _ => format!("{total} {noun}"),
+            });
             page.row(format_args!("{}: {}", self.path, joined(totals, ", ")));
             self.warnings.write(page);
             for (Section { words: [part, _, heading], total, rows }, &count) in sections.iter().zip(&shown) {

@@ -55,6 +55,11 @@ fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
+/// A comment with no space, such as `//export f`, is for a tool.
+fn is_directive(line: &str) -> bool {
+    line.strip_prefix("//").is_some_and(|rest| rest.starts_with(char::is_lowercase))
+}
+
 /// `None` if the file cannot be read.
 fn search(
     texts: &Texts<'_>,
@@ -69,14 +74,14 @@ fn search(
     for (line, text) in (1..).zip(decoded.text.lines()) {
         for word in text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()) {
             let column = (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
-            spots.extend(by_name.get(word).map(|targets| (line, column, targets)));
+            spots.extend(by_name.get(word).map(|targets| (line, column, targets, text)));
         }
     }
     let Some(file) = texts.indexed(path).filter(|_| !spots.is_empty()) else {
         return Ok(Some(
             spots
                 .into_iter()
-                .flat_map(|(line, _, targets)| targets.iter().map(move |&target| (target, line)))
+                .flat_map(|(line, _, targets, _)| targets.iter().map(move |&target| (target, line)))
                 .collect(),
         ));
     };
@@ -88,12 +93,14 @@ fn search(
     let known: FxHashSet<_> =
         definitions.chain(facts.references().map(|reference| (reference.line, reference.column))).collect();
     let mut found = Vec::new();
-    for (line, _, targets) in spots.into_iter().filter(|&(line, column, _)| {
+    for (line, _, targets, text) in spots.into_iter().filter(|&(line, column, ..)| {
         !known.contains(&(line, column)) && !known.contains(&(line, column.wrapping_sub(1)))
     }) {
         let is_own = |target: &Target| {
             let symbol = facts.symbol(target.symbol);
-            target.file == file && (symbol.comment_line.get()..=symbol.end_line.get()).contains(&line)
+            target.file == file
+                && (symbol.comment_line.get()..=symbol.end_line.get()).contains(&line)
+                && !is_directive(text)
         };
         found.extend(targets.iter().filter(|target| !is_own(target)).map(|&target| (target, line)));
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::mentions::unexplained;
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Role, ScopeKind, Symbol, SymbolId, SymbolKind, Visibility};
+use crate::facts::{Facts, Flags, Posting, Role, ScopeKind, Symbol, SymbolId, SymbolKind, Visibility};
 use crate::index::{View, Workspace};
 use crate::query::check::hidden_callers;
 use crate::query::facts_of;
@@ -119,7 +119,14 @@ pub(super) fn find(
             Verdict::Public => found.public.push((target, None)),
         }
     }
-    let (mentions, missed) = unexplained(&workspace.unscoped(), view, found.proven.iter().map(|(target, _)| *target))?;
+    let unused: Vec<_> = found.proven.iter().map(|(target, _)| *target).collect();
+    let miscased: FxHashSet<_> =
+        resolve::miscased(view.unscoped(), &unused).into_iter().map(|(each, _)| each).collect();
+    let respelled = found.proven.extract_if(.., |(target, _)| miscased.contains(target));
+    found
+        .uncertain
+        .extend(respelled.map(|(target, _)| (target, Some("a site has its name in another case".to_owned()))));
+    let (mentions, missed) = unexplained(&workspace.unscoped(), view, unused.into_iter())?;
     if let Some(first) = missed.first() {
         warnings.add(format!("{} could not be searched for names, such as {first}", counted(missed.len(), "path")));
     }
@@ -224,7 +231,9 @@ fn doubt(
     variants: usize,
 ) -> Option<String> {
     let (view, symbol) = (whole.view, facts.symbol(target.symbol));
-    let (name, is_dynamic) = (facts.name(symbol.name), view.rules(facts).traits().is_dynamic);
+    let (name, traits) = (facts.name(symbol.name), view.rules(facts).traits());
+    let is_dynamic = traits.is_dynamic;
+    let precedes_import = || facts.imports().iter().any(|import| import.start_line > symbol.start_line);
     let lines = symbol.start_line.get()..=symbol.end_line.get();
     let has_call =
         || facts.references().any(|reference| reference.role == Role::Call && lines.contains(&reference.line));
@@ -238,7 +247,10 @@ fn doubt(
         _ if whole.doubted.contains(name) => "a site that could not be decided has its name",
         _ if usage != Usage::None => "it is imported or exported, though never used",
         _ if !facts.problems().is_empty() => "its file could not be read in full",
-        _ if variants > 1 => "it is declared more than once",
+        _ if variants > 1 || shares_name_with_macro(view.unscoped(), target, name) => "it is declared more than once",
+        SymbolKind::Macro if traits.has_unseen_names && precedes_import() => {
+            "a header that is included later may read it"
+        }
         SymbolKind::Field | SymbolKind::Variant | SymbolKind::Event => "data may be read or made without its name",
         SymbolKind::Variable | SymbolKind::Constant if has_call() => "computing its value may have effects",
         SymbolKind::Variable | SymbolKind::Constant
@@ -248,6 +260,9 @@ fn doubt(
         }
         _ if symbol.kind.is_nominal() && (!facts.list(symbol.bases).is_empty() || has_callback() || starts_here) => {
             "a framework may find it by its base or its members"
+        }
+        _ if is_dynamic && symbol.kind.is_nominal() && facts.symbol(symbol.parent).kind.is_nominal() => {
+            "a base or a decorator of the class around it may read it"
         }
         SymbolKind::Method | SymbolKind::Property if !resolve::descendants(view.unscoped(), target).is_empty() => {
             "a subtype overrides it"
@@ -261,7 +276,26 @@ fn doubt(
         _ if is_dynamic && symbol.visibility == Visibility::Public && !whole.used_files.contains(&target.file) => {
             "nothing here uses its file, so something may load that by its path"
         }
-        _ => return hidden_callers(facts, symbol, outside_bases).into_iter().next(),
+        SymbolKind::Property => "data may be read or made without its name",
+        _ => return hidden_callers(facts, symbol, outside_bases).into_iter().next().or_else(|| marked(facts, symbol)),
     };
     Some(reason.to_owned())
+}
+
+/// A macro takes the place of its namesakes, and the build decides where.
+fn shares_name_with_macro(view: &View, target: Target, name: &str) -> bool {
+    let mut namesakes = Vec::new();
+    for file in view.posted(Posting::Defines, name) {
+        let facts = view.facts(file).filter(|_| view.dialect(file).family() == view.dialect(target.file).family());
+        let named = facts.and_then(|facts| Some(facts.symbols_named(facts.find_name(name)?)));
+        namesakes.extend(named.into_iter().flatten().map(|(_, symbol)| symbol.kind));
+    }
+    namesakes.len() > 1 && namesakes.contains(&SymbolKind::Macro)
+}
+
+/// Even a mark of the language's own may have it run, as `no_mangle` does.
+fn marked(facts: &Facts, symbol: &Symbol) -> Option<String> {
+    let header = symbol.start_line.get()..=symbol.name_line.get();
+    let mark = facts.references().find(|each| each.role == Role::Decorate && header.contains(&each.line))?;
+    Some(format!("it is marked with `{}`, which may have it used", facts.name(mark.name)))
 }

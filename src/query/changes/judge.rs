@@ -141,16 +141,17 @@ impl<'c> Judge<'c> {
                 _ => self.lost(&suspect, health).map(|cause| (Fault::Dangling, cause)),
             };
             let Some((fault, cause)) = verdict else { continue };
+            let around = Target { file, symbol: site.within };
             breaks.push(Break {
                 path: new.path(file).to_owned(),
                 line: site.line,
                 name: name.to_owned(),
                 fault,
-                within,
+                within: within.map(|_| qualified_name(new, around)).transpose()?,
                 reason: self.reason(name, health, cause)?,
                 source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
                 cause,
-                site: Target { file, symbol: site.within },
+                site: around,
             });
         }
         Ok(breaks)

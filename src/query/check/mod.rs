@@ -105,6 +105,7 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     let (whole, is_member) = (view.unscoped(), !own.kind.is_type());
     let ancestry = if is_member { resolve::ancestors(whole, target) } else { resolve::Ancestry::default() };
     let (mut uses, variants) = (uses_of(whole, target, Reach::All), resolve::variants(whole, target));
+    uses.uncertain.extend(resolve::miscased(whole, &[target]).into_iter().map(|(_, site)| site));
     let known = known(whole, target, &variants, &ancestry, &uses)?;
     let mut found = occurrences::search(&workspace.unscoped(), whole, &symbol.name, &known)?;
     let mut least = found.lines.iter().map(|line| line.group.verdict()).max().unwrap_or(Verdict::Safe);

@@ -21,6 +21,9 @@ pub(super) fn steps(parsed: &mut Parsed<'_>, state: &State, warnings: &mut Warni
     if let Holder::Local(function, name) = &state.holder {
         from_callers(parsed, *function, name, state, &mut steps, warnings)?;
     }
+    if let (Holder::Result(function), true) = (&state.holder, steps.is_empty()) {
+        steps.extend(parsed.stop_at_declaration(*function, "returned")?);
+    }
     Ok(steps)
 }
 
@@ -142,6 +145,7 @@ impl Walk<'_, '_> {
                     (Meant::Callees { .. }, Some(_)) => "which makes a new object",
                     (Meant::Callees { .. }, None) => "which is code, not data",
                     (Meant::Holder(_), Some(_)) => "which is a function that is passed around",
+                    (Meant::Macro, _) => "which is a macro",
                     (Meant::Undecided, _) => "which could not be resolved",
                     (Meant::Outside, _) => "which is outside the repository",
                 };

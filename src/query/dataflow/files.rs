@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{CallSite, Holder};
+use super::{CallSite, End, Holder, Step};
 use crate::error::Result;
 use crate::facts::{Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, SymbolId, SymbolKind, Term};
 use crate::index::View;
@@ -38,6 +38,7 @@ pub(super) enum Meant {
         functions: Vec<Target>,
         makes: Option<Target>,
     },
+    Macro,
     Undecided,
     Outside,
 }
@@ -57,6 +58,14 @@ impl<'v> Parsed<'v> {
         let file = Rc::new(File { id, facts: facts_of(view, id)?, moves, view, links });
         self.files.insert(id, Rc::clone(&file));
         Ok(file)
+    }
+
+    /// The end of a trail at a function that is only declared, as a method that a framework implements is.
+    pub fn stop_at_declaration(&self, function: Target, how: &'static str) -> Result<Option<Step>> {
+        let symbol = facts_of(self.view, function.file)?.symbol(function.symbol);
+        let is_end = symbol.is(Flags::BODILESS) && dispatch_of(self.view, function)?.is_empty();
+        let to = End::Stop(None, "no body for it is known".to_owned());
+        Ok(is_end.then(|| Step { file: function.file, line: symbol.name_line.get(), how, through: None, to }))
     }
 
     pub fn is_mentioned(&self, dotted: &str) -> bool {
@@ -226,6 +235,9 @@ impl File<'_> {
         };
         if kind(&targets[0]).is_data() || kind(&targets[0]) == SymbolKind::Property {
             return Ok(Meant::Holder(Holder::Symbol(targets[0])));
+        }
+        if kind(&targets[0]) == SymbolKind::Macro {
+            return Ok(Meant::Macro);
         }
         let mut functions = targets.clone();
         for &target in targets {

@@ -27,6 +27,9 @@ pub(super) fn steps(parsed: &mut Parsed<'_>, state: &State, warnings: &mut Warni
         let mut walk = Walk { parsed, file, tracked: &state.holder, name, only_call, calls: &calls, steps: &mut steps };
         file.moves_in(function).try_for_each(|each| walk.follow(each))?;
     }
+    if let (Holder::Local(function, _), true) = (&state.holder, steps.is_empty()) {
+        steps.extend(parsed.stop_at_declaration(*function, "argument")?);
+    }
     steps.sort_by_key(|step| (files.iter().position(|file| file.id == step.file), step.line));
     Ok(steps)
 }
@@ -123,6 +126,7 @@ impl Walk<'_, '_> {
                 }
                 return Ok(carried);
             }
+            Meant::Macro => "which is a macro",
             Meant::Undecided => "which could not be resolved",
             Meant::Holder(_) => "which is a function that is passed around",
             Meant::Outside => "which is outside the repository",

@@ -21,7 +21,7 @@ use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use super::{Budget, facts_of};
 use crate::error::Result;
-use crate::facts::{Facts, NameId, Role, SymbolKind};
+use crate::facts::{Facts, NameId, Role, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::query::visible;
 use crate::resolve::{Confidence, Files, Meaning, Target, Use};
@@ -175,7 +175,10 @@ fn used(
     let in_body = |line: u32| spans.iter().any(|span| span.contains(&line));
     let mut used = Used::default();
     let (mut seen, mut seen_names) = (rustc_hash::FxHashSet::default(), rustc_hash::FxHashSet::default());
-    for link in visible::links(view, target.file, |reference| in_body(reference.line)) {
+    // One line may register several routes.
+    let is_other_route = |id: SymbolId| id != target.symbol && facts.symbol(id).kind == SymbolKind::Route;
+    let is_apart = |within| facts.symbol(target.symbol).kind == SymbolKind::Route && is_other_route(within);
+    for link in visible::links(view, target.file, |reference| in_body(reference.line) && !is_apart(reference.within)) {
         match link.meaning {
             Meaning::Linked { targets, confidence } => {
                 for other in targets.into_iter().filter(|&other| seen.insert(other)) {

@@ -59,7 +59,7 @@ impl Report<'_> {
         if self.files + self.other_files == 0 {
             return "0 files: there are no source files in a supported language here".to_owned();
         }
-        let share = |lines: usize| lines * 100 / self.lines.max(1);
+        let share = |lines: usize| (lines * 100 + self.lines / 2) / self.lines.max(1);
         let languages = self.languages.iter().filter(|language| share(language.lines) > 0);
         let languages = joined(languages.map(|language| format!("{} {}%", language.name, share(language.lines))), ", ");
         let symbols =
@@ -68,7 +68,9 @@ impl Report<'_> {
         let others = Some(self.other_files).filter(|&count| count > 0).map(|count| counted(count, "file"));
         let others =
             others.map_or(String::new(), |files| format!("; {files} of tests, generated or vendored left out"));
-        format!("{}: {files}, {lines}{symbols} ({languages}){others}", style.name(&self.path))
+        let stem =
+            if self.stem.is_empty() { String::new() } else { format!("; paths leave out {}", style.name(self.stem)) };
+        format!("{}: {files}, {lines}{symbols} ({languages}){others}{stem}", style.name(&self.path))
     }
 
     fn sections(&self, style: Style) -> Vec<Section> {
@@ -77,6 +79,7 @@ impl Report<'_> {
             let heading =
                 if rows.len() > most { format!("{title}: {most} of {}", rows.len()) } else { title.to_owned() };
             rows.truncate(most);
+            rows.iter_mut().for_each(|row| *row = row.replace(self.stem, ""));
             Section { heading, rows }
         };
         let modules = self.modules.iter().map(|module| {

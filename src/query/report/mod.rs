@@ -32,6 +32,9 @@ pub struct Report<'v> {
     /// How many rows the text gives of the hubs. The other lists get a part of it.
     #[serde(skip)]
     top: usize,
+    /// The folder that the text leaves out of paths, with its slash.
+    #[serde(skip)]
+    stem: &'v str,
     /// These three are of the product alone.
     files: usize,
     lines: usize,
@@ -126,6 +129,7 @@ pub fn report<'v>(whole: &Whole<'v>, region: &Region, top: usize) -> Result<Repo
     Ok(Report {
         path: region.title().to_owned(),
         top,
+        stem: stem(view, region),
         files: region.product.len(),
         lines: languages.iter().map(|language| language.lines).sum(),
         symbols,
@@ -142,6 +146,15 @@ pub fn report<'v>(whole: &Whole<'v>, region: &Region, top: usize) -> Result<Repo
     })
 }
 
+/// The folder of four fifths of the product, if that lies so deep that it would fill most of each row.
+fn stem<'v>(view: &'v View, region: &Region) -> &'v str {
+    let paths: Vec<_> = region.product.iter().map(|&file| view.path(file)).collect();
+    let Some(&middle) = paths.get(paths.len() / 2) else { return "" };
+    let holds_most =
+        |folder: &&str| paths.iter().filter(|path| path.starts_with(folder)).count() * 5 >= paths.len() * 4;
+    middle.match_indices('/').skip(2).map(|(slash, _)| &middle[..=slash]).take_while(holds_most).last().unwrap_or("")
+}
+
 impl Dependency {
     fn new((from, to): (usize, usize), count: usize, name: impl Fn(usize) -> String) -> Self {
         Self { from: name(from), to: name(to), count }
@@ -150,9 +163,13 @@ impl Dependency {
 
 fn modules<'v>(view: &'v View, region: &Region) -> Vec<Module<'v>> {
     let mut modules: BTreeMap<&str, Module<'v>> = BTreeMap::new();
-    for manifest in
-        view.files().into_iter().filter(|&file| view.dialect(file).is_manifest()).map(|file| view.path(file))
-    {
+    let manifests = view.files().into_iter().filter(|&file| view.dialect(file).is_manifest());
+    // One that is named after a source file, as `player.gd.uid` is, describes that file alone.
+    let is_of_file = |path: &str| {
+        let source = path.rsplit_once('.').and_then(|(stem, _)| view.unscoped().find(stem));
+        source.is_some_and(|source| !view.unscoped().dialect(source).is_manifest())
+    };
+    for manifest in manifests.map(|file| view.path(file)).filter(|path| !is_of_file(path)) {
         let path = paths::parent(manifest);
         let module = modules.entry(path).or_insert(Module {
             path: if path.is_empty() { "." } else { path },

@@ -89,6 +89,13 @@ pub struct Region {
     is_product: Vec<bool>,
 }
 
+/// Only a tool puts a definition this many bytes into a line.
+const MINIFIED_COLUMN: u32 = 2000;
+
+fn is_minified(view: &View, file: FileId) -> bool {
+    view.facts(file).is_some_and(|facts| facts.symbols().any(|(_, symbol)| symbol.name_column.get() > MINIFIED_COLUMN))
+}
+
 impl Region {
     pub fn new(workspace: &Workspace, view: &View, path: Option<&str>) -> Result<Self> {
         let path = path
@@ -101,8 +108,8 @@ impl Region {
         let path = path.map(|(_, path)| path).unwrap_or_default();
         // One who asks about `tests/unit` means that code.
         let inside = |file| resolve::paths::below(view.path(file), &path).unwrap_or(view.path(file));
-        let product: Vec<_> =
-            sources.iter().copied().filter(|&file| standing(inside(file)) == Standing::Product).collect();
+        let is_written = |&file: &FileId| standing(inside(file)) == Standing::Product && !is_minified(view, file);
+        let product: Vec<_> = sources.iter().copied().filter(is_written).collect();
         let mut is_product = vec![false; view.unscoped().files().len()];
         product.iter().for_each(|file| is_product[file.0 as usize] = true);
         Ok(Self { path, sources, product, is_product })

@@ -160,3 +160,56 @@ fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
     "#]]
     .assert_eq(&transcript(&repo, &["audit --only hotspots"]));
 }
+
+#[test]
+fn a_class_of_options_inside_another_is_not_proven_unused() {
+    let models = "from django.db import models\nclass Post(models.Model):\n    class Meta: ...\ndef _dead(): ...\n";
+    let repo = Repo::with(&[("models.py", models), ("manage.py", "from models import Post\nPost()\n")]);
+    assert_eq!([names(&repo, "proven"), names(&repo, "uncertain")], [["_dead"], ["Post.Meta"]]);
+}
+
+#[test]
+fn a_function_that_is_called_in_another_case_is_not_proven_unused() {
+    let index = "<?php\nRoute::get('/', fn () => start());\n";
+    let library = "<?php\nfunction start() { sendmail(); }\nfunction sendMail() {}\nfunction dead() {}\n";
+    let repo = Repo::with(&[("routes/web.php", index), ("library.php", library)]);
+    assert_eq!([names(&repo, "proven"), names(&repo, "uncertain")], [["dead"], ["sendMail"]]);
+}
+
+#[test]
+fn the_name_of_a_package_does_not_make_a_program_a_library() {
+    let code = "package org.samples\nfun main() {}\nfun dead() {}\n";
+    assert_eq!(names(&Repo::with(&[("src/main/kotlin/org/samples/App.kt", code)]), "proven"), ["dead"]);
+    assert_eq!(names(&Repo::with(&[("samples/src/main/kotlin/App.kt", code)]), "public"), ["dead"]);
+}
+
+#[test]
+fn a_macro_that_a_build_or_a_header_may_use_is_not_proven_unused() {
+    let code = "#define _GNU_SOURCE
+#include <stdio.h>
+#define DEAD 1
+#if FAST
+#define twice(x) (2 * (x))
+#else
+static int twice(int x) { return x + x; }
+#endif
+int main(void) { return twice(1); }
+";
+    assert_eq!(names(&Repo::with(&[("main.c", code)]), "proven"), ["DEAD"]);
+}
+
+#[test]
+fn what_a_compiler_or_a_linker_looks_for_is_not_proven_unused() {
+    let rust =
+        "#[global_allocator]\nstatic HEAP: Heap = Heap;\n#[unsafe(no_mangle)]\nfn hook() {}\n#[inline]\nfn dead() {}\n";
+    let repo = Repo::with(&[
+        ("main.rs", rust),
+        (
+            "main.go",
+            "package main\n\n//export Start\nfunc Start() {}\n\n// Idle waits.\nfunc Idle() {}\nfunc main() {}\n",
+        ),
+        ("main.c", "__attribute__((constructor)) static void prepare(void) {}\nint main(void) {}\n"),
+        ("Init.cs", "namespace System.Runtime.CompilerServices;\nclass IsExternalInit {}\n"),
+    ]);
+    assert_eq!(names(&repo, "proven"), ["Idle", "dead"]);
+}

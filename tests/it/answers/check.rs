@@ -213,3 +213,32 @@ fn an_inferred_or_structural_link_to_a_namesake_proves_nothing() {
         assert!(answer.contains(&format!("\"verdict\":\"{verdict}\"")), "{source}{answer}");
     }
 }
+
+#[test]
+fn another_spelling_that_the_language_accepts_is_a_doubt() {
+    let repo = Repo::with(&[
+        ("lib.php", "<?php\nfunction sendMail() {}\nfunction user() {}\n"),
+        ("index.php", "<?php\nrequire 'lib.php';\nsendmail(new User);\n"),
+        ("Page.java", "public class Page {\n    public String getTitle() { return null; }\n}\n"),
+        ("use.kt", "fun show(source: org.feeds.Source) = source.pages.map { it.title }\n"),
+    ]);
+    expect![[r#"
+        $ check sendMail
+        lib.php:2-2 function sendMail: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it
+        the word is on 1 line: 1 defining it; it is also used without the word on 1 line
+        ## Unresolved: only the name matches
+        index.php
+        3|sendmail(new User);
+        [exit 1]
+        $ check user
+        lib.php:3-3 function user: safe to rename or delete in this repository; it is public, so code elsewhere may use it
+        the word is on 1 line: 1 defining it
+        $ check getTitle
+        Page.java:2-2 method Page.getTitle: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it
+        the word is on 1 line: 1 defining it; it is also used without the word on 1 line
+        ## Unresolved: only the name matches
+        use.kt
+        1|fun show(source: org.feeds.Source) = source.pages.map { it.title }
+        [exit 1]
+    "#]].assert_eq(&transcript(&repo, &["check sendMail", "check user", "check getTitle"]));
+}

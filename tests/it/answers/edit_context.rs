@@ -150,3 +150,13 @@ fn no_line_is_printed_twice() {
         assert_eq!(numbers.iter().collect::<HashSet<_>>().len(), numbers.len(), "{answer}");
     }
 }
+
+#[test]
+fn a_name_that_a_system_header_may_declare_is_not_called_undefined() {
+    let repo = Repo::with(&[
+        ("a.c", "#include <unistd.h>\nint spawn(void) { return fork(); }\n"),
+        ("a.go", "package a\nfunc start() { fork() }\n"),
+    ]);
+    assert!(!repo.ok(&["edit-context", "spawn"]).contains("warning"));
+    assert!(repo.ok(&["edit-context", "start"]).contains("names that nothing defines: fork (2)"));
+}

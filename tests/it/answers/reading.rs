@@ -190,7 +190,17 @@ fn a_signature_stops_before_its_neighbours_on_the_line() {
     let repo = Repo::with(&[
         ("a.rs", "enum E { A(u32, u8), B }\n"),
         ("a.ts", "class C { f(): { a: 1 } { return g() } static s() {} }\n"),
+        ("a.rb", "class D\n  attr_reader :one, :two,\n    :three\n  belongs_to :user, optional: true\nend\n"),
     ]);
+    expect![[r#"
+        a.rb: 5 symbols in 5 lines
+        1-5 class D
+         2-3 attr_reader :one
+         2-3 attr_reader :two
+         2-3 property three
+         4-4 belongs_to :user, optional: true
+    "#]]
+    .assert_eq(&repo.ok(&["outline", "a.rb"]));
     assert!(repo.ok(&["search", "E.A"]).contains(" variant E.A(u32, u8)\n"));
     assert!(repo.ok(&["search", "C.f"]).contains(" C.f(): { a: 1 }\n"));
 }

@@ -185,3 +185,26 @@ fn names_like_markup_stay_text() {
     assert!(read("GRAPH_REPORT.md").contains(&format!("`` {name} ``")), "{}", read("GRAPH_REPORT.md"));
     assert!(repo.ok(&["export", "dot"]).contains(r#"`x`\"<b>"#));
 }
+
+#[test]
+fn a_deep_folder_is_named_once_and_a_bundle_is_no_part_of_the_product() {
+    let bundle: String = (0..200).map(|number| format!("function f{number}(){{}}")).collect();
+    let repo = Repo::with(&[
+        ("game/project.godot", ""),
+        ("game/src/actors/player.gd", "class_name Player\nfunc jump(): pass\n"),
+        ("game/src/actors/player.gd.uid", "uid://b1\n"),
+        ("game/src/actors/level.gd", "func start(player: Player): player.jump()\n"),
+        ("public/app.js", &bundle),
+    ]);
+    expect![[r#"
+        .: 2 files, 3 lines, 3 symbols (gdscript 100%); 1 file of tests, generated or vendored left out; paths leave out game/src/actors/
+        ## Modules
+        game (project.godot): 2 files, 3 lines
+        ## Clusters
+        3 lines: player.gd, level.gd
+        ## Most used by other files
+        player.gd:1-2 class Player: 2 uses in 1 file
+        ## Strongest coupling
+        level.gd -> player.gd: 2 references
+    "#]].assert_eq(&repo.ok(&["report"]));
+}

@@ -168,3 +168,52 @@ def me(user: User): ...
     .assert_eq(&transcript(&repo, &["flow /me session"]));
     assert!(repo.ok(&["impact", "session", "--depth", "5"]).contains("GET /me"));
 }
+
+#[test]
+fn a_broken_route_has_its_full_path() {
+    let repo = server();
+    let users = std::fs::read_to_string(repo.path("users.js")).unwrap();
+    repo.write("users.js", users.replace("function save", "function store"));
+    expect![[r#"
+        $ changes
+        worktree against HEAD: 1 symbol changed in 1 source file, 1 reference broken
+        ## Broken
+        users.js
+         in PUT /users/:id: save is now store
+        6|router.put('/:id', save);
+        ## High risk
+        users.js:3-5 function store: renamed from save; breaks 1 reference
+    "#]]
+    .assert_eq(&transcript(&repo, &["changes"]));
+}
+
+#[test]
+fn a_lazy_import_uses_the_default_export() {
+    let repo = Repo::with(&[
+        ("Home.vue", "<template><p /></template>\n"),
+        ("Chart.jsx", "export default function Chart() {}\n"),
+        ("router.js", "route({ component: () => import('./Home.vue') });\nlazy(() => import('./Chart'));\n"),
+    ]);
+    expect![[r#"
+        $ refs Home.vue::default
+        Home.vue:1-1 class default: 0 uses, 1 indirect, 0 uncertain, 1 of other symbols with this name
+        ## Indirect: may reach it at run time
+        router.js
+         in component, through default (literal)
+        1|route({ component: () => import('./Home.vue') });
+        $ refs Chart
+        Chart.jsx:1-1 function Chart: 0 uses, 1 indirect, 0 uncertain
+        ## Indirect: may reach it at run time
+        router.js
+         at top level, through Chart (literal)
+        2|lazy(() => import('./Chart'));
+    "#]]
+    .assert_eq(&transcript(&repo, &["refs Home.vue::default", "refs Chart"]));
+}
+
+#[test]
+fn a_route_calls_only_its_own_handler_on_a_line_of_several() {
+    let app = "function read() {}\nfunction save() {}\napp.route('/a').get(read).put(save);\n";
+    let context = Repo::with(&[("app.js", app)]).json(&["edit-context", "PUT /a"]);
+    assert_eq!(Vec::from_iter(context["callees"].as_array().unwrap().iter().map(|each| &each["name"])), ["save"]);
+}

@@ -66,7 +66,7 @@ impl Extract<'_> {
             return None;
         }
         let (router, mut path) = self.start_of_chain(call)?;
-        let mut handlers = call.arguments(self.facts);
+        let (mut handlers, gives_router) = (call.arguments(self.facts), path.is_none());
         let is_written_path = |node: Node<'_>| {
             let first = if node.is(Kind::Array) { node.first().unwrap_or(node) } else { node };
             matches!(first.kind(), Kind::String | Kind::TemplateString | Kind::Regex | Kind::BinaryExpression)
@@ -119,7 +119,7 @@ impl Extract<'_> {
                 None => self.express_use(router.1, path, &handlers),
             }
         }
-        None
+        gives_router.then(|| self.facts.same_router(call.value, router.1))
     }
 
     /// The router at the start of `router.use(a).route(path).get(b)`, and the path.
@@ -127,7 +127,8 @@ impl Extract<'_> {
         let mut path = None;
         loop {
             let receiver = (call.receiver_node()?, call.receiver);
-            match Called::new(self.facts, receiver.0, receiver.1) {
+            let result = if let Expr::Noted { value, .. } = self.facts.expr(receiver.1) { value } else { receiver.1 };
+            match Called::new(self.facts, receiver.0, result) {
                 Some(inner) if inner.name == "use" || is_verb(inner.name) => call = inner,
                 Some(inner) if inner.name == "route" => {
                     (call, path) = (inner, inner.node.children_in(Field::Arguments).next())

@@ -57,6 +57,28 @@ export function make() {
 }
 
 #[test]
+fn a_chain_of_registrations_is_its_router() {
+    let fixture = Fixture::new(
+        r"
+=== main.ts
+import routes from './routes';
+function log(req, res, next) {}
+app.use(log).use('/v1', routes).get('/ping', ping);
+=== routes.ts
+import { Router } from 'express';
+const tags = Router().get('/tags', list).post('/tags', add);
+const api = Router().use(tags);
+export default Router().use('/api', api);
+",
+    );
+    expect![[r#"
+        GET /ping
+        GET /v1/api/tags
+        POST /v1/api/tags
+    "#]].assert_eq(&fixture.routes());
+}
+
+#[test]
 fn nest_wires_controllers_guards_and_providers() {
     let fixture = Fixture::new(
         r"

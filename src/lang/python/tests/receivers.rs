@@ -135,3 +135,15 @@ def test_it(pet):
 ",
     );
 }
+
+#[test]
+fn a_proxy_of_a_framework_may_stand_for_an_object_of_ours() {
+    check_pets(
+        r"
+from flask_login import current_cat, current_user, login_manager
+current_cat.feed()  # => Cat.feed
+current_user.feed()  # => ?feed
+login_manager.feed()
+",
+    );
+}
