@@ -77,6 +77,7 @@ struct RuleFile {
 }
 
 /// Whether a file of this name can affect a scan.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "there is no watcher to ask"))]
 pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
     let name = String::from_utf8_lossy(name);
     [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || may_have_facts(&name, grammars)

@@ -9,17 +9,17 @@ impl Dataflow<'_> {
     fn totals(&self) -> String {
         let (hops, stops) =
             (counted(self.hops.len(), "hop"), self.hops.iter().filter(|hop| hop.stopped.is_some()).count());
-        let (source, verb) = (&self.source, if self.backward { "come from" } else { "reach" });
+        let (source, verb) = (&self.source, if self.back { "come from" } else { "reach" });
         match (&self.sink, self.reached) {
             (Some(sink), Some(true)) => format!("{source} can {verb} {sink}, in {hops}"),
             (Some(sink), _) => format!("{source} is not seen to {verb} {sink}: {hops}, tracking stopped at {stops}"),
             _ if self.hops.is_empty() => format!(
                 "{source}: no assignment, argument or return {}",
-                if self.backward { "gives it a value" } else { "takes it further" }
+                if self.back { "gives it a value" } else { "takes it further" }
             ),
             _ => format!(
                 "{source} {} {hops}; tracking stopped at {stops}",
-                if self.backward { "comes by" } else { "goes on by" }
+                if self.back { "comes by" } else { "goes on by" }
             ),
         }
     }
@@ -42,7 +42,7 @@ impl Answer for Dataflow<'_> {
                 let holder = hop
                     .holder
                     .as_ref()
-                    .map_or(String::new(), |holder| format!(" {} {holder}", if self.backward { "<-" } else { "->" }));
+                    .map_or(String::new(), |holder| format!(" {} {holder}", if self.back { "<-" } else { "->" }));
                 let stopped = hop.stopped.as_ref().map_or(String::new(), |why| format!("; stops: {why}"));
                 page.row(format_args!(
                     "{:1$}{2}:{3} {4}{through}{holder}{stopped}",

@@ -76,7 +76,7 @@ enum End {
 pub struct Dataflow<'v> {
     source: String,
     sink: Option<String>,
-    backward: bool,
+    back: bool,
     /// Depth first. With a sink, only those on the way to it.
     hops: Vec<Hop<'v>>,
     /// With a sink, whether the value reaches it.
@@ -173,7 +173,7 @@ pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>
     Ok(Dataflow {
         source: describe(view, &start)?,
         sink,
-        backward: request.is_backward,
+        back: request.is_backward,
         hops: depth_first(hops, reached == Some(true)),
         reached,
         warnings,
