@@ -2,6 +2,8 @@
 
 mod answers;
 mod damage;
+mod docs;
+mod formats;
 mod freshness;
 mod godot;
 mod guard;
@@ -20,6 +22,7 @@ mod saved_forms;
 mod scopes;
 mod sharing;
 mod storage;
+mod surface;
 #[cfg(unix)]
 mod terminal;
 mod wire;
