@@ -169,3 +169,28 @@ def handle(request, callback):
     "#]]
     .assert_eq(&transcript(&Repo::with(&[("handler.py", handler), ("store.py", store)]), &commands));
 }
+
+#[test]
+fn a_macro_and_a_mere_declaration_end_the_trail_with_a_reason() {
+    let java = "interface Store {\n  int find(int key);\n}\nclass Shop {\n  int show(Store store, int id) { return store.find(id); }\n}\n";
+    let repo = Repo::with(&[("a.c", "#define keep(x) (x)\nvoid run(int size) { keep(size); }\n"), ("Shop.java", java)]);
+    expect![[r#"
+        $ dataflow run.size
+        run.size goes on by 1 hop; tracking stopped at 1
+        a.c:2 argument; stops: into keep(), which is a macro
+        2|void run(int size) { keep(size); }
+        $ dataflow show.id
+        Shop.show.id goes on by 2 hops; tracking stopped at 1
+        Shop.java:5 argument -> Store.find.key
+        5|  int show(Store store, int id) { return store.find(id); }
+         Shop.java:2 argument; stops: no body for it is known
+        2|  int find(int key);
+        $ dataflow show --back
+        Shop.show.return comes by 2 hops; tracking stopped at 1
+        Shop.java:5 returned <- Store.find.return
+        5|  int show(Store store, int id) { return store.find(id); }
+         Shop.java:2 returned; stops: no body for it is known
+        2|  int find(int key);
+    "#]]
+    .assert_eq(&transcript(&repo, &["dataflow run.size", "dataflow show.id", "dataflow show --back"]));
+}

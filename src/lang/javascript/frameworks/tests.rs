@@ -75,7 +75,8 @@ export default Router().use('/api', api);
         GET /ping
         GET /v1/api/tags
         POST /v1/api/tags
-    "#]].assert_eq(&fixture.routes());
+    "#]]
+    .assert_eq(&fixture.routes());
 }
 
 #[test]
