@@ -30,7 +30,7 @@ impl<'a> Arguments<'a> {
 
     /// The name under which the argument at `index` is passed.
     pub fn name(self, index: usize) -> Option<&'a str> {
-        match self.file.facts.expr(self.exprs[index]) {
+        match self.file.facts.expr(*self.exprs.get(index)?) {
             Expr::Named { name, .. } => Some(self.file.facts.name(name)),
             _ => None,
         }

@@ -6,12 +6,18 @@ use crate::facts::{Expr, ExprId, Flags, ListId, SymbolKind};
 /// A union of more alternatives than this says nothing useful about its members.
 const MAX_CHOICES: usize = 32;
 
+/// Values share their parts, so each line of `b = (a, a)` can double the cost of comparing one.
+const MAX_PARTS: u32 = 10_000;
+
 impl<'a> Resolver<'a> {
     pub fn value(&self, file: &'a Source<'a>, expr: ExprId) -> Value<'a> {
         match file.facts.expr(expr) {
             Expr::Unknown => Value::Unknown,
             Expr::Text(text) => Value::Text(file.facts.name(text)),
-            _ => self.memo_value(Key::Value(file, expr), || self.evaluate(file, expr)),
+            _ => self.memo_value(Key::Value(file, expr), || {
+                let (value, mut left) = (self.evaluate(file, expr), MAX_PARTS);
+                if value.fits_within(&mut left) { value } else { Value::Unknown }
+            }),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Subtypes, implementations and overrides, in both directions.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::*;
@@ -105,14 +107,27 @@ impl<'a> Resolver<'a> {
                         .filter(|&&listed| file.facts.last_name(listed) == Some(name));
                     listed.any(|&listed| named_types(self.value(file, listed)).contains(&base))
                 };
-                let types = file
-                    .facts
-                    .symbols()
-                    .filter(|(_, symbol)| symbol.kind.is_nominal() || symbol.kind == SymbolKind::Extension);
-                heirs.extend(types.map(|(id, _)| file.def(id)).filter(lists_it));
+                heirs.extend(self.types_listing(file, name).filter(lists_it));
             }
         }
         heirs
+    }
+
+    /// The types and extensions of a file that list a base spelled `name`. A file is searched once for all names.
+    fn types_listing(&self, file: &'a Source<'a>, name: &'a str) -> impl Iterator<Item = Def<'a>> {
+        let sorted = self.memo_values(Key::Text("listed bases", file.path, ""), || {
+            let types = file.facts.symbols().filter(|(_, it)| it.kind.is_nominal() || it.kind == SymbolKind::Extension);
+            let pairs = types.flat_map(|(id, symbol)| {
+                file.facts.list(symbol.bases).iter().filter_map(move |&base| Some((file.facts.last_name(base)?, id)))
+            });
+            let pairs = BTreeSet::from_iter(pairs).into_iter();
+            pairs.map(|(name, id)| Value::Named(name, self.alloc(Value::Object(file.def(id), &[])))).collect()
+        });
+        let first = sorted.partition_point(|pair| matches!(*pair, Value::Named(other, _) if other < name));
+        sorted[first..].iter().map_while(move |pair| match *pair {
+            Value::Named(other, &Value::Object(def, _)) if other == name => Some(def),
+            _ => None,
+        })
     }
 
     fn named_bases(&self, def: Def<'a>) -> Vec<Def<'a>> {

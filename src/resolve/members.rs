@@ -1,12 +1,14 @@
 //! Finding a member of a value, through its type's parts, extensions and bases.
 
+use rustc_hash::FxHashMap;
+
 use super::*;
 use crate::facts::{Flags, Posting, Space, SymbolKind, keys};
 
 /// Bounds may name each other without end, as in `T extends U, U extends T`.
 const MAX_BOUNDS: usize = 64;
 
-/// A longer line of ancestors is cut, since merging them is quadratic.
+/// A longer line of ancestors is cut, since each type of a chain holds all of its own.
 const MAX_ANCESTORS: usize = 200;
 
 impl<'a> Resolver<'a> {
@@ -355,20 +357,31 @@ pub fn may_be_same<'a>(one: Value<'a>, other: Value<'a>) -> bool {
     }
 }
 
-fn merge_lines<'a>(mut lines: Vec<Vec<Value<'a>>>) -> Vec<Value<'a>> {
-    let same = |one: &Value<'a>, other: &Value<'a>| match (one, other) {
-        (Value::Object(one, _), Value::Object(other, _)) => one == other,
-        _ => one == other,
+fn merge_lines<'a>(lines: Vec<Vec<Value<'a>>>) -> Vec<Value<'a>> {
+    // A type is known by a number, whatever its arguments, and each line is a stack.
+    let mut numbers = FxHashMap::default();
+    let mut numbered = |value: Value<'a>| {
+        let (plain, next) =
+            (if let Value::Object(def, _) = value { Value::Object(def, &[]) } else { value }, numbers.len());
+        (*numbers.entry(plain).or_insert(next), value)
     };
+    let mut lines: Vec<Vec<_>> =
+        lines.into_iter().map(|line| line.into_iter().rev().map(&mut numbered).collect()).collect();
+    // By number, how often a type stands behind the head of a line.
+    let (mut waiting, mut is_placed) = (vec![0usize; numbers.len()], vec![false; numbers.len()]);
+    lines.iter().flat_map(|line| line.iter().rev().skip(1)).for_each(|&(number, _)| waiting[number] += 1);
     let mut order = Vec::new();
     while order.len() < MAX_ANCESTORS {
-        let mut heads = lines.iter().filter_map(|line| line.first());
-        let Some(&first) = heads.clone().next() else { break };
-        let is_free = |head: &&Value<'a>| !lines.iter().any(|line| line.iter().skip(1).any(|later| same(later, head)));
+        let heads = || lines.iter().filter_map(|line| line.last().copied());
         // Interfaces may be listed in an order that C3 rejects; the first listed then goes first.
-        let next = heads.find(is_free).copied().unwrap_or(first);
-        lines.iter_mut().for_each(|line| line.retain(|entry| !same(entry, &next)));
+        let Some((number, next)) = heads().find(|&(head, _)| waiting[head] == 0).or(heads().next()) else { break };
+        is_placed[number] = true;
         order.push(next);
+        for line in &mut lines {
+            while line.pop_if(|(head, _)| is_placed[*head]).is_some() {
+                line.last().into_iter().for_each(|&(head, _)| waiting[head] -= 1);
+            }
+        }
     }
     order
 }

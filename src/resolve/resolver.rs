@@ -3,7 +3,8 @@
 //! Invariant: an answer never depends on what was asked before. A result that met a cycle is kept
 //! only until the current question ends. A question whose evaluation nests deeper than
 //! [`MAX_DEPTH`] is given up whole, and each remembered result knows how deep it went, so that the
-//! memo cannot let a question through that would have failed without it.
+//! memo cannot let a question through that would have failed without it. What is certain to be too
+//! deep is remembered too, or each link of a long chain would walk the chain again.
 
 use std::cell::{Cell, RefCell};
 
@@ -14,6 +15,10 @@ use super::*;
 use crate::facts::{ExprId, Facts, Posting, Space};
 
 const MAX_DEPTH: u32 = 600;
+
+/// A descent that meets no end is stopped here. Its lower part may yet turn back to its upper part, and
+/// so be shallow when it is asked first. That leaves the topmost third as certain to be too deep.
+const MAX_DESCENT: u32 = 3 * MAX_DEPTH;
 
 const STACK_RED_ZONE: usize = 256 << 10;
 const STACK_GROWTH: usize = 4 << 20;
@@ -27,11 +32,12 @@ pub struct Resolver<'a> {
     preludes: RefCell<Vec<&'a Source<'a>>>,
     posted: RefCell<FxHashMap<(Posting, &'a str), &'a [FileId]>>,
     memo: RefCell<FxHashMap<Key<'a>, Entry<'a>>>,
-    /// The keys whose entries met a cycle.
+    /// The keys whose entries met a cycle or are unfinished.
     provisional: RefCell<Vec<Key<'a>>>,
     trace: Cell<Trace>,
     depth: Cell<u32>,
-    gave_up: Cell<bool>,
+    /// Once the question is given up, the height above which an unfinished result is too deep for any question.
+    gave_up: Cell<Option<u32>>,
     /// Counted anew inside each remembered result, which must not depend on who asked for it.
     pub(super) nested_fits: Cell<u32>,
 }
@@ -85,7 +91,7 @@ impl<'a> Resolver<'a> {
             provisional: RefCell::default(),
             trace: Cell::default(),
             depth: Cell::new(0),
-            gave_up: Cell::new(false),
+            gave_up: Cell::new(None),
             nested_fits: Cell::new(0),
         })
     }
@@ -99,7 +105,7 @@ impl<'a> Resolver<'a> {
             memo.remove(&key);
         }
         let confidence = if self.trace.get().inferred { Confidence::Scoped } else { Confidence::Exact };
-        (!self.gave_up.take()).then_some((answer, confidence))
+        self.gave_up.take().is_none().then_some((answer, confidence))
     }
 
     /// Notes that the result being computed rests on an inference rather than on declarations.
@@ -117,14 +123,17 @@ impl<'a> Resolver<'a> {
 
     /// Computes once. A computation that needs its own result finds `Missing`.
     pub fn memo(&self, key: Key<'a>, compute: impl FnOnce() -> Lookup<'a>) -> Lookup<'a> {
-        if self.gave_up.get() {
+        if self.gave_up.get().is_some() {
             return Lookup::Unknown;
         }
         let known = self.memo.borrow().get(&key).copied();
         let (result, inner) = match known {
             Some(Entry::Done(result, trace)) => (result, trace),
             Some(Entry::InProgress) => (Lookup::Missing, Trace { met_cycle: true, ..Trace::default() }),
-            None if self.depth.get() >= MAX_DEPTH => (Lookup::Unknown, Trace { height: 1, ..Trace::default() }),
+            None if self.depth.get() >= MAX_DESCENT => {
+                self.gave_up.set(Some(MAX_DESCENT - MAX_DEPTH));
+                return Lookup::Unknown;
+            }
             None => self.compute(key, compute),
         };
         let outer = self.trace.get();
@@ -133,8 +142,8 @@ impl<'a> Resolver<'a> {
             met_cycle: outer.met_cycle || inner.met_cycle,
             height: outer.height.max(inner.height),
         });
-        if self.depth.get() + inner.height > MAX_DEPTH {
-            self.gave_up.set(true);
+        if inner.height > MAX_DEPTH {
+            self.gave_up.update(|certain| certain.or(Some(MAX_DEPTH)));
         }
         result
     }
@@ -150,7 +159,7 @@ impl<'a> Resolver<'a> {
         let mut inner = self.trace.replace(outer);
         inner.height += 1;
         self.memo.borrow_mut().insert(key, Entry::Done(result, inner));
-        if inner.met_cycle || self.gave_up.get() {
+        if inner.met_cycle || self.gave_up.get().is_some_and(|certain| inner.height <= certain) {
             self.provisional.borrow_mut().push(key);
         }
         (result, inner)

@@ -212,6 +212,29 @@ impl<'a> Value<'a> {
         self.holds_ours_within(4)
     }
 
+    /// Whether it has at most `left` parts, which are counted off. A part that is shared counts each time.
+    pub(super) fn fits_within(self, left: &mut u32) -> bool {
+        fn all<'a>(mut values: impl Iterator<Item = &'a Value<'a>>, left: &mut u32) -> bool {
+            values.all(|value| value.fits_within(left))
+        }
+        let Some(rest) = left.checked_sub(1) else { return false };
+        *left = rest;
+        match self {
+            Self::Foreign(&Foreign { arguments: parts, .. })
+            | Self::Object(_, parts)
+            | Self::Tuple(parts)
+            | Self::Either(parts)
+            | Self::Both(parts) => all(parts.iter(), left),
+            Self::Type(inner) | Self::Projection(inner, _) | Self::Named(_, inner) => inner.fits_within(left),
+            Self::Function(parameters, result) => all(parameters.iter().chain([result]), left),
+            // Overloads share their receiver, which holds what their bindings do.
+            Self::Callable(hits, arguments) => {
+                all(arguments.iter().chain(hits.first().and_then(|hit| hit.receiver)), left)
+            }
+            _ => true,
+        }
+    }
+
     fn holds_ours_within(self, depth: u32) -> bool {
         let any = |values: &[Self]| values.iter().any(|value| depth == 0 || value.holds_ours_within(depth - 1));
         match self {

@@ -181,7 +181,8 @@ fn part<'a>(r: &Resolver<'a>, whole: Value<'a>, operation: Operation<'a>) -> Val
 /// The value of a unary or a binary operator.
 fn calculated<'a>(r: &Resolver<'a>, first: Value<'a>, operation: Operation<'a>) -> Value<'a> {
     let (operands, file) = (operation.values(r), operation.file);
-    let counted = if matches!(operation.operator, "<<" | ">>") { &operands[..1] } else { &operands };
+    let counted =
+        if matches!(operation.operator, "<<" | ">>") { &operands[..operands.len().min(1)] } else { &operands };
     if let Some(number) = conversions::arithmetic(r, counted, file) {
         return number;
     }

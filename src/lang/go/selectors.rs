@@ -54,7 +54,12 @@ pub fn embedding<'a>(r: &Resolver<'a>, value: Value<'a>) -> impl Iterator<Item =
             let bindings = r.bind(def, arguments);
             for base in r.declared_bases(def) {
                 let base = r.substitute(base, &bindings);
-                if found.iter().all(|(seen, _)| *seen != base) {
+                // A generic type has the same names whatever its arguments, which may grow with each level.
+                let is_same = |seen: Value<'a>| match (seen, base) {
+                    (Value::Object(seen, _), Value::Object(base, _)) if !base.in_prelude() => seen == base,
+                    _ => seen == base,
+                };
+                if !found.iter().any(|&(seen, _)| is_same(seen)) {
                     found.push((base, depth + 1));
                 }
             }

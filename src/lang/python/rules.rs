@@ -207,11 +207,8 @@ impl Rules for Python {
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let file = operation.file;
         if operation.operator == "type variable" {
-            return r
-                .lookup(file, operation.operands[0])
-                .hits()
-                .first()
-                .map_or(Value::Unknown, |hit| r.type_of(Value::Parameter(hit.def)));
+            let variable = operation.operands.first().and_then(|&variable| r.lookup(file, variable).hits().first());
+            return variable.map_or(Value::Unknown, |hit| r.type_of(Value::Parameter(hit.def)));
         }
         let (first, rest) = (operation.operand(r, 0), operation.arguments(1));
         match operation.operator {

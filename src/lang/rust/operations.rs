@@ -199,7 +199,7 @@ fn literal<'a>(r: &Resolver<'a>, shape: Value<'a>, operation: Operation<'a>) -> 
         return Value::Object(holder, written);
     }
     let mut bindings = Vec::new();
-    for &operand in &operation.operands[1..] {
+    for &operand in operation.arguments(1).exprs {
         let (Expr::Named { name, value }, Some(members)) = (file.facts.expr(operand), def.members()) else { continue };
         for field in r.defined_in(members, Query { name: file.facts.name(name), space: Space::Value, from: file }) {
             let declared = r.held_by(Hit::from(field));

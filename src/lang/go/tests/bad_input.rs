@@ -31,6 +31,23 @@ func f(a A, c C, e E, g G[int]) {
 }
 
 #[test]
+fn a_type_that_embeds_ever_larger_forms_of_itself_is_searched_once() {
+    check_calls(
+        r"
+=== a.go
+package a
+type G[T any] struct{ *G[[]T]; *G[*T]; H[T] }
+type H[T any] struct{ *G[map[int]T] }
+func (H[T]) Run() {}
+func f(g G[int]) {
+    g.Run() // => H.Run
+    g.Missing()
+}
+",
+    );
+}
+
+#[test]
 fn a_chain_of_ten_thousand_calls_ends() {
     let chain: String = (0..10_000).map(|link| format!("var v{} = v{link}.Run()\n", link + 1)).collect();
     let fixture = Fixture::new(&format!(
