@@ -30,6 +30,8 @@ pub mod words;
 
 use std::sync::{LazyLock, OnceLock};
 
+pub use syntax::run_parser;
+
 use crate::facts::{Builder, Facts, Move, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
 

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 use super::{Arguments, Kind, OPERATIONS, Operation, Parameter, Reply};
-use crate::agent::guard::{self, MISUSED, Request, Response};
+use crate::agent::guard::{self, MAX_PAYLOAD_BYTES, MISUSED, Request, Response};
 
 const CLIENT: Parameter = Parameter::operand(
     "client",
@@ -40,7 +40,9 @@ pub fn hook(arguments: &Arguments, directory: &Path) -> Option<Response> {
     }
     let mut payload = Vec::new();
     // What is cut short is no JSON, and fails as such.
-    std::io::stdin().read_to_end(&mut payload).ok();
+    std::io::stdin().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload).ok();
+    // A client that cannot write all of it may take the hook for broken, and ignore its verdict.
+    std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
     let own_tools: Vec<_> = OPERATIONS.iter().filter_map(|operation| Some(operation.tool.as_ref()?.name)).collect();
     let client = arguments.optional_text(CLIENT);
     Some(guard::hook(&Request { client, payload: &payload, directory, own_tools: &own_tools }))

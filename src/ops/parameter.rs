@@ -5,6 +5,9 @@ use serde_json::{Map, Value};
 use super::Operation;
 use crate::error::{Error, Result};
 
+/// Above the longest note, and above what Linux lets a command line hold in one argument.
+const MAX_ARGUMENT_BYTES: usize = 512 << 10;
+
 #[derive(Clone, Copy)]
 pub struct Parameter {
     /// As a tool's argument.
@@ -114,6 +117,12 @@ impl Parameter {
 
     /// Models often quote a number or leave out the brackets of a list, and the meaning is still plain.
     fn check(&self, value: &Value) -> Result<Value> {
+        if value.as_str().map_or_else(|| value.to_string().len(), str::len) > MAX_ARGUMENT_BYTES {
+            let (name, limit) = (self.name, MAX_ARGUMENT_BYTES >> 10);
+            return Err(
+                Error::new(format!("`{name}` is over the limit of {limit} KiB")).hint("shorten it, or split the call")
+            );
+        }
         let (checked, expected) = match self.kind {
             Kind::Flag => {
                 let flag = value.as_bool().or_else(|| value.as_str()?.parse().ok());

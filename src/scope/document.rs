@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use rustc_hash::FxHashSet;
 use yaml_edit::{AnchorRegistry, Mapping, YamlFile, YamlNode};
 
 use super::pattern::{Pattern, Patterns};
@@ -103,15 +104,14 @@ impl Document {
         };
         scope.linked_file = scope.relative(Path::new(FILE_NAME)).filter(|path| path != FILE_NAME);
         let Some((mapping, anchors)) = self.mapping()? else { return Ok(scope) };
-        let mut seen = Vec::new();
+        let mut seen = FxHashSet::default();
         for entry in mapping.entries() {
             let Some(key_node) = entry.key_node() else { continue };
             let key = text_of(&key_node).unwrap_or_default();
             let wrong = |what: &str| self.error_at(range(&key_node).start, &format!("`{key}` {what}"));
-            if seen.contains(&key) {
+            if !seen.insert(key.clone()) {
                 return Err(wrong("is given twice"));
             }
-            seen.push(key.clone());
             let Some(value) = entry.value_node().map(|value| self.unaliased(value, &anchors)).transpose()? else {
                 continue;
             };

@@ -1,6 +1,7 @@
 //! The pre-tool hook, fed with the payloads of real clients.
 
 mod clients;
+mod limits;
 mod reads;
 mod scopes;
 #[cfg(unix)]

@@ -205,3 +205,19 @@ fn a_call_that_waits_for_the_index_reports_progress() {
     assert!(!done.is_empty() && done.is_sorted_by(|a, b| a < b), "{done:?}");
     wire.close();
 }
+
+#[test]
+fn a_request_over_a_limit_is_refused_and_the_server_lives_on() {
+    let repo = project();
+    let mut wire = Wire::open(&repo);
+    let mut search = |id: u32, query: String| {
+        let call = json!({ "name": "search_symbols", "arguments": { "query": query } });
+        let message = json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": call });
+        writeln!(wire.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+        wire.receive().filter(|reply| reply["id"] == id).unwrap()
+    };
+    assert_eq!(search(2, "x".repeat(16 << 20))["error"]["code"], -32600);
+    assert!(search(3, "x".repeat(513 << 10)).to_string().contains("`query` is over the limit of 512 KiB"));
+    assert!(search(4, "g".to_owned()).to_string().contains("a.py:5-6"));
+    wire.close();
+}

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 pub use client::Response;
 #[cfg(not(unix))]
 pub use link::watch;
+pub use payload::MAX_PAYLOAD_BYTES;
 #[cfg(unix)]
 pub use screen::watch;
 pub use wrap::wrap;
@@ -40,6 +41,9 @@ use plan::Plan;
 
 /// A status that clients report and do not take for a denial.
 pub const MISUSED: u8 = 1;
+
+/// What a panic is reported as.
+const BUG: &str = "it met a bug of its own";
 
 enum Verdict {
     Pass,
@@ -85,7 +89,7 @@ pub fn hook(request: &Request<'_>) -> Response {
 
 /// Also returns a failure that let the call through.
 fn contained(homes: &[PathBuf], judge: impl FnOnce() -> Result<Verdict>) -> (Verdict, Option<Error>) {
-    let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| Err(Error::new("it met a bug of its own")));
+    let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| Err(Error::new(BUG)));
     let is_free = || homes.iter().all(|home| matches!(Scope::enforced(home), Ok(None)));
     match outcome {
         Ok(verdict) => (verdict, None),

@@ -10,6 +10,9 @@ use crate::scope::resolve;
 /// Clients set these to where the session began, which no `cd` changes.
 const PROJECT_VARIABLES: [&str; 3] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
 
+/// As much as the server takes in one request.
+pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+
 const HINT: &str = "a client runs the guard with its hook's JSON on stdin, and `git codegraph wire` sets that up";
 
 pub struct Payload {
@@ -23,6 +26,10 @@ pub struct Payload {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Value> {
+    if bytes.len() > MAX_PAYLOAD_BYTES {
+        let limit = MAX_PAYLOAD_BYTES >> 20;
+        return Err(Error::new(format!("the hook's input is over the limit of {limit} MiB")).hint("split the call"));
+    }
     serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)
         .map_err(|cause| Error::new(format!("the hook's input is not JSON: {cause}")).hint(HINT))
 }

@@ -43,6 +43,9 @@ const PATTERN_KEYS: &[&str] = &["pattern", "query", "regex", "queries"];
 const GLOB_KEYS: &[&str] = &["glob", "include", "include_pattern", "includePattern", "file_pattern"];
 const DIRECTORY_KEYS: &[&str] = &["workdir", "cwd", "working_directory", "dir_path", "directory"];
 
+/// As Linux has it. Resolving a path takes time in the square of its length.
+const LONGEST_PATH: usize = 4096;
+
 /// Words in the name of a tool that changes files.
 const WRITING_VERBS: &[&str] =
     &["write", "edit", "create", "replace", "insert", "delete", "remove", "move", "rename", "patch", "append", "save"];
@@ -103,6 +106,9 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
         "create_directory" => {}
         _ if is_own(&name, own_tools) => {}
         _ => call.unknown(&name),
+    }
+    if call.plan.accesses.extract_if(.., |access| access.path.as_os_str().len() > LONGEST_PATH).count() > 0 {
+        call.plan.refusals.push((payload.cwd.clone(), "names a path that is too long to be checked".to_owned()));
     }
     call.plan
 }

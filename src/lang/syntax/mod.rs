@@ -13,7 +13,7 @@ mod tree;
 use std::sync::OnceLock;
 
 pub use node::Node;
-pub use tree::Tree;
+pub use tree::{Tree, run_parser};
 
 use crate::facts::{Builder, ProblemKind};
 

@@ -10,15 +10,21 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::plan::{Access, Plan, Reach};
 use super::protected;
+use crate::lang::run_parser;
 use crate::scope::Tier;
 use words::UNKNOWN;
 
 const MOST_DEPTH: usize = 200;
 const MOST_STEPS: usize = 100_000;
+
+/// Of a script and of those that it hands to other shells, together.
+const MOST_BYTES: usize = 1 << 20;
+
+const TOO_LARGE: &str = "is too long or too deeply nested to be checked. Split it";
 
 /// Adds what `script` would do, started in `directory`.
 pub fn add(script: &str, directory: &Path, plan: &mut Plan) {
@@ -28,6 +34,7 @@ pub fn add(script: &str, directory: &Path, plan: &mut Plan) {
         variables: FxHashMap::default(),
         depth: 0,
         steps: 0,
+        bytes: 0,
         piped_from: None,
         piped_text: None,
         makes_directories: false,
@@ -41,6 +48,7 @@ struct Shell<'p> {
     variables: FxHashMap<String, String>,
     depth: usize,
     steps: usize,
+    bytes: usize,
     /// For a command that reads a pipe, how many accesses came before the pipeline.
     piped_from: Option<usize>,
     /// A here-document on its way to the next command of a pipeline.
@@ -74,9 +82,9 @@ fn text<'s>(node: Node<'_>, source: &'s str) -> &'s str {
 
 impl Shell<'_> {
     fn script(&mut self, source: &str, is_shown: bool) {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar is linked in");
-        let tree = parser.parse(source, None).expect("nothing cancels the parser");
+        self.bytes += source.len();
+        let parse = || run_parser(&tree_sitter_bash::LANGUAGE.into(), source.as_bytes());
+        let Some(tree) = (self.bytes <= MOST_BYTES).then(parse).flatten() else { return self.refuse(TOO_LARGE) };
         if tree.root_node().has_error() {
             self.opaque(source);
         }
@@ -87,7 +95,7 @@ impl Shell<'_> {
     fn nested(&mut self, step: impl FnOnce(&mut Self)) {
         self.steps += 1;
         if self.depth >= MOST_DEPTH || self.steps > MOST_STEPS {
-            return self.refuse("is too long or too deeply nested to be checked. Split it");
+            return self.refuse(TOO_LARGE);
         }
         self.depth += 1;
         step(self);

@@ -7,7 +7,7 @@ use std::path::Path;
 use globset::GlobBuilder;
 use tree_sitter::Node;
 
-use super::{Shell, children, text};
+use super::{MOST_BYTES, Shell, TOO_LARGE, children, text};
 
 /// Stands for what only a run would tell. No path holds it.
 pub const UNKNOWN: char = '\0';
@@ -23,9 +23,13 @@ impl Shell<'_> {
         let mut words = Vec::new();
         for pieces in pieces {
             let pattern: String = pieces.iter().map(|&piece| self.pattern(piece, source, false)).collect();
-            for alternative in
-                pattern.split(SPLIT).filter(|part| !part.is_empty() || pattern.is_empty()).flat_map(braces)
-            {
+            let parts = pattern.split(SPLIT).filter(|part| !part.is_empty() || pattern.is_empty());
+            let Some(alternatives) = parts.map(braces).collect::<Option<Vec<_>>>() else {
+                self.refuse(TOO_LARGE);
+                words.push(UNKNOWN.to_string());
+                continue;
+            };
+            for alternative in alternatives.into_iter().flatten() {
                 let found = matches(&self.cwd, &alternative);
                 if found.len() >= MOST_MATCHES {
                     self.refuse("names too many files to be checked. Name fewer");
@@ -121,7 +125,8 @@ fn unprotected(pattern: &str) -> String {
     letters(pattern).map(|(_, letter, _)| letter).collect()
 }
 
-fn braces(pattern: &str) -> Vec<String> {
+/// `None` if there are too many alternatives to check.
+fn braces(pattern: &str) -> Option<Vec<String>> {
     let (mut done, mut open) = (Vec::new(), vec![pattern.to_owned()]);
     while let Some(pattern) = open.pop() {
         // The brace, the commas and the brace of the first pair that has a comma and holds no other pair.
@@ -140,14 +145,18 @@ fn braces(pattern: &str) -> Vec<String> {
             }
             false
         });
-        if !is_closed || done.len() + open.len() > MOST_ALTERNATIVES {
+        if !is_closed {
             done.push(pattern);
             continue;
+        }
+        let count = done.len() + open.len() + marks.len() - 1;
+        if count > MOST_ALTERNATIVES || count * pattern.len() > MOST_BYTES {
+            return None;
         }
         let (before, after) = (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
         open.extend(marks.windows(2).rev().map(|pair| format!("{before}{}{after}", &pattern[pair[0] + 1..pair[1]])));
     }
-    done
+    Some(done)
 }
 
 fn is_wild(pattern: &str) -> bool {
