@@ -31,6 +31,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Serves `roots`, or else the repository around `directory`, until stdin closes.
 pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
+    rest::refuse_huge_pages();
     let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
     server.projects.index_in_background(server.worked.clone());
     let runtime = tokio::runtime::Builder::new_current_thread()

@@ -1,4 +1,4 @@
-//! Gives freed memory back to the system once a server has nothing to do.
+//! Keeps a server small, and gives freed memory back to the system once it has nothing to do.
 //!
 //! The allocator would do so only on later allocations, so a server would keep the peak of its largest call.
 
@@ -22,4 +22,20 @@ pub fn after_work() -> Sender<()> {
         }
     });
     worked
+}
+
+/// The allocator asks for pages of 2 MiB, of which one byte in use holds all. A busy server would creep up to
+/// several times the memory that it needs.
+pub fn refuse_huge_pages() {
+    #[cfg(target_os = "linux")]
+    {
+        use std::ffi::{c_int, c_ulong};
+        const PR_SET_THP_DISABLE: c_int = 41;
+        const UNUSED: c_ulong = 0;
+        unsafe extern "C" {
+            fn prctl(option: c_int, ...) -> c_int;
+        }
+        // SAFETY: this option takes four numbers and touches no memory. If it fails, nothing changes.
+        unsafe { prctl(PR_SET_THP_DISABLE, c_ulong::from(true), UNUSED, UNUSED, UNUSED) };
+    }
 }
