@@ -27,6 +27,8 @@ mod cli;
 mod disk;
 mod error;
 mod facts;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod git;
 mod index;
 mod lang;

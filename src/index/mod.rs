@@ -9,6 +9,8 @@
 mod cache;
 mod content;
 mod fill;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod glance;
 mod import;
 mod lexicon;

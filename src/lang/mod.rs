@@ -8,6 +8,8 @@ mod csharp;
 mod extractor;
 #[cfg(test)]
 mod fixture;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod go;
 mod godot;
 mod java;

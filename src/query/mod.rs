@@ -16,6 +16,8 @@ mod edits;
 mod escape;
 pub mod export;
 pub mod flow;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod graph;
 pub mod grep;
 pub mod impact;

@@ -6,6 +6,8 @@
 mod conflicts;
 mod document;
 mod edit;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod narrow;
 mod paths;
 mod pattern;

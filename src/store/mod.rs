@@ -4,6 +4,8 @@
 //! committed content is ever written.
 
 mod columns;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod listing;
 mod notes;
 mod retention;

@@ -100,11 +100,26 @@ pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::R
 /// The blocks of a shard, each under the key that the shard claims for it.
 pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
     let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
-    let shard = rkyv::access::<ArchivedShard, Failure>(&bytes).map_err(|_| Damaged)?;
+    decode(&bytes)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
+    let shard = rkyv::access::<ArchivedShard, Failure>(bytes).map_err(|_| Damaged)?;
     let checked = shard.files.iter().map(|file| {
         let block = columns::decode(&file.block)?;
         let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&block)?.dialect() == file.key.dialect;
         if is_sound { Ok((file.key, block)) } else { Err(Damaged) }
     });
     checked.collect()
+}
+
+/// The same shard, with each checksum made to fit its block.
+#[cfg(any(fuzzing, test))]
+pub(super) fn with_checksums(bytes: &[u8]) -> Vec<u8> {
+    let mut repaired = bytes.to_vec();
+    for file in rkyv::access::<ArchivedShard, Failure>(bytes).iter().flat_map(|shard| shard.files.iter()) {
+        let at = (&raw const file.checksum).addr() - bytes.as_ptr().addr();
+        repaired[at..at + 8].copy_from_slice(&xxh3_64(&file.block).to_le_bytes());
+    }
+    repaired
 }

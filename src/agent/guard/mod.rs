@@ -8,6 +8,8 @@
 mod advice;
 mod client;
 mod enforce;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 #[cfg_attr(not(unix), path = "no_link.rs")]
 mod link;
 mod patch;

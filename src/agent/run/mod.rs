@@ -5,6 +5,8 @@
 
 mod allowlist;
 mod findings;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod log;
 mod places;
 mod process;

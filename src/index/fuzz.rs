@@ -1,0 +1,38 @@
+//! Fuzzes the reader of segments.
+
+use tempfile::NamedTempFile;
+
+use super::pages::{PageWriter, Pages};
+use super::segment::{Segment, SegmentWriter, Slot};
+use super::sieve::Clue;
+use crate::facts::{Facts, Posting};
+use crate::store::Key;
+
+/// The input is the payload of the pages, so that their checksums hold.
+pub fn segment(input: &[u8]) {
+    let mut pages = PageWriter::new(NamedTempFile::new().unwrap());
+    pages.append(input).unwrap();
+    let (file, _) = pages.finish().unwrap();
+    let Some(segment) = Segment::open(file.path()).unwrap() else { return };
+    for slot in (0..=Slot::MAX).take(segment.entries().len()) {
+        segment.facts(slot).map(|facts| facts.references().count());
+    }
+    for group in segment.groups(&Clue::starting("c").or(Clue::holding("art"))).into_iter().chain([0]) {
+        for (name, slots) in segment.defined(group) {
+            let posted = Posting::ALL.into_iter().flat_map(|posting| segment.posted(posting, name));
+            // As in a view, a posted slot counts only if the segment has it.
+            for slot in slots.chain(posted).filter(|&slot| usize::from(slot) < segment.entries().len()) {
+                segment.facts(slot).map(|facts| facts.is_posted(Posting::Defines, name));
+            }
+        }
+    }
+}
+
+pub fn seed(key: Key, block: &[u8]) -> Vec<u8> {
+    let directory = tempfile::tempdir().unwrap();
+    let mut writer = SegmentWriter::new(NamedTempFile::new_in(&directory).unwrap());
+    writer.add(key, block, Facts::open(block).unwrap()).unwrap();
+    let file = std::fs::File::open(writer.finish(directory.path()).unwrap()).unwrap();
+    let pages = Pages::map(&file).unwrap().unwrap();
+    pages.get(0..pages.len()).unwrap().to_vec()
+}
