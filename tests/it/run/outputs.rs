@@ -17,7 +17,7 @@ struct Recording {
 
 impl Recording {
     fn all() -> Vec<String> {
-        let files = ["output", "written"].into_iter().flat_map(|kind| fs::read_dir(fixtures().join(kind)).unwrap());
+        let files = fs::read_dir(fixtures().join("output")).unwrap();
         let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
         let mut names: Vec<_> = names.filter_map(|name| Some(name.strip_suffix(".txt")?.to_owned())).collect();
         names.sort();
@@ -26,7 +26,7 @@ impl Recording {
 
     fn open(name: &str) -> Self {
         let runner = name.split('-').next().unwrap();
-        let file = fixtures().join(if runner == "pest" { "written" } else { "output" }).join(format!("{name}.txt"));
+        let file = fixtures().join(format!("output/{name}.txt"));
         let (text, repo) = (fs::read_to_string(file).unwrap(), project(runner));
         let [_, status, output] = text.splitn(3, '\n').collect::<Vec<_>>()[..] else { panic!("{name} is cut") };
         let output = output.replace("/project", repo.root().to_str().unwrap());
@@ -84,6 +84,14 @@ const PHPUNIT: &[&str] = &[
     "Division by zero",
     "src/Cart.php:16 in Cart.average",
 ];
+const PEST: &[&str] = &[
+    "it adds up\nFailed asserting that 3 is identical to 4",
+    "it has an average of nothing\nDivisionByZeroError\nDivision by zero\nsrc/Cart.php:16 in Cart.average",
+    "where the shop has its seat",
+    "'USD'",
+    "'EUR'",
+    "it is never empty with dataset \"a gift\"\nFailed asserting that 0 is greater than 0",
+];
 const GO: &[&str] = &[
     "Total = 3, want 4",
     "cart/cart_test.go:7 in TestTotal",
@@ -113,8 +121,8 @@ fn wanted(name: &str) -> &'static [&'static str] {
         ("phpunit" | "pest", "broken") => &["syntax error, unexpected token", "broken/BrokenTest.php:"],
         ("phpunit", "passing") => &["120 tests"],
         ("phpunit", _) => PHPUNIT,
-        ("pest", "passing") => &["80 passed"],
-        ("pest", _) => &["it adds up", "3 is identical to 4", "average of nothing", "Division by zero", "Cart.average"],
+        ("pest", "passing") => &["120 passed"],
+        ("pest", _) => PEST,
         ("tsc" | "eslint", "passing") => &[],
         ("tsc", "broken") => &["TS1109", "broken.ts:2 in unfinished"],
         ("tsc", _) => &["TS2322", "checkout.ts:5 in Checkout.receipt", "TS2345", "checkout.ts:9 in Checkout.pay"],
