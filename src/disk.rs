@@ -1,7 +1,38 @@
-//! Writes the user's files, as opposed to our cache's.
+//! Finds, replaces and locks the user's files, as opposed to our cache's.
 
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+
+/// As many symlinks as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// An absolute path with no `..` and no symlink, spelled as the disk spells it. Its end need not exist.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut links_left = MOST_LINKS;
+    path.canonicalize().unwrap_or_else(|_| follow(PathBuf::new(), &path, &mut links_left))
+}
+
+fn follow(mut reached: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
+    for component in path.components() {
+        if component == Component::ParentDir {
+            reached.pop();
+            continue;
+        }
+        let next = reached.join(component);
+        reached = match (next.canonicalize(), next.read_link()) {
+            (Ok(real), _) => real,
+            // A write through a dangling link creates its target.
+            (_, Ok(target)) if *links_left > 0 => {
+                *links_left -= 1;
+                follow(reached, &target, links_left)
+            }
+            _ => next,
+        };
+    }
+    reached
+}
 
 /// What a file is created as, if there is none to replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +55,12 @@ pub fn replace(file: &Path, bytes: &[u8], new_file: NewFile) -> io::Result<()> {
     new.write_all(bytes)?;
     new.persist(file)?;
     Ok(())
+}
+
+/// Makes other commands wait that edit settings in `directory`, so it must be held only briefly.
+/// `None` where the system cannot lock a directory.
+pub fn lock_for_edit(directory: &Path) -> Option<File> {
+    File::open(directory).ok().filter(|directory| directory.lock().is_ok())
 }
 
 pub fn is_executable(file: &Path) -> bool {

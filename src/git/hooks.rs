@@ -75,6 +75,12 @@ impl Hooks {
         Ok(changed)
     }
 
+    /// The name of each hook, and whether it runs this program.
+    pub fn installed(&self) -> [(&'static str, bool); 4] {
+        let runs_us = |text: Vec<u8>| text.contains_str(env!("CARGO_PKG_NAME"));
+        SCRIPTS.map(|(name, _)| (name, fs::read(self.directory.join(name)).is_ok_and(runs_us)))
+    }
+
     fn install_one(&self, name: &str, script: &str) -> io::Result<bool> {
         let path = self.directory.join(name);
         let status = match fs::symlink_metadata(&path) {

@@ -15,12 +15,13 @@ use super::screen::Screen;
 use super::update::{REBUILT_CACHE, Subject, update};
 use super::view::View;
 use super::warm::Warm;
+use crate::disk::resolve;
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
 use crate::git::{EntryKind, Repository};
 use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
-use crate::scope::{Scope, Tier, resolve};
+use crate::scope::{Scope, Tier};
 
 /// How often a query starts over because the cache was damaged or a file changed under it. Each
 /// round finds the damage in some segments only, so there are several.

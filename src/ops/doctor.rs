@@ -15,8 +15,6 @@ use crate::query::page::{counted, joined};
 use crate::query::{Answer, Budget, status};
 use crate::scope::Scope;
 
-const GIT_HOOKS: [&str; 4] = ["post-commit", "post-checkout", "post-merge", "post-rewrite"];
-
 pub(super) const OPERATION: Operation = Operation {
     command: "doctor",
     summary: "Check the index, the git hooks, the clients' wiring, the scope and the PATH",
@@ -89,22 +87,30 @@ impl Finding {
 }
 
 fn index(call: &Call<'_>) -> Result<Vec<Finding>> {
-    call.workspace.with_view(&ViewOptions { progress: call.progress, ..Default::default() }, |view| {
+    // A scope that cannot be read is a finding of its own, and shows no names meanwhile.
+    let scoped = call.workspace.scoped();
+    let workspace = scoped.as_ref().ok().and_then(Option::as_ref).unwrap_or(call.workspace);
+    workspace.with_view(&ViewOptions { progress: call.progress, ..Default::default() }, |view| {
         let totals = status::totals(view).text(Budget::UNLIMITED)?.trim_end().to_owned();
         let totals = match view.summary().files {
             0 => Finding::problem(totals, "check the directory, .gitignore and .codegraphignore"),
             _ => Finding::ok(totals),
         };
-        let warnings = view.warnings().iter().map(|warning| Finding::note(warning, "see `git codegraph status`"));
+        let warnings = view
+            .warnings()
+            .iter()
+            .filter(|_| scoped.is_ok())
+            .map(|warning| Finding::note(warning, "see `git codegraph status`"));
         Ok(std::iter::once(totals).chain(warnings).collect())
     })
 }
 
 fn git_hooks(workspace: &Workspace) -> Result<Vec<Finding>> {
     let Ok(repository) = workspace.repository() else { return Ok(vec![Finding::ok("this is no git repository")]) };
-    let (directory, install) = (repository.hooks()?.directory, "run `git codegraph install-hooks`");
-    let runs_us = |name: &&str| std::fs::read(directory.join(name)).is_ok_and(|script| script.contains_str(PROGRAM));
-    let (installed, missing): (Vec<_>, Vec<_>) = GIT_HOOKS.into_iter().partition(runs_us);
+    let (hooks, install) = (repository.hooks()?, "run `git codegraph install-hooks`");
+    let (directory, states) = (&hooks.directory, hooks.installed());
+    let named = |wanted| states.iter().filter(|state| state.1 == wanted).map(|state| state.0).collect::<Vec<_>>();
+    let (installed, missing) = (named(true), named(false));
     if installed.is_empty() {
         return Ok(vec![Finding::note("not installed, so the first answer after a checkout takes longer", install)]);
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet};
+use crate::agent::guard;
 use crate::error::{Error, Result};
 use crate::index::{ViewOptions, Workspace};
 use crate::query::scope::trace::{self, Proposal};
@@ -122,6 +123,7 @@ fn run(call: &Call<'_>) -> Result<Reply> {
                 earlier.with_view(&options(call), |old| trace::diff(workspace, view, &earlier, old, depth))
             })
         }),
+        ("wrap", [_, ..]) => Ok(Reply { status: Some(guard::wrap(workspace, &operands)?), ..Reply::default() }),
         _ => Err(usage(action)),
     }
 }
@@ -200,7 +202,7 @@ fn pattern(workspace: &Workspace, scope: &Scope, typed: &str) -> Result<String> 
 }
 
 fn add(call: &Call<'_>, typed: &[&str]) -> Result<Reply> {
-    let named = Tier::LISTED.into_iter().find(|tier| Some(tier.label()) == call.arguments.optional_text(TIER));
+    let named = call.arguments.optional_text(TIER).and_then(Tier::named);
     let (mut editor, tier) = (any_editor(call.workspace)?, named.unwrap_or(Tier::ReadWrite));
     let before = editor.scope()?;
     let patterns = typed.iter().map(|typed| pattern(call.workspace, &before, typed)).collect::<Result<Vec<_>>>()?;

@@ -21,7 +21,7 @@ pub(super) const OPERATION: Operation = Operation {
         let on_path = super::find_program(PROGRAM);
         let is_missing = direction == Direction::Wire && on_path.is_none();
         let project = Project::new(call.workspace, on_path)?;
-        let _lock = project.lock();
+        let _lock = crate::disk::lock_for_edit(call.workspace.root());
         let plan = project.plan(call.arguments.text(CLIENT), direction)?;
         let report = if call.arguments.flag(DRY_RUN) { plan.report } else { plan.carry_out()? };
         let warning = is_missing.then(|| format!("{PROGRAM} is not on the PATH, where clients look for it"));

@@ -7,10 +7,10 @@ use std::path::Path;
 use yaml_edit::{Mapping, YamlNode};
 
 use super::document::{Document, items, pattern_of, range, text_of};
-use super::paths::{resolve, root_of};
+use super::paths::root_of;
 use super::pattern::Pattern;
 use super::{Scope, Tier};
-use crate::disk::{self, NewFile};
+use crate::disk::{self, NewFile, resolve};
 use crate::error::{Context, Error, Result};
 
 /// Nothing reaches the disk before [`Self::save`].
@@ -24,8 +24,7 @@ impl Editor {
     /// Of a file that must be a valid scope, or be blank or absent, in which case a scope is started.
     pub fn open(file: &Path, name: Option<&str>) -> Result<Self> {
         let root = root_of(file);
-        // Not every system can lock a directory.
-        let _lock = File::open(&root).ok().filter(|directory| directory.lock().is_ok());
+        let _lock = disk::lock_for_edit(&root);
         let exists = file.symlink_metadata().is_ok();
         let mut document = if exists { Document::read(file)? } else { Document::new(file, String::new()) };
         let scope = document.scope(&root)?;

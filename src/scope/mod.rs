@@ -19,7 +19,6 @@ use std::path::{Path, PathBuf};
 
 pub use conflicts::{WriteConflict, write_conflicts};
 pub use edit::Editor;
-pub use paths::{Ignored, resolve};
 pub use pattern::literal;
 pub use tier::Tier;
 

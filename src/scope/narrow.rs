@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::paths::files_below;
 use super::pattern::Pattern;
-use super::{Ignored, Scope, Tier, literal};
+use super::{Scope, Tier, literal};
 use crate::error::{Error, Result};
 
 impl Scope {
@@ -23,6 +23,7 @@ impl Scope {
             let (path, mut found) = (path.as_ref(), self.meant_by(path.as_ref()));
             found.retain(|path| self.tier_of(path) > Tier::Blocked);
             if found.is_empty() {
+                let path = path.strip_prefix(&self.root).unwrap_or(path);
                 return Err(Error::new(format!("{} is outside the scope `{}`", path.display(), self.name))
                     .hint("a narrower scope can hold only what this one allows"));
             }
@@ -42,7 +43,7 @@ impl Scope {
     /// The path itself and the files below it that have a higher tier, or else the files that it matches.
     fn meant_by(&self, typed: &Path) -> Vec<String> {
         let Some(path) = self.relative(typed) else { return Vec::new() };
-        let files = |directory: &Path| files_below(directory, Ignored::Skipped).filter_map(|file| self.inside(&file));
+        let files = |directory: &Path| files_below(directory).filter_map(|file| self.inside(&file));
         let on_disk = self.root.join(&path);
         if on_disk.exists() || !path.contains(['*', '?', '{']) {
             let own = self.tier_of(&path);

@@ -1,47 +1,9 @@
-//! From a path as it was typed to the file that the system would open, and the files below a directory.
+//! Where scope files lie, and where a path lies for a scope.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::{FILE_NAME, Scope, Tier};
-
-/// As many symlinks as Linux follows.
-const MOST_LINKS: usize = 40;
-
-/// Whether a walk takes the files that git ignores, and the git directory.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ignored {
-    /// As `rg` and `git grep` do.
-    Skipped,
-    /// As `grep -r` and `rm -r` do.
-    Included,
-}
-
-/// An absolute path with no `..` and no symlink, spelled as the disk spells it. Its end need not exist.
-pub fn resolve(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut links_left = MOST_LINKS;
-    path.canonicalize().unwrap_or_else(|_| follow(PathBuf::new(), &path, &mut links_left))
-}
-
-fn follow(mut reached: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
-    for component in path.components() {
-        if component == Component::ParentDir {
-            reached.pop();
-            continue;
-        }
-        let next = reached.join(component);
-        reached = match (next.canonicalize(), next.read_link()) {
-            (Ok(real), _) => real,
-            // A write through a dangling link creates its target.
-            (_, Ok(target)) if *links_left > 0 => {
-                *links_left -= 1;
-                follow(reached, &target, links_left)
-            }
-            _ => next,
-        };
-    }
-    reached
-}
+use super::{FILE_NAME, Scope};
+use crate::disk::resolve;
 
 /// Nearest first. One that is a dangling link or a directory counts, so that it denies.
 pub(super) fn scope_files(target: &Path) -> impl Iterator<Item = PathBuf> {
@@ -66,28 +28,12 @@ impl Scope {
         let names: Vec<_> = resolved.strip_prefix(&self.root).ok()?.iter().map(|name| name.to_string_lossy()).collect();
         Some(names.join("/"))
     }
-
-    /// Some file at or below `path` whose tier is less than `tier`. If there is none, a search or a
-    /// removal that needs `tier` may cover the whole directory.
-    pub(crate) fn first_below(&self, path: &Path, tier: Tier, ignored: Ignored) -> Option<PathBuf> {
-        let path = resolve(&self.root.join(path));
-        let own = self.tier(&path);
-        if !path.is_dir() || self.inside(&path).is_none() && own < tier {
-            return (own < tier).then_some(path);
-        }
-        // A directory passes its tier on, and only writing has exceptions.
-        if own >= tier && tier < Tier::ReadWrite {
-            return None;
-        }
-        files_below(&path, ignored).find(|file| self.inside(file).is_none_or(|file| self.tier_of(&file) < tier))
-    }
 }
 
-/// Symlinks are listed and not followed.
-pub(super) fn files_below(directory: &Path, ignored: Ignored) -> impl Iterator<Item = PathBuf> + use<> {
-    let skips = ignored == Ignored::Skipped;
+/// Those that git does not ignore. Symlinks are listed and not followed.
+pub(super) fn files_below(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut walk = ignore::WalkBuilder::new(directory);
-    walk.standard_filters(skips).hidden(false).ignore(false).sort_by_file_name(Ord::cmp);
-    let entries = walk.filter_entry(move |entry| !skips || entry.file_name() != ".git").build().flatten();
+    walk.hidden(false).ignore(false).sort_by_file_name(Ord::cmp);
+    let entries = walk.filter_entry(|entry| entry.file_name() != ".git").build().flatten();
     entries.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir())).map(ignore::DirEntry::into_path)
 }

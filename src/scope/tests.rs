@@ -112,16 +112,6 @@ fn a_path_has_the_tier_of_what_it_leads_to() {
 }
 
 #[test]
-fn a_directory_is_open_if_all_its_files_are() {
-    let project = Project::with("working_set: ['src/*.py']\nreference: [docs]");
-    ["src/a.py", "docs/a.md", "lib/a.py"].into_iter().for_each(|path| project.touch(path));
-    let below = |path: &str, tier| project.scope().first_below(Path::new(path), tier, Ignored::Included);
-    assert_eq!((below("src", Tier::ReadWrite), below("docs", Tier::ReadOnly)), (None, None));
-    assert!(below("docs", Tier::ReadWrite).unwrap().ends_with("docs/a.md"));
-    assert!(below("lib", Tier::Existence).unwrap().ends_with("lib/a.py"));
-}
-
-#[test]
 fn files_load_as_people_save_them() {
     let utf16: Vec<u8> = "\u{feff}working_set:\r\n- src/a.py\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [

@@ -32,6 +32,10 @@ impl Tier {
         }
     }
 
+    pub(crate) fn named(label: &str) -> Option<Self> {
+        Self::LISTED.into_iter().chain([Self::Blocked]).find(|tier| tier.label() == label)
+    }
+
     /// The key of its list in the file.
     pub(crate) fn key(self) -> Option<&'static str> {
         match self {

@@ -411,3 +411,25 @@ fn snapshots_do_not_depend_on_the_scope() {
     repo.ok(&["scope", "off"]);
     assert_eq!((repo.export(), repo.ok(&["ask", "table"])), (free.export(), free.ok(&["ask", "table"])));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_wrapped_command_is_under_the_scope_and_leaves_nothing_behind() {
+    let repo = project();
+    repo.assert_fails(&words("scope wrap -- true"), 2, "there is no scope to enforce");
+    let text = "active: false\nworking_set: [shop]\n";
+    repo.write(FILE, text);
+    let wrapped = |script| repo.run(&["scope", "wrap", "--", "sh", "-c", script, BINARY]);
+    let outcome = wrapped(r#""$0" lines lib/tables.py 1 2; "$0" scope add lib; "$0" lines shop/pay.py 4 4; exit 7"#);
+    assert!(
+        outcome.stderr.contains("blocks lib/tables.py") && outcome.stderr.contains("cannot change"),
+        "{outcome:#?}"
+    );
+    assert!(outcome.code == Some(7) && outcome.stdout.contains("def pay"), "{outcome:#?}");
+    assert_eq!(wrapped("kill -9 $$").code, None);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "?? .consurg.yaml\n");
+    assert_eq!(fs::read_to_string(repo.path(FILE)).unwrap(), text);
+    assert!(repo.ok(&["show", "table"]).contains("return 7"));
+    repo.assert_fails(&words("scope wrap -- no-such-program"), 2, "cannot run `no-such-program`");
+    repo.assert_fails(&words("scope wrap"), 2, "scope wrap -- COMMAND");
+}

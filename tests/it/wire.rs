@@ -140,6 +140,52 @@ fn each_client_gets_its_own_shape() {
     assert!(run(&repo, &["doctor"]).success().contains("ok      wiring: cline has the server, the hook, the rules"));
 }
 
+/// The project has an awkward name, and a program of our name that the `PATH` would find by a relative entry.
+#[cfg(unix)]
+#[test]
+fn each_hook_runs_this_program_and_guards_what_was_wired() {
+    use std::os::unix::fs::PermissionsExt;
+    let (repo, folder) = (project(), "it's a $shop");
+    repo.git(&["init", "-q", folder]);
+    let (root, impostor) = (repo.path(folder), repo.path(folder).join("git-codegraph"));
+    fs::write(&impostor, "#!/bin/sh\n").unwrap();
+    fs::set_permissions(&impostor, fs::Permissions::from_mode(0o755)).unwrap();
+    let directory = Path::new(BINARY).parent().unwrap().display();
+    let path = format!("{directory}:{}", std::env::var("PATH").unwrap());
+    let mut steps = Vec::new();
+    for client in CLIENTS {
+        let mut command = repo.command(BINARY);
+        command
+            .env_remove("CLINE_DIR")
+            .env_remove("CLINE_DATA_DIR")
+            .env("PATH", format!(".:{path}"))
+            .current_dir(&root);
+        let report: Value =
+            serde_json::from_str(&Outcome::of(command.args(["wire", client, "--json"])).success()).unwrap();
+        steps.extend(report["steps"].as_array().unwrap().iter().cloned());
+    }
+    steps.retain(|step| ["server", "hook"].contains(&step["part"].as_str().unwrap()));
+    let files: Vec<_> = steps.iter().map(|step| root.join(step["file"].as_str().unwrap())).collect();
+    let texts: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    assert!(texts.contains(BINARY) && !texts.contains("./git-codegraph") && !texts.contains("shop/git-codegraph"));
+    let pattern = regex::Regex::new(r#"git-codegraph guard [^"\n]+"#).unwrap();
+    let hooks: std::collections::BTreeSet<_> =
+        pattern.find_iter(&texts).filter_map(|hook| hook.as_str().split('`').next()).collect();
+    assert_eq!(hooks.len(), 9, "{hooks:?}");
+
+    fs::write(root.join(".consurg.yaml"), "working_set: ['**']\n").unwrap();
+    for (hook, file) in hooks.iter().cycle().zip(&files) {
+        let payload = json!({ "tool_name": "Write", "tool_input": { "file_path": file } });
+        let mut shell = repo.command("sh");
+        shell.env("PATH", &path).current_dir(&root).args(["-c", &format!(r#"printf %s "$0" | {hook}"#)]);
+        let Outcome { stdout, stderr, .. } = Outcome::of(shell.arg(payload.to_string()));
+        assert!(
+            (stdout + &stderr).contains("Only the user") && !stderr.contains("error"),
+            "{hook}: {file:?}: {stderr}"
+        );
+    }
+}
+
 #[test]
 fn additions_follow_the_layout_around_them() {
     let repo = project();

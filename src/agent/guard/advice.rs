@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::enforce::Scopes;
 use super::plan::{Plan, shown};
+use crate::disk::resolve;
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::index::{ParsedFile, Workspace};
@@ -13,7 +14,7 @@ use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::query::outline::{self, Request, outline_from_file};
 use crate::query::page::{counted, word};
 use crate::query::{Answer, Budget, escaped};
-use crate::scope::{Tier, resolve};
+use crate::scope::Tier;
 
 const LIMIT_SETTING: &str = "codegraph.guardLines";
 const DEFAULT_LIMIT: usize = 300;

@@ -10,9 +10,10 @@ use super::payload::Payload;
 use super::plan::{Access, Plan, Reach, shown};
 use super::protected::{self, Protection};
 use super::{advice, text_of};
+use crate::disk::resolve;
 use crate::query::escaped;
 use crate::query::page::word;
-use crate::scope::{Scope, Tier, resolve};
+use crate::scope::{Scope, Tier};
 
 /// How many of the allowed names a denied listing gives.
 const MOST_NAMES: usize = 50;
@@ -67,7 +68,17 @@ impl Scopes {
 
 /// The error says why the call may not go ahead.
 pub fn check(plan: &Plan, payload: &Payload, scopes: &mut Scopes, mut link: Option<&mut Link>) -> Result<(), String> {
-    scopes.session.clone()?;
+    if let Some(session) = scopes.session.clone()?.filter(|session| !session.is_explorer) {
+        for directory in &plan.own_directories {
+            if scopes.nearest(directory)?.is_none_or(|own| own.root() != session.root()) {
+                let (name, root) = (escaped(&session.name), session.root().to_string_lossy());
+                return Err(format!(
+                    "The scope `{name}` is on. Run `git codegraph` in {}, where it holds.",
+                    escaped(&root)
+                ));
+            }
+        }
+    }
     for (directory, refusal) in &plan.refusals {
         if let Some(scope) = scopes.over(directory)?.first() {
             return Err(format!("The scope `{}` is on, and this call {refusal}.", escaped(&scope.name)));

@@ -3,7 +3,7 @@
 //! It lies in a directory that only this user can enter, and a hook believes no other. The path does not depend on
 //! the environment, which clients trim, nor on the length of the repository's, since a socket's has about 100 bytes.
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::DirBuilder;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::{UnixListener, UnixStream};
@@ -29,10 +29,6 @@ const LONGEST_SUBJECT: usize = 1000;
 pub enum Message {
     Log { tool: String, subject: String, outcome: String },
     Ask { tool: String, path: PathBuf, needs: String, has: String, patience: Duration },
-}
-
-pub fn tier_named(label: &str) -> Tier {
-    Tier::LISTED.into_iter().find(|tier| tier.label() == label).unwrap_or(Tier::Blocked)
 }
 
 fn directory() -> PathBuf {
@@ -80,7 +76,7 @@ impl Link {
             self.stream.get_ref().set_read_timeout(Some(patience)).ok()?;
             self.send(&Message::Ask { tool, path, needs, has, patience })?;
             let mut line = String::new();
-            self.stream.read_line(&mut line).ok().map(|_| tier_named(line.trim_end()))
+            self.stream.read_line(&mut line).ok().and_then(|_| Tier::named(line.trim_end()))
         };
         answer().unwrap_or(Tier::Blocked)
     }
@@ -94,8 +90,6 @@ impl Link {
 pub struct Post {
     pub listener: UnixListener,
     pub socket: PathBuf,
-    /// The lock dies with the process, so it tells a live socket from one that a killed screen left.
-    _lock: File,
 }
 
 impl Post {
@@ -109,22 +103,37 @@ impl Post {
             return Err(Error::new(format!("{} is not a directory that only you can enter", directory.display()))
                 .hint("remove it, and start again"));
         }
-        let listening = || format!("listen at {}", socket.display());
-        let lock = File::open(root).cannot(listening)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::new(format!("a guard screen is already open for {}", root.display()))
-                    .hint("use that one, or close it with Q"));
-            }
-            locked => locked.cannot(listening)?,
+        if UnixStream::connect(&socket).is_ok() {
+            return Err(Error::new(format!("a guard screen is already open for {}", root.display()))
+                .hint("use that one, or close it with Q"));
         }
+        // A screen that was killed leaves its socket.
         std::fs::remove_file(&socket).ok();
-        Ok(Self { listener: UnixListener::bind(&socket).cannot(listening)?, socket: socket.clone(), _lock: lock })
+        let listener = UnixListener::bind(&socket).cannot(|| format!("listen at {}", socket.display()))?;
+        Ok(Self { listener, socket })
     }
 }
 
 impl Drop for Post {
     fn drop(&mut self) {
         std::fs::remove_file(&self.socket).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_socket_is_believed_only_where_nobody_else_can_put_one() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (directory, link) = (scratch.path().join("sockets"), scratch.path().join("link"));
+        DirBuilder::new().mode(0o700).create(&directory).unwrap();
+        symlink(&directory, &link).unwrap();
+        assert!(is_private(&directory) && !is_private(&link));
+        std::fs::set_permissions(&directory, PermissionsExt::from_mode(0o730)).unwrap();
+        assert!(!is_private(&directory));
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::disk::resolve;
 use crate::error::{Error, Result};
-use crate::scope::resolve;
 
 /// Clients set these to where the session began, which no `cd` changes.
 const PROJECT_VARIABLES: [&str; 3] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];

@@ -15,6 +15,8 @@ pub struct Plan {
     pub patterns: Vec<String>,
     /// The shell commands, as they were given.
     pub scripts: Vec<String>,
+    /// Where our own commands would run. Each obeys the scope of its directory.
+    pub own_directories: Vec<PathBuf>,
     /// Why no scope allows the call, whatever its tiers, and in which directory. The text completes "this call …".
     pub refusals: Vec<(PathBuf, String)>,
 }

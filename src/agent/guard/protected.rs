@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use crate::scope::{FILE_NAME, FORCING_VARIABLE, resolve};
+use crate::disk::resolve;
+use crate::scope::{FILE_NAME, FORCING_VARIABLE};
 
 /// Where clients keep their hooks and servers, or the switches that turn those off.
 const SETTINGS: &[&str] = &[
@@ -23,6 +24,8 @@ const SETTINGS: &[&str] = &[
     ".codeium/windsurf",
     ".clinerules/hooks",
     ".cline/hooks",
+    "cline_mcp_settings.json",
+    "claude_desktop_config.json",
     ".opencode/plugin",
     ".opencode/plugins",
     ".config/opencode",

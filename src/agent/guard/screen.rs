@@ -16,7 +16,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Paragraph, Wrap};
 use ratatui::{DefaultTerminal, Frame};
 
-use super::link::{Message, Post, tier_named};
+use super::link::{Message, Post};
 use super::plan::shown;
 use super::text_of;
 use crate::error::{Context, Error, Result};
@@ -136,7 +136,8 @@ impl Screen<'_> {
         match message {
             Message::Log { tool, subject, outcome } => self.note(outcome, tool, subject),
             Message::Ask { tool, path, needs, has, patience } => {
-                let (needs, has, deadline) = (tier_named(&needs), tier_named(&has), Instant::now() + patience);
+                let (Some(needs), Some(has)) = (Tier::named(&needs), Tier::named(&has)) else { return };
+                let deadline = Instant::now() + patience;
                 self.prompts.push_back(Prompt { tool, path, needs, has, deadline, hook });
             }
         }

@@ -11,7 +11,7 @@ use crate::index::Workspace;
 use crate::query::page::{joined, word};
 
 const SETTING: &str = "codegraph.runAllow";
-const VARIABLE: &str = "CODEGRAPH_RUN_ALLOW";
+pub const ALLOWING_VARIABLE: &str = "CODEGRAPH_RUN_ALLOW";
 
 /// The words with which a command may start. `|` separates the choices for one word.
 const BUILT_IN: &[&str] = &[
@@ -68,10 +68,10 @@ pub(super) fn admit(workspace: &Workspace, words: &[String]) -> Result<()> {
     if is_built_in && check_arguments(workspace, words, &[]).is_ok() {
         return Ok(());
     }
-    let variable = std::env::var(VARIABLE).unwrap_or_default();
+    let variable = std::env::var(ALLOWING_VARIABLE).unwrap_or_default();
     let entries = user_settings(workspace.root(), SETTING)?;
     let entries = entries.iter().map(String::as_str).chain(variable.split(';')).map(|entry| {
-        split(entry).map_err(|error| error.hint(format!("correct that entry of {SETTING} or {VARIABLE}")))
+        split(entry).map_err(|error| error.hint(format!("correct that entry of {SETTING} or {ALLOWING_VARIABLE}")))
     });
     let entries = entries.collect::<Result<Vec<_>>>()?;
     let starts_command = |entry: &&Vec<String>| {

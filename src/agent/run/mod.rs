@@ -19,6 +19,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
+pub use allowlist::ALLOWING_VARIABLE;
+
 use crate::error::{Error, Result};
 use crate::index::Workspace;
 use crate::query::Cancellation;

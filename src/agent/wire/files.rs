@@ -10,9 +10,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Project, text};
-use crate::disk::{self, NewFile};
+use crate::disk::{self, NewFile, resolve};
 use crate::error::{Context, Error, Result};
-use crate::scope::resolve;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 

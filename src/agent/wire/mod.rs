@@ -66,11 +66,6 @@ impl Project {
         })
     }
 
-    /// Makes other commands wait that would edit the same files, where a directory can be locked.
-    pub fn lock(&self) -> Option<std::fs::File> {
-        std::fs::File::open(&self.root).ok().filter(|directory| directory.lock().is_ok())
-    }
-
     /// Whether there is any trace of `wire CLIENT`. A file that cannot be read has none.
     pub fn is_wired(&self, client: &str) -> bool {
         let Ok(setup) = clients::setup(client, self) else { return false };

@@ -9,7 +9,9 @@ use toml_edit::{Document, Item, Table};
 
 use super::files::Draft;
 use super::{PROGRAM, SERVER, text};
+use crate::agent::run::ALLOWING_VARIABLE;
 use crate::error::Result;
+use crate::scope::FORCING_VARIABLE;
 
 const SERVERS: &str = "mcp_servers";
 
@@ -71,8 +73,14 @@ impl Server {
         Ok(())
     }
 
-    fn fields(&self) -> [String; 2] {
-        [format!("command = \"{PROGRAM}\""), format!("args = [\"{}\"]", self.arguments.join("\", \""))]
+    /// Codex passes a server only the variables that are named, and gives up on a tool before `run` would.
+    fn fields(&self) -> [String; 4] {
+        [
+            format!("command = \"{PROGRAM}\""),
+            format!("args = [\"{}\"]", self.arguments.join("\", \"")),
+            format!("env_vars = [\"{}\", \"{ALLOWING_VARIABLE}\"]", FORCING_VARIABLE.0),
+            "tool_timeout_sec = 600".to_owned(),
+        ]
     }
 
     fn inline(&self) -> String {

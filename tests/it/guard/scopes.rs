@@ -115,6 +115,11 @@ fn the_scope_is_found_wherever_the_agent_stands() {
         assert_denied(&repo, from(file(&repo, "Read", "vault/keys.py"), repo.path(cwd)), "blocks");
     }
     assert_denied(&repo, from(bash(&repo, "git -C root codegraph scope off"), repo.path("..")), "only the user");
+    assert_denied(&repo, bash(&repo, "git -C .. codegraph lines root/vault/keys.py 1 2"), "where it holds");
+    assert_passes(
+        &repo,
+        bash(&repo, r#"git codegraph -C src grep a; cd "$(git rev-parse --show-toplevel)"; git codegraph grep a"#),
+    );
     let outside = from(file(&repo, "Write", "../elsewhere.py"), repo.path(".."));
     assert!(reason(feed(guard(&repo, &[]).env("CLAUDE_PROJECT_DIR", repo.root()), outside)).is_some());
 

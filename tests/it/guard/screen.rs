@@ -115,7 +115,7 @@ fn silence_denies_while_other_calls_go_on_under_the_scope_as_it_is_now() {
     assert!(waiting.into_iter().all(|hook| reason(finish(hook)).is_some()));
     screen.wait_for("denied Read vault/keys.py");
 
-    repo.write(".consurg.yaml", format!("{SCOPE}active: false\n"));
+    repo.ok(&["scope", "off"]);
     assert_passes(&repo, file(&repo, "Edit", "vault/keys.py"));
     screen.wait_for("No scope is on");
 }

@@ -120,6 +120,11 @@ fn planted() -> Repo {
         .replace("helper(fetch(tax, Client()))", "helper(fetch(tax, Client()), 2)");
     repo.write("open/cart.py", edited + &cloned("double") + moved);
     repo.write("signed/api.py", API.replace("zq_inner", "zq_renamed") + &cloned("signed_twin"));
+    for path in ["signed/api.py", "signed/notes.md", "seen/list.py", "dark/zq.py"] {
+        repo.ok(&["note", "set", path, "--text", "zq note"]);
+    }
+    repo.git(&["init", "-q", "--bare", "../remote"]);
+    repo.git(&["remote", "add", "origin", "../remote"]);
     repo.write("dark/zq_untracked.py", "def zq_untracked(): ...\n");
     repo
 }
@@ -207,25 +212,23 @@ const QUESTIONS: &[&str] = &[
     "scope trace Cart",
     "scope diff side",
     "scope export aider",
-];
-
-/// These tell nothing of the files, or have tests of their own under a scope.
-const SILENT: &[&str] = &[
+    "scope narrow PATH",
+    "scope why PATH",
+    "note get PATH",
+    "note get PATH --at side",
+    "note append PATH --text more",
+    "note",
+    "doctor",
+    "wire claude --dry-run",
+    "watch --once",
     "push",
     "fetch",
     "gc",
-    "watch",
-    "install-hooks",
-    "serve",
-    "help",
-    "completions",
-    "manual",
-    "wire",
-    "doctor",
-    "guard",
-    "run",
-    "note",
+    "install-hooks --uninstall",
 ];
+
+/// These tell nothing of the files, or have tests of their own under a scope.
+const SILENT: &[&str] = &["serve", "help", "completions", "manual", "guard", "run"];
 
 fn questions() -> Vec<String> {
     let each =
@@ -261,9 +264,16 @@ fn no_command_tells_what_the_scope_withholds() {
     }
     // These also leave remembered answers behind.
     repo.settle();
-    for question in
-        ["refs Cart", "log moved", "changes", "conflicts main side", "report .", "audit . --limit 99", "status"]
-    {
+    for question in [
+        "refs Cart",
+        "log moved",
+        "changes",
+        "conflicts main side",
+        "report .",
+        "audit . --limit 99",
+        "status",
+        "note get seen/list.py",
+    ] {
         assert!(leaks(&told(&repo, question)), "with no scope, `{question}` meets no marker");
     }
     repo.write(FILE, SCOPE);
@@ -300,6 +310,8 @@ async fn a_warm_server_obeys_the_scope_from_its_next_call() {
             });
             arguments.as_object_mut().unwrap().retain(|name, _| tool.input_schema["properties"].get(name).is_some());
             let answer = call(&tool.name, arguments.clone()).await;
+            let required = tool.input_schema.get("required").and_then(Value::as_array).into_iter().flatten();
+            assert!(required.into_iter().all(|name| arguments.get(name.as_str().unwrap()).is_some()), "{}", tool.name);
             assert!(!leaks(&answer), "{} {arguments}: {answer}", tool.name);
         }
     }

@@ -109,7 +109,7 @@ impl Shell<'_> {
             Some("guard") if line.has("i interactive") => {
                 self.refuse("would answer its prompts, which only the user may do")
             }
-            _ => {}
+            _ => self.plan.own_directories.extend(self.locate(".")),
         }
         self.cwd = cwd;
     }

@@ -7,7 +7,8 @@ use super::words::UNKNOWN;
 use super::{Shell, Streams};
 use crate::agent::guard::plan::Reach;
 use crate::agent::guard::{patch, protected};
-use crate::scope::{Scope, Tier, resolve};
+use crate::disk::resolve;
+use crate::scope::{Scope, Tier};
 
 /// Stands for each file that `find` or `xargs` would pass on.
 const PLACEHOLDER: &str = "\u{2}each";
