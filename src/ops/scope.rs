@@ -245,7 +245,7 @@ fn propose(call: &Call<'_>, find: impl FnOnce() -> Result<Proposal>) -> Result<R
     let (workspace, proposal) = (call.workspace, find()?);
     if !call.arguments.flag(APPLY) {
         let shown = workspace.scoped()?;
-        return call.reply(&proposal.answer("proposed, and saved with --apply", shown.as_ref().unwrap_or(workspace)));
+        return call.reply(&proposal.answer("proposed (--apply saves it)", shown.as_ref().unwrap_or(workspace)));
     }
     let mut editor = any_editor(workspace)?;
     let before = editor.scope()?;

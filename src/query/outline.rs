@@ -321,7 +321,10 @@ impl DirectoryOutline {
             let colon = if count == 0 { "" } else { ": " };
             page.row(format_args!("{name}{slash} {size}{colon}{}", joined(names[..count].iter().chain(&more), ", ")));
         }
-        self.existence[..unread].iter().for_each(|path| page.row(format_args!("{path} (the scope shows only paths)")));
+        for name in &self.existence[..unread] {
+            let what = if name.ends_with('/') { "has files of which only the paths are" } else { "exists; no more is" };
+            page.row(format_args!("{name} {what} shown"));
+        }
         if let missing @ 1.. = rows.len() - shown + self.existence.len() - unread {
             page.cut(counted(missing, "row"), "raise --budget");
         } else if let missing @ 1.. = wanted.sum::<usize>() - granted.iter().sum::<usize>() {

@@ -77,6 +77,9 @@ impl Document {
         if self.is_blank() {
             return Ok(None);
         }
+        if let Some(offset) = self.misplaced_no_break_space() {
+            return Err(self.error_at(offset, "a no-break space stands where YAML needs a plain one"));
+        }
         let parsed = YamlFile::parse(&self.text);
         if let Some(error) = parsed.positioned_errors().first() {
             let message = error.message.lines().next().unwrap_or_default();
@@ -88,6 +91,15 @@ impl Document {
             [_, second, ..] => Err(self.error_at(second.byte_range().start as usize, "a second document starts here")),
             [] => Err(self.error_at(0, "a scope is a mapping with keys such as `working_set:`")),
         }
+    }
+
+    /// Text from a web page has them, and YAML takes them for a part of the key or the pattern.
+    fn misplaced_no_break_space(&self) -> Option<usize> {
+        let is_key = |word: &str| word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+        self.text.match_indices('\u{a0}').map(|(offset, _)| offset).find(|&offset| {
+            let before = self.text[..offset].rsplit('\n').next().unwrap_or_default().trim();
+            matches!(before, "" | "-") || before.strip_suffix(':').is_some_and(is_key)
+        })
     }
 
     pub fn scope(&self, root: &Path) -> Result<Scope> {

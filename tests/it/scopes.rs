@@ -171,7 +171,7 @@ fn a_scope_explains_itself() {
         signatures: []
         visible: []
         $ scope narrow app
-        error: ROOT/app is outside the scope `pay`
+        error: app is outside the scope `pay`
         hint: a narrower scope can hold only what this one allows
         exit 2
     "#]]
@@ -266,7 +266,7 @@ fn a_scope_is_traced_through_the_graph() {
     text += &session(&repo, &["scope trace pay", "scope trace tabel", "scope trace pay --apply"]);
     expect![[r#"
         $ scope trace pay
-        proposed, and saved with --apply; files: 1 read-write, 2 read-only, 1 signatures
+        proposed (--apply saves it); files: 1 read-write, 2 read-only, 1 signatures
         ## read-write
         shop/pay.py
         ## read-only
@@ -275,7 +275,7 @@ fn a_scope_is_traced_through_the_graph() {
         ## signatures
         lib/tables.py
         $ scope trace shop/pay.py --depth 1
-        proposed, and saved with --apply; files: 1 read-write, 3 read-only, 0 signatures
+        proposed (--apply saves it); files: 1 read-write, 3 read-only, 0 signatures
         ## read-write
         shop/pay.py
         ## read-only
@@ -287,14 +287,14 @@ fn a_scope_is_traced_through_the_graph() {
         hint: did you mean pay?
         exit 1
         $ scope trace pay
-        proposed, and saved with --apply; files: 1 read-write, 2 read-only, 1 signatures
+        proposed (--apply saves it); files: 1 read-write, 2 read-only, 1 signatures
         warning: the scope that is on blocks 3 files; after `scope off` all are named
         ## read-write
         shop/pay.py
         $ scope trace tabel
         error: no symbol matches `tabel`
         hint: after `scope off`, the candidates are listed
-        exit 2
+        exit 1
         $ scope trace pay --apply
         saved; scope `root` is on; files: 1 read-write, 2 read-only, 1 signatures
         ## read-write
@@ -371,7 +371,11 @@ fn a_scope_that_is_off_is_enforced_only_by_the_environment() {
 #[test]
 fn an_unreadable_scope_denies_and_says_which_line_is_wrong() {
     let repo = project();
-    for text in ["version: 1\nworking_set:\n  - *.py\n", "working_set: [shop]\n\nversion: 7\n"] {
+    for text in [
+        "version: 1\nworking_set:\n  - *.py\n",
+        "working_set: [shop]\n\nversion: 7\n",
+        "version: 1\nworking_set:\n  - \u{a0}shop\n",
+    ] {
         repo.write(FILE, text);
         for command in ["show pay", "lines shop/pay.py 1 2", "grep pay", "status", "scope status", "scope add x"] {
             repo.assert_fails(&words(command), 2, ".consurg.yaml, line 3: ");

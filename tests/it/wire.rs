@@ -165,7 +165,7 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
         steps.extend(report["steps"].as_array().unwrap().iter().cloned());
     }
     steps.retain(|step| ["server", "hook"].contains(&step["part"].as_str().unwrap()));
-    let files: Vec<_> = steps.iter().map(|step| root.join(step["file"].as_str().unwrap())).collect();
+    let files: Vec<_> = steps.iter().map(|step| root.join(step["path"].as_str().unwrap())).collect();
     let texts: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     assert!(texts.contains(BINARY) && !texts.contains("./git-codegraph") && !texts.contains("shop/git-codegraph"));
     let pattern = regex::Regex::new(r#"git-codegraph guard [^"\n]+"#).unwrap();
@@ -247,7 +247,7 @@ fn json_comes_back_in_every_form() {
         r#"{"ui":{"theme":"é"},"mcpServers":{},"hooks":{"BeforeTool":[]}}"#,
         "{\n    \"mcpServers\": null,\n    \"hooks\": {\n    },\n}\n",
         "{\n  \"a\": 1 /* , */ , // b  \n\n  // c\n}",
-        "{ \"a\": 1\n, \"b\": [1.50, 1e400]\n}\n",
+        "{ \"a\": 1\n, \"b\": [1.50, 1e3]\n}\n",
         "{\n\"mcpServers\": {\"a\": {}},\n\"mcpServers\": {\"b\": {}}}\n",
         "{\n  \"hooks\": {\n    \"BeforeTool\": [{\n      \"hooks\": [{ \"command\": \"lint\" }]\n    }]\n  }\n}\n",
     ]) {

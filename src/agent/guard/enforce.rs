@@ -182,7 +182,11 @@ impl Case<'_> {
             || self.payload.cwd.starts_with(&self.resolved)
             || self.plan.scripts.iter().any(|script| script.contains(&*last))
             || self.tier(&self.resolved) > Tier::Blocked;
-        if is_known { escaped(&path).into_owned() } else { "a path that this command covers".to_owned() }
+        match (is_known, path.as_str()) {
+            (false, _) => "a path that this command covers".to_owned(),
+            (true, ".") => "the working directory".to_owned(),
+            (true, _) => escaped(&path).into_owned(),
+        }
     }
 
     fn opening(&self) -> String {

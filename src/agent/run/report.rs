@@ -11,7 +11,7 @@ use super::log::Excerpt;
 use super::process::{Ending, MOST_OUTPUT_BYTES, Stop};
 use crate::error::Result;
 use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget, escaped};
+use crate::query::{Answer, Budget, escaped, tokens};
 
 /// As `timeout` has it.
 const STOPPED: u8 = 124;
@@ -19,6 +19,9 @@ const STOPPED: u8 = 124;
 /// Of a longer output, details are given only while the answer stays under this share of its tokens.
 const LONG_BYTES: usize = 4000;
 const PERCENT_KEPT: usize = 19;
+
+/// What the log's path counts against that share. Its name is random, and must not decide what is shown.
+const LOG_TOKENS: usize = 24;
 
 /// So many lines of a message count as its assertion, and the others as details.
 const ASSERTION_LINES: usize = 8;
@@ -159,10 +162,11 @@ impl Report {
     fn layout(&self, page: &mut Page, groups: &[Group<'_>], yielding: Yielding) {
         let lines = |group: &Group<'_>| group[0].message.len();
         let assertions = groups.iter().map(|group| lines(group).min(ASSERTION_LINES).saturating_sub(1));
-        let kept = self.listed().0.len();
-        let (mut left, assertions) = match yielding {
-            Yielding::Details => (kept, assertions.collect()),
-            _ => (page.take(kept), page.share(assertions)),
+        // Causes share the room, so that the many tests of one do not crowd out another.
+        let names = groups.iter().map(Vec::len);
+        let (names, assertions): (Vec<_>, Vec<_>) = match yielding {
+            Yielding::Details => (names.collect(), assertions.collect()),
+            _ => (page.share(names), page.share(assertions)),
         };
         let detail = |wanted: usize| if yielding == Yielding::Assertions { 0 } else { wanted };
         let (head, tail) = match &self.output {
@@ -179,10 +183,9 @@ impl Report {
         if tail.is_empty() {
             self.summary.iter().for_each(|line| page.row(line));
         }
-        let unlisted = self.listed().1 - left;
+        let unlisted = self.listed().1 - names.iter().sum::<usize>();
         for (index, group) in groups.iter().enumerate() {
-            let shown = &group[..group.len().min(left)];
-            left -= shown.len();
+            let shown = &group[..names[index]];
             if !shown.is_empty() {
                 write_group(page, shown, 1 + assertions[index] + details[index], index < sources);
             }
@@ -274,7 +277,8 @@ impl Answer for Report {
             return fit(budget, Yielding::Both);
         }
         // Names and assertions are worth more than the share, and only the budget cuts them.
-        match fit(Budget::of_tokens(self.output_tokens * PERCENT_KEPT / 100), Yielding::Details) {
+        let share = (self.output_tokens * PERCENT_KEPT / 100 + tokens::estimate(&self.log)).saturating_sub(LOG_TOKENS);
+        match fit(Budget::of_tokens(share), Yielding::Details) {
             Ok(text) if holds(&text.lines().map(str::to_owned).collect::<Vec<_>>()) => Ok(text),
             Ok(_) => fit(budget, Yielding::Both),
             Err(_) => fit(budget, Yielding::Assertions),

@@ -23,6 +23,7 @@ pub struct Report {
 
 #[derive(Serialize)]
 pub struct Step {
+    #[serde(rename = "path")]
     pub file: String,
     pub part: Role,
     pub action: Action,

@@ -25,7 +25,7 @@ pub struct Status {
 #[derive(Serialize)]
 struct Listed {
     name: String,
-    file: String,
+    path: String,
     /// Whether it is enforced now.
     active: bool,
     explorer: bool,
@@ -43,7 +43,7 @@ impl Status {
     pub fn of(scope: Option<&Scope>) -> Self {
         let listed = scope.map(|scope| Listed {
             name: scope.name.clone(),
-            file: scope.root().join(FILE_NAME).display().to_string(),
+            path: scope.root().join(FILE_NAME).display().to_string(),
             active: scope.is_enforced(),
             explorer: scope.is_explorer,
             reason: scope.reason.clone(),
@@ -155,23 +155,23 @@ impl Answer for Why {
 
 #[derive(Serialize)]
 pub struct Conflicts {
-    files: Vec<String>,
+    paths: Vec<String>,
     conflicts: Vec<WriteConflict>,
 }
 
-/// `files` are the names of `scopes`.
-pub fn conflicts(files: Vec<String>, scopes: &[Scope]) -> Conflicts {
-    Conflicts { files, conflicts: write_conflicts(scopes) }
+/// `paths` are the names of `scopes`.
+pub fn conflicts(paths: Vec<String>, scopes: &[Scope]) -> Conflicts {
+    Conflicts { paths, conflicts: write_conflicts(scopes) }
 }
 
 impl Answer for Conflicts {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
             let shown = page.take(self.conflicts.len());
-            let (conflicts, scopes) = (counted(self.conflicts.len(), "write conflict"), self.files.len());
+            let (conflicts, scopes) = (counted(self.conflicts.len(), "write conflict"), self.paths.len());
             page.row(format_args!("{conflicts} among {scopes} scopes"));
             for WriteConflict { scopes, patterns: [a, b], example } in &self.conflicts[..shown] {
-                let [one, other] = scopes.map(|index| &self.files[index]);
+                let [one, other] = scopes.map(|index| &self.paths[index]);
                 page.row(format_args!("`{a}` of {one} and `{b}` of {other} both match {example}"));
             }
             if shown < self.conflicts.len() {

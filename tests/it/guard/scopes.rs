@@ -83,7 +83,7 @@ fn a_search_is_judged_by_the_files_that_it_covers() {
     }
     assert_denied(&repo, grep(json!({ "path": "src", "glob": "../vault/*" })), "The scope");
     assert_denied(&repo, call(&repo, "Glob", json!({ "path": "src", "pattern": "../vault/*" })), "hides");
-    assert_denied(&repo, bash(&repo, "rg 'a b'"), "every file in .");
+    assert_denied(&repo, bash(&repo, "rg 'a b'"), "every file in the working directory");
     assert_passes(&repo, bash(&repo, "grep -r 'a b' --include='*.md' .; rg 'a b' src docs"));
 
     repo.write(".gitignore", "*.log\n");

@@ -395,7 +395,7 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         merging main and side: 0 references broken, 0 duplicate definitions, 0 files in conflict for git; the scope withholds 2 broken references, 2 changed files, 1 file
         exit 1
         $ audit --only unused
-        .: 4 proven unused, 3 perhaps unused, 0 needlessly exported; the scope withholds the bodies in 1 file, 7 files
+        .: 4 proven unused, 3 perhaps unused, 0 needlessly exported; the scope withholds 7 files, the bodies in 1 file
         ## Proven unused
         open/cart.py:25-44 function double
         signed/api.py:20-39 function signed_twin
@@ -406,7 +406,7 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         signed/api.py:3-3 constant LIMIT: it may be a setting that is read by reflection
         signed/api.py:9-9 method Client.short: it may be called by a name that is built at run time
         $ grep nowhere
-        0 matching lines in 0 files; the scope withholds the bodies in 3 files, 10 files
+        0 matching lines in 0 files; the scope withholds 10 files, the bodies in 3 files
         exit 1
     "#]].assert_eq(&session(&repo, &questions));
     assert_eq!(repo.json(&["refs", "_lonely"])["withheld"], json!({ "uses": 4 }));
@@ -433,8 +433,8 @@ fn each_tier_gives_what_it_says() {
         ./: 0 files, and 2 in subdirectories; the scope withholds 7 files
         open/ 1 file: cart.py
         signed/ 1 file: api.py
-        seen/list.py exists
-        signed/package.json exists
+        seen/ (the scope shows only paths)
+        signed/ (the scope shows only paths)
         $ outline signed/api.py
         signed/api.py: 6 symbols in 39 lines; the scope withholds the bodies in 1 file
         3 LIMIT
@@ -475,7 +475,7 @@ fn each_tier_gives_what_it_says() {
         $ show helper
         error: no symbol matches `helper`
         hint: `search` finds symbols by a part of their name
-        hint: a scope is on, and it may lie in a file that is withheld; see `scope status`
+        hint: a scope is on and may withhold it; see `scope status`
         exit 1
     "#]]
     .assert_eq(&session(&repo, &questions));
@@ -533,5 +533,25 @@ fn signatures_lack_the_bodies_and_values_that_share_their_lines() {
     let lines = |file| repo.run(&["lines", file, "1", "9"]).stdout;
     let all = files.map(lines).concat() + &repo.ok(&["search", "--limit", "99"]);
     assert!(!leaks(&all), "{all}");
-    expect![[""]].assert_eq(&files[..3].iter().map(|file| lines(file)).collect::<String>());
+    expect![[r#"
+        a.ts:1-7 of 7 lines; the scope withholds the bodies in 1 file
+        1	export const key; other  [signature only]
+        2	export const add = (a: number): number  [signature only]
+        3	const wrapped  [signature only]
+        4	const table  [signature only]
+        5	export class A<T = string>; size; get(a = 1): T  [signature only]
+        6	type Id = string | number  [signature only]
+        a.rs:1-6 of 6 lines; the scope withholds the bodies in 1 file
+        1	pub const KEY: &'static str  [signature only]
+        2	impl<'a> A<'a> {
+        3	    pub fn get(&self) -> &'a str  [signature only]
+        5	enum E; A(u8), B  [signature only]
+        6	macro_rules! m  [signature only]
+        a.go:1-9 of 9 lines; the scope withholds the bodies in 1 file
+        3	const Key  [signature only]
+        5	type T struct {
+        6		Name string  [signature only]
+        9	func (t T) Get() int  [signature only]
+    "#]]
+    .assert_eq(&files[..3].iter().map(|file| lines(file)).collect::<String>());
 }

@@ -108,7 +108,7 @@ fn writes_are_found() {
         sed -i s/x/y/ a.py; sed -i '' -e s/x/y/ b.py  => w a.py, w b.py
         perl -pi -e s/x/y/ a.py                       => w a.py
         cp a.py src; mv b.py d.py                     => r a.py, w src/a.py, w b.py, w d.py
-        cp -r src new                                 => r src, w new/c.py
+        cp -r src new                                 => r src, w new
         rm -rf src; chmod -x a.py; dd of=b.py         => w src, w a.py, w b.py
         apply_patch <<'EOF'¶*** Delete File: a.py¶EOF => w a.py
         git apply <<'EOF'¶--- a/b.py¶+++ b/b.py¶EOF   => w b.py
