@@ -433,8 +433,8 @@ fn each_tier_gives_what_it_says() {
         ./: 0 files, and 2 in subdirectories; the scope withholds 7 files
         open/ 1 file: cart.py
         signed/ 1 file: api.py
-        seen/ (the scope shows only paths)
-        signed/ (the scope shows only paths)
+        seen/ has files of which only the paths are shown
+        signed/ has files of which only the paths are shown
         $ outline signed/api.py
         signed/api.py: 6 symbols in 39 lines; the scope withholds the bodies in 1 file
         3 LIMIT
