@@ -62,11 +62,14 @@ fn roff(text: &str) -> String {
 /// The command with its operands and options, apart from those that all have.
 pub(super) fn usage(command: &Command) -> String {
     let spelled = |argument: &Arg| match argument.is_required_set() {
+        _ if argument.is_last_set() => format!(" -- {}", spelling(argument)),
         true => format!(" {}", spelling(argument)),
         false => format!(" [{}]", spelling(argument)),
     };
-    let own = command.get_arguments().filter(|argument| argument.get_id() != super::command::JSON);
-    format!("git codegraph {}{}", command.get_name(), own.map(spelled).collect::<String>())
+    let mut own: Vec<_> =
+        command.get_arguments().filter(|argument| argument.get_id() != super::command::JSON).collect();
+    own.sort_by_key(|argument| argument.is_last_set());
+    format!("git codegraph {}{}", command.get_name(), own.into_iter().map(spelled).collect::<String>())
 }
 
 pub(super) fn spelling(argument: &Arg) -> String {

@@ -52,6 +52,10 @@ fn section(command: &Command) -> String {
             names.join(", ")
         );
     }
+    if arguments.is_empty() {
+        text.pop();
+        return text;
+    }
     text += "| Argument | Tool argument | Meaning |\n|---|---|---|\n";
     for argument in arguments {
         let is_offered = |parameter: Parameter| {

@@ -7,9 +7,13 @@ use crate::query::page::counted;
 use crate::query::{Answer, Budget, escaped};
 use crate::store::NoteChange;
 
-const ACTION: Parameter =
-    Parameter::operand("action", "ACTION", Kind::Choice(&["get", "set", "append", "remove"]), "Default is get")
-        .optional();
+const ACTION: Parameter = Parameter::operand(
+    "action",
+    "ACTION",
+    Kind::Choice(&["get", "set", "append", "remove"]),
+    "What to do, by default get",
+)
+.optional();
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file; with none, the project").optional();
 const TEXT: Parameter = Parameter::option("text", "text", "TEXT", Kind::Text, "What to set or append").short('m');
 

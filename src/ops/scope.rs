@@ -34,10 +34,10 @@ const BASES: [&str; 3] = ["origin/HEAD", "main", "master"];
 const DEFAULT_DEPTH: u32 = 2;
 
 const ACTION: Parameter =
-    Parameter::operand("action", "ACTION", Kind::Choice(ACTIONS), "What to do; default: status").optional();
+    Parameter::operand("action", "ACTION", Kind::Choice(ACTIONS), "What to do, by default status").optional();
 const OPERANDS: Parameter = Parameter::operand("operands", "ARG", Kind::Texts, "What the action takes").optional();
 const TIER: Parameter =
-    Parameter::option("tier", "tier", "TIER", Kind::Choice(TIERS), "For add: the tier; default: read-write");
+    Parameter::option("tier", "tier", "TIER", Kind::Choice(TIERS), "For add, by default read-write");
 const DEPTH: Parameter = Parameter::option(
     "depth",
     "depth",
