@@ -10,16 +10,22 @@ pub struct Error {
     message: String,
     hints: Vec<String>,
     miss: bool,
+    transient: bool,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), hints: Vec::new(), miss: false }
+        Self { message: message.into(), hints: Vec::new(), miss: false, transient: false }
     }
 
     /// The question was sound, but there is no such symbol or match.
     pub(crate) fn miss(message: impl Into<String>) -> Self {
         Self { miss: true, ..Self::new(message) }
+    }
+
+    /// The same work is likely to succeed if it starts over.
+    pub(crate) fn transient(message: impl Into<String>) -> Self {
+        Self { transient: true, ..Self::new(message) }
     }
 
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
@@ -37,6 +43,10 @@ impl Error {
 
     pub(crate) fn is_miss(&self) -> bool {
         self.miss
+    }
+
+    pub(crate) fn is_transient(&self) -> bool {
+        self.transient
     }
 }
 

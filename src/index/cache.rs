@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
 
-use super::location::{WRITE_LOCK, lock};
+use super::location::{WRITE_LOCK, lock, unwritten};
 use super::segment::{EXTENSION, Segment, SegmentWriter, Slot};
 use crate::error::{Context, Result};
 use crate::facts::Facts;
@@ -245,13 +245,14 @@ impl Appender<'_> {
             drop(open);
             self.publish(full)
         };
-        append().cannot(|| self.writing())
+        append().map_err(|cause| unwritten(self.directory, cause))
     }
 
     /// Returns the paths of the new segments.
     pub fn finish(self) -> Result<Vec<PathBuf>> {
         let last = |lane: &Mutex<Option<_>>| lane.lock().unwrap_or_else(PoisonError::into_inner).take();
-        self.lanes.par_iter().try_for_each(|lane| self.publish(last(lane))).cannot(|| self.writing())?;
+        let published = self.lanes.par_iter().try_for_each(|lane| self.publish(last(lane)));
+        published.map_err(|cause| unwritten(self.directory, cause))?;
         Ok(self.published.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
@@ -259,9 +260,5 @@ impl Appender<'_> {
         let path = writer.map(|writer| writer.finish(self.directory)).transpose()?;
         self.published.lock().unwrap_or_else(PoisonError::into_inner).extend(path);
         Ok(())
-    }
-
-    fn writing(&self) -> String {
-        format!("write to the cache in {}", self.directory.display())
     }
 }

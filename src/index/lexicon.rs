@@ -17,11 +17,12 @@ use rkyv::rancor::Failure;
 use rustc_hash::FxHashMap;
 
 use super::cache::{files_with_extension, unfinished_file};
+use super::location::unwritten;
 use super::pages::{PageWriter, Pages};
 use super::passages::{Counted, Occurrence, Passage, Sort, count};
 use super::stamp::status_digest;
 use super::view::View;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::facts::{Run, SymbolId};
 use crate::lang::text::decode;
 use crate::lang::words::{Term, Terms};
@@ -259,7 +260,7 @@ impl Volume {
         });
         let (counted, directory) = (counted.collect::<Result<Vec<_>>>()?, view.cache().directory());
         Self::write(directory, files.iter().map(|&file| view.key(file)), &counted)
-            .cannot(|| format!("write to the cache in {}", directory.display()))
+            .map_err(|cause| unwritten(directory, cause))
     }
 
     fn write(directory: &Path, keys: impl Iterator<Item = Key>, counted: &[Counted]) -> io::Result<Option<Self>> {

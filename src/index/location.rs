@@ -93,6 +93,17 @@ pub fn name_for(root: &Path) -> String {
     format!("{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
 }
 
+/// Why the cache in `directory` could not be written.
+pub fn unwritten(directory: &Path, cause: io::Error) -> Error {
+    let message = format!("cannot write to the cache in {}: {cause}", directory.display());
+    match cause.kind() {
+        // It was deleted meanwhile.
+        io::ErrorKind::NotFound => Error::transient(message),
+        io::ErrorKind::StorageFull => Error::new(message).hint("free some space, then ask again"),
+        _ => Error::new(message),
+    }
+}
+
 /// Waits for the lock, which lasts while the file is open.
 pub fn lock(directory: &Path, name: &str) -> Result<File> {
     let take = || loop {
@@ -103,7 +114,7 @@ pub fn lock(directory: &Path, name: &str) -> Result<File> {
             return io::Result::Ok(file);
         }
     };
-    take().cannot(|| format!("lock {}", directory.display()))
+    take().map_err(|cause| unwritten(directory, cause))
 }
 
 /// `None` if another process has the lock.

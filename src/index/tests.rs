@@ -45,6 +45,17 @@ fn a_query_starts_over_if_a_file_changes_under_it() {
 }
 
 #[test]
+fn a_cache_that_is_deleted_while_it_is_written_is_written_again() {
+    let (directory, workspace) = workspace(&["a.py"]);
+    let once = std::sync::Once::new();
+    let delete =
+        |_: Progress| once.call_once(|| std::fs::remove_dir_all(directory.path().join(".git/codegraph")).unwrap());
+    let options = ViewOptions { progress: Some(&delete), ..ViewOptions::default() };
+    assert!(workspace.with_view(&options, |view| Ok(view.find("a.py").is_some())).unwrap());
+    assert!(once.is_completed());
+}
+
+#[test]
 fn files_that_change_between_the_scan_and_the_parser_get_their_own_facts() {
     let (directory, workspace) = workspace(&[]);
     let paths: Vec<_> = (0..40).map(|number| directory.path().join(format!("m{number}.py"))).collect();

@@ -310,7 +310,7 @@ impl Workspace {
         {
             let answer = query(&view);
             was_damaged = view.cache().discard_damaged()?;
-            if !was_damaged && !view.is_outdated() {
+            if !was_damaged && !view.is_outdated() && !answer.as_ref().is_err_and(Error::is_transient) {
                 return answer;
             }
         }
@@ -322,7 +322,11 @@ impl Workspace {
         for attempt in 1..=ATTEMPTS {
             let options = ViewOptions { force: options.force && attempt == 1, ..*options };
             let now = circumstances(repository.as_deref())?;
-            let mut updated = update(sources, subject, &options, &mut parsed)?;
+            let may_pass = |error: &Error| error.is_transient() && attempt < ATTEMPTS;
+            let mut updated = match update(sources, subject, &options, &mut parsed) {
+                Err(error) if may_pass(&error) => continue,
+                updated => updated?,
+            };
             if updated.cache.discard_damaged()? {
                 was_damaged = true;
                 continue;
@@ -333,6 +337,9 @@ impl Workspace {
             // There is no view if the cache was deleted during the update.
             let Some(view) = View::new(self.root.clone(), repository.clone(), updated) else { continue };
             let answer = query(&view);
+            if answer.as_ref().is_err_and(may_pass) {
+                continue;
+            }
             if view.cache().discard_damaged()? {
                 was_damaged = true;
             } else if !view.is_outdated() || attempt == ATTEMPTS && answer.is_err() {

@@ -22,7 +22,8 @@ pub fn payload(payload: &[u8]) {
     let judge =
         |project: &TempDir| hook(&Request { client: None, payload, directory: project.path(), own_tools: &["show"] });
     let response = PROJECT.with(judge);
-    assert!(!response.stdout.contains(BUG) && !response.stderr.contains(BUG));
+    // The hook contains its panics. The fuzzer sees them anyway, and would learn to have these words echoed.
+    assert!(cfg!(fuzzing) || !response.stdout.contains(BUG) && !response.stderr.contains(BUG));
     assert!(!response.stdout.starts_with('{') || serde_json::from_str::<Value>(&response.stdout).is_ok());
 }
 
