@@ -20,19 +20,19 @@ pub fn shapes(clone: &Checkout) -> Vec<Row> {
     let mut add = |name: &str, size: usize, time: &dyn Fn(usize) -> f64| {
         rows.push(Row::ratio(name, "a tenth", [size, size / 10].map(time), "ms", LINEAR));
     };
-    add("Cold `check` in one directory of 50,000 files", 50_000, &|files| {
+    add("Cold `refs` in one directory of 50,000 files", 50_000, &|files| {
         let repository = committed(clone, |write| {
             write("base.py", "def base():\n    pass\n".to_owned());
             (0..files).for_each(|number| {
                 write(&format!("part_{number}.py"), format!("from base import base\n{}", caller(number)))
             });
         });
-        cold(&repository, &["check", "base.py::base"]).milliseconds
+        cold(&repository, &["refs", "--all", "base.py::base"]).milliseconds
     });
-    add("Cold `check` in one file of 100,000 lines", 100_000, &|lines| {
+    add("Cold `refs` in one file of 100,000 lines", 100_000, &|lines| {
         let callers: String = (0..lines / 4).map(caller).collect();
         let repository = committed(clone, |write| write("long.py", format!("def base():\n    pass\n{callers}")));
-        cold(&repository, &["check", "long.py::base"]).milliseconds
+        cold(&repository, &["refs", "--all", "long.py::base"]).milliseconds
     });
     add("`changes` with 5,000 dirty files", 5000, &|files| {
         let module = |number: usize| format!("group_{}/part_{number}.py", number / 50);

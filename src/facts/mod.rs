@@ -83,9 +83,10 @@ pub mod keys {
     /// A setting of a manifest: an object that exists before any code runs, as `Name=path`.
     pub const AUTOLOAD: &str = "autoload";
 
-    /// Files with a function of this [`shape_hash`](super::Symbol::shape_hash).
+    /// Files that may have a function of this [`shape_hash`](super::Symbol::shape_hash). A hash does not compress, so
+    /// the key holds only enough of it to leave few files.
     pub fn shape(hash: u32) -> String {
-        format!("shape:{hash:08x}")
+        format!("shape:{:03x}", hash >> 20)
     }
 
     /// Files that bind `name` to another name by an import or an export.

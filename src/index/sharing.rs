@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::fill::extract_blob;
+use super::fill::{Sources, extract_blob};
 use super::import::forget_distrust;
 use super::location::Location;
+use super::update::scan_ahead;
 use super::workspace::{ViewOptions, Workspace};
 use crate::error::{Error, Result};
 use crate::git::{Direction, Id, Repository};
 use crate::lang::Dialect;
+use crate::lang::tail::Grammars;
 use crate::scope::Tier;
 use crate::store::{Channel, Listing, Published, ShardFinder, blocks_in};
 
@@ -91,7 +93,13 @@ impl Workspace {
         let location = Location::in_git(&repository)?;
         let _transfer = location.lock_for_transfer()?;
         let mut channel = Channel::open(&repository, repository.remote(remote, Direction::Fetch)?)?;
-        let nearest = Published::nearest(&repository.objects(), channel.fetch()?, repository.head()?);
+        let sources = Sources { root: self.root(), repository: Some(&repository), grammars: &Grammars::installed() };
+        let tip = std::thread::scope(|threads| {
+            // The update that follows meets the same failure, and reports it.
+            threads.spawn(|| scan_ahead(sources, &location.directory).ok());
+            channel.fetch()
+        })?;
+        let nearest = Published::nearest(&repository.objects(), tip, repository.head()?);
         forget_distrust(&location.directory);
         let source_commit = nearest.and_then(|published| published.source_commit).map(|id| id.to_string());
         Ok(Transfer { remote: channel.remote.name, name: channel.name, source_commit })

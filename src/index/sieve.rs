@@ -1,9 +1,9 @@
 //! Narrows a search for a part of a name to the few groups of a table that may hold it.
 //!
-//! A gram is three bytes of a folded name, or its first byte, hashed to a row. A row has one bit for each group,
+//! A gram is three bytes of a folded name, or two with which its initials may start, hashed to a row. A row has one bit for each group,
 //! which is set if a name of the group has such a gram. Neighbours in the table come from one file, and so share many grams.
 
-use crate::lang::words::fold;
+use crate::lang::words::{fold, starts_word};
 
 pub const GROUP_NAMES: usize = 64;
 const ROWS: usize = 2048;
@@ -17,8 +17,13 @@ fn inner_rows(folded: &str) -> impl Iterator<Item = usize> {
     folded.as_bytes().array_windows().map(|&gram| row(gram))
 }
 
-fn first_row(folded: &str) -> Option<usize> {
-    folded.bytes().next().map(|first| row([0, 0, first]))
+/// After the first letter, an abbreviation goes on with the next one, or with the start of a word.
+fn initial_rows(name: &str, first: u8) -> impl Iterator<Item = usize> {
+    let pairs = name
+        .as_bytes()
+        .array_windows()
+        .filter(move |&&[previous, byte]| previous.to_ascii_lowercase() == first || starts_word(previous, byte));
+    pairs.map(move |[_, byte]| row([0, first, byte.to_ascii_lowercase()]))
 }
 
 fn row_bytes(names: usize) -> usize {
@@ -31,7 +36,7 @@ pub fn build<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> Vec<u8> {
     for (index, name) in names.enumerate() {
         fold(name, &mut folded);
         let group = index / GROUP_NAMES;
-        for row in inner_rows(&folded).chain(first_row(&folded)) {
+        for row in inner_rows(&folded).chain(initial_rows(name, folded.bytes().next().unwrap_or(0))) {
             rows[row * width + group / 8] |= 1 << (group % 8);
         }
     }
@@ -46,9 +51,11 @@ impl Clue {
         Self(vec![inner_rows(folded).collect()])
     }
 
-    /// Names that start with the same byte.
-    pub fn starting(folded: &str) -> Self {
-        Self(vec![first_row(folded).into_iter().collect()])
+    /// Names of which these may be the initials.
+    pub fn abbreviated(folded: &str) -> Self {
+        Self(vec![
+            folded.as_bytes().first_chunk().map(|&[first, second]| row([0, first, second])).into_iter().collect(),
+        ])
     }
 
     pub fn or(mut self, other: Self) -> Self {
@@ -92,7 +99,8 @@ mod tests {
             fold(name, &mut folded);
             let part = groups(Clue::holding(&folded[1..]));
             assert!(part.contains(&(index / GROUP_NAMES)), "{name}");
-            assert!(groups(Clue::starting(&folded)).contains(&(index / GROUP_NAMES)), "{name}");
+            let initials: String = name.split('_').map(|word| word[..1].to_lowercase()).collect();
+            assert!(groups(Clue::abbreviated(&initials)).contains(&(index / GROUP_NAMES)), "{name}");
             visited += part.len();
         }
         assert!(visited < 3 * names.len(), "{visited}");

@@ -124,6 +124,12 @@ pub fn update(
     Ok(Updated { cache, files, summary, warnings, lasting_warnings })
 }
 
+/// Does the part of an update that needs no facts, so that the next one finds it done.
+pub fn scan_ahead(sources: Sources<'_>, cache: &Path) -> Result<()> {
+    let commit = sources.repository.map(Repository::head).transpose()?.flatten();
+    observe(&mut State::load(cache, sources.root), sources, None, commit, cache).map(drop)
+}
+
 /// Scans the worktree and lists `HEAD`, at once, and saves what changed. Returns warnings.
 fn observe(
     state: &mut State,

@@ -1,7 +1,7 @@
 //! How well a name matches what was typed.
 
 use crate::index::{Clue, View};
-use crate::lang::words::{fold, is_separator};
+use crate::lang::words::{fold, starts_word};
 
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +60,7 @@ impl<'a> Pattern<'a> {
         // Bit `n` says that `n` bytes of the pattern can be matched: by the words so far, or up to this very byte.
         let (mut by_words, mut here, mut previous) = (1u64, 0u64, b'_');
         for byte in name.bytes() {
-            if is_separator(previous.into()) || byte.is_ascii_uppercase() && !previous.is_ascii_uppercase() {
+            if starts_word(previous, byte) {
                 here |= by_words;
             }
             let next = (0..wanted.len()).filter(|&n| here >> n & 1 == 1 && wanted[n] == byte.to_ascii_lowercase());
@@ -74,8 +74,7 @@ impl<'a> Pattern<'a> {
     /// What every name holds that fits at least as well as `worst`.
     pub fn clue(&self, worst: Fit) -> Clue {
         let within = Clue::holding(&self.folded);
-        // The first letter narrows a search for initials, and a substring needs its own.
-        if worst == Fit::Initials { within.or(Clue::starting(&self.folded)) } else { within }
+        if worst == Fit::Initials { within.or(Clue::abbreviated(&self.folded)) } else { within }
     }
 
     /// The few names that are closest, for a pattern that matched nothing.

@@ -16,8 +16,8 @@ use crate::lang::Dialect;
 /// a whole shard, and much smaller ones compress badly.
 const FILES_PER_SHARD: usize = 16;
 
-/// A larger blob is not even inflated.
-const MAX_SHARD_BYTES: u64 = 64 << 20;
+/// A larger blob is not even inflated. Linux's headers of registers make one of 79 MB.
+const MAX_SHARD_BYTES: u64 = 1 << 30;
 
 /// All that a block of facts depends on, within one version.
 #[derive(

@@ -45,7 +45,8 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
 
 /// Whether the headers at `path` are meant for the code in `directory`. An `include` folder serves the one that holds it.
 pub fn serves(path: &str, directory: &str) -> bool {
-    let served = path.find("include/").map_or(paths::parent(path), |end| path[..end].trim_end_matches('/'));
+    let end = path.as_bytes().array_windows().position(|window| window == b"include/");
+    let served = end.map_or_else(|| paths::parent(path), |end| path[..end].trim_end_matches('/'));
     paths::below(directory, served).is_some()
 }
 
@@ -94,8 +95,9 @@ impl Closure {
         while let Some(&including) = found.get(next).filter(|_| found.len() < MAX_CLOSURE) {
             next += 1;
             let Some(included) = headers.included(files, including) else { continue };
+            let directory = if included.versions.is_empty() { "" } else { paths::parent(files.path(including)) };
             for version in included.versions.iter().filter_map(|&version| headers.included(files, version)) {
-                let is_served = |header| serves(files.path(header), paths::parent(files.path(including)));
+                let is_served = |header| serves(files.path(header), directory);
                 let common = version.certain.iter().copied();
                 found.extend(
                     common.filter(|&header| !closure.has(header) && is_served(header) && closure.insert(header)),
