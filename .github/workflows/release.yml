@@ -28,8 +28,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
-      - name: Build the wheel, and with it the program
+      - name: Build the wheel
         run: pipx run maturin build --release --out dist
+      - name: Build the program
+        run: cargo build --release --locked
       - name: Ask a first question
         run: target/release/git-codegraph edit-context Budget.fit
       - name: Pack the program with its man page and completions
