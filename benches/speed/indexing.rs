@@ -3,15 +3,15 @@
 use std::fs;
 use std::process::Command;
 
-use crate::checkout::{Checkout, WARM_RUNS, measure, medians};
+use crate::checkout::{Checkout, Cost, WARM_RUNS, measure, medians};
 use crate::row::Row;
-use crate::sources::{PARSE_ONLY, files_to_edit};
+use crate::sources::{PARSE_ONLY, WITH_OUR_ALLOCATOR, files_to_edit};
 
 pub fn cold(clone: &Checkout) -> Vec<Row> {
     let mut peak_megabytes = 0.0_f64;
     let [index, parse, restore] = medians(clone.corpus.cold_runs, || {
         clone.forget_index();
-        let parse = measure(Command::new(std::env::current_exe().unwrap()).arg(PARSE_ONLY).current_dir(clone.root()));
+        let parse = parse(clone, &[]);
         let index = clone.codegraph(&["index"]);
         peak_megabytes = peak_megabytes.max(index.peak_megabytes);
         fs::remove_dir_all(clone.root().join(".git/codegraph")).unwrap();
@@ -23,6 +23,19 @@ pub fn cold(clone: &Checkout) -> Vec<Row> {
         Row::at_most("Peak memory of the cold index", peak_megabytes, "MB", clone.corpus.targets.peak_memory),
         Row::ratio("Rebuilding the cache from git", "cold index", [restore, index], "ms", 1.0 / 3.0),
     ]
+}
+
+/// The index gives the parser a faster allocator, which bare parsing could have too.
+pub fn allocator(clone: &Checkout) -> Vec<Row> {
+    let times = medians(clone.corpus.cold_runs, || {
+        clone.forget_index();
+        [clone.codegraph(&["index"]), parse(clone, &[WITH_OUR_ALLOCATOR])].map(|cost| cost.milliseconds)
+    });
+    vec![Row::ratio("Cold index", "bare parsing with mimalloc", times, "ms", 1.5).without_target()]
+}
+
+fn parse(clone: &Checkout, options: &[&str]) -> Cost {
+    measure(Command::new(std::env::current_exe().unwrap()).arg(PARSE_ONLY).args(options).current_dir(clone.root()))
 }
 
 pub fn commit(clone: &Checkout) -> Vec<Row> {

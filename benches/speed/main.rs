@@ -35,7 +35,8 @@ const OF_EACH_CORPUS: [Group; 5] = [
 ];
 
 /// Each of these gets a clone of its own.
-const OF_DJANGO: [Group; 6] = [
+const OF_DJANGO: [Group; 7] = [
+    ("allocator", indexing::allocator),
     ("peer", peer::compare),
     ("growth", growth::shapes),
     ("whole", whole::answers),
@@ -46,8 +47,8 @@ const OF_DJANGO: [Group; 6] = [
 
 fn main() -> ExitCode {
     let mut names: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if names == [sources::PARSE_ONLY] {
-        sources::parse_only();
+    if names.first().is_some_and(|first| first == sources::PARSE_ONLY) {
+        sources::parse_only(names.iter().any(|name| name == sources::WITH_OUR_ALLOCATOR));
         return ExitCode::SUCCESS;
     }
     let mut corpora = vec![&DJANGO, &LINUX];

@@ -74,6 +74,14 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
         rows.push(Row::at_most(&format!("Server: `{command}`, median"), middle, "ms", targets.call));
         rows.push(Row::at_most(&format!("Server: `{command}`, 99th percentile"), slow, "ms", targets.slow_call));
     }
+    for (what, ending) in [("two thirds of a name", ""), ("a name that nothing has", "zq")] {
+        let query =
+            |Symbol { name, .. }: &Symbol| format!("{}{ending}", &name[..name.ceil_char_boundary(name.len() * 2 / 3)]);
+        let times = symbols[..WARM_RUNS]
+            .iter()
+            .map(|symbol| server.call("search_symbols", json!({ "query": query(symbol) })).1);
+        rows.push(Row::alone(&format!("Server: `search` for {what}, median"), median(times), "ms"));
+    }
     let questions = clone.corpus.questions().cycle().take(WARM_RUNS);
     let ask: Vec<_> = questions.map(|question| server.call("ask", json!({ "question": question })).1).collect();
     rows.push(Row::at_most("Server: `ask`, median", median(ask.iter().copied()), "ms", targets.ask));

@@ -51,7 +51,7 @@ impl Row {
         Self::at_most(name, value, unit, value).without_target()
     }
 
-    fn without_target(mut self) -> Self {
+    pub fn without_target(mut self) -> Self {
         self.cells[4].clear();
         Self { is_met: None, ..self }
     }

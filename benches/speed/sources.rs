@@ -10,6 +10,7 @@ use crate::checkout::{Checkout, output};
 
 /// Makes this program the baseline of the cold index, so that both are whole processes.
 pub const PARSE_ONLY: &str = "--parse-only";
+pub const WITH_OUR_ALLOCATOR: &str = "--mimalloc";
 
 /// The index skips larger files, so the baseline does too.
 const LARGEST_BYTES: u64 = 8 << 20;
@@ -32,7 +33,12 @@ pub fn source_files(root: &Path) -> Vec<(PathBuf, tree_sitter::Language)> {
 }
 
 /// Reads and parses every source file, and does nothing with the trees.
-pub fn parse_only() {
+pub fn parse_only(with_our_allocator: bool) {
+    if with_our_allocator {
+        use libmimalloc_sys::{mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc};
+        // SAFETY: the functions are those of one allocator, and no thread has used tree-sitter yet.
+        unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
+    }
     source_files(Path::new(".")).into_iter().par_bridge().for_each_init(
         tree_sitter::Parser::new,
         |parser, (path, grammar)| {

@@ -2,7 +2,7 @@
 //!
 //! Only blocks of blobs that the tree at hand names are taken, each is validated, and a random sample
 //! must equal what parsing gives. The local snapshot is then made as always, so nothing of a fetched tree's
-//! structure is relied on. It takes over only a shard that holds just the blocks which it would itself write.
+//! structure is relied on. It takes over only a shard that is byte for byte what it would itself write.
 
 use std::collections::HashMap;
 use std::fs;
@@ -15,7 +15,7 @@ use super::fill::extract_blob;
 use super::view::File;
 use crate::error::{Context, Result};
 use crate::git::{Id, Repository};
-use crate::store::{Fetched, Published, ShardFinder, blocks_in, shared_ref};
+use crate::store::{Fetched, Published, ShardFinder, fetched_blocks, shared_ref};
 
 /// How many files are parsed to check a publisher.
 const SAMPLE: usize = 8;
@@ -66,8 +66,8 @@ pub fn import(
         finder.shard_for(&file.path).into_iter().for_each(|shard| wanted.entry(shard).or_default().push(file));
     }
     let found_in = |objects: &_, shard, files: &[&File]| {
-        let blocks = blocks_in(objects, shard).ok()?;
-        let keys: Vec<_> = blocks.iter().map(|&(key, _)| key).collect();
+        let (blocks, is_as_ours) = fetched_blocks(objects, shard).ok()?;
+        let keys: Option<Vec<_>> = is_as_ours.then(|| blocks.iter().map(|&(key, _)| key).collect());
         let mut blocks: HashMap<_, _> = blocks.into_iter().collect();
         let found = files.iter().filter_map(|&file| Some((file.clone(), blocks.remove(&file.key)?)));
         Some((keys, found.collect::<Vec<_>>()))
@@ -99,7 +99,7 @@ pub fn import(
         |objects, (&shard, files)| {
             let Some((keys, found)) = found_in(objects, shard, files) else { return Ok(None) };
             found.iter().try_for_each(|(file, block)| appender.add(file.key, block))?;
-            Ok(Some((shard, found.len(), keys)))
+            Ok(Some((shard, found.len(), keys.filter(|keys| keys.len() == found.len()))))
         },
     );
     let sound: Vec<_> = copied.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -111,11 +111,7 @@ pub fn import(
         checked: sample.len(),
         stored: Fetched {
             objects: sound.iter().map(|&(shard, ..)| shard).chain(finder.trees_read()).collect(),
-            shards: sound
-                .into_iter()
-                .filter(|(_, taken, keys)| *taken == keys.len())
-                .map(|(id, _, keys)| (keys, id))
-                .collect(),
+            shards: sound.into_iter().filter_map(|(id, _, keys)| Some((keys?, id))).collect(),
         },
         warning: (damaged > 0)
             .then(|| format!("damaged shards of the fetched index were rebuilt from source: {damaged}")),

@@ -31,7 +31,9 @@ impl Opened {
     pub fn open(&self, directory: &Path) -> Result<Option<Arc<Repository>>> {
         let now = SystemTime::now();
         let repository = Repository::discover(directory)?.map(Arc::new);
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = repository.clone().and_then(|repository| {
+        // Elsewhere git could not delete a pack that is held open.
+        let to_keep = repository.clone().filter(|_| cfg!(unix));
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = to_keep.and_then(|repository| {
             let stamped = |path: PathBuf| (path.clone(), stamp(&path, now));
             // A repository may be made in any directory on the way up.
             let nested = directory.ancestors().take_while(|&above| above != repository.root());

@@ -23,7 +23,7 @@ use crate::store::Key;
 
 pub const EXTENSION: &str = "segment";
 
-/// A segment is closed at either limit. They bound a writer's memory and the work that a kill loses.
+/// A segment is closed at either limit. For each open segment, they bound the memory and what a kill loses.
 const FULL_BYTES: usize = 64 << 20;
 const FULL_BLOCKS: usize = 16_384;
 

@@ -1,8 +1,5 @@
 //! What only a caller inside the process can see or time exactly.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use super::*;
 use crate::resolve::Files;
 
@@ -99,7 +96,11 @@ fn listed(workspace: &Workspace) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_repository_is_kept_open_only_while_its_settings_stay() {
+    use std::sync::Arc;
+    use std::time::Duration;
+
     let (_directory, workspace) = workspace(&[]);
     let settled = || {
         // A file that has just changed vouches for nothing.

@@ -121,7 +121,10 @@ pub fn search<'v>(
         if let Some(files) = &chosen {
             places.extend(files.iter().map(|&file| (WHOLE_FILE, file)));
         } else {
-            places = view.defined(&pattern.clue(worst), |name, scratch| pattern.fit(name, worst, scratch).is_some());
+            let patterns = if owner.is_empty() { &[&pattern][..] } else { &[&pattern, &whole] };
+            places = view.defined(&pattern.clue(worst).or(whole.clue(worst)), |name, scratch| {
+                patterns.iter().any(|pattern| pattern.fit(name, worst, scratch).is_some())
+            });
             let routed = route_names.files_with(|name| fit_of_route(name, worst, &mut scratch).is_some());
             places.extend(routed.map(|file| (WHOLE_FILE, file)));
         }

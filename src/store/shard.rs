@@ -3,6 +3,7 @@
 //! A shard may come from a teammate, so nothing in it is used before it is checked.
 
 use rkyv::rancor::Failure;
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::columns;
@@ -17,7 +18,7 @@ use crate::lang::Dialect;
 const FILES_PER_SHARD: usize = 16;
 
 /// A larger blob is not even inflated. Linux's headers of registers make one of 79 MB.
-const MAX_SHARD_BYTES: u64 = 1 << 30;
+const MAX_SHARD_BYTES: u64 = 256 << 20;
 
 /// All that a block of facts depends on, within one version.
 #[derive(
@@ -98,12 +99,28 @@ pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::R
 }
 
 /// The blocks of a shard, each under the key that the shard claims for it.
-pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
-    let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
-    decode(&bytes)
+pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Blocks, Damaged> {
+    decode(&bytes_of(objects, id)?)
 }
 
-pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Vec<(Key, Vec<u8>)>, Damaged> {
+/// Like [`blocks_in`], and whether we would write those blocks as the very same bytes.
+pub fn fetched_blocks(objects: &Objects, id: Id) -> std::result::Result<(Blocks, bool), Damaged> {
+    let bytes = bytes_of(objects, id)?;
+    let blocks = decode(&bytes)?;
+    let keys: Vec<_> = blocks.iter().map(|&(key, _)| key).collect();
+    let by_key: FxHashMap<_, _> = blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect();
+    let is_as_ours = encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == bytes);
+    Ok((blocks, is_as_ours))
+}
+
+type Blocks = Vec<(Key, Vec<u8>)>;
+
+fn bytes_of(objects: &Objects, id: Id) -> std::result::Result<Vec<u8>, Damaged> {
+    let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
+    Ok(bytes)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Blocks, Damaged> {
     let shard = rkyv::access::<ArchivedShard, Failure>(bytes).map_err(|_| Damaged)?;
     let checked = shard.files.iter().map(|file| {
         let block = columns::decode(&file.block)?;

@@ -74,20 +74,25 @@ impl Headers {
 
     /// The specifier starts with its quote or bracket.
     pub fn find(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
-        match self.find_as_spelled(files, directory, specifier) {
-            Header::Outside if !platform::has_header(&specifier[1..]) => paths::with_upper_case_extension(specifier)
-                .map_or(Header::Outside, |specifier| self.find_as_spelled(files, directory, &specifier)),
+        let upper = || paths::with_upper_case_extension(specifier);
+        let nearby = |specifier: &str| self.nearby(files, directory, specifier);
+        if let Some(header) = nearby(specifier).or_else(|| nearby(&upper()?)) {
+            return Header::One(header);
+        }
+        match self.by_end(files, directory, specifier) {
+            Header::Outside if !platform::has_header(&specifier[1..]) => {
+                upper().map_or(Header::Outside, |specifier| self.by_end(files, directory, &specifier))
+            }
             found => found,
         }
     }
 
-    fn find_as_spelled(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
+    fn nearby(&self, files: &dyn Files, directory: &str, specifier: &str) -> Option<FileId> {
         let (wanted, is_quoted) = (&specifier[1..], specifier.starts_with('"'));
         let is_ours = |file: &FileId| Dialect::of_path(files.path(*file)).is_some_and(|it| it.family() == "c");
         // `<time.h>` is not the `time.h` that happens to lie beside the file.
         let is_plain = !is_quoted && !wanted.contains('/');
-        let end = wanted.trim_start_matches("./").trim_start_matches("../");
-        let roots = self.roots(files, end);
+        let roots = self.roots(files, wanted);
         let is_relative = wanted.contains('\\') || wanted.split('/').any(|step| matches!(step, "" | "." | ".."));
         let at = |above: &str, is_in_include: bool| {
             if is_relative {
@@ -102,11 +107,13 @@ impl Headers {
             paths::ancestors(directory)
                 .find_map(|root| at(root, true).or_else(|| at(root, false).filter(|_| !is_plain)))
         };
-        if let Some(header) = beside.or_else(above) {
-            return Header::One(header);
-        }
+        beside.or_else(above)
+    }
 
-        let is_standard = !is_quoted && !roots.is_empty() && platform::has_header(end);
+    fn by_end(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
+        let end = specifier[1..].trim_start_matches("./").trim_start_matches("../");
+        let roots = self.roots(files, end);
+        let is_standard = specifier.starts_with('<') && !roots.is_empty() && platform::has_header(end);
         let ranked = roots.iter().filter(|_| is_header(end)).filter_map(|&(root, file)| {
             let is_served = serves(root, directory);
             (is_served || !is_standard).then(|| ((paths::nearness(directory, root), is_served), file))
