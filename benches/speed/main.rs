@@ -35,7 +35,8 @@ const OF_EACH_CORPUS: [Group; 5] = [
 ];
 
 /// Each of these gets a clone of its own.
-const OF_DJANGO: [Group; 7] = [
+const OF_DJANGO: [Group; 8] = [
+    ("size", team::size),
     ("allocator", indexing::allocator),
     ("peer", peer::compare),
     ("growth", growth::shapes),

@@ -24,8 +24,6 @@ pub fn sharing(publisher: &Checkout) -> Vec<Row> {
     let teammate = teammate.settled();
     measure(publisher.git(&["config", "remote.origin.url"]).arg(remote.root()));
     publisher.codegraph(&["push"]);
-    let snapshot = publisher.field(&["index"], "snapshot");
-    let sizes = [snapshot.as_str().unwrap(), "HEAD^{tree}"].map(|tree| packed_bytes(publisher, tree) / 1e6);
 
     let mut parsed = 0.0;
     let [fetch] = medians(publisher.corpus.cold_runs, || {
@@ -47,7 +45,6 @@ pub fn sharing(publisher: &Checkout) -> Vec<Row> {
     vec![
         Row::ratio("`fetch` and the first query", "cold index", [fetch, cold], "ms", publisher.corpus.targets.fetch),
         Row::at_most("Files parsed after `fetch`, beyond its sample", parsed, "", 0.0),
-        Row::ratio("Packed snapshot", "packed source", sizes, "MB", 0.5),
         Row::at_most("Sent to publish a one-file commit, median", median(sent.iter().copied()), "kB", 20.0),
         Row::at_most("Sent to publish a one-file commit, most", sent.into_iter().fold(0.0, f64::max), "kB", 20.0),
     ]
@@ -60,6 +57,12 @@ fn sent_bytes(publisher: &Checkout) -> f64 {
     measure(&mut publisher.git(&["config", "remote.origin.receivepack", &format!("sh '{}'", script.display())]));
     assert_eq!(publisher.field(&["push"], "sent"), true);
     copy.metadata().unwrap().len() as f64
+}
+
+pub fn size(clone: &Checkout) -> Vec<Row> {
+    let snapshot = clone.field(&["index"], "snapshot");
+    let sizes = [snapshot.as_str().unwrap(), "HEAD^{tree}"].map(|tree| packed_bytes(clone, tree) / 1e6);
+    vec![Row::ratio("Packed snapshot", "packed source", sizes, "MB", 0.5)]
 }
 
 /// The size of a tree with all that it holds, freshly compressed with git's defaults.
