@@ -17,7 +17,7 @@ pub fn segment(input: &[u8]) {
     for slot in (0..=Slot::MAX).take(segment.entries().len()) {
         segment.facts(slot).map(|facts| facts.references().count());
     }
-    for group in segment.groups(&Clue::starting("c").or(Clue::holding("art"))).into_iter().chain([0]) {
+    for group in segment.groups(&Clue::abbreviated("ct").or(Clue::holding("art"))).into_iter().chain([0]) {
         for (name, slots) in segment.defined(group) {
             let posted = Posting::ALL.into_iter().flat_map(|posting| segment.posted(posting, name));
             // As in a view, a posted slot counts only if the segment has it.

@@ -87,9 +87,6 @@ fn may_be_one_number(one: &str, other: &str) -> bool {
 
 pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
     let (given, wanted) = (plain(argument), plain(parameter));
-    let from = [argument, parameter]
-        .iter()
-        .find_map(|value| if let Value::Object(def, _) = *value { Some(def.file) } else { None });
     let is_unknown = |value| {
         matches!(value, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. } | Foreign { name: "", .. }))
     };
@@ -118,7 +115,7 @@ pub fn fit<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> O
             }
         }
         _ if number(wanted).is_some() => to_number(r, given, number(wanted)?),
-        _ if pointee(wanted).is_some() => to_pointer(r, given, pointee(wanted)?, from?),
+        _ if pointee(wanted).is_some() => to_pointer(r, given, pointee(wanted)?),
         (_, Value::Object(class, _)) => to_class(r, given, class, wanted),
         (Value::Foreign(given), Value::Foreign(wanted)) if given.name == wanted.name => Fit::Same,
         _ => Fit::Maybe,
@@ -145,7 +142,7 @@ fn to_number<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: &str) -> Fit {
     }
 }
 
-fn to_pointer<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: Value<'a>, from: &'a Source<'a>) -> Fit {
+fn to_pointer<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: Value<'a>) -> Fit {
     let Some(target) = pointee(given) else {
         return if given == Value::Nothing { Fit::Widened } else { by_operator(r, given) };
     };
@@ -161,7 +158,7 @@ fn to_pointer<'a>(r: &Resolver<'a>, given: Value<'a>, wanted: Value<'a>, from: &
         _ if is_constant(target) && !is_constant(wanted) && wanted != Value::Unknown => Fit::No,
         _ if plain_target == plain_wanted || plain_wanted.is_void() => Fit::Widened,
         Value::Object(..) if pointee(plain_wanted).is_some() => {
-            to_pointer(r, plain_target, pointee(plain_wanted).unwrap_or(wanted), from)
+            to_pointer(r, plain_target, pointee(plain_wanted).unwrap_or(wanted))
         }
         Value::Object(class, _) if r.inherited_arguments(plain_target, class).is_some() => Fit::Widened,
         _ if is_open(plain_target) || is_open(plain_wanted) => Fit::Maybe,

@@ -212,7 +212,7 @@ fn declared_in<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<
         let headers = includes::visible(r, Posting::Defines, name, from).into_iter().filter(|&file| file != from);
         defs.extend(headers.flat_map(|file| file.defs_named(name)).filter(is_defined));
     }
-    if !defs.is_empty() && !(defs[0].kind().is_callable() && is_cpp(from)) {
+    if defs.first().is_some_and(|first| !(first.kind().is_callable() && is_cpp(from))) {
         return linkage::choose(r, defs, query);
     }
     let declaring = includes::visible(r, Posting::Key, &declares_key(name), from);

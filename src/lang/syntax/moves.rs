@@ -239,7 +239,7 @@ impl Reader<'_> {
             .filter(|part| part.is_named() && !has_any(part.kind(), &["type_arguments", "type_annotation"]))
             .collect();
         let is_sequence = is_block(node) || node.parent().is_none();
-        let ends_with_value = !parts.last().is_some_and(|last| last.kind() == ";")
+        let ends_with_value = parts.last().is_none_or(|last| last.kind() != ";")
             && (kind == "expression_statement"
                 || !has_any(kind, &["_statement", "declaration", "definition"])
                 || is_block(node));

@@ -158,9 +158,8 @@ fn judge_file(
         let (usage, is_used) = usages.of(target);
         let name = facts.name(symbol.name);
         let is_exported = symbol.is(Flags::GLOBAL) && symbol.parent.some().is_none() && !symbol.kind.is_type();
-        if is_used && !(usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name))
-            || facts.ancestors(id).any(|(around, _)| reported.contains(&around))
-        {
+        let is_needless_export = usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name);
+        if is_used && !is_needless_export || facts.ancestors(id).any(|(around, _)| reported.contains(&around)) {
             continue;
         }
         let variants = resolve::variants(view, target);

@@ -18,7 +18,8 @@ const _: () = {
     let _: fn(&Scope, &'static str) -> Tier = Scope::tier;
     let _: fn(&Scope, Vec<&'static Path>) -> Result<Scope, Error> = Scope::narrow;
     let _: fn(&Scope) -> String = Scope::to_yaml;
-    let _: fn(WriteConflict) -> ([usize; 2], [String; 2], String) = |it| (it.scopes, it.patterns, it.example);
+    let _: fn(WriteConflict) -> [usize; 2] = |it| it.scopes;
+    let _: fn(WriteConflict) -> ([String; 2], String) = |it| (it.patterns, it.example);
     is_shareable::<(Error, Scope, Tier, WriteConflict)>();
 };
 

@@ -36,7 +36,7 @@ impl Shell<'_> {
             "diff" | "show" if !line.has(SUMMARIES) || line.has("p patch") => self.pathspecs(&line, read),
             "log" if line.has("L") => {
                 let files = line.values("L").into_iter().filter_map(|range| Some(range.rsplit_once(':')?.1));
-                files.for_each(|file| drop(self.read(file)));
+                files.for_each(|file| _ = self.read(file));
             }
             "log" if line.has("p u patch") => self.pathspecs(&line, read),
             "blame" | "annotate" | "archive" => self.pathspecs(&line, read),

@@ -48,11 +48,11 @@ impl Shell<'_> {
             | "pr" | "column" | "expand" | "strings" | "od" | "xxd" | "hexdump" | "base64" | "base32" | "iconv"
             | "zcat" | "jq" | "source" | "." | "select-string" | "sls" | "md5sum" | "sha1sum" | "sha256sum"
             | "shasum" => {
-                line.operands.iter().for_each(|file| drop(self.read(file)));
+                line.operands.iter().for_each(|file| _ = self.read(file));
             }
             "sort" => {
                 let line = Line::of(words, "o output k t");
-                line.operands.iter().for_each(|file| drop(self.read(file)));
+                line.operands.iter().for_each(|file| _ = self.read(file));
                 line.values("o output").iter().for_each(|file| self.write(file));
             }
             "diff" | "tar" | "zip" => self.sweep_all(&line.operands, Tier::ReadOnly, &Reach::default()),
@@ -112,7 +112,7 @@ impl Shell<'_> {
             "cp" | "install" | "ln" | "rsync" | "copy-item" => self.transfer(words, Tier::ReadOnly),
             "mv" | "move-item" | "rename-item" => self.transfer(words, Tier::ReadWrite),
             "dd" => {
-                words.iter().filter_map(|word| word.strip_prefix("if=")).for_each(|file| drop(self.read(file)));
+                words.iter().filter_map(|word| word.strip_prefix("if=")).for_each(|file| _ = self.read(file));
                 words.iter().filter_map(|word| word.strip_prefix("of=")).for_each(|file| self.write(file));
             }
             "apply_patch" | "applypatch" => words.iter().chain(&streams.fed).for_each(|text| self.patched(text)),
@@ -206,14 +206,14 @@ impl Shell<'_> {
         if line.has("i in-place inplace") {
             self.write_all(&line.operands);
         } else {
-            line.operands.iter().for_each(|file| drop(self.read(file)));
+            line.operands.iter().for_each(|file| _ = self.read(file));
         }
     }
 
     /// Takes the patterns from the operands, and notes them if files are searched and not a pipe.
     pub(super) fn patterns(&mut self, line: &mut Line<'_>, searches_files: impl FnOnce(&Line<'_>) -> bool) -> bool {
         let patterns = [line.values("e regexp"), line.take_first_unless("e f regexp file").into_iter().collect()];
-        line.values("f file").iter().for_each(|file| drop(self.read(file)));
+        line.values("f file").iter().for_each(|file| _ = self.read(file));
         let searches_files = searches_files(line);
         if searches_files {
             self.plan.patterns.extend(patterns.concat().iter().map(|pattern| pattern.replace(r"\|", "|")));
@@ -225,7 +225,7 @@ impl Shell<'_> {
         let descends = line.has("r R recursive dereference-recursive") || line.values("d directories") == ["recurse"];
         self.patterns(&mut line, |line| descends || !line.operands.is_empty());
         if !descends {
-            return line.operands.iter().for_each(|file| drop(self.read(file)));
+            return line.operands.iter().for_each(|file| _ = self.read(file));
         }
         let excluded = line.values("exclude exclude-dir").into_iter().map(|glob| format!("!{glob}"));
         let globs = line.values("include").into_iter().map(str::to_owned).chain(excluded).collect();

@@ -91,7 +91,7 @@ pub fn path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
     };
     let app = paths::ancestors(file.directory()).filter(|&folder| is_app(r, folder)).last();
     app.and_then(|app| paths::below(file.directory(), app)).filter(is_served).map_or(Value::Nothing, |folders| {
-        let is_in_url = |folder: &&str| !folder.starts_with('@') && !(folder.starts_with('(') && folder.ends_with(')'));
+        let is_in_url = |folder: &&str| !(folder.starts_with('@') || folder.starts_with('(') && folder.ends_with(')'));
         Value::Text(r.text(&folders.split('/').filter(is_in_url).collect::<Vec<_>>().join("/")))
     })
 }
