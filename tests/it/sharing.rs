@@ -191,7 +191,7 @@ fn a_damaged_fetched_shard_is_rejected_and_rebuilt() {
     let sound = remote.blob(&format!("{}:wide.d/0.facts", shared_ref(&remote)));
     let mut random = fastrand::Rng::with_seed(3);
     let noise: Vec<u8> = sound.iter().map(|_| random.u8(..)).collect();
-    for bytes in [&sound[..sound.len() - 9], &noise, &vec![0; (64 << 20) + 1]] {
+    for bytes in [&sound[..sound.len() - 9], &noise, &vec![0; (256 << 20) + 1]] {
         publish_shard(&remote, "wide.d/0.facts", bytes);
         let clone = remote.cloned(&[]);
         let Outcome { stdout, stderr, .. } = clone.run(&["fetch"]);
