@@ -12,10 +12,14 @@ const RUNS: usize = 3;
 const LINEAR: f64 = 12.0;
 
 pub fn shapes(clone: &Checkout) -> Vec<Row> {
-    let [ten, one] = [10, 1].map(|count| cold(&copies(clone, count), &["index"]));
+    let repositories = [10, 1].map(|count| copies(clone, count));
+    let [ten, one, ten_peak, one_peak] = medians(RUNS, || {
+        let [ten, one] = repositories.each_ref().map(|repository| cold(repository, &["index"]));
+        [ten.milliseconds, one.milliseconds, ten.peak_megabytes, one.peak_megabytes]
+    });
     let mut rows = vec![
-        Row::ratio("Cold index of ten differing copies", "one", [ten.milliseconds, one.milliseconds], "ms", LINEAR),
-        Row::ratio("Its peak memory", "one", [ten.peak_megabytes, one.peak_megabytes], "MB", 10.0),
+        Row::ratio("Cold index of ten differing copies", "one", [ten, one], "ms", LINEAR),
+        Row::ratio("Its peak memory", "one", [ten_peak, one_peak], "MB", 10.0),
     ];
     let mut add = |name: &str, size: usize, time: &dyn Fn(usize) -> f64| {
         rows.push(Row::ratio(name, "a tenth", [size, size / 10].map(time), "ms", LINEAR));
@@ -27,12 +31,12 @@ pub fn shapes(clone: &Checkout) -> Vec<Row> {
                 write(&format!("part_{number}.py"), format!("from base import base\n{}", caller(number)))
             });
         });
-        cold(&repository, &["refs", "--all", "base.py::base"]).milliseconds
+        medians(RUNS, || [cold(&repository, &["refs", "--all", "base.py::base"]).milliseconds])[0]
     });
     add("Cold `refs` in one file of 100,000 lines", 100_000, &|lines| {
         let callers: String = (0..lines / 4).map(caller).collect();
         let repository = committed(clone, |write| write("long.py", format!("def base():\n    pass\n{callers}")));
-        cold(&repository, &["refs", "--all", "long.py::base"]).milliseconds
+        medians(RUNS, || [cold(&repository, &["refs", "--all", "long.py::base"]).milliseconds])[0]
     });
     add("`changes` with 5,000 dirty files", 5000, &|files| {
         let module = |number: usize| format!("group_{}/part_{number}.py", number / 50);
@@ -56,12 +60,8 @@ fn caller(number: usize) -> String {
 }
 
 fn cold(repository: &Checkout, arguments: &[&str]) -> Cost {
-    let [milliseconds, peak_megabytes] = medians(RUNS, || {
-        repository.forget_index();
-        let cost = repository.codegraph(arguments);
-        [cost.milliseconds, cost.peak_megabytes]
-    });
-    Cost { milliseconds, peak_megabytes }
+    repository.forget_index();
+    repository.codegraph(arguments)
 }
 
 /// Each file of each copy ends in a function of its own, so that no blob is parsed for another.

@@ -14,8 +14,13 @@ fn amount(value: f64, unit: &str) -> String {
 impl Row {
     pub fn ratio(name: &str, baseline_name: &str, [ours, baseline]: [f64; 2], unit: &str, limit: f64) -> Self {
         let base = format!("{baseline_name}, {}", amount(baseline, unit));
-        let cells =
-            [name.to_owned(), amount(ours, unit), base, format!("{:.2}x", ours / baseline), format!("{limit:.2}x")];
+        let cells = [
+            name.to_owned(),
+            amount(ours, unit),
+            base,
+            format!("{:.2}x", ours / baseline),
+            format!("{}x", (limit * 1e3).round() / 1e3),
+        ];
         Self { cells, is_met: Some(ours <= limit * baseline) }
     }
 

@@ -13,7 +13,7 @@ pub const PARSE_ONLY: &str = "--parse-only";
 pub const WITH_OUR_ALLOCATOR: &str = "--mimalloc";
 
 /// The index skips larger files, so the baseline does too.
-const LARGEST_BYTES: u64 = 8 << 20;
+pub const LARGEST_BYTES: u64 = 8 << 20;
 
 pub fn source_files(root: &Path) -> Vec<(PathBuf, tree_sitter::Language)> {
     let listed = output(Command::new("git").args(["ls-files", "-z"]).current_dir(root));

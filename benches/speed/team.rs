@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::checkout::{Checkout, WARM_RUNS, measure, median, medians, output};
 use crate::row::Row;
-use crate::sources::files_to_edit;
+use crate::sources::{LARGEST_BYTES, files_to_edit};
 
 const PUSHES: usize = 21;
 const COMMITS: usize = 300;
@@ -44,21 +44,24 @@ pub fn sharing(publisher: &Checkout) -> Vec<Row> {
         .collect();
     vec![
         Row::ratio("`fetch` and the first query", "cold index", [fetch, cold], "ms", publisher.corpus.targets.fetch),
-        Row::at_most("Files parsed after `fetch`, beyond its sample", parsed, "", scripts(&teammate)),
+        Row::at_most("Files parsed after `fetch`, beyond its sample", parsed, "", unshared(&teammate)),
         Row::at_most("Sent to publish a one-file commit, median", median(sent.iter().copied()), "kB", 20.0),
         Row::at_most("Sent to publish a one-file commit, most", sent.into_iter().fold(0.0, f64::max), "kB", 20.0),
     ]
 }
 
-/// How many files are known only by their shebang. No snapshot holds those.
-fn scripts(clone: &Checkout) -> f64 {
+/// How many files every clone judges for itself: scripts, which only a shebang reveals, and those over the size limit.
+fn unshared(clone: &Checkout) -> f64 {
     let listed = String::from_utf8(output(&mut clone.git(&["ls-files", "-z"]))).unwrap();
-    let bare = listed.split('\0').map(|path| clone.root().join(path)).filter(|path| path.extension().is_none());
     let is_script = |text: String| {
         let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
         shebang.is_some_and(|line| ["python", "node", "ruby", "php"].iter().any(|program| line.contains(program)))
     };
-    bare.filter(|path| fs::read_to_string(path).is_ok_and(is_script)).count() as f64
+    let is_unshared = |path: &PathBuf| match path.extension() {
+        None => fs::read_to_string(path).is_ok_and(is_script),
+        Some(_) => path.metadata().is_ok_and(|status| status.len() > LARGEST_BYTES),
+    };
+    listed.split('\0').map(|path| clone.root().join(path)).filter(is_unshared).count() as f64
 }
 
 /// Publishes the graph of `HEAD`, and returns how many bytes the remote was sent.

@@ -1,6 +1,7 @@
 //! Tells which paths git's index holds.
 
 use gix::index::entry::Flags;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Repository, failure};
 use crate::error::Result;
@@ -26,6 +27,11 @@ impl Tracked {
     pub fn has_directory(&self, path: &[u8]) -> bool {
         let prefix = [path, b"/"].concat();
         self.first_from(&prefix).is_some_and(|first| first.starts_with(&prefix))
+    }
+
+    /// Of the paths, whatever their content.
+    pub fn digest(&self) -> u64 {
+        self.0.entries().iter().fold(0, |digest, entry| xxh3_64_with_seed(entry.path(&self.0), digest))
     }
 
     /// What a sparse checkout leaves out, sorted: files, and directories with a final slash.

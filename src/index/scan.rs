@@ -30,6 +30,8 @@ const GIT_IGNORE_FILE: &str = ".gitignore";
 pub struct StatTable {
     pub root: Directory,
     git_index: Stamp,
+    /// The [`Tracked::digest`] under which all entries were chosen, if one is known.
+    tracked_paths: Option<u64>,
     /// See [`Tracked::left_out`]. `None` unless the checkout is sparse.
     left_out: Option<Vec<String>>,
 }
@@ -115,6 +117,7 @@ impl StatTable {
             now,
             git_index_changed: repository.is_some() && !self.git_index.vouches_for(git_index),
             tracked: OnceLock::new(),
+            tracked_paths: (self.tracked_paths.take(), OnceLock::new()),
             changed: AtomicBool::new(self.git_index != git_index),
             warnings: Mutex::new(Vec::new()),
         };
@@ -127,6 +130,13 @@ impl StatTable {
             self.left_out = tracked.map(|tracked| tracked.left_out().map(str::to_owned).collect());
             scan.changed.store(true, Relaxed);
         }
+        let before = scan.tracked_paths.0;
+        self.tracked_paths = match (scan.tracked.get(), scan.git_index_changed) {
+            (Some(_), true) => scan.tracked_paths()?,
+            // If git's index was replaced just after its stamp was taken, the entries rest on two versions of it.
+            (Some(_), false) => scan.tracked_paths()?.filter(|&now| before == Some(now)),
+            (None, is_changed) => before.filter(|_| !is_changed),
+        };
         let mut warnings = scan.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
         warnings.sort();
         Ok(Scanned { changed: scan.changed.into_inner(), warnings })
@@ -160,6 +170,8 @@ struct Scan<'a> {
     git_index_changed: bool,
     /// Read only if an ignored entry raises the question.
     tracked: OnceLock<Result<Tracked>>,
+    /// See [`StatTable::tracked_paths`]: before this scan, and now.
+    tracked_paths: (Option<u64>, OnceLock<u64>),
     changed: AtomicBool,
     warnings: Mutex<Vec<String>>,
 }
@@ -203,7 +215,9 @@ impl Scan<'_> {
             ^ rules.own.digest().rotate_left(1)
             ^ u64::from(directory.is_ignored)
             ^ self.grammars.digest();
-        if directory.rules != digest || directory.rests_on_git_index && self.git_index_changed {
+        // Most commits change git's index and leave its paths as they are.
+        let is_unsettled = directory.rests_on_git_index && self.git_index_changed;
+        if directory.rules != digest || is_unsettled && self.tracked_paths()? != self.tracked_paths.0 {
             entries.get_or_insert_with(|| self.list(prefix));
         }
         if let Some(entries) = entries {
@@ -332,6 +346,10 @@ impl Scan<'_> {
     fn tracked(&self) -> Result<Option<&Tracked>> {
         let tracked = self.repository.map(|repository| self.tracked.get_or_init(|| repository.tracked()).as_ref());
         tracked.transpose().map_err(|error| Error::new(error.message()).hint("see what `git status` says"))
+    }
+
+    fn tracked_paths(&self) -> Result<Option<u64>> {
+        Ok(self.tracked()?.map(|tracked| *self.tracked_paths.1.get_or_init(|| tracked.digest())))
     }
 
     /// What was deleted during the scan needs no warning.

@@ -54,10 +54,12 @@ impl State {
 
     pub fn save(&mut self, cache: &Path, root: &Path) -> io::Result<()> {
         self.root = root.to_str().map(str::to_owned);
-        let mut bytes = rkyv::to_bytes::<Failure>(self).map_err(io::Error::other)?;
-        bytes.extend_from_slice(&xxh3_64(&bytes).to_le_bytes());
-        let mut file = unfinished_file(cache)?;
+        // A buffer that grows to the size of a large state costs more than the rest of the saving.
+        let room = path_for(cache, root).metadata().map_or(0, |last| last.len().min(64 << 20) as usize);
+        let bytes = rkyv::api::high::to_bytes_in::<_, Failure>(self, Vec::with_capacity(room + room / 16));
+        let (bytes, mut file) = (bytes.map_err(io::Error::other)?, unfinished_file(cache)?);
         file.write_all(&bytes)?;
+        file.write_all(&xxh3_64(&bytes).to_le_bytes())?;
         file.persist(path_for(cache, root))?;
         Ok(())
     }
