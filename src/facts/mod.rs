@@ -150,7 +150,7 @@ impl ProblemKind {
         match self {
             Self::Syntax => "did not parse cleanly",
             Self::TooDeep => "nests too deeply, so its innermost code is left out",
-            Self::Encoding => "is not valid UTF-8, so it is read as Windows-1252",
+            Self::Encoding => "is not UTF-8, so its encoding is told from its bytes",
             Self::Manifest => "is a broken manifest, so imports are resolved without it",
             Self::Binary => "is binary",
             Self::TooLarge => "is over the size limit",

@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 /// Git looks at the same number of bytes to tell text from binary.
 const BINARY_PROBE_BYTES: usize = 8000;
 
+/// The detector weighs each byte in every encoding, so of a huge file it sees this much beyond the first that is no UTF-8.
+const DETECTOR_BYTES: usize = 1 << 20;
+
 pub struct Decoded<'a> {
     /// UTF-8 with no byte-order mark, every line ending turned into `\n`.
     pub text: Cow<'a, str>,
-    /// The first line that was not valid in the file's encoding, so that the encoding is a guess.
+    /// The first line that is not UTF-8, if the file declares no encoding, so that it was told from the bytes.
     pub invalid_line: Option<u32>,
 }
 
@@ -28,13 +32,24 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
                 let declared = declared_encoding(bytes);
                 let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
                 invalid_line = declared.is_none().then_some(line as u32);
-                declared.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0
+                declared
+                    .unwrap_or_else(|| detected_encoding(bytes, error.valid_up_to()))
+                    .decode_without_bom_handling(bytes)
+                    .0
             }
         }
     };
     let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
     let text = if has_returns { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
     Some(Decoded { text, invalid_line })
+}
+
+/// The likeliest encoding of bytes of which only the first `valid` are UTF-8.
+pub fn detected_encoding(bytes: &[u8], valid: usize) -> &'static Encoding {
+    let sample = &bytes[..bytes.len().min(valid + DETECTOR_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 /// The encoding of a `coding: NAME` comment in the first two lines, as Python, Ruby and Emacs read it.
@@ -68,7 +83,7 @@ mod tests {
 
     #[test]
     fn an_undeclared_encoding_is_a_guess_and_says_so() {
-        assert_eq!(read(b"a\n\xe9"), Some(("a\né".to_owned(), Some(2))));
+        assert_eq!(read(b"a\ncaf\xe9 noir"), Some(("a\ncafé noir".to_owned(), Some(2))));
         assert_eq!(read(b"# coding: koi8_r\n\xc4"), Some(("# coding: koi8_r\nд".to_owned(), None)));
     }
 

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use rustc_hash::FxHashSet;
 use yaml_edit::{AnchorRegistry, Mapping, YamlFile, YamlNode};
 
 use super::pattern::{Pattern, Patterns};
 use super::{FILE_NAME, Scope, Tier};
 use crate::error::{Context, Error, Result};
+use crate::lang::text::detected_encoding;
 
 const LARGEST_FILE: u64 = 4 << 20;
 
@@ -36,7 +37,8 @@ impl Document {
             return Err(Error::new(format!("{} is not a regular file of at most 4 MiB", file.display())));
         }
         let bytes = std::fs::read(file).cannot(reading)?;
-        let unmarked = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        let unmarked =
+            str::from_utf8(&bytes).map_or_else(|error| detected_encoding(&bytes, error.valid_up_to()), |_| UTF_8);
         let (text, encoding, _) = unmarked.decode(&bytes);
         Ok(Self {
             file: file.to_owned(),

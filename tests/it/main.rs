@@ -3,6 +3,7 @@
 mod answers;
 mod damage;
 mod docs;
+mod encodings;
 mod formats;
 mod freshness;
 mod godot;

@@ -106,7 +106,8 @@ impl Search<'_> {
         let file = self.texts.indexed(path);
         let known = file.and_then(|file| self.known.get(&file));
         let is_ascii_compatible = self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
-        if known.is_none() && is_ascii_compatible && self.offsets(&bytes).next().is_none() {
+        // Where words end shows only in the decoded text, since the last byte of a character may be an ASCII letter.
+        if known.is_none() && is_ascii_compatible && self.finder.find(&bytes).is_none() {
             return Ok(Some(Vec::new()));
         }
         let occurrence = |group, has_word, line, defines, source| Occurrence {

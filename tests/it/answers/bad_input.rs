@@ -130,7 +130,7 @@ fn status_lists_what_was_skipped_and_why() {
     expect![[r#"
         binary.py is binary, so it is skipped
         huge.py is over the size limit, so it is skipped
-        latin.py is not valid UTF-8, so it is read as Windows-1252 (line 1)
+        latin.py is not UTF-8, so its encoding is told from its bytes (line 1)
     "#]]
     .assert_eq(status.split_once("## Problems\n").unwrap().1);
     assert_eq!(repo.run(&["lines", "binary.py", "1", "1"]).stderr, "error: binary.py is binary\n");
