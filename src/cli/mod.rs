@@ -1,6 +1,6 @@
 //! The command line: a thin front over the table of operations.
 //!
-//! Answers go to stdout and all else to stderr. The exit status is 0 for an answer, 1 for a miss and
+//! Answers go to stdout with their warnings, and all else to stderr. The exit status is 0 for an answer, 1 for a miss and
 //! 2 for an error. Nothing is set up that the command at hand does not use.
 
 mod colour;
@@ -16,12 +16,13 @@ use std::process::ExitCode;
 
 use clap::ArgMatches;
 use clap::builder::styling::Style;
+use same_file::Handle;
 
 use crate::agent::guard::MISUSED;
 use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
-use crate::ops::{self, Arguments, Call, Format, Front, OPERATIONS, Operation, ToolSet};
+use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, ToolSet};
 use crate::query::Cancellation;
 
 const NEGATIVE: u8 = 1;
@@ -82,14 +83,21 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
             front: Front::CommandLine,
             progress: Some(progress),
             cancellation,
+            caveats: Caveats::default(),
         }
         .run()?
     };
-    reply.notices.iter().for_each(|notice| complain(&format!("{notice}\n")));
+    let echoes = reply.echoes.iter().filter(|_| !has_one_reader());
+    echoes.chain(&reply.notices).for_each(|notice| complain(&format!("{notice}\n")));
     // What has no budget is for other programs.
     let is_painted = format == Format::Text && operation.budget.is_some() && colour::is_wanted(&std::io::stdout());
     print(&if is_painted { colour::painted(&reply.output, Style::new().bold()) } else { reply.output })?;
     Ok(ExitCode::from(reply.status.unwrap_or(if reply.is_negative { NEGATIVE } else { 0 })))
+}
+
+/// Whether stdout and stderr lead to the same terminal, pipe or file.
+fn has_one_reader() -> bool {
+    matches!((Handle::stdout(), Handle::stderr()), (Ok(stdout), Ok(stderr)) if stdout == stderr)
 }
 
 fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {

@@ -94,6 +94,7 @@ pub fn update(
         files,
         parsed,
         warnings,
+        upkeep: Vec::new(),
         imported: Imported::default(),
     };
     update.leave_out_unreadable();
@@ -102,7 +103,9 @@ pub fn update(
         snapshot = update.write(head)?;
     }
 
-    let Update { cache, files, parsed, mut warnings, imported, .. } = update;
+    let Update { cache, files, parsed, mut warnings, upkeep, imported, .. } = update;
+    let gaps = warnings.len();
+    warnings.extend(upkeep);
     warnings.extend(imported.warning);
     warnings.extend(cache.dropped_damage().then(|| REBUILT_CACHE.to_owned()));
     let mut unseen = parsed.clone();
@@ -119,6 +122,7 @@ pub fn update(
         commit: commit.map(|id| id.to_string()),
         snapshot: snapshot.map(|id| id.to_string()),
         cache: location.directory,
+        gaps,
     };
     let lasting_warnings = Some(lasting_warnings).filter(|_| files.len() == found);
     Ok(Updated { cache, files, summary, warnings, lasting_warnings })
@@ -217,6 +221,8 @@ struct Update<'a> {
     parsed: &'a mut FxHashSet<Key>,
     imported: Imported,
     warnings: Vec<String>,
+    /// Warnings that leave every answer as it is.
+    upkeep: Vec<String>,
 }
 
 impl Update<'_> {
@@ -268,7 +274,7 @@ impl Update<'_> {
         if let Some(snapshot) = &base
             && !fill::from_shards(&mut self.cache, lock, repository, snapshot, &missing)?
         {
-            self.warnings.push("the graph stored in git was damaged, so it was rebuilt from source".to_owned());
+            self.upkeep.push("the graph stored in git was damaged, so it was rebuilt from source".to_owned());
             // Snapshots share shards, so none of them can be trusted.
             store.forget_all();
             base = None;
@@ -289,7 +295,7 @@ impl Update<'_> {
                 Some(file) => Err(Blob::missing(&file.path)),
                 None => store.add(listing, base.as_ref(), fetched, &block_of),
             };
-            self.warnings.extend(stored.err().as_ref().map(not_stored));
+            self.upkeep.extend(stored.err().as_ref().map(not_stored));
         }
         Ok(store.snapshot_of(listing.tree))
     }

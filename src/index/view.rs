@@ -48,6 +48,8 @@ pub struct Summary {
     /// Whether it was not there before this update.
     pub is_snapshot_new: bool,
     pub cache: PathBuf,
+    /// How many of the first warnings tell what the view lacks. The others tell only of the index's upkeep.
+    pub gaps: usize,
 }
 
 #[derive(Clone)]

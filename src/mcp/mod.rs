@@ -22,7 +22,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::error::{Context, Error, Result};
 use crate::index::Progress;
-use crate::ops::{self, Arguments, Call, Format, Front, OPERATIONS, Operation, Tool, ToolSet};
+use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, Tool, ToolSet};
 use crate::query::Cancellation;
 use projects::{Project, Projects};
 
@@ -76,6 +76,7 @@ fn call(project: &Project, operation: &Operation, given: &JsonObject, cancellati
         front: Front::Mcp,
         progress: Some(progress),
         cancellation,
+        caveats: Caveats::default(),
     }
     .run()?;
     reply.notices.iter().for_each(|notice| eprintln!("{notice}"));

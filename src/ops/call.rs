@@ -2,16 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::{AT, Arguments, BUDGET, InTools, Operation, Parameter, SINCE, ToolSet};
+use super::{AT, Arguments, BUDGET, Caveats, InTools, Operation, Parameter, SINCE, ToolSet};
 use crate::disk::{self, NewFile};
 use crate::error::{Context, Error, Result};
 use crate::index::{Progress, Reads, View, ViewOptions, Withheld, Workspace};
 use crate::query::page::{counted, joined};
-use crate::query::{Answer, Budget, Cancellation, Since, escaped, savings};
+use crate::query::{Answer, Budget, Cancellation, Since, escaped, manifest_warnings, savings};
 use crate::scope::Tier;
 
 /// These set up or enforce the scope, or answer nothing about the files, so they work whatever it says.
 const ABOVE_THE_SCOPE: &[&str] = &["scope", "guard", "wire", "doctor", "install-hooks", "watch"];
+
+/// Their subject is the index, so what happened to it on the way bears on their answer.
+const ABOUT_THE_INDEX: &[&str] = &["index", "fetch"];
+
+/// They follow edges through any part of the graph, so every broken manifest bears on their answer.
+const ACROSS_THE_GRAPH: &[&str] = &["report", "audit", "changes", "conflicts", "flow", "dataflow", "impls", "export"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -33,6 +39,7 @@ pub struct Call<'a> {
     pub front: Front,
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub cancellation: &'a Cancellation,
+    pub caveats: Caveats,
 }
 
 #[derive(Default)]
@@ -40,8 +47,10 @@ pub struct Reply {
     pub output: String,
     /// See [`Answer::is_negative`].
     pub is_negative: bool,
-    /// What happened to the index on the way, for the log.
+    /// For the log: what happened to the index on the way, and the warnings for which a stream of data has no place.
     pub notices: Vec<String>,
+    /// Warnings that `output` has too, for a log that somebody else reads.
+    pub echoes: Vec<String>,
     /// Another program's exit status, to be passed on.
     pub status: Option<u8>,
     /// See [`Answer::baseline`].
@@ -50,10 +59,14 @@ pub struct Reply {
 
 impl Reply {
     pub(super) fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.notices.extend(warnings.into_iter().map(|warning| format!("warning: {}", escaped(warning.as_ref()))));
+        self.notices.extend(warnings.into_iter().map(as_notice));
         self.notices.dedup();
         self
     }
+}
+
+fn as_notice(warning: impl AsRef<str>) -> String {
+    format!("warning: {}", escaped(warning.as_ref()))
 }
 
 impl Call<'_> {
@@ -79,13 +92,16 @@ impl Call<'_> {
 
     /// The scope is read for each call, so that a change to it holds from the next one.
     fn run_in_scope(self) -> Result<Reply> {
-        let is_above = self.operation.command.split(' ').next().is_some_and(|word| ABOVE_THE_SCOPE.contains(&word));
-        let scoped = if is_above { None } else { self.workspace.scoped()? };
+        let scoped = if self.is_among(ABOVE_THE_SCOPE) { None } else { self.workspace.scoped()? };
         let Some(workspace) = &scoped else { return self.run_at_revision() };
         Call { workspace, ..self }.run_at_revision().map_err(|error| match error.is_miss() {
             true => error.hint("a scope is on and may withhold it; see `scope status`"),
             false => error,
         })
+    }
+
+    fn is_among(&self, commands: &[&str]) -> bool {
+        self.operation.command.split(' ').next().is_some_and(|word| commands.contains(&word))
     }
 
     fn run_at_revision(self) -> Result<Reply> {
@@ -103,34 +119,38 @@ impl Call<'_> {
             .map_or(Budget::UNLIMITED, |tokens| Budget::of_tokens(tokens as usize))
     }
 
+    /// Every answer passes here, and gains what the scope withheld and the warnings of the call.
     pub(super) fn reply(&self, answer: &impl Answer) -> Result<Reply> {
-        let (budget, mut notices) = (self.budget(), Vec::new());
+        let budget = self.budget();
         let withheld = self.workspace.screen().map(|screen| screen.withheld()).unwrap_or_default();
-        let note = format!("the scope withholds {}", joined(withheld.iter().map(count_of), ", "));
+        let note = (!withheld.is_empty())
+            .then(|| format!("the scope withholds {}", joined(withheld.iter().map(count_of), ", ")));
+        let is_plain = note.is_none() && self.caveats.is_empty();
+
+        let (mut notices, mut echoes) = (Vec::new(), self.caveats.all());
         let output = match self.format {
-            Format::Text if withheld.is_empty() => answer.text(budget)?,
-            Format::Json if withheld.is_empty() => budget.fit_json(answer)?,
-            // What is never cut is meant for other programs, and has no line of totals.
-            Format::Text if self.operation.budget.is_none() && self.front == Front::CommandLine => {
-                notices.push(format!("warning: {note}"));
+            Format::Text if is_plain => answer.text(budget)?,
+            Format::Json if is_plain => budget.fit_json(answer)?,
+            Format::Text if answer.is_data() => {
+                notices.extend(note.into_iter().chain(echoes.drain(..)));
                 answer.text(budget)?
             }
             Format::Text => {
-                let note = format!("; {note}");
-                let mut text = answer.text(budget.less(&note))?;
-                text.insert_str(text.find('\n').unwrap_or(text.len()), &note);
-                text
+                self.caveats.text(answer, &note.map(|note| format!("; {note}")).unwrap_or_default(), budget)?
             }
             Format::Json => {
                 let mut json = serde_json::json!(answer);
                 if let Some(fields) = json.as_object_mut() {
-                    fields.insert("withheld".to_owned(), serde_json::json!(withheld));
+                    fields.extend(note.map(|_| ("withheld".to_owned(), serde_json::json!(withheld))));
+                    self.caveats.add_to(fields);
                 }
                 budget.fit_json(&json)?
             }
         };
+
         let (is_negative, baseline) = (answer.is_negative(), answer.baseline());
-        Ok(Reply { output, is_negative, notices, baseline, ..Reply::default() })
+        let echoes = echoes.iter().map(as_notice).collect();
+        Ok(Reply { output, is_negative, echoes, baseline, ..Reply::default() }.with_warnings(notices))
     }
 
     /// The reply to a question about the whole graph, which is kept until something that it reads changes.
@@ -141,9 +161,11 @@ impl Call<'_> {
         answer: impl FnOnce() -> Result<Reply>,
     ) -> Result<Reply> {
         let (command, here) = (self.operation.command, self.workspace.locate(""));
-        let question = format!("{command} {} {} {here:?}", self.format == Format::Json, self.arguments.spelled());
+        let (is_json, warnings) = (self.format == Format::Json, self.caveats.all());
+        let question = format!("{command} {is_json} {} {here:?} {warnings:?}", self.arguments.spelled());
         Ok(Reply {
             output: view.remembered(self.workspace, &question, reads, || Ok(answer()?.output))?,
+            echoes: warnings.iter().map(as_notice).collect(),
             ..Reply::default()
         })
     }
@@ -198,7 +220,14 @@ impl Call<'_> {
         workspace.with_view(&ViewOptions { progress: self.progress, ..options }, |view| {
             // Indexing is not given up, since the next call needs it too.
             self.cancellation.heed()?;
-            Ok(query(view)?.with_warnings(view.warnings()))
+
+            let bearing = if self.is_among(ABOUT_THE_INDEX) { view.warnings().len() } else { view.summary().gaps };
+            let (gaps, upkeep) = view.warnings().split_at(bearing.min(view.warnings().len()));
+            let mut warnings = gaps.to_vec();
+            if self.is_among(ACROSS_THE_GRAPH) {
+                warnings.extend(manifest_warnings(view));
+            }
+            Ok(self.caveats.during(&warnings, || query(view))?.with_warnings(upkeep))
         })
     }
 }

@@ -5,8 +5,8 @@ use super::{AT, Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet};
 use crate::error::{Error, Result};
 use crate::query::export::{edges, symbols};
 use crate::query::report::{modules_as_dot, neighbourhood_as_dot};
+use crate::query::scip;
 use crate::query::whole::{Region, Whole};
-use crate::query::{manifest_warnings, scip};
 
 const SCIP_FILE: &str = "index.scip";
 
@@ -55,7 +55,7 @@ pub(super) const OPERATION: Operation = Operation {
             Err(Error::new(format!("`export {table}` takes no further argument")).hint("it prints the whole table"))
         }
         ("symbols", None) => call.with_view(|view| call.reply(&symbols(view)?)),
-        (_, None) => call.with_view(|view| Ok(call.reply(&edges(view)?)?.with_warnings(manifest_warnings(view)))),
+        (_, None) => call.with_view(|view| call.reply(&edges(view)?)),
     },
 };
 

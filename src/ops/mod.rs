@@ -5,6 +5,7 @@
 mod ask;
 mod audit;
 mod call;
+mod caveats;
 mod changes;
 mod check;
 mod conflicts;
@@ -44,6 +45,7 @@ mod watch;
 mod wire;
 
 pub use call::{Call, Format, Front, Reply, describe};
+pub use caveats::Caveats;
 pub use parameter::{Arguments, InTools, Kind, Parameter, Spelling};
 
 use crate::error::Result;

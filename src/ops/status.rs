@@ -1,6 +1,7 @@
 //! `status`
 
 use super::{Effect, Operation, Tool, ToolSet};
+use crate::index::ViewOptions;
 use crate::query::status::status;
 
 pub(super) const OPERATION: Operation = Operation {
@@ -10,5 +11,9 @@ pub(super) const OPERATION: Operation = Operation {
     tool: Some(Tool { name: "index_status", set: ToolSet::Admin, effect: Effect::Reads }),
     parameters: &[],
     budget: Some(4000),
-    run: |call| call.with_view(|view| call.reply(&status(call.workspace, view))),
+    // It lists every warning of the view itself, so the call has none to add.
+    run: |call| {
+        let options = ViewOptions { progress: call.progress, ..ViewOptions::default() };
+        call.workspace.with_view(&options, |view| call.reply(&status(call.workspace, view)))
+    },
 };

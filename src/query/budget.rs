@@ -8,36 +8,48 @@ use serde_json::{Map, Value};
 
 use super::page::Page;
 use super::tokens::{self, Meter};
+use super::warnings::WARNINGS_FIELD;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget(usize);
+pub struct Budget {
+    tokens: usize,
+    /// What the user gave, and how much of it a text needs that is added afterwards.
+    given: usize,
+    set_aside: usize,
+}
 
 impl Budget {
-    pub const UNLIMITED: Self = Self(usize::MAX);
+    pub const UNLIMITED: Self = Self::of_tokens(usize::MAX);
 
-    pub fn of_tokens(tokens: usize) -> Self {
-        Self(tokens)
+    pub const fn of_tokens(tokens: usize) -> Self {
+        Self { tokens, given: tokens, set_aside: 0 }
     }
 
     /// What is left beside a text that is added afterwards.
     pub fn less(self, text: &str) -> Self {
-        Self(self.0.saturating_sub(tokens::estimate(text) + 1))
+        let cost = tokens::estimate(text) + 1;
+        Self { tokens: self.tokens.saturating_sub(cost), set_aside: self.set_aside + cost, ..self }
+    }
+
+    /// Whether such a text leaves the answer at least half.
+    pub fn can_spare(self, text: &str) -> bool {
+        tokens::estimate(text) <= self.tokens / 2
     }
 
     /// No answer can show more lines than this, so a query need not read more.
     pub(super) fn most_lines(self) -> usize {
-        self.0 / 2
+        self.tokens / 2
     }
 
     /// Beyond this many bytes a line is clipped, since it might leave room for nothing else.
     pub(super) fn widest_line(self) -> usize {
-        self.0.max(super::source::CONTEXT_WIDTH)
+        self.tokens.max(super::source::CONTEXT_WIDTH)
     }
 
     fn holds(self, meter: &mut Meter, text: &str) -> bool {
         // A token is at least one byte.
-        text.len() <= self.0 || meter.estimate(text, self.0) <= self.0
+        text.len() <= self.tokens || meter.estimate(text, self.tokens) <= self.tokens
     }
 
     /// Whether `layout` needs no cut.
@@ -72,7 +84,7 @@ impl Budget {
                 self.holds(meter, &text).then(|| best = text).is_some()
             });
             // Later stages may fill a wide gap that one large item left, but crumbs are not worth the time.
-            if limits[stage] < wanted && meter.estimate(&best, self.0) >= self.0 - self.0 / 16 {
+            if limits[stage] < wanted && meter.estimate(&best, self.tokens) >= self.tokens - self.tokens / 16 {
                 break;
             }
         }
@@ -90,13 +102,13 @@ impl Budget {
         }
         let value = serde_json::to_value(answer).expect(PLAIN);
         let write = |length: usize| format!("{}\n", shortened(&value, length));
-        let text = write(greatest(self.0, |length| self.holds(meter, &write(length))));
+        let text = write(greatest(self.tokens, |length| self.holds(meter, &write(length))));
         if self.holds(meter, &text) { Ok(text) } else { Err(self.too_small(&text)) }
     }
 
     fn too_small(self, shortest: &str) -> Error {
-        Error::new(format!("a budget of {} is too small for even the totals of this answer", self.0))
-            .hint(format!("give it at least {} tokens", tokens::estimate(shortest)))
+        Error::new(format!("a budget of {} is too small for even the totals of this answer", self.given))
+            .hint(format!("give it at least {} tokens", tokens::estimate(shortest) + self.set_aside))
     }
 }
 
@@ -117,11 +129,14 @@ fn shortened(value: &Value, length: usize) -> Value {
     match value {
         Value::Array(items) => items.iter().take(length).map(|item| shortened(item, length)).collect(),
         Value::Object(fields) => {
+            // An empty list of warnings would say that all is well.
+            let length_of = |key: &str| if key == WARNINGS_FIELD { length.max(1) } else { length };
             let mut kept: Map<_, _> =
-                fields.iter().map(|(key, field)| (key.clone(), shortened(field, length))).collect();
-            let missing = |field: &Value| field.as_array()?.len().checked_sub(length).filter(|&count| count > 0);
+                fields.iter().map(|(key, field)| (key.clone(), shortened(field, length_of(key)))).collect();
+            let missing =
+                |key, field: &Value| field.as_array()?.len().checked_sub(length_of(key)).filter(|&count| count > 0);
             let omitted: Map<_, _> =
-                fields.iter().filter_map(|(key, field)| Some((key.clone(), missing(field)?.into()))).collect();
+                fields.iter().filter_map(|(key, field)| Some((key.clone(), missing(key, field)?.into()))).collect();
             if !omitted.is_empty() {
                 kept.insert("omitted".to_owned(), omitted.into());
             }
@@ -145,7 +160,7 @@ mod tests {
     #[test]
     fn earlier_stages_are_served_first_and_later_ones_fill_the_gap() {
         let counts = |tokens| -> Vec<usize> {
-            let text = Budget(tokens).fit(layout).unwrap();
+            let text = Budget::of_tokens(tokens).fit(layout).unwrap();
             text.lines().next().unwrap().split(' ').map(|count| count.parse().unwrap()).collect()
         };
         assert_eq!(counts(9000), [3, 2, 100]);
@@ -155,13 +170,13 @@ mod tests {
 
     #[test]
     fn a_budget_below_the_totals_is_refused() {
-        assert!(Budget(1).fit(layout).unwrap_err().hints()[0].starts_with("give it at least"));
+        assert!(Budget::of_tokens(1).fit(layout).unwrap_err().hints()[0].starts_with("give it at least"));
     }
 
     #[test]
     fn cut_json_counts_what_is_missing() {
         let answer = serde_json::json!({ "rows": vec!["a short row"; 500] });
-        let cut: Value = serde_json::from_str(&Budget(100).fit_json(&answer).unwrap()).unwrap();
+        let cut: Value = serde_json::from_str(&Budget::of_tokens(100).fit_json(&answer).unwrap()).unwrap();
         let shown = cut["rows"].as_array().unwrap().len();
         assert!((5..40).contains(&shown));
         assert_eq!(cut["omitted"]["rows"], 500 - shown);

@@ -139,6 +139,10 @@ fn table<T: Sync>(columns: &str, rows: &[T], write_row: impl Fn(&mut String, &T)
 }
 
 impl Answer for Symbols<'_> {
+    fn is_data(&self) -> bool {
+        true
+    }
+
     fn text(&self, _: Budget) -> Result<String> {
         Ok(table("path name kind name_line start_line end_line qualified_name", &self.symbols, |text, row| {
             let SymbolRow { kind, name_line, start_line, end_line, .. } = row;
@@ -149,6 +153,10 @@ impl Answer for Symbols<'_> {
 }
 
 impl Answer for Edges<'_> {
+    fn is_data(&self) -> bool {
+        true
+    }
+
     fn text(&self, _: Budget) -> Result<String> {
         let columns = "ref_path ref_line name def_path def_line kind confidence role ref_column origin";
         Ok(table(columns, &self.edges, |text, row| {

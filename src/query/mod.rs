@@ -59,7 +59,7 @@ pub use budget::Budget;
 pub use cancellation::Cancellation;
 pub use escape::escaped;
 pub use since::Since;
-pub use warnings::manifest_warnings;
+pub use warnings::{WARNINGS_FIELD, manifest_warnings};
 
 use crate::error::{Error, Result};
 use crate::facts::Facts;
@@ -74,6 +74,11 @@ pub trait Answer: serde::Serialize {
     /// How many tokens an agent would have read in its place, where there is a fair thing to compare with.
     fn baseline(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether its text is for other programs, and so has no line of totals and no place for a warning.
+    fn is_data(&self) -> bool {
+        false
     }
 
     /// Whether nothing matched or a check found problems, which the exit status reports.

@@ -11,6 +11,9 @@ use crate::resolve::{FileId, Files};
 /// Text shows this many and counts the rest.
 const SHOWN: usize = 3;
 
+/// The list of them in an answer's JSON.
+pub const WARNINGS_FIELD: &str = "warnings";
+
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Warnings(Vec<String>);
 
@@ -80,7 +83,7 @@ fn broken_manifests(view: &View) -> impl Iterator<Item = (FileId, Problem)> {
         .filter(move |&(file, problem)| problem.kind == ProblemKind::Manifest && is_ours(file))
 }
 
-/// For the log of a command whose answer has no place for warnings.
+/// For an answer about edges in any language.
 pub fn manifest_warnings(view: &View) -> impl Iterator<Item = String> {
     broken_manifests(view).map(|(file, problem)| describe(view.path(file), &problem))
 }

@@ -26,4 +26,5 @@ mod storage;
 mod surface;
 #[cfg(unix)]
 mod terminal;
+mod warnings;
 mod wire;

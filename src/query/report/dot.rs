@@ -21,6 +21,10 @@ pub struct Dot {
 }
 
 impl Answer for Dot {
+    fn is_data(&self) -> bool {
+        true
+    }
+
     fn text(&self, _: Budget) -> Result<String> {
         Ok(self.dot.clone())
     }

@@ -14,6 +14,10 @@ pub struct Exported {
 }
 
 impl Answer for Exported {
+    fn is_data(&self) -> bool {
+        true
+    }
+
     fn text(&self, _: Budget) -> Result<String> {
         Ok(self.text.clone())
     }
