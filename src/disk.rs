@@ -63,14 +63,32 @@ pub fn lock_for_edit(directory: &Path) -> Option<File> {
     File::open(directory).ok().filter(|directory| directory.lock().is_ok())
 }
 
+/// A name in a directory that all users share, such as `/tmp`. Anybody may have taken it, so see [`is_private`].
+pub fn own_directory_in(shared: &Path) -> PathBuf {
+    shared.join(platform::own_name())
+}
+
+/// Creates a directory that only this user can enter, unless something has that name.
+pub fn create_private(directory: &Path) -> io::Result<()> {
+    match platform::create_private(directory) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        created => created,
+    }
+}
+
+/// Whether it is a directory, and no link to one, in which no other user can have put anything.
+pub fn is_private(directory: &Path) -> bool {
+    directory.symlink_metadata().is_ok_and(|status| status.is_dir() && platform::is_private(&status))
+}
+
 pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|status| platform::is_executable(&status))
 }
 
 #[cfg(unix)]
 mod platform {
-    use std::fs::{File, Metadata, Permissions};
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+    use std::fs::{DirBuilder, File, Metadata, Permissions};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown};
 
     use super::NewFile;
 
@@ -86,6 +104,18 @@ mod platform {
     pub fn is_executable(status: &Metadata) -> bool {
         status.mode() & 0o100 != 0
     }
+
+    pub fn own_name() -> String {
+        format!("git-codegraph-{}", rustix::process::geteuid().as_raw())
+    }
+
+    pub fn create_private(directory: &std::path::Path) -> std::io::Result<()> {
+        DirBuilder::new().mode(0o700).create(directory)
+    }
+
+    pub fn is_private(status: &Metadata) -> bool {
+        status.uid() == rustix::process::geteuid().as_raw() && status.mode() & 0o077 == 0
+    }
 }
 
 #[cfg(not(unix))]
@@ -99,6 +129,19 @@ mod platform {
     pub fn keep_owner(_: &File, _: &Metadata) {}
 
     pub fn is_executable(_: &Metadata) -> bool {
+        true
+    }
+
+    pub fn own_name() -> String {
+        "git-codegraph".to_owned()
+    }
+
+    pub fn create_private(directory: &std::path::Path) -> std::io::Result<()> {
+        std::fs::create_dir(directory)
+    }
+
+    /// Here each user has a temporary directory of their own.
+    pub fn is_private(_: &Metadata) -> bool {
         true
     }
 }

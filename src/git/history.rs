@@ -64,7 +64,8 @@ impl Repository {
 
     /// Git writes the result into a directory of our own, so the repository gains no object.
     pub fn merge(&self, one: Id, other: Id) -> Result<Merge> {
-        let scratch = tempfile::tempdir().cannot(|| "make a temporary directory")?;
+        let scratch = tempfile::tempdir().cannot(|| "make a temporary directory for git's merge");
+        let scratch = scratch.map_err(|error| error.hint("set TMPDIR to a directory that you can write to"))?;
         // A merge driver is a program that the repository's files choose, so each is replaced by git's own.
         let drivers =
             self.git(&["config", "--name-only", "--get-regexp", r"^merge\..*\.driver$"]).text("").unwrap_or_default();

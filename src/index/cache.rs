@@ -2,6 +2,8 @@
 //!
 //! Readers take no lock. A segment that vanishes under a reader is only a miss, and a miss is looked
 //! at again under the writers' lock, which dies with its process.
+//!
+//! Borrowed segments are read like our own, and never merged or deleted.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -12,7 +14,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
 
-use super::location::{WRITE_LOCK, lock, unwritten};
+use super::location::{Location, WRITE_LOCK, lock, unwritten};
+use super::pages::Draft;
 use super::segment::{EXTENSION, Segment, SegmentWriter, Slot};
 use crate::error::{Context, Result};
 use crate::facts::Facts;
@@ -30,6 +33,9 @@ const BLOCKS_FOR_A_LANE: usize = 1024;
 /// Blocks that no worktree uses are kept until they outnumber the used ones by this many.
 const SPARE_BLOCKS: usize = 256;
 
+/// The borrowed files that this process would have deleted, had they been its own.
+static SHUNNED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
 /// A file that is deleted unless it is published by a rename.
 pub fn unfinished_file(directory: &Path) -> io::Result<NamedTempFile> {
     // Unlike the default, these permissions follow the umask, as those of git's own files do.
@@ -46,7 +52,8 @@ pub fn files_with_extension(directory: &Path, extension: &str) -> Vec<PathBuf> {
 
 /// The right to change the cache and the store.
 pub struct WriteLock {
-    _file: File,
+    /// `None` where nothing can be written.
+    _file: Option<File>,
 }
 
 /// Where a block lies.
@@ -57,8 +64,10 @@ pub struct Place {
 }
 
 pub struct Cache {
-    directory: PathBuf,
+    location: Location,
     segments: Vec<Segment>,
+    /// Those that were made in memory since the last reload.
+    unplaced: Mutex<Vec<Segment>>,
     places: FxHashMap<Key, Place>,
     /// Whether a segment was dropped because it could not be opened.
     dropped_damage: bool,
@@ -66,9 +75,14 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(directory: &Path) -> Result<Self> {
+        Self::at(Location::at(directory))
+    }
+
+    pub fn at(location: Location) -> Result<Self> {
         let mut cache = Self {
-            directory: directory.to_owned(),
+            location,
             segments: Vec::new(),
+            unplaced: Mutex::default(),
             places: FxHashMap::default(),
             dropped_damage: false,
         };
@@ -78,8 +92,8 @@ impl Cache {
 
     /// Catches up with the directory. Segments that are still there stay mapped.
     pub fn reload(&mut self) -> Result<()> {
-        let (paths, count) = (files_with_extension(&self.directory, EXTENSION), self.segments.len());
-        self.segments.retain(|segment| paths.iter().any(|path| path == segment.path()));
+        let (paths, count) = (self.files(EXTENSION), self.segments.len());
+        self.segments.retain(|segment| segment.is_in_memory() || paths.iter().any(|path| path == segment.path()));
         let (kept, mut placed) = (self.segments.len(), count);
         if kept < count {
             self.places.clear();
@@ -93,13 +107,15 @@ impl Cache {
                 Ok(Some(segment)) => self.segments.push(segment),
                 Ok(None) => {
                     self.dropped_damage = true;
-                    remove(&path)?;
+                    self.discard(&path)?;
                 }
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) if error.kind() == ErrorKind::NotFound || !self.location.owns(&path) => {}
                 Err(error) => return Err(error).cannot(|| format!("read {}", path.display())),
             }
         }
-        self.places.reserve(self.block_count() - self.places.len());
+        self.segments.append(self.unplaced.get_mut().unwrap_or_else(PoisonError::into_inner));
+
+        self.places.reserve(block_count(self.segments.iter()) - self.places.len());
         for (number, segment) in self.segments.iter().enumerate().skip(placed) {
             let place = |slot| Place { segment: number as u32, slot: slot as Slot };
             self.places.extend(segment.entries().iter().enumerate().map(|(slot, entry)| (entry.key, place(slot))));
@@ -108,7 +124,37 @@ impl Cache {
     }
 
     pub fn directory(&self) -> &Path {
-        &self.directory
+        &self.location.directory
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// The files with this extension: the borrowed ones, and then our own.
+    pub fn files(&self, extension: &str) -> Vec<PathBuf> {
+        let mut paths: Vec<_> =
+            self.location.readable().flat_map(|directory| files_with_extension(directory, extension)).collect();
+        let shunned = SHUNNED.lock().unwrap_or_else(PoisonError::into_inner);
+        paths.retain(|path| !shunned.contains(path));
+        paths
+    }
+
+    /// Takes a file out of [`Self::files`].
+    pub fn discard(&self, path: &Path) -> Result<()> {
+        if self.location.owns(path) {
+            return remove(path);
+        }
+        SHUNNED.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        Ok(())
+    }
+
+    /// Where a new file of pages is written.
+    pub fn draft(&self) -> io::Result<Draft> {
+        match self.location.writable() {
+            Some(directory) => unfinished_file(directory).map(Draft::File),
+            None => Ok(Draft::Memory(Vec::new())),
+        }
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -134,44 +180,50 @@ impl Cache {
     /// Deletes the segments in which a read has met damage, and tells whether there were any.
     pub fn discard_damaged(&self) -> Result<bool> {
         let damaged: Vec<_> = self.segments.iter().filter(|segment| segment.is_damaged()).collect();
-        damaged.iter().try_for_each(|segment| remove(segment.path()))?;
+        damaged.iter().try_for_each(|segment| self.discard(segment.path()))?;
         Ok(!damaged.is_empty())
     }
 
     /// Waits for other writers, and catches up with what they wrote.
     pub fn lock(&mut self) -> Result<WriteLock> {
-        let file = lock(&self.directory, WRITE_LOCK)?;
+        let Some(directory) = self.location.writable() else { return Ok(WriteLock { _file: None }) };
+        let file = lock(directory, WRITE_LOCK)?;
         // These belong to killed processes, or to one that saves its stat table and can do without.
-        for entry in fs::read_dir(&self.directory).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED_PREFIX.as_bytes()) {
                 let _ = fs::remove_file(entry.path());
             }
         }
         self.reload()?;
-        Ok(WriteLock { _file: file })
+        Ok(WriteLock { _file: Some(file) })
     }
 
     pub fn clear(&mut self, _: &WriteLock) -> Result<()> {
-        self.segments.iter().try_for_each(|segment| remove(segment.path()))?;
-        super::lexicon::forget(&self.directory);
+        self.segments.iter().try_for_each(|segment| self.discard(segment.path()))?;
+        self.forget_words();
         self.reload()
+    }
+
+    /// The next question derives the lexicon again.
+    pub fn forget_words(&self) {
+        self.files(super::lexicon::EXTENSION).iter().for_each(|path| drop(self.discard(path)));
     }
 
     /// For about so many `blocks`, which several threads add.
     pub fn appender(&self, _: &WriteLock, blocks: usize) -> Appender<'_> {
         let lanes = (blocks / BLOCKS_FOR_A_LANE).clamp(1, MAX_LANES).min(rayon::current_num_threads());
         let lanes = (0..lanes).map(|_| Mutex::new(None)).collect();
-        Appender { directory: &self.directory, lanes, published: Mutex::new(Vec::new()) }
+        Appender { cache: self, lanes, published: Mutex::new(Vec::new()) }
     }
 
     /// Keeps the segments few, and the unused blocks in proportion to the `files` of this worktree.
     /// `in_use` gives the keys of all worktrees.
     pub fn tidy(&mut self, lock: &WriteLock, files: usize, in_use: impl FnOnce() -> FxHashSet<Key>) -> Result<()> {
-        let is_wasteful = |used: usize| self.block_count() > 2 * used + SPARE_BLOCKS;
+        let is_wasteful = |used: usize| block_count(self.own_segments()) > 2 * used + SPARE_BLOCKS;
         if let Some(used) = is_wasteful(files).then(in_use).filter(|used| is_wasteful(used.len())) {
             return self.keep_only(lock, &used);
         }
-        let mut small: Vec<_> = self.segments.iter().filter(|segment| !segment.is_large()).collect();
+        let mut small: Vec<_> = self.own_segments().filter(|segment| !segment.is_large()).collect();
         if small.len() <= MAX_SMALL_SEGMENTS {
             return Ok(());
         }
@@ -190,7 +242,7 @@ impl Cache {
     /// Drops all other blocks.
     pub fn keep_only(&mut self, lock: &WriteLock, used: &FxHashSet<Key>) -> Result<()> {
         let has_unused = |segment: &&Segment| segment.entries().iter().any(|entry| !used.contains(&entry.key));
-        self.merge(lock, &self.segments.iter().filter(has_unused).collect::<Vec<_>>(), |key| used.contains(key))?;
+        self.merge(lock, &self.own_segments().filter(has_unused).collect::<Vec<_>>(), |key| used.contains(key))?;
         self.reload()
     }
 
@@ -211,9 +263,13 @@ impl Cache {
         replaced.filter(|&path| !published.iter().any(|new| new == path)).try_for_each(remove)
     }
 
-    fn block_count(&self) -> usize {
-        self.segments.iter().map(|segment| segment.entries().len()).sum()
+    fn own_segments(&self) -> impl Iterator<Item = &Segment> {
+        self.segments.iter().filter(|segment| self.location.owns(segment.path()))
     }
+}
+
+fn block_count<'s>(segments: impl Iterator<Item = &'s Segment>) -> usize {
+    segments.map(|segment| segment.entries().len()).sum()
 }
 
 fn remove(path: &Path) -> Result<()> {
@@ -225,7 +281,7 @@ fn remove(path: &Path) -> Result<()> {
 
 /// Takes blocks from any number of threads, and publishes each segment as it fills.
 pub struct Appender<'a> {
-    directory: &'a Path,
+    cache: &'a Cache,
     lanes: Vec<Mutex<Option<SegmentWriter>>>,
     published: Mutex<Vec<PathBuf>>,
 }
@@ -238,27 +294,37 @@ impl Appender<'_> {
             let mut open = lane.lock().unwrap_or_else(PoisonError::into_inner);
             let writer = match &mut *open {
                 Some(writer) => writer,
-                None => open.insert(SegmentWriter::new(unfinished_file(self.directory)?)),
+                None => open.insert(SegmentWriter::new(self.cache.draft()?)),
             };
             writer.add(key, block, facts)?;
             let full = open.take_if(|writer| writer.is_full());
             drop(open);
             self.publish(full)
         };
-        append().map_err(|cause| unwritten(self.directory, cause))
+        append().map_err(|cause| unwritten(self.cache.directory(), cause))
     }
 
     /// Returns the paths of the new segments.
     pub fn finish(self) -> Result<Vec<PathBuf>> {
         let last = |lane: &Mutex<Option<_>>| lane.lock().unwrap_or_else(PoisonError::into_inner).take();
         let published = self.lanes.par_iter().try_for_each(|lane| self.publish(last(lane)));
-        published.map_err(|cause| unwritten(self.directory, cause))?;
+        published.map_err(|cause| unwritten(self.cache.directory(), cause))?;
         Ok(self.published.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn publish(&self, writer: Option<SegmentWriter>) -> io::Result<()> {
-        let path = writer.map(|writer| writer.finish(self.directory)).transpose()?;
-        self.published.lock().unwrap_or_else(PoisonError::into_inner).extend(path);
+        match writer.map(SegmentWriter::finish).transpose()? {
+            Some((Draft::File(file), name)) => {
+                let path = self.cache.directory().join(name);
+                file.persist(&path)?;
+                self.published.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+            }
+            Some((Draft::Memory(bytes), _)) => {
+                let segment = Segment::in_memory(&bytes)?;
+                self.cache.unplaced.lock().unwrap_or_else(PoisonError::into_inner).extend(segment);
+            }
+            None => {}
+        }
         Ok(())
     }
 }

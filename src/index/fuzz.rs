@@ -1,8 +1,6 @@
 //! Fuzzes the reader of segments.
 
-use tempfile::NamedTempFile;
-
-use super::pages::{PageWriter, Pages};
+use super::pages::{Draft, PageWriter, Pages};
 use super::segment::{Segment, SegmentWriter, Slot};
 use super::sieve::Clue;
 use crate::facts::{Facts, Posting};
@@ -10,10 +8,9 @@ use crate::store::Key;
 
 /// The input is the payload of the pages, so that their checksums hold.
 pub fn segment(input: &[u8]) {
-    let mut pages = PageWriter::new(NamedTempFile::new().unwrap());
+    let mut pages = PageWriter::new(Draft::Memory(Vec::new()));
     pages.append(input).unwrap();
-    let (file, _) = pages.finish().unwrap();
-    let Some(segment) = Segment::open(file.path()).unwrap() else { return };
+    let Some(segment) = Segment::in_memory(&bytes_of(pages.finish().unwrap().0)).unwrap() else { return };
     for slot in (0..=Slot::MAX).take(segment.entries().len()) {
         segment.facts(slot).map(|facts| facts.references().count());
     }
@@ -29,10 +26,13 @@ pub fn segment(input: &[u8]) {
 }
 
 pub fn seed(key: Key, block: &[u8]) -> Vec<u8> {
-    let directory = tempfile::tempdir().unwrap();
-    let mut writer = SegmentWriter::new(NamedTempFile::new_in(&directory).unwrap());
+    let mut writer = SegmentWriter::new(Draft::Memory(Vec::new()));
     writer.add(key, block, Facts::open(block).unwrap()).unwrap();
-    let file = std::fs::File::open(writer.finish(directory.path()).unwrap()).unwrap();
-    let pages = Pages::map(&file).unwrap().unwrap();
+    let pages = Pages::in_memory(&bytes_of(writer.finish().unwrap().0)).unwrap().unwrap();
     pages.get(0..pages.len()).unwrap().to_vec()
+}
+
+fn bytes_of(draft: Draft) -> Vec<u8> {
+    let Draft::Memory(bytes) = draft else { unreachable!("it was started in memory") };
+    bytes
 }

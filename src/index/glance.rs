@@ -28,7 +28,7 @@ impl Workspace {
     pub fn glance(&self) -> Option<Glance<'_>> {
         let repository = self.recall().ok()?;
         Location::all(self.root(), repository.as_deref()).find(|directory| directory.exists())?;
-        let cache = Cache::open(&Location::choose(self.root(), repository.as_deref()).ok()?.directory).ok()?;
+        let cache = Cache::at(Location::choose(self.root(), repository.as_deref()).ok()?).ok()?;
         Some(Glance { workspace: self, cache, state: Default::default() })
     }
 }
@@ -45,7 +45,7 @@ impl Glance<'_> {
         if keys.is_empty() {
             return found;
         }
-        let state = self.state.get_or_init(|| State::load(self.cache.directory(), self.workspace.root()));
+        let state = self.state.get_or_init(|| State::load(self.cache.location(), self.workspace.root()));
         let mut pending = vec![(String::new(), &state.table.root)];
         while let Some((prefix, directory)) = pending.pop() {
             found.extend(directory.files.iter().filter_map(|file| {

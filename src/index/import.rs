@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, WriteLock};
 use super::fill::extract_blob;
+use super::location::Location;
 use super::view::File;
 use crate::error::{Context, Result};
 use crate::git::{Id, Repository};
@@ -35,7 +36,8 @@ fn distrust_file(cache: &Path) -> PathBuf {
 }
 
 /// Leaves the chain that is here now unused.
-pub fn distrust(cache: &Path, repository: &Repository) -> Result<()> {
+pub fn distrust(location: &Location, repository: &Repository) -> Result<()> {
+    let Some(cache) = location.writable() else { return Ok(()) };
     let tip = repository.reference(&shared_ref()).ok().flatten();
     tip.map_or(Ok(()), |tip| fs::write(distrust_file(cache), tip.to_string())).cannot(|| "write to the cache")
 }
@@ -54,8 +56,10 @@ pub fn import(
     missing: &[File],
 ) -> Result<Imported> {
     let objects = repository.objects();
-    let distrusted = fs::read(distrust_file(cache.directory())).ok().and_then(|hex| Id::from_hex(&hex));
-    let tip = repository.reference(&shared_ref()).ok().flatten().filter(|&tip| Some(tip) != distrusted);
+    let distrusted =
+        cache.location().readable().filter_map(|cache| Id::from_hex(&fs::read(distrust_file(cache)).ok()?));
+    let distrusted: Vec<_> = distrusted.collect();
+    let tip = repository.reference(&shared_ref()).ok().flatten().filter(|tip| !distrusted.contains(tip));
     let Some(published) = tip.and_then(|tip| Published::nearest(&objects, tip, commit)) else {
         return Ok(Imported::default());
     };
@@ -88,7 +92,7 @@ pub fn import(
             .is_ok_and(|own| own.is_some_and(|own| own != *block))
     };
     if let Some((file, _)) = sample.par_iter().find_first(differs) {
-        distrust(cache.directory(), repository)?;
+        distrust(cache.location(), repository)?;
         let warning = format!("the fetched index is wrong about {:?}, so none of it is used", file.path);
         return Ok(Imported { checked: sample.len(), warning: Some(warning), ..Imported::default() });
     }

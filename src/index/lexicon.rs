@@ -16,9 +16,9 @@ use rayon::prelude::*;
 use rkyv::rancor::Failure;
 use rustc_hash::FxHashMap;
 
-use super::cache::{files_with_extension, unfinished_file};
+use super::cache::Cache;
 use super::location::unwritten;
-use super::pages::{PageWriter, Pages};
+use super::pages::{Draft, PageWriter, Pages};
 use super::passages::{Counted, Occurrence, Passage, Sort, count};
 use super::stamp::status_digest;
 use super::view::View;
@@ -49,8 +49,8 @@ struct Contents {
 
 struct Volume {
     path: PathBuf,
-    /// Of the file when it was mapped.
-    status: u64,
+    /// Of the file when it was mapped. `None` for a volume in memory, whose path is empty.
+    status: Option<u64>,
     pages: Pages,
     files: Vec<(Key, Range<usize>, Lengths)>,
     terms: Range<usize>,
@@ -101,27 +101,22 @@ impl View {
             if let Some(answer) = answer {
                 return Ok(answer);
             }
-            forget(self.cache().directory());
+            self.cache().forget_words();
         }
         Err(Error::new("the index of words keeps being damaged").hint("check the disk, then ask again"))
     }
-}
-
-pub(super) fn forget(cache: &Path) {
-    files_with_extension(cache, EXTENSION).into_iter().for_each(|path| drop(fs::remove_file(path)));
 }
 
 impl Lexicon {
     /// The volumes are those of the whole view, so that they do not depend on the scope.
     fn open(shown: &View) -> Result<Option<Self>> {
         let view = shown.unscoped();
-        let directory = view.cache().directory();
         let mut files = view.files();
         files.retain(|&file| !view.dialect(file).is_manifest());
         let wanted: FxHashMap<_, _> = files.iter().map(|&file| (view.key(file), file)).collect();
 
         let mut volumes = Vec::new();
-        for path in files_with_extension(directory, EXTENSION) {
+        for path in view.cache().files(EXTENSION) {
             match File::open(&path).and_then(|file| Volume::open(&file, &path)) {
                 Ok(Some(volume)) => volumes.push(volume),
                 Ok(None) => return Ok(None),
@@ -130,8 +125,8 @@ impl Lexicon {
             }
         }
         let is_sparse = |volume: &Volume| {
-            volume.files.iter().filter(|(key, ..)| wanted.contains_key(key)).count()
-                < FULL_FILES.min(wanted.len()) / 4 + 1
+            let used = volume.files.iter().filter(|(key, ..)| wanted.contains_key(key));
+            view.cache().location().owns(&volume.path) && used.count() <= FULL_FILES.min(wanted.len()) / 4
         };
         if volumes.len() > MAX_SPARSE_VOLUMES
             && volumes.iter().filter(|volume| is_sparse(volume)).count() > MAX_SPARSE_VOLUMES
@@ -211,20 +206,22 @@ impl Volume {
     /// `None` if it is damaged.
     fn open(file: &File, path: &Path) -> io::Result<Option<Self>> {
         let status = status_digest(&file.metadata()?);
-        Ok(Pages::map(file)?.and_then(|pages| {
-            let contents = rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
-            let files = contents.files.iter().map(|file| {
-                let [words, product_words, product_passages] = file.2.map(|length| length.to_native());
-                (file.0, file.1.range(), Lengths { words, product_words, product_passages })
-            });
-            let (files, terms) = (files.collect(), contents.terms.range());
-            Some(Self { path: path.to_owned(), status, pages, files, terms })
-        }))
+        Ok(Pages::map(file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+    }
+
+    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+        let contents = rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
+        let files = contents.files.iter().map(|file| {
+            let [words, product_words, product_passages] = file.2.map(|length| length.to_native());
+            (file.0, file.1.range(), Lengths { words, product_words, product_passages })
+        });
+        let (files, terms) = (files.collect(), contents.terms.range());
+        Some(Self { path, status, pages, files, terms })
     }
 
     /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
     fn is_intact(&self) -> bool {
-        self.path.metadata().is_ok_and(|status| status_digest(&status) == self.status)
+        self.status == self.path.metadata().ok().map(|status| status_digest(&status))
     }
 
     fn postings(&self, term: Term) -> Option<&[u8]> {
@@ -258,12 +255,12 @@ impl Volume {
             let mut terms = Terms::default();
             batch.iter().map(move |&file| count_file(&mut terms, file))
         });
-        let (counted, directory) = (counted.collect::<Result<Vec<_>>>()?, view.cache().directory());
-        Self::write(directory, files.iter().map(|&file| view.key(file)), &counted)
-            .map_err(|cause| unwritten(directory, cause))
+        let (counted, cache) = (counted.collect::<Result<Vec<_>>>()?, view.cache());
+        Self::write(cache, files.iter().map(|&file| view.key(file)), &counted)
+            .map_err(|cause| unwritten(cache.directory(), cause))
     }
 
-    fn write(directory: &Path, keys: impl Iterator<Item = Key>, counted: &[Counted]) -> io::Result<Option<Self>> {
+    fn write(cache: &Cache, keys: impl Iterator<Item = Key>, counted: &[Counted]) -> io::Result<Option<Self>> {
         let mut postings = Vec::with_capacity(counted.iter().map(|file| file.occurrences.len()).sum());
         for (slot, file) in counted.iter().enumerate() {
             postings.extend(file.occurrences.iter().map(|&(term, passage, how)| {
@@ -273,7 +270,7 @@ impl Volume {
         }
         // A stable sort keeps the postings of a term in the order of files, in which they are read fastest.
         postings.par_sort_by_key(|&(term, _)| term);
-        let mut pages = PageWriter::new(unfinished_file(directory)?);
+        let mut pages = PageWriter::new(cache.draft()?);
         pages.append(postings.iter().map(|&(_, bytes)| bytes).collect::<Vec<_>>().as_flattened())?;
         let starts = (0..postings.len()).filter(|&index| index == 0 || postings[index - 1].0 != postings[index].0);
         let entries = starts.map(|index| (postings[index].0, index)).chain([(Term::MAX, postings.len())]);
@@ -289,10 +286,16 @@ impl Volume {
         }
         pages.append_last(&rkyv::to_bytes::<Failure>(&contents).map_err(io::Error::other)?)?;
 
-        let (file, hash) = pages.finish()?;
-        let path = directory.join(format!("{hash:016x}.{EXTENSION}"));
-        // A writer of segments may have swept the file away. The mapping still serves this question.
-        Self::open(&file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()), &path)
+        match pages.finish()? {
+            (Draft::File(file), hash) => {
+                let path = cache.directory().join(format!("{hash:016x}.{EXTENSION}"));
+                // A writer of segments may have swept the file away. The mapping still serves this question.
+                Self::open(&file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()), &path)
+            }
+            (Draft::Memory(bytes), _) => {
+                Ok(Pages::in_memory(&bytes)?.and_then(|pages| Self::of(pages, PathBuf::new(), None)))
+            }
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::{files_with_extension, unfinished_file};
+use super::screen::Screen;
 use super::stamp::Stamp;
 use super::{View, Workspace};
 use crate::error::Result;
@@ -23,6 +25,13 @@ pub enum Reads {
     Everything,
 }
 
+/// `None` if it is missing or damaged.
+fn read(path: &Path) -> Option<String> {
+    let stored = fs::read(path).ok()?;
+    let (checksum, text) = stored.split_first_chunk()?;
+    (u64::from_le_bytes(*checksum) == xxh3_64(text)).then(|| String::from_utf8_lossy(text).into_owned())
+}
+
 impl View {
     /// What `answer` gives. `question` must tell it from every other answer about the same files.
     pub fn remembered(
@@ -32,20 +41,19 @@ impl View {
         reads: Reads,
         answer: impl FnOnce() -> Result<String>,
     ) -> Result<String> {
-        let directory = self.cache().directory();
+        let location = self.cache().location();
         let whole = self.unscoped();
         // What is withheld changes an answer too, and so does the tier of a file that is not indexed.
-        let scope = workspace.screen().map(|screen| (screen.scope.root(), screen.scope.to_yaml()));
+        let scope = workspace.screen().map(Screen::rules);
         let question = format!("{scope:?} {question}");
         let Some(digest) = whole.digest(&workspace.unscoped(), &question, reads)? else { return answer() };
-        let path = directory.join(format!("{digest:032x}.{EXTENSION}"));
-        let stored = fs::read(&path).unwrap_or_default();
-        if let Some((_, text)) =
-            stored.split_first_chunk().filter(|(checksum, text)| u64::from_le_bytes(**checksum) == xxh3_64(text))
-        {
-            return Ok(String::from_utf8_lossy(text).into_owned());
+        let name = format!("{digest:032x}.{EXTENSION}");
+        if let Some(text) = location.readable().find_map(|directory| read(&directory.join(&name))) {
+            return Ok(text);
         }
+
         let text = answer()?;
+        let Some(directory) = location.writable() else { return Ok(text) };
         let mut kept = files_with_extension(directory, EXTENSION);
         kept.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|status| status.modified()).ok()));
         kept.iter().skip(MOST_KEPT).for_each(|path| drop(fs::remove_file(path)));
@@ -55,7 +63,7 @@ impl View {
             && let Ok(mut file) = unfinished_file(directory)
         {
             let written = file.write_all(&[&xxh3_64(text.as_bytes()).to_le_bytes(), text.as_bytes()].concat());
-            written.ok().and_then(|()| file.persist(path).ok());
+            written.ok().and_then(|()| file.persist(directory.join(name)).ok());
         }
         Ok(text)
     }

@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapMut};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -30,11 +30,21 @@ impl Pages {
     pub fn map(file: &File) -> io::Result<Option<Self>> {
         // SAFETY: these files are published by rename and never written again, so the bytes behind the
         // mapping do not change. Deleting one leaves the mapping intact.
-        let map = unsafe { Mmap::map(file) }?;
+        Ok(Self::of(unsafe { Mmap::map(file) }?))
+    }
+
+    /// For the bytes of a file that has no place on a disk.
+    pub fn in_memory(bytes: &[u8]) -> io::Result<Option<Self>> {
+        let mut map = MmapMut::map_anon(bytes.len())?;
+        map.copy_from_slice(bytes);
+        Ok(Self::of(map.make_read_only()?))
+    }
+
+    fn of(map: Mmap) -> Option<Self> {
         let stated = map.last_chunk().and_then(|&len| usize::try_from(u64::from_le_bytes(len)).ok());
         let len = stated.filter(|&len| len < map.len() && len + len.div_ceil(PAGE_BYTES) * 8 + 8 == map.len());
         let unchecked = |len: usize| (0..len.div_ceil(PAGE_BYTES)).map(|_| AtomicBool::new(false)).collect();
-        Ok(len.map(|len| Self { map, len, checked: unchecked(len) }))
+        len.map(|len| Self { map, len, checked: unchecked(len) })
     }
 
     pub fn len(&self) -> usize {
@@ -69,15 +79,35 @@ impl Pages {
     }
 }
 
+/// Where pages are written.
+pub enum Draft {
+    File(NamedTempFile),
+    Memory(Vec<u8>),
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.write(bytes),
+            Self::Memory(written) => written.write(bytes),
+        }
+    }
+
+    /// Neither has a buffer.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub struct PageWriter {
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<Draft>,
     page: Vec<u8>,
     checksums: Vec<u8>,
     len: usize,
 }
 
 impl PageWriter {
-    pub fn new(file: NamedTempFile) -> Self {
+    pub fn new(file: Draft) -> Self {
         Self { file: BufWriter::with_capacity(64 * PAGE_BYTES, file), page: Vec::new(), checksums: Vec::new(), len: 0 }
     }
 
@@ -108,7 +138,7 @@ impl PageWriter {
     }
 
     /// Returns the file and a hash of its content.
-    pub fn finish(mut self) -> io::Result<(NamedTempFile, u64)> {
+    pub fn finish(mut self) -> io::Result<(Draft, u64)> {
         if !self.page.is_empty() {
             self.end_page();
         }

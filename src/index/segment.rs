@@ -12,9 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rkyv::rancor::Failure;
-use tempfile::NamedTempFile;
 
-use super::pages::{PageWriter, Pages};
+use super::pages::{Draft, PageWriter, Pages};
 use super::sieve::{self, Clue, GROUP_NAMES};
 use super::stamp::status_digest;
 use super::terms::{ArchivedTable, Table, TableWriter, slots};
@@ -50,8 +49,8 @@ pub struct Entry {
 
 pub struct Segment {
     path: PathBuf,
-    /// Of the file when it was mapped.
-    status: u64,
+    /// Of the file when it was mapped. `None` for a segment in memory, whose path is empty.
+    status: Option<u64>,
     pages: Pages,
     contents: Range<usize>,
     /// By slot, whether [`Facts::open`] has accepted the block.
@@ -64,12 +63,23 @@ impl Segment {
     pub fn open(path: &Path) -> io::Result<Option<Self>> {
         let file = File::open(path)?;
         let status = status_digest(&file.metadata()?);
-        Ok(Pages::map(&file)?.and_then(|pages| {
-            let contents = pages.last_part()?;
-            let checked = rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
-            let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
-            Some(Self { path: path.to_owned(), status, pages, contents, opened, damaged: AtomicBool::new(false) })
-        }))
+        Ok(Pages::map(&file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+    }
+
+    /// `None` if the bytes are damaged.
+    pub fn in_memory(bytes: &[u8]) -> io::Result<Option<Self>> {
+        Ok(Pages::in_memory(bytes)?.and_then(|pages| Self::of(pages, PathBuf::new(), None)))
+    }
+
+    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+        let contents = pages.last_part()?;
+        let checked = rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
+        let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
+        Some(Self { path, status, pages, contents, opened, damaged: AtomicBool::new(false) })
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.status.is_none()
     }
 
     pub fn path(&self) -> &Path {
@@ -91,7 +101,7 @@ impl Segment {
 
     /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
     pub fn is_intact(&self) -> bool {
-        !self.is_damaged() && self.path.metadata().is_ok_and(|status| status_digest(&status) == self.status)
+        !self.is_damaged() && self.status == self.path.metadata().ok().map(|status| status_digest(&status))
     }
 
     pub fn entries(&self) -> &[ArchivedEntry] {
@@ -158,7 +168,7 @@ pub struct SegmentWriter {
 }
 
 impl SegmentWriter {
-    pub fn new(file: NamedTempFile) -> Self {
+    pub fn new(file: Draft) -> Self {
         Self { pages: PageWriter::new(file), entries: Vec::new(), postings: Default::default() }
     }
 
@@ -181,8 +191,8 @@ impl SegmentWriter {
         Ok(())
     }
 
-    /// Publishes the segment in `directory`, under a name made of its content.
-    pub fn finish(mut self, directory: &Path) -> io::Result<PathBuf> {
+    /// Returns the segment, and a name for it that is made of its content.
+    pub fn finish(mut self) -> io::Result<(Draft, String)> {
         let mut tables = [Table::default(); Posting::ALL.len()];
         for (table, terms) in tables.iter_mut().zip(&self.postings) {
             *table = terms.finish(&mut self.pages)?;
@@ -191,8 +201,6 @@ impl SegmentWriter {
         let contents = rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, tables, sieve });
         self.pages.append_last(&contents.map_err(io::Error::other)?)?;
         let (file, hash) = self.pages.finish()?;
-        let path = directory.join(format!("{hash:016x}.{EXTENSION}"));
-        file.persist(&path)?;
-        Ok(path)
+        Ok((file, format!("{hash:016x}.{EXTENSION}")))
     }
 }

@@ -96,7 +96,7 @@ impl Workspace {
         let sources = Sources { root: self.root(), repository: Some(&repository), grammars: &Grammars::installed() };
         let tip = std::thread::scope(|threads| {
             // The update that follows meets the same failure, and reports it.
-            threads.spawn(|| scan_ahead(sources, &location.directory).ok());
+            threads.spawn(|| scan_ahead(sources, &location).ok());
             channel.fetch()
         })?;
         let nearest = Published::nearest(&repository.objects(), tip, repository.head()?);

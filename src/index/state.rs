@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cache::{files_with_extension, unfinished_file};
-use super::location::name_for;
+use super::location::{Location, name_for};
 use super::scan::StatTable;
 use crate::lang::tail::Grammars;
 use crate::store::{Key, Listing};
@@ -35,8 +35,11 @@ fn path_for(cache: &Path, root: &Path) -> PathBuf {
 }
 
 impl State {
-    pub fn load(cache: &Path, root: &Path) -> Self {
-        Self::read(&path_for(cache, root)).unwrap_or_default()
+    /// The latest one, whether it is our own or borrowed.
+    pub fn load(location: &Location, root: &Path) -> Self {
+        let paths = location.readable().map(|cache| path_for(cache, root));
+        let latest = paths.max_by_key(|path| path.metadata().and_then(|status| status.modified()).ok());
+        latest.and_then(|path| Self::read(&path)).unwrap_or_default()
     }
 
     fn read(path: &Path) -> Option<Self> {

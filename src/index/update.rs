@@ -57,14 +57,14 @@ pub fn update(
 ) -> Result<Updated> {
     let Sources { root, repository, grammars } = sources;
     let location = Location::choose(root, repository)?;
-    let load = || if options.force { State::default() } else { State::load(&location.directory, root) };
-    let (mut state, cache) = rayon::join(load, || Cache::open(&location.directory));
+    let load = || if options.force { State::default() } else { State::load(&location, root) };
+    let (mut state, cache) = rayon::join(load, || Cache::at(location.clone()));
 
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
     let (commit, listing) = match subject {
         Subject::Worktree(watcher) => {
             let commit = repository.map(Repository::head).transpose()?.flatten();
-            warnings = observe(&mut state, sources, watcher, commit, &location.directory)?;
+            warnings = observe(&mut state, sources, watcher, commit, location.writable())?;
             files =
                 worktree_files(&state.table.root, [&state.head, &state.head_unshared].map(Option::as_ref), grammars);
             for head in state.head.iter().chain(&state.head_unshared) {
@@ -129,9 +129,9 @@ pub fn update(
 }
 
 /// Does the part of an update that needs no facts, so that the next one finds it done.
-pub fn scan_ahead(sources: Sources<'_>, cache: &Path) -> Result<()> {
+pub fn scan_ahead(sources: Sources<'_>, location: &Location) -> Result<()> {
     let commit = sources.repository.map(Repository::head).transpose()?.flatten();
-    observe(&mut State::load(cache, sources.root), sources, None, commit, cache).map(drop)
+    observe(&mut State::load(location, sources.root), sources, None, commit, location.writable()).map(drop)
 }
 
 /// Scans the worktree and lists `HEAD`, at once, and saves what changed. Returns warnings.
@@ -140,7 +140,7 @@ fn observe(
     sources: Sources<'_>,
     watcher: Option<&Watcher>,
     commit: Option<Id>,
-    cache: &Path,
+    cache: Option<&Path>,
 ) -> Result<Vec<String>> {
     let Sources { root, repository, grammars } = sources;
     let trees = |state: &State| [&state.head, &state.head_unshared].map(|listing| listing.as_ref().map(|it| it.tree));
@@ -163,7 +163,7 @@ fn observe(
         Err(error) if has_worktree && !state.table.is_sparse() => warnings.push(not_stored(&error)),
         Err(error) => return Err(error),
     }
-    if changed || previous_trees != trees(state) {
+    if let Some(cache) = cache.filter(|_| changed || previous_trees != trees(state)) {
         // A failure only makes the next scan slower.
         let _ = state.save(cache, root);
     }
@@ -262,7 +262,7 @@ impl Update<'_> {
         let mut store = Store::open(repository);
         if self.options.force {
             store.forget_all();
-            distrust(&self.location.directory, repository)?;
+            distrust(self.location, repository)?;
         }
         let to_store =
             |store: &Store<'_>| Some(listing).filter(|_| is_to_store && store.snapshot_of(listing.tree).is_none());

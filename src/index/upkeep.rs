@@ -101,7 +101,7 @@ impl Workspace {
         let lock = cache.lock()?;
         cache.keep_only(&lock, &State::keys_in_use(&location.directory))?;
         cache.discard_damaged()?;
-        super::lexicon::forget(&location.directory);
+        cache.forget_words();
         location.older_versions().try_for_each(|directory| remove_directory(&directory))?;
         Ok(collected.unwrap_or_default())
     }

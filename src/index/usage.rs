@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::PathBuf;
 
 use super::Workspace;
-use super::location::{Location, lasting};
+use super::location::Location;
 use crate::error::{Context, Result};
 
 /// `git config codegraph.savingsLog false` turns it off.
@@ -33,10 +33,7 @@ impl Workspace {
     pub fn usage_log(&self) -> Result<UsageLog> {
         let repository = self.recall()?;
         let is_on = repository.as_ref().and_then(|repository| repository.switch(SETTING)) != Some(false);
-        Ok(UsageLog {
-            path: lasting(&Location::choose(self.root(), repository.as_deref())?.directory, "savings.log"),
-            is_on,
-        })
+        Ok(UsageLog { path: Location::choose(self.root(), repository.as_deref())?.lasting("savings.log"), is_on })
     }
 }
 

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
-use super::location::lasting;
 use super::mask::{Mask, WITHHELD};
 use super::precise::Overlay;
 use super::revision::read_blob;
@@ -121,7 +120,7 @@ impl View {
                 first_file[place.segment as usize][usize::from(place.slot)].replace(FileId(index as u32));
         }
         let outdated = AtomicBool::new(false);
-        let precise = Overlay::at(lasting(cache.directory(), "precise"));
+        let precise = Overlay::at(cache.location().lasting_or_borrowed("precise"));
         let contents = Contents {
             root,
             repository,

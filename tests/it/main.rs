@@ -15,6 +15,8 @@ mod languages;
 mod layers;
 mod mcp;
 mod notes;
+#[cfg(target_os = "linux")]
+mod read_only;
 mod repo;
 mod repositories;
 mod retention;

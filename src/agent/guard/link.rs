@@ -3,9 +3,7 @@
 //! It lies in a directory that only this user can enter, and a hook believes no other. The path does not depend on
 //! the environment, which clients trim, nor on the length of the repository's, since a socket's has about 100 bytes.
 
-use std::fs::DirBuilder;
-use std::io::{BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::enforce::Question;
+use crate::disk::{create_private, is_private, own_directory_in};
 use crate::error::{Context, Error, Result};
 use crate::scope::Tier;
 
@@ -32,14 +31,7 @@ pub enum Message {
 }
 
 fn directory() -> PathBuf {
-    format!("/tmp/git-codegraph-{}", rustix::process::geteuid().as_raw()).into()
-}
-
-fn is_private(directory: &Path) -> bool {
-    let user = rustix::process::geteuid().as_raw();
-    directory
-        .symlink_metadata()
-        .is_ok_and(|status| status.is_dir() && status.uid() == user && status.mode() & 0o077 == 0)
+    own_directory_in(Path::new("/tmp"))
 }
 
 fn socket_for(root: &Path) -> PathBuf {
@@ -95,10 +87,7 @@ pub struct Post {
 impl Post {
     pub fn open(root: &Path) -> Result<Self> {
         let (directory, socket) = (directory(), socket_for(root));
-        match DirBuilder::new().mode(0o700).create(&directory) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            created => created.cannot(|| format!("create {}", directory.display()))?,
-        }
+        create_private(&directory).cannot(|| format!("create {}", directory.display()))?;
         if !is_private(&directory) {
             return Err(Error::new(format!("{} is not a directory that only you can enter", directory.display()))
                 .hint("remove it, and start again"));
@@ -130,7 +119,7 @@ mod tests {
     fn a_socket_is_believed_only_where_nobody_else_can_put_one() {
         let scratch = tempfile::tempdir().unwrap();
         let (directory, link) = (scratch.path().join("sockets"), scratch.path().join("link"));
-        DirBuilder::new().mode(0o700).create(&directory).unwrap();
+        create_private(&directory).unwrap();
         symlink(&directory, &link).unwrap();
         assert!(is_private(&directory) && !is_private(&link));
         std::fs::set_permissions(&directory, PermissionsExt::from_mode(0o730)).unwrap();
