@@ -112,6 +112,24 @@ impl Repository {
         &self.common_directory
     }
 
+    /// The roots of the repository's other worktrees, as far as they are on disk and lead back to it.
+    pub fn other_worktrees(&self) -> Vec<PathBuf> {
+        let local = self.inner.to_thread_local();
+        let linked = local.worktrees().unwrap_or_default().into_iter().filter_map(|worktree| {
+            let root = worktree.base().ok()?.canonicalize().ok()?;
+            let claimed = gix::discover::path::from_gitdir_file(&root.join(".git")).ok()?;
+            same_file::is_same_file(claimed, worktree.git_dir()).ok()?.then_some(root)
+        });
+
+        // Git too knows the main worktree only by the name of this directory.
+        let main = self.common_directory.parent().filter(|_| {
+            self.git_directory != self.common_directory
+                && self.common_directory.ends_with(".git")
+                && self.switch("core.bare") != Some(true)
+        });
+        main.map(Path::to_owned).into_iter().chain(linked).filter(|root| *root != self.root).collect()
+    }
+
     pub fn index_file(&self) -> &Path {
         &self.index_file
     }

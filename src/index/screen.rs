@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -48,21 +48,37 @@ pub struct Screen {
     pub scope: Scope,
     /// Of the workspace. The scope's may lie above or below it.
     root: PathBuf,
+    /// For a worktree that a server reaches from another: the root of that one. The scope was written for its paths.
+    served_root: Option<PathBuf>,
+    /// The scope of such a worktree itself, which holds as well.
+    own_scope: Option<Scope>,
     /// Hashes, so that a query that runs twice, or meets a thing in two views, counts it once.
     withheld: Mutex<BTreeMap<Withheld, FxHashSet<u64>>>,
 }
 
 impl Screen {
     pub(super) fn new(scope: Scope, root: PathBuf) -> Self {
-        Self { scope, root, withheld: Mutex::default() }
+        Self { scope, root, served_root: None, own_scope: None, withheld: Mutex::default() }
+    }
+
+    pub(super) fn reached_from(self, served_root: PathBuf, own_scope: Option<Scope>) -> Self {
+        let own_scope = own_scope.filter(|own| own.root() != self.scope.root());
+        Self { served_root: Some(served_root), own_scope, ..self }
+    }
+
+    /// All that the tiers depend on.
+    pub(super) fn rules(&self) -> String {
+        let scopes = [&self.scope].into_iter().chain(&self.own_scope);
+        format!("{:?} {:?}", self.served_root, scopes.map(|scope| (scope.root(), scope.to_yaml())).collect::<Vec<_>>())
     }
 
     /// `path` starts at the root of the workspace.
     pub(super) fn tier(&self, path: &str) -> Tier {
-        if self.root.as_os_str() == self.scope.root().as_os_str() {
-            return self.scope.tier_of(path);
+        let mut tier = tier_under(&self.scope, &self.root, path);
+        if let Some(served_root) = &self.served_root {
+            tier = tier.max(tier_under(&self.scope, served_root, path));
         }
-        self.scope.inside(&self.root.join(path)).map_or(self.scope.least_tier(), |path| self.scope.tier_of(&path))
+        self.own_scope.as_ref().map_or(tier, |own| tier.min(tier_under(own, &self.root, path)))
     }
 
     pub(super) fn withhold(&self, sort: Withheld, identity: impl Hash) {
@@ -91,4 +107,12 @@ impl Screen {
         });
         error.hint("if the task needs more, tell the user which file and why")
     }
+}
+
+/// `path` starts at `root`.
+fn tier_under(scope: &Scope, root: &Path, path: &str) -> Tier {
+    if root.as_os_str() == scope.root().as_os_str() {
+        return scope.tier_of(path);
+    }
+    scope.inside(&root.join(path)).map_or(scope.least_tier(), |path| scope.tier_of(&path))
 }

@@ -40,6 +40,8 @@ pub struct Workspace {
     pub(super) warm: Option<Arc<Warm>>,
     /// Where a server was started, if that is not `directory`. A scope there governs too.
     origin: Option<PathBuf>,
+    /// If it lies in another worktree than the served one: where its root would lie in that.
+    served_root: Option<PathBuf>,
     screen: Option<Arc<Screen>>,
 }
 
@@ -91,7 +93,17 @@ impl Workspace {
         let repository = opened.open(&directory)?;
         let root = repository.as_ref().map_or_else(|| directory.clone(), |found| found.root().to_owned());
         let is_bare = repository.as_deref().is_some_and(Repository::is_bare);
-        Ok(Self { root, directory, is_bare, opened, revision: None, warm: None, origin: None, screen: None })
+        Ok(Self {
+            root,
+            directory,
+            is_bare,
+            opened,
+            revision: None,
+            warm: None,
+            origin: None,
+            served_root: None,
+            screen: None,
+        })
     }
 
     /// For a workspace that answers many queries: it watches the worktree from its first scan until it
@@ -109,6 +121,18 @@ impl Workspace {
         Self { origin: Some(other.origin.as_ref().unwrap_or(&other.directory).clone()), ..self }
     }
 
+    /// For one that lies in `worktree`, which is another worktree of the repository of `served`. The scope of
+    /// `served` holds for the same paths here.
+    pub fn beside(self, served: &Self, worktree: &Path) -> Self {
+        let served_root = self.root.strip_prefix(worktree).ok().map(|nested| served.root.join(nested));
+        Self { served_root, ..self.governed_like(served) }
+    }
+
+    /// See [`Repository::other_worktrees`].
+    pub fn other_worktrees(&self) -> Vec<PathBuf> {
+        self.recall().ok().flatten().map(|repository| repository.other_worktrees()).unwrap_or_default()
+    }
+
     /// Where its scope is looked for, in this order.
     pub fn scope_directories(&self) -> impl Iterator<Item = &Path> {
         self.origin.as_deref().into_iter().chain([self.directory.as_path()])
@@ -118,12 +142,22 @@ impl Workspace {
     pub fn scoped(&self) -> Result<Option<Self>> {
         let scope =
             self.scope_directories().find_map(|directory| Scope::enforced(directory).transpose()).transpose()?;
-        Ok(scope.map(|scope| self.under(scope)))
+        let own = if self.served_root.is_some() { Scope::enforced(&self.directory)? } else { None };
+        Ok(scope.map(|scope| self.under_both(scope, own)))
     }
 
     /// What a scope leaves of it, for one call.
     pub fn under(&self, scope: Scope) -> Self {
-        Self { screen: Some(Arc::new(Screen::new(scope, self.root.clone()))), ..self.clone() }
+        self.under_both(scope, None)
+    }
+
+    fn under_both(&self, scope: Scope, own: Option<Scope>) -> Self {
+        let is_served = self.origin.as_ref().is_some_and(|origin| origin.starts_with(scope.root()));
+        let mut screen = Screen::new(scope, self.root.clone());
+        if let Some(served_root) = self.served_root.clone().filter(|_| is_served) {
+            screen = screen.reached_from(served_root, own);
+        }
+        Self { screen: Some(Arc::new(screen)), ..self.clone() }
     }
 
     /// Every file, whatever the scope. Nothing that is found there may reach an answer unchecked.

@@ -20,6 +20,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use crate::agent::PROJECT_PATH;
 use crate::error::{Context, Error, Result};
 use crate::index::Progress;
 use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, Tool, ToolSet};
@@ -65,7 +66,13 @@ impl Server {
     }
 }
 
-fn call(project: &Project, operation: &Operation, given: &JsonObject, cancellation: &Cancellation) -> Result<String> {
+fn call(
+    project: &Project,
+    operation: &Operation,
+    given: &JsonObject,
+    warning: Option<String>,
+    cancellation: &Cancellation,
+) -> Result<String> {
     let (arguments, workspace) = (Arguments::check(operation, given)?, &project.workspace);
     let progress = &|progress| project.note(progress);
     let reply = Call {
@@ -76,7 +83,7 @@ fn call(project: &Project, operation: &Operation, given: &JsonObject, cancellati
         front: Front::Mcp,
         progress: Some(progress),
         cancellation,
-        caveats: Caveats::default(),
+        caveats: Caveats::from_iter(warning),
     }
     .run()?;
     reply.notices.iter().for_each(|notice| eprintln!("{notice}"));
@@ -88,12 +95,13 @@ async fn attend(
     project: Arc<Project>,
     operation: &'static Operation,
     given: JsonObject,
+    warning: Option<String>,
     context: RequestContext<RoleServer>,
 ) -> Result<String> {
     let cancellation = Arc::new(Cancellation::default());
     let mut running = tokio::task::spawn_blocking({
         let (project, cancellation) = (Arc::clone(&project), Arc::clone(&cancellation));
-        move || call(&project, operation, &given, &cancellation)
+        move || call(&project, operation, &given, warning, &cancellation)
     });
     let (token, mut reported) = (context.meta.get_progress_token(), 0);
     loop {
@@ -145,14 +153,17 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let mut given = request.arguments.unwrap_or_default();
-        let named = given.remove(tools::PROJECT_PATH).filter(|path| !path.is_null() && path != "");
+        let named = given.remove(PROJECT_PATH).filter(|path| !path.is_null() && path != "");
         let may_mean_another = named.is_none() && self.projects.roots().len() > 1;
         let remind = |error: Error| match may_mean_another {
-            true => error.hint(format!("this asked the first root; {} picks another", tools::PROJECT_PATH)),
+            true => error.hint(format!("this asked the first root; {PROJECT_PATH} picks another")),
             false => error,
         };
         let outcome = match self.projects.project(named) {
-            Ok(project) => attend(project, operation, given, context).await.map_err(remind),
+            Ok((project, warning)) => {
+                let outcome = attend(project, operation, given, warning.clone(), context).await;
+                outcome.map_err(|error| remind(warning.into_iter().fold(error, Error::hint)))
+            }
             Err(error) => Err(error),
         };
         self.worked.send(()).ok();

@@ -1,4 +1,4 @@
-//! The workspaces that a server holds open. None lies outside the roots that it serves.
+//! The workspaces that a server holds open. None lies outside the roots that it serves and their worktrees.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::tools::PROJECT_PATH;
+use crate::agent::PROJECT_PATH;
 use crate::error::{Error, Result};
 use crate::index::{Progress, ViewOptions, Workspace};
 
@@ -35,9 +35,12 @@ impl Project {
 pub(super) struct Projects {
     /// The first answers the calls that name none.
     roots: Vec<Arc<Project>>,
-    /// By directory: subdirectories and the repositories nested in the roots.
-    others: Mutex<FxHashMap<PathBuf, Arc<Project>>>,
+    /// Other worktrees, subdirectories and nested repositories.
+    others: Mutex<FxHashMap<PlaceKey, Arc<Project>>>,
 }
+
+/// The directory and the worktree of a [`Place`].
+type PlaceKey = (PathBuf, Option<PathBuf>);
 
 impl Projects {
     /// With no `roots`, it serves the repository around `directory`.
@@ -80,41 +83,95 @@ impl Projects {
         });
     }
 
-    pub fn project(&self, project_path: Option<Value>) -> Result<Arc<Project>> {
+    /// The project that a call is for, and a warning if the caller may mean another worktree.
+    ///
+    /// An agent can move into a worktree while its server stays where it started, and no call tells of that.
+    pub fn project(&self, project_path: Option<Value>) -> Result<(Arc<Project>, Option<String>)> {
         let typed = match project_path {
-            None => return Ok(Arc::clone(&self.roots[0])),
+            None => return Ok((Arc::clone(&self.roots[0]), worktree_warning(&self.roots[0].workspace))),
             Some(Value::String(path)) => path,
             Some(other) => return Err(Error::new(format!("`{PROJECT_PATH}` must be a string, not {other}"))),
         };
-        let (root, path) = self.locate(&typed)?;
-        let directory = root.workspace.root().join(&path);
-        if let Some(served) = self.roots.iter().find(|served| served.workspace.root() == directory) {
-            return Ok(Arc::clone(served));
-        }
-        let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(project) = others.get(&directory) {
-            return Ok(Arc::clone(project));
-        }
-        let workspace = Workspace::open(&directory)?.governed_like(&root.workspace);
-        // A nested repository may be configured to have its worktree anywhere.
-        if !workspace.root().starts_with(root.workspace.root()) {
-            return Err(Error::new(format!("the worktree of {path} is outside the served root")));
-        }
-        Ok(Arc::clone(others.entry(directory).or_insert(Project::new(workspace))))
+        let place = self.locate(&typed)?;
+
+        // A relative path starts at the served root, wherever the agent is.
+        let is_unsure = place.worktree.is_none() && Path::new(&typed).is_relative();
+        let warning = is_unsure.then(|| worktree_warning(&place.served.workspace)).flatten();
+        Ok((self.project_at(place)?, warning))
     }
 
-    /// The root that holds a directory, and the path from there. A root also answers to its own name.
-    fn locate(&self, typed: &str) -> Result<(&Arc<Project>, String)> {
-        let mut namesakes = self.roots.iter().filter(|root| root.workspace.root().file_name() == Some(typed.as_ref()));
-        if let (Some(root), None, true) = (namesakes.next(), namesakes.next(), self.roots.len() > 1) {
-            return Ok((root, String::new()));
+    fn project_at(&self, Place { served, worktree, directory }: Place<'_>) -> Result<Arc<Project>> {
+        if let Some(root) = self.roots.iter().find(|root| root.workspace.root() == directory) {
+            return Ok(Arc::clone(root));
         }
-        let inside = |root: &'_ Arc<Project>| {
-            root.workspace.confine(typed).ok().filter(|path| root.workspace.is_directory(path))
+
+        // Worktrees come and go, and one may take the place of a plain directory.
+        let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
+        others.retain(|(directory, _), _| directory.is_dir());
+        let key = (directory, worktree);
+        if let Some(project) = others.get(&key) {
+            return Ok(Arc::clone(project));
+        }
+
+        let ((directory, worktree), served) = (&key, &served.workspace);
+        let workspace = Workspace::open(directory)?;
+        // A nested repository may be configured to have its worktree anywhere.
+        if !workspace.root().starts_with(worktree.as_deref().unwrap_or(served.root())) {
+            return Err(Error::new(format!("the worktree of {} is outside the served root", directory.display())));
+        }
+
+        let workspace = match worktree {
+            Some(worktree) if worktree == directory => workspace.beside(served, worktree).watching(),
+            Some(worktree) => workspace.beside(served, worktree),
+            None => workspace.governed_like(served),
         };
-        self.roots.iter().find_map(|root| Some((root, inside(root)?))).ok_or_else(|| {
+        Ok(Arc::clone(others.entry(key).or_insert(Project::new(workspace))))
+    }
+
+    /// A root also answers to its own name.
+    fn locate(&self, typed: &str) -> Result<Place<'_>> {
+        let mut namesakes = self.roots.iter().filter(|root| root.workspace.root().file_name() == Some(typed.as_ref()));
+        if let (Some(served), None, true) = (namesakes.next(), namesakes.next(), self.roots.len() > 1) {
+            return Ok(Place { served, worktree: None, directory: served.workspace.root().to_owned() });
+        }
+
+        let mut places =
+            self.roots.iter().filter_map(|root| in_other_worktree(root, typed).or_else(|| inside(root, typed)));
+        places.next().ok_or_else(|| {
             let error = Error::new(format!("{typed:?} names no one directory, or is outside the served roots"));
-            self.roots().fold(error, |error, root| error.hint(format!("served: {}", root.display())))
+            self.roots()
+                .fold(error, |error, root| error.hint(format!("served, with its worktrees: {}", root.display())))
         })
     }
+}
+
+/// A directory that may be asked about.
+struct Place<'p> {
+    served: &'p Project,
+    /// The root of the worktree around it, unless that is the served one.
+    worktree: Option<PathBuf>,
+    directory: PathBuf,
+}
+
+fn inside<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> {
+    let path = served.workspace.confine(typed).ok().filter(|path| served.workspace.is_directory(path))?;
+    Some(Place { served, worktree: None, directory: served.workspace.root().join(path) })
+}
+
+fn in_other_worktree<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> {
+    let root = served.workspace.root();
+    let directory = root.join(typed).canonicalize().ok().filter(|directory| directory.is_dir())?;
+
+    // Worktrees may lie in each other, and the innermost counts.
+    let worktrees = served.workspace.other_worktrees().into_iter().chain([root.to_owned()]);
+    let worktree = worktrees.filter(|it| directory.starts_with(it)).max().filter(|innermost| innermost != root)?;
+
+    let is_in_git = directory.strip_prefix(&worktree).ok()?.iter().any(|name| name.eq_ignore_ascii_case(".git"));
+    (!is_in_git).then_some(Place { served, worktree: Some(worktree), directory })
+}
+
+fn worktree_warning(served: &Workspace) -> Option<String> {
+    let root = served.root().display();
+    (!served.other_worktrees().is_empty())
+        .then(|| format!("this is the worktree {root}; if you work in another, pass its full path as {PROJECT_PATH}"))
 }

@@ -5,9 +5,8 @@ use std::path::Path;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
+use crate::agent::PROJECT_PATH;
 use crate::ops::{Effect, InTools, Kind, Operation, Parameter, Tool};
-
-pub(super) const PROJECT_PATH: &str = "project_path";
 
 pub(super) fn instructions<'p>(
     offered: &[(&Tool, &Operation)],
@@ -17,8 +16,11 @@ pub(super) fn instructions<'p>(
     let names: String =
         renamed.map(|(tool, operation)| format!("`{}` is {}, ", operation.command, tool.name)).collect();
     let projects = match roots.len() {
-        1 => "is only for a nested repository".to_owned(),
-        _ => format!("picks a root: {}", roots.map(|root| root.display().to_string()).collect::<Vec<_>>().join(", ")),
+        1 => "is only for another worktree or a nested repository".to_owned(),
+        _ => format!(
+            "picks a worktree or a root: {}",
+            roots.map(|root| root.display().to_string()).collect::<Vec<_>>().join(", ")
+        ),
     };
     format!(
         "A code graph that is always up to date with the files on disk, and costs far fewer tokens than reading or \

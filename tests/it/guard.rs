@@ -6,6 +6,7 @@ mod reads;
 mod scopes;
 #[cfg(unix)]
 mod screen;
+mod worktrees;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -30,3 +30,4 @@ mod surface;
 mod terminal;
 mod warnings;
 mod wire;
+mod worktrees;

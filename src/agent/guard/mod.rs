@@ -20,6 +20,7 @@ mod protected;
 mod screen;
 mod shell;
 mod tools;
+mod worktree;
 mod wrap;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -113,7 +114,9 @@ fn judge(payload: &Payload, client: Client, homes: &[PathBuf], request: &Request
         return Ok(coordinates(&mut scopes));
     }
     let mut link = Link::to_screen(homes.iter().chain(plan.accesses.first().map(|access| &access.path)));
-    let (verdict, outcome) = match enforce::check(&plan, payload, &mut scopes, link.as_mut()) {
+    let checked = enforce::check(&plan, payload, &mut scopes, link.as_mut());
+    let (verdict, outcome) = match checked.and_then(|()| worktree::misdirected(&plan, &payload.cwd).map_or(Ok(()), Err))
+    {
         Err(text) => (Verdict::Deny(text), "denied"),
         Ok(()) => match advice::outlines(&plan, &payload.cwd) {
             Some(text) => (client.instead_of(&plan, text), "outlined"),

@@ -51,10 +51,15 @@ pub fn homes(json: &Value, fallback: &Path) -> Vec<PathBuf> {
     if homes.is_empty() {
         homes.push(resolve(fallback));
     }
-    let projects = PROJECT_VARIABLES.iter().filter_map(std::env::var_os).filter(|project| !project.is_empty());
-    homes.extend(projects.map(|project| resolve(project.as_ref())));
+    homes.extend(projects());
     homes.dedup();
     homes
+}
+
+/// Where the session began, if the client tells.
+pub fn projects() -> impl Iterator<Item = PathBuf> {
+    let projects = PROJECT_VARIABLES.iter().filter_map(std::env::var_os).filter(|project| !project.is_empty());
+    projects.map(|project| resolve(project.as_ref()))
 }
 
 impl Payload {

@@ -17,6 +17,8 @@ pub struct Plan {
     pub scripts: Vec<String>,
     /// Where our own commands would run. Each obeys the scope of its directory.
     pub own_directories: Vec<PathBuf>,
+    /// For a call of one of our MCP tools, its `project_path`, which is empty if it has none.
+    pub own_project: Option<PathBuf>,
     /// Why no scope allows the call, whatever its tiers, and in which directory. The text completes "this call …".
     pub refusals: Vec<(PathBuf, String)>,
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::payload::{Payload, text};
 use super::plan::{Access, Plan, Reach};
 use super::{patch, shell};
+use crate::agent::PROJECT_PATH;
 use crate::query::page::word;
 use crate::scope::Tier;
 
@@ -104,7 +105,9 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
         | "run_in_terminal" | "execute_command" | "run_commands" => call.commands(input),
         // An empty directory holds nothing that a scope governs.
         "create_directory" => {}
-        _ if is_own(&name, own_tools) => {}
+        _ if is_own(&name, own_tools) => {
+            call.plan.own_project = Some(text(input, &[PROJECT_PATH]).unwrap_or_default().into());
+        }
         _ => call.unknown(&name),
     }
     if call.plan.accesses.extract_if(.., |access| access.path.as_os_str().len() > LONGEST_PATH).count() > 0 {
