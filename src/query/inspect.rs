@@ -7,7 +7,7 @@ use super::audit::clones::clones_of;
 use super::graph::{Body, Forward, is_test, uses_of};
 use super::impls::nearest_descendants;
 use super::listing::Listing;
-use super::page::{Page, counted, word};
+use super::page::{Page, counted, path_word};
 use super::selector::select;
 use super::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
 use super::source::{CONTEXT_WIDTH, Line, Source, Sources};
@@ -136,7 +136,7 @@ fn doc(symbol: &Symbol, source: &Source) -> Vec<Line> {
 
 impl Inspection<'_> {
     fn layout(&self, page: &mut Page) {
-        let (selector, path) = (word(&self.symbol.selector), word(&self.symbol.path));
+        let (selector, path) = (path_word(&self.symbol.selector), path_word(&self.symbol.path));
         let sites = [("Uses", &self.uses), ("Tests", &self.tests), ("Uncertain", &self.uncertain)];
         let (above, below) = if self.is_type { ("Supertypes", "Subtypes") } else { ("Overrides", "Overridden by") };
         let symbols = [

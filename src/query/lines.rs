@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::page::{Page, counted, word};
+use super::page::{Page, counted, path_word};
 use super::selector::{check_range, confine};
 use super::source::{Line, Source};
 use super::{Answer, Budget};
@@ -64,7 +64,7 @@ impl Lines {
         if next <= end {
             page.cut(
                 counted((end - next + 1) as usize, "line"),
-                format_args!("see `lines {} {next} {end}`", word(&self.path)),
+                format_args!("see `lines {} {next} {end}`", path_word(&self.path)),
             );
         }
     }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::escape::escape_where;
-use super::page::{counted, joined, word};
+use super::page::{counted, joined, path_word};
 use super::selector::confine;
 use super::source::{Line, Source};
 use super::{Answer, Budget, escaped};
@@ -117,7 +117,7 @@ impl<A: Answer> Answer for Noted<'_, A> {
 
     fn text(&self, budget: Budget) -> Result<String> {
         let Some(note) = &self.note else { return self.answer.text(budget) };
-        let remedy = format!("see `note get {}`", escaped(&word(self.path)));
+        let remedy = format!("see `note get {}`", escaped(&path_word(self.path)));
         let with = |rows: &str| -> Result<String> {
             let mut text = self.answer.text(budget.less(rows))?;
             text.insert_str(text.find('\n').map_or(0, |end| end + 1), rows);

@@ -130,10 +130,26 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     text
 }
 
-/// An argument of a suggested call, quoted if a shell would split or expand it.
+/// An argument of a suggested call, quoted if a shell would split, expand or drop it.
 pub fn word(argument: &str) -> Cow<'_, str> {
-    if argument.chars().all(|character| character.is_alphanumeric() || "_-./:@+,#".contains(character)) {
+    let is_plain = |character: char| character.is_alphanumeric() || "_-./:@+,#".contains(character);
+    if !argument.is_empty() && !argument.starts_with('#') && argument.chars().all(is_plain) {
         return Cow::Borrowed(argument);
     }
     Cow::Owned(format!("'{}'", argument.replace('\'', r"'\''")))
+}
+
+/// A path, or a selector that starts with one, so spelled that it is taken for neither an option nor a comment.
+pub fn anchored(path: &str) -> Cow<'_, str> {
+    if path.starts_with(['-', '#']) { format!("./{path}").into() } else { path.into() }
+}
+
+/// The [`word`] for a path, or for a selector that starts with one.
+pub fn path_word(path: &str) -> String {
+    word(&anchored(path)).into_owned()
+}
+
+/// The [`word`] for a name or a pattern. It must end the call, since no option can follow it.
+pub fn last_word(argument: &str) -> String {
+    format!("{}{}", if argument.starts_with('-') { "-- " } else { "" }, word(argument))
 }

@@ -6,7 +6,7 @@
 use super::escape::unescaped;
 use super::listing::Listing;
 use super::matching::Pattern;
-use super::page::{counted, word};
+use super::page::{anchored, counted, last_word, path_word};
 use super::rank::standing;
 use super::visible;
 use super::warnings::describe;
@@ -264,11 +264,11 @@ fn with_candidates(mut error: Error, view: &View, mut candidates: Vec<Target>) -
     candidates.sort_by_cached_key(|target| standing(view.path(target.file)));
     for &target in candidates.iter().take(CANDIDATES) {
         let listing = Listing::of(view, target)?;
-        error = error.hint(format!("{} ({})", listing.selector, listing.kind));
+        error = error.hint(format!("{} ({})", anchored(&listing.selector), listing.kind));
     }
     if let Some(&next) = candidates.get(CANDIDATES) {
         let (more, name) = (candidates.len() - CANDIDATES, Listing::of(view, next)?.name);
-        error = error.hint(format!("and {more} more; see `search {} --limit {}`", word(&name), candidates.len()));
+        error = error.hint(format!("and {more} more; see `search --limit {} {}`", candidates.len(), last_word(&name)));
     }
     Ok(error)
 }
@@ -279,11 +279,15 @@ fn miss(view: &View, text: &str, selector: &Selector<'_>, files: Option<&[FileId
     let nearby: Vec<_> = problems.iter().filter(|(file, _)| files.is_none_or(|files| files.contains(file))).collect();
     error = match (&selector.wanted, selector.path) {
         (Wanted::Name(name, _), None) if view.find(name).is_some() => {
-            return Ok(error.hint(format!("that is a file; see `outline {}`", word(name))));
+            return Ok(error.hint(format!("that is a file; see `outline {}`", path_word(name))));
         }
         (Wanted::Name(name, _), _) if routes::is_route(name) => error.hint("`search --kind route` lists the routes"),
         (Wanted::Name(name, _), _) => suggest(error, view, name, files)?,
-        (_, path) => error.hint(format!("no definition spans that place; see `outline {}`", word(path.unwrap_or(".")))),
+        (_, path) => {
+            // What was typed may be only the end of the path.
+            let path = if let Some(&[file]) = files { view.path(file) } else { path.unwrap_or(".") };
+            error.hint(format!("no definition spans that place; see `outline {}`", path_word(path)))
+        }
     };
     Ok(match nearby[..] {
         [] => error,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::facts_of;
 use super::graph::qualified_name;
 use super::listing::Listing;
-use super::page::{Page, counted, joined, word};
+use super::page::{Page, counted, joined, path_word};
 use super::rank::standing;
 use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
@@ -172,7 +172,7 @@ pub(super) fn warn_of_gaps(warnings: &mut Warnings, view: &View, target: Target,
     warnings.rest_on_manifests(view, target.file);
     if uses.files_left > 0 {
         let (files, selector) = (counted(uses.files_left, "more file"), Listing::of(view, target)?.selector);
-        warnings.add(format!("{files} with this name were not examined; see `refs {} --all`", word(&selector)));
+        warnings.add(format!("{files} with this name were not examined; see `refs {} --all`", path_word(&selector)));
     }
     if facts.symbol(target.symbol).kind == SymbolKind::Route && qualified_name(view, target)?.contains(UNKNOWN_PIECE) {
         warnings.add(format!("the {UNKNOWN_PIECE} in its path is built at run time"));

@@ -25,6 +25,8 @@ mod saved_forms;
 mod scopes;
 mod sharing;
 mod storage;
+#[cfg(unix)]
+mod suggestions;
 mod surface;
 #[cfg(unix)]
 mod terminal;

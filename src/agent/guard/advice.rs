@@ -12,7 +12,7 @@ use crate::index::{ParsedFile, Workspace};
 use crate::lang::tail::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::query::outline::{self, Request, outline_from_file};
-use crate::query::page::{counted, word};
+use crate::query::page::{counted, path_word, word};
 use crate::query::{Answer, Budget, escaped};
 use crate::scope::Tier;
 
@@ -97,11 +97,11 @@ impl LongFile {
 
         let command = command_in(&workspace, cwd);
         let (path, lines, limit) = (workspace.confine(&path)?, self.lines, self.limit);
-        let (path, symbol) = (word(&path), format!("{path}::NAME"));
+        let (path, symbol) = (path_word(&path), format!("{path}::NAME"));
         let mut text = format!(
             "{path} has {lines} lines, over the {limit} that are read whole. Read a range of its lines instead, or run \
              `{command} show {}` or `{command} lines {path} START END`.",
-            word(&symbol)
+            path_word(&symbol)
         );
         if outline.contains("\ncut: ") {
             text += &format!(" `{command} outline {path}` has more of this outline.");

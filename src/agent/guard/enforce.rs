@@ -12,7 +12,7 @@ use super::protected::{self, Protection};
 use super::{advice, text_of};
 use crate::disk::resolve;
 use crate::query::escaped;
-use crate::query::page::word;
+use crate::query::page::last_word;
 use crate::scope::{Scope, Tier};
 
 /// How many of the allowed names a denied listing gives.
@@ -221,7 +221,7 @@ impl Case<'_> {
             }
             _ => {
                 let search = self.plan.patterns.first().map(|pattern| {
-                    format!(", or search all that it allows with `git codegraph grep {}`", escaped(&word(pattern)))
+                    format!(", or search all that it allows with `git codegraph grep {}`", escaped(&last_word(pattern)))
                 });
                 format!(
                     "{scope} does not let every file in {path} be read. Name the files{}.",

@@ -2,7 +2,7 @@
 
 use super::{Definition, EditContext};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined, word};
+use crate::query::page::{Page, counted, joined, path_word};
 use crate::query::sites::Shown;
 use crate::query::source::Line;
 use crate::query::{Answer, Budget};
@@ -229,13 +229,13 @@ impl EditContext<'_> {
         ];
         let rest = around.skeleton.len() + around.signatures.len() + around.other_members.len()
             - (plan.skeleton + plan.signatures + plan.other_members);
-        let outline = format!("see `outline {}`", word(&self.symbol.path));
+        let outline = format!("see `outline {}`", path_word(&self.symbol.path));
         let unlisted = self.uncertain.len().saturating_sub(FEW_UNCERTAIN);
         let cuts = [
-            (list(&sites), format!("see `refs {}`", word(&self.symbol.selector))),
+            (list(&sites), format!("see `refs {}`", path_word(&self.symbol.selector))),
             (
                 list(&[(self.family.len() - plan.relatives, "relative")]),
-                format!("see `impls {}`", word(&self.symbol.selector)),
+                format!("see `impls {}`", path_word(&self.symbol.selector)),
             ),
             (list(&details), "raise --budget".to_owned()),
             (
@@ -247,7 +247,10 @@ impl EditContext<'_> {
             page.cut(what, remedy);
         }
         if unlisted > 0 {
-            page.more(counted(unlisted, "uncertain site"), format_args!("see `refs {}`", word(&self.symbol.selector)));
+            page.more(
+                counted(unlisted, "uncertain site"),
+                format_args!("see `refs {}`", path_word(&self.symbol.selector)),
+            );
         }
         if !is_whole && rest == 0 && around.declarations_left > 0 {
             page.more(counted(around.declarations_left, "other declaration"), outline);

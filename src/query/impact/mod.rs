@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::audit::clones::clones_of;
 use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
 use super::listing::Listing;
-use super::page::{counted, word};
+use super::page::{counted, path_word};
 use super::rank::standing;
 use super::selector::{Selector, Wanted, files_at, select};
 use super::sites::{INTERACTIVE_REACH, warn_of_gaps};
@@ -178,7 +178,7 @@ fn callers(
             warnings.add(format!(
                 "the callers of {left} at distance {} were not looked for; see `impact {}` and so on",
                 distance - 1,
-                word(&next.selector)
+                path_word(&next.selector)
             ));
             frontier.truncate(MOST_FOLLOWED);
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::index::Workspace;
-use crate::query::page::{joined, word};
+use crate::query::page::{joined, path_word};
 use crate::query::{Answer, Budget, escaped};
 use crate::scope::{Scope, Tier};
 
@@ -85,7 +85,7 @@ fn aider(workspace: &Workspace, scope: &Scope) -> Result<String> {
     let files = super::files(workspace, &listed)?;
     let options = |option: &'static str, tier| {
         let paths = files.iter().filter(move |file| file.1 == tier).map(|(path, _)| path);
-        paths.map(move |path| format!("{option} {}{}", if path.starts_with('-') { "./" } else { "" }, word(path)))
+        paths.map(move |path| format!("{option} {}", path_word(path)))
     };
     Ok(joined(options("--file", Tier::ReadWrite).chain(options("--read", Tier::ReadOnly)), " ") + "\n")
 }
