@@ -29,6 +29,7 @@ pub use notes::NoteBlobs;
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
 pub use remote::{Direction, Refs, Remote};
+pub use sweep::Repack;
 pub use tracked::Tracked;
 pub use user_settings::user_settings;
 

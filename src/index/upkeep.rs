@@ -11,7 +11,7 @@ use super::state::State;
 use super::view::View;
 use super::workspace::{ViewOptions, Workspace};
 use crate::error::{Context, Error, Result};
-use crate::git::Repository;
+use crate::git::{Repack, Repository};
 use crate::store::{Keep, Store};
 
 /// Lets a burst of changes, such as a rebase or a checkout, pass before the next update.
@@ -85,7 +85,7 @@ impl Workspace {
         })?;
         match self.discover()? {
             Some(repository) if stored_snapshot && Store::is_collection_due(&repository) => {
-                collect_store(&repository, Keep::Recent).map(drop)
+                collect_store(&repository, Keep::Recent, Repack::Ours).map(drop)
             }
             _ => Ok(()),
         }
@@ -96,7 +96,8 @@ impl Workspace {
         let repository = self.discover()?;
         let location = Location::choose(self.root(), repository.as_deref())?;
         let writable = repository.filter(|_| location.is_in_git);
-        let collected = writable.map(|repository| collect_store(&repository, Keep::Recent)).transpose()?;
+        let collected =
+            writable.map(|repository| collect_store(&repository, Keep::Recent, Repack::Mixed)).transpose()?;
         let mut cache = Cache::open(&location.directory)?;
         let lock = cache.lock()?;
         cache.keep_only(&lock, &State::keys_in_use(&location.directory))?;
@@ -110,13 +111,14 @@ impl Workspace {
     pub fn collect_all(&self) -> Result<Collected> {
         let repository = self.discover()?;
         let writable = repository.as_deref().filter(|repository| Location::in_git(repository).is_ok());
-        let collected = writable.map(|repository| collect_store(repository, Keep::Nothing)).transpose()?;
+        let collected =
+            writable.map(|repository| collect_store(repository, Keep::Nothing, Repack::Mixed)).transpose()?;
         Location::all(self.root(), writable).try_for_each(|directory| remove_directory(&directory))?;
         Ok(collected.unwrap_or_default())
     }
 }
 
-fn collect_store(repository: &Repository, keep: Keep) -> Result<Collected> {
+fn collect_store(repository: &Repository, keep: Keep, repack: Repack) -> Result<Collected> {
     let location = Location::in_git(repository)?;
     let _transfer = location.lock_for_transfer()?;
     let mut cache = Cache::open(&location.directory)?;
@@ -131,7 +133,7 @@ fn collect_store(repository: &Repository, keep: Keep) -> Result<Collected> {
     Ok(Collected {
         kept_snapshots,
         dropped_snapshots: before - kept_snapshots,
-        deleted_objects: litter.delete(repository)?,
+        deleted_objects: litter.delete(repository, repack)?,
     })
 }
 

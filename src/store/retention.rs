@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{REF_PREFIX, Store, VERSION, local_ref};
 use crate::error::Result;
-use crate::git::{Id, Packing, Reflog, Repository};
+use crate::git::{Id, Packing, Reflog, Repack, Repository};
 
 /// How many commits of each worktree, and how many branches, count as recent.
 const RECENT: usize = 16;
@@ -103,7 +103,7 @@ impl Litter {
     }
 
     /// Returns how many objects were deleted. The caller keeps other writers away.
-    pub fn delete(self, repository: &Repository) -> Result<usize> {
-        repository.delete_objects(&(&self.dropped - &our_objects(repository)?), &self.ours)
+    pub fn delete(self, repository: &Repository, repack: Repack) -> Result<usize> {
+        repository.delete_objects(&(&self.dropped - &our_objects(repository)?), &self.ours, repack)
     }
 }

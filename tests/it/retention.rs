@@ -83,11 +83,51 @@ fn objects_that_the_user_has_a_use_for_are_spared() {
     repo.git(&["add", "-A"]);
     assert_ne!(repo.json(&["gc", "--all"])["deleted_objects"], 0);
     repo.assert_sound(&[]);
+}
 
+#[test]
+fn fsck_is_silent_after_gc_however_the_commit_graph_was_written() {
+    let writers: [&[&str]; 3] = [
+        &["commit-graph", "write", "--reachable"],
+        &["commit-graph", "write", "--reachable", "--split"],
+        &["gc", "-q"],
+    ];
+    for writer in writers {
+        let repo = project(6);
+        repo.index();
+        repo.git(writer);
+        commit_and_index(&repo, 2);
+        let users = repo.git(&["rev-list", "--objects", "--branches"]).lines().count();
+
+        repo.ok(&["gc"]);
+        repo.assert_sound(&[]);
+
+        repo.git(writer);
+        repo.ok(&["gc", "--all"]);
+        repo.assert_sound(&[]);
+        assert_eq!(objects(&repo).lines().count(), users, "{writer:?}");
+        assert!(repo.path(".git/objects/info/commit-graph").exists());
+    }
+}
+
+#[test]
+fn a_commit_stays_while_the_commit_graph_cannot_be_rid_of_it() {
+    let repo = project(6);
     repo.index();
     repo.git(&["commit-graph", "write", "--reachable"]);
+    repo.write(".git/objects/info/commit-graph.lock", "");
     repo.ok(&["gc", "--all"]);
     repo.assert_sound(&["--no-dangling"]);
+}
+
+#[test]
+fn a_pack_that_is_copied_keeps_what_the_user_no_longer_reaches() {
+    let repo = project(6);
+    repo.index();
+    let abandoned = repo.git(&["commit-tree", "-m", "abandoned", "HEAD^{tree}"]);
+    repo.git(&["repack", "-qad", "--keep-unreachable"]);
+    repo.ok(&["gc", "--all"]);
+    assert_eq!(repo.git(&["fsck", "--strict", "--no-progress"]), format!("dangling commit {abandoned}"));
 }
 
 #[test]
