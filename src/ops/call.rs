@@ -58,7 +58,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub(super) fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    fn with_warnings(mut self, warnings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.notices.extend(warnings.into_iter().map(as_notice));
         self.notices.dedup();
         self
@@ -151,6 +151,11 @@ impl Call<'_> {
         let (is_negative, baseline) = (answer.is_negative(), answer.baseline());
         let echoes = echoes.iter().map(as_notice).collect();
         Ok(Reply { output, is_negative, echoes, baseline, ..Reply::default() }.with_warnings(notices))
+    }
+
+    /// Like [`Self::reply`], with one more warning if there is one.
+    pub(super) fn warned_reply(&self, answer: &impl Answer, warning: Option<String>) -> Result<Reply> {
+        self.caveats.during(warning.as_slice(), || self.reply(answer))
     }
 
     /// The reply to a question about the whole graph, which is kept until something that it reads changes.

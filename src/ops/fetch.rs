@@ -24,7 +24,7 @@ pub(super) const OPERATION: Operation = Operation {
         let notes = exchanged.as_ref();
         let transfer = match call.workspace.fetch(call.arguments.optional_text(REMOTE)) {
             Err(miss) if miss.is_miss() && notes.is_some_and(|notes| notes.remote_had_notes) => {
-                return Ok(call.reply(&NotesAlone { notes })?.with_warnings([miss.message()]));
+                return call.warned_reply(&NotesAlone { notes }, Some(miss.message().to_owned()));
             }
             fetched => fetched.map_err(|error| despite(error, notes))?,
         };

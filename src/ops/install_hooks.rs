@@ -16,12 +16,9 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         let (hooks, installed) = (call.workspace.repository()?.hooks()?, !call.arguments.flag(UNINSTALL));
         let changed = if installed { hooks.install()? } else { hooks.uninstall()? };
-        let mut reply =
-            call.reply(&Changed { directory: hooks.directory.display().to_string(), installed, changed })?;
-        if installed && super::find_program(env!("CARGO_PKG_NAME")).is_none() {
-            reply.notices.push("warning: the hooks do nothing until git-codegraph is on the PATH".to_owned());
-        }
-        Ok(reply)
+        let is_idle = installed && super::find_program(env!("CARGO_PKG_NAME")).is_none();
+        let warning = is_idle.then(|| "the hooks do nothing until git-codegraph is on the PATH".to_owned());
+        call.warned_reply(&Changed { directory: hooks.directory.display().to_string(), installed, changed }, warning)
     },
 };
 

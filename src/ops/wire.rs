@@ -25,6 +25,6 @@ pub(super) const OPERATION: Operation = Operation {
         let plan = project.plan(call.arguments.text(CLIENT), direction)?;
         let report = if call.arguments.flag(DRY_RUN) { plan.report } else { plan.carry_out()? };
         let warning = is_missing.then(|| format!("{PROGRAM} is not on the PATH, where clients look for it"));
-        Ok(call.reply(&report)?.with_warnings(warning))
+        call.warned_reply(&report, warning)
     },
 };
