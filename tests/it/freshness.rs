@@ -162,7 +162,7 @@ fn status_lists_what_was_skipped_or_parsed_badly() {
         for (path, reason) in [
             ("binary.py", "is binary"),
             ("large.py", "over the size limit"),
-            ("latin.py", "not valid UTF-8"),
+            ("latin.py", "not UTF-8"),
             ("broken.py", "did not parse cleanly"),
             ("nested.py", "too"),
         ] {

@@ -13,7 +13,7 @@ const QUERIES: [&str; 22] = [
     "edit-context f1",
     "check f1",
     "search f",
-    "ask f1",
+    "ask deep",
     "outline wide",
     "outline wide/m0.py",
     "show f1",
@@ -99,7 +99,7 @@ fn every_query_answers_as_usual_with_or_without_a_cache() {
         for is_indexed in [false, true] {
             let repo = project(4);
             if is_indexed {
-                repo.ok(&["ask", "f1"]);
+                repo.ok(&["ask", "deep"]);
             }
             repo.write("new.py", "from deep.d1.m1 import f1\n\ndef newcomer():\n    f1()\n");
 
@@ -143,7 +143,7 @@ fn a_temporary_directory_that_others_can_reach_is_not_used() {
 #[test]
 fn damage_that_cannot_be_deleted_is_passed_over() {
     for closed in [GIT_AND_HOME, EVERYTHING] {
-        let (repo, queries) = (project(4), ["ask f1", "refs f1"]);
+        let (repo, queries) = (project(4), ["ask deep", "refs f1"]);
         let expected = queries.map(|query| repo.ok(&query.split(' ').collect::<Vec<_>>()));
         for file in [repo.cache_files("segment"), repo.cache_files("words")].concat() {
             let mut bytes = fs::read(&file).unwrap();
@@ -161,7 +161,7 @@ fn what_must_write_says_that_it_cannot() {
     let repo = project(2);
     repo.index();
     let sandbox = Sandbox::close(&repo, EVERYTHING);
-    for command in ["gc", "note set wide/m0.py text", "conflicts HEAD HEAD"] {
+    for command in ["gc", "note set wide/m0.py --text new", "conflicts HEAD HEAD"] {
         let outcome = sandbox.run(BINARY, command);
         assert!(outcome.code == Some(2) && outcome.stderr.contains("Permission denied"), "{command}: {outcome:#?}");
     }

@@ -27,7 +27,7 @@ fn hub() -> String {
 fn for_a_path_that_looks_like_an_option_or_a_comment() {
     for path in ["-a.py", "#a.py", "--json/a.py", "#old files/a.py"] {
         let repo = Repo::with(&[(path, &hub())]);
-        repo.ok(&["note", "set", &format!("./{path}"), &"A long note.\n".repeat(80)]);
+        repo.ok(&["note", "set", &format!("./{path}"), "--text", &"A long note.\n".repeat(80)]);
 
         let mut text = String::new();
         for call in [

@@ -11,7 +11,7 @@ const QUERIES: [&str; 17] = [
     "edit-context f",
     "check f",
     "search f",
-    "ask f",
+    "ask core",
     "outline core",
     "show f",
     "grep def",
