@@ -297,11 +297,20 @@ impl Builder {
             column: at.column,
             name: written,
             role,
+            is_compared: false,
             expr,
             within: self.within,
             origin: NameId::NONE,
         });
         self.subject_of[expr.index()] = self.references.len() as u32;
+    }
+
+    /// Notes that the names at these places, which have been read, are only compared.
+    pub fn only_compare(&mut self, places: &[Position]) {
+        let places: rustc_hash::FxHashSet<_> = places.iter().map(|at| (at.line, at.column)).collect();
+        for reference in &mut self.references {
+            reference.is_compared |= places.contains(&(reference.line, reference.column));
+        }
     }
 
     /// Changes the role of the reference that `expr` was just built for.

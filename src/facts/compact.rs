@@ -106,6 +106,7 @@ impl<'a> Compactor<'a> {
                 references.push(Reference {
                     expr: self.expr(reference.expr),
                     within: self.listed(reference.within),
+                    is_compared: reference.is_compared && reference.role == Role::Read,
                     ..*reference
                 });
             }

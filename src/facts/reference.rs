@@ -16,6 +16,8 @@ pub struct Reference {
     /// The identifier as written.
     pub name: NameId,
     pub role: Role,
+    /// Whether it is a read whose value is only compared with another.
+    pub is_compared: bool,
     /// The name or member that is meant, inside its `Call` or `Construct` if it has arguments.
     pub expr: ExprId,
     /// The innermost listed symbol around it, or `NONE` at the top of the file.
@@ -55,6 +57,7 @@ impl Role {
     ];
     const BITS: u32 = 4;
     const WITH_ORIGIN: u32 = (1 << Self::BITS) - 1;
+    const COMPARED: u32 = Self::WITH_ORIGIN - 1;
 
     pub fn label(self) -> &'static str {
         match self {
@@ -77,6 +80,7 @@ const START: Reference = Reference {
     column: 0,
     name: NameId::NONE,
     role: Role::Read,
+    is_compared: false,
     expr: ExprId::UNKNOWN,
     within: SymbolId::NONE,
     origin: NameId::NONE,
@@ -88,10 +92,10 @@ pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
     let mut last = &START;
     for reference in references {
         let has_origin = reference.origin != NameId::NONE;
+        let role = if reference.is_compared { Role::COMPARED } else { reference.role as u32 };
         let numbers = [
-            (reference.line - last.line) << Role::BITS
-                | if has_origin { Role::WITH_ORIGIN } else { reference.role as u32 },
-            reference.role as u32,
+            (reference.line - last.line) << Role::BITS | if has_origin { Role::WITH_ORIGIN } else { role },
+            role,
             reference.origin.get(),
             reference.column,
             reference.name.get(),
@@ -157,7 +161,8 @@ impl Iterator for References<'_> {
         };
         self.last = Reference {
             line: self.last.line.wrapping_add(first >> Role::BITS),
-            role: *Role::ALL.get(role as usize)?,
+            role: if role == Role::COMPARED { Role::Read } else { *Role::ALL.get(role as usize)? },
+            is_compared: role == Role::COMPARED,
             origin: NameId::new(origin),
             column: self.number()?,
             name: NameId::new(self.number()?),
@@ -179,11 +184,13 @@ mod tests {
         let references: Vec<_> = (0..500)
             .map(|_| {
                 line += random.u32(..300);
+                let role = Role::ALL[random.usize(..Role::ALL.len())];
                 Reference {
                     line,
                     column: random.u32(..),
                     name: NameId::new(random.u32(..)),
-                    role: Role::ALL[random.usize(..Role::ALL.len())],
+                    role,
+                    is_compared: role == Role::Read && random.bool(),
                     expr: ExprId::new(random.u32(..)),
                     origin: NameId::new(random.u32(..3)),
                     within: if random.bool() { SymbolId::NONE } else { SymbolId::new(random.u32(..99)) },

@@ -65,6 +65,11 @@ impl Objects {
 
     /// The regular files and the directories of a tree: no symlinks and no submodules.
     pub fn tree(&self, id: Id) -> Result<Vec<TreeEntry>> {
+        Ok(self.tree_and_symlinks(id)?.0)
+    }
+
+    /// Also gives the symlinks, each as a file that holds its target.
+    pub fn tree_and_symlinks(&self, id: Id) -> Result<(Vec<TreeEntry>, Vec<TreeEntry>)> {
         let failed = |error| failure(&format!("read the tree {id}"), &error);
         let stored;
         let bytes = match self.unwritten.as_ref().and_then(|unwritten| unwritten.get(&id)) {
@@ -75,15 +80,18 @@ impl Objects {
             }
         };
         let decoded = gix::objs::TreeRef::from_bytes(bytes, self.store.object_hash()).map_err(failed)?;
-        let entries = decoded.entries.iter().filter_map(|entry| {
-            let kind = match entry.mode.kind() {
-                Mode::Blob | Mode::BlobExecutable => EntryKind::File,
-                Mode::Tree => EntryKind::Directory,
-                Mode::Link | Mode::Commit => return None,
+
+        let (mut entries, mut symlinks) = (Vec::new(), Vec::new());
+        for entry in &decoded.entries {
+            let (list, kind) = match entry.mode.kind() {
+                Mode::Blob | Mode::BlobExecutable => (&mut entries, EntryKind::File),
+                Mode::Tree => (&mut entries, EntryKind::Directory),
+                Mode::Link => (&mut symlinks, EntryKind::File),
+                Mode::Commit => continue,
             };
-            Some(TreeEntry { name: entry.filename.to_vec(), kind, id: Id::of(entry.oid) })
-        });
-        Ok(entries.collect())
+            list.push(TreeEntry { name: entry.filename.to_vec(), kind, id: Id::of(entry.oid) });
+        }
+        Ok((entries, symlinks))
     }
 
     pub fn tree_of(&self, commit: Id) -> Result<Id> {

@@ -190,6 +190,10 @@ impl Files for Readable<'_> {
         self.0.posted(posting, name)
     }
 
+    fn symlinks(&self) -> &crate::resolve::Symlinks {
+        self.0.symlinks()
+    }
+
     fn precise(&self, file: FileId, line: u32, column: u32) -> Option<crate::resolve::Precise> {
         self.0.precise(file, line, column)
     }

@@ -36,7 +36,7 @@ pub struct StatTable {
     left_out: Option<Vec<String>>,
 }
 
-/// Both lists are sorted by name.
+/// The lists are sorted by name.
 #[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 #[rkyv(serialize_bounds(__S: rkyv::ser::Writer + rkyv::ser::Allocator, __S::Error: rkyv::rancor::Source))]
 #[rkyv(deserialize_bounds(__D::Error: rkyv::rancor::Source))]
@@ -53,6 +53,8 @@ pub struct Directory {
     git_ignore: Option<Box<RuleFile>>,
     own_ignore: Option<Box<RuleFile>>,
     pub files: Vec<ScannedFile>,
+    /// Each name with its target. A link cannot be changed, only replaced, so the directory's stamp vouches for them.
+    symlinks: Vec<(String, String)>,
     #[rkyv(omit_bounds)]
     pub directories: Vec<Directory>,
 }
@@ -63,6 +65,18 @@ pub struct ScannedFile {
     stamp: Stamp,
     /// `None` if it could not be read.
     pub content: Option<Content>,
+}
+
+impl Directory {
+    fn add_symlinks(&self, prefix: &mut String, found: &mut Vec<(String, String)>) {
+        found.extend(self.symlinks.iter().map(|(name, target)| (format!("{prefix}{name}"), target.clone())));
+        for inner in &self.directories {
+            let length = prefix.len();
+            prefix.extend([inner.name.as_str(), "/"]);
+            inner.add_symlinks(prefix, found);
+            prefix.truncate(length);
+        }
+    }
 }
 
 impl ScannedFile {
@@ -142,6 +156,13 @@ impl StatTable {
         Ok(Scanned { changed: scan.changed.into_inner(), warnings })
     }
 
+    /// The path of every symlink, with its target as it is written.
+    pub fn symlinks(&self) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        self.root.add_symlinks(&mut String::new(), &mut found);
+        found
+    }
+
     pub fn is_sparse(&self) -> bool {
         self.left_out.is_some()
     }
@@ -176,10 +197,11 @@ struct Scan<'a> {
     warnings: Mutex<Vec<String>>,
 }
 
-/// A regular file or a directory. Symlinks are never followed.
+/// A regular file, a directory or a symlink, of which only the target's name is read.
 struct Entry {
     name: Vec<u8>,
     is_directory: bool,
+    is_symlink: bool,
 }
 
 impl Scan<'_> {
@@ -195,8 +217,10 @@ impl Scan<'_> {
         let rule_files = [(&mut directory.git_ignore, GIT_IGNORE_FILE), (&mut directory.own_ignore, IGNORE_FILE)];
         for (rule_file, name) in rule_files {
             if let Some(entries) = &entries {
-                let is_there =
-                    entries.iter().flatten().any(|entry| entry.name == name.as_bytes() && !entry.is_directory);
+                let is_there = entries
+                    .iter()
+                    .flatten()
+                    .any(|entry| entry.name == name.as_bytes() && !entry.is_directory && !entry.is_symlink);
                 *rule_file = is_there.then(|| rule_file.take().unwrap_or_default());
             }
             if let Some(rule_file) = rule_file {
@@ -251,9 +275,12 @@ impl Scan<'_> {
         let mut old_directories = std::mem::take(&mut directory.directories).into_iter().peekable();
         let mut is_complete = true;
         directory.rests_on_git_index = false;
+        let old_symlinks = std::mem::take(&mut directory.symlinks);
 
-        for Entry { name, is_directory } in entries {
-            if name == b".git" || !is_directory && !may_have_facts(&String::from_utf8_lossy(&name), self.grammars) {
+        for Entry { name, is_directory, is_symlink } in entries {
+            if name == b".git"
+                || !is_directory && !is_symlink && !may_have_facts(&String::from_utf8_lossy(&name), self.grammars)
+            {
                 continue;
             }
             let path = [prefix.as_bytes(), &name].concat();
@@ -269,6 +296,13 @@ impl Scan<'_> {
                 }
             }
             match String::from_utf8(name) {
+                Ok(name) if is_symlink => {
+                    let path = [prefix, &name].concat();
+                    match self.report(&path, fs::read_link(self.root.join(&path))) {
+                        Some(target) => directory.symlinks.push((name, target.to_string_lossy().into_owned())),
+                        None => is_complete = false,
+                    }
+                }
                 Ok(name) if !is_directory => {
                     while old_files.next_if(|old| old.name < name).is_some() {}
                     let known = old_files.next_if(|old| old.name == name).unwrap_or_default();
@@ -286,7 +320,7 @@ impl Scan<'_> {
                 }
             }
         }
-        self.note_change(counts(directory) != old_counts);
+        self.note_change(counts(directory) != old_counts || directory.symlinks != old_symlinks);
         Ok(is_complete)
     }
 
@@ -324,8 +358,11 @@ impl Scan<'_> {
             let mut entries = Vec::new();
             for entry in fs::read_dir(self.root.join(prefix))? {
                 let entry = entry?;
-                if let Some(kind) = entry.file_type().ok().filter(|kind| kind.is_file() || kind.is_dir()) {
-                    entries.push(Entry { name: entry.file_name().into_encoded_bytes(), is_directory: kind.is_dir() });
+                if let Some(kind) =
+                    entry.file_type().ok().filter(|kind| kind.is_file() || kind.is_dir() || kind.is_symlink())
+                {
+                    let name = entry.file_name().into_encoded_bytes();
+                    entries.push(Entry { name, is_directory: kind.is_dir(), is_symlink: kind.is_symlink() });
                 }
             }
             entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));

@@ -22,6 +22,7 @@ use super::worktree::worktree_files;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
 use crate::lang::tail::Grammars;
+use crate::resolve::Symlinks;
 use crate::store::{Key, Listing, Snapshot, Store};
 
 pub const REBUILT_CACHE: &str = "the cache was damaged, so it was rebuilt";
@@ -33,6 +34,7 @@ pub struct Updated {
     pub cache: Cache,
     /// Sorted by path. The cache has the block of each.
     pub files: Vec<File>,
+    pub symlinks: Symlinks,
     pub summary: Summary,
     pub warnings: Vec<String>,
     /// How many of the first warnings are about the worktree, and so hold while it stays as it is.
@@ -61,6 +63,7 @@ pub fn update(
     let (mut state, cache) = rayon::join(load, || Cache::at(location.clone()));
 
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
+    let symlinks;
     let (commit, listing) = match subject {
         Subject::Worktree(watcher) => {
             let commit = repository.map(Repository::head).transpose()?.flatten();
@@ -70,6 +73,7 @@ pub fn update(
             for head in state.head.iter().chain(&state.head_unshared) {
                 add_absent_files(head, grammars, &state.table, repository.is_some_and(Repository::is_bare), &mut files);
             }
+            symlinks = worktree_symlinks(&state, repository.is_some_and(Repository::is_bare));
             (commit, state.head)
         }
         Subject::Revision(revision) => {
@@ -77,6 +81,7 @@ pub fn update(
             let unshared = Listing::of_unshared(&revision.objects(), revision.tree, grammars, state.head_unshared)?;
             files.extend([&listing, &unshared].into_iter().flat_map(|it| committed_files(it, grammars, |_| true)));
             sort_by_path(&mut files);
+            symlinks = Symlinks::new(unshared.symlinks());
             (revision.commit, Some(listing))
         }
     };
@@ -125,7 +130,7 @@ pub fn update(
         gaps,
     };
     let lasting_warnings = Some(lasting_warnings).filter(|_| files.len() == found);
-    Ok(Updated { cache, files, summary, warnings, lasting_warnings })
+    Ok(Updated { cache, files, symlinks, summary, warnings, lasting_warnings })
 }
 
 /// Does the part of an update that needs no facts, so that the next one finds it done.
@@ -189,6 +194,13 @@ fn add_absent_files(head: &Listing, grammars: &Grammars, table: &StatTable, is_b
         files.append(&mut absent);
         sort_by_path(files);
     }
+}
+
+/// Those on disk, and the committed ones that are not meant to be there.
+fn worktree_symlinks(state: &State, is_bare: bool) -> Symlinks {
+    let committed = state.head_unshared.iter().filter(|_| is_bare || state.table.is_sparse());
+    let absent = committed.flat_map(Listing::symlinks).filter(|(path, _)| is_bare || state.table.leaves_out(path));
+    Symlinks::new(state.table.symlinks().into_iter().chain(absent))
 }
 
 fn committed_files(listing: &Listing, grammars: &Grammars, mut is_wanted: impl FnMut(&Key) -> bool) -> Vec<File> {

@@ -21,7 +21,7 @@ use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
 use crate::git::Repository;
 use crate::lang::Dialect;
-use crate::resolve::{Derived, FileId, Files, Precise, Rules};
+use crate::resolve::{Derived, FileId, Files, Precise, Rules, Symlinks};
 use crate::scope::Tier;
 use crate::store::Key;
 
@@ -87,6 +87,7 @@ struct Contents {
     repository: Option<Arc<Repository>>,
     cache: Cache,
     files: Vec<File>,
+    symlinks: Symlinks,
     places: Vec<Place>,
     /// By segment and slot, the first file with that block. Other branches' blocks have none.
     first_file: Vec<Vec<Option<FileId>>>,
@@ -106,7 +107,7 @@ struct Contents {
 
 impl View {
     pub(super) fn new(root: PathBuf, repository: Option<Arc<Repository>>, updated: Updated) -> Option<Self> {
-        let Updated { cache, files, summary, warnings, lasting_warnings } = updated;
+        let Updated { cache, files, symlinks, summary, warnings, lasting_warnings } = updated;
         let places: Vec<_> = files
             .par_iter()
             .with_min_len(FILES_FOR_A_THREAD)
@@ -126,6 +127,7 @@ impl View {
             repository,
             cache,
             files,
+            symlinks,
             places,
             first_file,
             next_twin,
@@ -348,6 +350,16 @@ impl Files for View {
         let Some(start) = self.start_of(directory) else { return Vec::new() };
         let count = self.all.files[start..].partition_point(|file| lies_in(&file.path, directory));
         (start..start + count).map(|index| FileId(index as u32)).collect()
+    }
+
+    fn listed(&self) -> Vec<FileId> {
+        let mut files = self.unscoped().under("");
+        files.retain(|&file| self.mask.as_ref().is_none_or(|mask| mask.has(file)));
+        files
+    }
+
+    fn symlinks(&self) -> &Symlinks {
+        &self.all.symlinks
     }
 
     /// Under a scope nothing is kept, since making it counts what the scope withholds.

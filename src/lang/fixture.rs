@@ -1,6 +1,7 @@
 //! Small repositories written inline, with what is expected of them beside the code.
 //!
-//! A line `=== path` starts a file. A line may end in a comment that starts with `=>` and lists the
+//! A line `=== path` starts a file, and `=== path -> target` is a symlink.
+//! A line may end in a comment that starts with `=>` and lists the
 //! edges that leave it, apart from those that the test ignores:
 //!
 //! - `Cart.total`: the symbol with this qualified name;
@@ -13,11 +14,12 @@ use std::collections::BTreeSet;
 
 use super::Dialect;
 use crate::facts::{Facts, NameId, Posting, Reference, Role, SymbolKind};
-use crate::resolve::{self, FileId, Files, Link, Meaning, Reach, Rules, Target, paths};
+use crate::resolve::{self, FileId, Files, Link, Meaning, Reach, Rules, Symlinks, Target, paths};
 
 pub struct Fixture {
     /// Sorted by path: each file's path, source and facts.
     files: Vec<(String, String, Vec<u8>)>,
+    symlinks: Symlinks,
 }
 
 impl Fixture {
@@ -25,6 +27,7 @@ impl Fixture {
         let mut files: Vec<_> = format!("\n{text}")
             .split("\n=== ")
             .skip(1)
+            .filter(|file| symlink(file).is_none())
             .map(|file| {
                 let (path, source) = file.split_once('\n').unwrap_or((file, ""));
                 let dialect = Dialect::of_path(path).unwrap_or_else(|| panic!("no dialect for {path}"));
@@ -32,7 +35,7 @@ impl Fixture {
             })
             .collect();
         files.sort();
-        Self { files }
+        Self { files, symlinks: Symlinks::new(text.split("\n=== ").skip(1).filter_map(symlink)) }
     }
 
     fn all(&self) -> impl Iterator<Item = FileId> + use<> {
@@ -89,6 +92,20 @@ impl Fixture {
     pub fn indirect_uses(&self, marker: &str) -> Vec<String> {
         let uses = resolve::uses(self, self.target(marker), Reach::All).indirect;
         uses.iter().map(|(site, _)| format!("{}:{}", self.path(site.file), site.reference.line)).collect()
+    }
+
+    /// One line for each site that may mean a symbol, with the import that was not followed on the way, if any.
+    pub fn uncertain_uses(&self, marker: &str) -> String {
+        let mut lines = String::new();
+        for site in resolve::uses(self, self.target(marker), Reach::All).uncertain {
+            let name = self.facts_of(site.file).name(site.reference.name);
+            lines += &format!("{}:{} {name}", self.path(site.file), site.reference.line);
+            if let Some(import) = resolve::failed_import(self, &site) {
+                lines += &format!(" by {}:{} {}", self.path(import.file), import.line, import.specifier);
+            }
+            lines.push('\n');
+        }
+        lines
     }
 
     /// One line for each listed symbol: its kind, its qualified name and its lines.
@@ -235,6 +252,11 @@ impl Fixture {
     }
 }
 
+fn symlink(file: &str) -> Option<(String, String)> {
+    let (path, target) = file.lines().next()?.split_once(" -> ")?;
+    Some((path.to_owned(), target.to_owned()))
+}
+
 /// Checks every edge.
 pub fn check_edges(text: &str) {
     Fixture::new(text).check(|_, _| true);
@@ -270,6 +292,10 @@ impl Files for Fixture {
 
     fn has_directory(&self, directory: &str) -> bool {
         !self.under(directory).is_empty()
+    }
+
+    fn symlinks(&self) -> &Symlinks {
+        &self.symlinks
     }
 
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId> {

@@ -17,6 +17,11 @@ pub fn toml_at<'d>(item: &'d toml_edit::Item, path: &[&str]) -> Option<&'d toml_
     path.iter().try_fold(item, |item, key| item.get(key))
 }
 
+/// The keys of a table with their items.
+pub fn toml_entries(table: Option<&toml_edit::Item>) -> impl Iterator<Item = (&str, &toml_edit::Item)> {
+    table.and_then(toml_edit::Item::as_table_like).into_iter().flat_map(|table| table.iter())
+}
+
 /// A string, or the strings of an array.
 pub fn toml_strings(item: Option<&toml_edit::Item>) -> impl Iterator<Item = &str> {
     let listed = item.and_then(|item| item.as_array()).into_iter().flatten().filter_map(|value| value.as_str());

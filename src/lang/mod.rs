@@ -27,6 +27,8 @@ mod swift;
 mod syntax;
 pub mod tail;
 pub mod text;
+#[cfg(test)]
+mod unfollowed_tests;
 mod wiring;
 pub mod words;
 
@@ -59,6 +61,7 @@ const FAMILIES: &[&[Reader]] = &[
     kotlin::READERS,
     ruby::READERS,
     javascript::components::READERS,
+    python::REQUIREMENT_READERS,
 ];
 
 /// How one dialect is recognised and read.

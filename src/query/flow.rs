@@ -13,7 +13,7 @@ use super::warnings::Warnings;
 use super::{Answer, Budget, facts_of};
 use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
-use crate::resolve::{Files, Target, Use};
+use crate::resolve::{self, Confidence, Files, Target, Use};
 
 /// More paths of the same length are only counted.
 const MOST_PATHS: usize = 3;
@@ -38,7 +38,7 @@ pub struct Flow<'v> {
     undecided: usize,
     /// Whether the search ran out of depth rather than of symbols.
     depth_exhausted: bool,
-    /// If there is no path, those undecided calls that spell the name of `to`.
+    /// If there is no path, those undecided or guessed calls that may mean `to`.
     uncertain: Sites<'v>,
     warnings: Warnings,
 }
@@ -70,6 +70,8 @@ struct Search {
     arrivals: FxHashMap<Target, Arrival>,
     goals: Vec<Target>,
     undecided: Vec<Use>,
+    /// The calls that were followed on a guess, and so may lead elsewhere.
+    guessed: Vec<Use>,
     depth_exhausted: bool,
 }
 
@@ -89,10 +91,8 @@ pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) ->
         paths.push(calls.iter().map(|call| Hop::new(&mut sources, call)).collect::<Result<_>>()?);
     }
     let goal = Listing::of(view, to.target)?;
-    let spells_goal =
-        |site: &&Use| view.facts(site.file).is_some_and(|facts| facts.name(site.reference.name) == goal.name);
-    let near_misses =
-        search.undecided.iter().filter(|_| paths.is_empty()).filter(spells_goal).map(|&site| (site, None));
+    let doubtful = search.undecided.iter().chain(&search.guessed).filter(|_| paths.is_empty());
+    let near_misses = doubtful.filter(|site| may_mean(view, site, &goal.name, &to.variants)).map(|&site| (site, None));
     let uncertain = Sites::new(&mut sources, from.target.file, near_misses, 0, MOST_UNCERTAIN)?;
     Ok(Flow {
         from: Listing::of(view, from.target)?,
@@ -108,6 +108,12 @@ pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) ->
     })
 }
 
+/// Whether a site spells the goal's name, or has it under another from an import that could not be followed.
+fn may_mean(view: &View, site: &Use, name: &str, goals: &[Target]) -> bool {
+    view.facts(site.file).is_some_and(|facts| facts.name(site.reference.name) == name)
+        || resolve::possible_targets(view.unscoped(), site.file, site.reference).iter().any(|it| goals.contains(it))
+}
+
 impl Search {
     fn run(view: &View, start: Target, goals: &[Target], depth: u32) -> Result<Self> {
         // A test's subclass is no way from one piece of the product to another.
@@ -118,6 +124,10 @@ impl Search {
         for distance in 1..=depth {
             let mut calls = forward.calls(&bodies)?;
             search.undecided.extend(calls.undecided.iter().map(|&(_, site)| site));
+            let sites = calls.decided.iter().filter(|call| call.through.is_none()).map(|call| call.site);
+            let guessed = sites.filter(|site| site.confidence == Confidence::Guessed);
+            search.guessed.extend(guessed.map(|site| Use { confidence: Confidence::NameOnly, ..site }));
+
             calls.decided.retain(|call| admits_tests || call.through.is_none() || !is_test(view, call.callee));
             calls.decided.sort_by_key(|call| (call.through.is_some(), call.site.confidence));
             let new: Vec<_> = calls.decided.into_iter().filter_map(|call| search.arrive(call, distance)).collect();

@@ -94,7 +94,8 @@ impl<'v> Forward<'v> {
         Self { view, dispatch: FxHashMap::default() }
     }
 
-    /// A function that is passed as a value counts as called, and so does a property that is read.
+    /// A function that is passed as a value counts as called, unlike one that is only compared. So does a property
+    /// that is read.
     pub fn calls(&mut self, bodies: &[Body]) -> Result<Calls> {
         let view = self.view.unscoped();
         let by_file = bodies.par_chunk_by(|a, b| a.owner.file == b.owner.file);
@@ -196,7 +197,7 @@ impl Calls {
                     let is_made = link.reference.origin != NameId::NONE
                         && (kind.is_nominal() || link.reference.role == Role::Type && kind.is_data());
                     if is_call && kind != SymbolKind::Module
-                        || kind.is_callable()
+                        || kind.is_callable() && !link.reference.is_compared
                         || kind == SymbolKind::Property
                         || is_made
                     {

@@ -148,7 +148,7 @@ impl Site<'_> {
     /// Undecided sites need no mark, since they have a section of their own.
     fn mark(&self) -> String {
         let role = [Role::Emit, Role::Listen].map(Role::label).into_iter().find(|role| *role == self.role);
-        let doubt = Some(self.confidence).filter(|confidence| *confidence == Confidence::Scoped.label());
+        let doubt = Some(self.confidence).filter(|confidence| Confidence::is_marked(confidence));
         let marks = joined(role.or(self.origin).into_iter().chain(doubt), ", ");
         if marks.is_empty() { marks } else { format!(" ({marks})") }
     }

@@ -92,6 +92,7 @@ fn request(view: &View, route: Target, confidence: Confidence) -> Option<Use> {
     let symbol = facts.symbol(route.symbol);
     let own = facts.references().find(|reference| reference.within == route.symbol && reference.origin != NameId::NONE);
     let reference = Reference {
+        is_compared: false,
         line: symbol.name_line.get(),
         column: symbol.name_column.get(),
         name: symbol.name,

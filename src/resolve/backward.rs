@@ -16,6 +16,8 @@ struct Search {
     names: Vec<String>,
     /// Those of `names` by which another language knows it, such as that of its getter.
     twin_names: Vec<String>,
+    /// Further names, which imports that could not be followed may give it.
+    undecided_aliases: Vec<String>,
     variants: Vec<Target>,
     /// Members that the symbol overrides: any use of one may reach it.
     overridden: Vec<Target>,
@@ -42,27 +44,9 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
         search.candidates.truncate(limit);
         search.candidates.sort_by_key(|&file| files.path(file));
     }
-    let found = forward::map_files(files, &search.candidates, |r, file| {
-        let Some(facts) = files.facts(file).filter(|facts| files.rules(facts).traits().family == search.family) else {
-            return Vec::new();
-        };
-        let names: Vec<_> = search.names.iter().filter_map(|name| facts.find_name(name)).collect();
-        let has_own_name = facts.find_name(&search.own_name);
-        let links = r.links(file, |reference| names.contains(&reference.name));
-        let is_undecided_twin = |link: &Link| {
-            search.twin_names.iter().any(|name| name == facts.name(link.reference.name))
-                && r.source(file).is_some_and(|file| r.health(file, link.reference) == Health::Undecided)
-        };
-        let judged = links.into_iter().map(|link| match link.meaning {
-            Meaning::NameOnly | Meaning::Outside if is_undecided_twin(&link) => {
-                (file, true, Link { meaning: Meaning::NameOnly, ..link })
-            }
-            _ => (file, Some(link.reference.name) == has_own_name, link),
-        });
-        judged.collect()
-    });
-    for (file, has_own_name, link) in found.into_iter().flatten() {
-        search.sort(&mut uses, file, has_own_name, link);
+    let found = forward::map_files(files, &search.candidates, |r, file| search.sites_in(r, file));
+    for (file, may_mean_it, link) in found.into_iter().flatten() {
+        search.sort(&mut uses, file, may_mean_it, link);
     }
     uses
 }
@@ -73,7 +57,37 @@ impl Search {
             .unwrap_or_default()
     }
 
-    fn sort(&self, uses: &mut Uses, file: FileId, has_own_name: bool, Link { reference, meaning }: Link) {
+    /// The sites of a file that spell one of the names, each with whether its name alone may mean the symbol.
+    fn sites_in(&self, r: &Resolver<'_>, id: FileId) -> Vec<(FileId, bool, Link)> {
+        let Some(file) = r.source(id).filter(|file| file.rules.traits().family == self.family) else {
+            return Vec::new();
+        };
+        let names = self.names.iter().chain(&self.undecided_aliases);
+        let names: Vec<_> = names.filter_map(|name| file.facts.find_name(name)).collect();
+
+        let mut sites = Vec::new();
+        for link in r.links(id, |reference| names.contains(&reference.name)) {
+            let name = file.facts.name(link.reference.name);
+            let is_undecided_twin = matches!(link.meaning, Meaning::NameOnly | Meaning::Outside)
+                && self.twin_names.iter().any(|twin| twin == name)
+                && r.health(file, link.reference) == Health::Undecided;
+            if is_undecided_twin {
+                sites.push((id, true, Link { meaning: Meaning::NameOnly, ..link }));
+                continue;
+            }
+
+            let has_own_name = name == self.own_name;
+            let is_told_by_import = link.meaning == Meaning::NameOnly
+                && (!has_own_name || file.rules.traits().nameless_exports.contains(&name));
+            let possible = is_told_by_import.then(|| r.possible_targets(file, link.reference.expr)).flatten();
+            let may_mean_it =
+                possible.map_or(has_own_name, |targets| targets.iter().any(|target| self.variants.contains(target)));
+            sites.push((id, may_mean_it, link));
+        }
+        sites
+    }
+
+    fn sort(&self, uses: &mut Uses, file: FileId, may_mean_it: bool, Link { reference, meaning }: Link) {
         let site = |confidence| Use { file, reference, confidence };
         match meaning {
             Meaning::Linked { targets, confidence } => {
@@ -92,11 +106,13 @@ impl Search {
                     uses.direct.push(site(confidence));
                 } else if let Some(through) = implied.or_else(|| among(&self.overridden)).or_else(constructed) {
                     uses.indirect.push((site(confidence), through));
-                } else if has_own_name {
+                } else if may_mean_it && confidence == Confidence::Guessed {
+                    uses.uncertain.push(site(Confidence::NameOnly));
+                } else if may_mean_it {
                     uses.others.push((site(confidence), targets[0]));
                 }
             }
-            _ if !has_own_name => {}
+            _ if !may_mean_it => {}
             Meaning::NameOnly => uses.uncertain.push(site(Confidence::NameOnly)),
             Meaning::Dangling | Meaning::Outside => uses.outside.push(site(Confidence::Exact)),
         }
@@ -130,7 +146,9 @@ impl<'a> Resolver<'a> {
 
         let is_local =
             def.place().kind() == ScopeKind::Block && def.symbol().scope.some().is_some() && names.len() == 1;
-        let mentioning = names.iter().flat_map(|name| self.posted_ids(Posting::Mentions, name)).copied();
+        let undecided_aliases = if is_local { Vec::new() } else { self.undecided_aliases(def, &names) };
+        let mentioning =
+            names.iter().chain(&undecided_aliases).flat_map(|name| self.posted_ids(Posting::Mentions, name)).copied();
         let mut candidates: Vec<_> = mentioning.filter(|&file| !is_local || Some(file) == def.file.id).collect();
         candidates.sort_by_key(|&file| self.files.path(file));
         candidates.dedup();
@@ -139,6 +157,7 @@ impl<'a> Resolver<'a> {
             own_name: def.name().to_owned(),
             names: names.into_iter().map(str::to_owned).collect(),
             twin_names: self.hidden_variants(def).map(|twin| twin.name().to_owned()).collect(),
+            undecided_aliases: undecided_aliases.into_iter().map(str::to_owned).collect(),
             variants: targets(&[def]),
             overridden: targets(&overridden),
             constructed: targets(&constructed),

@@ -18,6 +18,8 @@ pub enum Confidence {
     Exact,
     /// It rests on an inferred type.
     Scoped,
+    /// It rests on the way things are named. The site may as well mean any other symbol of its name.
+    Guessed,
     /// The name matches and nothing more is known.
     NameOnly,
 }
@@ -28,8 +30,14 @@ impl Confidence {
             Self::Precise => "precise",
             Self::Exact => "exact",
             Self::Scoped => "scoped",
+            Self::Guessed => "guessed",
             Self::NameOnly => "name_only",
         }
+    }
+
+    /// Whether an edge with this label is marked where it stands among proven ones.
+    pub fn is_marked(label: &str) -> bool {
+        [Self::Scoped, Self::Guessed].map(Self::label).contains(&label)
     }
 }
 
@@ -39,7 +47,7 @@ pub enum Meaning {
     /// Usually one target. There are several for a receiver that is one of several types, and for
     /// a constructor call, which leads to the type and to the constructor of the same name.
     Linked { targets: Vec<Target>, confidence: Confidence },
-    /// Undecided, and the repository defines something of that name.
+    /// Undecided, and the repository defines something of that name, or that its failed import may take.
     NameOnly,
     /// The place that must hold the name is in the repository, and nothing anywhere has that name.
     Dangling,
@@ -79,7 +87,7 @@ pub struct Uses {
     /// the symbol overrides or implements, the type whose constructor it is, or, for an implicit
     /// use, the symbol itself.
     pub indirect: Vec<(Use, Target)>,
-    /// Undecided sites.
+    /// Undecided sites, and those that only a guess links to another symbol.
     pub uncertain: Vec<Use>,
     /// Sites that are linked to another symbol of the same name.
     pub others: Vec<(Use, Target)>,

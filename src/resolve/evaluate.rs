@@ -31,8 +31,11 @@ impl<'a> Resolver<'a> {
         match file.facts.expr(id) {
             Expr::Unknown | Expr::Text(_) => value(id),
             Expr::Spread(_) => Value::Unknown,
-            Expr::Name { name, .. } | Expr::Builtin(name) => match self.lookup(file, id) {
-                // A name that nothing binds is the platform's.
+            Expr::Name { name, space, .. } => match self.lookup(file, id) {
+                Lookup::Missing => file.rules.unbound(self, Query { name: file.facts.name(name), space, from: file }),
+                found => self.value_of(found),
+            },
+            Expr::Builtin(name) => match self.lookup(file, id) {
                 Lookup::Missing => self.foreign(file.facts.name(name)),
                 found => self.value_of(found),
             },

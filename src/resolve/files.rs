@@ -1,6 +1,6 @@
 //! The resolver's only window on a repository.
 
-use super::{Derived, Rules};
+use super::{Derived, Rules, Symlinks};
 use crate::facts::{Facts, Posting};
 
 /// A file of one view. The numbers are small, mean nothing in another view, and say nothing about order.
@@ -37,11 +37,21 @@ pub trait Files: Sync {
     /// The files in `directory` and in all directories below it.
     fn under(&self, directory: &str) -> Vec<FileId>;
 
+    /// Every file, for building an index. Unlike [`Self::under`], it counts none as withheld from an answer.
+    fn listed(&self) -> Vec<FileId> {
+        self.under("")
+    }
+
     /// Whether [`Self::under`] would list anything.
     fn has_directory(&self, directory: &str) -> bool;
 
     /// The files whose [`Facts::posted`] lists `name`.
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId>;
+
+    /// No other method knows of them.
+    fn symlinks(&self) -> &Symlinks {
+        Symlinks::none()
+    }
 
     /// Where all resolvers of these files may keep what depends on nothing else.
     fn shared(&self) -> Option<&Derived> {

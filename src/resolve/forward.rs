@@ -83,6 +83,15 @@ impl<'a> Resolver<'a> {
             self.ask(|| self.resolve(file, reference)).unwrap_or((Resolved::Undecided, Confidence::NameOnly));
         let may_be_ours = || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
         match resolved {
+            // A guess does not show that a site leaves the repository.
+            Resolved::Symbols(defs)
+                if confidence == Confidence::Guessed
+                    && reference.role != Role::Implicit
+                    && defs.iter().all(|def| def.target().is_none())
+                    && may_be_ours() =>
+            {
+                Meaning::NameOnly
+            }
             Resolved::Symbols(defs) => {
                 let mut targets = Vec::new();
                 for target in defs.into_iter().filter_map(Def::target) {
@@ -92,8 +101,9 @@ impl<'a> Resolver<'a> {
                 }
                 if targets.is_empty() { Meaning::Outside } else { Meaning::Linked { targets, confidence } }
             }
+            _ if reference.role != Role::Implicit && may_be_ours() => Meaning::NameOnly,
+            _ if self.may_rename(file, reference) => Meaning::NameOnly,
             _ if reference.role == Role::Implicit => Meaning::Outside,
-            _ if may_be_ours() => Meaning::NameOnly,
             // A string may name what is only probed for.
             Resolved::Missing if reference.origin != NameId::NONE && reference.role == Role::Read => Meaning::Outside,
             Resolved::Missing if file.rules.traits().has_unseen_names => Meaning::Outside,

@@ -55,6 +55,9 @@ impl<'a> Resolver<'a> {
             )
         };
         match self.ask(judge) {
+            // A guess that the call does not fit, or that lacks the name, is most likely a wrong one.
+            Some(((_, Some(callee)), Confidence::Guessed)) => Health::Linked(callee, Confidence::Guessed),
+            Some(((Lookup::Missing, _), Confidence::Guessed)) => Health::Undecided,
             Some(((_, Some(callee)), confidence)) => Health::Miscalled(callee, confidence),
             Some(((Lookup::Missing, _), _)) => Health::Missing,
             Some(((Lookup::Unknown | Lookup::Other(Value::Unknown), _), _)) | None => Health::Undecided,

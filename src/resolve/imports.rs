@@ -7,32 +7,36 @@ use crate::facts::{Expr, ExprId};
 pub fn imported_files(files: &dyn Files, which: &[FileId]) -> Vec<Vec<FileId>> {
     forward::map_files(files, which, |r, id| {
         let Some(file) = r.source(id) else { return Vec::new() };
-        let loaded = file.facts.imports().iter().filter_map(|import| r.ask(|| r.file_named(file, import.target))?.0);
-        loaded.filter(|&other| other != id).collect()
+        let loaded = file.facts.imports().iter().filter_map(|import| r.ask(|| r.files_named(file, import.target)));
+        loaded.flat_map(|(files, _)| files).filter(|&other| other != id).collect()
     })
 }
 
 impl<'a> Resolver<'a> {
-    /// The last module on the way of an import.
-    fn file_named(&self, file: &'a Source<'a>, mut expr: ExprId) -> Option<FileId> {
+    /// The last module on the way of an import, which may have a file for each platform.
+    fn files_named(&self, file: &'a Source<'a>, mut expr: ExprId) -> Vec<FileId> {
         loop {
             let of = match file.facts.expr(expr) {
                 Expr::Member { of, .. } => Some(of).filter(|&of| of < expr),
                 Expr::Module { .. } => None,
-                _ => return None,
+                _ => return Vec::new(),
             };
-            let as_file = |expr| match self.lookup(file, expr) {
-                Lookup::Other(Value::Module(Module::Scope(place))) => Some(place.file),
-                _ => None,
+            let value = match self.lookup(file, expr) {
+                Lookup::Other(value) => value,
+                _ => Value::Unknown,
             };
+
             // A module that another only passes on is loaded by that one.
-            let is_own = |module: &&Source<'_>| {
-                let name = file.facts.last_name(expr).unwrap_or("");
-                of.is_none_or(|_| module.path.split(['/', '.']).any(|part| part == name))
-            };
-            match as_file(expr).filter(is_own) {
-                Some(module) => return module.id,
-                None => expr = of?,
+            let name = file.facts.last_name(expr).unwrap_or("");
+            let is_own = |module: &Source<'_>| of.is_none() || module.path.split(['/', '.']).any(|part| part == name);
+            let modules = value.choices().iter().filter_map(|choice| match choice {
+                Value::Module(Module::Scope(place)) if is_own(place.file) => Some(place.file.id),
+                _ => None,
+            });
+            let modules: Vec<_> = modules.collect();
+            match of {
+                Some(of) if modules.is_empty() => expr = of,
+                _ => return modules.into_iter().flatten().collect(),
             }
         }
     }

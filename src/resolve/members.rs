@@ -15,6 +15,7 @@ impl<'a> Resolver<'a> {
     pub fn member(&self, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         match receiver {
             Value::Unknown | Value::Nothing => Lookup::Unknown,
+            Value::Unfollowed => self.unfollowed_member(query),
             Value::Module(module) => query.from.rules.module_member(self, module, query),
             Value::Either(choices) => self.several(choices.iter().map(|&choice| self.member(choice, query))),
             _ => query.from.rules.member(self, self.widened(receiver, query.from), query),

@@ -31,6 +31,8 @@ mod routes;
 mod rules;
 mod scopes;
 mod selection;
+mod symlinks;
+mod unfollowed;
 mod value;
 
 pub use backward::{spellings, uses};
@@ -50,4 +52,6 @@ pub use published::published;
 pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{Operation, Query, Rules, Site, Traits};
+pub use symlinks::Symlinks;
+pub use unfollowed::{FailedImport, failed_import, possible_targets};
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

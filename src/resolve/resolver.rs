@@ -71,9 +71,18 @@ enum Entry<'a> {
 /// What a computation met on its way.
 #[derive(Clone, Copy, Default)]
 struct Trace {
-    inferred: bool,
+    ground: Ground,
     met_cycle: bool,
     height: u32,
+}
+
+/// The weakest thing that a result rests on.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Ground {
+    #[default]
+    Declarations,
+    Inference,
+    Guess,
 }
 
 impl<'a> Resolver<'a> {
@@ -104,20 +113,33 @@ impl<'a> Resolver<'a> {
         for key in self.provisional.borrow_mut().drain(..) {
             memo.remove(&key);
         }
-        let confidence = if self.trace.get().inferred { Confidence::Scoped } else { Confidence::Exact };
+        let confidence = match self.trace.get().ground {
+            Ground::Declarations => Confidence::Exact,
+            Ground::Inference => Confidence::Scoped,
+            Ground::Guess => Confidence::Guessed,
+        };
         self.gave_up.take().is_none().then_some((answer, confidence))
     }
 
     /// Notes that the result being computed rests on an inference rather than on declarations.
     pub fn infer(&self) {
-        self.trace.set(Trace { inferred: true, ..self.trace.get() });
+        self.rest_on(Ground::Inference);
+    }
+
+    /// Notes that the result being computed rests on nothing but the way things are named.
+    pub fn guess(&self) {
+        self.rest_on(Ground::Guess);
+    }
+
+    fn rest_on(&self, ground: Ground) {
+        self.trace.update(|trace| Trace { ground: trace.ground.max(ground), ..trace });
     }
 
     /// Runs a computation whose inferences do not make the current result any less certain.
     pub fn aside<T>(&self, compute: impl FnOnce() -> T) -> T {
-        let inferred = self.trace.get().inferred;
+        let ground = self.trace.get().ground;
         let result = compute();
-        self.trace.set(Trace { inferred, ..self.trace.get() });
+        self.trace.set(Trace { ground, ..self.trace.get() });
         result
     }
 
@@ -138,7 +160,7 @@ impl<'a> Resolver<'a> {
         };
         let outer = self.trace.get();
         self.trace.set(Trace {
-            inferred: outer.inferred || inner.inferred,
+            ground: outer.ground.max(inner.ground),
             met_cycle: outer.met_cycle || inner.met_cycle,
             height: outer.height.max(inner.height),
         });
@@ -238,7 +260,15 @@ impl<'a> Resolver<'a> {
 
     /// Imports leave the extension out or spell it in lower case, whichever case the file has.
     pub fn source_at(&self, path: &str) -> Option<&'a Source<'a>> {
+        let real = self.files.symlinks().follow(path);
+        let path = real.as_deref().unwrap_or(path);
         self.source(self.files.find(path).or_else(|| self.files.find(&paths::with_upper_case_extension(path)?))?)
+    }
+
+    /// The real path of a directory that has files.
+    pub fn directory_at(&self, path: &str) -> Option<String> {
+        let real = self.files.symlinks().follow(path).unwrap_or_else(|| path.to_owned());
+        self.files.has_directory(&real).then_some(real)
     }
 
     pub(super) fn def(&self, target: Target) -> Option<Def<'a>> {

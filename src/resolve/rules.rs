@@ -44,6 +44,8 @@ pub struct Traits {
     pub ignores_case: bool,
     /// Whether a file may use outside names of which its imports give no hint, so that none is known to be undefined.
     pub has_unseen_names: bool,
+    /// The exports that stand for what a module is as a whole, and to which each importer gives a name of its own.
+    pub nameless_exports: &'static [&'static str],
 }
 
 impl Traits {
@@ -68,6 +70,7 @@ impl Traits {
         returns_last_value: false,
         ignores_case: false,
         has_unseen_names: false,
+        nameless_exports: &[],
     };
 }
 
@@ -80,6 +83,11 @@ pub trait Rules: Sync {
 
     /// The module that an import in `from` means by `specifier`.
     fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a>;
+
+    /// The modules of the repository that an import may mean which [`Self::module`] could not follow.
+    fn possible_modules<'a>(&self, _r: &Resolver<'a>, _from: &'a Source<'a>, _specifier: &'a str) -> Vec<Value<'a>> {
+        Vec::new()
+    }
 
     /// A name inside a module, as `from` sees it.
     fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a>;
@@ -113,6 +121,11 @@ pub trait Rules: Sync {
     /// A bare name, looked up from `place`.
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         Lookup::first(place.chain().map(|place| r.bound_in(place, query))).or_else(|| r.in_prelude(query))
+    }
+
+    /// The value of a bare name that nothing binds. In most languages it is the platform's.
+    fn unbound<'a>(&self, r: &Resolver<'a>, query: Query<'a>) -> Value<'a> {
+        r.foreign(query.name)
     }
 
     /// What a wildcard import of `value` binds the name to.

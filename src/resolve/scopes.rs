@@ -72,14 +72,19 @@ impl<'a> Resolver<'a> {
     pub fn through_wildcards(&self, place: Place<'a>, query: Query<'a>, admit: impl Fn(&Import) -> bool) -> Lookup<'a> {
         let wildcards =
             place.file.facts.imports_named(NameId::NONE).filter(|import| import.scope == place.scope && admit(import));
-        Lookup::best(wildcards.map(|import| {
-            // The memo cuts cycles of modules that import all of each other.
-            let key = Key::Wildcard(place.file, import.target, self.alloc(query));
-            self.memo(key, || match self.value(place.file, import.target) {
-                Value::Unknown => Lookup::Missing,
-                module => place.file.rules.wildcard(self, module, query),
-            })
-        }))
+        let mut is_open = false;
+        let results = wildcards.map(|import| self.through_wildcard(place.file, import, query));
+        match Lookup::best(results.inspect(|&found| is_open |= found == Lookup::Unknown)) {
+            // A module that was not found is as likely to hold the name as a foreign one.
+            Lookup::Other(Value::Foreign(_)) if is_open => Lookup::Unknown,
+            found => found,
+        }
+    }
+
+    pub(super) fn through_wildcard(&self, file: &'a Source<'a>, import: &Import, query: Query<'a>) -> Lookup<'a> {
+        // The memo cuts cycles of modules that import all of each other.
+        let key = Key::Wildcard(file, import.target, self.alloc(query));
+        self.memo(key, || file.rules.wildcard(self, self.value(file, import.target), query))
     }
 
     pub fn in_prelude(&self, query: Query<'a>) -> Lookup<'a> {

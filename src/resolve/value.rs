@@ -150,6 +150,8 @@ pub enum Value<'a> {
     Nothing,
     Foreign(&'a Foreign<'a>),
     Module(Module<'a>),
+    /// A module that was not found, with no evidence that it lies outside the repository.
+    Unfollowed,
     /// The type whose values are like this one.
     Type(&'a Value<'a>),
     /// A value of a declared type, with as many of its type arguments as are known.

@@ -31,6 +31,8 @@ pub struct Listing {
     /// The digest of the ignore rules of the directories around this one, and of the [`Choice`].
     outer_rules: u64,
     pub files: Vec<ListedFile>,
+    /// Each name with its target. Only a listing of the unshared files has them.
+    symlinks: Vec<(String, String)>,
     /// Empty if no file lies below. A directory with no files is itself kept, so that it is not read again.
     #[rkyv(omit_bounds)]
     pub directories: Vec<Listing>,
@@ -94,7 +96,7 @@ impl Listing {
         if similar.tree == tree && similar.outer_rules == outer_rules {
             return Ok(similar);
         }
-        let mut entries = objects.tree(tree)?;
+        let (mut entries, symlinks) = objects.tree_and_symlinks(tree)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
         let ignore_file =
@@ -107,6 +109,15 @@ impl Listing {
         let ignores = outer.enter(prefix, &rules);
 
         let mut listing = Self { tree, outer_rules, ..Self::default() };
+        for link in symlinks.into_iter().filter(|_| matches!(choice, Choice::Unshared(_))) {
+            let Ok(name) = String::from_utf8(link.name) else { continue };
+            match objects.blob(link.id, MAX_FILE_BYTES)? {
+                _ if ignores.excludes(format!("{prefix}{name}").as_bytes(), false) => {}
+                Blob::Bytes(target) => listing.symlinks.extend(String::from_utf8(target).ok().map(|to| (name, to))),
+                Blob::Missing => listing.outer_rules = INCOMPLETE,
+                Blob::TooLarge => {}
+            }
+        }
         for entry in entries {
             let Ok(name) = String::from_utf8(entry.name) else { continue };
             let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
@@ -146,7 +157,7 @@ impl Listing {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.directories.is_empty()
+        self.files.is_empty() && self.symlinks.is_empty() && self.directories.is_empty()
     }
 
     /// Whether both list the same files, given that they stand at the same path.
@@ -165,9 +176,22 @@ impl Listing {
 
     /// Visits every file below, with the path of its directory: empty, or ending in a slash.
     pub fn for_each_file(&self, mut visit: impl FnMut(&str, &ListedFile)) {
+        self.for_each_directory(|prefix, listing| listing.files.iter().for_each(|file| visit(prefix, file)));
+    }
+
+    /// The path of every symlink below, with its target as it is written.
+    pub fn symlinks(&self) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        self.for_each_directory(|prefix, listing| {
+            found.extend(listing.symlinks.iter().map(|(name, target)| ([prefix, name].concat(), target.clone())));
+        });
+        found
+    }
+
+    fn for_each_directory(&self, mut visit: impl FnMut(&str, &Self)) {
         let mut pending = vec![(String::new(), self)];
         while let Some((prefix, listing)) = pending.pop() {
-            listing.files.iter().for_each(|file| visit(&prefix, file));
+            visit(&prefix, listing);
             let inner = listing.directories.iter().filter(|inner| !inner.is_empty());
             pending.extend(inner.map(|inner| (format!("{prefix}{}/", inner.name), inner)));
         }

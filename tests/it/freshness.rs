@@ -186,3 +186,21 @@ fn a_directory_past_the_depth_limit_is_reported() {
     repo.delete_cache();
     assert_eq!(repo.index(), (0, 1));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_import_follows_a_symlink_as_the_worktree_or_the_revision_has_it() {
+    let main = "from lib.ropes import coil\ncoil()\n";
+    let repo =
+        Repo::with(&[("old/ropes.py", &function("coil")), ("new/ropes.py", &function("coil")), ("rig/a.py", main)]);
+    std::os::unix::fs::symlink("../old", repo.path("rig/lib")).unwrap();
+    repo.commit();
+    repo.settle();
+    let edges = |options: &[&str]| repo.ok(&[&["export", "edges"], options].concat());
+    assert!(edges(&[]).contains("coil\told/ropes.py"));
+
+    fs::remove_file(repo.path("rig/lib")).unwrap();
+    std::os::unix::fs::symlink("../new", repo.path("rig/lib")).unwrap();
+    assert!(edges(&[]).contains("coil\tnew/ropes.py"));
+    assert!(edges(&["--at", "HEAD"]).contains("coil\told/ropes.py"));
+}

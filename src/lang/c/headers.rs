@@ -94,10 +94,12 @@ impl Headers {
         let is_plain = !is_quoted && !wanted.contains('/');
         let roots = self.roots(files, wanted);
         let is_relative = wanted.contains('\\') || wanted.split('/').any(|step| matches!(step, "" | "." | ".."));
+        let may_meet_link = wanted.split('/').chain(["include"]).any(|step| files.symlinks().has_named(step));
         let at = |above: &str, is_in_include: bool| {
-            if is_relative {
+            if is_relative || may_meet_link {
                 let root = paths::join(above, if is_in_include { "include" } else { "" });
-                return files.find(&paths::follow(&root, wanted)?).filter(is_ours);
+                let path = paths::follow(&root, wanted)?;
+                return files.find(&files.symlinks().follow(&path).unwrap_or(path)).filter(is_ours);
             }
             let inner = Some(if is_in_include { "include/" } else { "" });
             roots.iter().find(|(root, _)| paths::below(root, above) == inner).map(|&(_, file)| file).filter(is_ours)

@@ -169,7 +169,7 @@ pub fn only_field<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> 
         files.flat_map(|file| file.defs_named(query.name)).filter(|def| def.kind() == SymbolKind::Field).collect();
     let &[field] = &fields[..] else { return None };
     includes::sees(r, query.from, field.file).then(|| {
-        r.infer();
+        r.guess();
         r.symbols([field.into()])
     })
 }

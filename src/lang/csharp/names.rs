@@ -39,9 +39,34 @@ pub fn simple<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Looku
     // A base or a namespace that we cannot see into may hold any name, but what we can see comes first.
     let mut unseen = Lookup::Missing;
     let found = Lookup::first(place.chain().map(|place| in_scope(r, place, query, &mut unseen)));
+    let may_be_out_of_reach = || {
+        r.defs_named(query.name, query.from).next().is_some()
+            && namespaces_in_sight(r, place).any(|path| is_out_of_reach(r, path, query))
+    };
     found.or_else(|| r.in_prelude(query)).or_else(|| match unseen {
+        Lookup::Other(_) if may_be_out_of_reach() => Lookup::Unknown,
         Lookup::Other(_) => Lookup::Other(r.foreign(query.name)),
         _ => unseen,
+    })
+}
+
+/// The namespaces around a scope, and those that it uses.
+fn namespaces_in_sight<'a>(r: &Resolver<'a>, place: Place<'a>) -> impl Iterator<Item = &'a str> {
+    let around = place.chain().filter(|&place| namespaces::at(place).is_some());
+    let usings = around.flat_map(|place| usings_at(r, place)).filter(|(_, import)| import.name == NameId::NONE);
+    let used = usings.filter_map(|(file, import)| match r.value(file, import.target) {
+        Value::Module(Module::Path(path)) => Some(path),
+        _ => None,
+    });
+    place.chain().filter_map(namespaces::at).chain(used)
+}
+
+/// Whether a project that the manifests do not lead to has a type of this very name. It may come as a package.
+fn is_out_of_reach<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> bool {
+    namespaces::definitions(r, path, query.name, query.from).into_iter().any(|def| {
+        def.symbol().visibility == Visibility::Public
+            && query.from.rules.accepts(query.space, def)
+            && projects::reach(r, query.from, def.file) == Reach::None
     })
 }
 
@@ -180,7 +205,9 @@ fn in_namespace<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup
 pub fn qualified<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
     in_namespace(r, path, query)
         .or_else(|| if STUBBED.contains(&path) { r.in_prelude(query) } else { Lookup::Missing })
-        .or_else(|| Lookup::Other(r.foreign(query.name)))
+        .or_else(
+            || if is_out_of_reach(r, path, query) { Lookup::Unknown } else { Lookup::Other(r.foreign(query.name)) },
+        )
 }
 
 /// A protected member is taken for a public one, since a file may hold any subclass, and an internal

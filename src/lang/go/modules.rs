@@ -12,6 +12,13 @@ const MODULE: &str = "module";
 const USE: &str = "use";
 /// A setting: a module's path, a space, and the directory that stands in for it.
 const REPLACE: &str = "replace";
+/// A setting: the path of a module that this one depends on.
+const REQUIRE: &str = "require";
+
+/// What the paths of the standard library start with, and cgo's package.
+const STANDARD: &str = "C archive bufio builtin bytes cmp compress container context crypto database debug embed \
+    encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect \
+    regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe weak";
 
 /// Starts the [`Module::Path`] of a package outside the repository, as it starts no directory's.
 pub const OUTSIDE: char = '/';
@@ -47,6 +54,7 @@ fn note_directories(directives: &[Vec<&str>], facts: &mut Builder) {
     for words in directives {
         match words[..] {
             [USE, directory] => facts.setting(USE, directory),
+            [REQUIRE, module, ..] => facts.setting(REQUIRE, module),
             [REPLACE, module, .., "=>", directory] if directory.starts_with('.') => {
                 facts.setting(REPLACE, &format!("{module} {directory}"));
             }
@@ -108,26 +116,33 @@ pub fn suggested_name(path: &str) -> &str {
 
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &'a str) -> Value<'a> {
     r.memo_value(Key::Text("go package", from.directory(), path), || {
-        let directory = directory_of(r, from, path).unwrap_or_else(|| format!("{OUTSIDE}{path}"));
-        Value::Module(Module::Path(r.text(&directory)))
+        let outside = || is_outside(r, from, path).then(|| format!("{OUTSIDE}{path}"));
+        let directory = directory_of(r, from, path).or_else(outside);
+        directory.map_or(Value::Unknown, |directory| Value::Module(Module::Path(r.text(&directory))))
     })
 }
 
+fn is_outside<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &str) -> bool {
+    let manifest = r.nearest_file(from.directory(), "go.mod");
+    let required = manifest.into_iter().flat_map(|manifest| manifest.facts.values_of(REQUIRE));
+    STANDARD.split(' ').chain(required).any(|module| paths::below(path, module).is_some())
+}
+
 fn directory_of<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &'a str) -> Option<String> {
-    let exists = |directory: &String| r.files.has_directory(directory);
+    let real = |directory: String| r.directory_at(&directory);
     if path.starts_with('.') {
-        return paths::follow(from.directory(), path).filter(exists);
+        return paths::follow(from.directory(), path).and_then(real);
     }
     let own = r.nearest_file(from.directory(), "go.mod").filter(|manifest| manifest.facts.setting(MODULE).is_some());
     let vendored = || {
         let mut directories =
             paths::ancestors(from.directory()).map(|above| paths::join(above, &format!("vendor/{path}")));
-        directories.find(exists)
+        directories.find_map(real)
     };
     let declared = modules_in_build(r, from, own).into_iter().filter_map(|(module, root)| {
         // The standard library's module has a name that import paths leave out.
         let rest = paths::below(path, if module == "std" { "" } else { module })?;
-        Some((rest.len(), Some(paths::join(&root, rest)).filter(exists)?))
+        Some((rest.len(), real(paths::join(&root, rest))?))
     });
     declared.min_by_key(|(rest, _)| *rest).map(|(_, directory)| directory).or_else(vendored).or_else(|| {
         let guessed = in_any_module(r, from, path).or_else(|| own.is_none().then(|| without_modules(r, from, path))?);
@@ -164,7 +179,7 @@ fn in_any_module<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &str) -> Opti
         let manifests = r.posted(Posting::Key, &key(module), from);
         let nearest =
             manifests.min_by_key(|manifest| Reverse(paths::nearness(manifest.directory(), from.directory())))?;
-        Some(paths::join(nearest.directory(), paths::below(path, module)?)).filter(|found| r.files.has_directory(found))
+        r.directory_at(&paths::join(nearest.directory(), paths::below(path, module)?))
     })
 }
 

@@ -24,8 +24,10 @@ fn is_test(file: &Source<'_>) -> bool {
 /// The files directly in `directory` that are posted under `name`. No other file is opened.
 fn posted_in<'a>(r: &Resolver<'a>, directory: &str, posting: Posting, name: &str) -> Vec<&'a Source<'a>> {
     let mut files = r.files.posted(posting, name);
+    let linked: Vec<_> = r.files.symlinks().targets_in(directory).collect();
     files.retain(|&file| {
-        paths::parent(r.files.path(file)) == directory && paths::has_extension(r.files.path(file), &["go"])
+        let path = r.files.path(file);
+        (paths::parent(path) == directory || linked.iter().any(|it| it == path)) && paths::has_extension(path, &["go"])
     });
     files.into_iter().filter_map(|file| r.source(file)).collect()
 }

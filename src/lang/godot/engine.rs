@@ -64,13 +64,6 @@ pub fn is_common_signal(name: &str) -> bool {
         )
 }
 
-/// Whether `whole.part` is by all appearances a part of a vector, a rectangle or a transform.
-pub fn is_component(whole: &str, part: &str) -> bool {
-    let last_word = whole.rsplit('_').next().unwrap_or(whole);
-    lists("x y z origin basis", part)
-        && lists("position size scale rotation degrees velocity offset origin basis transform end relative", last_word)
-}
-
 /// Whether the members of a value type may hand out objects.
 pub fn holds_objects(name: &str) -> bool {
     lists("Array Dictionary Callable Signal FileAccess PackedScene", name)

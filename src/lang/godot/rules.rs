@@ -60,14 +60,13 @@ impl Rules for Godot {
         classes::member(r, receiver, query)
     }
 
-    fn unfound_member<'a>(&self, r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
-        let is_engines = if query.space == Space::Call {
-            let mut namesakes = r.defs_named(query.name, query.from).peekable();
-            engine::is_common_member(query.name)
-                || namesakes.peek().is_some() && !namesakes.any(|def| def.kind().is_callable())
-        } else {
-            query.from.facts.last_name(receiver).is_some_and(|whole| engine::is_component(whole, query.name))
-        };
+    fn unfound_member<'a>(&self, r: &Resolver<'a>, _: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
+        if query.space != Space::Call {
+            return None;
+        }
+        let mut namesakes = r.defs_named(query.name, query.from).peekable();
+        let is_engines = engine::is_common_member(query.name)
+            || namesakes.peek().is_some() && !namesakes.any(|def| def.kind().is_callable());
         is_engines.then_some(Lookup::Other(Value::Unknown))
     }
 

@@ -104,7 +104,7 @@ func stop(body: Node2D, label: String):
     body.sail()  # => ?sail
     label.sail()
     label.to_lower().sail()
-    [body.position.x, body.get_size().x, body.mast.size()]
+    [body.position.x, body.get_size().x, body.mast.size()]  # => ?x
     body.x  # => ?x
     hide()
     if body is not Ship: return

@@ -13,6 +13,8 @@ pub const PATH: &str = "path:";
 pub const ENTRY: &str = "entry";
 pub const PRIVATE: &str = "private";
 pub const DEPENDENCY: &str = "dependency";
+/// A dependency that is a folder or another package under a new name, as its name, a space and its version.
+pub const REDIRECTED: &str = "redirected";
 pub const EXTENDS: &str = "extends";
 pub const REFERENCE: &str = "reference";
 pub const BASE_URL: &str = "baseUrl";
@@ -40,8 +42,17 @@ pub fn read_package(source: &str, facts: &mut Builder) {
     }
     add_patterns(facts, IMPORT, &package["imports"]);
     for key in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"] {
-        entries(&package[key]).for_each(|(name, _)| facts.setting(DEPENDENCY, name));
+        for (name, version) in entries(&package[key]) {
+            facts.setting(DEPENDENCY, name);
+            if let Some(version) = version.as_str().filter(|version| is_redirection(version)) {
+                facts.setting(REDIRECTED, &format!("{name} {version}"));
+            }
+        }
     }
+}
+
+fn is_redirection(version: &str) -> bool {
+    ["workspace:", "file:", "link:", "portal:", "npm:", "."].iter().any(|start| version.starts_with(start))
 }
 
 pub fn read_config(source: &str, facts: &mut Builder) {

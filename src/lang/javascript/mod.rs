@@ -3,6 +3,7 @@
 //! What a file exports is bound in its scope [`EXPORTS`]: `default`, renamed exports, re-exports and
 //! all that CommonJS assigns. A declaration that is exported under its own name is only flagged.
 
+mod aliases;
 mod assignments;
 mod classes;
 pub mod components;
@@ -18,6 +19,7 @@ mod namespaces;
 mod narrowing;
 mod objects;
 mod operations;
+mod platforms;
 mod rules;
 mod specifiers;
 mod statements;
@@ -142,6 +144,9 @@ fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typi
     facts.set_hoisting(Hoisting::Yes);
     facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
     grammar.read(source, facts, |root, facts| {
+        if source.contains("alias") {
+            aliases::read(root, facts);
+        }
         let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
         let mut extract =
             Extract { facts, typing, frame, exports: imports::Exports::default(), mount_tables: Vec::new() };

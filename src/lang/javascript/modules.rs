@@ -2,7 +2,7 @@
 
 use super::components::conventions;
 use super::specifiers::{self, Finder};
-use super::{EXPORTS, WHOLE_EXPORT};
+use super::{EXPORTS, WHOLE_EXPORT, platforms};
 use crate::facts::{Flags, Posting, ScopeKind, Space, SymbolKind};
 use crate::resolve::*;
 
@@ -28,9 +28,8 @@ pub fn is_typed(file: &Source<'_>) -> bool {
 
 /// The empty specifier is the importing file itself.
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
-    let module = |file: &'a Source<'a>| Value::Module(Module::Scope(file.top()));
     if specifier.is_empty() {
-        return module(from);
+        return Value::Module(Module::Scope(from.top()));
     }
     if let Some(provided) = conventions::module(r, from, specifier) {
         return provided;
@@ -40,6 +39,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     r.memo_value(Key::Text(what, from.directory(), specifier), || {
         // Bundlers take options after a question mark.
         let path = specifier.split('?').next().unwrap_or(specifier);
+        let module = |file| platforms::module(r, file, path);
         if let Some(file) = finder.find(path) {
             return module(file);
         }
@@ -53,19 +53,24 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         } else if let Some(place) = ambient {
             Value::Module(Module::Scope(place))
         } else if specifiers::is_customary_alias(path) {
-            // SvelteKit itself defines `$lib`. The others are only what bundlers are usually told.
-            if !path.starts_with("$lib") {
-                r.infer();
-            }
-            finder.guess(path).map_or(Value::Unknown, module)
-        } else if path.starts_with("$app/") || path.starts_with("$env/") {
+            finder.by_custom(path).map_or(Value::Unknown, module)
+        } else if finder.is_outside(path) {
             r.foreign(specifier)
-        } else if path.starts_with(['#', '$', '/']) || finder.guess(path).is_some() {
-            Value::Unknown
         } else {
-            r.foreign(specifier)
+            Value::Unknown
         }
     })
+}
+
+/// What an alias that we cannot read may lead to.
+pub fn possible<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &str) -> Vec<Value<'a>> {
+    let path = specifier.split('?').next().unwrap_or(specifier);
+    let files = Finder { r, from, is_typed: is_typed(from) }.possible(path);
+    files
+        .into_iter()
+        .flat_map(|file| platforms::with_twins(r, file))
+        .map(|file| Value::Module(Module::Scope(file.top())))
+        .collect()
 }
 
 /// Whether an entry point of its package exports it. That is assumed where they cannot all be found.
@@ -76,7 +81,7 @@ pub fn is_offered<'a>(r: &Resolver<'a>, def: Def<'a>) -> bool {
         let exported = |name| member(r, Module::Scope(entry.top()), Query { name, space: Space::Any, from: entry });
         entry == def.file || names.iter().any(|&name| r.leads_to(exported(name), def))
     };
-    entries.is_none_or(|entries| entries.into_iter().any(offers))
+    entries.is_none_or(|entries| entries.into_iter().flat_map(|entry| platforms::with_twins(r, entry)).any(offers))
 }
 
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {

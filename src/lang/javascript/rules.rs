@@ -1,7 +1,7 @@
 //! The rules of lookup of JavaScript and TypeScript.
 
 use super::frameworks::next;
-use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, manifests, modules, operations};
+use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, WHOLE_EXPORT, manifests, modules, operations};
 use crate::facts::{Facts, Flags, ScopeKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -66,6 +66,7 @@ impl Rules for JavaScript {
                 "vi",
             ],
             ignores_arity: true,
+            nameless_exports: &["default", WHOLE_EXPORT],
             ..Traits::PLAIN
         }
     }
@@ -91,6 +92,10 @@ impl Rules for JavaScript {
 
     fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
         modules::find(r, from, specifier)
+    }
+
+    fn possible_modules<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Vec<Value<'a>> {
+        modules::possible(r, from, specifier)
     }
 
     fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {

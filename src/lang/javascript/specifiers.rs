@@ -1,6 +1,7 @@
 //! From an import's specifier to a file, as Node, TypeScript and bundlers agree on it.
 
-use super::manifests::{self, BASE_URL, DEPENDENCY, ENTRY, EXPORT, EXTENDS, IMPORT, PATH, REFERENCE};
+use super::manifests::{self, BASE_URL, DEPENDENCY, ENTRY, EXPORT, EXTENDS, IMPORT, PATH, REDIRECTED, REFERENCE};
+use super::{aliases, platforms};
 use crate::facts::Posting;
 use crate::resolve::{Resolver, Source, paths};
 
@@ -25,9 +26,15 @@ const OUTPUT_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "es", "c
 /// Packages below these are copies or test data, which no import by name means.
 const NO_WORKSPACE: &[&str] = &["node_modules", "fixtures", "__fixtures__", "__mocks__"];
 
-/// The modules of Node that projects also like to name a file after.
-const NODE_MODULES: &str = "assert buffer cluster console constants crypto dns domain events fs http http2 https module \
-    net os path process querystring readline repl stream timers tls tty url util v8 vm zlib";
+const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram \
+    diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode \
+    querystring readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads \
+    zlib assert/strict dns/promises fs/promises inspector/promises path/posix path/win32 readline/promises \
+    stream/consumers stream/promises stream/web timers/promises util/types";
+
+/// What starts the specifier of a module that a runtime or a framework provides, or that is downloaded.
+const OUTSIDE_STARTS: &[&str] =
+    &["node:", "bun:", "npm:", "jsr:", "http:", "https:", "data:", "cloudflare:", "astro:", "$app/", "$env/"];
 
 /// Finds files for the importers in one directory.
 pub struct Finder<'r, 'a> {
@@ -37,6 +44,12 @@ pub struct Finder<'r, 'a> {
 }
 
 type File<'a> = &'a Source<'a>;
+
+/// A dependency that leads back into the repository.
+enum Inside<'a> {
+    Package(File<'a>),
+    Somewhere,
+}
 
 pub fn is_relative(specifier: &str) -> bool {
     matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../")
@@ -64,18 +77,93 @@ impl<'a> Finder<'_, 'a> {
         self.configured(specifier).or_else(private).or_else(|| self.in_workspace(specifier))
     }
 
-    /// The file that a bundler's customary aliases would give, whose configuration we cannot read.
-    pub fn guess(&self, specifier: &str) -> Option<File<'a>> {
-        let first = package_name(specifier);
-        let is_dependency = |package: File<'a>| package.facts.values_of(DEPENDENCY).any(|name| name == first);
-        let mut packages =
-            paths::ancestors(self.from.directory()).filter_map(|it| self.r.source_at(&paths::join(it, "package.json")));
-        if NODE_MODULES.split_whitespace().any(|name| name == first) || packages.any(is_dependency) {
-            return None;
+    /// The file that a bundler's customary alias would give, whose configuration we cannot read.
+    pub fn by_custom(&self, specifier: &str) -> Option<File<'a>> {
+        let (folders, path) = customary_alias(specifier)?;
+        let package = self.package().map_or("", Source::directory);
+        let mut roots = folders.iter().filter_map(|folder| paths::follow(package, folder));
+        let (root, file) = roots.find_map(|root| self.module_at(&root, path).map(|file| (root, file)))?;
+
+        // SvelteKit itself defines `$lib`. The others are only what bundlers are usually told.
+        if specifier.starts_with("$lib") {
+            return Some(file);
         }
-        let (folders, path) = customary_alias(specifier).unwrap_or((&["src", ""], specifier));
-        let root = self.package().map_or("", Source::directory);
-        folders.iter().find_map(|folder| self.module_at(&paths::follow(root, folder)?, path))
+        let is_rival = |other: &File<'a>| {
+            let is_inside = root != package && paths::below(other.path, &root).is_some();
+            let has_path = paths::ancestors(other.directory()).any(|root| self.module_at(root, path) == Some(other));
+            *other != file
+                && !is_inside
+                && has_path
+                && self.r.nearest_file(other.directory(), "package.json") == self.package()
+        };
+        if self.named_like(path).iter().any(is_rival) || self.aliased(specifier).iter().any(|&other| other != file) {
+            self.r.guess();
+        } else {
+            self.r.infer();
+        }
+        Some(file)
+    }
+
+    /// Whether there is evidence that a module which was not found lies outside the repository.
+    pub fn is_outside(&self, specifier: &str) -> bool {
+        if !self.aliased(specifier).is_empty() {
+            return false;
+        }
+        let name = package_name(specifier);
+        if OUTSIDE_STARTS.iter().any(|start| specifier.starts_with(start))
+            || NODE_MODULES.split_whitespace().any(|module| module == specifier)
+        {
+            return true;
+        }
+
+        let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
+        let declares = |package: &File<'a>| package.facts.values_of(DEPENDENCY).any(|it| it == name || it == types);
+        self.packages().any(|package| declares(&package)) && self.inside(name).is_none()
+    }
+
+    /// The manifests around the importer, nearest first.
+    fn packages(&self) -> impl Iterator<Item = File<'a>> {
+        paths::ancestors(self.from.directory()).filter_map(|it| self.r.source_at(&paths::join(it, "package.json")))
+    }
+
+    /// Where a package lies, if it is part of the repository.
+    fn inside(&self, name: &str) -> Option<Inside<'a>> {
+        let version_in = |package: File<'a>| {
+            let version = package.facts.values_of(REDIRECTED).find_map(|it| it.strip_prefix(name)?.strip_prefix(' '));
+            Some((package, version?))
+        };
+        let member = |name| self.workspace_package(name).map(Inside::Package);
+        let Some((package, version)) = self.packages().find_map(version_in) else { return member(name) };
+
+        match version.split_once(':').unwrap_or(("file", version)) {
+            ("workspace", other) => member(name).or_else(|| member(without_version(other))).or(Some(Inside::Somewhere)),
+            ("npm", other) => member(without_version(other)),
+            (_, path) => {
+                let directory = paths::follow(package.directory(), path).and_then(|it| self.r.directory_at(&it));
+                let manifest = |it: String| self.r.source_at(&paths::join(&it, "package.json"));
+                directory.map(|it| manifest(it).map_or(Inside::Somewhere, Inside::Package)).or_else(|| member(name))
+            }
+        }
+    }
+
+    /// The modules that a specifier which was not followed may mean.
+    pub fn possible(&self, specifier: &str) -> Vec<File<'a>> {
+        [self.aliased(specifier), self.named_like(specifier)].concat()
+    }
+
+    fn aliased(&self, specifier: &str) -> Vec<File<'a>> {
+        aliases::paths_for(self.r, self.from, specifier).iter().filter_map(|path| self.module_at("", path)).collect()
+    }
+
+    /// The modules anywhere in the repository that are called like the last segment of a specifier.
+    fn named_like(&self, specifier: &str) -> Vec<File<'a>> {
+        let mut segments = specifier.rsplit(['/', '!', ':']).filter_map(|segment| {
+            segment.trim_start_matches(['@', '~', '#', '$']).split('.').next().filter(|name| !name.is_empty())
+        });
+        // Any folder has an index, so the folder's name is the one that tells.
+        let Some(name) = segments.find(|&name| name != "index") else { return Vec::new() };
+        let module = |path| self.r.source_at(path).or_else(|| self.module_at(path, "."));
+        self.r.paths_named(name).into_iter().filter_map(module).filter(|file| is_module_path(file.path)).collect()
     }
 
     fn package(&self) -> Option<File<'a>> {
@@ -113,6 +201,9 @@ impl<'a> Finder<'_, 'a> {
         found
             .or_else(|| with(path, if self.is_typed { TYPED_FIRST } else { UNTYPED_FIRST }))
             .or_else(|| with(path, &[".vue"]))
+            .or_else(|| {
+                platforms::files_for(self.r, if emitted_from.is_empty() { path } else { stem }).first().copied()
+            })
     }
 
     /// Through the `paths` and `baseUrl` of the nearest project that has an answer.
@@ -167,7 +258,8 @@ impl<'a> Finder<'_, 'a> {
 
     fn in_workspace(&self, specifier: &str) -> Option<File<'a>> {
         let name = package_name(specifier);
-        self.package_entry(self.workspace_package(name)?, &format!(".{}", &specifier[name.len()..]))
+        let Inside::Package(package) = self.inside(name)? else { return None };
+        self.package_entry(package, &format!(".{}", &specifier[name.len()..]))
     }
 
     /// The files that the importer's own package offers. `None` if a pattern may offer any, or none is found.
@@ -209,6 +301,14 @@ impl<'a> Finder<'_, 'a> {
         };
         if is_built { in_src().or_else(|| at(target)) } else { at(target).or_else(in_src) }
     }
+}
+
+fn is_module_path(path: &str) -> bool {
+    TYPED_FIRST.iter().chain(COMPONENTS).any(|ending| paths::without_ending(path, ending).is_some())
+}
+
+fn without_version(dependency: &str) -> &str {
+    dependency.rsplit_once('@').filter(|(name, _)| !name.is_empty()).map_or(dependency, |(name, _)| name)
 }
 
 fn package_name(specifier: &str) -> &str {

@@ -78,7 +78,7 @@ export { default as sum } from './tax'; // => total
 import { rate as vat, tax, sum, shown } from './lib'; // => rate, total, hidden
 import anything from './lib/tax'; // => total
 import { hidden } from './lib'; // => ?hidden
-import { total } from 'foreign';
+import { total } from 'node:foreign';
 vat(); // => rate
 tax.default(); // => total
 sum(); // => total
@@ -422,5 +422,49 @@ async function use(a: Promise<A>, b: Promise<B>, many: Promise<B>[]) {
   second.hit() // => B.hit
   for (const each of await Promise.all(many)) each.hit() // => B.hit
 }",
+    );
+}
+
+#[test]
+fn an_import_leads_to_the_file_of_each_platform() {
+    check_calls(
+        r"
+=== buzz.android.ts
+export default function droid() {}
+=== buzz.ios.ts
+export default function apple() {}
+=== steps/index.ts
+export class Counter { count() {} }
+=== steps/index.native.tsx
+export class Counter { count() {} }
+=== barrel.ts
+export * from './steps';
+=== main.ts
+import buzz from './buzz';
+import only from './buzz.ios';
+import { Counter } from './barrel';
+buzz(); // => droid, apple
+only(); // => apple
+new Counter().count(); // => steps/index.ts::Counter.count, steps/index.native.tsx::Counter.count
+",
+    );
+}
+
+#[test]
+fn a_package_of_the_repository_is_followed_under_another_name() {
+    check_calls(
+        r#"
+=== package.json
+{"dependencies": {"measures": "npm:@yard/units@^1", "linked": "file:./units"}}
+=== units/package.json
+{"name": "@yard/units", "main": "feet.js"}
+=== units/feet.js
+export default function metres() {}
+=== main.js
+import one from 'measures';
+import other from 'linked';
+one(); // => metres
+other(); // => metres
+"#,
     );
 }

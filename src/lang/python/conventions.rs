@@ -14,15 +14,12 @@ const MAX_FILES: usize = 64;
 /// How far a value is followed towards its origin.
 const MAX_STEPS: usize = 16;
 
-const ABBREVIATIONS: [(&str, &str); 10] = [
+const ABBREVIATIONS: [(&str, &str); 7] = [
     ("cfg", "config"),
     ("conn", "connection"),
     ("ctx", "context"),
     ("expr", "expression"),
-    ("meta", "options"),
-    ("ops", "operations"),
     ("opts", "options"),
-    ("qs", "queryset"),
     ("req", "request"),
     ("resp", "response"),
 ];
@@ -53,7 +50,7 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
     let found = named
         .and_then(|named| most_general(r, &named).or_else(|| most_general(r, &nearest(named, query.from))))
         .or_else(|| most_general(r, &declared).filter(|_| is_particular))?;
-    r.infer();
+    r.guess();
     let object = Value::Object(found.parent()?, &[]);
     r.own_member(object, object, query).found()
 }

@@ -1,9 +1,10 @@
-//! Python, with its stubs and `pyproject.toml`.
+//! Python, with its stubs and manifests.
 
 mod annotations;
 mod builtins;
 mod conventions;
 mod definitions;
+mod dependencies;
 mod expressions;
 mod frameworks;
 mod models;
@@ -43,6 +44,17 @@ pub const READERS: &[Reader] = &[
     },
 ];
 
+/// The files that say no more than what a project requires.
+pub const REQUIREMENT_READERS: &[Reader] = &[
+    requirements(&["requirements*.txt", "*requirements.txt"], dependencies::read_requirements),
+    requirements(&["Pipfile"], dependencies::read_pipfile),
+    requirements(&["setup.cfg"], dependencies::read_setup_cfg),
+];
+
+const fn requirements(patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+    Reader { language: "python", patterns, is_manifest: true, rules: &rules::Python, read }
+}
+
 vocabulary! {
     kinds: AliasedImport ArgumentList AsPattern AsPatternTarget AssertStatement Assignment Attribute
         AugmentedAssignment Await BinaryOperator Block BooleanOperator BreakStatement Call CaseClause CasePattern
@@ -66,6 +78,14 @@ static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.int
 fn read(source: &str, facts: &mut Builder, is_stub: bool) {
     facts.set_hoisting(Hoisting::Yes);
     GRAMMAR.read(source, facts, |root, facts| {
+        if source.contains("setuptools") || source.contains("distutils") {
+            dependencies::read_setup_call(root, facts);
+        }
+        let changes =
+            ["sys.path.insert", "sys.path.append", "sys.path.extend", "sys.path[", "sys.path =", "sys.path +="];
+        if source.contains("sys.path") && changes.iter().any(|change| source.contains(change)) {
+            facts.setting(modules::CHANGES_PATH, "");
+        }
         let frameworks = frameworks::Frameworks::new(source);
         let mut extract =
             Extract { facts, is_stub, frame: Frame::new(ScopeId::FILE), class: SymbolId::NONE, frameworks };

@@ -1,5 +1,6 @@
 //! Finding modules as the import system would, without knowing `sys.path`.
 
+use super::dependencies;
 use crate::facts::{Builder, Posting};
 use crate::lang::manifest::{self, toml_at, toml_strings};
 use crate::resolve::{Key, Lookup, Module, Query, Resolver, Source, Value, paths};
@@ -12,6 +13,8 @@ const ROOT: &str = "root";
 pub const EXPORTED: &str = "__all__";
 /// A setting: `__all__` holds more than literals.
 pub const EXPORTS_COMPUTED: &str = "__all__ computed";
+/// A setting: the file adds to `sys.path`.
+pub const CHANGES_PATH: &str = "changes path";
 
 /// The modules whose names the prelude describes.
 const STUBBED: &[&str] = &[
@@ -36,6 +39,7 @@ const STUBBED: &[&str] = &[
 pub fn read_pyproject(source: &str, facts: &mut Builder) {
     facts.post(Posting::Key, PROJECT);
     let Some(document) = manifest::toml(source, facts) else { return };
+    dependencies::read_pyproject(document.as_item(), facts);
     let Some(tool) = document.get("tool") else { return };
     let listed: [&[&str]; 7] = [
         &["setuptools", "packages", "find", "where"],
@@ -55,6 +59,57 @@ pub fn read_pyproject(source: &str, facts: &mut Builder) {
 }
 
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+    let found = on_usual_path(r, from, specifier);
+    if specifier.starts_with('.') || !may_change_path(r, from) {
+        return found;
+    }
+
+    // Any other module of this name may come first now.
+    let has_rival = || importable_as(r, specifier).any(|module| module != found);
+    match found {
+        Value::Module(Module::Scope(place)) if place.file.id.is_some() => {
+            if has_rival() {
+                r.guess();
+            }
+            found
+        }
+        _ if has_rival() => Value::Unknown,
+        _ => found,
+    }
+}
+
+/// Whether the file, or a `conftest.py` that runs before it, seems to change `sys.path`.
+fn may_change_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> bool {
+    let mut files = [from].into_iter().chain(r.nearest_file(from.directory(), "conftest.py"));
+    from.id.is_some() && files.any(|file| file.facts.setting(CHANGES_PATH).is_some())
+}
+
+/// The modules that a dotted name would mean if the right directory, which is no package, were on the path.
+fn importable_as<'a>(r: &Resolver<'a>, dotted: &str) -> impl Iterator<Item = Value<'a>> {
+    let first = dotted.split('.').next().unwrap_or(dotted);
+    let roots = r.paths_named(first).into_iter().map(paths::parent).filter(|root| !is_package(r, root));
+    roots.filter_map(|root| regular(r, &paths::join(root, &dotted.replace('.', "/"))))
+}
+
+fn is_package(r: &Resolver<'_>, directory: &str) -> bool {
+    r.source_at(&paths::join(directory, "__init__.py")).is_some()
+}
+
+/// A module that is on none of the paths that we know.
+fn unfound<'a>(r: &Resolver<'a>, dotted: &'a str) -> Value<'a> {
+    let first = dotted.split('.').next().unwrap_or(dotted);
+    if dependencies::is_standard(first) {
+        r.foreign(dotted)
+    } else if importable_as(r, dotted).next().is_some() {
+        Value::Unknown
+    } else if dependencies::is_required(r, first) {
+        r.foreign(dotted)
+    } else {
+        Value::Unfollowed
+    }
+}
+
+fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
     r.memo_value(Key::Text("python module", from.directory(), specifier), || {
         let dotted = specifier.trim_start_matches('.');
         let (levels, relative) = (specifier.len() - dotted.len(), dotted.replace('.', "/"));
@@ -73,16 +128,15 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         stubbed()
             .or_else(regular)
             .or_else(|| roots().find_map(|path| at(r, &path)))
-            .unwrap_or_else(|| r.foreign(dotted))
+            .unwrap_or_else(|| unfound(r, dotted))
     })
 }
 
 /// The directories that absolute imports in `from` may start at, nearest first.
 fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
     r.memo_values(Key::Text("python roots", from.directory(), ""), || {
-        let is_package = |directory: &&str| r.source_at(&paths::join(directory, "__init__.py")).is_some();
         let around =
-            paths::ancestors(from.directory()).filter(|directory| !is_package(directory) || directory.is_empty());
+            paths::ancestors(from.directory()).filter(|directory| !is_package(r, directory) || directory.is_empty());
         let mut roots: Vec<String> =
             around.flat_map(|directory| [directory.to_owned(), paths::join(directory, "src")]).collect();
         let mut projects: Vec<_> = r.posted(Posting::Key, PROJECT, from).collect();
@@ -99,7 +153,7 @@ fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
         let mut seen = rustc_hash::FxHashSet::default();
         roots
             .iter()
-            .filter(|root| seen.insert(*root) && r.files.has_directory(root))
+            .filter(|root| seen.insert(*root) && r.directory_at(root).is_some())
             .map(|root| Value::Text(r.text(root)))
             .collect()
     })
@@ -117,7 +171,7 @@ fn regular<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
 }
 
 fn at<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
-    regular(r, path).or_else(|| r.files.has_directory(path).then(|| Value::Module(Module::Path(r.text(path)))))
+    regular(r, path).or_else(|| r.directory_at(path).map(|_| Value::Module(Module::Path(r.text(path)))))
 }
 
 /// The implementation beside a stub, or the stub beside an implementation.
@@ -133,7 +187,12 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
     let foreign = || Lookup::Other(r.foreign(query.name));
     let place = match module {
         // Other parts of a namespace package may be installed elsewhere.
-        Module::Path(directory) => return submodule(directory).or_else(foreign),
+        Module::Path(directory) => {
+            let name = paths::file_name(directory);
+            let is_outside = dependencies::is_standard(name)
+                || dependencies::is_required(r, name) && importable_as(r, name).next().is_none();
+            return submodule(directory).or_else(|| if is_outside { foreign() } else { r.unfollowed_member(query) });
+        }
         Module::Scope(place) if place.file.id.is_none() && query.name == "abc" => {
             return Lookup::Other(Value::Module(module));
         }

@@ -78,6 +78,7 @@ impl Rules for Python {
     fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         match value {
             Value::Module(Module::Scope(place)) if modules::exports(place.file, query.name) => r.bound_in(place, query),
+            Value::Unknown | Value::Unfollowed if r.unfollowed_member(query) == Lookup::Unknown => Lookup::Unknown,
             _ => Lookup::Missing,
         }
     }

@@ -23,7 +23,7 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
     if is_in_test && is_method && matches!(r.instance_or_same(value), Value::Parameter(_)) {
         let helper =
             only_family(r, query).filter(|found| found.hits().iter().all(|hit| constants::is_test(hit.def.file)));
-        return helper.inspect(|_| r.infer());
+        return helper.inspect(|_| r.guess());
     }
     if !is_method || !matches!(value, Value::Unknown | Value::Nothing) {
         return None;
@@ -38,7 +38,7 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
     }
     let classes = namesakes(r, &called, query.from);
     let found = if classes.is_empty() { only_family(r, query) } else { of_classes(r, &classes, query) }?;
-    r.infer();
+    r.guess();
     Some(found)
 }
 

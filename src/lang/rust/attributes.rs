@@ -41,7 +41,7 @@ pub(super) fn for_each_item<'t>(list: Node<'t>, mut visit: impl FnMut(Item<'_, '
     }
 }
 
-fn name_of(attribute: Node<'_>) -> &str {
+pub(super) fn name_of(attribute: Node<'_>) -> &str {
     attribute.first().map_or("", |path| last_name(path).text())
 }
 
@@ -88,6 +88,10 @@ impl<'t> Item<'_, 't> {
             let mut rest = attribute.descendants().skip_while(|part| part.text() != "path");
             rest.find(|part| part.is(Kind::StringContent)).map(Node::text)
         })
+    }
+
+    pub fn derives_trait(self, name: &str) -> bool {
+        self.derives().flat_map(Node::children).any(|word| word.text() == name)
     }
 
     /// The token lists of `#[derive(..)]`, also inside `cfg_attr`.

@@ -3,7 +3,7 @@
 use toml_edit::Item;
 
 use crate::facts::{Builder, Posting};
-use crate::lang::manifest::{self, toml_at};
+use crate::lang::manifest::{self, toml_at, toml_entries};
 use crate::resolve::{Key, Module, Resolver, Source, Value, paths};
 
 const FILE: &str = "Cargo.toml";
@@ -53,21 +53,17 @@ pub fn read(source: &str, facts: &mut Builder) {
     if root.get("workspace").is_some() {
         facts.setting(WORKSPACE, "");
     }
-    for holder in entries(root.get("target")).map(|(_, target)| target).chain([root]) {
+    for holder in toml_entries(root.get("target")).map(|(_, target)| target).chain([root]) {
         for table in ["dependencies", "dev-dependencies", "build-dependencies"] {
             read_dependencies(facts, DEPENDENCY, holder.get(table));
         }
     }
     read_dependencies(facts, SHARED, toml_at(root, &["workspace", "dependencies"]));
-    entries(root.get("patch")).for_each(|(_, registry)| read_dependencies(facts, PATCH, Some(registry)));
-}
-
-fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-    table.and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
+    toml_entries(root.get("patch")).for_each(|(_, registry)| read_dependencies(facts, PATCH, Some(registry)));
 }
 
 fn read_dependencies(facts: &mut Builder, table: &str, dependencies: Option<&Item>) {
-    for (name, dependency) in entries(dependencies) {
+    for (name, dependency) in toml_entries(dependencies) {
         let text = |key| dependency.get(key).and_then(Item::as_str);
         let origin = match text("path") {
             Some(path) => format!("{FROM_PATH}{path}"),
@@ -103,10 +99,25 @@ pub fn crate_named<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) ->
                 found => found,
             },
         };
-        let root = provider.and_then(|provider| library(r, provider));
-        root.map_or_else(|| r.foreign(name), |root| Value::Module(Module::Scope(root.top())))
+        match provider.and_then(|provider| library(r, provider)) {
+            Some(root) => Value::Module(Module::Scope(root.top())),
+            None if provider.is_some() || may_lead_back(r, manifest, name) => Value::Unfollowed,
+            None => r.foreign(name),
+        }
     });
     found.known()
+}
+
+/// Whether a dependency whose manifest was not found may still be part of the repository.
+fn may_lead_back<'a>(r: &Resolver<'a>, manifest: &'a Source<'a>, name: &str) -> bool {
+    let origin = manifest.facts.setting(&format!("{DEPENDENCY} {name}")).unwrap_or("");
+    match origin.strip_prefix(FROM_PATH) {
+        Some(path) => paths::follow(manifest.directory(), path).is_some(),
+        None => {
+            let package = origin.strip_prefix(FROM_REGISTRY).unwrap_or(name);
+            r.posted(Posting::Key, &crate_key(package), manifest).any(|other| other != manifest)
+        }
+    }
 }
 
 /// A dependency whose library is not called like its package.

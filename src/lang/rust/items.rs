@@ -104,6 +104,7 @@ impl Extract<'_> {
             this.bounds_of_parameters(id, item.node);
             let derived = this.derived_traits(item);
             this.facts.set_bases(id, &derived);
+            this.helper_attributes(item);
             match item.node.field(Field::Body) {
                 Some(variants) if kind == SymbolKind::Enum => {
                     this.members(id, |this| for_each_item(variants, |variant| this.variant(variant)));

@@ -174,7 +174,7 @@ impl Extract<'_> {
     }
 
     /// Runs `read` on `text`, which starts just inside `tree`, if it parses cleanly.
-    fn parse<T>(
+    pub(super) fn parse<T>(
         &mut self,
         tree: Node<'_>,
         around: (&str, &str),

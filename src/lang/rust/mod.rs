@@ -7,6 +7,7 @@ mod attributes;
 mod cargo;
 mod dispatch;
 mod expressions;
+mod helpers;
 mod impls;
 mod items;
 mod macros;

@@ -40,13 +40,19 @@ pub fn as_place(value: Value<'_>) -> Option<Place<'_>> {
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
     match specifier.strip_prefix(CRATES) {
         Some("") => Value::Module(Module::Path(CRATES)),
-        Some(name) => external_crate(r, from, name).unwrap_or_else(|| r.foreign(name)),
+        Some(name) => external_crate(r, from, name).unwrap_or_else(|| undeclared_crate(r, name)),
         None => file_at(r, from, specifier).map_or(Value::Unknown, |file| as_value(file.top())),
     }
 }
 
 pub fn external_crate<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Option<Value<'a>> {
     standard::library(name).or_else(|| cargo::crate_named(r, from, name))
+}
+
+/// What a path starts with that neither the crate nor its manifest declares.
+pub fn undeclared_crate<'a>(r: &Resolver<'a>, name: &'a str) -> Value<'a> {
+    let comes_with_compiler = matches!(name, "proc_macro" | "test" | "clippy" | "rustfmt" | "diagnostic");
+    if comes_with_compiler { r.foreign(name) } else { Value::Unfollowed }
 }
 
 fn file_at<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &str) -> Option<&'a Source<'a>> {

@@ -106,7 +106,9 @@ fn behind_foreign_glob<'a>(r: &Resolver<'a>, module: Place<'a>, query: Query<'a>
     let mut found = Lookup::Missing;
     walk_globs(r, module, query, |_, source| {
         found = found.or_else(|| match source {
-            Value::Module(Module::Path(_)) | Value::Foreign(_) => standard::behind_glob(r, source, query),
+            Value::Module(Module::Path(_)) | Value::Foreign(_) | Value::Unfollowed => {
+                standard::behind_glob(r, source, query)
+            }
             _ => Lookup::Missing,
         });
         Lookup::Missing
@@ -120,7 +122,7 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
         Module::Path(modules::CRATES) => {
             let in_root = || member(r, Module::Scope(modules::root(r, query.from).top()), query);
             let external = modules::external_crate(r, query.from, query.name).map(Lookup::Other);
-            external.unwrap_or_else(|| in_root().or_else(|| Lookup::Other(r.foreign(query.name))))
+            external.unwrap_or_else(|| in_root().or_else(|| Lookup::Other(modules::undeclared_crate(r, query.name))))
         }
         Module::Path(path) => standard::member(r, path, query),
         Module::Scope(place) if query.name == "super" => {

@@ -1,6 +1,6 @@
 //! What the resolver asks of Rust.
 
-use super::{dispatch, members, modules, names, operations};
+use super::{dispatch, is_capitalised, members, modules, names, operations};
 use crate::facts::{Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -69,6 +69,11 @@ impl Rules for Rust {
 
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         names::bare(r, place, query)
+    }
+
+    fn unbound<'a>(&self, r: &Resolver<'a>, query: Query<'a>) -> Value<'a> {
+        let is_module = query.space == Space::Type && !is_capitalised(query.name);
+        if is_module { modules::undeclared_crate(r, query.name) } else { r.foreign(query.name) }
     }
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {

@@ -233,7 +233,7 @@ fn conditional_twins_are_all_linked() {
 mod sys;
 mod shim { pub fn swap() {} pub fn take() {} }
 #[cfg(not(model))] use shim::swap;
-#[cfg(model)] use model::swap;
+#[cfg(model)] use model::swap; // => ?swap
 #[cfg(unix)] use std::mem::take;
 #[cfg(not(unix))] use shim::take;
 cfg_if::cfg_if! {
@@ -615,4 +615,47 @@ fn a_broken_manifest_is_named_and_left_out() {
     );
     assert_eq!(problems(&fixture), [ProblemKind::Manifest]);
     assert_eq!(linked_lines(&fixture, "src/a.rs"), [1]);
+}
+
+#[test]
+fn helper_attributes_refer_to_the_code_that_they_name() {
+    let source = r#"
+=== src/main.rs
+mod minutes {
+    pub fn serialize() {}
+    pub fn deserialize() {}
+}
+fn heat() {}
+fn port<T>() {}
+fn long() {}
+fn is_cold() {}
+struct Raw;
+const DEPTH: u8 = 1;
+#[derive(Deserialize)]
+#[serde(try_from = "Raw", rename = "heat")] // => Raw
+struct Firing {
+    #[serde(default = "heat", skip_serializing_if = "crate::is_cold")] // => heat, is_cold
+    a: u32,
+    #[cfg_attr(feature = "long", serde(with = "minutes"))] // => minutes
+    b: u32,
+    #[serde(default = "Firing::usual")] // => Firing, Firing.usual
+    c: u32,
+}
+impl Firing { // => Firing
+    fn usual() {}
+}
+enum Command {
+    Serve(#[arg(long, value_parser = port::<u8>, default_value_t = DEPTH)] u8), // => port, DEPTH
+    #[clap(parse(try_from_str = heat), value_parser(|text| is_cold(text)))] // => heat, is_cold
+    Stop,
+    #[garde(custom(heat), long = 1)] // => ?heat
+    #[allow(long)]
+    Other,
+}
+"#;
+    check_edges(source);
+
+    let fixture = Fixture::new(source);
+    assert_eq!(fixture.indirect_uses("minutes.deserialize"), ["src/main.rs:16"]);
+    assert_eq!(fixture.indirect_uses("minutes.serialize"), [""; 0]);
 }

@@ -4,6 +4,11 @@ use super::{is_capitalized, keys, lineage, modules, receivers};
 use crate::facts::{Flags, Posting, ScopeId, ScopeKind, Space, SymbolKind};
 use crate::resolve::*;
 
+/// The modules of the platform by whose names code tells their declarations from its own.
+const PLATFORM_MODULES: &str = "AVFoundation AppKit Combine CoreData CoreFoundation CoreGraphics CoreLocation CryptoKit \
+    Darwin Dispatch Foundation FoundationEssentials Glibc MapKit Musl Network ObjectiveC Observation Security StoreKit \
+    Swift SwiftData SwiftUI Testing UIKit WebKit WinSDK XCTest _Concurrency os";
+
 pub fn simple<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
     // A base that we cannot see into may hold any name, but what we can see comes first.
     let (mut unseen, mut is_static) = (None, false);
@@ -77,7 +82,13 @@ pub fn qualified<'a>(r: &Resolver<'a>, module: &'a str, query: Query<'a>) -> Loo
         "" => def.file.path.split('/').any(|step| step == module),
         name => name == module,
     };
+    // Only an Xcode project knows the name of a module that no manifest declares.
+    let may_be_loose = || {
+        !PLATFORM_MODULES.split(' ').any(|name| name == module)
+            && top_level(r, query).any(|def| modules::of(r, def.file).name.is_empty())
+    };
     nearest(r, top_level(r, query).filter(is_inside).collect(), query.from)
+        .or_else(|| if may_be_loose() { Lookup::Unknown } else { Lookup::Missing })
         .or_else(|| global(r, Query { from: r.prelude(query.from), ..query }))
         .or_else(|| Lookup::Other(r.foreign(query.name)))
 }

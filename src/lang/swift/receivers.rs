@@ -303,7 +303,7 @@ fn guess<'a>(r: &Resolver<'a>, added: Vec<Def<'a>>, receiver: Value<'a>, query: 
     let is_telling = added.iter().all(|def| is_distinct(def) && extended(def) == extended(first))
         && r.prelude(query.from).defs_named(query.name).next().is_none();
     is_telling.then(|| {
-        r.infer();
+        r.guess();
         r.symbols(added.iter().map(|&def| Hit { def, bindings: &[], receiver: Some(r.alloc(receiver)) }))
     })
 }

@@ -4,6 +4,7 @@
 //! field turned into a language's own enums. Extractors then descend that array freely: a step
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
+mod comparisons;
 mod moves;
 mod node;
 mod passages;
@@ -121,7 +122,10 @@ impl<K: Kinds> Grammar<K> {
         for &(kind, offset) in &tree.problems {
             facts.problem(kind, tree.position(offset).line);
         }
-        tree.descend(|root| extract(root, facts));
+        tree.descend(|root| {
+            extract(root, facts);
+            facts.only_compare(&comparisons::compared_names(root));
+        });
     }
 }
 

@@ -44,7 +44,7 @@ struct Suspect<'s> {
 impl Suspect<'_> {
     fn links_before(&self) -> impl Iterator<Item = (Target, Confidence)> {
         self.before.iter().filter_map(|health| match *health {
-            Health::Linked(target, confidence) => Some((target, confidence)),
+            Health::Linked(target, confidence) if confidence != Confidence::Guessed => Some((target, confidence)),
             _ => None,
         })
     }

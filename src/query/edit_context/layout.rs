@@ -144,7 +144,9 @@ impl EditContext<'_> {
 
     /// Of `definitions`, the first `sources` come with their lines and the first `signatures` with at least that.
     fn write_used(&self, page: &mut Page, definitions: &[Definition], signatures: usize, sources: usize) {
-        let mark = |used: &Definition| if used.confidence == Confidence::Scoped.label() { " (scoped)" } else { "" };
+        let mark = |used: &Definition| {
+            if Confidence::is_marked(used.confidence) { format!(" ({})", used.confidence) } else { String::new() }
+        };
         let is_in_full = |index: usize| index < sources && !definitions[index].source.is_empty();
         let mut in_full: Vec<_> =
             (0..definitions.len()).filter(|&index| is_in_full(index)).map(|index| &definitions[index]).collect();

@@ -271,7 +271,9 @@ impl Walk {
         let first = self.steps.len();
         for step in steps {
             match self.seen.get(&step.symbol).copied().flatten().map(|known| &mut self.steps[known]) {
-                Some(known) if known.via == step.via && step.confidence <= known.confidence.max(Confidence::Scoped) => {
+                Some(known)
+                    if known.via == step.via && step.confidence <= known.confidence.max(Confidence::Guessed) =>
+                {
                     known.lines.extend(step.lines);
                 }
                 Some(_) => {}

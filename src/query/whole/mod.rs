@@ -6,6 +6,7 @@ pub(super) mod units;
 use rustc_hash::FxHashSet;
 
 use super::Cancellation;
+use super::graph::stored_name;
 use super::rank::{Standing, standing};
 use super::selector::files_at;
 use crate::error::Result;
@@ -43,6 +44,11 @@ impl<'v> Whole<'v> {
                 let from = Target { file, symbol: reference.within };
                 if !matches!(meaning, Meaning::Linked { confidence, .. } if confidence <= Confidence::Exact) {
                     doubted.extend(view.facts(file).map(|facts| facts.name(reference.name)));
+                }
+                // An import that could not be followed may take a symbol under a name of its own choosing.
+                if meaning == Meaning::NameOnly && matches!(reference.role, Role::Import | Role::Implicit) {
+                    let possible = resolve::possible_targets(view, file, reference);
+                    doubted.extend(possible.into_iter().map(|target| stored_name(view, target)));
                 }
                 if let Meaning::Linked { targets, .. } = meaning {
                     edges.extend(targets.into_iter().map(|to| Edge {

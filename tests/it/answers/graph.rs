@@ -342,3 +342,59 @@ fn inspect_previews_each_relation() {
     "#]]
     .assert_eq(&transcript(&repo, &["inspect rate", "inspect Cart.total", "inspect Cart"]));
 }
+
+#[test]
+fn a_function_that_is_only_compared_is_not_called() {
+    let python = "def purge(): ...\ndef goal(): ...\nclass Job:\n    @property\n    def size(self): goal()\n\
+        def compares(f): return f == purge or f not in [purge] or (purge) is not f\n\
+        def loops():\n    for f in [purge]: f()\n\
+        def binds(x):\n    if (f := purge) != x: f()\n\
+        def reads(job: Job): return job.size == 1\n";
+    let script = "function drop() {}\n\
+        function tests(f) { switch (f) { case drop: return f === drop || [drop].includes(f); } }\n\
+        function passes(f) { return f(drop) === 1; }\n";
+    let c = "void wipe(void) {}\nint points(void (*f)(void)) { return f == &wipe || wipe != f; }\n";
+    let repo = Repo::with(&[("a.py", python), ("b.js", script), ("c.c", c)]);
+
+    for (from, to) in [("compares", "purge"), ("tests", "drop"), ("points", "wipe")] {
+        assert!(repo.ok(&["refs", to]).contains(from), "{from} still uses {to}");
+        assert_eq!(repo.run(&["flow", from, to]).code, Some(1), "{from} does not call {to}");
+    }
+    for (from, to) in [("loops", "purge"), ("binds", "purge"), ("reads", "goal"), ("passes", "drop")] {
+        repo.ok(&["flow", from, to]);
+    }
+}
+
+#[test]
+fn a_guess_is_marked_and_leaves_the_site_open_for_namesakes() {
+    let source = "class Cart:\n    def total(self): ...\nclass Invoice:\n    def total(self): ...\n\
+        def show(cart):\n    cart.total()\n";
+    let repo = Repo::with(&[("shop.py", source)]);
+    let commands = ["refs Cart.total", "refs Invoice.total", "flow show Cart.total", "flow show Invoice.total"];
+    expect![[r#"
+        $ refs Cart.total
+        shop.py:2-2 method Cart.total: 1 use, 0 uncertain
+        ## Uses
+        shop.py
+         in show (guessed)
+        6|    cart.total()
+        $ refs Invoice.total
+        shop.py:4-4 method Invoice.total: 0 uses, 1 uncertain
+        ## Uncertain: only the name matches
+        shop.py
+         in show
+        6|    cart.total()
+        $ flow show Cart.total
+        shop.py:5-6 function show reaches shop.py:2-2 method Cart.total in 1 call, by 1 path
+        shop.py:6 -> Cart.total (guessed)
+        6|    cart.total()
+        $ flow show Invoice.total
+        no resolved path from shop.py:5-6 function show to shop.py:4-4 method Invoice.total: reached 1 symbol, could not follow 0 calls
+        ## Uncertain: reached calls where only the name matches
+        shop.py
+         in show
+        6|    cart.total()
+        [exit 1]
+    "#]].assert_eq(&transcript(&repo, &commands));
+    assert!(repo.json(&["refs", "Cart.total"]).to_string().contains(r#""confidence":"guessed""#));
+}

@@ -77,6 +77,6 @@ pub fn by_name<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
     }
     let methods: Vec<_> =
         r.defs_named(name, operation.file).filter(|def| def.kind() == SymbolKind::Method).take(2).collect();
-    r.infer();
+    r.guess();
     if methods.len() == 1 { r.symbols(methods.into_iter().map(Hit::from)) } else { Lookup::Unknown }
 }

@@ -120,7 +120,7 @@ export function useCart() {}
 <script>export default { name: 'Tag' }</script>
 === plain/components/SvgIcon/index.vue
 <script setup>useCart()</script>
-<template><Tag /><svg-icon /><Avatar /></template> // => ?Tag, plain/components/SvgIcon/index.vue::default
+<template><Tag /><svg-icon /><Avatar /></template> // => ?Tag, ?Avatar, plain/components/SvgIcon/index.vue::default
 "#,
     );
 }

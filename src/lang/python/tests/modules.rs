@@ -111,7 +111,7 @@ def parse(): ...
 def dump(): ...
 === main.py
 try:
-    from fast import parse
+    from fast import parse  # => ?parse
 except ImportError:
     from slow import parse
 parse()  # => parse

@@ -99,7 +99,7 @@ func run(view: UIView, label: UILabel) {
     _ = view.radius // => UIView.radius
     _ = view.layer.radius // => ?radius
     label.pinEdges(to: view) // => UIView.pinEdges
-    label.pinEdges(around: view)
+    label.pinEdges(around: view) // => ?pinEdges
 }",
     );
 }
