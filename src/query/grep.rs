@@ -15,7 +15,7 @@ use super::selector::confine;
 use super::since::Since;
 use super::source::{CONTEXT_WIDTH, Line, Source};
 use super::texts::Texts;
-use super::warnings::Warnings;
+use super::warnings::{Warnings, guessed_encoding};
 use super::{Answer, Budget, Cancellation, facts_of};
 use crate::error::{Context, Error, Result};
 use crate::facts::SymbolId;
@@ -69,8 +69,16 @@ struct Match {
 enum Outcome {
     /// The numbers of the lines, each with the symbol around it.
     Lines(Vec<(u32, SymbolId)>),
+    /// The same, where the encoding was told from the bytes and may bear on them.
+    Guessed(Vec<(u32, SymbolId)>),
     Binary,
     Unreadable,
+}
+
+impl Outcome {
+    fn of(lines: Vec<(u32, SymbolId)>, is_guessed: bool) -> Self {
+        if is_guessed { Self::Guessed(lines) } else { Self::Lines(lines) }
+    }
 }
 
 pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Option<&Since<'_>>) -> Result<Grep> {
@@ -89,8 +97,9 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
         });
         let text = decoded.as_ref().map_or(&bytes[..], |decoded| decoded.text.as_bytes());
         searcher.search_slice(&matcher, text, sink).cannot(|| format!("search {path}"))?;
+        let is_guessed = decoded.as_ref().is_some_and(|decoded| decoded.invalid_line.is_some());
         if lines.is_empty() {
-            return Ok(Outcome::Lines(lines));
+            return Ok(Outcome::of(lines, is_guessed && !request.pattern.is_ascii()));
         }
         if let Some(file) = texts.indexed(path) {
             let around = facts_of(view, file)?.enclosing_by_line();
@@ -102,16 +111,18 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
             let places = since.places(view, path, &bytes)?;
             lines.retain(|&(line, within)| places.as_ref().is_some_and(|places| places.has(line, within)));
         }
-        Ok(if decoded.is_some() || lines.is_empty() { Outcome::Lines(lines) } else { Outcome::Binary })
+        Ok(if decoded.is_some() || lines.is_empty() { Outcome::of(lines, is_guessed) } else { Outcome::Binary })
     };
     let outcomes: Vec<_> = paths.par_iter().map_init(Searcher::new, search).collect::<Result<_>>()?;
 
     let mut answer = Grep { total: 0, files: Vec::new(), binary: Vec::new(), warnings: Warnings::default() };
     let (mut missed, mut most_lines) = (texts.missed().to_vec(), request.budget.most_lines() / 2);
+    let mut guessed = Vec::new();
     for (path, outcome) in paths.into_iter().zip(outcomes) {
+        guessed.extend(matches!(outcome, Outcome::Guessed(_)).then_some(path));
         match outcome {
-            Outcome::Lines(lines) if lines.is_empty() => {}
-            Outcome::Lines(lines) => {
+            Outcome::Lines(lines) | Outcome::Guessed(lines) if lines.is_empty() => {}
+            Outcome::Lines(lines) | Outcome::Guessed(lines) => {
                 answer.total += lines.len();
                 answer.files.push(describe(view, &texts, path, &lines, request.context, &mut most_lines)?);
             }
@@ -121,6 +132,13 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
     }
     if let [first, ..] = &missed[..] {
         answer.warnings.add(format!("{} could not be searched, such as {first}", counted(missed.len(), "path")));
+    }
+    match guessed[..] {
+        [] => {}
+        [only] => answer.warnings.add(guessed_encoding(only)),
+        [first, ref rest @ ..] => {
+            answer.warnings.add(format!("{}, as for {}", guessed_encoding(first), counted(rest.len(), "more file")));
+        }
     }
     Ok(answer)
 }

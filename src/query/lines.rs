@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::page::{Page, counted, path_word};
 use super::selector::{check_range, confine};
 use super::source::{Line, Source};
+use super::warnings::guessed_encoding;
 use super::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::Workspace;
@@ -23,6 +24,8 @@ pub struct Lines {
     pub(super) end_line: u32,
     pub(super) file_lines: u32,
     pub(super) source: Vec<Line>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
     /// Before `end_line` if the scope shows only signatures.
     #[serde(skip)]
     last_line: u32,
@@ -41,7 +44,12 @@ pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
         return Err(Error::new(format!("{path} has no line {}", request.start))
             .hint(format!("it ends at line {}", source.line_count())));
     }
-    Ok(Lines::new(path, &source, request.start, request.end, request.budget))
+
+    let mut lines = Lines::new(path, &source, request.start, request.end, request.budget);
+    if source.is_guessed && lines.source.iter().any(|line| !line.text.is_ascii()) {
+        lines.warnings.push(guessed_encoding(&lines.path));
+    }
+    Ok(lines)
 }
 
 impl Lines {
@@ -51,6 +59,7 @@ impl Lines {
             start_line: start,
             end_line: end.min(source.line_count()),
             file_lines: source.line_count(),
+            warnings: Vec::new(),
             last_line: source.last_line_to(end),
             file_tokens: source.tokens(),
             source: source.lines(start..=end, budget.widest_line()).take(budget.most_lines()).collect(),
@@ -79,6 +88,7 @@ impl Answer for Lines {
         budget.fit(|page| {
             let count = page.take(self.source.len());
             page.row(self.title());
+            self.warnings.iter().for_each(|warning| page.row(format_args!("warning: {warning}")));
             self.write(page, count);
         })
     }

@@ -81,7 +81,8 @@ impl Show {
             return Ok(false);
         }
         if let Wanted::Range(start, end) = selector.wanted {
-            let lines = lines::lines(workspace, &lines::Request { path: typed, start, end, budget })?;
+            let mut lines = lines::lines(workspace, &lines::Request { path: typed, start, end, budget })?;
+            lines.warnings.drain(..).for_each(|warning| self.warnings.add(warning));
             self.excerpts.push(Excerpt { symbol: None, lines });
             return Ok(true);
         }

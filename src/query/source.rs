@@ -38,6 +38,8 @@ pub struct Line {
 
 pub struct Source {
     text: String,
+    /// Whether the file is not UTF-8 and declares no encoding.
+    pub is_guessed: bool,
     /// Where each line ends, before its line feed.
     ends: Vec<usize>,
     /// Whether the file's own lines end in CR LF. Those of `text` never do.
@@ -50,13 +52,14 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &str, bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes).ok_or_else(|| Error::new(format!("{path} is binary")))?.text.into_owned();
+        let decoded = decode(bytes).ok_or_else(|| Error::new(format!("{path} is binary")))?;
+        let (text, is_guessed) = (decoded.text.into_owned(), decoded.invalid_line.is_some());
         let mut ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         if !text.is_empty() && !text.ends_with('\n') {
             ends.push(text.len());
         }
         let is_crlf = memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"));
-        Ok(Self { key_material: key_material(&text), text, ends, is_crlf, signed: None })
+        Ok(Self { key_material: key_material(&text), text, is_guessed, ends, is_crlf, signed: None })
     }
 
     /// As much of a file as the scope shows.

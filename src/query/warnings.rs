@@ -64,6 +64,11 @@ impl Warnings {
     }
 }
 
+/// For text that is shown or searched without its facts. A few bytes may fit several encodings.
+pub(super) fn guessed_encoding(path: &str) -> String {
+    format!("{path} {}", ProblemKind::Encoding.describe())
+}
+
 /// `shop/cart.py did not parse cleanly (line 12)`
 pub(super) fn describe(path: &str, problem: &Problem) -> String {
     let what = problem.kind.describe();

@@ -50,3 +50,17 @@ fn a_name_is_found_behind_a_character_whose_last_byte_is_a_letter() {
     let checked = repo.run(&["check", "_nightly"]);
     assert!(checked.code == Some(1) && checked.stdout.contains("処理は「_nightly」です"), "{checked:#?}");
 }
+
+#[test]
+fn text_that_rests_on_the_guess_says_so() {
+    let repo = Repo::with(&[("b.txt", "plain\n")]);
+    repo.write("a.txt", WINDOWS_1252.encode("Größe\nwidth\n").0);
+
+    let warns = |command: &str| repo.run(&command.split(' ').collect::<Vec<_>>()).stdout.contains("a.txt is not UTF-8");
+    for command in ["lines a.txt 1 2", "lines a.txt 1 2 --json", "show a.txt:1-2", "grep Gr", "grep Maß"] {
+        assert!(warns(command), "{command}");
+    }
+    for command in ["lines a.txt 2 2", "grep plain"] {
+        assert!(!warns(command), "{command}");
+    }
+}
