@@ -69,6 +69,9 @@ pub struct Builder {
     pub(super) lists: Vec<ExprId>,
     pub(super) references: Vec<Reference>,
     pub(super) wires: Vec<Wire>,
+    pub(super) strays: Vec<Stray>,
+    /// `None` if the reader does not tell code from text.
+    pub quoted: Option<Quoted>,
     /// The references in each span are to get this origin.
     pub(super) origins: Vec<(Span, NameId)>,
     pub(super) settings: Vec<Setting>,
@@ -101,6 +104,8 @@ impl Builder {
             lists: vec![ExprId::new(0)],
             references: Vec::new(),
             wires: Vec::new(),
+            strays: Vec::new(),
+            quoted: None,
             origins: Vec::new(),
             settings: Vec::new(),
             problems: Vec::new(),

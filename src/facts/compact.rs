@@ -14,6 +14,8 @@ impl Builder {
     /// Returns the block that [`Facts::open`] reads.
     pub fn finish(mut self) -> Vec<u8> {
         self.post_relations();
+        self.strays.sort_unstable();
+        self.strays.dedup();
         let mut facts = Compactor::new(&self).run();
         sort_names(&self, &mut facts);
         let block = rkyv::api::high::to_bytes_in::<_, rkyv::rancor::Failure>(&facts.facts, Vec::new());
@@ -167,6 +169,7 @@ impl<'a> Compactor<'a> {
             lists: self.lists,
             references: Vec::new(),
             wires,
+            strays: builder.strays.clone(),
             settings: builder.settings.clone(),
             problems,
         };

@@ -13,6 +13,7 @@ mod ids;
 mod locals;
 mod moves;
 mod reference;
+mod strays;
 mod structure;
 mod symbol;
 mod wire;
@@ -26,6 +27,8 @@ pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};
 pub use locals::{Hoisting, Outcome};
 pub use moves::{Argument, Destination, Move, Term};
 pub use reference::{Reference, References, Role};
+use strays::Stray;
+pub use strays::{Quoted, Sign, StrayKey};
 pub use symbol::{Flags, Import, Parameter, Scope, ScopeKind, Symbol, SymbolKind, Visibility};
 pub use wire::{Span, Wire, WireKind};
 
@@ -52,6 +55,8 @@ pub struct FileFacts {
     lists: Vec<ExprId>,
     references: Vec<u8>,
     wires: Vec<Wire>,
+    /// Sorted.
+    strays: Vec<Stray>,
     settings: Vec<Setting>,
     problems: Vec<Problem>,
 }
@@ -65,10 +70,12 @@ pub enum Posting {
     Mentions,
     /// The language filed it under that key: a namespace, an extended type, a base.
     Key,
+    /// The file has a stray word with that [`StrayKey`].
+    Strays,
 }
 
 impl Posting {
-    pub const ALL: [Self; 3] = [Self::Defines, Self::Mentions, Self::Key];
+    pub const ALL: [Self; 4] = [Self::Defines, Self::Mentions, Self::Key, Self::Strays];
 
     fn bit(self) -> u8 {
         1 << self as u8
@@ -180,7 +187,7 @@ impl Facts {
     }
 
     /// Where the records lie, for a store that wants to compress them.
-    pub fn tables(&self) -> [Table; 8] {
+    pub fn tables(&self) -> [Table; 9] {
         fn table<T>(records: &[T], is_gradual: bool) -> Table {
             let Range { start, end } = records.as_ptr_range();
             Table { addresses: start.addr()..end.addr(), width: size_of::<T>(), is_gradual }
@@ -194,6 +201,7 @@ impl Facts {
             table(&self.imports, true),
             table(&self.exprs, false),
             table(&self.lists, false),
+            table(&self.strays, true),
         ]
     }
 
@@ -227,7 +235,8 @@ impl Facts {
     /// The names under which an index lists this file, sorted.
     pub fn posted(&self, posting: Posting) -> impl Iterator<Item = &str> {
         let names = self.name_postings.iter().enumerate();
-        names.filter(move |(_, bits)| *bits & posting.bit() != 0).map(|(index, _)| self.name(index.into()))
+        let names = names.filter(move |(_, bits)| *bits & posting.bit() != 0).map(|(index, _)| self.name(index.into()));
+        names.chain((posting == Posting::Strays).then(|| self.stray_keys()).into_iter().flatten())
     }
 
     pub fn is_posted(&self, posting: Posting, name: &str) -> bool {

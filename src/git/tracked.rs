@@ -40,6 +40,11 @@ impl Tracked {
         entries.filter_map(|entry| str::from_utf8(entry.path(&self.0)).ok())
     }
 
+    pub fn submodules(&self) -> impl Iterator<Item = &str> {
+        let entries = self.0.entries().iter().filter(|entry| entry.mode.is_submodule());
+        entries.filter_map(|entry| str::from_utf8(entry.path(&self.0)).ok())
+    }
+
     fn first_from(&self, path: &[u8]) -> Option<&[u8]> {
         let entries = self.0.entries();
         let first = entries.partition_point(|entry| **entry.path(&self.0) < *path);

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use crate::error::Result;
-use crate::git::{Blob, Id, Ignores, Repository, Tracked};
+use crate::git::{Blob, Id, Ignores, Objects, Repository, Tracked};
+use crate::resolve::paths;
 use crate::scope::Tier;
 use crate::store::{MAX_DEPTH, with_stack};
 
@@ -21,13 +23,17 @@ pub struct AllFiles {
     pub paths: Vec<String>,
     /// What could not be listed: a directory that may not be read or lies too deep, or a name that is not UTF-8.
     pub missed: Vec<String>,
-    home: Home,
+    root: PathBuf,
+    repository: Option<Arc<Repository>>,
+    /// Of the files that are not read from the disk.
+    blobs: FxHashMap<String, Id>,
 }
 
-enum Home {
-    Directory(PathBuf),
-    /// With the blob of each path.
-    Objects(Arc<Repository>, Vec<Id>),
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Checkout,
+    /// Also what a sparse checkout leaves out, and the submodules that are checked out.
+    Project,
 }
 
 impl Workspace {
@@ -36,8 +42,16 @@ impl Workspace {
     ///
     /// Under a scope, those that may be read. The others are counted.
     pub fn all_files(&self) -> Result<AllFiles> {
-        let mut all = self.list_files()?;
-        let Some(screen) = self.screen() else { return Ok(all) };
+        self.list_files(Extent::Checkout).map(|all| self.screened(all))
+    }
+
+    /// Like [`Self::all_files`], with those that a sparse checkout leaves out and those of checked-out submodules.
+    pub fn searched_files(&self) -> Result<AllFiles> {
+        self.list_files(Extent::Project).map(|all| self.screened(all))
+    }
+
+    fn screened(&self, mut all: AllFiles) -> AllFiles {
+        let Some(screen) = self.screen() else { return all };
         let admits = |path: &String| {
             let tier = screen.tier(path);
             if tier < Tier::ReadOnly {
@@ -45,52 +59,86 @@ impl Workspace {
             }
             tier >= Tier::ReadOnly
         };
-        if let Home::Objects(_, blobs) = &mut all.home {
-            let mut paths = all.paths.iter();
-            blobs.retain(|_| paths.next().is_some_and(admits));
-        }
+
         all.paths.retain(admits);
         all.missed.retain(admits);
-        Ok(all)
+        all
     }
 
-    fn list_files(&self) -> Result<AllFiles> {
-        if let Some(revision) = self.revision()? {
-            let files = revision.objects().changed_files(None, revision.tree)?;
-            let (paths, blobs) = files.into_iter().filter_map(|(path, blob)| Some((path, blob?))).unzip();
-            return Ok(AllFiles { paths, missed: Vec::new(), home: Home::Objects(revision.repository, blobs) });
-        }
-        let repository = self.discover()?;
-        let settings = repository.as_deref().map(Repository::worktree_settings).unwrap_or_default();
-        let walk = Walk { root: self.root(), tracked: repository.as_deref().map(Repository::tracked).transpose()? };
-        let Found { mut paths, mut missed } =
-            walk.directory("", &Ignores::new(&settings.excludes, settings.case), false);
-        paths.sort_unstable();
-        missed.sort_unstable();
-        Ok(AllFiles { paths, missed, home: Home::Directory(self.root().to_owned()) })
+    fn list_files(&self, extent: Extent) -> Result<AllFiles> {
+        let (root, repository) = (self.root().to_owned(), self.discover()?);
+        let (mut found, blobs) = match self.revision()? {
+            Some(revision) => (Found::default(), blobs_of(&revision.objects(), revision.tree)?),
+            None if extent == Extent::Project => {
+                (on_disk(&root, repository.as_deref(), extent)?, left_out(&root, repository.as_deref())?)
+            }
+            None => (on_disk(&root, repository.as_deref(), extent)?, FxHashMap::default()),
+        };
+
+        found.paths.extend(blobs.keys().cloned());
+        found.paths.sort_unstable();
+        found.missed.sort_unstable();
+        Ok(AllFiles { paths: found.paths, missed: found.missed, root, repository, blobs })
     }
 }
 
+fn blobs_of(objects: &Objects, tree: Id) -> Result<FxHashMap<String, Id>> {
+    Ok(objects.changed_files(None, tree)?.into_iter().filter_map(|(path, blob)| Some((path, blob?))).collect())
+}
+
+/// The committed files that a sparse checkout keeps off the disk.
+fn left_out(root: &Path, repository: Option<&Repository>) -> Result<FxHashMap<String, Id>> {
+    let Some(repository) = repository.filter(|it| it.worktree_settings().is_sparse) else {
+        return Ok(Default::default());
+    };
+    let Some(head) = repository.head()? else { return Ok(Default::default()) };
+    let (objects, tracked) = (repository.objects(), repository.tracked()?);
+    let entries: FxHashSet<_> = tracked.left_out().map(|entry| entry.trim_end_matches('/')).collect();
+
+    let mut blobs = blobs_of(&objects, objects.tree_of(head)?)?;
+    blobs.retain(|path, _| paths::ancestors(path).any(|entry| entries.contains(entry)) && !root.join(path).exists());
+    Ok(blobs)
+}
+
+fn on_disk(root: &Path, repository: Option<&Repository>, extent: Extent) -> Result<Found> {
+    let settings = repository.map(Repository::worktree_settings).unwrap_or_default();
+    let walk = Walk { root, tracked: repository.map(Repository::tracked).transpose()? };
+    let mut found = walk.directory("", &Ignores::new(&settings.excludes, settings.case), false);
+
+    for folder in walk.tracked.iter().filter(|_| extent == Extent::Project).flat_map(Tracked::submodules) {
+        let inner = root.join(folder);
+        let Some(submodule) = Repository::discover(&inner).ok().flatten().filter(|it| it.root() == inner) else {
+            found.missed.push(format!("{folder}/"));
+            continue;
+        };
+
+        let Found { paths, missed } = on_disk(&inner, Some(&submodule), extent)?;
+        found.paths.extend(paths.iter().map(|path| format!("{folder}/{path}")));
+        found.missed.extend(missed.iter().map(|path| format!("{folder}/{path}")));
+    }
+    Ok(found)
+}
+
 impl AllFiles {
+    /// Whether the file is read from git's objects.
+    pub fn is_stored(&self, path: &str) -> bool {
+        self.blobs.contains_key(path)
+    }
+
     /// The bytes of one of the files, none if it has gone since, or `None` if it is too large or cannot be read.
     pub fn read(&self, path: &str) -> Option<Vec<u8>> {
-        match &self.home {
-            Home::Directory(root) => {
-                let path = root.join(path);
-                let read = |status: fs::Metadata| (status.len() <= LARGEST_FILE).then(|| fs::read(&path)).transpose();
-                path.metadata()
-                    .and_then(read)
-                    .unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
-            }
-            Home::Objects(repository, blobs) => {
-                let blob = blobs[self.paths.binary_search_by(|other| other.as_str().cmp(path)).ok()?];
-                match repository.objects().blob(blob, LARGEST_FILE).ok()? {
-                    Blob::Bytes(bytes) => Some(bytes),
-                    Blob::TooLarge | Blob::Missing => None,
-                }
-            }
+        if let Some((repository, &blob)) = self.repository.as_ref().zip(self.blobs.get(path)) {
+            let Blob::Bytes(bytes) = repository.objects().blob(blob, LARGEST_FILE).ok()? else { return None };
+            return Some(bytes);
         }
+
+        read_from_disk(&self.root.join(path))
     }
+}
+
+pub(super) fn read_from_disk(path: &Path) -> Option<Vec<u8>> {
+    let read = |status: fs::Metadata| (status.len() <= LARGEST_FILE).then(|| fs::read(path)).transpose();
+    path.metadata().and_then(read).unwrap_or_else(|error| (error.kind() == ErrorKind::NotFound).then(Vec::new))
 }
 
 #[derive(Default)]

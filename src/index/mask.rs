@@ -35,7 +35,7 @@ impl Mask {
             Tier::Signatures if whole.dialect(file).is_manifest() => Tier::Existence,
             tier => tier,
         };
-        let tiers: Vec<_> = whole.files().into_iter().map(tier).collect();
+        let tiers: Vec<_> = whole.files().into_iter().chain(whole.texts()).map(tier).collect();
         // A warning puts the path that it is about in quotes.
         let shown = |warning: &String| match warning.split('"').nth(1) {
             Some(path) if screen.tier(path) == Tier::Blocked => "a file outside the scope is left out".to_owned(),

@@ -82,7 +82,7 @@ impl View {
         if reads == Reads::Everything {
             digest.update(format!("{:?}", self.summary().commit).as_bytes());
             if workspace.revision()?.is_none() {
-                let (now, paths) = (std::time::SystemTime::now(), workspace.all_files()?.paths);
+                let (now, paths) = (std::time::SystemTime::now(), workspace.searched_files()?.paths);
                 let others = paths.par_iter().filter(|path| self.find(path).is_none());
                 let stamps: Vec<_> = others
                     .map(|path| {

@@ -21,6 +21,7 @@ use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
 use crate::lang::Dialect;
+use crate::lang::strays::{is_document, may_name_code};
 use crate::lang::tail::Grammars;
 use crate::store::{IGNORE_FILE, MAX_DEPTH, own_rules, with_stack};
 
@@ -80,9 +81,10 @@ impl Directory {
 }
 
 impl ScannedFile {
-    /// `None` for a file that has no extension and is no script either.
-    pub fn dialect(&self, grammars: &Grammars) -> Option<Dialect> {
-        grammars.dialect_of(&self.name).or_else(|| self.content?.script.map(Dialect::BuiltIn))
+    /// `None` for a file that has no extension, is no script, and is only read by people.
+    pub fn dialect(&self, prefix: &str, grammars: &Grammars) -> Option<Dialect> {
+        let of_script = || self.content?.script.filter(|_| Dialect::may_be_script(&self.name)).map(Dialect::BuiltIn);
+        grammars.dialect_of(&self.name).or_else(of_script).or_else(|| Dialect::of_text(&[prefix, &self.name].concat()))
     }
 }
 
@@ -96,11 +98,13 @@ struct RuleFile {
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "there is no watcher to ask"))]
 pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
     let name = String::from_utf8_lossy(name);
-    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&&*name) || may_have_facts(&name, grammars)
+
+    // Whether a document is a template depends on its folder.
+    [GIT_IGNORE_FILE, ".git"].contains(&&*name) || is_document(&name) || may_have_facts(&name, grammars)
 }
 
-fn may_have_facts(name: &str, grammars: &Grammars) -> bool {
-    Dialect::may_be_script(name) || grammars.dialect_of(name).is_some()
+fn may_have_facts(path: &str, grammars: &Grammars) -> bool {
+    may_name_code(path) || Dialect::may_be_script(path) || grammars.dialect_of(path).is_some()
 }
 
 pub struct Scanned {
@@ -278,12 +282,12 @@ impl Scan<'_> {
         let old_symlinks = std::mem::take(&mut directory.symlinks);
 
         for Entry { name, is_directory, is_symlink } in entries {
+            let path = [prefix.as_bytes(), &name].concat();
             if name == b".git"
-                || !is_directory && !is_symlink && !may_have_facts(&String::from_utf8_lossy(&name), self.grammars)
+                || !is_directory && !is_symlink && !may_have_facts(&String::from_utf8_lossy(&path), self.grammars)
             {
                 continue;
             }
-            let path = [prefix.as_bytes(), &name].concat();
             if rules.own.excludes(&path, is_directory) {
                 continue;
             }

@@ -83,11 +83,12 @@ impl State {
         for head in self.head.iter().chain(&self.head_unshared) {
             head.for_each_file(|_, file| keys.extend([file.key]));
         }
-        let mut pending = vec![&self.table.root];
-        while let Some(directory) = pending.pop() {
+
+        let mut pending = vec![(String::new(), &self.table.root)];
+        while let Some((prefix, directory)) = pending.pop() {
             let files = directory.files.iter();
-            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, file.dialect(grammars)?))));
-            pending.extend(&directory.directories);
+            keys.extend(files.filter_map(|file| Some(Key::new(file.content?.blob, file.dialect(&prefix, grammars)?))));
+            pending.extend(directory.directories.iter().map(|inner| (format!("{prefix}{}/", inner.name), inner)));
         }
     }
 }

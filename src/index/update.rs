@@ -35,6 +35,8 @@ pub struct Updated {
     /// Sorted by path. The cache has the block of each.
     pub files: Vec<File>,
     pub symlinks: Symlinks,
+    /// The files whose content this clone lacks, sorted.
+    pub absent: Vec<String>,
     pub summary: Summary,
     pub warnings: Vec<String>,
     /// How many of the first warnings are about the worktree, and so hold while it stays as it is.
@@ -98,6 +100,7 @@ pub fn update(
         cache: cache?,
         files,
         parsed,
+        absent: Vec::new(),
         warnings,
         upkeep: Vec::new(),
         imported: Imported::default(),
@@ -108,29 +111,31 @@ pub fn update(
         snapshot = update.write(head)?;
     }
 
-    let Update { cache, files, parsed, mut warnings, upkeep, imported, .. } = update;
+    let Update { cache, files, parsed, absent, mut warnings, upkeep, imported, .. } = update;
     let gaps = warnings.len();
     warnings.extend(upkeep);
     warnings.extend(imported.warning);
     warnings.extend(cache.dropped_damage().then(|| REBUILT_CACHE.to_owned()));
+
+    let sources = || files.iter().filter(|file| !file.dialect.is_text());
     let mut unseen = parsed.clone();
     let parsed_files =
-        files.iter().filter(|file| parsed.contains(&file.key)).inspect(|file| _ = unseen.remove(&file.key)).count();
+        sources().filter(|file| parsed.contains(&file.key)).inspect(|file| _ = unseen.remove(&file.key)).count();
     let summary = Summary {
-        files: files.len(),
+        files: sources().count(),
         parsed: parsed_files + unseen.len(),
-        reused: files.len() - parsed_files,
+        reused: sources().count() - parsed_files,
         fetched: imported.blocks,
         checked: imported.checked,
         is_snapshot_new: lacks_snapshot && snapshot.is_some(),
-        uncommitted: files.iter().filter(|file| !file.is_committed()).count(),
+        uncommitted: sources().filter(|file| !file.is_committed()).count(),
         commit: commit.map(|id| id.to_string()),
         snapshot: snapshot.map(|id| id.to_string()),
         cache: location.directory,
         gaps,
     };
     let lasting_warnings = Some(lasting_warnings).filter(|_| files.len() == found);
-    Ok(Updated { cache, files, symlinks, summary, warnings, lasting_warnings })
+    Ok(Updated { cache, files, symlinks, absent, summary, warnings, lasting_warnings })
 }
 
 /// Does the part of an update that needs no facts, so that the next one finds it done.
@@ -231,6 +236,7 @@ struct Update<'a> {
     cache: Cache,
     files: Vec<File>,
     parsed: &'a mut FxHashSet<Key>,
+    absent: Vec<String>,
     imported: Imported,
     warnings: Vec<String>,
     /// Warnings that leave every answer as it is.
@@ -328,13 +334,13 @@ impl Update<'_> {
     fn parse(&mut self, lock: &WriteLock, missing: &[File]) -> Result<()> {
         let mut twins;
         let mut missing = missing;
-        let mut unavailable = Vec::new();
         while !missing.is_empty() {
             let mut failed = FxHashMap::default();
             for (file, outcome) in
                 fill::from_source(&mut self.cache, lock, self.sources, missing, self.options.progress)?
             {
                 match outcome {
+                    Parsed::Done if file.dialect.is_text() => {}
                     Parsed::Done => _ = self.parsed.insert(file.key),
                     other => _ = failed.insert(file.path.clone(), (file.key, other)),
                 }
@@ -346,11 +352,11 @@ impl Update<'_> {
                 Some((_, Parsed::Changed(now))) => {
                     file.key = Key::new(now.blob, file.dialect);
                     file.origin = Origin::Worktree { checksum: now.checksum, is_committed: false };
-                    self.parsed.insert(file.key);
+                    self.parsed.extend(Some(file.key).filter(|_| !file.dialect.is_text()));
                     true
                 }
                 Some(_) => {
-                    unavailable.push(file.path.clone());
+                    self.absent.push(file.path.clone());
                     false
                 }
                 None => true,
@@ -359,8 +365,10 @@ impl Update<'_> {
             twins = self.missing(None);
             missing = &twins;
         }
-        if let Some(first) = unavailable.iter().min() {
-            let count = unavailable.len();
+
+        self.absent.sort_unstable();
+        if let Some(first) = self.absent.first() {
+            let count = self.absent.len();
             self.warnings
                 .push(format!("files whose content is not in this clone are left out: {count}, such as {first:?}"));
         }

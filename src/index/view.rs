@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, Place};
 use super::content::{Content, read_within_limit};
+use super::listing::read_from_disk;
 use super::mask::{Mask, WITHHELD};
 use super::precise::Overlay;
 use super::revision::read_blob;
@@ -19,7 +20,7 @@ use super::update::{FILES_FOR_A_THREAD, Updated};
 use super::workspace::too_large;
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
-use crate::git::Repository;
+use crate::git::{Repository, submodule_folders};
 use crate::lang::Dialect;
 use crate::resolve::{Derived, FileId, Files, Precise, Rules, Symlinks};
 use crate::scope::Tier;
@@ -77,6 +78,8 @@ impl File {
 }
 
 /// A [`FileId`] is a position in the order of paths. Under a scope, a view lists only some of them.
+///
+/// The text files come after all the others, and only [`Self::texts`] and the postings of stray words list them.
 pub struct View {
     all: Arc<Contents>,
     pub(super) mask: Option<Box<Mask>>,
@@ -88,6 +91,9 @@ struct Contents {
     cache: Cache,
     files: Vec<File>,
     symlinks: Symlinks,
+    /// Where the text files start.
+    first_text: usize,
+    absent: Vec<String>,
     places: Vec<Place>,
     /// By segment and slot, the first file with that block. Other branches' blocks have none.
     first_file: Vec<Vec<Option<FileId>>>,
@@ -107,7 +113,11 @@ struct Contents {
 
 impl View {
     pub(super) fn new(root: PathBuf, repository: Option<Arc<Repository>>, updated: Updated) -> Option<Self> {
-        let Updated { cache, files, symlinks, summary, warnings, lasting_warnings } = updated;
+        let Updated { cache, mut files, symlinks, absent, summary, warnings, lasting_warnings } = updated;
+        let texts: Vec<_> = files.extract_if(.., |file| file.dialect.is_text()).collect();
+        let first_text = files.len();
+        files.extend(texts);
+
         let places: Vec<_> = files
             .par_iter()
             .with_min_len(FILES_FOR_A_THREAD)
@@ -128,6 +138,8 @@ impl View {
             cache,
             files,
             symlinks,
+            first_text,
+            absent,
             places,
             first_file,
             next_twin,
@@ -184,7 +196,7 @@ impl View {
 
     /// The bytes that the file's facts describe.
     pub fn source(&self, file: FileId) -> Result<Vec<u8>> {
-        let File { path, key, origin, .. } = &self.all.files[file.0 as usize];
+        let File { path, dialect, key, origin } = &self.all.files[file.0 as usize];
         if let Some(mask) = self.mask.as_ref().filter(|_| !self.is_readable(file)) {
             return Err(mask.screen.denial(self.path(file), mask.tier(file)));
         }
@@ -192,7 +204,8 @@ impl View {
             return read_blob(self.all.repository.as_ref().expect("only a repository has blobs"), key.blob, path);
         };
         let read = read_within_limit(&self.all.root.join(path));
-        if !read.as_ref().is_ok_and(|bytes| Content::checksum(bytes.as_deref()) == checksum) {
+        // A running program may write to a text file without end, and no position in one is trusted unseen.
+        if !dialect.is_text() && !read.as_ref().is_ok_and(|bytes| Content::checksum(bytes.as_deref()) == checksum) {
             self.all.outdated.store(true, Relaxed);
             return Err(
                 Error::new(format!("{path:?} keeps changing while it is read")).hint("ask again once it is saved")
@@ -201,9 +214,42 @@ impl View {
         read.cannot(|| format!("read {path}"))?.ok_or_else(|| too_large(path))
     }
 
+    /// The bytes of a file of the worktree that is too large to have facts, unless it has more than `most`.
+    pub fn unparsed(&self, file: FileId, most: u64) -> Option<Vec<u8>> {
+        let File { path, origin, .. } = &self.all.files[file.0 as usize];
+        let path = self.all.root.join(path);
+        let fits = matches!(origin, Origin::Worktree { .. }) && path.metadata().ok()?.len() <= most;
+        fits.then(|| read_from_disk(&path))?
+    }
+
     /// Every file, sorted by path.
     pub fn files(&self) -> Vec<FileId> {
         self.under("")
+    }
+
+    /// The files that no language reads but that may name code, sorted by path, whatever the scope.
+    pub fn texts(&self) -> impl Iterator<Item = FileId> + use<> {
+        (self.all.first_text..self.all.files.len()).map(|index| FileId(index as u32))
+    }
+
+    pub fn find_text(&self, path: &str) -> Option<FileId> {
+        let found = self.all.files[self.all.first_text..].binary_search_by(|file| file.path.as_str().cmp(path));
+        Some(FileId((self.all.first_text + found.ok()?) as u32))
+    }
+
+    /// The committed files whose content this clone lacks, sorted, whatever the scope.
+    pub fn absent(&self) -> &[String] {
+        &self.all.absent
+    }
+
+    /// The folders of the submodules, each with a final slash, whatever the scope. None of their files is in the view.
+    pub fn submodules(&self) -> Vec<String> {
+        let declared = self.find_text(".gitmodules").and_then(|file| self.unscoped().source(file).ok());
+        let mut folders = declared.map(|text| submodule_folders(&text)).unwrap_or_default();
+
+        // An entry may outlive its submodule.
+        folders.retain(|folder| self.start_of(folder.trim_end_matches('/')).is_none());
+        folders
     }
 
     pub fn dialect(&self, file: FileId) -> Dialect {
@@ -300,6 +346,10 @@ impl View {
         std::iter::successors(first, |file| self.all.next_twin[file.0 as usize])
     }
 
+    fn sources(&self) -> &[File] {
+        &self.all.files[..self.all.first_text]
+    }
+
     /// The position of the first file in `directory`, if it has any.
     fn start_of(&self, directory: &str) -> Option<usize> {
         // The paths that start with the directory's name are sorted by the byte that follows it.
@@ -307,8 +357,8 @@ impl View {
             Some(rest) => !directory.is_empty() && rest < "/",
             None => path < directory,
         };
-        let start = self.all.files.partition_point(|file| precedes(&file.path));
-        self.all.files.get(start).filter(|file| lies_in(&file.path, directory)).map(|_| start)
+        let start = self.sources().partition_point(|file| precedes(&file.path));
+        self.sources().get(start).filter(|file| lies_in(&file.path, directory)).map(|_| start)
     }
 }
 
@@ -334,7 +384,7 @@ impl Files for View {
     }
 
     fn find(&self, path: &str) -> Option<FileId> {
-        let index = self.all.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        let index = self.sources().binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
         Some(FileId(index as u32)).filter(|&file| self.tier(file) >= Tier::Signatures)
     }
 
@@ -348,7 +398,7 @@ impl Files for View {
                 .collect();
         }
         let Some(start) = self.start_of(directory) else { return Vec::new() };
-        let count = self.all.files[start..].partition_point(|file| lies_in(&file.path, directory));
+        let count = self.sources()[start..].partition_point(|file| lies_in(&file.path, directory));
         (start..start + count).map(|index| FileId(index as u32)).collect()
     }
 

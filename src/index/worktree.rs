@@ -44,7 +44,7 @@ fn add_runs<'a>(directory: &'a Directory, head: Head<'a>, prefix: String, runs: 
 
 impl Run<'_> {
     fn file(&self, file: &ScannedFile, grammars: &Grammars) -> Option<File> {
-        let (content, dialect) = (file.content?, file.dialect(grammars)?);
+        let (content, dialect) = (file.content?, file.dialect(&self.prefix, grammars)?);
         let in_head = self.head.iter().find_map(|head| (*head)?.file(&file.name)).map(|listed| listed.key.blob);
         let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
         // A file over the limit is not hashed, so only its path can be compared.

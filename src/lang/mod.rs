@@ -23,6 +23,7 @@ mod python;
 mod ruby;
 mod rust;
 mod scripts;
+pub mod strays;
 mod swift;
 mod syntax;
 pub mod tail;
@@ -40,7 +41,7 @@ use crate::facts::{Builder, Facts, Move, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
-pub const EXTRACTOR_VERSION: u32 = 2;
+pub const EXTRACTOR_VERSION: u32 = 3;
 
 /// A larger file is skipped.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -80,10 +81,13 @@ pub enum Dialect {
     /// By its position in [`FAMILIES`].
     BuiltIn(u8),
     Installed(&'static tail::Grammar),
+    /// A file that no language reads, such as a template. Its only facts are its stray words.
+    Text,
 }
 
 /// The number that all installed dialects share.
 const INSTALLED: u8 = u8::MAX;
+const TEXT: u8 = INSTALLED - 1;
 
 /// A damaged block may hold any number, and is then read by the first dialect's rules.
 fn reader(number: u8) -> &'static Reader {
@@ -140,7 +144,12 @@ impl Dialect {
 
     pub fn of_facts(facts: &Facts) -> Self {
         let grammar = Some(facts).filter(|facts| facts.dialect() == INSTALLED).and_then(tail::Grammar::of_facts);
-        grammar.map_or(Self::BuiltIn(facts.dialect()), Self::Installed)
+        grammar.map_or(Self::of_number(facts.dialect()), Self::Installed)
+    }
+
+    /// The reverse of [`Self::number`], for a dialect that is not installed.
+    pub fn of_number(number: u8) -> Self {
+        if number == TEXT { Self::Text } else { Self::BuiltIn(number) }
     }
 
     /// What [`Facts::dialect`] returns for this dialect.
@@ -148,6 +157,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => number,
             Self::Installed(_) => INSTALLED,
+            Self::Text => TEXT,
         }
     }
 
@@ -171,12 +181,17 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => reader(number).language,
             Self::Installed(grammar) => grammar.name,
+            Self::Text => "text",
         }
     }
 
     /// Names resolve only within a family.
     pub fn family(self) -> &'static str {
         self.rules().traits().family
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Text)
     }
 
     pub fn is_manifest(self) -> bool {
@@ -187,6 +202,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => reader(number).rules,
             Self::Installed(grammar) => grammar.rules(),
+            Self::Text => &tail::TEXT_RULES,
         }
     }
 
@@ -202,6 +218,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => (reader(number).read)(text, facts),
             Self::Installed(grammar) => grammar.read(text, facts),
+            Self::Text => {}
         }
     }
 
@@ -216,6 +233,7 @@ impl Dialect {
             facts.problem(ProblemKind::Encoding, line);
         }
         self.read(&decoded.text, &mut facts);
+        strays::note(self, &decoded.text, &mut facts);
         facts.finish()
     }
 

@@ -9,7 +9,7 @@ use super::rank::{Standing, standing};
 use super::routes::RouteNames;
 use super::{facts_of, visible, wiring};
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolKind};
+use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolId, SymbolKind};
 use crate::index::{View, WITHHELD, Withheld};
 use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Reach, Target, Use, Uses};
 
@@ -25,6 +25,20 @@ pub(super) fn uses_of(shown: &View, target: Target, reach: Reach) -> Uses {
     wiring::add_triggers(view, target, &mut uses);
     visible::screen_uses(shown, target, &mut uses);
     uses
+}
+
+/// Whether a use lies in the symbol's own body, so that a deletion takes it along.
+pub(super) fn is_recursion(facts: &Facts, target: Target, site: &Use) -> bool {
+    site.file == target.file && lies_within(facts, target.symbol, site.reference.within, site.reference.line)
+}
+
+/// Whether a reference on `line` that stands `within` one symbol is part of `outer`. Other code may share its first
+/// and its last line.
+pub(super) fn lies_within(facts: &Facts, outer: SymbolId, within: SymbolId, line: u32) -> bool {
+    let symbol = facts.symbol(outer);
+    let is_on_inner_line =
+        !symbol.is(Flags::ASSIGNED) && symbol.start_line.get() < line && line < symbol.end_line.get();
+    within == outer || is_on_inner_line || facts.ancestors(within).any(|(around, _)| around == outer)
 }
 
 fn is_through_super(facts: &Facts, reference: Reference) -> bool {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::audit::clones::clones_of;
+use super::doubt::Doubts;
 use super::graph::{Body, Forward, is_test, uses_of};
 use super::impls::nearest_descendants;
 use super::listing::Listing;
@@ -32,6 +33,8 @@ pub struct Inspection<'v> {
     tests: Preview<Sites<'v>>,
     uncertain: Preview<Sites<'v>>,
     imports: usize,
+    #[serde(flatten)]
+    doubts: Doubts,
     callees: Preview<Vec<Listing>>,
     members: Preview<Vec<Listing>>,
     above: Preview<Vec<Listing>>,
@@ -102,6 +105,7 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
         tests,
         uncertain,
         imports: import_lines(&found),
+        doubts: Doubts::beside(view, target, &found, INTERACTIVE_REACH)?,
         callees: symbols(callees.collect())?,
         members: symbols(members.iter().map(|&(symbol, _)| Target { symbol, ..target }).collect())?,
         above: symbols(ancestry.relatives.iter().map(|relative| relative.target).collect())?,
@@ -150,9 +154,11 @@ impl Inspection<'_> {
         let totals =
             sites.iter().map(|(_, sites)| sites.total).chain(symbols.iter().map(|(_, symbols, _)| symbols.total));
         let rows = page.share(totals.map(|total| total.min(PREVIEW)));
+        let spelled = page.take(self.doubts.spelled.len().min(PREVIEW));
         let sources = page.share(rows[..sites.len()].iter().copied());
 
         page.row(format_args!("{}: {}", self.symbol.anchor(), self.totals()));
+        self.doubts.write_reasons(page);
         self.warnings.write(page);
         if signed {
             page.row(self.symbol.declaration(&self.symbol.name, true));
@@ -174,6 +180,7 @@ impl Inspection<'_> {
             section(page, title, rows[index], *total, &format!("refs {selector}"));
             first.write(page, Shown { anchors: rows[index], sources: sources[index] });
         }
+        self.doubts.write_spelled(page, spelled, 0);
         for ((title, Preview { total, first }, call), &rows) in symbols.iter().zip(&rows[sites.len()..]) {
             section(page, title, rows, *total, call);
             first[..rows].iter().for_each(|symbol| page.row(symbol.anchor()));
@@ -183,11 +190,13 @@ impl Inspection<'_> {
         if !hidden.is_empty() {
             page.cut(format_args!("rows of {}", hidden.join(", ")), "raise --budget");
         }
+        self.doubts.write_rest(page, spelled, &selector);
     }
 
     fn totals(&self) -> String {
         let mut totals = vec![self.visibility.to_owned(), counted(self.uses.total, "use").to_string()];
         totals.extend([format!("{} in tests", self.tests.total), format!("{} uncertain", self.uncertain.total)]);
+        totals.extend(self.doubts.total());
         let (above, below) = if self.is_type { ("supertype", "subtype") } else { ("overridden member", "override") };
         let counts = [
             (self.imports, "import"),

@@ -11,6 +11,7 @@ pub mod changes;
 pub mod check;
 pub mod conflicts;
 pub mod dataflow;
+mod doubt;
 pub mod edit_context;
 mod edits;
 mod escape;

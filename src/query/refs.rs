@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::doubt::Doubts;
 use super::graph::uses_of;
 use super::listing::Listing;
 use super::page::{Page, counted, joined};
@@ -13,6 +14,9 @@ use super::{Answer, Budget, Since};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::Reach;
+
+/// A name that is spelled on more lines than this is a common word, and most of them are not about the symbol.
+const SPELLED_SOURCES: usize = 30;
 
 pub struct Request<'a> {
     pub symbol: &'a str,
@@ -31,6 +35,8 @@ pub struct Refs<'v> {
     others: usize,
     outside: usize,
     files_left: usize,
+    #[serde(flatten)]
+    doubts: Doubts,
     warnings: Warnings,
 }
 
@@ -41,8 +47,11 @@ pub fn refs<'v>(
     since: Option<&Since<'_>>,
 ) -> Result<Refs<'v>> {
     let target = select(workspace, view, request.symbol)?.target;
-    let mut found = uses_of(view, target, if request.all || since.is_some() { Reach::All } else { INTERACTIVE_REACH });
+    let reach = if request.all || since.is_some() { Reach::All } else { INTERACTIVE_REACH };
+    let mut found = uses_of(view, target, reach);
+    let doubts = Doubts::beside(view, target, &found, reach)?;
     since.map(|since| since.narrow(view, &mut found)).transpose()?;
+
     let mut sources = Sources::new(view);
     let mut sites = |uses: Vec<_>| Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4);
     let uses = sites(found.direct.iter().map(|&site| (site, None)).collect())?;
@@ -59,6 +68,7 @@ pub fn refs<'v>(
         others: found.others.len(),
         outside: found.outside.len(),
         files_left: found.files_left,
+        doubts,
         warnings,
     })
 }
@@ -71,14 +81,18 @@ impl Refs<'_> {
             ("Uncertain: only the name matches", "uncertain site", &self.uncertain),
         ];
         let anchors = sections.map(|(.., sites)| page.take(sites.len()));
+        let spelled = page.take(self.doubts.spelled.len());
         let sources = anchors.map(|anchors| page.take(anchors));
+        let spelled_sources = page.take(spelled.min(SPELLED_SOURCES));
 
         let mut totals = vec![self.uses.totals("use")];
         totals.extend((self.indirect.len() > 0).then(|| format!("{} indirect", self.indirect.len())));
         totals.push(format!("{} uncertain", self.uncertain.len()));
+        totals.extend(self.doubts.total());
         totals.extend((self.others > 0).then(|| format!("{} of other symbols with this name", self.others)));
         totals.extend((self.outside > 0).then(|| format!("{} of names outside the repository", self.outside)));
         page.row(format_args!("{}: {}", self.symbol.anchor(), totals.join(", ")));
+        self.doubts.write_reasons(page);
         self.warnings.write(page);
 
         let mut missing = Vec::new();
@@ -89,10 +103,17 @@ impl Refs<'_> {
                 missing.push(counted(sites.len() - anchors[index], noun).to_string());
             }
         }
+        self.doubts.write_spelled(page, spelled, spelled_sources);
+        let unlisted = self.doubts.spelled.len() - spelled;
+        missing.extend((unlisted > 0).then(|| counted(unlisted, "spelled line").to_string()));
+
         let bare = anchors.iter().sum::<usize>() - sources.iter().sum::<usize>();
         missing.extend((bare > 0).then(|| format!("the source of {}", counted(bare, "site"))));
         if !missing.is_empty() {
             page.cut(joined(missing, ", "), "raise --budget");
+        }
+        if let files @ 1.. = self.doubts.spelled_files_left {
+            page.more(format_args!("{} may spell it", counted(files, "further file")), "add --all");
         }
     }
 }

@@ -12,7 +12,7 @@ use super::rank::standing;
 use super::source::{CONTEXT_WIDTH, Line, Sources};
 use super::warnings::Warnings;
 use crate::error::Result;
-use crate::facts::{Flags, Role, SymbolKind};
+use crate::facts::{Role, SymbolKind};
 use crate::index::View;
 use crate::resolve::{Confidence, FileId, Files, Reach, Target, UNKNOWN_PIECE, Use, Uses};
 
@@ -176,9 +176,6 @@ pub(super) fn warn_of_gaps(warnings: &mut Warnings, view: &View, target: Target,
     }
     if facts.symbol(target.symbol).kind == SymbolKind::Route && qualified_name(view, target)?.contains(UNKNOWN_PIECE) {
         warnings.add(format!("the {UNKNOWN_PIECE} in its path is built at run time"));
-    }
-    if facts.symbol(target.symbol).is(Flags::IMPLICIT) {
-        warnings.add("the language calls it without spelling its name, and such calls are not listed".to_owned());
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use super::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::Files;
+use crate::scope::Tier;
 
 #[derive(Serialize)]
 pub struct Totals<'v> {
@@ -37,6 +38,8 @@ pub struct Status<'v> {
     precise_files: usize,
     #[serde(skip)]
     precise: Option<String>,
+    /// Their files are not indexed.
+    submodules: Vec<String>,
     problems: Vec<Problem<'v>>,
     warnings: &'v [String],
 }
@@ -92,6 +95,7 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
         root: workspace.root().display().to_string(),
         cache: view.summary().cache.display().to_string(),
         languages,
+        submodules: view.submodules().into_iter().filter(|folder| view.tier_at(folder) > Tier::Blocked).collect(),
         problems,
         warnings: view.warnings(),
     }
@@ -119,8 +123,10 @@ impl Answer for Totals<'_> {
 impl Answer for Status<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
         let languages = joined(self.languages.iter().map(|(language, files)| format!("{language} {files}")), ", ");
+        let submodules = self.submodules.join(", ");
         let details = [
             ("languages", Some(languages.as_str()).filter(|list| !list.is_empty())),
+            ("submodules, not indexed", Some(submodules.as_str()).filter(|list| !list.is_empty())),
             ("precise edges", self.precise.as_deref()),
             ("root", Some(&self.root)),
             ("commit", self.totals.commit),

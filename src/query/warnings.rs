@@ -24,10 +24,6 @@ impl Warnings {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn rest_on(&mut self, path: &str, facts: &Facts) {
         let problems = facts.problems();
         if let Some(problem) = problems.iter().find(|problem| problem.kind.skips_file()).or(problems.first()) {

@@ -151,7 +151,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn owner_of(&self, member: Def<'a>) -> Option<Def<'a>> {
+    pub(super) fn owner_of(&self, member: Def<'a>) -> Option<Def<'a>> {
         self.type_behind(member.parent()?)
     }
 

@@ -33,6 +33,7 @@ mod scopes;
 mod selection;
 mod symlinks;
 mod unfollowed;
+mod unseen;
 mod value;
 
 pub use backward::{spellings, uses};
@@ -54,4 +55,5 @@ pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use symlinks::Symlinks;
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
+pub use unseen::{Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, takes_whole_module};
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

@@ -46,6 +46,7 @@ pub struct Traits {
     pub has_unseen_names: bool,
     /// The exports that stand for what a module is as a whole, and to which each importer gives a name of its own.
     pub nameless_exports: &'static [&'static str],
+    pub unseen: &'static Unseen,
 }
 
 impl Traits {
@@ -71,6 +72,7 @@ impl Traits {
         ignores_case: false,
         has_unseen_names: false,
         nameless_exports: &[],
+        unseen: &Unseen::NONE,
     };
 }
 

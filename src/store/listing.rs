@@ -55,10 +55,12 @@ enum Choice<'a> {
 const INCOMPLETE: u64 = u64::MAX;
 
 impl Choice<'_> {
-    fn dialect_of(self, name: &str) -> Option<Dialect> {
+    fn dialect_of(self, path: &str) -> Option<Dialect> {
         match self {
-            Self::Shared => Dialect::of_path(name),
-            Self::Unshared(grammars) => grammars.dialect_of(name).filter(|dialect| !dialect.is_built_in()),
+            Self::Shared => Dialect::of_path(path),
+            Self::Unshared(grammars) => {
+                grammars.dialect_of(path).or_else(|| Dialect::of_text(path)).filter(|dialect| !dialect.is_built_in())
+            }
         }
     }
 
@@ -78,7 +80,8 @@ impl Listing {
     }
 
     /// The files that no snapshot may hold, since not every clone can tell them: those that only installed grammars
-    /// read, and scripts, which are known by their content.
+    /// read, and scripts, which are known by their content. Also the text files, which are quick to read again and
+    /// are where secrets are kept.
     pub fn of_unshared(objects: &Objects, tree: Id, grammars: &Grammars, similar: Option<Self>) -> Result<Self> {
         let (choice, rules) = (Choice::Unshared(grammars), Ignores::new(b"", Case::Exact));
         Self::read(objects, choice, "", tree, &rules, similar.unwrap_or_default())
@@ -122,18 +125,16 @@ impl Listing {
             let Ok(name) = String::from_utf8(entry.name) else { continue };
             let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
             let is_listed = || !ignores.excludes(path.as_bytes(), is_directory);
-            if !is_directory && choice.takes_as_script(&name) && is_listed() {
-                match objects.blob(entry.id, MAX_FILE_BYTES)? {
-                    Blob::Bytes(bytes) => {
-                        let key = Dialect::of_script(&bytes).map(|dialect| Key::new(entry.id, dialect));
-                        listing.files.extend(key.map(|key| ListedFile { name, key }));
+            if !is_directory {
+                let mut dialect = choice.dialect_of(&path).filter(|_| is_listed());
+                if choice.takes_as_script(&name) && is_listed() {
+                    match objects.blob(entry.id, MAX_FILE_BYTES)? {
+                        Blob::Bytes(bytes) => dialect = Dialect::of_script(&bytes).or(dialect),
+                        Blob::Missing => listing.outer_rules = INCOMPLETE,
+                        Blob::TooLarge => {}
                     }
-                    Blob::Missing => listing.outer_rules = INCOMPLETE,
-                    Blob::TooLarge => {}
                 }
-            } else if !is_directory {
-                let key = choice.dialect_of(&name).filter(|_| is_listed()).map(|dialect| Key::new(entry.id, dialect));
-                listing.files.extend(key.map(|key| ListedFile { name, key }));
+                listing.files.extend(dialect.map(|dialect| ListedFile { name, key: Key::new(entry.id, dialect) }));
             } else if prefix.matches('/').count() < MAX_DEPTH && is_listed() {
                 let found = similar.directories.binary_search_by(|other| other.name.cmp(&name));
                 let before = found.map(|index| similar.directories[index].take_contents()).unwrap_or_default();

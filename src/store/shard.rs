@@ -45,7 +45,7 @@ pub struct Key {
 
 impl Key {
     pub fn built_in_dialect(&self) -> Option<Dialect> {
-        (self.grammar == [0; 4]).then_some(Dialect::BuiltIn(self.dialect))
+        (self.grammar == [0; 4]).then_some(Dialect::of_number(self.dialect))
     }
 
     pub fn new(blob: Id, dialect: Dialect) -> Self {

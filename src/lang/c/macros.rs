@@ -18,6 +18,14 @@ fn text_of<'s>(source: &'s str, tokens: &[Token<'s>]) -> &'s str {
     tokens.first().zip(tokens.last()).map_or("", |(first, last)| &source[first.start..last.end()])
 }
 
+/// Of the line that defines a macro. The parameters come with their parentheses.
+pub(super) fn parameters_and_body<'t, 's>(line: &'t [Token<'s>]) -> (&'t [Token<'s>], &'t [Token<'s>]) {
+    let (name, rest) = (line[2], &line[3..]);
+    let takes_arguments = rest.first().is_some_and(|open| open.text == "(" && open.start == name.end());
+    let close = rest.iter().position(|token| token.text == ")").filter(|_| takes_arguments);
+    rest.split_at(close.map_or(0, |close| close + 1))
+}
+
 impl Extract<'_> {
     pub(super) fn directives(&mut self, source: &str, directives: &Directives<'_, '_>) {
         for line in &directives.includes {
@@ -38,17 +46,14 @@ impl Extract<'_> {
     }
 
     fn define_macro(&mut self, source: &str, line: &[Token<'_>]) {
-        let (name, rest) = (line[2], &line[3..]);
-        let takes_arguments = rest.first().is_some_and(|open| open.text == "(" && open.start == name.end());
-        let header_len =
-            rest.iter().position(|token| token.text == ")").filter(|_| takes_arguments).map_or(0, |close| close + 1);
-        let (parameters, body) = rest.split_at(header_len);
+        let (name, (parameters, body)) = (line[2], parameters_and_body(line));
+        let takes_arguments = !parameters.is_empty();
         let extent = Extent {
             name: name.at,
             comment_line: line[0].comment_line,
             start_line: line[0].at.line,
             signature_end_line: parameters.last().unwrap_or(&name).at.line,
-            end_line: rest.last().unwrap_or(&name).at.line,
+            end_line: line.last().unwrap_or(&name).at.line,
             signature_hash: xxh3_64(text_of(source, parameters).as_bytes()) as u32,
             body_hash: xxh3_64(text_of(source, body).as_bytes()) as u32,
             ..Extent::at(name.at)

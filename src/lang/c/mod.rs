@@ -26,6 +26,7 @@ mod tests;
 mod tidy;
 mod tokens;
 mod types;
+mod unseen;
 
 use super::Reader;
 use super::syntax::{Grammar, vocabulary};
@@ -121,6 +122,7 @@ fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
         extract.items(root);
         extract.loose_names_before(None);
     });
+    facts.quoted = Some(unseen::quoted(&code, &directives));
 }
 
 struct Extract<'f> {

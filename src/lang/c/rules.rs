@@ -19,6 +19,7 @@ impl Rules for C {
             infers_before_selecting: true,
             call_member: "operator()",
             has_unseen_names: true,
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

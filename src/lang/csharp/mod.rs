@@ -17,6 +17,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unseen;
 
 use super::Reader;
 use super::extractor::Exits;

@@ -19,6 +19,7 @@ impl Rules for CSharp {
             string_type: "String",
             root_type: "Object",
             stand_ins: &["this", "base", "new"],
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

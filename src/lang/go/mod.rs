@@ -15,6 +15,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unseen;
 
 use super::Reader;
 use super::syntax::{Grammar, vocabulary};

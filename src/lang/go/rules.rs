@@ -12,7 +12,13 @@ static PRELUDE: Prelude = Prelude::new("prelude.go", include_str!("prelude.go"))
 
 impl Rules for Go {
     fn traits(&self) -> &'static Traits {
-        &Traits { family: "go", has_extensions: true, string_type: "string", ..Traits::PLAIN }
+        &Traits {
+            family: "go",
+            has_extensions: true,
+            string_type: "string",
+            unseen: &super::unseen::UNSEEN,
+            ..Traits::PLAIN
+        }
     }
 
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {

@@ -13,6 +13,7 @@ mod sections;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
 use super::Reader;
 use super::syntax::{Grammar, vocabulary};

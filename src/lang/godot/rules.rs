@@ -12,7 +12,13 @@ static PRELUDE: Prelude = Prelude::new("prelude.gd", "");
 
 impl Rules for Godot {
     fn traits(&self) -> &'static Traits {
-        &Traits { family: "godot", is_dynamic: true, string_type: "String", ..Traits::PLAIN }
+        &Traits {
+            family: "godot",
+            is_dynamic: true,
+            string_type: "String",
+            unseen: &super::unseen::UNSEEN,
+            ..Traits::PLAIN
+        }
     }
 
     fn prelude(&self) -> &'static Facts {

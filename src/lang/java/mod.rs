@@ -11,6 +11,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+pub(super) mod unseen;
 
 pub(super) use names::{absent_from, in_package, is_accessible, merged, unseen_in};
 pub(super) use rules::Java;

@@ -18,6 +18,7 @@ impl Rules for Java {
             string_type: "String",
             root_type: "Object",
             stand_ins: &["this", "super", "new"],
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

@@ -26,6 +26,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unseen;
 mod variables;
 
 use super::Reader;

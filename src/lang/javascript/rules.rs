@@ -67,6 +67,7 @@ impl Rules for JavaScript {
             ],
             ignores_arity: true,
             nameless_exports: &["default", WHOLE_EXPORT],
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

@@ -18,6 +18,7 @@ impl Rules for Kotlin {
             string_type: "String",
             root_type: "Object",
             stand_ins: &["this", "super", "new"],
+            unseen: &crate::lang::java::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

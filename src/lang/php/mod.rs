@@ -16,6 +16,7 @@ mod rules;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unseen;
 mod variables;
 
 use std::collections::BTreeMap;

@@ -24,6 +24,7 @@ impl Rules for Php {
             // A function may be given more arguments than it names.
             ignores_arity: true,
             ignores_case: true,
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

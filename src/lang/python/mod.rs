@@ -14,6 +14,7 @@ mod rules;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unseen;
 mod untyped;
 
 use super::Reader;

@@ -49,6 +49,7 @@ impl Rules for Python {
                 "super",
                 "zip",
             ],
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

@@ -17,6 +17,7 @@ mod rules;
 mod standard;
 #[cfg(test)]
 mod tests;
+mod unseen;
 mod variables;
 
 use super::Reader;

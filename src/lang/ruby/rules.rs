@@ -17,6 +17,7 @@ impl Rules for Ruby {
             has_static_side: true,
             returns_last_value: true,
             string_type: "String",
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

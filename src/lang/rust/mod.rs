@@ -21,6 +21,7 @@ mod standard;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unseen;
 mod uses;
 
 use rustc_hash::FxHashSet;

@@ -25,6 +25,7 @@ impl Rules for Rust {
             extensions_name_their_trait: true,
             string_type: "str",
             returns_last_value: true,
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

@@ -20,6 +20,7 @@ impl Rules for Swift {
             chooses_overloads: true,
             has_extensions: true,
             returns_last_value: true,
+            unseen: &super::unseen::UNSEEN,
             ..Traits::PLAIN
         }
     }

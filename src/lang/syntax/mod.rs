@@ -82,6 +82,7 @@ struct KindEntry<K> {
     kind: K,
     named: bool,
     comment: bool,
+    quoting: passages::Quoting,
 }
 
 impl<K: Kinds> Grammar<K> {
@@ -95,7 +96,12 @@ impl<K: Kinds> Grammar<K> {
             let kinds = (0..language.node_kind_count() as u16).map(|id| {
                 let named = language.node_kind_is_named(id);
                 let name = language.node_kind_for_id(id).filter(|_| named).unwrap_or("");
-                KindEntry { kind: variant_named(name), named, comment: name.ends_with("comment") }
+                KindEntry {
+                    kind: variant_named(name),
+                    named,
+                    comment: name.ends_with("comment"),
+                    quoting: passages::Quoting::of(name),
+                }
             });
             let fields = (0..=language.field_count() as u16)
                 .map(|id| variant_named(language.field_name_for_id(id).unwrap_or("")));
@@ -111,7 +117,9 @@ impl<K: Kinds> Grammar<K> {
         if !facts.probes.is_empty() {
             return passages::answer(&(self.language)(), source, &mut facts.probes);
         }
-        let Some(tree) = Tree::parse(self, source.into()) else { return facts.problem(ProblemKind::TooComplex, 0) };
+        let Some(mut tree) = Tree::parse(self, source.into()) else { return facts.problem(ProblemKind::TooComplex, 0) };
+        // A repair moves the text, so these are taken before it.
+        facts.quoted = Some(std::mem::take(&mut tree.quoted));
         let tree = match repair::close_brackets(&tree) {
             Some(repair) => {
                 facts.problem(ProblemKind::Syntax, repair.line);

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};
 
+use super::passages::Quoting;
 use super::*;
-use crate::facts::Position;
+use crate::facts::{Position, Quoted};
+use crate::lang::strays::is_directive;
 
 /// The parser reports progress once in 100 steps. Real code needs about one step for each byte, so
 /// these stop only input on which error recovery has gone quadratic. Steps, unlike time, are the
@@ -28,6 +30,7 @@ pub struct Tree<'s, K: Kinds> {
     /// In preorder. Comments and tokens that the parser made up are left out.
     pub(super) nodes: Vec<Entry<K>>,
     pub(super) comments: Vec<Range<usize>>,
+    pub(super) quoted: Quoted,
     pub(super) line_starts: Vec<u32>,
     /// Each with its byte offset.
     pub(super) problems: Vec<(ProblemKind, usize)>,
@@ -54,8 +57,16 @@ impl<'s, K: Kinds> Tree<'s, K> {
         let line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(line_ends).collect();
         let nodes = Vec::with_capacity(parsed.root_node().descendant_count());
-        let mut tree =
-            Self { source, nodes, comments: Vec::new(), line_starts, problems: Vec::new(), origin: None, depth: 0 };
+        let mut tree = Self {
+            source,
+            nodes,
+            comments: Vec::new(),
+            quoted: Quoted::default(),
+            line_starts,
+            problems: Vec::new(),
+            origin: None,
+            depth: 0,
+        };
         tree.copy(&parsed, grammar.tables());
         Some(tree)
     }
@@ -97,16 +108,21 @@ impl<'s, K: Kinds> Tree<'s, K> {
         let mut cursor = parsed.walk();
         // Each open node, with the end of its last child that was kept.
         let mut open: Vec<(usize, u32)> = Vec::new();
+        let mut quotes = passages::Quotes::default();
         loop {
             let node = cursor.node();
-            let error = KindEntry { kind: K::OTHER, named: true, comment: false };
-            let KindEntry { kind, named, comment } =
+            let error = KindEntry { kind: K::OTHER, named: true, comment: false, quoting: Quoting::Text };
+            let KindEntry { kind, named, comment, quoting } =
                 tables.kinds.get(usize::from(node.kind_id())).copied().unwrap_or(error);
             let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
             let missing = has_errors && node.is_missing();
             if missing || has_errors && node.is_error() {
                 self.problems.push((ProblemKind::Syntax, start as usize));
             }
+            if comment && self.source.get(start as usize..).is_some_and(is_directive) {
+                self.quoted.texts.push(start as usize..end as usize);
+            }
+            quotes.enter(quoting, start as usize..end as usize, &mut self.quoted);
             if comment {
                 self.comments.push(start as usize..end as usize);
             } else if open.len() == MAX_DEPTH {

@@ -17,3 +17,4 @@ mod tests;
 
 pub use grammars::{Grammar, Grammars, language_of};
 pub use installation::{install, remove};
+pub(super) use rules::TEXT_RULES;

@@ -8,6 +8,9 @@ use crate::resolve::*;
 
 pub struct NamesOnly(&'static Traits);
 
+/// For the files that no language reads.
+pub static TEXT_RULES: NamesOnly = NamesOnly(&Traits { family: "text", ..Traits::PLAIN });
+
 impl NamesOnly {
     /// Each language is a family of its own.
     pub fn of(family: &'static str) -> Self {

@@ -5,16 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::index::{View, WITHHELD, Workspace};
+use crate::lang::strays::{is_directive, is_document};
 use crate::lang::text::decode;
-use crate::query::check::is_document;
+use crate::query::doubt::is_our_report;
 use crate::query::facts_of;
-use crate::query::report::GENERATOR;
 use crate::query::texts::Texts;
 use crate::resolve::Target;
 use crate::scope::Tier;
-
-/// How far into a file the mark of our own report is looked for.
-const HEAD_BYTES: usize = 400;
 
 /// For each symbol that has one, the first such place as `path:line`. Also the paths that could not be searched.
 pub(super) fn unexplained(
@@ -55,11 +52,6 @@ fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// A comment with no space, such as `//export f`, is for a tool.
-fn is_directive(line: &str) -> bool {
-    line.strip_prefix("//").is_some_and(|rest| rest.starts_with(char::is_lowercase))
-}
-
 /// `None` if the file cannot be read.
 fn search(
     texts: &Texts<'_>,
@@ -68,8 +60,7 @@ fn search(
     by_name: &FxHashMap<&str, Vec<Target>>,
 ) -> Result<Option<Vec<(Target, u32)>>> {
     let Some(bytes) = texts.read(path)? else { return Ok(None) };
-    let is_report = memchr::memmem::find(&bytes[..bytes.len().min(HEAD_BYTES)], GENERATOR.as_bytes()).is_some();
-    let Some(decoded) = decode(&bytes).filter(|_| !is_report) else { return Ok(Some(Vec::new())) };
+    let Some(decoded) = decode(&bytes).filter(|_| !is_our_report(&bytes)) else { return Ok(Some(Vec::new())) };
     let mut spots = Vec::new();
     for (line, text) in (1..).zip(decoded.text.lines()) {
         for word in text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()) {

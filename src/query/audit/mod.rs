@@ -62,8 +62,7 @@ pub fn audit(workspace: &Workspace, whole: &Whole<'_>, region: &Region, request:
     let (view, limit, mut warnings) = (whole.view, request.limit, Warnings::default());
     let wants = |parts: &[&str]| request.only.is_none_or(|only| parts.contains(&only));
     let wants_unused = wants(&["unused", "proven", "uncertain", "exports", "public"]);
-    let found =
-        if wants_unused { unused::find(workspace, whole, region, &mut warnings)? } else { unused::Found::default() };
+    let found = if wants_unused { unused::find(workspace, whole, region)? } else { unused::Found::default() };
     let list = |parts: &[&str], all, limit| {
         wants(parts).then(|| List::new(all, limit, |each| unused::Finding::new(view, each))).transpose()
     };

@@ -11,16 +11,14 @@ use serde::Serialize;
 
 use super::mentions::unexplained;
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Posting, Role, ScopeKind, Symbol, SymbolId, SymbolKind, Visibility};
+use crate::facts::{Facts, Flags, Role, ScopeKind, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::query::check::hidden_callers;
+use crate::query::doubt::{Doubt, Doubter, Need};
 use crate::query::facts_of;
+use crate::query::graph::{lies_within, stored_name, uses_of};
 use crate::query::listing::Listing;
-use crate::query::page::counted;
-use crate::query::visible;
-use crate::query::warnings::Warnings;
 use crate::query::whole::{Region, Whole};
-use crate::resolve::{self, FileId, Files, Target};
+use crate::resolve::{self, FileId, Files, Reach, Target};
 
 #[derive(Serialize)]
 pub(super) struct Finding {
@@ -60,7 +58,7 @@ enum Usage {
 enum Verdict {
     Unused(Option<String>),
     NeedlessExport,
-    Public,
+    Public(Option<String>),
 }
 
 struct Usages(FxHashMap<Target, (Usage, bool)>);
@@ -71,13 +69,8 @@ impl Usages {
         let mut usages = FxHashMap::default();
         for edge in whole.edges.iter().chain(&whole.withheld) {
             let (facts, is_home) = (facts_of(whole.view.unscoped(), edge.to.file)?, edge.from.file == edge.to.file);
-            let is_inside = |id: SymbolId| {
-                let symbol = facts.symbol(id);
-                let is_on_its_lines = !symbol.is(Flags::ASSIGNED)
-                    && symbol.start_line.get() < edge.line
-                    && edge.line <= symbol.end_line.get();
-                is_home && edge.role != Role::Implicit && (edge.from.symbol == id || is_on_its_lines)
-            };
+            let is_inside =
+                |id| is_home && edge.role != Role::Implicit && lies_within(facts, id, edge.from.symbol, edge.line);
             let around = facts.ancestors(edge.to.symbol).map(|(id, _)| id);
             for symbol in std::iter::once(edge.to.symbol).chain(around).take_while(|&id| !is_inside(id)) {
                 let (furthest, is_used) = usages.entry(Target { symbol, ..edge.to }).or_insert((Usage::None, false));
@@ -100,23 +93,22 @@ impl Usages {
     }
 }
 
-pub(super) fn find(
-    workspace: &Workspace,
-    whole: &Whole<'_>,
-    region: &Region,
-    warnings: &mut Warnings,
-) -> Result<Found> {
+pub(super) fn find(workspace: &Workspace, whole: &Whole<'_>, region: &Region) -> Result<Found> {
     let (view, usages) = (whole.view, Usages::new(whole)?);
     let published = resolve::published(view.unscoped(), &region.product);
-    let judged =
-        region.product.par_iter().zip(published).map(|(&file, published)| judge_file(whole, &usages, file, &published));
+    let doubter = Doubter::new(view, Need::Verdict);
+    let judged = region
+        .product
+        .par_iter()
+        .zip(published)
+        .map(|(&file, published)| judge_file(whole, &doubter, &usages, file, &published));
     let mut found = Found::default();
     for (target, verdict) in judged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
         match verdict {
             Verdict::Unused(None) => found.proven.push((target, None)),
             Verdict::Unused(doubt) => found.uncertain.push((target, doubt)),
             Verdict::NeedlessExport => found.exports.push((target, None)),
-            Verdict::Public => found.public.push((target, None)),
+            Verdict::Public(doubt) => found.public.push((target, doubt)),
         }
     }
     let unused: Vec<_> = found.proven.iter().map(|(target, _)| *target).collect();
@@ -127,13 +119,14 @@ pub(super) fn find(
         .uncertain
         .extend(respelled.map(|(target, _)| (target, Some("a site has its name in another case".to_owned()))));
     let (mentions, missed) = unexplained(&workspace.unscoped(), view, unused.into_iter())?;
-    if let Some(first) = missed.first() {
-        warnings.add(format!("{} could not be searched for names, such as {first}", counted(missed.len(), "path")));
-    }
     let mentioned = found.proven.extract_if(.., |(target, _)| mentions.contains_key(target));
     found
         .uncertain
         .extend(mentioned.map(|(target, _)| (target, Some(format!("its name is also at {}", mentions[&target])))));
+    if let Some(Doubt { reason, .. }) = Doubt::missed(&missed) {
+        found.uncertain.extend(found.proven.drain(..).map(|(target, _)| (target, Some(reason.clone()))));
+    }
+
     let height = |target: Target| {
         view.facts(target.file)
             .map(|facts| facts.symbol(target.symbol))
@@ -147,6 +140,7 @@ pub(super) fn find(
 
 fn judge_file(
     whole: &Whole<'_>,
+    doubter: &Doubter<'_>,
     usages: &Usages,
     file: FileId,
     published: &FxHashMap<SymbolId, bool>,
@@ -164,7 +158,8 @@ fn judge_file(
         }
         let variants = resolve::variants(view, target);
         if is_used {
-            verdicts.extend((variants.len() == 1).then_some((target, Verdict::NeedlessExport)));
+            let is_needless = variants.len() == 1 && !doubter.may_be_loaded(target)?;
+            verdicts.extend(is_needless.then_some((target, Verdict::NeedlessExport)));
             continue;
         }
         let is_lead = variants.iter().min_by_key(|variant| {
@@ -184,20 +179,14 @@ fn judge_file(
             continue;
         }
         reported.insert(id);
-        let is_shown = ancestry.outside.is_empty() || !whole.view.is_scoped();
-        let outside = if is_shown { ancestry.outside } else { visible::ancestors(whole.view, target).outside };
-        verdicts.push((
-            target,
-            if is_api {
-                Verdict::Public
-            } else if published.contains_key(&id) {
-                Verdict::Unused(Some(
-                    "no entry point of its package offers it, but its file could be imported".to_owned(),
-                ))
-            } else {
-                Verdict::Unused(doubt(whole, target, facts, usage, &outside, variants.len()))
-            },
-        ));
+        let verdict = match published.get(&id) {
+            Some(true) => Verdict::Public(None),
+            Some(false) => Verdict::Public(Some(
+                "no entry point of its package offers it, but its file could be imported".to_owned(),
+            )),
+            None => Verdict::Unused(doubt(whole, doubter, target, usage)?),
+        };
+        verdicts.push((target, verdict));
     }
     Ok(verdicts)
 }
@@ -221,80 +210,26 @@ fn is_judged(facts: &Facts, id: SymbolId, symbol: &Symbol) -> bool {
         && !(name.starts_with("__") && name.ends_with("__"))
 }
 
-fn doubt(
-    whole: &Whole<'_>,
-    target: Target,
-    facts: &Facts,
-    usage: Usage,
-    outside_bases: &[String],
-    variants: usize,
-) -> Option<String> {
-    let (view, symbol) = (whole.view, facts.symbol(target.symbol));
-    let (name, traits) = (facts.name(symbol.name), view.rules(facts).traits());
-    let is_dynamic = traits.is_dynamic;
-    let precedes_import = || facts.imports().iter().any(|import| import.start_line > symbol.start_line);
-    let lines = symbol.start_line.get()..=symbol.end_line.get();
-    let has_call =
-        || facts.references().any(|reference| reference.role == Role::Call && lines.contains(&reference.line));
-    let has_callback = || {
-        facts.symbols().any(|(id, member)| {
-            member.is(Flags::TEST | Flags::PROVIDER) && facts.ancestors(id).any(|(around, _)| around == target.symbol)
-        })
-    };
-    let starts_here = symbol.kind.is_nominal() && facts.starts_program();
-    let reason = match symbol.kind {
-        _ if whole.doubted.contains(name) => "a site that could not be decided has its name",
-        _ if usage != Usage::None => "it is imported or exported, though never used",
-        _ if !facts.problems().is_empty() => "its file could not be read in full",
-        _ if variants > 1 || shares_name_with_macro(view.unscoped(), target, name) => "it is declared more than once",
-        SymbolKind::Macro if traits.has_unseen_names && precedes_import() => {
-            "a header that is included later may read it"
-        }
-        SymbolKind::Field | SymbolKind::Variant | SymbolKind::Event => "data may be read or made without its name",
-        SymbolKind::Variable | SymbolKind::Constant if has_call() => "computing its value may have effects",
-        SymbolKind::Variable | SymbolKind::Constant
-            if is_dynamic && (symbol.visibility == Visibility::Public || name.starts_with("__")) =>
-        {
-            "it may be a setting that is read by reflection"
-        }
-        _ if symbol.kind.is_nominal() && (!facts.list(symbol.bases).is_empty() || has_callback() || starts_here) => {
-            "a framework may find it by its base or its members"
-        }
-        _ if is_dynamic && symbol.kind.is_nominal() && facts.symbol(symbol.parent).kind.is_nominal() => {
-            "a base or a decorator of the class around it may read it"
-        }
-        SymbolKind::Method | SymbolKind::Property if !resolve::descendants(view.unscoped(), target).is_empty() => {
-            "a subtype overrides it"
-        }
-        SymbolKind::Method | SymbolKind::Property if is_dynamic || symbol.visibility == Visibility::Public => {
-            return hidden_callers(facts, symbol, outside_bases)
-                .into_iter()
-                .next()
-                .or_else(|| Some("it may be called by a name that is built at run time".to_owned()));
-        }
-        _ if is_dynamic && symbol.visibility == Visibility::Public && !whole.used_files.contains(&target.file) => {
-            "nothing here uses its file, so something may load that by its path"
-        }
-        SymbolKind::Property => "data may be read or made without its name",
-        _ => return hidden_callers(facts, symbol, outside_bases).into_iter().next().or_else(|| marked(facts, symbol)),
-    };
-    Some(reason.to_owned())
-}
+fn doubt(whole: &Whole<'_>, doubter: &Doubter<'_>, target: Target, usage: Usage) -> Result<Option<String>> {
+    const UNDECIDED: &str = "a site that could not be decided has its name";
+    let view = whole.view.unscoped();
+    let symbol = facts_of(view, target.file)?.symbol(target.symbol);
 
-/// A macro takes the place of its namesakes, and the build decides where.
-fn shares_name_with_macro(view: &View, target: Target, name: &str) -> bool {
-    let mut namesakes = Vec::new();
-    for file in view.posted(Posting::Defines, name) {
-        let facts = view.facts(file).filter(|_| view.dialect(file).family() == view.dialect(target.file).family());
-        let named = facts.and_then(|facts| Some(facts.symbols_named(facts.find_name(name)?)));
-        namesakes.extend(named.into_iter().flatten().map(|(_, symbol)| symbol.kind));
+    // The names of members are common, so a search for the sites of each would be slow.
+    if symbol.parent.some().is_some()
+        && whole.undecided.contains(&(view.dialect(target.file).family(), stored_name(view, target)))
+    {
+        return Ok(Some(UNDECIDED.to_owned()));
     }
-    namesakes.len() > 1 && namesakes.contains(&SymbolKind::Macro)
-}
+    if usage != Usage::None {
+        return Ok(Some("it is imported or exported, though never used".to_owned()));
+    }
 
-/// Even a mark of the language's own may have it run, as `no_mangle` does.
-fn marked(facts: &Facts, symbol: &Symbol) -> Option<String> {
-    let header = symbol.start_line.get()..=symbol.name_line.get();
-    let mark = facts.references().find(|each| each.role == Role::Decorate && header.contains(&each.line))?;
-    Some(format!("it is marked with `{}`, which may have it used", facts.name(mark.name)))
+    let uses = uses_of(view, target, Reach::All);
+    let has_site = !uses.uncertain.is_empty() || !uses.indirect.is_empty();
+    let is_overridden = || !symbol.kind.is_type() && !resolve::descendants(view, target).is_empty();
+    let reason = doubter.doubts(target, &uses)?.first_reason();
+    Ok(reason
+        .or_else(|| has_site.then(|| UNDECIDED.to_owned()))
+        .or_else(|| is_overridden().then(|| "a subtype overrides it".to_owned())))
 }

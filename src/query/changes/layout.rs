@@ -3,7 +3,7 @@
 use super::{Change, Changes, Risk, breaks};
 use crate::error::Result;
 use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget};
+use crate::query::{Answer, Budget, doubt};
 
 /// These many of each come before the budget is spent on the rest.
 const FIRST_BREAKS: usize = 20;
@@ -94,6 +94,14 @@ impl Change {
             let more = (callers.len() > CALLERS_IN_A_ROW)
                 .then(|| format!("+{}, see `refs`", callers.len() - CALLERS_IN_A_ROW));
             page.row(format_args!(" not touched: {}", joined(places.chain(more), "; ")));
+        }
+        if let spelled @ [_, ..] = &self.doubts.spelled[..] {
+            let (shown, rest) = spelled.split_at(spelled.len().min(CALLERS_IN_A_ROW));
+            let more = if rest.is_empty() { String::new() } else { format!("; +{}, see `grep`", rest.len()) };
+            page.row(format_args!(" spelled at: {}{more}", doubt::places(shown)));
+        }
+        if let Some(doubt) = self.doubts.unseen.first() {
+            page.row(format_args!(" note: {}", doubt.reason));
         }
     }
 }

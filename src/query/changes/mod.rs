@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::doubt::Doubts;
 use super::graph::{is_run_by_runner, is_test};
 use super::listing::Listing;
 use super::page::counted;
@@ -72,6 +73,9 @@ struct Change {
     untouched_callers: Option<Vec<Caller>>,
     /// How many more sites have only its name in common with it.
     uncertain: usize,
+    /// Of a symbol that is removed or renamed, the lines are those that still spell its old name.
+    #[serde(flatten)]
+    doubts: Doubts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -116,7 +120,7 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
     let mut wanted: Vec<_> = weighed.iter_mut().filter(has_past).collect();
     let unexamined = wanted.len().saturating_sub(MOST_EXAMINED);
     wanted.truncate(MOST_EXAMINED);
-    wanted.into_par_iter().try_for_each(|each| request.cancellation.heed().map(|()| each.examine(&comparison)))?;
+    wanted.into_par_iter().try_for_each(|each| request.cancellation.heed().and_then(|()| each.examine(&comparison)))?;
     weighed.sort_by_key(Weighed::rank);
 
     let changed_tests = weighed.iter().filter(|each| each.is_test).filter_map(|each| each.difference.new);
@@ -179,13 +183,29 @@ fn is_public(view: &View, target: Target) -> Result<bool> {
 }
 
 impl Weighed {
-    fn examine(&mut self, comparison: &Comparison<'_>) {
-        let Difference { old, new, is_renamed, .. } = self.difference;
-        let mut reach = new.map(|target| reach::reach(comparison, target)).unwrap_or_default();
-        if let Some(target) = old.filter(|_| new.is_none() || is_renamed) {
-            reach.uncertain = reach::undecided_before(comparison, target);
+    fn examine(&mut self, comparison: &Comparison<'_>) -> Result<()> {
+        let Difference { old, new, has_new_signature, is_moved, .. } = self.difference;
+        let has_new_interface = (has_new_signature || is_moved) && !self.loses_name();
+        let reach = new.map(|target| reach::reach(comparison, target, has_new_interface));
+        let mut reach = reach.transpose()?.unwrap_or_default();
+
+        if let Some(target) = old.filter(|_| self.loses_name()) {
+            (reach.uncertain, reach.doubts) = reach::left_behind(comparison, target)?;
         }
         self.reach = Some(reach);
+        Ok(())
+    }
+
+    fn loses_name(&self) -> bool {
+        self.difference.new.is_none() || self.difference.is_renamed
+    }
+
+    fn spelled(&self) -> usize {
+        self.reach.as_ref().map_or(0, |reach| reach.doubts.spelled.len())
+    }
+
+    fn is_doubted(&self) -> bool {
+        self.spelled() > 0 || self.reach.as_ref().is_some_and(|reach| !reach.doubts.unseen.is_empty())
     }
 
     fn untouched(&self) -> usize {
@@ -197,11 +217,12 @@ impl Weighed {
     }
 
     fn risk(&self) -> Risk {
-        let Difference { new, is_renamed, has_new_signature, .. } = self.difference;
+        let has_new_signature = self.difference.has_new_signature;
         if self.broken > 0 || self.removes_public_api || has_new_signature && self.untouched() > 0 && !self.is_test {
             Risk::High
         } else if self.untouched() > 0 && !self.is_test
-            || self.uncertain() > 0 && (new.is_none() || is_renamed || has_new_signature)
+            || self.uncertain() > 0 && (self.loses_name() || has_new_signature)
+            || self.is_doubted() && !self.is_test
         {
             Risk::Medium
         } else {
@@ -221,6 +242,8 @@ impl Weighed {
         reasons.extend(self.removes_public_api.then(|| "removes public API".to_owned()));
         reasons.extend((self.untouched() > 0).then(|| format!("{} not touched", counted(self.untouched(), "use"))));
         reasons.extend((self.uncertain() > 0).then(|| counted(self.uncertain(), "uncertain site").to_string()));
+        let name = if self.loses_name() { "the old name still stands" } else { "its name is spelled" };
+        reasons.extend((self.spelled() > 0).then(|| format!("{name} on {}", counted(self.spelled(), "line"))));
         reasons.join(", ")
     }
 
@@ -261,6 +284,7 @@ impl Weighed {
             broken: self.broken,
             untouched_callers: callers.transpose()?,
             uncertain: self.uncertain(),
+            doubts: self.reach.map(|reach| reach.doubts).unwrap_or_default(),
         })
     }
 }

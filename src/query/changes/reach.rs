@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::facts::Role;
 use crate::index::View;
 use crate::query::Cancellation;
+use crate::query::doubt::Doubts;
 use crate::query::graph::{is_run_by_runner, is_test, uses_of};
 use crate::query::sites::INTERACTIVE_REACH;
 use crate::resolve::{Files, Target, Use, Uses};
@@ -25,6 +26,8 @@ pub struct Reach {
     /// How many more sites on such lines may be uses.
     pub uncertain: usize,
     pub is_partial: bool,
+    /// What else may use it, or still goes by its old name.
+    pub doubts: Doubts,
     /// The symbols around all its uses.
     pub callers: Vec<Target>,
 }
@@ -38,25 +41,32 @@ fn caller(site: Use) -> Target {
     Target { file: site.file, symbol: site.reference.within }
 }
 
-/// Of a symbol of the newer view.
-pub fn reach(comparison: &Comparison<'_>, target: Target) -> Reach {
+/// Of a symbol of the newer view. What used it unseen is only at risk if the way to use it has changed.
+pub fn reach(comparison: &Comparison<'_>, target: Target, has_new_interface: bool) -> Result<Reach> {
     let uses = uses_of(comparison.new, target, INTERACTIVE_REACH);
     let is_untouched = |site: &Use| !comparison.has_edited(site.file, site.reference.line) && caller(*site) != target;
     let in_all = |view: &View| calls(&uses_of(view.unscoped(), target, INTERACTIVE_REACH)).count();
-    Reach {
+
+    let doubts = has_new_interface.then(|| Doubts::beside(comparison.new, target, &uses, INTERACTIVE_REACH));
+    Ok(Reach {
+        doubts: doubts.transpose()?.unwrap_or_default(),
         withheld: if comparison.new.is_scoped() { in_all(comparison.new) - calls(&uses).count() } else { 0 },
         untouched: calls(&uses).filter(is_untouched).collect(),
         uncertain: uses.uncertain.iter().filter(|site| is_untouched(site)).count(),
         is_partial: uses.files_left > 0,
         callers: calls(&uses).map(caller).collect(),
-    }
+    })
 }
 
-/// How many sites of a symbol of the older view were undecided, in files that are still as they were.
-pub fn undecided_before(comparison: &Comparison<'_>, target: Target) -> usize {
+/// What a symbol of the older view leaves behind when its name goes: how many of its sites were undecided, in files
+/// that are still as they were, and its doubts, with the lines of the newer view that spell it.
+pub fn left_behind(comparison: &Comparison<'_>, target: Target) -> Result<(usize, Doubts)> {
     let (old, new) = comparison.unscoped();
     let is_left = |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
-    uses_of(old, target, INTERACTIVE_REACH).uncertain.iter().filter(is_left).count()
+    let uses = uses_of(old, target, INTERACTIVE_REACH);
+
+    let doubts = Doubts::left_behind(comparison.old, target, &uses, comparison.new, INTERACTIVE_REACH)?;
+    Ok((uses.uncertain.iter().filter(is_left).count(), doubts))
 }
 
 /// The tests among `near`, which are changed or one call away, and those that reach them, nearest

@@ -3,6 +3,7 @@
 use super::occurrences::Occurrence;
 use super::{Check, Group, Lines, Verdict};
 use crate::error::Result;
+use crate::query::doubt::write_notes;
 use crate::query::page::{Page, counted, joined};
 use crate::query::{Answer, Budget};
 
@@ -21,6 +22,7 @@ impl Group {
             Self::Import => ("importing it", "Imports and re-exports"),
             Self::Recursion => ("in its own body", "In its own body"),
             Self::Unresolved => ("unresolved", "Unresolved: only the name matches"),
+            Self::Derived => ("under a derived name", "Under a name derived from it"),
             Self::String => ("in strings", "In strings"),
             Self::Configuration => ("in other files", "In templates, schemas, configuration and other files"),
             Self::Unlinked => ("unlinked", "Unlinked: locals, keys, keyword arguments"),
@@ -82,7 +84,7 @@ impl Check {
 
         page.row(format_args!("{}: {}", self.symbol.anchor(), self.conclusion()));
         page.row(self.totals());
-        self.doubts.iter().for_each(|doubt| page.row(format_args!("note: {doubt}")));
+        write_notes(page, self.doubts.iter().map(String::as_str));
         self.warnings.write(page);
         let (mut missing, mut bare) = (Vec::new(), 0);
         for ((lines, anchors), sources) in groups.iter().zip(anchors).zip(sources) {

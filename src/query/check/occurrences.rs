@@ -1,21 +1,24 @@
 //! Finds a word in every file of the worktree, and says what each line that holds it is.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use memchr::memmem::Finder;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::{Group, Known};
+use super::{Group, Known, Verdict};
 use crate::error::Result;
 use crate::facts::{Facts, Passage};
 use crate::index::{View, Withheld, Workspace};
+use crate::lang::strays::is_document;
 use crate::lang::text::decode;
+use crate::query::doubt::Spelled;
 use crate::query::facts_of;
 use crate::query::source::{Line, Source};
 use crate::query::texts::Texts;
-use crate::resolve::{FileId, Files, paths};
+use crate::resolve::{FileId, Files};
 use crate::scope::Tier;
 
 /// How many bytes are shown of a line. A rename needs the place more than the text.
@@ -23,10 +26,6 @@ const WIDTH: usize = 160;
 
 /// Lines either side in the search that a check is compared with.
 const GREP_CONTEXT: usize = 2;
-
-const DOCUMENT_EXTENSIONS: &[&str] =
-    &["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "po", "pot"];
-const DOCUMENT_NAMES: &[&str] = &["README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "AUTHORS", "NOTICE", "COPYING"];
 
 #[derive(Serialize)]
 pub(super) struct Occurrence {
@@ -54,6 +53,29 @@ pub(super) struct Found {
 }
 
 impl Found {
+    /// Adds the lines that the search did not find, or did not take for a use.
+    pub fn add(&mut self, spelled: Vec<Spelled>) {
+        let known: FxHashMap<_, _> =
+            self.lines.iter().enumerate().map(|(index, line)| ((line.path.clone(), line.line), index)).collect();
+
+        for Spelled { path, line, derived, source } in spelled {
+            let group = if derived.is_some() { Group::Derived } else { Group::Unlinked };
+            match known.get(&(path.clone(), line)).map(|&index| &mut self.lines[index]) {
+                Some(found) if found.group.verdict() < group.verdict() => found.group = group,
+                Some(_) => {}
+                None => self.lines.push(Occurrence {
+                    group: Group::Derived,
+                    has_word: false,
+                    grep_bytes: 0,
+                    path,
+                    line,
+                    defines: None,
+                    source,
+                }),
+            }
+        }
+    }
+
     /// Counts the lines that the scope of `view` withholds. Returns whether such a file could not be read in full.
     pub fn screen(&mut self, view: &View) -> bool {
         let (whole, is_withheld) = (view.unscoped(), |path: &str| view.tier_at(path) < Tier::ReadOnly);
@@ -129,7 +151,9 @@ impl Search<'_> {
         let mut lines = BTreeMap::new();
         let mut add = |line: u32, what: (Group, Option<String>)| {
             let best = lines.entry(line).or_insert_with(|| what.clone());
-            *best = what.min(best.clone());
+            if rank(what.0) < rank(best.0) {
+                *best = what;
+            }
         };
         known.into_iter().flatten().for_each(|(&(line, _), what)| add(line, what.clone()));
         spots.retain(|spot| known.is_none_or(|known| !known.contains_key(&spot.position)));
@@ -137,7 +161,12 @@ impl Search<'_> {
             Some(file) => self.sort_source(file, &decoded.text, &spots)?,
             None => vec![if is_document(path) { Group::Comment } else { Group::Configuration }; spots.len()],
         };
-        spots.iter().zip(groups).for_each(|(spot, group)| add(spot.position.0, (group, None)));
+        // A definition may repeat its own name, as in `self.size = size` or `SMALL = "SMALL"`.
+        let declaring =
+            known.into_iter().flatten().filter(|(_, (group, _))| matches!(group, Group::Definition | Group::Recursion));
+        let own_lines: FxHashSet<_> = declaring.map(|(&(line, _), _)| line).collect();
+        let others = spots.iter().zip(groups).filter(|(spot, _)| !own_lines.contains(&spot.position.0));
+        others.for_each(|(spot, group)| add(spot.position.0, (group, None)));
 
         let source = Source::new(path, &bytes)?;
         let (lengths, mut printed) = (decoded.text.lines().map(str::len).collect::<Vec<_>>(), 0);
@@ -192,16 +221,15 @@ impl Search<'_> {
     }
 }
 
+/// A line counts as the least of its groups, so that a use is not lost beside a definition.
+fn rank(group: Group) -> impl Ord {
+    (Reverse(group.verdict().max(Verdict::Mentioned)), group)
+}
+
 /// The positions of all definitions of the word and of all references to it.
 fn namesakes(facts: &Facts, word: &str) -> FxHashSet<(u32, u32)> {
     let Some(name) = facts.find_name(word) else { return FxHashSet::default() };
     let definitions = facts.symbols_named(name).map(|(_, symbol)| (symbol.name_line.get(), symbol.name_column.get()));
     let references = facts.references().filter(|reference| reference.name == name);
     definitions.chain(references.map(|reference| (reference.line, reference.column))).collect()
-}
-
-pub(in crate::query) fn is_document(path: &str) -> bool {
-    let name = paths::file_name(path);
-    let is_run = name == "CMakeLists.txt" || path.split('/').any(|folder| folder == "templates");
-    !is_run && (paths::has_extension(name, DOCUMENT_EXTENSIONS) || DOCUMENT_NAMES.contains(&name))
 }

@@ -13,12 +13,15 @@ const FEW_ANCHORS: usize = 15;
 const FEW_WINDOWS: usize = 3;
 /// No more uncertain sites than this are listed. `refs` has them all.
 pub(super) const FEW_UNCERTAIN: usize = 8;
+/// The same for the lines that only spell its name.
+const FEW_SPELLED: usize = 5;
 
 /// How many items of each kind the budget admits.
 struct Plan {
     body: usize,
     callers: Shown,
     uncertain: Shown,
+    spelled: Shown,
     relatives: usize,
     members: Shown,
     callees: usize,
@@ -55,6 +58,7 @@ impl EditContext<'_> {
         let first_relatives = page.take(self.family.len().min(FEW_ANCHORS));
         let unresolved = page.take(used.unresolved.len());
         let uncertain = page.take(self.uncertain.len().min(FEW_UNCERTAIN));
+        let spelled = page.take(self.doubts.spelled.len().min(FEW_SPELLED));
         let (members, callees) = (page.take(used.members.len()), page.take(used.callees.len()));
 
         let first_windows = insist(page, first_callers.min(FEW_WINDOWS));
@@ -62,6 +66,7 @@ impl EditContext<'_> {
         let callee_signatures = page.take(callees);
         let callee_sources = page.take(callees);
         let uncertain_sources = page.take(uncertain);
+        let spelled_sources = page.take(spelled);
         let style = page.take(1);
         let skeleton = page.take(unless_whole(around.skeleton.len()));
         let signatures = page.take(unless_whole(around.signatures.len()));
@@ -74,6 +79,7 @@ impl EditContext<'_> {
             body,
             callers: Shown { anchors: callers, sources: windows },
             uncertain: Shown { anchors: uncertain, sources: uncertain_sources },
+            spelled: Shown { anchors: spelled, sources: spelled_sources },
             relatives,
             members: Shown { anchors: members, sources: member_sources },
             callees,
@@ -90,6 +96,7 @@ impl EditContext<'_> {
     fn layout(&self, page: &mut Page, file: Option<&[Line]>) {
         let plan = self.plan(page, file.is_some());
         page.row(self.totals());
+        self.doubts.write_reasons(page);
         self.warnings.write(page);
         self.write_unresolved(page, plan.unresolved);
         if let Some(file) = file {
@@ -113,6 +120,7 @@ impl EditContext<'_> {
         self.callers.write(page, plan.callers);
         page.section("Uncertain: only the name matches");
         self.uncertain.write(page, plan.uncertain);
+        self.doubts.write_spelled(page, plan.spelled.anchors, plan.spelled.sources);
         self.family.write(page, plan.relatives);
         self.write_surroundings(page, &plan);
         page.end_section();
@@ -125,6 +133,7 @@ impl EditContext<'_> {
     fn totals(&self) -> String {
         let mut totals = vec![self.callers.totals(if self.is_callable { "caller" } else { "use" })];
         totals.push(format!("{} uncertain", self.uncertain.len()));
+        totals.extend(self.doubts.total());
         totals.extend((self.imports > 0).then(|| counted(self.imports, "import").to_string()));
         totals.extend((self.family.len() > 0).then(|| self.family.totals()));
         format!("{}: {}", self.symbol.anchor(), totals.join(", "))
@@ -254,6 +263,7 @@ impl EditContext<'_> {
                 format_args!("see `refs {}`", path_word(&self.symbol.selector)),
             );
         }
+        self.doubts.write_rest(page, plan.spelled.anchors, &path_word(&self.symbol.selector));
         if !is_whole && rest == 0 && around.declarations_left > 0 {
             page.more(counted(around.declarations_left, "other declaration"), outline);
         }

@@ -11,6 +11,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use super::doubt::Doubts;
 use super::graph::uses_of;
 use super::impls::Family;
 use super::lines::Lines;
@@ -54,6 +55,8 @@ pub struct EditContext<'v> {
     uncertain: Sites<'v>,
     /// How many lines import it. They are not among `callers`.
     imports: usize,
+    #[serde(flatten)]
+    doubts: Doubts,
     #[serde(flatten)]
     family: Family,
     #[serde(flatten)]
@@ -140,6 +143,7 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
         callers,
         uncertain,
         imports: import_lines(&found),
+        doubts: Doubts::beside(view, target, &found, INTERACTIVE_REACH)?,
         family: Family::of(view, target, &mut warnings)?,
         surroundings: Surroundings::new(path, facts, &source, target.symbol, &spans),
         style: style::hints(&source, facts),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Impact, Reached};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined};
+use crate::query::page::{Page, counted, joined, path_word};
 use crate::query::{Answer, Budget};
 use crate::resolve::Confidence;
 
@@ -30,6 +30,7 @@ impl Impact<'_> {
         let edited = page.take(if self.region.is_some() { self.symbols.len() } else { 0 });
         let mut shown = lists.map(|list| page.take(list.len().min(FEW)));
         let unresolved = page.take(self.unresolved.len());
+        let spelled = page.take(self.doubts.spelled.len().min(FEW));
         let clones = page.take(self.clones.len());
         let direct = lists.map(|list| list.partition_point(|reached| reached.distance == 1));
         shown[0] += page.take(direct[0].saturating_sub(shown[0]));
@@ -43,6 +44,7 @@ impl Impact<'_> {
         windows += page.take(shown[0] - windows);
 
         page.row(self.totals());
+        self.doubts.write_reasons(page);
         self.warnings.write(page);
         if unresolved > 0 {
             page.row(format_args!(
@@ -57,6 +59,7 @@ impl Impact<'_> {
         page.section("Clones, which may need the same edit");
         self.clones[..clones].iter().for_each(|clone| page.row(clone.anchor()));
         self.write(page, Direction::Callers, &self.callers[..shown[0]], windows);
+        self.doubts.write_spelled(page, spelled, 0);
         self.write(page, Direction::Tests, &self.tests[..shown[1]], 0);
         self.write(page, Direction::Callees, &self.callees[..shown[2]], 0);
 
@@ -74,6 +77,9 @@ impl Impact<'_> {
         if !missing.is_empty() {
             page.cut(missing, "raise --budget");
         }
+        if let Some(first) = self.symbols.first() {
+            self.doubts.write_rest(page, spelled, &path_word(&first.selector));
+        }
     }
 
     fn totals(&self) -> String {
@@ -86,8 +92,9 @@ impl Impact<'_> {
             count if count == 0 || self.follows_uncertain => counted(count, "uncertain site").to_string(),
             count => format!("{} not followed (--uncertain)", counted(count, "uncertain site")),
         };
+        let spelled = self.doubts.total().map(|total| format!(", {total}")).unwrap_or_default();
         format!(
-            "{subject}: {callers}, {tests}, {} within distance {}; {uncertain}",
+            "{subject}: {callers}, {tests}, {} within distance {}; {uncertain}{spelled}",
             counted(self.callees.len(), "callee"),
             self.depth
         )

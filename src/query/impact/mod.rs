@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::audit::clones::clones_of;
+use super::doubt::{Doubter, Doubts, Need};
 use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
 use super::listing::Listing;
 use super::page::{counted, path_word};
@@ -50,6 +51,9 @@ pub struct Impact<'v> {
     clones: Vec<Listing>,
     /// How many sites that may call a symbol on the way are undecided.
     uncertain: usize,
+    /// Of the edited symbols.
+    #[serde(flatten)]
+    doubts: Doubts,
     /// The undecided calls of the edited lines, as `name (line)`.
     unresolved: Vec<String>,
     #[serde(skip)]
@@ -96,7 +100,7 @@ pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
     let (region, roots, body) = edited(workspace, view, request.symbol)?;
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, [body.owner.file]);
-    let (callers, uncertain) = callers(view, &roots, request, &mut warnings)?;
+    let (callers, uncertain, doubts) = callers(view, &roots, request, &mut warnings)?;
     let (callees, unresolved) = callees(view, &roots, body, request.depth)?;
     warnings.rest_on_files(view, callers.iter().chain(&callees).map(|step| step.symbol.file));
 
@@ -120,6 +124,7 @@ pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
         tests: describe(tests, None)?,
         callees: describe(callees, None)?,
         uncertain,
+        doubts,
         unresolved,
         follows_uncertain: request.uncertain,
         warnings,
@@ -168,9 +173,11 @@ fn callers(
     roots: &[Target],
     request: &Request<'_>,
     warnings: &mut Warnings,
-) -> Result<(Vec<Step>, usize)> {
+) -> Result<(Vec<Step>, usize, Doubts)> {
     let (mut walk, mut frontier) = (Walk::from(roots), roots.to_vec());
-    let mut uncertain = FxHashSet::default();
+    let (mut uncertain, mut doubts) = (FxHashSet::default(), Doubts::default());
+    let doubter = Doubter::new(view, Need::Gaps(INTERACTIVE_REACH));
+
     for distance in 1..=request.depth {
         if frontier.len() > MOST_FOLLOWED {
             let (left, next) =
@@ -187,6 +194,10 @@ fn callers(
         for (&via, uses) in frontier.iter().zip(&found) {
             if distance == 1 || uses.files_left > 0 {
                 warn_of_gaps(warnings, view, via, uses)?;
+            }
+            if distance == 1 {
+                let name = (roots.len() > 1).then(|| qualified_name(view, via)).transpose()?;
+                doubts.add(doubter.doubts(via, uses)?, name.as_deref());
             }
             uncertain.extend(uses.uncertain.iter().map(|site| (site.file, site.reference.line, site.reference.column)));
             let undecided = uses.uncertain.iter().filter(|_| request.uncertain);
@@ -213,7 +224,7 @@ fn callers(
             break;
         }
     }
-    Ok((walk.steps, uncertain.len()))
+    Ok((walk.steps, uncertain.len(), doubts))
 }
 
 fn callees(view: &View, roots: &[Target], body: Body, depth: u32) -> Result<(Vec<Step>, Vec<String>)> {

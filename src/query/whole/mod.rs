@@ -31,15 +31,16 @@ pub struct Whole<'v> {
     pub(super) withheld: Vec<Edge>,
     /// The names that some site spells without it being proven what that site means.
     pub(super) doubted: FxHashSet<&'v str>,
-    /// The files into which another file has an edge.
-    pub(super) used_files: FxHashSet<FileId>,
+    /// Those of them that a site spells of which nothing is known, each behind the family of its language.
+    pub(super) undecided: FxHashSet<(&'static str, &'v str)>,
 }
 
 impl<'v> Whole<'v> {
     pub fn new(shown: &'v View, cancellation: &Cancellation) -> Result<Self> {
         let view = shown.unscoped();
         let found = resolve::map_links(view, &view.files(), |file, links| {
-            let (mut edges, mut doubted) = (Vec::new(), FxHashSet::default());
+            let (mut edges, mut doubted, mut undecided) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+            let family = view.dialect(file).family();
             for Link { reference, meaning } in links {
                 let from = Target { file, symbol: reference.within };
                 if !matches!(meaning, Meaning::Linked { confidence, .. } if confidence <= Confidence::Exact) {
@@ -50,6 +51,9 @@ impl<'v> Whole<'v> {
                     let possible = resolve::possible_targets(view, file, reference);
                     doubted.extend(possible.into_iter().map(|target| stored_name(view, target)));
                 }
+                if meaning == Meaning::NameOnly {
+                    undecided.extend(view.facts(file).map(|facts| (family, facts.name(reference.name))));
+                }
                 if let Meaning::Linked { targets, .. } = meaning {
                     edges.extend(targets.into_iter().map(|to| Edge {
                         from,
@@ -59,7 +63,7 @@ impl<'v> Whole<'v> {
                     }));
                 }
             }
-            (edges, doubted)
+            (edges, doubted, undecided)
         });
         cancellation.heed()?;
         let mut whole = Self {
@@ -67,12 +71,10 @@ impl<'v> Whole<'v> {
             edges: Vec::new(),
             withheld: Vec::new(),
             doubted: FxHashSet::default(),
-            used_files: FxHashSet::default(),
+            undecided: FxHashSet::default(),
         };
-        for (edges, doubted) in found {
-            whole
-                .used_files
-                .extend(edges.iter().filter(|edge| edge.from.file != edge.to.file).map(|edge| edge.to.file));
+        for (edges, doubted, undecided) in found {
+            whole.undecided.extend(undecided);
             whole.edges.extend(edges);
             whole.doubted.extend(doubted);
         }

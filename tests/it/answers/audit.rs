@@ -97,7 +97,7 @@ fn an_export_is_needless_unless_the_package_offers_it() {
     ]);
     assert_eq!(
         [names(&repo, "exports"), names(&repo, "uncertain"), names(&repo, "public")],
-        [["inner"], ["dead"], ["offered"]]
+        [vec!["inner"], vec![], vec!["dead", "offered"]]
     );
 }
 

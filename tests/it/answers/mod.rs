@@ -7,6 +7,7 @@ mod budgets;
 mod changes;
 mod check;
 mod dataflow;
+mod doubts;
 mod edit_context;
 mod graph;
 mod history;

@@ -60,6 +60,7 @@ fn a_route_is_found_by_its_full_path_in_any_spelling() {
         7|module.exports = router;
         $ refs /…
         app.js:6-6 route GET /…: 0 uses, 0 uncertain
+        note: clients request it by its path
         warning: the … in its path is built at run time
         $ show /people
         error: no symbol matches `/people`

@@ -359,7 +359,7 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         ## Supertypes
         outside the repository: (withheld)
         $ impact Cart.total
-        open/cart.py:8-10 method Cart.total: 2 callers, 0 tests, 3 callees within distance 2; 0 uncertain sites; the scope withholds 5 uses, 2 definitions, the bodies in 1 file
+        open/cart.py:8-10 method Cart.total: 2 callers, 0 tests, 3 callees within distance 2; 0 uncertain sites; the scope withholds 5 uses, 2 definitions, 2 lines, the bodies in 1 file
         ## Callers
         open/cart.py
          12-14 page, line 14
@@ -395,16 +395,16 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         merging main and side: 0 references broken, 0 duplicate definitions, 0 files in conflict for git; the scope withholds 2 broken references, 2 changed files, 1 file
         exit 1
         $ audit --only unused
-        .: 4 proven unused, 3 perhaps unused, 0 needlessly exported; the scope withholds 7 files, the bodies in 1 file
+        .: 5 proven unused, 2 perhaps unused, 0 needlessly exported; the scope withholds 7 files, the bodies in 1 file
         ## Proven unused
         open/cart.py:25-44 function double
         signed/api.py:20-39 function signed_twin
         open/cart.py:46-48 function moved
         open/cart.py:22-23 function _unused
+        signed/api.py:3-3 constant LIMIT
         ## Perhaps unused
         open/cart.py:19-20 function _named: a site that could not be decided has its name
-        signed/api.py:3-3 constant LIMIT: it may be a setting that is read by reflection
-        signed/api.py:9-9 method Client.short: it may be called by a name that is built at run time
+        signed/api.py:9-9 method Client.short: open/cart.py:10 hands on its type, so code outside the repository may call it
         $ grep nowhere
         0 matching lines in 0 files; the scope withholds 10 files, the bodies in 3 files
         exit 1

@@ -1,0 +1,213 @@
+//! The ways in which a language and its frameworks use a symbol without a reference that leads to it.
+
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::facts::{Expr, ExprId, Facts, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility};
+
+/// One language's table. Lists of names and paths are separated by spaces, and a `*` in them stands for any text.
+pub struct Unseen {
+    pub conventions: &'static [Convention],
+    pub derivations: &'static [Derivation],
+    /// Regular expressions over the source. They go by the look of a call, since most lead outside the repository.
+    pub signs: &'static [(Sign, &'static str)],
+    /// The decorators, annotations, attributes and bases that make nothing use a symbol.
+    pub inert_marks: &'static str,
+    /// Whether code that is handed an object can call a method that none of its bases declares.
+    pub finds_methods: bool,
+    /// Whether a type implements any interface whose methods it has.
+    pub conforms_implicitly: bool,
+    /// Whether other languages call into it by name.
+    pub is_linkable: bool,
+    /// Whether fields are filled by their position, so that each of them matters.
+    pub has_positional_fields: bool,
+    /// The modules whose declarations merge into those of another file or package.
+    pub merged_modules: &'static str,
+    /// The files in which that holds for every module, and for the top level if it exports nothing.
+    pub merged_files: &'static str,
+}
+
+impl Unseen {
+    pub const NONE: Self = Self {
+        conventions: &[],
+        derivations: &[],
+        signs: &[],
+        inert_marks: "",
+        finds_methods: false,
+        conforms_implicitly: false,
+        is_linkable: false,
+        has_positional_fields: false,
+        merged_modules: "",
+        merged_files: "",
+    };
+}
+
+/// Symbols that something finds by their name and their place.
+pub struct Convention {
+    pub finder: &'static str,
+    /// Each is matched against the path behind a slash.
+    pub paths: &'static str,
+    pub names: &'static str,
+    pub is_member: bool,
+    pub of: fn(&Symbol) -> bool,
+    /// If there are any, it holds only where a manifest names one of them.
+    pub packages: &'static str,
+}
+
+impl Convention {
+    pub const fn top_level(finder: &'static str, paths: &'static str, names: &'static str) -> Self {
+        Self { finder, paths, names, is_member: false, of: |_| true, packages: "" }
+    }
+
+    pub const fn member(finder: &'static str, paths: &'static str, names: &'static str) -> Self {
+        Self { is_member: true, ..Self::top_level(finder, paths, names) }
+    }
+
+    /// Whatever the files export.
+    pub const fn exports(finder: &'static str, paths: &'static str) -> Self {
+        Self { of: |symbol| symbol.visibility == Visibility::Public, ..Self::top_level(finder, paths, "*") }
+    }
+
+    /// The public variables of the files.
+    pub const fn settings(finder: &'static str, paths: &'static str) -> Self {
+        let of = |symbol: &Symbol| symbol.kind.is_data() && symbol.visibility == Visibility::Public;
+        Self { of, ..Self::top_level(finder, paths, "*") }
+    }
+
+    pub const fn with(self, packages: &'static str) -> Self {
+        Self { packages, ..self }
+    }
+}
+
+/// Another name that something makes of a symbol's.
+pub struct Derivation {
+    pub of: fn(SymbolKind) -> bool,
+    /// The names that it applies to. What the `*` stands for is the stem.
+    pub from: &'static str,
+    /// With `*` for the stem, and `@` for the name of the symbol's type.
+    pub to: &'static str,
+    pub case: Case,
+    /// Whether only an annotation on the symbol or its type brings it about.
+    pub needs_mark: bool,
+}
+
+impl Derivation {
+    pub const fn new(of: fn(SymbolKind) -> bool, from: &'static str, to: &'static str, case: Case) -> Self {
+        Self { of, from, to, case, needs_mark: false }
+    }
+
+    pub const fn if_marked(self) -> Self {
+        Self { needs_mark: true, ..self }
+    }
+}
+
+/// How the words of a stem are joined.
+#[derive(Clone, Copy)]
+pub enum Case {
+    Same,
+    Camel,
+    Pascal,
+    Snake,
+    Kebab,
+}
+
+/// The type of which a symbol is a member, also through an extension.
+pub fn owner(files: &dyn Files, target: Target) -> Option<Target> {
+    Resolver::with(files, |r| r.ask(|| r.owner_of(r.def(target)?)?.target())?.0)
+}
+
+/// Whether a file imports anything that is not known to be the repository's.
+pub fn imports_from_outside(files: &dyn Files, file: FileId) -> bool {
+    Resolver::with(files, |r| {
+        let Some(file) = r.source(file) else { return true };
+        let is_ours = |target| match r.lookup(file, target) {
+            Lookup::Other(Value::Module(Module::Scope(_))) => true,
+            Lookup::Other(Value::Module(Module::Path(path))) => files.has_directory(path),
+            found => found.hits().iter().any(|hit| !hit.def.in_prelude()),
+        };
+        !file.facts.imports().iter().all(|import| r.ask(|| is_ours(import.target)).is_some_and(|(is_ours, _)| is_ours))
+    })
+}
+
+/// Whether a line of `file` hands around, as a value, a module that offers the symbol.
+pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Target) -> bool {
+    Resolver::with(files, |r| {
+        let (Some(file), Some(def)) = (r.source(file), r.def(target)) else { return false };
+        let mut reads = file.facts.references().filter(|each| each.line == line && each.role == Role::Read);
+        reads.any(|read| r.ask(|| r.offers(file, read.expr, def)).is_some_and(|(offers, _)| offers))
+    })
+}
+
+impl<'a> Resolver<'a> {
+    fn offers(&self, from: &'a Source<'a>, module: ExprId, def: Def<'a>) -> bool {
+        let module @ Value::Module(place) = self.value(from, module) else { return false };
+
+        // A default export is offered under another name than its own.
+        let is_its_file = matches!(place, Module::Scope(place) if place.file == def.file);
+        let found = || self.member(module, Query { name: def.name(), space: Space::Any, from });
+        is_its_file && def.symbol().visibility == Visibility::Public || found().hits().iter().any(|hit| hit.def == def)
+    }
+}
+
+/// What a file does with its values.
+pub struct Handed {
+    /// Those that it passes to a call, returns or keeps, and so lets out of sight.
+    passed: FxHashSet<ExprId>,
+    /// Those whose members it names.
+    receivers: FxHashSet<ExprId>,
+}
+
+impl Handed {
+    pub fn of(facts: &Facts) -> Self {
+        let holders = facts.symbols().filter(|(_, symbol)| symbol.kind != SymbolKind::Extension);
+        let (mut passed, mut receivers): (Vec<_>, _) = (holders.map(|(_, symbol)| symbol.value).collect(), Vec::new());
+
+        for reference in facts.references() {
+            let mut named = facts.expr(reference.expr);
+            if let Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments } = named {
+                named = facts.expr(callee);
+                passed.extend(facts.list(arguments));
+                passed.extend(matches!(named, Expr::Apply { .. }).then_some(callee));
+            }
+            if let Expr::Member { of, .. } = named {
+                receivers.push(of);
+            }
+        }
+        Self { passed: with_parts(facts, passed), receivers: with_parts(facts, receivers) }
+    }
+
+    /// Facts do not tell every way in which a value leaves, so one of which nothing is asked is taken to.
+    pub fn has(&self, reference: &Reference) -> bool {
+        let is_idle = reference.role != Role::Type && !self.receivers.contains(&reference.expr);
+        is_idle || self.passed.contains(&reference.expr)
+    }
+
+    pub fn has_expr(&self, facts: &Facts, expr: Expr) -> bool {
+        self.passed.iter().any(|&id| facts.expr(id) == expr)
+    }
+}
+
+fn with_parts(facts: &Facts, mut pending: Vec<ExprId>) -> FxHashSet<ExprId> {
+    let mut all = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if all.insert(id) {
+            add_parts(facts, id, &mut pending);
+        }
+    }
+    all
+}
+
+/// What a value is or holds.
+fn add_parts(facts: &Facts, id: ExprId, parts: &mut Vec<ExprId>) {
+    match facts.expr(id) {
+        Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::Spread(inner) | Expr::Inferred(inner) => parts.push(inner),
+        Expr::Construct { class, .. } => parts.push(class),
+        Expr::Named { value, .. } | Expr::Noted { value, .. } | Expr::Function { result: value, .. } => {
+            parts.push(value)
+        }
+        Expr::Narrowed { value, to: other } | Expr::Assigned { value, declared: other } => parts.extend([value, other]),
+        Expr::Tuple(list) | Expr::Either(list) | Expr::Both(list) => parts.extend(facts.list(list)),
+        Expr::Apply { arguments: list, .. } | Expr::Operation { operands: list, .. } => parts.extend(facts.list(list)),
+        _ => {}
+    }
+}
