@@ -3,6 +3,7 @@
 use expect_test::expect;
 
 use super::fixture::{Fixture, check_calls};
+use crate::resolve::{self, Files};
 
 #[test]
 fn an_unknown_alias_may_take_a_function_under_any_name() {
@@ -365,4 +366,33 @@ mod keel;
 fn main() { keel::level(); } // => level
 "#,
     );
+}
+
+#[test]
+fn a_module_is_taken_whole_through_a_failed_import_and_on_each_platform() {
+    let fixture = Fixture::new(
+        r"
+=== lib/heat.js
+export function preheat() {}
+=== lib/buzz.ts
+export function quiet() {}
+=== lib/buzz.ios.ts
+export function shake() {}
+=== a.js
+import * as heat from 'kitchen/heat';
+import * as buzz from './lib/buzz';
+register(heat);
+register(buzz);
+=== shared/code/ropes.py
+def coil(): ...
+=== b.py
+import ropes
+register(ropes)
+",
+    );
+    let takes = |path, line, marker| {
+        resolve::takes_whole_module(&fixture, fixture.find(path).unwrap(), line, fixture.target(marker))
+    };
+    assert!(takes("a.js", 3, "preheat") && takes("a.js", 4, "shake") && takes("b.py", 2, "coil"));
+    assert!(!takes("a.js", 3, "shake") && !takes("a.js", 4, "preheat"));
 }

@@ -98,6 +98,19 @@ impl<'a> Resolver<'a> {
         Some(defs?.into_iter().filter_map(Def::target).collect())
     }
 
+    /// The modules that a name may stand for which a failed import binds.
+    pub(super) fn possible_modules(&self, file: &'a Source<'a>, expr: ExprId) -> Vec<Value<'a>> {
+        let Some(Failure { file: from, target, .. }) = self.failure_at(file, expr) else { return Vec::new() };
+        let is_whole =
+            from.facts.last_name(target).is_some_and(|name| from.rules.traits().nameless_exports.contains(&name));
+        match from.facts.expr(if is_whole { root_of(from.facts, target) } else { target }) {
+            Expr::Module { specifier: name } | Expr::Member { name, .. } => {
+                from.rules.possible_modules(self, from, from.facts.name(name))
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn possible_defs(&self, file: &'a Source<'a>, expr: ExprId) -> Option<Vec<Def<'a>>> {
         let failure = self.failure(file, expr)?;
         let (from, name) = (failure.file, failure.taken.or(file.facts.last_name(expr))?);

@@ -139,8 +139,14 @@ pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Ta
 }
 
 impl<'a> Resolver<'a> {
-    fn offers(&self, from: &'a Source<'a>, module: ExprId, def: Def<'a>) -> bool {
-        let module @ Value::Module(place) = self.value(from, module) else { return false };
+    fn offers(&self, from: &'a Source<'a>, expr: ExprId, def: Def<'a>) -> bool {
+        // A module may have a file for each platform, or be known only by a failed import.
+        let modules = [self.value(from, expr).choices(), &self.possible_modules(from, expr)[..]].concat();
+        modules.into_iter().any(|module| self.module_offers(from, module, def))
+    }
+
+    fn module_offers(&self, from: &'a Source<'a>, module: Value<'a>, def: Def<'a>) -> bool {
+        let Value::Module(place) = module else { return false };
 
         // A default export is offered under another name than its own.
         let is_its_file = matches!(place, Module::Scope(place) if place.file == def.file);

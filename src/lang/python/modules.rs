@@ -78,6 +78,12 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     }
 }
 
+/// The modules anywhere in the repository that are called like the last name of a specifier.
+pub fn possible<'a>(r: &Resolver<'a>, specifier: &str) -> Vec<Value<'a>> {
+    let name = specifier.rsplit('.').next().unwrap_or(specifier);
+    r.paths_named(name).into_iter().filter_map(|path| regular(r, &paths::join(paths::parent(path), name))).collect()
+}
+
 /// Whether the file, or a `conftest.py` that runs before it, seems to change `sys.path`.
 fn may_change_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> bool {
     let mut files = [from].into_iter().chain(r.nearest_file(from.directory(), "conftest.py"));

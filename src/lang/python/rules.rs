@@ -72,6 +72,10 @@ impl Rules for Python {
         modules::find(r, from, specifier)
     }
 
+    fn possible_modules<'a>(&self, r: &Resolver<'a>, _: &'a Source<'a>, specifier: &'a str) -> Vec<Value<'a>> {
+        modules::possible(r, specifier)
+    }
+
     fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
         modules::member(r, module, query)
     }
