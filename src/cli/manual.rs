@@ -9,8 +9,10 @@ use clap_complete::Shell;
 
 use super::command::command;
 use crate::error::{Context, Error, Result};
+use crate::ops::output;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
+const TITLE: &str = ".TH GIT-CODEGRAPH 1";
 
 /// Git's own completion calls this function for `git codegraph`, with the words of the whole line.
 const THROUGH_GIT_IN_BASH: &str = r#"
@@ -33,7 +35,7 @@ pub(super) fn completions(shell: Shell) -> String {
 /// One page for all commands, since git asks `man` for only one name.
 pub(super) fn page() -> String {
     let root = command();
-    let mut page = format!(".TH GIT-CODEGRAPH 1 \"\" \"{PROGRAM} {}\"\n.nh\n.ad l\n", env!("CARGO_PKG_VERSION"));
+    let mut page = format!("{TITLE} \"\" \"{PROGRAM} {}\"\n.nh\n.ad l\n", env!("CARGO_PKG_VERSION"));
     page += &format!(".SH NAME\n{} \\- {}\n", roff(PROGRAM), roff(env!("CARGO_PKG_DESCRIPTION")));
     page += ".SH SYNOPSIS\n.B git codegraph\n[\\-C DIR] COMMAND [ARGUMENTS]\n.SH OPTIONS\n";
     root.get_arguments().for_each(|argument| describe(argument, &mut page));
@@ -101,9 +103,9 @@ pub(super) fn install() -> Result<PathBuf> {
     })?;
     let directory = program.ancestors().nth(2).unwrap_or(&program).join("share/man/man1");
     let path = directory.join(format!("{PROGRAM}.1"));
-    let written = fs::create_dir_all(&directory).and_then(|()| fs::write(&path, page()));
-    written
+    fs::create_dir_all(&directory)
         .cannot(|| format!("write {}", path.display()))
+        .and_then(|()| output::write(&path, page().as_bytes(), |head| head.starts_with(TITLE.as_bytes())))
         .map_err(|error| error.hint("save the output of `git codegraph manual` in a directory that `manpath` lists"))?;
     Ok(path)
 }

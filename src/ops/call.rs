@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{AT, Arguments, BUDGET, Caveats, InTools, Operation, Parameter, SINCE, ToolSet};
-use crate::disk::{self, NewFile};
-use crate::error::{Context, Error, Result};
+use super::{AT, Arguments, BUDGET, Caveats, InTools, Operation, Parameter, SINCE, ToolSet, output};
+use crate::error::{Error, Result};
 use crate::index::{Progress, Reads, View, ViewOptions, Withheld, Workspace};
 use crate::query::page::{counted, joined};
 use crate::query::{Answer, Budget, Cancellation, Since, escaped, manifest_warnings, savings};
@@ -175,18 +174,13 @@ impl Call<'_> {
         })
     }
 
-    /// Replaces a file whole, and returns its path. A tool may name only one inside the root.
-    pub(super) fn write(&self, typed: &str, bytes: &[u8]) -> Result<String> {
+    /// Writes a file, and returns its path. A tool may name only one inside the root. See [`output::write`].
+    pub(super) fn write(&self, typed: &str, bytes: &[u8], is_ours: fn(&[u8]) -> bool) -> Result<String> {
         let path = self.file(typed)?;
         if let Some(screen) = self.workspace.screen().filter(|screen| screen.scope.tier(&path) < Tier::ReadWrite) {
             return Err(screen.denial(typed, Tier::ReadOnly));
         }
-        // A device or a link is written through, not replaced.
-        let written = match path.symlink_metadata().is_ok_and(|status| !status.is_file()) {
-            true => std::fs::write(&path, bytes),
-            false => disk::replace(&path, bytes, NewFile::Data),
-        };
-        written.cannot(|| format!("write {}", path.display()))?;
+        output::write(&path, bytes, is_ours)?;
         Ok(path.display().to_string())
     }
 

@@ -33,7 +33,8 @@ pub(super) const OPERATION: Operation = Operation {
               `ref_path ref_line name def_path def_line kind confidence role ref_column origin`, where `kind` is the \
               definition's, the column counts bytes from 1, and `origin` is `-` or the framework that makes the edge. \
               An undecided site is one row with the confidence `name_only` and the `def_path` `-`. A site that is local, \
-              built in or outside the repository has no row. `scip` writes `index.scip`. `dot` prints the parts of the \
+              built in or outside the repository has no row. `scip` writes `index.scip`, and replaces only an index that it wrote. \
+              `dot` prints the parts of the \
               product, or what uses a symbol and what it calls.",
     tool: None,
     parameters: &[WHAT, SUBJECT, AT],
@@ -79,6 +80,6 @@ pub(super) const SCIP_TOOL: Operation = Operation {
 
 fn write_scip(call: &Call<'_>, file: &str) -> Result<Reply> {
     call.with_view(|view| {
-        call.reply(&Written { written: vec![call.write(file, &scip::export(call.workspace, view)?)?] })
+        call.reply(&Written { written: vec![call.write(file, &scip::export(call.workspace, view)?, scip::is_ours)?] })
     })
 }

@@ -29,6 +29,7 @@ mod lines;
 mod log;
 mod note;
 mod outline;
+pub mod output;
 mod parameter;
 mod providers;
 mod push;

@@ -5,7 +5,7 @@ use super::{AT, Call, Effect, Kind, Operation, Parameter, Tool, ToolSet};
 use crate::error::Result;
 use crate::index::{Reads, View};
 use crate::query::audit::{self, audit};
-use crate::query::report::{html, report};
+use crate::query::report::{html, is_our_markdown, is_our_page, report};
 use crate::query::savings::savings;
 use crate::query::whole::{Region, Whole};
 
@@ -26,7 +26,8 @@ pub(super) const OPERATION: Operation = Operation {
     command: "report",
     summary: "The architecture: modules, clusters, hubs, cycles, routes",
     details: "Tests and generated or vendored code are left out. Each cycle comes with edges whose removal would break it. \
-              The saved Markdown has no line numbers and rounds its sizes, so that it seldom changes.",
+              The saved Markdown has no line numbers and rounds its sizes, so that it seldom changes. \
+              A file that is not an earlier report is never replaced.",
     tool: Some(Tool { name: "get_architecture_map", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[PATH, TOP, WRITE, HTML, AT],
     budget: Some(2500),
@@ -42,7 +43,11 @@ pub(super) const OPERATION: Operation = Operation {
             let mut written = Vec::new();
             if call.arguments.flag(WRITE) {
                 let path = call.workspace.root().join(MARKDOWN_FILE).display().to_string();
-                written.push(call.write(&path, report(&whole, &region, top)?.markdown().as_bytes())?);
+                written.push(call.write(
+                    &path,
+                    report(&whole, &region, top)?.markdown().as_bytes(),
+                    is_our_markdown,
+                )?);
             }
             if let Some(path) = page {
                 let title = call.workspace.root().file_name().unwrap_or_default().to_string_lossy();
@@ -52,7 +57,7 @@ pub(super) const OPERATION: Operation = Operation {
                     &audit,
                     &savings(call.workspace, view, super::savings::budget_of)?,
                 );
-                written.push(call.write(path, html(&whole, &region, &title, parts)?.as_bytes())?);
+                written.push(call.write(path, html(&whole, &region, &title, parts)?.as_bytes(), is_our_page)?);
             }
             call.reply(&Written { written })
         })

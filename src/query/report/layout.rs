@@ -160,10 +160,7 @@ impl Report<'_> {
     }
 
     pub fn markdown(&self) -> String {
-        let mut text = format!(
-            "# Architecture\n\nWritten by `git codegraph report --write`.\n\n{}\n",
-            self.totals(Style::Markdown)
-        );
+        let mut text = format!("{MARKDOWN_HEAD}\n\n{}\n", self.totals(Style::Markdown));
         for Section { heading, rows } in
             self.sections(Style::Markdown).iter().filter(|section| !section.rows.is_empty())
         {
@@ -172,6 +169,13 @@ impl Report<'_> {
         }
         text
     }
+}
+
+const MARKDOWN_HEAD: &str = "# Architecture\n\nWritten by `git codegraph report --write`.";
+
+/// Whether a file that starts this way is one that [`Report::markdown`] wrote. Git may have changed its line ends.
+pub fn is_our_markdown(head: &[u8]) -> bool {
+    String::from_utf8_lossy(head).replace("\r\n", "\n").starts_with(MARKDOWN_HEAD)
 }
 
 impl Answer for Report<'_> {

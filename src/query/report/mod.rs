@@ -12,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 pub use dot::{modules_as_dot, neighbourhood_as_dot};
-pub use page::{GENERATOR, html};
+pub use layout::is_our_markdown;
+pub use page::{GENERATOR, html, is_our_page};
 
 use super::facts_of;
 use super::listing::Listing;

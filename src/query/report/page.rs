@@ -35,6 +35,12 @@ const MOST_SYMBOLS: usize = 30_000;
 #[derive(Serialize)]
 struct Row(usize, String, &'static str, u32, u32, usize);
 
+/// Whether a file that starts this way is a page that [`html`] wrote.
+pub fn is_our_page(head: &[u8]) -> bool {
+    let frame = FRAME.lines().take_while(|line| *line != "<!--generator-->").chain([GENERATOR]);
+    String::from_utf8_lossy(head).lines().take(frame.clone().count()).eq(frame)
+}
+
 pub fn html(whole: &Whole<'_>, region: &Region, title: &str, parts: (&Report<'_>, &Audit, &Savings)) -> Result<String> {
     let view = whole.view;
     let mut uses: FxHashMap<Target, usize> = FxHashMap::default();

@@ -1,6 +1,6 @@
 //! The graph as a SCIP index. A site that could not be decided is left out.
 
-use protobuf::{Message, MessageField};
+use protobuf::{CodedInputStream, Message, MessageField};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use scip::types::symbol_information::Kind;
@@ -51,6 +51,16 @@ pub fn export(workspace: &Workspace, view: &View) -> Result<Vec<u8>> {
     };
     let index = Index { metadata: MessageField::some(metadata), documents, ..Default::default() };
     index.write_to_bytes().cannot(|| "encode the index")
+}
+
+/// Whether a file that starts this way is an index that [`export`] wrote.
+pub fn is_ours(head: &[u8]) -> bool {
+    /// The first field, of a given length.
+    const METADATA_TAG: u8 = 1 << 3 | 2;
+
+    let read = |rest| CodedInputStream::from_bytes(rest).read_message::<Metadata>().ok();
+    let metadata = head.strip_prefix(&[METADATA_TAG]).and_then(read);
+    metadata.is_some_and(|metadata| metadata.tool_info.name == env!("CARGO_PKG_NAME"))
 }
 
 fn file_uri(root: &std::path::Path) -> String {

@@ -3,5 +3,5 @@
 mod export;
 mod import;
 
-pub use export::export;
+pub use export::{export, is_ours};
 pub use import::read;
