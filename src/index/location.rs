@@ -138,6 +138,11 @@ impl Location {
     pub fn lock_for_transfer(&self) -> Result<File> {
         lock(&self.directory, TRANSFER_LOCK)
     }
+
+    /// `None` during a transfer, even one of this process.
+    pub fn try_lock_for_transfer(&self) -> Result<Option<File>> {
+        try_lock(&self.directory, TRANSFER_LOCK).map_err(|cause| unwritten(&self.directory, cause))
+    }
 }
 
 fn current_version(versions: &Path) -> PathBuf {

@@ -35,6 +35,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod update;
+mod upgrade;
 mod upkeep;
 mod usage;
 mod view;

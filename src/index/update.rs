@@ -15,6 +15,7 @@ use super::location::Location;
 use super::revision::Revision;
 use super::scan::StatTable;
 use super::state::State;
+use super::upgrade::drop_older;
 use super::view::{File, Origin, Summary};
 use super::watcher::Watcher;
 use super::workspace::ViewOptions;
@@ -92,7 +93,13 @@ pub fn update(
     let is_to_store = location.is_in_git && !matches!(subject, Subject::Revision(Revision { is_to_store: false, .. }));
     let head = repository.zip(listing.as_ref());
     let head = head.map(|(repository, listing)| Head { repository, commit, listing, is_to_store });
-    let mut snapshot = head.and_then(|head| Store::open(head.repository).snapshot_of(head.listing.tree));
+    let store = head.map(|head| Store::open(head.repository));
+    let mut snapshot = head.zip(store.as_ref()).and_then(|(head, store)| store.snapshot_of(head.listing.tree));
+    let is_first_snapshot = is_to_store && store.is_some_and(|store| store.snapshot_count() == 0);
+    if let Err(cause) = drop_older(&location, repository, is_first_snapshot) {
+        warnings.push(format!("an older version's graph, which may hold secrets, is not deleted: {cause}"));
+    }
+
     let mut update = Update {
         sources,
         location: &location,

@@ -137,7 +137,7 @@ fn collect_store(repository: &Repository, keep: Keep, repack: Repack) -> Result<
     })
 }
 
-fn remove_directory(directory: &Path) -> Result<()> {
+pub(super) fn remove_directory(directory: &Path) -> Result<()> {
     match fs::remove_dir_all(directory) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(()),
         removed => removed.cannot(|| format!("remove {}", directory.display())),

@@ -48,6 +48,20 @@ fn our_objects(repository: &Repository) -> Result<FxHashSet<Id>> {
 }
 
 impl Store<'_> {
+    /// Deletes the refs of older versions. `None` if there are none. The caller keeps other writers away.
+    pub fn release_older(repository: &Repository) -> Result<Option<Litter>> {
+        let mut older = our_refs(repository)?;
+        older.retain(|&(_, version, _)| version < VERSION);
+        if older.is_empty() {
+            return Ok(None);
+        }
+
+        // A graph that cannot be walked is let go all the same, and its objects are left to git.
+        let ours = our_objects(repository).unwrap_or_default();
+        older.iter().try_for_each(|(name, ..)| repository.delete_reference(name))?;
+        Ok(Some(Litter { dropped: &ours - &our_objects(repository)?, ours }))
+    }
+
     pub fn is_collection_due(repository: &Repository) -> bool {
         repository.logged(&local_ref()).len() > SNAPSHOTS_PER_COLLECTION
     }

@@ -44,13 +44,13 @@ const MOVED_ON: &str = "the same version stores other bytes now: raise EXTRACTOR
 fn a_local_snapshot_is_used_by_its_own_version_and_rebuilt_unasked_by_later_ones() {
     for version in VERSIONS {
         let (repo, (own, graph)) = (unbundled(version, &["refs/codegraph/*"]), fresh(version));
-        let stored = || repo.git(&["rev-parse", &format!("refs/codegraph/v{version}/local")]);
+        let stored = || repo.git(&["for-each-ref", &format!("refs/codegraph/v{version}/local")]);
         let (before, first) = (stored(), repo.run(&["index", "--json"]));
         assert_eq!(first.stderr, "", "{MOVED_ON}");
         let totals: serde_json::Value = serde_json::from_str(&first.success()).unwrap();
         assert_eq!(totals["parsed"], if version == own { 0 } else { SOURCES }, "{MOVED_ON}");
         assert_eq!(repo.run(&["verify", "--all"]).code, Some(0), "{MOVED_ON}");
-        assert_eq!((repo.export(), stored()), (graph, before));
+        assert_eq!((repo.export(), stored()), (graph, if version == own { before } else { String::new() }));
     }
 }
 

@@ -160,7 +160,7 @@ fn gc_forgets_uncommitted_edits_and_older_versions() {
 }
 
 #[test]
-fn what_the_first_release_left_is_rebuilt_unasked_and_reclaimed_by_gc() {
+fn what_the_first_release_left_is_rebuilt_and_reclaimed_by_the_first_query() {
     let repo = project(6);
     let expected = (repo.snapshot(), repo.export());
     let cache = repo.json(&["status"])["cache"].as_str().unwrap().to_owned();
@@ -172,19 +172,39 @@ fn what_the_first_release_left_is_rebuilt_unasked_and_reclaimed_by_gc() {
     repo.git(&["update-ref", "-d", &own]);
     fs::rename(cache, repo.path(".git/codegraph/v1.1")).unwrap();
     let old_refs = || repo.git(&["for-each-ref", "refs/codegraph/v1"]);
-    let before = (old_refs(), repo.paths_in(".git/codegraph/v1.1"));
 
     let rebuilt = repo.run(&["search", "f0"]);
     assert!(rebuilt.stdout.contains("wide/m0.py") && rebuilt.stderr.is_empty(), "{rebuilt:?}");
-    assert_eq!((repo.snapshot(), repo.export()), expected);
-    assert_eq!((old_refs(), repo.paths_in(".git/codegraph/v1.1")), before, "an older program may still use them");
-
-    repo.ok(&["gc"]);
     assert!(old_refs().is_empty() && !repo.path(".git/codegraph/v1.1").exists());
     assert!(!objects(&repo).contains(old_shard.trim()));
+    assert_eq!((repo.snapshot(), repo.export()), expected);
     repo.delete_cache();
     assert_eq!(repo.index(), (0, 6));
     repo.assert_sound(&["--no-dangling"]);
+}
+
+#[test]
+fn an_upgrade_spares_what_the_user_stored_and_what_later_versions_did() {
+    let repo = project(2);
+    repo.ok(&["note", "append", "-m", "Prices are cents."]);
+    repo.git(&["config", "codegraph.remoteRefPrefix", "refs/heads/codegraph"]);
+    repo.index();
+    for name in ["refs/codegraph/v1/local", "refs/codegraph/v999/local", "refs/codegraph/v1/mine"] {
+        repo.git(&["update-ref", name, "HEAD"]);
+    }
+    let precise = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/formats/precise")).unwrap();
+    repo.write(".git/codegraph/precise", &precise);
+    repo.write(".git/codegraph/v1.1/lock", "");
+    repo.write(".git/codegraph/v999.1/lock", "");
+    let others = || repo.git(&["for-each-ref"]).lines().filter(|line| !line.ends_with("v1/local")).count();
+    let before = (others(), repo.git(&["config", "--list"]), repo.ok(&["note"]));
+
+    repo.index();
+    assert_eq!(repo.git(&["for-each-ref", "refs/codegraph/v1/local"]), "");
+    assert!(!repo.path(".git/codegraph/v1.1").exists() && repo.path(".git/codegraph/v999.1").exists());
+    assert_eq!((others(), repo.git(&["config", "--list"]), repo.ok(&["note"])), before);
+    assert_eq!(fs::read(repo.path(".git/codegraph/precise")).unwrap(), precise);
+    repo.assert_sound(&[]);
 }
 
 #[test]
