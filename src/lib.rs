@@ -37,6 +37,7 @@ mod ops;
 mod query;
 mod resolve;
 mod scope;
+mod secrets;
 mod store;
 
 pub use cli::run;

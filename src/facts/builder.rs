@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::locals::{Hoisting, Locals};
+use super::secrecy::Quoted;
 use super::*;
 
 /// More than this many problems in one file tell a reader nothing new.
@@ -61,6 +62,7 @@ pub struct Builder {
     pub(super) dialect: u8,
     pub(super) line_count: u32,
     pub(super) names: Names,
+    pub(super) quoted: FxHashMap<NameId, Quoted>,
     pub(super) symbols: Vec<Symbol>,
     pub(super) parameters: Vec<Parameter>,
     pub(super) scopes: Vec<Scope>,
@@ -96,6 +98,7 @@ impl Builder {
             dialect,
             line_count,
             names: Names::new(),
+            quoted: FxHashMap::default(),
             symbols: Vec::new(),
             parameters: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::File, parent: ScopeId::NONE, owner: SymbolId::NONE }],
@@ -526,14 +529,27 @@ impl Names {
         &self.text[start..self.ends[id.index()]]
     }
 
-    fn intern(&mut self, name: &str) -> NameId {
+    pub(super) fn find(&self, name: &str) -> Option<NameId> {
+        self.search(name).ok()
+    }
+
+    /// The id of a name, or else the hash that is free for it.
+    fn search(&self, name: &str) -> Result<NameId, u64> {
         let mut hash = FxBuildHasher.hash_one(name);
         while let Some(&id) = self.by_hash.get(&hash) {
             if self.text(id) == name {
-                return id;
+                return Ok(id);
             }
             hash = hash.wrapping_add(1);
         }
+        Err(hash)
+    }
+
+    fn intern(&mut self, name: &str) -> NameId {
+        let hash = match self.search(name) {
+            Ok(id) => return id,
+            Err(free) => free,
+        };
         let id = self.ends.len().into();
         self.text.push_str(name);
         self.ends.push(self.text.len());

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::expr::Operand;
+use super::secrecy::Uses;
 use super::*;
 
 /// An expression that nests deeper is cut to `Unknown`. Inner references are compacted first, so
@@ -307,16 +308,18 @@ fn sort_names(builder: &Builder, unsorted: &mut Unsorted) {
     builder.posted.iter().for_each(|&(name, posting)| keep(name, Some(posting)));
     unsorted.for_each_name(|name, posting| keep(*name, posting));
 
-    let kept =
-        postings.iter().enumerate().filter_map(|(index, bits)| Some((builder.text(index.into()), index, (*bits)?)));
-    let mut kept: Vec<_> = kept.collect();
+    let uses = Uses::of(builder, &unsorted.facts, &unsorted.references);
+    let kept = postings.iter().enumerate().filter_map(|(index, bits)| Some((index, (*bits)?)));
+    let mut kept: Vec<_> = kept.map(|(index, bits)| (uses.text(builder, index.into()), index, bits)).collect();
     kept.sort_unstable();
+
+    // Names that were masked may have become one.
     let mut new_ids = vec![NameId::NONE; postings.len()];
-    for (new, (text, old, bits)) in kept.into_iter().enumerate() {
-        new_ids[old] = new.into();
-        unsorted.facts.name_text.push_str(text);
+    for (new, same) in kept.chunk_by(|one, other| one.0 == other.0).enumerate() {
+        same.iter().for_each(|&(_, old, _)| new_ids[old] = new.into());
+        unsorted.facts.name_text.push_str(&same[0].0);
         unsorted.facts.name_ends.push(unsorted.facts.name_text.len().into());
-        unsorted.facts.name_postings.push(bits);
+        unsorted.facts.name_postings.push(same.iter().fold(0, |all, (.., bits)| all | bits));
     }
     unsorted.for_each_name(|name, _| *name = new_ids[name.index()]);
 

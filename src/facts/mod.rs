@@ -13,6 +13,7 @@ mod ids;
 mod locals;
 mod moves;
 mod reference;
+mod secrecy;
 mod strays;
 mod structure;
 mod symbol;

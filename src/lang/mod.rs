@@ -234,6 +234,7 @@ impl Dialect {
         }
         self.read(&decoded.text, &mut facts);
         strays::note(self, &decoded.text, &mut facts);
+        facts.note_strings(&decoded.text);
         facts.finish()
     }
 

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::listing::Listing;
 use super::page::counted;
-use super::secrets::masked;
 use super::selector::select;
 use super::warnings::Warnings;
 use super::{Answer, Budget, Cancellation, facts_of};
@@ -18,6 +17,7 @@ use crate::index::{ParsedFile, View, Withheld, Workspace};
 use crate::lang::Dialect;
 use crate::resolve::Files;
 use crate::scope::Tier;
+use crate::secrets::masked;
 
 pub struct Request<'a> {
     pub symbol: &'a str,

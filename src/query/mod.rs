@@ -41,7 +41,6 @@ pub mod savings;
 pub mod scip;
 pub mod scope;
 pub mod search;
-pub mod secrets;
 mod selector;
 pub mod show;
 mod signatures;

@@ -6,14 +6,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::escape::escape_where;
-use super::secrets::{MASK, key_material, masked};
 use super::{facts_of, signatures};
 use crate::error::{Error, Result};
 use crate::facts::Facts;
@@ -21,6 +20,7 @@ use crate::index::{View, Workspace};
 use crate::lang::text::decode;
 use crate::resolve::{FileId, Files};
 use crate::scope::Tier;
+use crate::secrets::{self, Secrets};
 
 /// How many bytes are shown of a line that is only context, so that minified code cannot flood an answer.
 pub const CONTEXT_WIDTH: usize = 240;
@@ -44,8 +44,7 @@ pub struct Source {
     ends: Vec<usize>,
     /// Whether the file's own lines end in CR LF. Those of `text` never do.
     pub is_crlf: bool,
-    /// Where `text` holds private keys, which no single line reveals.
-    key_material: Vec<Range<usize>>,
+    secrets: Secrets,
     /// Where the scope shows only signatures: the lines that have one, and whether that is all of the line.
     signed: Option<BTreeMap<u32, bool>>,
 }
@@ -59,7 +58,7 @@ impl Source {
             ends.push(text.len());
         }
         let is_crlf = memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"));
-        Ok(Self { key_material: key_material(&text), text, is_guessed, ends, is_crlf, signed: None })
+        Ok(Self { secrets: Secrets::of_file(path, &text), text, is_guessed, ends, is_crlf, signed: None })
     }
 
     /// As much of a file as the scope shows.
@@ -130,18 +129,17 @@ impl Source {
         let index = number as usize - 1;
         let start = index.checked_sub(1).map_or(0, |above| self.ends[above] + 1);
         let end = self.ends[index];
-        let mut exact = Cow::Borrowed(&self.text[start..end]);
-        let first_key = self.key_material.partition_point(|key| key.end <= start);
-        let keys = &self.key_material[first_key..self.key_material.partition_point(|key| key.start < end)];
-        keys.iter().rev().for_each(|key| exact.to_mut().replace_range(key.start - start..key.end - start, MASK));
+
         // A secret is found before the line is clipped, so that no part of one is left.
-        let examined = exact.floor_char_boundary(width.saturating_add(LONGEST_SECRET));
-        let safe = masked(&exact[..examined]);
+        let examined = start + self.text[start..end].floor_char_boundary(width.saturating_add(LONGEST_SECRET));
+        let secrets = self.secrets.within(&self.text, start..examined);
+        let safe = secrets::without(&self.text, start..examined, &secrets);
+
         let kept = &safe[..safe.floor_char_boundary(width)];
         let text = escape_where(kept, |character| character.is_control() && character != '\t');
-        let clipped = exact.len() - examined + safe.len() - kept.len();
+        let clipped = end - examined + safe.len() - kept.len();
         let notes = [
-            (!keys.is_empty() || matches!(safe, Cow::Owned(_))).then(|| "secret masked".to_owned()),
+            (!secrets.is_empty()).then(|| "secret masked".to_owned()),
             matches!(text, Cow::Owned(_)).then(|| "control characters escaped".to_owned()).filter(|_| clipped == 0),
             (clipped > 0).then(|| format!("clipped: {clipped} more bytes")),
             self.signed.as_ref().filter(|signed| !signed[&number]).map(|_| "signature only".to_owned()),

@@ -15,6 +15,8 @@ mod languages;
 mod layers;
 mod mcp;
 mod notes;
+#[cfg(unix)]
+mod outputs;
 #[cfg(target_os = "linux")]
 mod read_only;
 mod repo;
@@ -23,6 +25,7 @@ mod retention;
 mod run;
 mod saved_forms;
 mod scopes;
+mod secrets;
 mod sharing;
 mod storage;
 #[cfg(unix)]

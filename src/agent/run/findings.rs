@@ -106,6 +106,8 @@ pub(super) struct Findings {
     /// The runners' own totals.
     pub summary: Vec<String>,
     pub failures: Collection,
+    /// The last lines which say that something failed, in whatever format.
+    pub alarms: Vec<String>,
     pub warnings: Collection,
     /// If so, nobody asked for the compiler's warnings.
     pub ran_tests: bool,
@@ -117,6 +119,13 @@ impl Findings {
             self.summary.remove(0);
         }
         self.summary.push(shown(&line.split_whitespace().collect::<Vec<_>>().join(" ")));
+    }
+
+    pub fn raise_alarm(&mut self, line: &str) {
+        if self.alarms.len() == SUMMARY_LINES {
+            self.alarms.remove(0);
+        }
+        self.alarms.push(shown(&line.split_whitespace().collect::<Vec<_>>().join(" ")));
     }
 
     /// `level` is the word by which compilers tell the two apart.

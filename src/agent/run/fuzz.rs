@@ -12,8 +12,9 @@ use crate::query::{Answer, Budget, Cancellation};
 
 pub fn output(input: &[u8]) {
     let log = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&log, input).unwrap();
+    super::masking::copy(input, &mut log.as_file(), &Cancellation::default()).unwrap();
     let (mut readers, mut findings, mut excerpt) = (readers::all(), Findings::default(), Excerpt::default());
+    readers.extend(readers::one::<readers::Alarms>());
     let read = |line: &str| {
         readers.iter_mut().for_each(|reader| reader.read(line, &mut findings));
         excerpt.add(line);

@@ -3,26 +3,27 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use tempfile::NamedTempFile;
 
+use super::masking;
 use crate::error::{Context, Result};
 use crate::query::page::joined;
-use crate::query::secrets::{MASK, key_material, masked};
 use crate::query::{Cancellation, escaped, tokens};
+use crate::secrets::MASK;
 
 const PREFIX: &str = "codegraph-run-";
+const SUFFIX: &str = ".log";
+const RANDOM_LETTERS: usize = 6;
 const LOGS_KEPT: usize = 50;
 
 /// How many bytes of a line are read, and how many are shown.
 const LONGEST_LINE: usize = 8 << 10;
 const WIDTH: usize = 400;
-
-const LONGEST_KEY: usize = 32 << 10;
 
 /// Output of up to this many bytes is shown as it is.
 const SHORT_BYTES: usize = 1200;
@@ -32,30 +33,44 @@ const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Colours, movements of the cursor, and the marks around a link.
 static TERMINAL_CODES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|\(B)").expect("the pattern is valid")
+    Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)").expect("the pattern is valid")
 });
 
 /// Only its owner can read it. It is deleted on drop, unless it is kept.
-pub(super) struct Log(NamedTempFile);
+pub(super) struct Log {
+    /// The output as it came. It has no name, so it goes with this process however that ends.
+    unmasked: File,
+    masked: NamedTempFile,
+}
 
 impl Log {
     pub fn create() -> Result<Self> {
-        let file = tempfile::Builder::new().prefix(PREFIX).suffix(".log").tempfile();
-        let file = file.cannot(|| "create the log");
-        file.map(Self).map_err(|error| error.hint("set TMPDIR to a directory that you can write to"))
+        let create = || {
+            let masked =
+                tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX).tempfile()?;
+            std::io::Result::Ok(Self { unmasked: tempfile::tempfile()?, masked })
+        };
+        let log = create().cannot(|| "create the log");
+        log.map_err(|error| error.hint("set TMPDIR to a directory that you can write to"))
     }
 
     pub fn writer(&self) -> Result<File> {
-        self.0.as_file().try_clone().cannot(|| "open the log")
+        self.unmasked.try_clone().cannot(|| "open the log")
     }
 
-    /// Returns its path, and deletes this user's oldest logs.
-    pub fn keep(self) -> Result<PathBuf> {
-        let (file, path) = self.0.keep().cannot(|| "keep the log")?;
+    /// Saves the output without its secrets, returns the path, and deletes this user's oldest logs.
+    pub fn keep(mut self, cancellation: &Cancellation) -> Result<PathBuf> {
+        self.unmasked.rewind().cannot(|| "read the log")?;
+        let mut writer = BufWriter::new(self.masked.as_file());
+        masking::copy(BufReader::new(&self.unmasked), &mut writer, cancellation)?;
+        writer.flush().cannot(|| "write the log")?;
+        drop(writer);
+
+        let (file, path) = self.masked.keep().cannot(|| "keep the log")?;
         let user = file.metadata().ok().map(|status| owner(&status));
         let entries = path.parent().and_then(|directory| fs::read_dir(directory).ok()).into_iter().flatten().flatten();
         let mut others: Vec<_> = entries
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX) && entry.path() != path)
+            .filter(|entry| is_log(&entry.file_name().to_string_lossy()) && entry.path() != path)
             .filter_map(|entry| {
                 let status = entry.metadata().ok().filter(|status| Some(owner(status)) == user)?;
                 Some((status.modified().ok()?, entry.path()))
@@ -65,6 +80,12 @@ impl Log {
         others.iter().rev().skip(LOGS_KEPT - 1).for_each(|(_, old)| drop(fs::remove_file(old)));
         Ok(path)
     }
+}
+
+/// The user may have saved one under a longer name.
+fn is_log(name: &str) -> bool {
+    let random = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
+    random.is_some_and(|random| random.len() == RANDOM_LETTERS)
 }
 
 #[cfg(unix)]
@@ -78,37 +99,25 @@ fn owner(_: &fs::Metadata) -> u32 {
     0
 }
 
-/// Visits the lines as a terminal would leave them, with the material of private keys masked.
+/// Visits the lines as a terminal would leave them.
 pub(super) fn for_each_line(log: &Path, cancellation: &Cancellation, mut visit: impl FnMut(&str)) -> Result<()> {
     let reading = || format!("read {}", log.display());
     let mut file = BufReader::new(File::open(log).cannot(reading)?);
-    // No single line reveals a key, so those from its opening mark on are held back.
-    let (mut bytes, mut key) = (Vec::new(), String::new());
+    let mut bytes = Vec::new();
     while file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).cannot(reading)? > 0 {
         cancellation.heed()?;
         if bytes.pop_if(|last| *last == b'\n').is_none() {
             file.skip_until(b'\n').cannot(reading)?;
         }
         let text = String::from_utf8_lossy(&bytes);
-        let last = text.trim_end_matches('\r').rsplit('\r').next().unwrap_or("");
-        let line = &*if last.contains('\x1b') { TERMINAL_CODES.replace_all(last, "") } else { Cow::Borrowed(last) };
-        if key.is_empty() && !line.contains("PRIVATE KEY") {
-            visit(line);
-        } else {
-            key.extend([line, "\n"]);
-            if line.rfind("END ") > line.rfind("BEGIN ") || key.len() > LONGEST_KEY {
-                without_keys(std::mem::take(&mut key)).lines().for_each(&mut visit);
-            }
-        }
+        visit(&without_terminal_codes(text.trim_end_matches('\r').rsplit('\r').next().unwrap_or("")));
         bytes.clear();
     }
-    without_keys(key).lines().for_each(visit);
     Ok(())
 }
 
-fn without_keys(mut text: String) -> String {
-    key_material(&text).into_iter().rev().for_each(|material| text.replace_range(material, MASK));
-    text
+pub(super) fn without_terminal_codes(text: &str) -> Cow<'_, str> {
+    if text.contains('\x1b') { TERMINAL_CODES.replace_all(text, "") } else { Cow::Borrowed(text) }
 }
 
 /// A line of output as an answer may hold it.
@@ -117,8 +126,7 @@ pub(super) fn shown(line: &str) -> String {
 }
 
 fn clipped(line: &str, width: usize) -> String {
-    // A secret is found before the line is clipped, so that no part of one is left.
-    let mut kept = masked(line);
+    let mut kept = Cow::Borrowed(line);
     let is_clipped = kept.len() > width;
     if is_clipped {
         // Both ends stay, since they hold the two sides of a comparison.

@@ -8,6 +8,7 @@ mod findings;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod log;
+mod masking;
 mod places;
 mod process;
 mod readers;
@@ -52,9 +53,10 @@ pub fn run(workspace: &Workspace, request: &Request<'_>, cancellation: &Cancella
 
     let log = Log::create()?;
     let ending = process::run(command, log.writer()?, request.timeout, cancellation)?;
-    let log = log.keep()?;
+    let log = log.keep(cancellation)?;
 
     let mut readers = runner.map_or_else(readers::all, |runner| (runner.readers)());
+    readers.extend(readers::one::<readers::Alarms>());
     let (mut findings, mut excerpt) = (Findings::default(), Excerpt::default());
     let withheld = Withheld::in_log(workspace, &words, &log, cancellation)?;
     log::for_each_line(&log, cancellation, |line| {

@@ -84,20 +84,29 @@ fn signal(_: ExitStatus) -> Option<i32> {
 
 impl Report {
     pub(super) fn new(ending: Ending, log: &Path, findings: Findings, excerpt: Excerpt) -> Self {
-        let Findings { summary, failures, warnings, ran_tests } = findings;
+        let Findings { mut summary, failures, mut alarms, warnings, ran_tests } = findings;
         let signal = signal(ending.status);
         let exit_status = match ending.stopped {
             Some(_) => STOPPED.into(),
             None => ending.status.code().unwrap_or(128 + signal.unwrap_or(0)),
         };
+
+        // Only these lines tell why a run that claims success is not believed.
+        let is_only_alarmed = exit_status == 0 && failures.count == 0 && !alarms.is_empty();
+        if is_only_alarmed {
+            alarms.retain(|line| !summary.contains(line));
+            summary.append(&mut alarms);
+        }
+
         let is_explained = match exit_status {
+            0 if is_only_alarmed => false,
             0 => !summary.is_empty() || failures.count + warnings.count > 0,
             _ => failures.count > 0 && ending.stopped.is_none() && signal.is_none(),
         };
         let output = excerpt.whole();
         let (head, tail) = if is_explained || output.is_some() { Default::default() } else { excerpt.ends() };
         Self {
-            passed: exit_status == 0 && failures.count == 0,
+            passed: exit_status == 0 && failures.count == 0 && !is_only_alarmed,
             exit_status,
             stopped: ending.stopped,
             seconds: ending.duration.as_millis() as f64 / 1000.0,
@@ -180,7 +189,7 @@ impl Report {
         let details = page.share(groups.iter().map(|group| detail(lines(group).saturating_sub(ASSERTION_LINES))));
 
         page.row(format_args!("{}; log: {}", self.verdict(), self.log));
-        if tail.is_empty() {
+        if tail.is_empty() || self.exit_status == 0 && !self.passed {
             self.summary.iter().for_each(|line| page.row(line));
         }
         let unlisted = self.listed().1 - names.iter().sum::<usize>();
@@ -194,7 +203,7 @@ impl Report {
             page.cut(counted(unlisted, if self.lists_warnings { "warning" } else { "failure" }), "read the log");
         }
         if !tail.is_empty() {
-            if !groups.is_empty() {
+            if !groups.is_empty() || self.exit_status == 0 && !self.passed {
                 page.section("Output");
             }
             let (head, tail) =

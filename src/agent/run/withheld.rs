@@ -15,6 +15,7 @@ use crate::index::Workspace;
 use crate::lang::text::decode;
 use crate::query::Cancellation;
 use crate::scope::Tier;
+use crate::secrets::masked;
 
 const NOTE: &str = "[withheld by the scope]";
 
@@ -62,7 +63,8 @@ impl Withheld {
                 let bytes = workspace.unscoped().read(&path).unwrap_or_default();
                 let text = decode(&bytes).map(|decoded| decoded.text).unwrap_or_default();
                 let quotable = text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_QUOTE);
-                self.lines.extend(quotable.map(|line| xxh3_64(line.as_bytes())));
+                // The log has a line as it is after masking.
+                self.lines.extend(quotable.map(|line| xxh3_64(masked(line).as_bytes())));
             }
         }
     }

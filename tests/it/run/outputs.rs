@@ -202,11 +202,16 @@ fn the_log_is_whole_and_private() {
 #[test]
 fn only_the_latest_logs_are_kept() {
     let repo = with_runner("seq 1000");
-    (0..60).for_each(|number| repo.write(&format!("../codegraph-run-{number}.log"), ""));
+    (0..60).for_each(|number| repo.write(&format!("../codegraph-run-{number:06}.log"), ""));
+    repo.write("../codegraph-run-before-the-fix.log", "saved by the user");
+    fs::File::open(repo.path("../codegraph-run-before-the-fix.log"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     let log = log_of(&run(&repo, &[], &["pytest"]).success());
     let logs = repo.paths_in("..").into_iter().filter(|path| path.extension().is_some_and(|found| found == "log"));
-    assert_eq!(logs.filter(|path| !path.ends_with("savings.log")).count(), 50);
-    assert!(log.exists());
+    assert_eq!(logs.filter(|path| !path.ends_with("savings.log")).count(), 51);
+    assert!(log.exists() && repo.path("../codegraph-run-before-the-fix.log").exists());
 }
 
 #[test]
@@ -227,6 +232,62 @@ fn the_exit_status_decides_and_the_output_can_only_take_a_pass_away() {
     assert!(failing.starts_with("unclear: exit 0") && failing.contains("assert 3 == 4"), "{failing}");
     let killed = run(&with_runner("echo '1 passed in 0.1s'; kill -9 $$"), &[], &["pytest"]);
     assert!(killed.code == Some(137) && killed.stdout.starts_with("FAILED: ended by signal 9"), "{killed:?}");
+}
+
+#[test]
+fn no_recorded_failure_is_ok_when_a_pipe_loses_the_exit_status() {
+    for name in Recording::all() {
+        let recording = Recording::open(&name);
+        let wanted = if recording.status == 0 { "ok: " } else { "unclear: " };
+        let answer = Recording { status: 0, ..recording }.play("npm test", &[]);
+        assert!(answer.starts_with(wanted), "{name}: {answer}");
+    }
+}
+
+/// What `run` says of a script of `package.json`.
+fn through_npm(repo: &Repo, script: &str) -> String {
+    repo.write("package.json", serde_json::json!({"scripts": {"test": script}}).to_string());
+    steady(
+        &Outcome::of(binary(repo).env("npm_config_update_notifier", "false").args(["run", "--", "npm", "test"]))
+            .success(),
+    )
+}
+
+#[test]
+fn real_runners_behind_a_pipe_are_ok_only_if_their_tests_pass() {
+    let repo = Repo::empty();
+    for (sum, wanted) in [(3, "ok: exit 0"), (4, "unclear: exit 0")] {
+        let javascript = format!(
+            "const {{ describe, it }} = require('node:test');\nconst assert = require('node:assert');\n\
+             describe('cart', () => {{\n  it('reports 2 errors', () => {{}});\n  \
+             it('adds up', () => assert.strictEqual(1 + 2, {sum}));\n}});\n"
+        );
+        let python =
+            format!("import unittest\nclass Cart(unittest.TestCase):\n    def test_sum(self): assert 3 == {sum}\n");
+        repo.write("cart.test.js", javascript);
+        repo.write("test_cart.py", python);
+        for runner in [
+            "node --test",
+            "node --test --test-reporter=spec",
+            "node --test --test-reporter=junit",
+            "python3 -B -m unittest",
+        ] {
+            let answer = through_npm(&repo, &format!("{runner} 2>&1 | tee log"));
+            assert!(answer.starts_with(wanted), "{runner}: {answer}");
+        }
+    }
+
+    let answer = through_npm(&repo, "seq 1000; node --test --test-reporter=tap | tee log");
+    assert!(answer.starts_with("unclear: exit 0, 1 failure\n"), "{answer}");
+    assert!(["## adds up\n", "3 !== 4", "cart.test.js:5"].iter().all(|part| answer.contains(part)), "{answer}");
+}
+
+#[test]
+fn a_total_of_failures_is_shown_wherever_in_the_output_it_stands() {
+    let repo = with_runner("seq 1000; echo '  2 failing'; seq 1000");
+    let answer = steady(&run(&repo, &[], &["pytest"]).success());
+    assert!(answer.starts_with("unclear: exit 0\n2 failing\n"), "{answer}");
+    assert!(run(&repo, &["--json"], &["pytest"]).success().contains(r#""passed":false"#));
 }
 
 #[test]
@@ -272,6 +333,15 @@ fn secrets_are_masked() {
             assert!(!answer.contains(&secret[..12]) && answer.contains("[secret masked]"), "{answer}");
         }
     }
+}
+
+#[test]
+fn the_log_holds_no_secret() {
+    let repo = with_runner(
+        r"seq 1000; printf '\033[1mDB_PASSWORD\033[0m=plumtreeladder\napi_key:\n  q7Lm2vXp9RtKz4Wn8Bc3\nend'",
+    );
+    let log = fs::read_to_string(log_of(&run(&repo, &[], &["pytest"]).success())).unwrap();
+    assert!(log.ends_with("1000\nDB_PASSWORD=<masked>\napi_key:\n  <masked>\nend"), "{log}");
 }
 
 #[test]

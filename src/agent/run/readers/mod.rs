@@ -9,12 +9,15 @@ macro_rules! pattern {
     }};
 }
 
+mod alarms;
 mod cargo;
 mod go;
 mod javascript;
 mod php;
 mod pytest;
+mod tap;
 
+pub(super) use alarms::Alarms;
 pub(super) use cargo::Cargo;
 pub(super) use go::Go;
 pub(super) use javascript::{Eslint, Jest, Tsc, Vitest};
@@ -44,8 +47,17 @@ pub(super) fn php() -> Readers {
 
 /// For a script, which may call any of them.
 pub(super) fn all() -> Readers {
-    let each: [fn() -> Readers; 8] =
-        [one::<Pytest>, one::<Vitest>, one::<Jest>, one::<Tsc>, one::<Eslint>, php, one::<Go>, one::<Cargo>];
+    let each: [fn() -> Readers; 9] = [
+        one::<Pytest>,
+        one::<Vitest>,
+        one::<Jest>,
+        one::<Tsc>,
+        one::<Eslint>,
+        php,
+        one::<Go>,
+        one::<Cargo>,
+        one::<tap::Tap>,
+    ];
     each.into_iter().flat_map(|readers| readers()).collect()
 }
 

@@ -1,0 +1,4 @@
+//! No secret is shown, and none is stored.
+
+mod spellings;
+mod stored;
