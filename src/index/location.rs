@@ -126,13 +126,7 @@ impl Location {
 
     /// The caches beside this one that earlier versions left.
     pub fn older_versions(&self) -> impl Iterator<Item = PathBuf> {
-        let numbers = |path: &Path| {
-            let (version, layout) = path.file_name()?.to_str()?.strip_prefix('v')?.split_once('.')?;
-            version.parse().ok().zip(layout.parse().ok())
-        };
-        let entries = self.directory.parent().and_then(|versions| fs::read_dir(versions).ok()).into_iter().flatten();
-        let paths = entries.flatten().map(|entry| entry.path());
-        paths.filter(move |path| numbers(path).is_some_and(|found| found < (VERSION, LAYOUT)))
+        self.directory.parent().into_iter().flat_map(older_versions_in)
     }
 
     pub fn lock_for_transfer(&self) -> Result<File> {
@@ -143,6 +137,16 @@ impl Location {
     pub fn try_lock_for_transfer(&self) -> Result<Option<File>> {
         try_lock(&self.directory, TRANSFER_LOCK).map_err(|cause| unwritten(&self.directory, cause))
     }
+}
+
+/// The caches that earlier versions left in one of [`Location::all`].
+pub fn older_versions_in(versions: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let numbers = |path: &Path| {
+        let (version, layout) = path.file_name()?.to_str()?.strip_prefix('v')?.split_once('.')?;
+        version.parse().ok().zip(layout.parse().ok())
+    };
+    let paths = fs::read_dir(versions).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(move |path| numbers(path).is_some_and(|found| found < (VERSION, LAYOUT)))
 }
 
 fn current_version(versions: &Path) -> PathBuf {

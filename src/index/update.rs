@@ -96,7 +96,7 @@ pub fn update(
     let store = head.map(|head| Store::open(head.repository));
     let mut snapshot = head.zip(store.as_ref()).and_then(|(head, store)| store.snapshot_of(head.listing.tree));
     let is_first_snapshot = is_to_store && store.is_some_and(|store| store.snapshot_count() == 0);
-    if let Err(cause) = drop_older(&location, repository, is_first_snapshot) {
+    if let Err(cause) = drop_older(root, &location, repository, is_first_snapshot) {
         warnings.push(format!("an older version's graph, which may hold secrets, is not deleted: {cause}"));
     }
 

@@ -3,18 +3,23 @@
 //! They may hold the text of a secret, and a ref keeps that alive after the user has purged it from history. So this
 //! does not wait for `gc`. What cannot be rebuilt from source lies elsewhere, and stays.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::location::{Location, WRITE_LOCK, lock};
+use super::location::{Location, WRITE_LOCK, lock, older_versions_in};
 use super::upkeep::remove_directory;
 use crate::error::Result;
 use crate::git::Repository;
 use crate::store::Store;
 
 /// Listing refs starts a program, so that is done only beside an older cache, or if `is_first_snapshot`.
-pub fn drop_older(location: &Location, repository: Option<&Repository>, is_first_snapshot: bool) -> Result<()> {
+pub fn drop_older(
+    root: &Path,
+    location: &Location,
+    repository: Option<&Repository>,
+    is_first_snapshot: bool,
+) -> Result<()> {
     let caches: Vec<PathBuf> = location.older_versions().filter(|cache| cache.is_dir()).collect();
-    if caches.is_empty() && !is_first_snapshot {
+    if !location.is_writable || caches.is_empty() && !is_first_snapshot {
         return Ok(());
     }
 
@@ -22,7 +27,13 @@ pub fn drop_older(location: &Location, repository: Option<&Repository>, is_first
     if let Some(repository) = repository.filter(|_| location.is_in_git) {
         drop_snapshots(location, repository, &caches)?;
     }
-    caches.iter().try_for_each(|cache| remove_directory(cache))
+    caches.iter().try_for_each(|cache| remove_directory(cache))?;
+
+    // A run in a sandbox may have left one in the user's own directories, which another sandbox may not let us write.
+    for cache in Location::all(root, None).flat_map(|versions| older_versions_in(&versions)) {
+        remove_directory(&cache).ok();
+    }
+    Ok(())
 }
 
 fn drop_snapshots(location: &Location, repository: &Repository, older_caches: &[PathBuf]) -> Result<()> {
