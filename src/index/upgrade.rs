@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::location::{Location, WRITE_LOCK, lock, older_versions_in};
 use super::upkeep::remove_directory;
 use crate::error::Result;
-use crate::git::Repository;
+use crate::git::{Repack, Repository};
 use crate::store::Store;
 
 /// Listing refs starts a program, so that is done only beside an older cache, or if `is_first_snapshot`.
@@ -19,7 +19,7 @@ pub fn drop_older(
     is_first_snapshot: bool,
 ) -> Result<()> {
     let caches: Vec<PathBuf> = location.older_versions().filter(|cache| cache.is_dir()).collect();
-    if !location.is_writable || caches.is_empty() && !is_first_snapshot {
+    if location.writable().is_none() || caches.is_empty() && !is_first_snapshot {
         return Ok(());
     }
 
@@ -45,7 +45,7 @@ fn drop_snapshots(location: &Location, repository: &Repository, older_caches: &[
 
     // A transfer may rely on any object. Then they are left to git, for which they are garbage now.
     if let Some(litter) = Store::release_older(repository)?.filter(|_| transfer.is_some()) {
-        litter.spare_used(repository)?.delete(repository)?;
+        litter.spare_used(repository)?.delete(repository, Repack::Ours)?;
     }
     Ok(())
 }
