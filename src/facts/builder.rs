@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::locals::{Hoisting, Locals};
-use super::secrecy::Quoted;
+use super::secrecy::Written;
 use super::*;
 
 /// More than this many problems in one file tell a reader nothing new.
@@ -62,7 +62,7 @@ pub struct Builder {
     pub(super) dialect: u8,
     pub(super) line_count: u32,
     pub(super) names: Names,
-    pub(super) quoted: FxHashMap<NameId, Quoted>,
+    pub(super) strings: FxHashMap<NameId, Written>,
     pub(super) symbols: Vec<Symbol>,
     pub(super) parameters: Vec<Parameter>,
     pub(super) scopes: Vec<Scope>,
@@ -98,7 +98,7 @@ impl Builder {
             dialect,
             line_count,
             names: Names::new(),
-            quoted: FxHashMap::default(),
+            strings: FxHashMap::default(),
             symbols: Vec::new(),
             parameters: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::File, parent: ScopeId::NONE, owner: SymbolId::NONE }],

@@ -8,7 +8,7 @@ use crate::secrets::stored::{self, Origin};
 
 /// What the source shows of a name that it has as a whole string.
 #[derive(Clone, Copy)]
-pub(super) enum Quoted {
+pub(super) enum Written {
     Plainly,
     AsSecret,
 }
@@ -26,12 +26,12 @@ impl Builder {
         let mut values = Vec::new();
         for string in stored::strings(source) {
             let Some(name) = self.names.find(&source[string.clone()]) else { continue };
-            self.quoted.insert(name, Quoted::Plainly);
+            self.strings.insert(name, Written::Plainly);
             values.extend(is_text[name.index()].then_some(string));
         }
 
         for secret in stored::given_away(source, &values) {
-            self.quoted.extend(self.names.find(&source[secret]).map(|name| (name, Quoted::AsSecret)));
+            self.strings.extend(self.names.find(&source[secret]).map(|name| (name, Written::AsSecret)));
         }
     }
 }
@@ -82,9 +82,9 @@ impl Uses {
 
     /// What is stored for a name.
     pub fn text<'b>(&self, builder: &'b Builder, name: NameId) -> Cow<'b, str> {
-        let (text, quoted) = (builder.text(name), builder.quoted.get(&name));
-        let origin = match (self.origins[name.index()], quoted) {
-            (Origin::Value, Some(Quoted::AsSecret)) => Origin::Secret,
+        let (text, written) = (builder.text(name), builder.strings.get(&name));
+        let origin = match (self.origins[name.index()], written) {
+            (Origin::Value, Some(Written::AsSecret)) => Origin::Secret,
             // An extractor's own notes are texts too, such as a signature in C.
             (Origin::Value, None) | (Origin::Code, Some(_)) => Origin::QuotedName,
             (Origin::Code, None) if text.contains([' ', '/']) => Origin::QuotedName,
