@@ -35,6 +35,7 @@ fn misses(set: &str) -> (usize, Vec<String>) {
     let binary = std::env::var("CODEGRAPH_BIN").unwrap_or(BINARY.to_owned());
     let (repo, mut random, mut missed) = (Repo::plain(), fastrand::Rng::with_seed(1), Vec::new());
     let spellings: Vec<_> = set.split("\n=== ").skip(1).collect();
+    let marked = Regex::new("«.*?»").unwrap();
 
     for (number, spelling) in spellings.iter().enumerate() {
         let (path, text) = spelling.split_once('\n').unwrap();
@@ -49,7 +50,7 @@ fn misses(set: &str) -> (usize, Vec<String>) {
         let mut secrets = (1..)
             .zip(text.lines())
             .flat_map(|(line, text)| text.split('«').skip(1).map(move |rest| (line, rest.split_once('»').unwrap().0)));
-        let harmless = Regex::new("«.*?»").unwrap().replace_all(&text, "") + &*path + "[secret masked]";
+        let harmless = marked.replace_all(&text, "") + &*path + "[secret masked]";
         let is_shown = |(line, secret): (usize, &str)| {
             let (answer, letters) = (show(line), secret.chars().collect::<Vec<_>>());
             let mut parts = letters.windows(TELLING.min(letters.len())).map(String::from_iter);
