@@ -133,9 +133,23 @@ pub fn imports_from_outside(files: &dyn Files, file: FileId) -> bool {
 pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Target) -> bool {
     Resolver::with(files, |r| {
         let (Some(file), Some(def)) = (r.source(file), r.def(target)) else { return false };
-        let mut reads = file.facts.references().filter(|each| each.line == line && each.role == Role::Read);
-        reads.any(|read| r.ask(|| r.offers(file, read.expr, def)).is_some_and(|(offers, _)| offers))
+        let on_line: Vec<_> = file.facts.references().filter(|each| each.line == line).collect();
+
+        let is_receiver = |index: usize| {
+            let next = on_line.get(index + 1).map(|next| named(file.facts, next));
+            matches!(next, Some(Expr::Member { of, .. }) if of == on_line[index].expr)
+        };
+        let mut values = (0..on_line.len()).filter(|&index| on_line[index].role == Role::Read && !is_receiver(index));
+        values.any(|index| r.ask(|| r.offers(file, on_line[index].expr, def)).is_some_and(|(offers, _)| offers))
     })
+}
+
+/// The name or the member of a reference, without its arguments.
+fn named(facts: &Facts, reference: &Reference) -> Expr {
+    match facts.expr(reference.expr) {
+        Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => facts.expr(callee),
+        other => other,
+    }
 }
 
 impl<'a> Resolver<'a> {

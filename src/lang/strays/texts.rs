@@ -45,10 +45,10 @@ const OPAQUE_EXTENSIONS: &[&str] = &[
     "parquet",
 ];
 
-/// What tools write for themselves, and tables and drawings.
+/// What tools write for themselves, and tables, drawings and style sheets.
 const INERT_EXTENSIONS: &[&str] = &[
-    "lock", "sum", "map", "snap", "log", "csv", "tsv", "svg", "swp", "swo", "tmp", "out", "pid", "db", "sqlite",
-    "sqlite3", "pyc", "class", "o", "so", "jar",
+    "lock", "sum", "map", "snap", "log", "css", "scss", "sass", "less", "csv", "tsv", "svg", "swp", "swo", "tmp",
+    "out", "pid", "db", "sqlite", "sqlite3", "pyc", "class", "o", "so", "jar",
 ];
 const INERT_NAMES: &[&str] = &["package-lock.json", "pnpm-lock.yaml", ".gitignore", ".gitattributes", ".git"];
 

@@ -228,7 +228,7 @@ fn doubt(whole: &Whole<'_>, doubter: &Doubter<'_>, target: Target, usage: Usage)
     let uses = uses_of(view, target, Reach::All);
     let has_site = !uses.uncertain.is_empty() || !uses.indirect.is_empty();
     let is_overridden = || !symbol.kind.is_type() && !resolve::descendants(view, target).is_empty();
-    let reason = doubter.doubts(target, &uses)?.first_reason();
+    let reason = doubter.first_reason(target, &uses)?;
     Ok(reason
         .or_else(|| has_site.then(|| UNDECIDED.to_owned()))
         .or_else(|| is_overridden().then(|| "a subtype overrides it".to_owned())))

@@ -115,6 +115,16 @@ impl<'v> Doubter<'v> {
         Ok(search.run(inquiry.found, &linked.map(|site| (site.file, site.reference.line)).collect()))
     }
 
+    /// The most telling doubt, as a sentence.
+    pub fn first_reason(&self, target: Target, uses: &Uses) -> Result<Option<String>> {
+        let inquiry = self.inquire(target, uses, true)?;
+        let best = inquiry.found.iter().min_by_key(|doubt| doubt.kind);
+
+        let is_telling = best.is_some_and(|doubt| doubt.kind <= Kind::Annotation);
+        let spelled = if is_telling { None } else { inquiry.search_in(self, Some(target.file)).first() };
+        Ok(spelled.or_else(|| Some(best?.reason.clone())))
+    }
+
     /// Whether something unseen may take the symbol from its file.
     pub fn may_be_loaded(&self, target: Target) -> Result<bool> {
         let found = self.inquire(target, &Uses::default(), false)?.found;
@@ -205,15 +215,6 @@ impl Doubts {
         self.unseen.append(&mut others.unseen);
         self.spelled.append(&mut others.spelled);
         self.spelled_files_left += others.spelled_files_left;
-    }
-
-    /// The weightiest, as a sentence.
-    pub fn first_reason(&self) -> Option<String> {
-        let spelled = self.spelled.first().map(|Spelled { path, line, derived, .. }| match derived {
-            Some(name) => format!("`{name}` at {path}:{line} may stand for it"),
-            None => format!("its name is also at {path}:{line}"),
-        });
-        spelled.or_else(|| Some(self.unseen.first()?.reason.clone()))
     }
 }
 

@@ -20,7 +20,12 @@ const TELLING_PATTERN: usize = 9;
 impl Inquiry<'_, '_> {
     pub(super) fn ask_reflection(&mut self) {
         self.ask_built_names();
-        if !self.is_thorough {
+        if self.is_thorough && self.is_member() {
+            self.ask_duck_typing();
+        }
+
+        // The rest hold for many symbols alike, and add nothing to a reason that is this one's own.
+        if !self.is_thorough || !self.found.is_empty() {
             return;
         }
 
@@ -31,7 +36,6 @@ impl Inquiry<'_, '_> {
         }
         if self.is_member() {
             self.ask_lookups();
-            self.ask_duck_typing();
         } else if let Some(place) = self.sign(Sign::TopLevel, |file, _| file == self.target.file) {
             self.doubt_at(Kind::Reflection, place, "looks up the names of its file at run time");
         }

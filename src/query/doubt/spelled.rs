@@ -12,6 +12,7 @@ use crate::facts::{Facts, Posting, Reference, StrayKey};
 use crate::index::{View, Withheld};
 use crate::lang::strays::is_directive;
 use crate::lang::strays::words::{Sort, is_in_word};
+use crate::query::rank::{Standing, standing};
 use crate::query::source::{Line, Source};
 use crate::resolve::{self, FileId, Files, Health, Reach};
 
@@ -37,6 +38,19 @@ struct Spelling {
     is_derived: bool,
     /// Whether an annotation makes it, so that it is the symbol's even on a type with a base from outside.
     is_generated: bool,
+}
+
+impl Spelling {
+    fn is_ordinary(&self) -> bool {
+        self.text.bytes().all(|byte| byte.is_ascii_lowercase())
+    }
+
+    /// An ordinary word next to a slash is a part of a path, an address or a tag.
+    fn stands_on(&self, line: u32, text: &Text) -> bool {
+        text.find(line, Sort::Name, &self.text, |line, word| {
+            !self.is_ordinary() || !line[..word.range.start].ends_with('/') && !line[word.range.end..].starts_with('/')
+        })
+    }
 }
 
 /// Where the lines of one file were found.
@@ -100,10 +114,7 @@ impl<'v> Inquiry<'_, 'v> {
 impl Search<'_> {
     /// Completes the reasons with the lines, but for those that are `listed` already.
     pub fn run(&self, unseen: Vec<Doubt>, listed: &FxHashSet<(FileId, u32)>) -> Doubts {
-        let mut files: Vec<_> = self.spellings.iter().flat_map(|spelling| self.candidates(spelling)).collect();
-        strays::rank(self.view, self.path, &mut files);
-        files.dedup();
-
+        let mut files = self.files();
         let is_bounded = matches!(self.doubter.need, Need::Gaps(Reach::Nearest(_)));
         let left = files.split_off(if is_bounded { files.len().min(NEAREST_FILES) } else { files.len() });
         let mut found: Vec<_> = files.par_iter().with_min_len(4).map(|&file| self.search(file)).collect();
@@ -121,6 +132,26 @@ impl Search<'_> {
         doubts
     }
 
+    /// The first line that it would find, as a sentence.
+    pub fn first(&self) -> Option<String> {
+        let mut found = self.files().into_iter().map(|file| self.search(file));
+        let (file, (line, spelling)) = found.find_map(|found| Some((found.file, *found.lines.first()?)))?;
+
+        let path = self.view.path(file);
+        Some(match spelling {
+            _ if !self.doubter.shown.is_readable(file) => Doubt::withheld().reason,
+            Spelling { text, is_derived: true, .. } => format!("`{text}` at {path}:{line} may stand for it"),
+            Spelling { .. } => format!("its name is also at {path}:{line}"),
+        })
+    }
+
+    fn files(&self) -> Vec<FileId> {
+        let mut files: Vec<_> = self.spellings.iter().flat_map(|spelling| self.candidates(spelling)).collect();
+        strays::rank(self.view, self.path, &mut files);
+        files.dedup();
+        files
+    }
+
     fn candidates(&self, spelling: &Spelling) -> Vec<FileId> {
         let mut files = self.view.posted(Posting::Strays, StrayKey::of(&spelling.text).as_str());
         files.retain(|&file| self.counts_in(file, spelling));
@@ -130,10 +161,11 @@ impl Search<'_> {
         files
     }
 
-    /// An ordinary word, such as the `name` of `getName`, is in the strings of every program.
+    /// An ordinary word, such as the `name` of `getName`, is in the strings of every program and every library.
     fn counts_in(&self, file: FileId, spelling: &Spelling) -> bool {
-        let is_ordinary = spelling.text.bytes().all(|byte| byte.is_ascii_lowercase());
-        !(spelling.is_derived && is_ordinary) || self.view.dialect(file).is_text()
+        !spelling.is_ordinary()
+            || self.view.dialect(file).is_text()
+            || !spelling.is_derived && standing(self.view.path(file)) <= standing(self.path).max(Standing::Test)
     }
 
     /// Whether a reference there that leads nowhere may mean the symbol, although the resolver does not try it.
@@ -154,8 +186,7 @@ impl Search<'_> {
         for spelling in self.spellings.iter().filter(|spelling| self.counts_in(file, spelling)) {
             // Where the clone lacks the text, the hash must do.
             let is_there = |&line: &u32| {
-                text.as_ref()
-                    .is_none_or(|text| text.has(line, Sort::Name, &spelling.text) && !self.is_own(file, line, text))
+                text.as_ref().is_none_or(|text| spelling.stands_on(line, text) && !self.is_own(file, line, text))
             };
             let stray = strays::lines_with(self.view, file, StrayKey::of(&spelling.text)).filter(is_there);
             lines.extend(stray.map(|line| (line, spelling)));
@@ -179,7 +210,7 @@ impl Search<'_> {
     fn search_unparsed<'s>(&self, own: &'s Spelling) -> Vec<Found<'s>> {
         let search = |(file, bytes): &(FileId, Vec<u8>)| {
             let text = memchr::memmem::find(bytes, own.text.as_bytes()).map(|_| Text::new(bytes))?;
-            let lines = text.search(&own.text).into_iter().filter(|&line| text.has(line, Sort::Name, &own.text));
+            let lines = text.search(&own.text).into_iter().filter(|&line| own.stands_on(line, &text));
             Some(Found { file: *file, lines: lines.map(|line| (line, own)).collect(), bytes: Some(bytes.clone()) })
         };
         self.doubter.out_of_sight().unparsed.iter().filter_map(search).collect()
