@@ -18,6 +18,8 @@ const SETTINGS_EXTENSIONS: &str = "bash cfg cnf conf config env hcl ini json jso
 /// A copy with one of these in its name is meant to be read, and to be filled in.
 const SAMPLES: &str = "dist example sample template tmpl";
 
+const LANGUAGES: &str = "ar cs da de el en es fi fr he hu it ja ko nb nl pl pt ro ru sv tr uk vi zh";
+
 /// The files of tools that keep a login among other settings.
 const LOGINS: &str = ".boto .dockercfg .my.cnf .mylogin.cnf .npmrc .pg_service.conf .pypirc .s3cfg .terraformrc \
                       .yarnrc .yarnrc.yml auth.json auth.toml kubeconfig nuget.config rclone.conf";
@@ -60,14 +62,33 @@ pub(super) fn syntax(path: &str) -> Syntax {
     let name = file_name(path);
     let is_settings = name.split('.').skip(1).any(|part| is_among(part, SETTINGS_EXTENSIONS))
         && name.rsplit('.').next().is_some_and(|last| is_among(last, SETTINGS_EXTENSIONS) || is_among(last, SAMPLES))
+        || name.strip_prefix('.').is_some_and(|name| !name.contains('.'))
         || name.starts_with('.') && (name.ends_with("rc") || name.ends_with("profile"))
         || name.starts_with("dockerfile");
-    let is_translation = path.split('/').any(|part| is_among(part, "i18n lang locale locales translations"));
-    if is_settings && !is_translation || kind(path).is_some_and(|kind| kind != Kind::Snippet) {
+
+    if is_settings && !is_translation(path) || kind(path).is_some_and(|kind| kind != Kind::Snippet) {
         Syntax::Settings
+    } else if is_translation(path) || is_test(path) {
+        Syntax::Samples
     } else {
         Syntax::Code
     }
+}
+
+/// By its folder, or by a language at the end of its name: `de.json`, `pt-br.yml`, `messages_fr.properties`.
+fn is_translation(path: &str) -> bool {
+    let stem = file_name(path).rsplit_once('.').map_or("", |(stem, _)| stem);
+    let mut parts = stem.rsplit(['.', '-', '_']).skip_while(|part| is_among(part, "br cn gb tw us"));
+    let has_language = parts.next().is_some_and(|part| is_among(part, LANGUAGES))
+        && parts.all(|part| is_among(part, "labels messages strings"));
+    has_language
+        || stem == "strings"
+        || path.split('/').any(|part| is_among(part, "i18n l10n lang locale locales translations"))
+}
+
+fn is_test(path: &str) -> bool {
+    path.split(['/', '.', '_', '-']).any(|part| is_among(part, "conftest spec test testdata tests"))
+        || path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with("tests"))
 }
 
 fn kind(path: &str) -> Option<Kind> {
@@ -81,10 +102,10 @@ fn kind(path: &str) -> Option<Kind> {
     let is_program = is_among(extension, "cjs go js md mjs php py rb rs ts");
     let is_environment = [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start)) && !is_program
         || extension == "env"
-        || is_among(name, ".env .envrc .flaskenv .dev.vars .secrets");
+        || is_among(name, ".env .envrc .flaskenv .dev.vars .renviron .secrets env.list");
     let is_data =
         extension.is_empty() && !stem.is_empty() || is_among(extension, "ini json properties tfvars toml yaml yml");
-    let is_named_so = stem.split('.').any(|part| is_among(part, "credentials secrets"));
+    let is_named_so = stem.split('.').any(|part| part.ends_with("credentials") || part == "secrets");
     let is_in_vault = path.rsplit('/').nth(1).is_some_and(|folder| is_among(folder, "secrets .secrets"));
     let holds_one = stem.is_ascii() && promise(stem).is_some_and(|promise| promise > Promise::Vague);
 
@@ -114,7 +135,7 @@ pub(super) fn secrets(path: &str, text: &str) -> Vec<Range<usize>> {
         Some(Kind::Values | Kind::Snippet) if text.starts_with("#!") => Vec::new(),
         Some(Kind::Values) if path.contains(".github/workflows/") => Vec::new(),
         Some(Kind::Values) => values(text, |name, value| !is_among(name, LABELS) && !is_switch(name, value)),
-        Some(Kind::Login) => values(text, |name, value| is_telling(name) && !is_switch(name, value)),
+        Some(Kind::Login) => values(text, |name, value| is_telling(name) && !is_switch(name, value) || is_login(value)),
         Some(Kind::Netrc) => netrc(text),
         Some(Kind::Columns(before)) => lines().filter_map(|line| after_columns(text, line, before)).collect(),
         Some(Kind::Addresses) => lines().filter_map(|line| in_address(text, line)).collect(),
@@ -124,7 +145,7 @@ pub(super) fn secrets(path: &str, text: &str) -> Vec<Range<usize>> {
             let private = lines().skip_while(|line| !text[line.clone()].starts_with("Private-Lines:"));
             private.filter(|line| !text[line.clone()].contains(':')).collect()
         }
-        None if syntax(path) == Syntax::Code => Vec::new(),
+        None if syntax(path) != Syntax::Settings => Vec::new(),
         None if text.contains("\"kty\"") => values(text, |name, _| is_among(name, "d dp dq k p q qi")),
         None => kubernetes(text),
     }
@@ -168,6 +189,12 @@ fn is_reference(value: &str) -> bool {
 fn is_switch(name: &str, value: &str) -> bool {
     let is_count = value.len() <= 5 && value.bytes().all(|byte| byte.is_ascii_digit());
     is_among(value.trim_end_matches(','), "true false null on off yes no") || is_count && !is_telling(name)
+}
+
+/// `user:password`, and no address or port.
+fn is_login(value: &str) -> bool {
+    let password = value.split_once(':').map_or("", |(_, password)| password);
+    password.len() >= 6 && !value.contains(['/', '\\', ' ']) && !password.contains(':')
 }
 
 fn is_telling(name: &str) -> bool {

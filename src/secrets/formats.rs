@@ -12,6 +12,7 @@ const TOKEN_FORMATS: &[(&str, usize)] = &[
     ("ASIA", 16),
     ("ATATT", 60),
     ("ATBB", 28),
+    ("EAA", 80),
     ("GOCSPX-", 20),
     ("PMAK-", 50),
     ("SG.", 60),
@@ -147,12 +148,13 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 
         // In a string, a token may follow an escaped line break.
         let start = word.start + usize::from(before.ends_with('\\') && spelled.starts_with(['n', 't']));
-        is_token(&text[start..end]).then_some(start..end)
+        (is_token(&text[start..end]) || has_token_shape(&text[start..end])).then_some(start..end)
     })
 }
 
 fn is_token(word: &str) -> bool {
-    TOKEN_FORMATS.iter().any(|&(prefix, length)| {
+    let mut formats = TOKEN_FORMATS.iter().filter(|(prefix, _)| prefix.as_bytes().first() == word.as_bytes().first());
+    formats.any(|&(prefix, length)| {
         word.strip_prefix(prefix).is_some_and(|rest| match prefix {
             "AKIA" | "ASIA" => {
                 rest.len() == length && rest.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9'))
@@ -160,12 +162,24 @@ fn is_token(word: &str) -> bool {
             // Any JSON in base64 starts so, and only a signed token has three parts.
             "eyJ" => rest.len() >= length && rest.contains(".eyJ") && rest.matches('.').count() >= 2,
             // Ordinary names start so too.
-            "dapi" | "hf_" | "key-" | "npm_" | "re_" | "secret_" | "sk_" => {
+            "EAA" | "dapi" | "hf_" | "key-" | "npm_" | "re_" | "secret_" | "sk_" => {
                 rest.len() >= length && rest.split(['_', '-', '.']).any(is_random)
             }
             _ => rest.len() >= length && !is_phrase(rest),
         })
     })
+}
+
+/// Tokens that have no telling prefix.
+fn has_token_shape(word: &str) -> bool {
+    let is_key = |key: &str| key.len() == 32 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_twilio = word.strip_prefix("SK").is_some_and(is_key);
+    let is_mailchimp = word.split_at_checked(32).is_some_and(|(key, region)| region.starts_with("-us") && is_key(key));
+    let is_discord = word.len() >= 59
+        && word.starts_with(['M', 'N', 'O'])
+        && matches!(word.split('.').map(str::len).collect::<Vec<_>>()[..], [24..=26, 6, 27..=38])
+        && !is_phrase(word);
+    is_twilio || is_mailchimp || is_discord
 }
 
 fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {

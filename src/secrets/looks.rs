@@ -29,6 +29,15 @@ pub(super) fn looks_generated(text: &str) -> bool {
     seen.iter().filter(|&&seen| seen).count() >= 9 && (!is_phrase(text) || has_scattered_symbols(text))
 }
 
+/// As the few random keys have whose case changes as seldom as a name's.
+pub(super) fn has_many_capitals(text: &str) -> bool {
+    let count = |class: fn(&u8) -> bool| text.bytes().filter(class).count();
+    text.len() >= 20
+        && count(u8::is_ascii_alphanumeric) == text.len()
+        && count(u8::is_ascii_uppercase) * 4 >= text.len()
+        && count(u8::is_ascii_lowercase) * 6 >= text.len()
+}
+
 /// As keys from a large alphabet have, and no name, path or sentence.
 fn has_scattered_symbols(text: &str) -> bool {
     let kinds = "!@#$%^&*()=+".chars().filter(|&symbol| text.contains(symbol)).count();

@@ -9,6 +9,7 @@ mod looks;
 mod named;
 mod names;
 pub mod stored;
+mod unnamed;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -38,8 +39,13 @@ impl Secrets {
 
     /// The secrets in a part of the text that this was made of. They are sorted and apart, and none spans a line break.
     pub fn within(&self, text: &str, part: Range<usize>) -> Vec<Range<usize>> {
+        self.together_with(unnamed::secrets(text, part.clone()), text, part)
+    }
+
+    /// Adds to `found` what a place, a format or a name gives away.
+    fn together_with(&self, mut found: Vec<Range<usize>>, text: &str, part: Range<usize>) -> Vec<Range<usize>> {
         let later = &self.placed[self.placed.partition_point(|secret| secret.end <= part.start)..];
-        let mut found: Vec<_> = later.iter().take_while(|secret| secret.start < part.end).cloned().collect();
+        found.extend(later.iter().take_while(|secret| secret.start < part.end).cloned());
 
         if text[part.clone()].bytes().any(|byte| byte.is_ascii_alphanumeric()) {
             found.extend(formats::secrets(&text[part.clone()]).into_iter().map(|secret| moved(secret, part.start)));

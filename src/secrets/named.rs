@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::looks::{
-    has_variety, is_path, is_phrase, is_placeholder, is_random, is_uuid, looks_chosen, looks_generated, runs,
+    has_many_capitals, has_variety, is_path, is_phrase, is_placeholder, is_random, is_uuid, looks_chosen,
+    looks_generated, runs,
 };
 use super::moved;
 use super::names::{Promise, is_among, promise};
@@ -23,10 +24,15 @@ const LONGEST_VALUE: usize = 8 << 10;
 const KEYWORDS: &str = "auto bool boolean default disabled empty enabled false hidden ignore inherit never none null \
                         optional prompt read required string text true undefined write";
 
+/// Calls that give their argument another type, and so take no label.
+const CONVERSIONS: &str = "[]byte Buffer.from bytes Secret::new SecretStr Some String String::from";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
     /// A bare word is a variable.
     Code,
+    /// Code or text that is full of labels and made-up logins: tests and translations.
+    Samples,
     /// A bare word is a value.
     Settings,
 }
@@ -50,23 +56,32 @@ fn pattern(text: &str) -> Regex {
     RegexBuilder::new(text).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
 }
 
+/// A comment up to the end of its line. Without the space it may be a password that starts with `#`.
+const COMMENT: &str = r"(\s(#|//|--) [^\n]*\n|/\*[^\n]*?\*/)";
+
 /// From the end of a name to the start of its value.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     let closing = r#"(\\?["'`])?[\])]?"#;
     let operator = r"(\s*(:=|=>|[?!]?=+|\|\|=?|\?\?=?|\?:|\bor\b)|[ \t]*:-?)";
-    let opening = r#"(\s|\\\r?\n|\(|""\s*\+|[>|][-+]?\r?\n|<<[-~]?['"]?\w+['"]?\r?\n)*"#;
-    pattern(&format!("^{closing}{operator}{opening}"))
+    let opening = r#"\n *- |\s|\\\r?\n|\(|""\s*\+|[>|][-+]?\r?\n|<<[-~]?['"]?\w+['"]?\r?\n"#;
+    pattern(&format!("^{closing}{operator}({COMMENT}|{opening})*"))
 });
 
 /// The same, across a declared type.
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(\s*:[ \t]*&?('static )?[\w.]+[?!]?|[ \t]+(\[\])?\w+|\[\w*\]| \{ get;[ a-z;]*\})\s*:?=[\s(]*")
+    let one = r"&?('\w+ )?([\w.]|::|\[[^=\n]*\]|<[^=\n]*>)+[?!]?";
+    let types = format!(r"\??\s*:[ \t]*{one}( ?\| ?{one})*|[ \t]+(\[\])?\w+|\[\w*\]| \{{ get;[ a-z;]*\}}");
+    pattern(&format!(r"^({types})\s*:?=({COMMENT}|[\s(])*"))
 });
 
-/// From the end of one field's value to the start of the next one's.
+/// From a name to the field that holds its value, across comments and fields that describe it.
 static PAIR: LazyLock<Regex> = LazyLock::new(|| {
-    let between = r#"["']?(</\w+>)?[\s,{]*((type|description|sensitive)\s*=[^\n]*\s*)*"#;
-    pattern(&format!(r#"^{between}(["']?(\w*value|default)["']?[ \t]*[:=][ \t]*|<(value|string)>\s*|>\s*)"#))
+    let fields = "desc|description|enabled|label|m..length|noecho|nullable|required|secret|secure|sensitive|title|\
+                  translatable|type";
+    let field = format!(r#"["']?({fields})["']?[ \t]*[:=][ \t]*("[^"\n]*"|[^\s"][^\n]*\n)"#);
+    let between = format!(r#"["']?(</\w+>|:)?({COMMENT}|{field}|# [^\n]*\n|[\s,{{])*"#);
+    let value = r#"["']?((\w+:)?\w*value|default)["']?[ \t]*[:=][ \t]*|(>\s*)?<(value|string)>\s*|>\s*"#;
+    pattern(&format!("^{between}({value})"))
 });
 
 /// Commands that take a password with no name.
@@ -74,6 +89,9 @@ static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r#"\b(?:mysql\w*|mariadb)\b.* -p["']?([^\s"']+)"#,
         r#"\b(?:sshpass|docker login\b.*|mongo(?:sh|dump)?\b.*) -p ?["']?([^\s"']+)"#,
+        r#"\bldap[a-z]+\b.* (?-i:-w) ?["']?([^\s"']+)"#,
+        r#"\bconvertto-securestring (?:-string )?["']([^"'\n]+)"#,
+        r#"\{s?(?:sha|md)\d*\}([\w+/]{20,}=*)"#,
         r#"\bredis-cli\b.* -a ["']?([^\s"']+)"#,
         r#"\bcurl\b.* (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"']+)"#,
         r#"\w:([^\s"']+)["']? *\| *(?:sudo )?chpasswd"#,
@@ -85,9 +103,10 @@ static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A text with none of these words is not given to [`COMMAND`], so most answers never compile it.
 #[rustfmt::skip]
-const COMMAND_CLUES: [&str; 17] = [
+const COMMAND_CLUES: [&str; 23] = [
     "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "mongo", "mongosh", "mongodump", "redis-cli", "curl",
     "chpasswd", "identified", "login", "auth", "BasicAuth", "HTTPBasicAuth", "NetworkCredential",
+    "ldapadd", "ldapmodify", "ldapsearch", "ConvertTo-SecureString", "ssha", "userPassword",
 ];
 
 /// The secrets that may lie in `part` of `text`, and some around it.
@@ -158,11 +177,15 @@ fn values(text: &str, name: Range<usize>, syntax: Syntax) -> Vec<(Link, Value)> 
             let is_below = after[..link.end()].contains('\n');
             let direct = at(Link::Direct, link.end());
             found.extend(direct.filter(|(_, value)| value.is_quoted || !is_below || is_nested(text, &name, value)));
-            found.extend(wrapped(&after[link.end()..]).and_then(|length| at(Link::Argument, link.end() + length)));
-        } else if let Some(link) = PAIR.find(after.as_bytes()) {
+            found.extend(wrapped(&after[link.end()..]).and_then(|(inner, length)| at(inner, link.end() + length)));
+        }
+
+        // In `password: {value: x}` the assignment led to no value.
+        if let Some(link) = found.is_empty().then(|| PAIR.find(after.as_bytes())).flatten() {
             let is_tag = link.as_bytes().trim_ascii() == b">";
             if !is_tag || text[..name.start].ends_with(['<', '.', ':']) {
-                found.extend(at(Link::Pair, link.end()));
+                let is_sibling = |value: &Value| after.starts_with(":\n") && !is_nested(text, &name, value);
+                found.extend(at(Link::Pair, link.end()).filter(|(_, value)| !is_sibling(value)));
             }
         }
     }
@@ -187,8 +210,12 @@ fn adjacent(text: &str, name: &Range<usize>, after: &str, syntax: Syntax) -> Opt
     if let Some(rest) = after.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_prefix(',')) {
         let is_variable = !spelled.contains(|letter: char| letter.is_ascii_lowercase());
         let is_first = before.trim_end_matches(['"', '\'', ' ']).ends_with('(');
-        return is_quote(rest)
-            .then(|| (if is_variable && is_first { Link::Direct } else { Link::Argument }, offset(rest)));
+        let is_set = before.rsplit_once("(\"").is_some_and(|(callee, key)| {
+            !key.contains('"') && [".put", ".setProperty"].iter().any(|setter| callee.ends_with(setter))
+        });
+        let is_option = spelled.starts_with("--") && !rest.trim_start_matches([' ', '"', '\'']).starts_with('-');
+        let is_direct = is_variable && is_first || is_set || is_option;
+        return is_quote(rest).then(|| (if is_direct { Link::Direct } else { Link::Argument }, offset(rest)));
     }
 
     let rest = after.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']);
@@ -200,11 +227,17 @@ fn adjacent(text: &str, name: &Range<usize>, after: &str, syntax: Syntax) -> Opt
     (!rest.starts_with(['\n', '\r'])).then(|| (if is_directive { Link::Direct } else { Link::Argument }, offset(rest)))
 }
 
-/// The length of `Wrapper(`, if a string follows it.
-fn wrapped(text: &str) -> Option<usize> {
+/// The way across `Wrapper(` or a brace, if a string follows it.
+fn wrapped(text: &str) -> Option<(Link, usize)> {
+    if let Some(rest) = text.strip_prefix('{') {
+        return opening_quote(rest).map(|_| (Link::Argument, 1));
+    }
     let (callee, rest) = text.split_once('(')?;
     let is_name = callee.trim_start_matches("new ").bytes().all(|byte| is_name_byte(byte) || b".:[]".contains(&byte));
-    (is_name && opening_quote(rest.trim_start()).is_some()).then(|| text.len() - rest.trim_start().len())
+    (is_name && opening_quote(rest.trim_start()).is_some()).then(|| {
+        let link = if is_among(callee.trim_start_matches("new "), CONVERSIONS) { Link::Direct } else { Link::Argument };
+        (link, text.len() - rest.trim_start().len())
+    })
 }
 
 /// YAML's keys may come in any order.
@@ -264,8 +297,8 @@ fn pieces(text: &str, value: &Value) -> Vec<Range<usize>> {
             let rest = rest.get(1..)?.trim_start().trim_start_matches(['+', '.', '\\']).trim_start();
             value_at(text, text.len() - rest.len()).filter(|piece| piece.is_quoted)?
         } else {
-            let is_alone = line_before(text, last.start).trim().is_empty();
-            let rest = rest.strip_prefix('\n').filter(|_| is_alone)?.trim_start_matches(' ');
+            let is_alone = ["", "-"].contains(&line_before(text, last.start).trim());
+            let rest = rest.strip_prefix('\n').filter(|_| is_alone)?.trim_start_matches(' ').trim_start_matches("- ");
             value_at(text, text.len() - rest.len()).filter(|piece| !piece.is_quoted)?
         };
         Some(piece.range).filter(|piece| !is_phrase(&text[piece.clone()]) && !text[piece.clone()].contains(' '))
@@ -282,6 +315,9 @@ fn is_secret(text: &str, name: &Range<usize>, promise: Promise, link: Link, valu
     let has_random_run = || {
         runs(spelled, |byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte)).any(|run| is_random(&spelled[run]))
     };
+    if is_recovery_phrase(spelled) && text[name.clone()].to_ascii_lowercase().ends_with("mnemonic") {
+        return true;
+    }
     if promise == Promise::Vague {
         let is_generated = spelled.len() >= 32 && !is_path(spelled) && !is_phrase(spelled) && value.is_quoted;
         return is_one_word && !is_location(spelled) && (has_random_run() || is_generated && link == Link::Direct);
@@ -298,14 +334,23 @@ fn is_secret(text: &str, name: &Range<usize>, promise: Promise, link: Link, valu
     }
 
     let least = if is_literal && link != Link::Argument { 12 } else { 16 };
-    let is_generated = spelled.len() >= least && looks_generated(spelled) && !is_constant(spelled);
+    let is_generated = spelled.len() >= least && looks_generated(spelled) && !is_constant(spelled)
+        || is_literal && has_many_capitals(spelled);
     if is_one_word && (is_generated || is_uuid(spelled)) && (!is_location(spelled) || has_random_run()) {
         return true;
     }
     if link == Link::Argument {
         // As in a sentence: the password is `Winter24!`.
         let is_stated = text[name.end..value.range.start].starts_with(" is ");
-        return promise == Promise::Password && is_stated && looks_chosen(spelled);
+        let is_passed = value.is_quoted && !is_constant(spelled) && !spelled.contains(['.', '%', '=']);
+        return promise == Promise::Password && (is_stated || is_passed) && looks_chosen(spelled);
+    }
+
+    // The text of an element in a page, or the first word of a sentence.
+    let goes_on = text[value.range.end..].strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    let is_prose = !value.is_quoted && (link == Link::Pair && syntax != Syntax::Settings || goes_on && !is_tight);
+    if is_prose && spelled.starts_with(char::is_uppercase) && !has_variety(spelled) {
+        return false;
     }
     is_chosen(spelled, promise, is_literal, syntax)
 }
@@ -319,23 +364,43 @@ fn is_chosen(value: &str, promise: Promise, is_literal: bool, syntax: Syntax) ->
         return false;
     }
     // Tests are full of logins that open nothing, and their lines must be exact to be edited.
-    if syntax == Syntax::Code && (value.starts_with("test") || value == "abc123") {
+    if syntax == Syntax::Samples && (value.starts_with("test") || value == "abc123") && !looks_chosen(value) {
         return false;
     }
     if !value.contains(char::is_whitespace) && has_variety(value) && !is_constant(value) {
         return is_literal || looks_chosen(value);
     }
 
-    // Mere words are a password only where no label, type or field's name could stand instead.
+    is_literal && !is_stand_in(value) && are_chosen_words(value, promise, syntax)
+}
+
+/// Mere words are a password only where no label, type or field's name could stand instead.
+fn are_chosen_words(value: &str, promise: Promise, syntax: Syntax) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-    let is_word = match syntax {
-        Syntax::Settings if promise == Promise::Password => {
-            value.len() >= 4 && value.bytes().all(|byte| is_plain(byte) || b" -_".contains(&byte))
-        }
-        Syntax::Settings => value.len() >= 8 && value.bytes().all(is_plain),
-        Syntax::Code => value.len() >= 8 && promise == Promise::Password && value.bytes().all(is_plain),
-    };
-    is_literal && is_word && !is_stand_in(value) && (syntax == Syntax::Settings || !value.contains("pass"))
+    let is_lower = |others: &[u8]| value.bytes().all(|byte| is_plain(byte) || others.contains(&byte));
+    let lower = value.to_ascii_lowercase();
+    let is_label = ["pass", "pwd", "secret"].iter().any(|word| lower.contains(word));
+
+    // A sentence has no digit at its end.
+    let is_word = value.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_numbered = value.ends_with(|last: char| last.is_ascii_digit()) && value.split(' ').count() <= 4;
+    let is_capitalised =
+        value.len() >= 6 && value.contains(char::is_lowercase) && (is_word || is_numbered) && !is_label;
+    let is_long = value.len() >= 12 && is_lower(b" ") && !is_label;
+
+    match (syntax, promise) {
+        (Syntax::Settings, Promise::Password) => value.len() >= 4 && is_lower(b" -_") || is_capitalised,
+        (Syntax::Settings, _) => value.len() >= 8 && (is_lower(b"") || is_capitalised) || is_long,
+        (_, Promise::Password) if value.len() >= 8 && is_lower(b"") => !value.contains("pass"),
+        (Syntax::Code, Promise::Password) => is_capitalised,
+        (Syntax::Code, _) => is_long,
+        (Syntax::Samples, _) => false,
+    }
+}
+
+/// The words from which a wallet makes its keys.
+fn is_recovery_phrase(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') && value.split(' ').count() >= 12
 }
 
 /// Whether it is what one writes for a password that is not given here.

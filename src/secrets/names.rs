@@ -26,6 +26,7 @@ const LAST_WORDS: &[(&str, Promise)] = &[
     ("keypass", Promise::Password),
     ("keys", Promise::Vague),
     ("masterauth", Promise::Password),
+    ("mnemonic", Promise::Vague),
     ("pass", Promise::Secret),
     ("passcode", Promise::Password),
     ("pat", Promise::Vague),
@@ -58,7 +59,7 @@ const ENDINGS: &[(&str, Promise)] = &[
 
 /// What stands before `key` when it opens something.
 const KINDS_OF_KEY: &str = "access account admin aes api app application auth cipher client consumer crypto deploy \
-                            encryption hmac jwt license master priv private server service shared sign signing \
+                            encryption license master priv private server service shared sign signing \
                             subscription webhook write";
 
 /// What stands before `pass` when it is short for a password.
@@ -85,7 +86,7 @@ pub(super) fn promise(name: &str) -> Option<Promise> {
     let before = split_last(rest).1;
     match word {
         "key" if is_among(before, "pub public") => None,
-        "key" if is_among(before, "secret") => Some(Promise::Secret),
+        "key" | "keys" if is_among(before, "hmac jwt secret") => Some(Promise::Secret),
         "key" | "keys" if is_among(before, KINDS_OF_KEY) => Some(Promise::Generated),
         // As the environment has them: `STRIPE_KEY`.
         "key" if last == "KEY" && rest.ends_with('_') => Some(Promise::Generated),
@@ -98,6 +99,15 @@ pub(super) fn promise(name: &str) -> Option<Promise> {
 /// `words` are separated by spaces.
 pub(super) fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|other| other.eq_ignore_ascii_case(word))
+}
+
+/// The words of any text, last first. `BasicAWSLogin` has three.
+pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (rest, last) = split_last(text);
+        text = rest;
+        Some(last).filter(|last| !last.is_empty())
+    })
 }
 
 /// Splits off the last word, and drops the digits and separators behind it.

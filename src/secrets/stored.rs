@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::looks::{is_phrase, is_random, is_uuid, looks_chosen, looks_generated, runs};
 use super::named::{self, Syntax};
-use super::{MASK, formats, masked};
+use super::{MASK, Secrets, formats, merged, without};
 
 /// No rule takes a shorter text.
 const SHORTEST: usize = 6;
@@ -69,6 +69,12 @@ pub fn harmless(text: &str, origin: Origin) -> Cow<'_, str> {
         Origin::Value if is_suspect(text) => Cow::Owned(stand_in(text)),
         Origin::Value | Origin::QuotedName => without_random_words(masked(text)),
     }
+}
+
+/// A key with no name is left to the rules below, which keep equal texts equal.
+fn masked(text: &str) -> Cow<'_, str> {
+    let secrets = Secrets { syntax: Syntax::Code, placed: merged(formats::key_material(text)) };
+    without(text, 0..text.len(), &secrets.together_with(Vec::new(), text, 0..text.len()))
 }
 
 fn is_suspect(value: &str) -> bool {

@@ -52,6 +52,7 @@ fn keys_from_a_large_alphabet_are_masked() {
 #[test]
 fn chosen_passwords_are_masked() {
     assert_eq!(masked("PASSWORD = 'Winter2024!'"), "PASSWORD = '<masked>'");
+    assert_eq!(masked("connect(password='testament')"), "connect(password='<masked>')");
     assert_eq!(masked("POSTGRES_PASSWORD=hunter22"), "POSTGRES_PASSWORD=<masked>");
     assert_eq!(masked("amqp://guest:guest@broker"), "amqp://guest:<masked>@broker");
 }
@@ -103,10 +104,18 @@ fn ordinary_settings_are_left_alone() {
         ("pod.yaml", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop\n      key: password\n"),
         ("de.json", r#"{"password": "Kennwort", "forgot_password": "Kennwort vergessen?"}"#),
         ("nginx.conf", "proxy_pass http://app:8000;\nfastcgi_pass php74:9000;\n"),
-        ("a.py", "if not password:\n    return\nif token:\n    sha256 = 1\nlogin(password,\n    'second2nd')\n"),
+        ("a.py", "if not password:\n    return\nif token:\n    sha256 = 1\ncheck(password,\n    'second2nd')\n"),
         ("a.js", "const token =\n  await fetchToken();\nconst fields = ['password', 'address2'];\n"),
         ("docs/auth.txt", "Logging in\n==========\n\nAsk for a token.\n"),
         ("form.html", r#"<input type="password" name="first2nd"><input type="password" id="password2">"#),
+        ("messages_fr.properties", "login.password=Identifiant\n"),
+        ("help.yaml", "password: Choose a long one\n"),
+        ("form.html", r#"<label for="password">Kennwort</label>"#),
+        ("api.yaml", "password:\n  type: string\nport:\n  default: http8080\n"),
+        ("a.py", "def login(password: str, realm='Internal'):\n    connect(self, 'handler2')\n"),
+        ("a.py", "client.checkout(commit='3f786850e387550fdab836ed7e6dc881de23001b')\n"),
+        ("a.py", "run(['tool', '--password', '--retries=10'])\n"),
+        ("tests/login.py", "login(password='testclient')\n"),
         ("secrets.py", "LENGTH = 32\nALPHABET = 'abc'\n"),
     ] {
         let found = Secrets::of_file(path, text).within(text, 0..text.len());
@@ -145,6 +154,8 @@ fn any_text_gives_ranges_that_can_be_cut_out() {
         "q7Lm2vXp9RtKz4Wn8Bc3",
         " -p",
         "mysql",
+        "login(",
+        "\")",
         "#",
         "{",
         "}",
