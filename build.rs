@@ -1,6 +1,6 @@
 //! Lays out a tokenizer's vocabulary as a hash table that the program can use with no start-up cost.
 
-#[path = "src/query/tokens/table.rs"]
+#[path = "src/answer/tokens/table.rs"]
 mod table;
 
 /// The ordinary tokens of `cl100k_base`. Those after them are markers that no text is split into.
@@ -16,6 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         slots[free] = fingerprint << table::RANK_BITS | rank;
     }
     let bytes: Vec<u8> = slots.into_iter().flat_map(u32::to_le_bytes).collect();
-    let directory = std::path::PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
+    let directory =
+        std::path::PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     Ok(std::fs::write(directory.join("vocabulary"), bytes)?)
 }

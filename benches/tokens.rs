@@ -39,12 +39,15 @@ struct Case {
 }
 
 fn main() -> ExitCode {
-    let mut names: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let mut names: Vec<_> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if names.is_empty() {
         names = CORPORA.map(String::from).into();
     }
     let cases: Vec<_> = names.iter().flat_map(|name| Corpus::open(name).cases()).collect();
-    println!("| Command | Corpus | Cases | Baseline | Tokens | Saved | Median | Uses shown | Shown or counted |");
+    println!(
+        "| Command | Corpus | Cases | Baseline | Tokens | Saved | Median | Uses shown | Shown or counted |"
+    );
     println!("|---|---|---|---|---|---|---|---|---|");
     let mut remarks = Vec::new();
     let mut is_met = true;
@@ -52,7 +55,11 @@ fn main() -> ExitCode {
         let mut all: Vec<_> = cases.iter().filter(|case| case.command == command).collect();
         all.sort_by(|a, b| a.saved().total_cmp(&b.saved()));
         for name in &names {
-            print_row(command, name, &all.iter().copied().filter(|case| case.corpus == *name).collect::<Vec<_>>());
+            print_row(
+                command,
+                name,
+                &all.iter().copied().filter(|case| case.corpus == *name).collect::<Vec<_>>(),
+            );
         }
         let saved = print_row(command, "all", &all);
         is_met &= saved >= target;
@@ -63,7 +70,10 @@ fn main() -> ExitCode {
             all.len()
         ));
         remarks.extend(all.iter().take(WORST_SHOWN).map(|case| {
-            format!("- {} {}: {} tokens against {}", case.corpus, case.subject, case.tokens, case.baseline)
+            format!(
+                "- {} {}: {} tokens against {}",
+                case.corpus, case.subject, case.tokens, case.baseline
+            )
         }));
         remarks.extend(all.iter().filter(|case| case.covered < case.needed).map(|case| {
             format!(
@@ -92,10 +102,14 @@ fn percent(part: usize, whole: usize) -> f64 {
 /// Takes cases that are sorted by their saving, and returns the share of all their tokens that is saved.
 fn print_row(command: &str, corpus: &str, cases: &[&Case]) -> f64 {
     let sum = |of: fn(&Case) -> usize| cases.iter().map(|case| of(case)).sum::<usize>();
-    let (baseline, tokens, needed) = (sum(|case| case.baseline), sum(|case| case.tokens), sum(|case| case.needed));
-    let (saved, median) =
-        (100.0 - percent(tokens, baseline), cases.get(cases.len() / 2).map_or(f64::NAN, |case| case.saved()));
-    let share = |count| if needed == 0 { String::new() } else { format!("{:.1}%", percent(count, needed)) };
+    let (baseline, tokens, needed) =
+        (sum(|case| case.baseline), sum(|case| case.tokens), sum(|case| case.needed));
+    let (saved, median) = (
+        100.0 - percent(tokens, baseline),
+        cases.get(cases.len() / 2).map_or(f64::NAN, |case| case.saved()),
+    );
+    let share =
+        |count| if needed == 0 { String::new() } else { format!("{:.1}%", percent(count, needed)) };
     let (shown, covered) = (share(sum(|case| case.shown)), share(sum(|case| case.covered)));
     println!(
         "| `{command}` | {corpus} | {} | {baseline} | {tokens} | {saved:.1}% | {median:.1}% | {shown} | {covered} |",
@@ -117,20 +131,39 @@ impl Corpus {
     fn open(name: &str) -> Self {
         let accuracy = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/accuracy");
         let scratch = tempfile::tempdir().expect("a temporary directory");
-        output(Command::new(accuracy.join("corpus")).args([name, "--clone"]).arg(scratch.path().join("clone")));
+        output(
+            Command::new(accuracy.join("corpus"))
+                .args([name, "--clone"])
+                .arg(scratch.path().join("clone")),
+        );
         let truth = |table: &str| -> Vec<Vec<String>> {
-            let text =
-                output(Command::new("gzip").arg("-dc").arg(accuracy.join(format!("truth/{name}.{table}.tsv.gz"))));
+            let text = output(
+                Command::new("gzip")
+                    .arg("-dc")
+                    .arg(accuracy.join(format!("truth/{name}.{table}.tsv.gz"))),
+            );
             text.lines().skip(2).map(|row| row.split('\t').map(String::from).collect()).collect()
         };
-        let place = |path: &str, line: &str| (path.to_owned(), line.parse().expect("a line number"));
-        let mut corpus = Self { name: name.to_owned(), scratch, definitions: Vec::new(), references: BTreeMap::new() };
+        let place =
+            |path: &str, line: &str| (path.to_owned(), line.parse().expect("a line number"));
+        let mut corpus = Self {
+            name: name.to_owned(),
+            scratch,
+            definitions: Vec::new(),
+            references: BTreeMap::new(),
+        };
         for row in truth("refs") {
-            corpus.references.entry(place(&row[3], &row[4])).or_default().insert(place(&row[0], &row[1]));
+            corpus
+                .references
+                .entry(place(&row[3], &row[4]))
+                .or_default()
+                .insert(place(&row[0], &row[1]));
         }
         for rows in truth("defs").chunk_by(|a, b| a[0] == b[0]) {
             if corpus.read(&rows[0][0]).lines().count() > LONG_FILE_LINES {
-                corpus.definitions.extend(rows.iter().map(|row| (row[1].clone(), place(&row[0], &row[3]))));
+                corpus
+                    .definitions
+                    .extend(rows.iter().map(|row| (row[1].clone(), place(&row[0], &row[3]))));
             }
         }
         fastrand::Rng::with_seed(SEED).shuffle(&mut corpus.definitions);
@@ -142,7 +175,10 @@ impl Corpus {
     }
 
     fn read(&self, path: &str) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.root().join(path)).expect("the truth names a file")).into_owned()
+        String::from_utf8_lossy(
+            &std::fs::read(self.root().join(path)).expect("the truth names a file"),
+        )
+        .into_owned()
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> String {
@@ -156,18 +192,35 @@ impl Corpus {
     fn cases(&self) -> Vec<Case> {
         let mut cases = Vec::new();
         for (name, place) in self.definitions.iter().take(SAMPLES) {
-            cases.push(self.about_symbol("edit-context", name, place, self.read(&place.0) + &self.search("-C5", name)));
+            cases.push(self.about_symbol(
+                "edit-context",
+                name,
+                place,
+                self.read(&place.0) + &self.search("-C5", name),
+            ));
         }
         let mut seen = BTreeSet::new();
         let is_common = |(name, _): &&(String, Place)| {
-            seen.insert(name.clone()) && self.search("-C0", name).lines().count() > COMMON_NAME_MATCHES
+            seen.insert(name.clone())
+                && self.search("-C0", name).lines().count() > COMMON_NAME_MATCHES
         };
         for (name, place) in self.definitions.iter().filter(is_common).take(SAMPLES) {
             cases.push(self.about_symbol("check", name, place, self.search("-C2", name)));
         }
         let mut seen = BTreeSet::new();
-        for path in self.definitions.iter().map(|(_, (path, _))| path).filter(|&path| seen.insert(path)).take(SAMPLES) {
-            cases.push(self.case("outline", path, &self.run(BINARY, &["outline", path]), &self.read(path)));
+        for path in self
+            .definitions
+            .iter()
+            .map(|(_, (path, _))| path)
+            .filter(|&path| seen.insert(path))
+            .take(SAMPLES)
+        {
+            cases.push(self.case(
+                "outline",
+                path,
+                &self.run(BINARY, &["outline", path]),
+                &self.read(path),
+            ));
         }
         cases
     }
@@ -188,26 +241,39 @@ impl Corpus {
         }
     }
 
-    fn about_symbol(&self, command: &'static str, name: &str, place: &Place, baseline: String) -> Case {
+    fn about_symbol(
+        &self,
+        command: &'static str,
+        name: &str,
+        place: &Place,
+        baseline: String,
+    ) -> Case {
         let selector = format!("{}::{name}@{}", place.0, place.1);
         let answer = self.run(BINARY, &[command, &selector]);
         let case = self.case(command, &selector, &answer, &baseline);
-        let json =
-            |command| serde_json::from_str::<Value>(&self.run(BINARY, &[command, &selector, "--json"])).expect("JSON");
+        let json = |command| {
+            serde_json::from_str::<Value>(&self.run(BINARY, &[command, &selector, "--json"]))
+                .expect("JSON")
+        };
         // The whole JSON lists what the totals of the text count.
         let whole = json(command);
         let counted: BTreeSet<_> = if command == "check" {
-            let groups =
-                items(&whole["groups"]).filter(|group| group["group"] != "other" && group["group"] != "comment");
+            let groups = items(&whole["groups"])
+                .filter(|group| group["group"] != "other" && group["group"] != "comment");
             groups.flat_map(|group| items(&group["lines"])).map(place_of).collect()
         } else {
             let refs = json("refs");
             let imports = items(&refs["uses"]).filter(|site| site["role"] == "import");
-            items(&whole["callers"]).chain(items(&whole["uncertain"])).chain(imports).map(place_of).collect()
+            items(&whole["callers"])
+                .chain(items(&whole["uncertain"]))
+                .chain(imports)
+                .map(place_of)
+                .collect()
         };
         let in_text = places_in(&answer, &place.0, &self.root());
         let needed = self.references.get(place).cloned().unwrap_or_default();
-        let covered = needed.iter().filter(|site| counted.contains(site) || in_text.contains(site)).count();
+        let covered =
+            needed.iter().filter(|site| counted.contains(site) || in_text.contains(site)).count();
         Case { needed: needed.len(), shown: needed.intersection(&in_text).count(), covered, ..case }
     }
 }
@@ -240,7 +306,14 @@ fn places_in(answer: &str, home: &str, root: &Path) -> BTreeSet<Place> {
 
 /// The standard output of a process. Both `rg` and `check` have answers with the exit status 1.
 fn output(command: &mut Command) -> String {
-    let done = command.stdin(Stdio::null()).output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(matches!(done.status.code(), Some(0 | 1)), "{command:?} failed: {}", String::from_utf8_lossy(&done.stderr));
+    let done = command
+        .stdin(Stdio::null())
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        matches!(done.status.code(), Some(0 | 1)),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&done.stderr)
+    );
     String::from_utf8_lossy(&done.stdout).into_owned()
 }

@@ -78,7 +78,9 @@ pub fn create_private(directory: &Path) -> io::Result<()> {
 
 /// Whether it is a directory, and no link to one, in which no other user can have put anything.
 pub fn is_private(directory: &Path) -> bool {
-    directory.symlink_metadata().is_ok_and(|status| status.is_dir() && platform::is_private(&status))
+    directory
+        .symlink_metadata()
+        .is_ok_and(|status| status.is_dir() && platform::is_private(&status))
 }
 
 pub fn is_executable(file: &Path) -> bool {

@@ -23,6 +23,7 @@
 
 // Each module uses only those that `docs/architecture.md` lists above it.
 mod agent;
+mod answer;
 mod cli;
 mod disk;
 mod error;

@@ -23,7 +23,11 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn empty(corpus: &'static Corpus) -> Self {
-        Self { directory: tempfile::tempdir().expect("a temporary directory"), corpus, cold_index: Cell::default() }
+        Self {
+            directory: tempfile::tempdir().expect("a temporary directory"),
+            corpus,
+            cold_index: Cell::default(),
+        }
     }
 
     pub fn of(origin: &Self, options: &[&str]) -> Self {
@@ -46,12 +50,23 @@ impl Checkout {
 
     /// Hooks find the binary, and neither the user's settings nor git's own upkeep take part.
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.root()).env("PATH", path).env("GIT_CONFIG_GLOBAL", "/dev/null");
-        let settings = [("user.name", "Bench"), ("user.email", "bench@example.invalid"), ("gc.auto", "0")];
+        command
+            .args(arguments)
+            .current_dir(self.root())
+            .env("PATH", path)
+            .env("GIT_CONFIG_GLOBAL", "/dev/null");
+        let settings =
+            [("user.name", "Bench"), ("user.email", "bench@example.invalid"), ("gc.auto", "0")];
         for (number, (key, value)) in settings.iter().enumerate() {
-            command.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
+            command
+                .env(format!("GIT_CONFIG_KEY_{number}"), key)
+                .env(format!("GIT_CONFIG_VALUE_{number}"), value);
         }
         command.env("GIT_CONFIG_COUNT", settings.len().to_string());
         command
@@ -113,7 +128,10 @@ pub struct Cost {
 #[expect(clippy::zombie_processes, reason = "`wait4` reaps it, and also tells its peak memory")]
 pub fn measure(command: &mut Command) -> Cost {
     let started = Instant::now();
-    let child = command.stdout(Stdio::null()).spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let child = command
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     let mut status = 0;
     // SAFETY: zeros are a valid `rusage`, and both pointers outlive the call.
     let (reaped, usage) = unsafe {

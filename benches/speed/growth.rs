@@ -28,19 +28,25 @@ pub fn shapes(clone: &Checkout) -> Vec<Row> {
         let repository = committed(clone, |write| {
             write("base.py", "def base():\n    pass\n".to_owned());
             (0..files).for_each(|number| {
-                write(&format!("part_{number}.py"), format!("from base import base\n{}", caller(number)))
+                write(
+                    &format!("part_{number}.py"),
+                    format!("from base import base\n{}", caller(number)),
+                )
             });
         });
         medians(RUNS, || [cold(&repository, &["refs", "--all", "base.py::base"]).milliseconds])[0]
     });
     add("Cold `refs` in one file of 100,000 lines", 100_000, &|lines| {
         let callers: String = (0..lines / 4).map(caller).collect();
-        let repository = committed(clone, |write| write("long.py", format!("def base():\n    pass\n{callers}")));
+        let repository =
+            committed(clone, |write| write("long.py", format!("def base():\n    pass\n{callers}")));
         medians(RUNS, || [cold(&repository, &["refs", "--all", "long.py::base"]).milliseconds])[0]
     });
     add("`changes` with 5,000 dirty files", 5000, &|files| {
         let module = |number: usize| format!("group_{}/part_{number}.py", number / 50);
-        let repository = committed(clone, |write| (0..files).for_each(|number| write(&module(number), caller(number))));
+        let repository = committed(clone, |write| {
+            (0..files).for_each(|number| write(&module(number), caller(number)))
+        });
         repository.codegraph(&["index"]);
         let mut round = 0;
         medians(RUNS, || {
@@ -70,7 +76,8 @@ fn copies(clone: &Checkout, count: usize) -> Checkout {
         for (path, _) in source_files(clone.root()) {
             let source = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
             for copy in 0..count {
-                let place = format!("copy_{copy}/{}", path.strip_prefix(clone.root()).unwrap().display());
+                let place =
+                    format!("copy_{copy}/{}", path.strip_prefix(clone.root()).unwrap().display());
                 write(&place, source.clone() + &function(&path, &format!("of_copy_{copy}")));
             }
         }

@@ -20,8 +20,19 @@ pub fn cold(clone: &Checkout) -> Vec<Row> {
     clone.cold_index.set(Some(index));
     vec![
         Row::ratio("Cold index", "bare parsing", [index, parse], "ms", 1.5),
-        Row::at_most("Peak memory of the cold index", peak_megabytes, "MB", clone.corpus.targets.peak_memory),
-        Row::ratio("Rebuilding the cache from git", "cold index", [restore, index], "ms", 1.0 / 3.0),
+        Row::at_most(
+            "Peak memory of the cold index",
+            peak_megabytes,
+            "MB",
+            clone.corpus.targets.peak_memory,
+        ),
+        Row::ratio(
+            "Rebuilding the cache from git",
+            "cold index",
+            [restore, index],
+            "ms",
+            1.0 / 3.0,
+        ),
     ]
 }
 
@@ -29,13 +40,19 @@ pub fn cold(clone: &Checkout) -> Vec<Row> {
 pub fn allocator(clone: &Checkout) -> Vec<Row> {
     let times = medians(clone.corpus.cold_runs, || {
         clone.forget_index();
-        [clone.codegraph(&["index"]), parse(clone, &[WITH_OUR_ALLOCATOR])].map(|cost| cost.milliseconds)
+        [clone.codegraph(&["index"]), parse(clone, &[WITH_OUR_ALLOCATOR])]
+            .map(|cost| cost.milliseconds)
     });
     vec![Row::ratio("Cold index", "bare parsing with mimalloc", times, "ms", 1.5).without_target()]
 }
 
 fn parse(clone: &Checkout, options: &[&str]) -> Cost {
-    measure(Command::new(std::env::current_exe().unwrap()).arg(PARSE_ONLY).args(options).current_dir(clone.root()))
+    measure(
+        Command::new(std::env::current_exe().unwrap())
+            .arg(PARSE_ONLY)
+            .args(options)
+            .current_dir(clone.root()),
+    )
 }
 
 pub fn commit(clone: &Checkout) -> Vec<Row> {
@@ -47,5 +64,10 @@ pub fn commit(clone: &Checkout) -> Vec<Row> {
         clone.commit_edit(&files.next().unwrap(), &[]);
         [clone.codegraph(&["index"]).milliseconds]
     });
-    vec![Row::excess("Indexing a one-file commit", "`git status`", [index, status], clone.corpus.targets.commit)]
+    vec![Row::excess(
+        "Indexing a one-file commit",
+        "`git status`",
+        [index, status],
+        clone.corpus.targets.commit,
+    )]
 }

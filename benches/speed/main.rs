@@ -47,20 +47,23 @@ const OF_DJANGO: [Group; 8] = [
 ];
 
 fn main() -> ExitCode {
-    let mut names: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let mut names: Vec<_> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if names.first().is_some_and(|first| first == sources::PARSE_ONLY) {
         sources::parse_only(names.iter().any(|name| name == sources::WITH_OUR_ALLOCATOR));
         return ExitCode::SUCCESS;
     }
     let mut corpora = vec![&DJANGO, &LINUX];
-    let named: Vec<_> = names.extract_if(.., |name| corpora.iter().any(|corpus| corpus.name == name)).collect();
+    let named: Vec<_> =
+        names.extract_if(.., |name| corpora.iter().any(|corpus| corpus.name == name)).collect();
     corpora.retain(|corpus| named.is_empty() || named.iter().any(|name| name == corpus.name));
     let groups: Vec<_> = OF_EACH_CORPUS.iter().chain(&OF_DJANGO).map(|&(name, _)| name).collect();
     if let Some(unknown) = names.iter().find(|name| !groups.contains(&name.as_str())) {
         eprintln!("there is no corpus or group {unknown:?}; the groups are: {}", groups.join(", "));
         return ExitCode::from(2);
     }
-    let is_chosen = |(group, _): &&Group| names.is_empty() || names.iter().any(|name| name == group);
+    let is_chosen =
+        |(group, _): &&Group| names.is_empty() || names.iter().any(|name| name == group);
     let missed: usize = corpora.into_iter().map(|corpus| print_table(corpus, is_chosen)).sum();
     ExitCode::from(u8::from(missed > 0))
 }
@@ -72,10 +75,20 @@ fn print_table(corpus: &'static Corpus, is_chosen: impl Fn(&&Group) -> bool) -> 
         return 0;
     }
     let checkout = corpus.checkout().settled();
-    let (files, threads) = (sources::source_files(checkout.root()).len(), rayon::current_num_threads());
+    let (files, threads) =
+        (sources::source_files(checkout.root()).len(), rayon::current_num_threads());
     println!("\n{}: {files} source files, {threads} threads\n", corpus.name);
-    println!("| Measure | Result | Baseline | Comparison | Target | Met |\n|---|---|---|---|---|---|");
+    println!(
+        "| Measure | Result | Baseline | Comparison | Target | Met |\n|---|---|---|---|---|---|"
+    );
     let shared = OF_EACH_CORPUS.iter().filter(&is_chosen).flat_map(|(_, rows)| rows(&checkout));
-    let apart = own.iter().filter(&is_chosen).flat_map(|(_, rows)| rows(&Checkout::of(&checkout, &[]).settled()));
-    shared.chain(apart).inspect(|row| println!("{row}")).filter(|row| row.is_met == Some(false)).count()
+    let apart = own
+        .iter()
+        .filter(&is_chosen)
+        .flat_map(|(_, rows)| rows(&Checkout::of(&checkout, &[]).settled()));
+    shared
+        .chain(apart)
+        .inspect(|row| println!("{row}"))
+        .filter(|row| row.is_met == Some(false))
+        .count()
 }

@@ -9,11 +9,17 @@ const RUNS: usize = 5;
 
 pub fn compare(clone: &Checkout) -> Vec<Row> {
     let home = tempfile::tempdir().expect("a temporary directory");
-    measure(clone.command("npm", &["install", "--silent", "--no-audit", PACKAGE, "--prefix"]).arg(home.path()));
+    measure(
+        clone
+            .command("npm", &["install", "--silent", "--no-audit", PACKAGE, "--prefix"])
+            .arg(home.path()),
+    );
     let program = home.path().join("node_modules/.bin/codegraph");
     let peer = |arguments: &[&str]| {
         let mut command = clone.command(program.to_str().unwrap(), arguments);
-        command.env("HOME", home.path()).envs([("DO_NOT_TRACK", "1"), ("CODEGRAPH_NO_DOWNLOAD", "1")]);
+        command
+            .env("HOME", home.path())
+            .envs([("DO_NOT_TRACK", "1"), ("CODEGRAPH_NO_DOWNLOAD", "1")]);
         measure(command.stdin(std::process::Stdio::null())).milliseconds
     };
     let [ours] = medians(RUNS, || {
@@ -28,7 +34,9 @@ pub fn compare(clone: &Checkout) -> Vec<Row> {
     });
     let symbol = clone.corpus.symbol;
     let name = symbol.rsplit('.').next().unwrap();
-    let query = medians(RUNS, || [clone.codegraph(&["refs", symbol]).milliseconds, peer(&["callers", name])]);
+    let query = medians(RUNS, || {
+        [clone.codegraph(&["refs", symbol]).milliseconds, peer(&["callers", name])]
+    });
     vec![
         Row::faster("Cold index, beside the peer", "`codegraph init`", cold, 10.0),
         Row::faster("Update after one edit, beside the peer", "`codegraph sync`", update, 50.0),

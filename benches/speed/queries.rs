@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::checkout::{BINARY, Checkout, WARM_RUNS, function, measure, median, medians, output, percentile};
+use crate::checkout::{
+    BINARY, Checkout, WARM_RUNS, function, measure, median, medians, output, percentile,
+};
 use crate::row::Row;
 use crate::server::Server;
 use crate::sources::{files_to_edit, source_files};
@@ -25,11 +27,13 @@ fn sample(clone: &Checkout, count: usize) -> Vec<Symbol> {
     random.shuffle(&mut files);
     let symbols = files.iter().filter_map(|(path, _)| {
         let mut outline = clone.command(BINARY, &["outline", "--json"]);
-        let outline: serde_json::Value = serde_json::from_slice(&output(outline.arg(path))).unwrap();
+        let outline: serde_json::Value =
+            serde_json::from_slice(&output(outline.arg(path))).unwrap();
         let is_defined = |symbol: &&serde_json::Value| {
             ["function", "method", "class", "struct"].contains(&symbol["kind"].as_str().unwrap())
         };
-        let symbol = random.choice(outline["symbols"].as_array()?.iter().filter(is_defined).collect::<Vec<_>>())?;
+        let symbol = random
+            .choice(outline["symbols"].as_array()?.iter().filter(is_defined).collect::<Vec<_>>())?;
         let text = |field: &str| symbol[field].as_str().unwrap().to_owned();
         Some(Symbol { name: text("name"), selector: text("selector") })
     });
@@ -44,10 +48,14 @@ pub fn commands(clone: &Checkout) -> Vec<Row> {
         let Symbol { name, selector } = symbols.next().unwrap();
         let ours = [["edit-context", selector], ["refs", selector], ["search", name]];
         let [context, refs, search] = ours.map(|arguments| clone.codegraph(&arguments));
-        let ripgrep = measure(&mut clone.command("rg", &["-n", "-w", "-F", "--no-ignore-vcs", "--", name, "."]));
+        let ripgrep = measure(
+            &mut clone.command("rg", &["-n", "-w", "-F", "--no-ignore-vcs", "--", name, "."]),
+        );
         [context, refs, search, clone.status(), ripgrep].map(|cost| cost.milliseconds)
     });
-    let row = |name, ours| Row::excess(name, "`git status`", [ours, status], clone.corpus.targets.command);
+    let row = |name, ours| {
+        Row::excess(name, "`git status`", [ours, status], clone.corpus.targets.command)
+    };
     vec![
         row("`edit-context`", context),
         row("`refs`", refs),
@@ -67,24 +75,46 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
         ("refs", "find_references", "symbol"),
         ("search", "search_symbols", "query"),
     ] {
-        let text = |symbol: &Symbol| if argument == "query" { symbol.name.clone() } else { symbol.selector.clone() };
-        let times: Vec<_> =
-            symbols.iter().map(|symbol| server.call(tool, json!({ argument: text(symbol) })).1).collect();
-        let [middle, slow] = [50, 99].map(|percent| percentile(times[CALLS..].iter().copied(), percent));
-        rows.push(Row::at_most(&format!("Server: `{command}`, median"), middle, "ms", targets.call));
-        rows.push(Row::at_most(&format!("Server: `{command}`, 99th percentile"), slow, "ms", targets.slow_call));
+        let text = |symbol: &Symbol| {
+            if argument == "query" { symbol.name.clone() } else { symbol.selector.clone() }
+        };
+        let times: Vec<_> = symbols
+            .iter()
+            .map(|symbol| server.call(tool, json!({ argument: text(symbol) })).1)
+            .collect();
+        let [middle, slow] =
+            [50, 99].map(|percent| percentile(times[CALLS..].iter().copied(), percent));
+        rows.push(Row::at_most(
+            &format!("Server: `{command}`, median"),
+            middle,
+            "ms",
+            targets.call,
+        ));
+        rows.push(Row::at_most(
+            &format!("Server: `{command}`, 99th percentile"),
+            slow,
+            "ms",
+            targets.slow_call,
+        ));
     }
     for (what, ending) in [("two thirds of a name", ""), ("a name that nothing has", "zq")] {
-        let query =
-            |Symbol { name, .. }: &Symbol| format!("{}{ending}", &name[..name.ceil_char_boundary(name.len() * 2 / 3)]);
+        let query = |Symbol { name, .. }: &Symbol| {
+            format!("{}{ending}", &name[..name.ceil_char_boundary(name.len() * 2 / 3)])
+        };
         let times = symbols[..WARM_RUNS]
             .iter()
             .map(|symbol| server.call("search_symbols", json!({ "query": query(symbol) })).1);
         rows.push(Row::alone(&format!("Server: `search` for {what}, median"), median(times), "ms"));
     }
     let questions = clone.corpus.questions().cycle().take(WARM_RUNS);
-    let ask: Vec<_> = questions.map(|question| server.call("ask", json!({ "question": question })).1).collect();
-    rows.push(Row::at_most("Server: `ask`, median", median(ask.iter().copied()), "ms", targets.ask));
+    let ask: Vec<_> =
+        questions.map(|question| server.call("ask", json!({ "question": question })).1).collect();
+    rows.push(Row::at_most(
+        "Server: `ask`, median",
+        median(ask.iter().copied()),
+        "ms",
+        targets.ask,
+    ));
     rows.push(Row::alone("Server: the first `ask`, which indexes the words", ask[0], "ms"));
 
     // The size never changes, and the search reads no file unless the index already knows the new name.
@@ -94,17 +124,34 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
         let name = format!("saved_{number:04}");
         fs::write(&path, source.clone() + &function(&path, &name)).unwrap();
         let (answer, milliseconds) = server.call("search_symbols", json!({ "query": name }));
-        assert!(answer.contains(&format!(" {name}(")), "the answer misses a file that was saved before: {answer}");
+        assert!(
+            answer.contains(&format!(" {name}(")),
+            "the answer misses a file that was saved before: {answer}"
+        );
         milliseconds
     });
-    rows.push(Row::alone("Server: `search` just after a file is saved", median(after_saving), "ms"));
+    rows.push(Row::alone(
+        "Server: `search` just after a file is saved",
+        median(after_saving),
+        "ms",
+    ));
     fs::write(&path, source).unwrap();
 
     std::thread::sleep(IDLE);
     let busy = server.busy_milliseconds();
     std::thread::sleep(IDLE);
-    rows.push(Row::at_most("Idle server: processor time in 5 s", server.busy_milliseconds() - busy, "ms", 0.0));
-    rows.push(Row::at_most("Idle server: its own memory", server.own_megabytes(), "MB", targets.idle_memory));
+    rows.push(Row::at_most(
+        "Idle server: processor time in 5 s",
+        server.busy_milliseconds() - busy,
+        "ms",
+        0.0,
+    ));
+    rows.push(Row::at_most(
+        "Idle server: its own memory",
+        server.own_megabytes(),
+        "MB",
+        targets.idle_memory,
+    ));
     server.stop();
     rows
 }

@@ -12,7 +12,13 @@ fn amount(value: f64, unit: &str) -> String {
 }
 
 impl Row {
-    pub fn ratio(name: &str, baseline_name: &str, [ours, baseline]: [f64; 2], unit: &str, limit: f64) -> Self {
+    pub fn ratio(
+        name: &str,
+        baseline_name: &str,
+        [ours, baseline]: [f64; 2],
+        unit: &str,
+        limit: f64,
+    ) -> Self {
         let base = format!("{baseline_name}, {}", amount(baseline, unit));
         let cells = [
             name.to_owned(),
@@ -26,8 +32,10 @@ impl Row {
 
     /// Times in milliseconds.
     pub fn excess(name: &str, baseline_name: &str, [ours, baseline]: [f64; 2], limit: f64) -> Self {
-        let (base, excess) =
-            (format!("{baseline_name}, {}", amount(baseline, "ms")), format!("{:+.1} ms", ours - baseline));
+        let (base, excess) = (
+            format!("{baseline_name}, {}", amount(baseline, "ms")),
+            format!("{:+.1} ms", ours - baseline),
+        );
         let cells = [name.to_owned(), amount(ours, "ms"), base, excess, format!("+{limit} ms")];
         Self { cells, is_met: Some(ours <= baseline + limit) }
     }
@@ -44,7 +52,8 @@ impl Row {
     /// Times in milliseconds.
     pub fn faster(name: &str, rival_name: &str, [ours, rival]: [f64; 2], least: f64) -> Self {
         let mut row = Self::ratio(name, rival_name, [ours, rival], "ms", 1.0 / least);
-        (row.cells[3], row.cells[4]) = (format!("{:.1}x faster", rival / ours), format!("{least}x"));
+        (row.cells[3], row.cells[4]) =
+            (format!("{:.1}x faster", rival / ours), format!("{least}x"));
         row
     }
 

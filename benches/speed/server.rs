@@ -18,9 +18,14 @@ pub struct Server {
 
 impl Server {
     pub fn start(clone: &Checkout) -> Self {
-        let mut process =
-            clone.command(BINARY, &["serve"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut server = Self { replies: BufReader::new(process.stdout.take().unwrap()), process, requests: 0 };
+        let mut process = clone
+            .command(BINARY, &["serve"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut server =
+            Self { replies: BufReader::new(process.stdout.take().unwrap()), process, requests: 0 };
         let client = json!({ "name": "bench", "version": "0" });
         server.request(
             "initialize",
@@ -36,7 +41,10 @@ impl Server {
         let result = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
         let milliseconds = started.elapsed().as_secs_f64() * 1e3;
         assert!(result["isError"] != true, "{result}");
-        (result["content"][0]["text"].as_str().expect("the answer is text").to_owned(), milliseconds)
+        (
+            result["content"][0]["text"].as_str().expect("the answer is text").to_owned(),
+            milliseconds,
+        )
     }
 
     /// The milliseconds for which its threads have run. Linux alone tells.

@@ -29,15 +29,28 @@ pub fn source_files(root: &Path) -> Vec<(PathBuf, tree_sitter::Language)> {
         let status = path.symlink_metadata().ok()?;
         (status.is_file() && status.len() <= LARGEST_BYTES).then(|| (path, grammar.into()))
     };
-    String::from_utf8_lossy(&listed).split('\0').map(|path| root.join(path)).filter_map(with_grammar).collect()
+    String::from_utf8_lossy(&listed)
+        .split('\0')
+        .map(|path| root.join(path))
+        .filter_map(with_grammar)
+        .collect()
 }
 
 /// Reads and parses every source file, and does nothing with the trees.
 pub fn parse_only(with_our_allocator: bool) {
     if with_our_allocator {
-        use libmimalloc_sys::{mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc};
+        use libmimalloc_sys::{
+            mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc,
+        };
         // SAFETY: the functions are those of one allocator, and no thread has used tree-sitter yet.
-        unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
+        unsafe {
+            tree_sitter::set_allocator(Some(tree_sitter::Allocator {
+                malloc,
+                calloc,
+                realloc,
+                free,
+            }))
+        };
     }
     source_files(Path::new(".")).into_iter().par_bridge().for_each_init(
         tree_sitter::Parser::new,
@@ -51,9 +64,12 @@ pub fn parse_only(with_our_allocator: bool) {
 /// Files of the product itself, in a seeded random order, for ever.
 pub fn files_to_edit(checkout: &Checkout) -> impl Iterator<Item = PathBuf> + use<> {
     let (directory, extension) = checkout.corpus.edited;
-    let mut files: Vec<_> = source_files(checkout.root()).into_iter().map(|(path, _)| path).collect();
+    let mut files: Vec<_> =
+        source_files(checkout.root()).into_iter().map(|(path, _)| path).collect();
     let directory = checkout.root().join(directory);
-    files.retain(|path| path.starts_with(&directory) && path.extension().is_some_and(|found| found == extension));
+    files.retain(|path| {
+        path.starts_with(&directory) && path.extension().is_some_and(|found| found == extension)
+    });
     fastrand::Rng::with_seed(1).shuffle(&mut files);
     files.into_iter().cycle()
 }

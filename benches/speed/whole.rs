@@ -8,10 +8,13 @@ use crate::row::Row;
 pub fn answers(clone: &Checkout) -> Vec<Row> {
     let [index, report, audit, edges] = medians(clone.corpus.cold_runs, || {
         clone.forget_index();
-        [&["index"][..], &["report"], &["audit"], &["export", "edges"]].map(|words| clone.codegraph(words).milliseconds)
+        [&["index"][..], &["report"], &["audit"], &["export", "edges"]]
+            .map(|words| clone.codegraph(words).milliseconds)
     });
     let repeated = |command| {
-        let times = medians(WARM_RUNS, || [clone.codegraph(&[command]), clone.status()].map(|cost| cost.milliseconds));
+        let times = medians(WARM_RUNS, || {
+            [clone.codegraph(&[command]), clone.status()].map(|cost| cost.milliseconds)
+        });
         Row::excess(&format!("`{command}` again"), "`git status`", times, 30.0)
     };
     let mut rows = vec![

@@ -26,9 +26,17 @@ pub(super) fn is_wanted(stream: &impl RawStream) -> bool {
 pub(super) fn painted(text: &str, first: Style) -> String {
     let mut painted = String::new();
     for (index, line) in text.split_inclusive('\n').enumerate() {
-        let number = line.split_once('\t').map(|(start, _)| start).filter(|start| start.parse::<u32>().is_ok());
-        let known = STYLES.iter().find(|(start, _)| line.starts_with(start)).map(|&(_, style)| style);
-        let style = number.map(|_| LINE_NUMBER).or(known).unwrap_or(if index == 0 { first } else { Style::new() });
+        let number = line
+            .split_once('\t')
+            .map(|(start, _)| start)
+            .filter(|start| start.parse::<u32>().is_ok());
+        let known =
+            STYLES.iter().find(|(start, _)| line.starts_with(start)).map(|&(_, style)| style);
+        let style = number.map(|_| LINE_NUMBER).or(known).unwrap_or(if index == 0 {
+            first
+        } else {
+            Style::new()
+        });
         let (styled, rest) = line.split_at(number.unwrap_or(line.trim_end_matches('\n')).len());
         write!(painted, "{style}{styled}{style:#}{rest}").expect("writing to a string cannot fail");
     }

@@ -17,7 +17,8 @@ pub(super) const SHELL: &str = "shell";
 pub(super) const ALL_TOOLS: &str = "all";
 
 pub(super) fn command() -> Command {
-    let directory = Arg::new(DIRECTORY).short('C').visible_short_alias('p').value_name("DIR").global(true);
+    let directory =
+        Arg::new(DIRECTORY).short('C').visible_short_alias('p').value_name("DIR").global(true);
     Command::new("git-codegraph")
         .bin_name("git codegraph")
         .version(env!("CARGO_PKG_VERSION"))
@@ -43,8 +44,10 @@ fn subcommand(operation: &Operation) -> Command {
 }
 
 fn serve() -> Command {
-    let sets = PossibleValuesParser::new(ToolSet::ALL.map(ToolSet::name).into_iter().chain([ALL_TOOLS]));
-    let tools = Arg::new(TOOLS).long(TOOLS).value_name("SETS").value_delimiter(',').value_parser(sets);
+    let sets =
+        PossibleValuesParser::new(ToolSet::ALL.map(ToolSet::name).into_iter().chain([ALL_TOOLS]));
+    let tools =
+        Arg::new(TOOLS).long(TOOLS).value_name("SETS").value_delimiter(',').value_parser(sets);
     let roots = Arg::new(ROOTS).long(ROOTS).value_name("DIR").action(ArgAction::Append);
     Command::new("serve")
         .about("Serve the commands as MCP tools on stdin and stdout")
@@ -63,12 +66,15 @@ fn manual() -> Command {
     let install = Arg::new(INSTALL).long(INSTALL).action(ArgAction::SetTrue);
     Command::new("manual")
         .about("Print the man page, or install it so that `git codegraph --help` works")
-        .after_long_help("It goes into `share/man`, beside the directory in which the PATH has the program.")
+        .after_long_help(
+            "It goes into `share/man`, beside the directory in which the PATH has the program.",
+        )
         .arg(install.help("Save it where `man` looks"))
 }
 
 fn completions() -> Command {
-    let shell = Arg::new(SHELL).value_name("SHELL").required(true).value_parser(["bash", "zsh", "fish"]);
+    let shell =
+        Arg::new(SHELL).value_name("SHELL").required(true).value_parser(["bash", "zsh", "fish"]);
     Command::new("completions")
         .about("Print a shell's completion script")
         .after_long_help("It completes `git-codegraph`, and `git codegraph` where git's own completion is loaded.")
@@ -76,9 +82,11 @@ fn completions() -> Command {
 }
 
 fn argument(parameter: Parameter) -> Arg {
-    let help =
-        parameter.default.map_or(parameter.help.to_owned(), |count| format!("{} [default: {count}]", parameter.help));
-    let argument = Arg::new(parameter.name).required(parameter.is_required).short(parameter.short).help(help);
+    let help = parameter.default.map_or(parameter.help.to_owned(), |count| {
+        format!("{} [default: {count}]", parameter.help)
+    });
+    let argument =
+        Arg::new(parameter.name).required(parameter.is_required).short(parameter.short).help(help);
     let (argument, placeholder) = match parameter.spelling {
         Spelling::Operand { placeholder } => (argument, placeholder),
         Spelling::Option { long, placeholder } => (argument.long(long), placeholder),
@@ -105,8 +113,13 @@ pub(super) fn arguments(operation: &Operation, matches: &ArgMatches) -> Map<Stri
     let value = |Parameter { name, kind, .. }| match kind {
         Kind::Flag => matches.get_flag(name).into(),
         Kind::Text | Kind::Choice(_) => matches.get_one::<String>(name).cloned().into(),
-        Kind::Texts => matches.get_many::<String>(name).map(|texts| texts.cloned().collect::<Value>()).into(),
+        Kind::Texts => {
+            matches.get_many::<String>(name).map(|texts| texts.cloned().collect::<Value>()).into()
+        }
         Kind::Count | Kind::Number => matches.get_one::<u64>(name).copied().into(),
     };
-    operation.all_parameters().map(|parameter| (parameter.name.to_owned(), value(parameter))).collect()
+    operation
+        .all_parameters()
+        .map(|parameter| (parameter.name.to_owned(), value(parameter)))
+        .collect()
 }

@@ -35,7 +35,8 @@ pub(super) fn completions(shell: Shell) -> String {
 /// One page for all commands, since git asks `man` for only one name.
 pub(super) fn page() -> String {
     let root = command();
-    let mut page = format!("{TITLE} \"\" \"{PROGRAM} {}\"\n.nh\n.ad l\n", env!("CARGO_PKG_VERSION"));
+    let mut page =
+        format!("{TITLE} \"\" \"{PROGRAM} {}\"\n.nh\n.ad l\n", env!("CARGO_PKG_VERSION"));
     page += &format!(".SH NAME\n{} \\- {}\n", roff(PROGRAM), roff(env!("CARGO_PKG_DESCRIPTION")));
     page += ".SH SYNOPSIS\n.B git codegraph\n[\\-C DIR] COMMAND [ARGUMENTS]\n.SH OPTIONS\n";
     root.get_arguments().for_each(|argument| describe(argument, &mut page));
@@ -47,7 +48,8 @@ pub(super) fn page() -> String {
 fn section(command: &Command, page: &mut String) {
     let texts = [command.get_about(), command.get_after_long_help()].into_iter().flatten();
     let text = texts.map(ToString::to_string).collect::<Vec<_>>().join(". ");
-    write!(page, ".SS {}\n{}\n", roff(&usage(command)), roff(&text)).expect("writing to a string cannot fail");
+    write!(page, ".SS {}\n{}\n", roff(&usage(command)), roff(&text))
+        .expect("writing to a string cannot fail");
     command.get_arguments().for_each(|argument| describe(argument, page));
 }
 
@@ -58,7 +60,10 @@ fn describe(argument: &Arg, page: &mut String) {
 
 /// The first character keeps a line from being read as a request.
 fn roff(text: &str) -> String {
-    format!("\\&{}", text.replace('\\', "\\e").replace('-', "\\-").replace('`', "").replace('\n', " "))
+    format!(
+        "\\&{}",
+        text.replace('\\', "\\e").replace('-', "\\-").replace('`', "").replace('\n', " ")
+    )
 }
 
 /// The command with its operands and options, apart from those that all have.
@@ -68,24 +73,35 @@ pub(super) fn usage(command: &Command) -> String {
         true => format!(" {}", spelling(argument)),
         false => format!(" [{}]", spelling(argument)),
     };
-    let mut own: Vec<_> =
-        command.get_arguments().filter(|argument| argument.get_id() != super::command::JSON).collect();
+    let mut own: Vec<_> = command
+        .get_arguments()
+        .filter(|argument| argument.get_id() != super::command::JSON)
+        .collect();
     own.sort_by_key(|argument| argument.is_last_set());
-    format!("git codegraph {}{}", command.get_name(), own.into_iter().map(spelled).collect::<String>())
+    format!(
+        "git codegraph {}{}",
+        command.get_name(),
+        own.into_iter().map(spelled).collect::<String>()
+    )
 }
 
 pub(super) fn spelling(argument: &Arg) -> String {
     let placeholder = argument.get_value_names().map(|names| names[0].to_string());
     let repeat = if matches!(argument.get_action(), clap::ArgAction::Append) { "..." } else { "" };
-    let name =
-        argument.get_long().map(|long| format!("--{long}")).or(argument.get_short().map(|letter| format!("-{letter}")));
+    let name = argument
+        .get_long()
+        .map(|long| format!("--{long}"))
+        .or(argument.get_short().map(|letter| format!("-{letter}")));
     name.into_iter().chain(placeholder).collect::<Vec<_>>().join(" ") + repeat
 }
 
 pub(super) fn meaning(argument: &Arg) -> String {
     let mut meaning = argument.get_help().map(ToString::to_string).unwrap_or_default();
-    let choices: Vec<_> =
-        argument.get_possible_values().iter().map(|value| format!("`{}`", value.get_name())).collect();
+    let choices: Vec<_> = argument
+        .get_possible_values()
+        .iter()
+        .map(|value| format!("`{}`", value.get_name()))
+        .collect();
     if !choices.is_empty() {
         meaning += &format!(": {}", choices.join(", "));
     }
@@ -99,13 +115,20 @@ pub(super) fn meaning(argument: &Arg) -> String {
 /// program, if it is installed through one.
 pub(super) fn install() -> Result<PathBuf> {
     let program = crate::ops::find_program(PROGRAM).ok_or_else(|| {
-        Error::new(format!("{PROGRAM} is not on the PATH")).hint("add its directory, since git needs that too")
+        Error::new(format!("{PROGRAM} is not on the PATH"))
+            .hint("add its directory, since git needs that too")
     })?;
     let directory = program.ancestors().nth(2).unwrap_or(&program).join("share/man/man1");
     let path = directory.join(format!("{PROGRAM}.1"));
     fs::create_dir_all(&directory)
         .cannot(|| format!("write {}", path.display()))
-        .and_then(|()| output::write(&path, page().as_bytes(), |head| head.starts_with(TITLE.as_bytes())))
-        .map_err(|error| error.hint("save the output of `git codegraph manual` in a directory that `manpath` lists"))?;
+        .and_then(|()| {
+            output::write(&path, page().as_bytes(), |head| head.starts_with(TITLE.as_bytes()))
+        })
+        .map_err(|error| {
+            error.hint(
+                "save the output of `git codegraph manual` in a directory that `manpath` lists",
+            )
+        })?;
     Ok(path)
 }

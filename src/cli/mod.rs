@@ -23,7 +23,7 @@ use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
 use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, ToolSet};
-use crate::query::Cancellation;
+use crate::query::support::Cancellation;
 
 const NEGATIVE: u8 = 1;
 const FAILED: u8 = 2;
@@ -40,7 +40,8 @@ pub fn run() -> ExitCode {
         Err(error) => error.exit(),
     };
     let (name, matches) = matches.subcommand().expect("a command is required");
-    let directory = matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
+    let directory =
+        matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
     let outcome = match OPERATIONS.iter().find(|operation| operation.command == name) {
         Some(operation) => answer(operation, directory, matches),
         None if name == "serve" => serve(directory, matches),
@@ -90,8 +91,14 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
     let echoes = reply.echoes.iter().filter(|_| !has_one_reader());
     echoes.chain(&reply.notices).for_each(|notice| complain(&format!("{notice}\n")));
     // What has no budget is for other programs.
-    let is_painted = format == Format::Text && operation.budget.is_some() && colour::is_wanted(&std::io::stdout());
-    print(&if is_painted { colour::painted(&reply.output, Style::new().bold()) } else { reply.output })?;
+    let is_painted = format == Format::Text
+        && operation.budget.is_some()
+        && colour::is_wanted(&std::io::stdout());
+    print(&if is_painted {
+        colour::painted(&reply.output, Style::new().bold())
+    } else {
+        reply.output
+    })?;
     Ok(ExitCode::from(reply.status.unwrap_or(if reply.is_negative { NEGATIVE } else { 0 })))
 }
 
@@ -102,18 +109,23 @@ fn has_one_reader() -> bool {
 
 fn serve(directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     let names: Vec<&String> = matches.get_many(command::TOOLS).into_iter().flatten().collect();
-    let is_wanted = |set: &ToolSet| names.iter().any(|&name| name == set.name() || name == command::ALL_TOOLS);
-    let roots: Vec<PathBuf> = matches.get_many(command::ROOTS).into_iter().flatten().cloned().collect();
+    let is_wanted =
+        |set: &ToolSet| names.iter().any(|&name| name == set.name() || name == command::ALL_TOOLS);
+    let roots: Vec<PathBuf> =
+        matches.get_many(command::ROOTS).into_iter().flatten().cloned().collect();
     mcp::serve(directory, &roots, &ToolSet::ALL.into_iter().filter(is_wanted).collect::<Vec<_>>())?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn help(name: &str, matches: &ArgMatches) -> Result<String> {
     Ok(match name {
-        "manual" if matches.get_flag(command::INSTALL) => format!("wrote {}\n", manual::install()?.display()),
+        "manual" if matches.get_flag(command::INSTALL) => {
+            format!("wrote {}\n", manual::install()?.display())
+        }
         "manual" => manual::page(),
         _ => {
-            let shell = matches.get_one::<String>(command::SHELL).and_then(|shell| shell.parse().ok());
+            let shell =
+                matches.get_one::<String>(command::SHELL).and_then(|shell| shell.parse().ok());
             manual::completions(shell.expect("the grammar allows only known shells"))
         }
     })
@@ -130,6 +142,7 @@ fn print(text: &str) -> Result<()> {
 
 /// With stderr closed there is nobody left to tell, which is no reason to panic as `eprint!` would.
 fn complain(text: &str) {
-    let painted = colour::is_wanted(&std::io::stderr()).then(|| colour::painted(text, Style::new()));
+    let painted =
+        colour::is_wanted(&std::io::stderr()).then(|| colour::painted(text, Style::new()));
     std::io::stderr().write_all(painted.as_deref().unwrap_or(text).as_bytes()).ok();
 }

@@ -19,8 +19,8 @@ impl Bar {
             return;
         }
         let create = || {
-            let style =
-                ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files").expect("the template is valid");
+            let style = ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files")
+                .expect("the template is valid");
             ProgressBar::new(total as u64).with_style(style)
         };
         if let Some(bar) = self.0.get_or_init(|| std::io::stderr().is_terminal().then(create)) {

@@ -32,18 +32,25 @@ fn section(command: &Command) -> String {
     let name = command.get_name();
     let operation = OPERATIONS.iter().find(|operation| operation.command == name);
     let tool = operation.and_then(|operation| operation.tool.as_ref());
-    let parts = OPERATIONS
-        .iter()
-        .filter(|operation| operation.command.split_once(' ').is_some_and(|(command, _)| command == name));
-    let arguments: Vec<_> =
-        command.get_arguments().filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str())).collect();
+    let parts = OPERATIONS.iter().filter(|operation| {
+        operation.command.split_once(' ').is_some_and(|(command, _)| command == name)
+    });
+    let arguments: Vec<_> = command
+        .get_arguments()
+        .filter(|argument| ![JSON, DIRECTORY].contains(&argument.get_id().as_str()))
+        .collect();
     let mut text = format!("\n## {name}\n\n    {}\n\n", usage(command));
-    text += &format!("{}. {}\n\n", command.get_about().unwrap(), command.get_after_long_help().unwrap());
+    text += &format!(
+        "{}. {}\n\n",
+        command.get_about().unwrap(),
+        command.get_after_long_help().unwrap()
+    );
     if let Some(tool) = tool {
         text += &format!("MCP tool `{}`, in the set `{}`.\n\n", tool.name, tool.set.name());
     }
     for (part, tool) in parts.filter_map(|part| Some((part, part.tool.as_ref()?))) {
-        let names: Vec<_> = part.all_parameters().map(|parameter| format!("`{}`", parameter.name)).collect();
+        let names: Vec<_> =
+            part.all_parameters().map(|parameter| format!("`{}`", parameter.name)).collect();
         text += &format!(
             "`{}` is the MCP tool `{}`, in the set `{}`, with {}.\n\n",
             part.command,
@@ -59,13 +66,19 @@ fn section(command: &Command) -> String {
     text += "| Argument | Tool argument | Meaning |\n|---|---|---|\n";
     for argument in arguments {
         let is_offered = |parameter: Parameter| {
-            parameter.name == argument.get_id() && !matches!(parameter.in_tools, InTools::Absent | InTools::Refused)
+            parameter.name == argument.get_id()
+                && !matches!(parameter.in_tools, InTools::Absent | InTools::Refused)
         };
-        let is_offered =
-            tool.is_some() && operation.is_some_and(|operation| operation.all_parameters().any(is_offered));
-        let tool_argument = if is_offered { format!("`{}` ", argument.get_id()) } else { String::new() };
+        let is_offered = tool.is_some()
+            && operation.is_some_and(|operation| operation.all_parameters().any(is_offered));
+        let tool_argument =
+            if is_offered { format!("`{}` ", argument.get_id()) } else { String::new() };
         let short = argument.get_short().map_or(String::new(), |letter| format!("`-{letter}`, "));
-        text += &format!("| {short}`{}` | {tool_argument}| {} |\n", spelling(argument), meaning(argument));
+        text += &format!(
+            "| {short}`{}` | {tool_argument}| {} |\n",
+            spelling(argument),
+            meaning(argument)
+        );
     }
     text
 }
@@ -73,6 +86,8 @@ fn section(command: &Command) -> String {
 #[test]
 fn the_reference_page_is_current() {
     command().debug_assert();
-    let page = INTRODUCTION.to_owned() + &command().get_subcommands().map(section).collect::<String>();
-    expect_test::expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md")].assert_eq(&page);
+    let page =
+        INTRODUCTION.to_owned() + &command().get_subcommands().map(section).collect::<String>();
+    expect_test::expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md")]
+        .assert_eq(&page);
 }

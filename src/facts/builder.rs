@@ -65,12 +65,12 @@ pub struct Builder {
     pub(super) strings: FxHashMap<NameId, Written>,
     pub(super) symbols: Vec<Symbol>,
     pub(super) parameters: Vec<Parameter>,
-    pub(super) scopes: Vec<Scope>,
+    pub(super) frames: Vec<Frame>,
     pub(super) imports: Vec<Import>,
     pub(super) exprs: Vec<Expr>,
     pub(super) lists: Vec<ExprId>,
     pub(super) references: Vec<Reference>,
-    pub(super) wires: Vec<Wire>,
+    pub(super) registrations: Vec<Registration>,
     pub(super) strays: Vec<Stray>,
     /// `None` if the reader does not tell code from text.
     pub quoted: Option<Quoted>,
@@ -83,7 +83,7 @@ pub struct Builder {
     /// For each expression, the reference that it is the subject of, counted from 1.
     subject_of: Vec<u32>,
     /// The scope that lookups start from and that definitions go into.
-    pub scope: ScopeId,
+    pub frame: FrameId,
     /// The symbol whose source is being read.
     pub within: SymbolId,
     /// If there are any, the reader extracts nothing and only says what stands at these byte offsets.
@@ -101,12 +101,16 @@ impl Builder {
             strings: FxHashMap::default(),
             symbols: Vec::new(),
             parameters: Vec::new(),
-            scopes: vec![Scope { kind: ScopeKind::File, parent: ScopeId::NONE, owner: SymbolId::NONE }],
+            frames: vec![Frame {
+                kind: FrameKind::File,
+                parent: FrameId::NONE,
+                owner: SymbolId::NONE,
+            }],
             imports: Vec::new(),
             exprs: vec![Expr::Unknown],
             lists: vec![ExprId::new(0)],
             references: Vec::new(),
-            wires: Vec::new(),
+            registrations: Vec::new(),
             strays: Vec::new(),
             quoted: None,
             origins: Vec::new(),
@@ -115,7 +119,7 @@ impl Builder {
             posted: Vec::new(),
             locals: Locals::new(Hoisting::No),
             subject_of: vec![0],
-            scope: ScopeId::FILE,
+            frame: FrameId::FILE,
             within: SymbolId::NONE,
             probes: Vec::new(),
             moves: None,
@@ -131,39 +135,52 @@ impl Builder {
     }
 
     /// Makes a scope inside `parent`, without entering it.
-    pub fn new_scope(&mut self, kind: ScopeKind, parent: ScopeId, owner: SymbolId) -> ScopeId {
-        self.scopes.push(Scope { kind, parent, owner });
-        (self.scopes.len() - 1).into()
+    pub fn new_frame(&mut self, kind: FrameKind, parent: FrameId, owner: SymbolId) -> FrameId {
+        self.frames.push(Frame { kind, parent, owner });
+        (self.frames.len() - 1).into()
     }
 
     /// Enters a new block and returns the scope to go back to.
-    pub fn enter_block(&mut self) -> ScopeId {
-        let block = self.new_scope(ScopeKind::Block, self.scope, self.within);
-        std::mem::replace(&mut self.scope, block)
+    pub fn enter_block(&mut self) -> FrameId {
+        let block = self.new_frame(FrameKind::Block, self.frame, self.within);
+        std::mem::replace(&mut self.frame, block)
     }
 
-    pub fn scope_at(&self, id: ScopeId) -> Scope {
-        self.scopes[id.index()]
+    pub fn frame_at(&self, id: FrameId) -> Frame {
+        self.frames[id.index()]
     }
 
     /// The scope of a symbol's members, made inside the current scope when first asked for.
-    pub fn members_of(&mut self, id: SymbolId) -> ScopeId {
+    pub fn members_of(&mut self, id: SymbolId) -> FrameId {
         if let Some(members) = self.symbol(id).members.some() {
             return members;
         }
-        let kind = if self.symbol(id).kind == SymbolKind::Module { ScopeKind::Module } else { ScopeKind::Members };
-        let members = self.new_scope(kind, self.scope, id);
+        let kind = if self.symbol(id).kind == SymbolKind::Module {
+            FrameKind::Module
+        } else {
+            FrameKind::Members
+        };
+        let members = self.new_frame(kind, self.frame, id);
         self.symbol_mut(id).members = members;
         members
     }
 
     /// Defines `name` in `scope`. A member belongs to the scope's owner, anything else to the
     /// symbol being read.
-    pub fn define(&mut self, scope: ScopeId, name: &str, kind: SymbolKind, extent: Extent) -> SymbolId {
+    pub fn define(
+        &mut self,
+        frame: FrameId,
+        name: &str,
+        kind: SymbolKind,
+        extent: Extent,
+    ) -> SymbolId {
         let id = SymbolId::from(self.symbols.len());
         let name = self.intern(name);
-        let owner = scope.some().map(|scope| self.scope_at(scope)).filter(|scope| scope.kind == ScopeKind::Members);
-        let parent = owner.map_or(self.within, |scope| scope.owner);
+        let owner = frame
+            .some()
+            .map(|frame| self.frame_at(frame))
+            .filter(|frame| frame.kind == FrameKind::Members);
+        let parent = owner.map_or(self.within, |frame| frame.owner);
         let in_test = parent.some().is_some_and(|parent| self.symbol(parent).is(Flags::TEST));
         self.symbols.push(Symbol {
             name,
@@ -171,7 +188,7 @@ impl Builder {
             flags: Flags::TEST.when(in_test)
                 | Flags::HIDDEN.when(name == NameId::NONE || kind == SymbolKind::TypeParameter),
             parent,
-            scope,
+            frame,
             comment_line: Number::new(extent.comment_line),
             start_line: Number::new(extent.start_line),
             name_line: Number::new(extent.name.line),
@@ -184,7 +201,7 @@ impl Builder {
             branches: if kind.is_callable() { extent.branches } else { 0 },
             ..Symbol::BLANK
         });
-        self.locals.note_declared(scope, name, id);
+        self.locals.note_declared(frame, name, id);
         id
     }
 
@@ -225,13 +242,19 @@ impl Builder {
     }
 
     /// Binds `name` in `scope` to `target`; an empty name binds all of its members.
-    pub fn import(&mut self, scope: ScopeId, name: &str, target: ExprId, lines: (u32, u32)) -> &mut Import {
+    pub fn import(
+        &mut self,
+        frame: FrameId,
+        name: &str,
+        target: ExprId,
+        lines: (u32, u32),
+    ) -> &mut Import {
         let name = self.intern(name);
-        self.locals.note_declared(scope, name, SymbolId::NONE);
+        self.locals.note_declared(frame, name, SymbolId::NONE);
         let (start_line, end_line) = (Number::new(lines.0), Number::new(lines.1));
         self.imports.push_mut(Import {
             name,
-            scope,
+            frame,
             target,
             visibility: Visibility::Public,
             flags: Flags::NONE,
@@ -250,7 +273,7 @@ impl Builder {
 
     /// Says that the file loads a module, where no import of a name says so.
     pub fn load(&mut self, module: ExprId, lines: (u32, u32)) {
-        self.import(ScopeId::NONE, "(loaded)", module, lines);
+        self.import(FrameId::NONE, "(loaded)", module, lines);
     }
 
     pub fn imports(&self) -> &[Import] {
@@ -289,7 +312,7 @@ impl Builder {
     /// A name to be looked up from the current scope. This records no reference.
     pub fn name(&mut self, name: &str, space: Space) -> ExprId {
         let name = self.intern(name);
-        self.add(Expr::Name { space, name, scope: self.scope })
+        self.add(Expr::Name { space, name, frame: self.frame })
     }
 
     /// A member of `of`. This records no reference.
@@ -315,7 +338,8 @@ impl Builder {
 
     /// Notes that the names at these places, which have been read, are only compared.
     pub fn only_compare(&mut self, places: &[Position]) {
-        let places: rustc_hash::FxHashSet<_> = places.iter().map(|at| (at.line, at.column)).collect();
+        let places: rustc_hash::FxHashSet<_> =
+            places.iter().map(|at| (at.line, at.column)).collect();
         for reference in &mut self.references {
             reference.is_compared |= places.contains(&(reference.line, reference.column));
         }
@@ -340,7 +364,7 @@ impl Builder {
     }
 
     /// Gives an origin to every reference in `span` that has none, whether or not it has been read yet.
-    pub fn wired_in(&mut self, origin: &str, span: Span) {
+    pub fn attribute_all_to(&mut self, origin: &str, span: Span) {
         let origin = self.intern(origin);
         self.origins.push((span, origin));
     }
@@ -352,13 +376,17 @@ impl Builder {
 
     /// The references in a span after which nothing on an earlier line has been read.
     pub fn just_read(&mut self, span: Span) -> impl Iterator<Item = &mut Reference> {
-        let recent = self.references.iter_mut().rev().take_while(move |reference| reference.line >= span.start().0);
+        let recent = self
+            .references
+            .iter_mut()
+            .rev()
+            .take_while(move |reference| reference.line >= span.start().0);
         recent.filter(move |reference| span.holds(reference))
     }
 
-    pub fn wire(&mut self, wire: Wire) {
-        self.post(Posting::Key, wire.kind.key());
-        self.wires.push(wire);
+    pub fn register(&mut self, registration: Registration) {
+        self.post(Posting::Key, registration.kind.key());
+        self.registrations.push(registration);
     }
 
     /// A declared type, with the note that its initial value has.
@@ -386,7 +414,8 @@ impl Builder {
         if let Some(index) = subject.checked_sub(1) {
             let reference = &mut self.references[index as usize];
             reference.expr = outer;
-            reference.role = role.filter(|_| reference.role != Role::Implicit).unwrap_or(reference.role);
+            reference.role =
+                role.filter(|_| reference.role != Role::Implicit).unwrap_or(reference.role);
             self.subject_of[outer.index()] = subject;
         }
         outer
@@ -474,7 +503,9 @@ impl Builder {
     }
 
     pub fn parameter_of(&mut self, function: ExprId, index: usize) -> ExprId {
-        function.known().map_or(function, |function| self.add(Expr::ParameterOf { function, index: index.into() }))
+        function.known().map_or(function, |function| {
+            self.add(Expr::ParameterOf { function, index: index.into() })
+        })
     }
 
     pub fn named(&mut self, name: &str, value: ExprId) -> ExprId {
@@ -515,7 +546,8 @@ pub(super) struct Names {
 
 impl Names {
     fn new() -> Self {
-        let mut names = Self { text: String::new(), ends: Vec::new(), by_hash: FxHashMap::default() };
+        let mut names =
+            Self { text: String::new(), ends: Vec::new(), by_hash: FxHashMap::default() };
         names.intern("");
         names
     }

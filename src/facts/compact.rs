@@ -19,7 +19,8 @@ impl Builder {
         self.strays.dedup();
         let mut facts = Compactor::new(&self).run();
         sort_names(&self, &mut facts);
-        let block = rkyv::api::high::to_bytes_in::<_, rkyv::rancor::Failure>(&facts.facts, Vec::new());
+        let block =
+            rkyv::api::high::to_bytes_in::<_, rkyv::rancor::Failure>(&facts.facts, Vec::new());
         block.expect("the size limit keeps a block within rkyv's 32-bit offsets")
     }
 
@@ -32,7 +33,8 @@ impl Builder {
                 found.push(keys::renames(original));
             }
         }
-        for symbol in self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::TypeParameter) {
+        for symbol in self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::TypeParameter)
+        {
             found.extend(symbol.has_shape().then(|| keys::shape(symbol.shape_hash.get())));
             let is_free = symbol.is(Flags::STATIC) || symbol.parent.some().is_none();
             if symbol.kind.is_callable()
@@ -45,7 +47,9 @@ impl Builder {
             if symbol.kind == SymbolKind::Extension {
                 found.push(keys::extends(self.text(symbol.name)));
             }
-            found.extend(self.items(symbol.bases).iter().map(|&base| keys::inherits(self.last_name(base))));
+            found.extend(
+                self.items(symbol.bases).iter().map(|&base| keys::inherits(self.last_name(base))),
+            );
         }
         for key in found {
             self.post(Posting::Key, &key);
@@ -62,8 +66,8 @@ struct Unsorted {
 struct Compactor<'a> {
     builder: &'a Builder,
     /// For each of the builder's scopes, the nearest one that is kept.
-    scope_ids: Vec<ScopeId>,
-    scopes: Vec<Scope>,
+    frame_ids: Vec<FrameId>,
+    frames: Vec<Frame>,
     expr_ids: Vec<Option<ExprId>>,
     exprs: Vec<Expr>,
     distinct_exprs: FxHashMap<Expr, ExprId>,
@@ -74,24 +78,29 @@ struct Compactor<'a> {
 
 impl<'a> Compactor<'a> {
     fn new(builder: &'a Builder) -> Self {
-        let mut kept: Vec<_> = builder.scopes.iter().map(|scope| scope.kind != ScopeKind::Block).collect();
-        let binding =
-            builder.symbols.iter().map(|symbol| symbol.scope).chain(builder.imports.iter().map(|import| import.scope));
-        for scope in binding.filter_map(ScopeId::some) {
-            kept[scope.index()] = true;
+        let mut kept: Vec<_> =
+            builder.frames.iter().map(|frame| frame.kind != FrameKind::Block).collect();
+        let binding = builder
+            .symbols
+            .iter()
+            .map(|symbol| symbol.frame)
+            .chain(builder.imports.iter().map(|import| import.frame));
+        for frame in binding.filter_map(FrameId::some) {
+            kept[frame.index()] = true;
         }
-        let (mut scope_ids, mut scopes) = (Vec::<ScopeId>::new(), Vec::new());
-        for (scope, kept) in builder.scopes.iter().zip(kept) {
-            let parent = scope.parent.some().map_or(ScopeId::NONE, |parent| scope_ids[parent.index()]);
-            scope_ids.push(if kept { scopes.len().into() } else { parent });
+        let (mut frame_ids, mut frames) = (Vec::<FrameId>::new(), Vec::new());
+        for (frame, kept) in builder.frames.iter().zip(kept) {
+            let parent =
+                frame.parent.some().map_or(FrameId::NONE, |parent| frame_ids[parent.index()]);
+            frame_ids.push(if kept { frames.len().into() } else { parent });
             if kept {
-                scopes.push(Scope { parent, ..*scope });
+                frames.push(Frame { parent, ..*frame });
             }
         }
         Self {
             builder,
-            scope_ids,
-            scopes,
+            frame_ids,
+            frames,
             expr_ids: vec![None; builder.exprs.len()],
             exprs: vec![Expr::Unknown],
             distinct_exprs: FxHashMap::from_iter([(Expr::Unknown, ExprId::UNKNOWN)]),
@@ -118,7 +127,10 @@ impl<'a> Compactor<'a> {
         references.sort_by_key(|reference| (reference.line, reference.column));
         references.dedup_by_key(|reference| {
             // Several routes may stand at one place, each with its own way to the handler.
-            let route = reference.within.some().filter(|&within| builder.symbol(within).kind == SymbolKind::Route);
+            let route = reference
+                .within
+                .some()
+                .filter(|&within| builder.symbol(within).kind == SymbolKind::Route);
             (reference.line, reference.column, reference.name, route)
         });
         self.hand_to_routes(&mut references);
@@ -129,8 +141,8 @@ impl<'a> Compactor<'a> {
         }
 
         let symbols = builder.symbols.iter().map(|symbol| Symbol {
-            scope: self.scope(symbol.scope),
-            members: self.scope(symbol.members),
+            frame: self.frame(symbol.frame),
+            members: self.frame(symbol.members),
             value: self.expr(symbol.value),
             bases: self.list(symbol.bases),
             ..*symbol
@@ -144,15 +156,19 @@ impl<'a> Compactor<'a> {
         let imports = builder
             .imports
             .iter()
-            .map(|import| Import { scope: self.scope(import.scope), target: self.expr(import.target), ..*import })
+            .map(|import| Import {
+                frame: self.frame(import.frame),
+                target: self.expr(import.target),
+                ..*import
+            })
             .collect();
-        let wires = builder.wires.iter().map(|wire| Wire {
-            subject: self.expr(wire.subject),
-            path: self.expr(wire.path),
-            child: self.expr(wire.child),
-            ..*wire
+        let registrations = builder.registrations.iter().map(|registration| Registration {
+            subject: self.expr(registration.subject),
+            path: self.expr(registration.path),
+            child: self.expr(registration.child),
+            ..*registration
         });
-        let wires = wires.collect();
+        let registrations = registrations.collect();
         let mut problems = builder.problems.clone();
         problems.sort_by_key(|problem| (problem.line, problem.kind));
         let facts = FileFacts {
@@ -164,12 +180,12 @@ impl<'a> Compactor<'a> {
             symbols,
             symbols_by_name: Vec::new(),
             parameters,
-            scopes: self.scopes,
+            frames: self.frames,
             imports,
             exprs: self.exprs,
             lists: self.lists,
             references: Vec::new(),
-            wires,
+            registrations,
             strays: builder.strays.clone(),
             settings: builder.settings.clone(),
             problems,
@@ -179,26 +195,39 @@ impl<'a> Compactor<'a> {
 
     /// A route is known only after its handlers were read. It takes the references that no symbol inside it holds.
     fn hand_to_routes(&self, references: &mut [Reference]) {
-        let routes = self.builder.wires.iter().filter(|wire| wire.kind == WireKind::Route);
-        for wire in routes.filter(|wire| !self.builder.symbol(wire.symbol).is(Flags::ASSIGNED)) {
-            for reference in within(references, wire.span) {
+        let routes = self
+            .builder
+            .registrations
+            .iter()
+            .filter(|registration| registration.kind == RegistrationKind::Route);
+        for registration in routes
+            .filter(|registration| !self.builder.symbol(registration.symbol).is(Flags::ASSIGNED))
+        {
+            for reference in within(references, registration.span) {
                 let is_inside = |around: &Symbol| {
                     around.kind == SymbolKind::Route
-                        || (around.name_line.get(), around.name_column.get()) >= wire.span.start()
+                        || (around.name_line.get(), around.name_column.get())
+                            >= registration.span.start()
                 };
-                if !reference.within.some().is_some_and(|within| is_inside(self.builder.symbol(within))) {
-                    reference.within = wire.symbol;
+                if !reference
+                    .within
+                    .some()
+                    .is_some_and(|within| is_inside(self.builder.symbol(within)))
+                {
+                    reference.within = registration.symbol;
                 }
             }
         }
     }
 
-    fn scope(&self, id: ScopeId) -> ScopeId {
-        id.some().map_or(id, |id| self.scope_ids[id.index()])
+    fn frame(&self, id: FrameId) -> FrameId {
+        id.some().map_or(id, |id| self.frame_ids[id.index()])
     }
 
     fn listed(&self, mut id: SymbolId) -> SymbolId {
-        while let Some(unlisted) = id.some().map(|id| self.builder.symbol(id)).filter(|symbol| !symbol.is_listed()) {
+        while let Some(unlisted) =
+            id.some().map(|id| self.builder.symbol(id)).filter(|symbol| !symbol.is_listed())
+        {
             id = unlisted.parent;
         }
         id
@@ -206,8 +235,8 @@ impl<'a> Compactor<'a> {
 
     fn later_local(&self, expr: Expr) -> Option<ExprId> {
         match expr {
-            Expr::Name { space: Space::Any | Space::Value | Space::Call, name, scope } => {
-                self.builder.locals.declared_later(&self.builder.scopes, scope, name)
+            Expr::Name { space: Space::Any | Space::Value | Space::Call, name, frame } => {
+                self.builder.locals.declared_later(&self.builder.frames, frame, name)
             }
             _ => None,
         }
@@ -240,7 +269,7 @@ impl<'a> Compactor<'a> {
                 expr.for_each_operand(|operand| match operand {
                     Operand::Expr(id) => *id = self.expr(*id),
                     Operand::List(id) => *id = self.list(*id),
-                    Operand::Scope(id) => *id = self.scope(*id),
+                    Operand::Frame(id) => *id = self.frame(*id),
                     Operand::Name(_) => {}
                 });
                 *self.distinct_exprs.entry(expr).or_insert_with(|| {
@@ -267,7 +296,8 @@ impl<'a> Compactor<'a> {
 
 /// The references are sorted by position.
 fn within(references: &mut [Reference], span: Span) -> impl Iterator<Item = &mut Reference> {
-    let first = references.partition_point(|reference| (reference.line, reference.column) < span.start());
+    let first =
+        references.partition_point(|reference| (reference.line, reference.column) < span.start());
     references[first..].iter_mut().take_while(move |reference| span.holds(reference))
 }
 
@@ -310,7 +340,8 @@ fn sort_names(builder: &Builder, unsorted: &mut Unsorted) {
 
     let uses = Uses::of(builder, &unsorted.facts, &unsorted.references);
     let kept = postings.iter().enumerate().filter_map(|(index, bits)| Some((index, (*bits)?)));
-    let mut kept: Vec<_> = kept.map(|(index, bits)| (uses.text(builder, index.into()), index, bits)).collect();
+    let mut kept: Vec<_> =
+        kept.map(|(index, bits)| (uses.text(builder, index.into()), index, bits)).collect();
     kept.sort_unstable();
 
     // Names that were masked may have become one.

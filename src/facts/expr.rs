@@ -3,7 +3,7 @@
 //! An expression stands for a value. A declared type is lowered to "some value of that type", so
 //! `x: list[Cart]` and `x = [Cart()]` leave the resolver with the same kind of thing.
 
-use super::ids::{ExprId, ListId, NameId, Number, ScopeId, SymbolId, record};
+use super::ids::{ExprId, FrameId, ListId, NameId, Number, SymbolId, record};
 
 record! {
     #[derive(Debug)]
@@ -11,7 +11,7 @@ record! {
     pub enum Expr {
         Unknown,
         /// A name that is not a local.
-        Name { space: Space, name: NameId, scope: ScopeId },
+        Name { space: Space, name: NameId, frame: FrameId },
         Member { space: Space, name: NameId, of: ExprId },
         /// The module that an import specifier names.
         Module { specifier: NameId },
@@ -86,7 +86,7 @@ pub(super) enum Operand<'a> {
     Expr(&'a mut ExprId),
     List(&'a mut ListId),
     Name(&'a mut NameId),
-    Scope(&'a mut ScopeId),
+    Frame(&'a mut FrameId),
 }
 
 impl Expr {
@@ -94,15 +94,17 @@ impl Expr {
     pub(super) fn for_each_operand(&mut self, mut visit: impl FnMut(Operand<'_>)) {
         match self {
             Self::Unknown | Self::Symbol(_) | Self::This(_) | Self::Super(_) => {}
-            Self::Name { name, scope, .. } => {
+            Self::Name { name, frame, .. } => {
                 visit(Operand::Name(name));
-                visit(Operand::Scope(scope));
+                visit(Operand::Frame(frame));
             }
             Self::Member { name, of: operand, .. } | Self::Named { name, value: operand } => {
                 visit(Operand::Name(name));
                 visit(Operand::Expr(operand));
             }
-            Self::Module { specifier: name } | Self::Builtin(name) | Self::Text(name) => visit(Operand::Name(name)),
+            Self::Module { specifier: name } | Self::Builtin(name) | Self::Text(name) => {
+                visit(Operand::Name(name))
+            }
             Self::Instance(operand)
             | Self::TypeOf(operand)
             | Self::Spread(operand)
@@ -118,7 +120,9 @@ impl Expr {
                 visit(Operand::List(list));
             }
             Self::Tuple(list) | Self::Either(list) | Self::Both(list) => visit(Operand::List(list)),
-            Self::Narrowed { value, to } | Self::Assigned { value, declared: to } | Self::Noted { value, note: to } => {
+            Self::Narrowed { value, to }
+            | Self::Assigned { value, declared: to }
+            | Self::Noted { value, note: to } => {
                 visit(Operand::Expr(value));
                 visit(Operand::Expr(to));
             }

@@ -76,7 +76,7 @@ numbers! {
     /// A symbol, numbered in the order of extraction. A parent precedes its children.
     SymbolId,
     /// A scope. A parent precedes its children.
-    ScopeId,
+    FrameId,
     /// An expression. Equal expressions of one file have one id.
     ExprId,
     /// A list of expressions.
@@ -96,7 +96,7 @@ impl SymbolId {
     }
 }
 
-impl ScopeId {
+impl FrameId {
     pub const FILE: Self = Self::new(0);
     pub const NONE: Self = Self::new(u32::MAX);
 

@@ -17,7 +17,7 @@ pub enum Hoisting {
     No,
 }
 
-type Slot = (ScopeId, NameId);
+type Slot = (FrameId, NameId);
 
 #[derive(Clone, Copy)]
 struct Local {
@@ -54,33 +54,43 @@ pub struct Outcome(Vec<(Changed, Option<ExprId>)>);
 
 impl Locals {
     pub(super) fn new(hoisting: Hoisting) -> Self {
-        Self { hoisting, bindings: FxHashMap::default(), paths: FxHashMap::default(), trail: Vec::new() }
+        Self {
+            hoisting,
+            bindings: FxHashMap::default(),
+            paths: FxHashMap::default(),
+            trail: Vec::new(),
+        }
     }
 
-    pub(super) fn note_declared(&mut self, scope: ScopeId, name: NameId, symbol: SymbolId) {
-        let binding = self.bindings.entry((scope, name)).or_insert(Binding::Declared(symbol));
+    pub(super) fn note_declared(&mut self, frame: FrameId, name: NameId, symbol: SymbolId) {
+        let binding = self.bindings.entry((frame, name)).or_insert(Binding::Declared(symbol));
         if !matches!(binding, Binding::Declared(first) if first.some().is_some()) {
             *binding = Binding::Declared(symbol);
         }
     }
 
-    fn find(&self, scopes: &[Scope], mut scope: ScopeId, name: NameId) -> Option<(Slot, Local)> {
-        while scopes.get(scope.index())?.kind != ScopeKind::File {
-            match self.bindings.get(&(scope, name)) {
-                Some(Binding::Local(local)) => return Some(((scope, name), *local)),
+    fn find(&self, frames: &[Frame], mut frame: FrameId, name: NameId) -> Option<(Slot, Local)> {
+        while frames.get(frame.index())?.kind != FrameKind::File {
+            match self.bindings.get(&(frame, name)) {
+                Some(Binding::Local(local)) => return Some(((frame, name), *local)),
                 Some(Binding::Declared(_)) => return None,
-                None => scope = scopes[scope.index()].parent,
+                None => frame = frames[frame.index()].parent,
             }
         }
         None
     }
 
     /// The value of a local that was declared after a use of its name, where that use means it.
-    pub(super) fn declared_later(&self, scopes: &[Scope], scope: ScopeId, name: NameId) -> Option<ExprId> {
+    pub(super) fn declared_later(
+        &self,
+        frames: &[Frame],
+        frame: FrameId,
+        name: NameId,
+    ) -> Option<ExprId> {
         if self.hoisting == Hoisting::No {
             return None;
         }
-        let (_, local) = self.find(scopes, scope, name)?;
+        let (_, local) = self.find(frames, frame, name)?;
         Some(local.declared.known().unwrap_or(local.current))
     }
 
@@ -120,8 +130,8 @@ impl Builder {
     }
 
     /// Declares a local in `scope`. With no declared type it holds what it was initialised with.
-    pub fn declare_in(&mut self, scope: ScopeId, name: &str, declared: ExprId, initial: ExprId) {
-        let slot = (scope, self.intern(name));
+    pub fn declare_in(&mut self, frame: FrameId, name: &str, declared: ExprId, initial: ExprId) {
+        let slot = (frame, self.intern(name));
         let current = match declared.known() {
             Some(declared) => {
                 self.detach(declared);
@@ -135,28 +145,28 @@ impl Builder {
     }
 
     pub fn declare(&mut self, name: &str, declared: ExprId, initial: ExprId) {
-        self.declare_in(self.scope, name, declared, initial);
+        self.declare_in(self.frame, name, declared, initial);
     }
 
     /// What the visible local of this name holds here.
     pub fn local(&self, name: NameId) -> Option<ExprId> {
-        self.locals.find(&self.scopes, self.scope, name).map(|(_, local)| local.current)
+        self.locals.find(&self.frames, self.frame, name).map(|(_, local)| local.current)
     }
 
-    pub fn has_local(&mut self, scope: ScopeId, name: &str) -> bool {
-        let slot = (scope, self.intern(name));
+    pub fn has_local(&mut self, frame: FrameId, name: &str) -> bool {
+        let slot = (frame, self.intern(name));
         matches!(self.locals.bindings.get(&slot), Some(Binding::Local(_)))
     }
 
     /// Whether a symbol or an import has this name directly in `scope`.
-    pub fn binds(&mut self, scope: ScopeId, name: &str) -> bool {
-        let slot = (scope, self.intern(name));
+    pub fn binds(&mut self, frame: FrameId, name: &str) -> bool {
+        let slot = (frame, self.intern(name));
         matches!(self.locals.bindings.get(&slot), Some(Binding::Declared(_)))
     }
 
     /// The first symbol that was defined under `name` directly in `scope`.
-    pub fn defined_in(&mut self, scope: ScopeId, name: &str) -> Option<SymbolId> {
-        let slot = (scope, self.intern(name));
+    pub fn defined_in(&mut self, frame: FrameId, name: &str) -> Option<SymbolId> {
+        let slot = (frame, self.intern(name));
         match self.locals.bindings.get(&slot)? {
             Binding::Declared(symbol) => symbol.some(),
             Binding::Local(_) => None,
@@ -166,7 +176,9 @@ impl Builder {
     /// Gives a visible local a new value, within its declared type. Says whether there is one.
     pub fn assign(&mut self, name: &str, value: ExprId) -> bool {
         let name = self.intern(name);
-        let Some((slot, local)) = self.locals.find(&self.scopes, self.scope, name) else { return false };
+        let Some((slot, local)) = self.locals.find(&self.frames, self.frame, name) else {
+            return false;
+        };
         let value = match local.declared.known() {
             Some(declared) => self.add(Expr::Assigned { declared, value }),
             None => self.inferred(value),
@@ -178,9 +190,12 @@ impl Builder {
     /// Says that the variable or member chain written `path` holds `value` from here on.
     pub fn narrow(&mut self, path: &str, value: ExprId) {
         let name = self.intern(path);
-        let local = self.locals.find(&self.scopes, self.scope, name);
+        let local = self.locals.find(&self.frames, self.frame, name);
         self.detach(value);
-        self.locals.change(local.map_or(Changed::Path(name), |(slot, _)| Changed::Local(slot)), Some(value));
+        self.locals.change(
+            local.map_or(Changed::Path(name), |(slot, _)| Changed::Local(slot)),
+            Some(value),
+        );
     }
 
     /// What [`Self::narrow`] said of a path that is not a local.
@@ -202,7 +217,8 @@ impl Builder {
         let changes = self.locals.trail.split_off(fork);
         let mut seen = rustc_hash::FxHashSet::default();
         let distinct = changes.iter().filter(|(changed, _)| seen.insert(*changed));
-        let outcome = Outcome(distinct.map(|&(changed, _)| (changed, self.locals.get(changed))).collect());
+        let outcome =
+            Outcome(distinct.map(|&(changed, _)| (changed, self.locals.get(changed))).collect());
         for &(changed, before) in changes.iter().rev() {
             self.locals.put(changed, before);
         }
@@ -250,7 +266,8 @@ impl Builder {
     fn merge(&mut self, values: &[ExprId]) -> ExprId {
         let mut choices = Vec::new();
         for &value in values {
-            let widened = matches!(self.expr(value), Expr::Narrowed { value, .. } if values.contains(&value));
+            let widened =
+                matches!(self.expr(value), Expr::Narrowed { value, .. } if values.contains(&value));
             if !widened && !choices.contains(&value) {
                 choices.push(value);
             }

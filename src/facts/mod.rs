@@ -13,25 +13,25 @@ mod ids;
 mod locals;
 mod moves;
 mod reference;
+mod registration;
 mod secrecy;
 mod strays;
 mod structure;
 mod symbol;
-mod wire;
 
 use std::ops::Range;
 
 pub use builder::{Builder, Extent, Passage, Position};
 pub use expr::{Expr, Space};
 use ids::record;
-pub use ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId};
+pub use ids::{ExprId, FrameId, ListId, NameId, Number, Run, SymbolId};
 pub use locals::{Hoisting, Outcome};
 pub use moves::{Argument, Destination, Move, Term};
 pub use reference::{Reference, References, Role};
+pub use registration::{Registration, RegistrationKind, Span};
 use strays::Stray;
 pub use strays::{Quoted, Sign, StrayKey};
-pub use symbol::{Flags, Import, Parameter, Scope, ScopeKind, Symbol, SymbolKind, Visibility};
-pub use wire::{Span, Wire, WireKind};
+pub use symbol::{Flags, Frame, FrameKind, Import, Parameter, Symbol, SymbolKind, Visibility};
 
 /// The layout of a block. It is only ever read in its archived form, [`Facts`].
 #[derive(rkyv::Archive, rkyv::Serialize)]
@@ -48,14 +48,14 @@ pub struct FileFacts {
     /// Sorted by name, then by id.
     symbols_by_name: Vec<SymbolId>,
     parameters: Vec<Parameter>,
-    scopes: Vec<Scope>,
+    frames: Vec<Frame>,
     /// Sorted by name, then in the order of the source.
     imports: Vec<Import>,
     exprs: Vec<Expr>,
     /// Each list is its length followed by its items.
     lists: Vec<ExprId>,
     references: Vec<u8>,
-    wires: Vec<Wire>,
+    registrations: Vec<Registration>,
     /// Sorted.
     strays: Vec<Stray>,
     settings: Vec<Setting>,
@@ -182,9 +182,12 @@ impl Facts {
     /// Checks a block that [`Builder::finish`] wrote, and reads it in place.
     pub fn open(block: &[u8]) -> Result<&Self, Damaged> {
         let facts = rkyv::access::<Self, rkyv::rancor::Failure>(block).map_err(|_| Damaged)?;
-        let symbols_nest = facts.symbols().all(|(id, symbol)| symbol.parent.some().is_none_or(|parent| parent < id));
-        let scopes_nest = facts.scopes().all(|(id, scope)| scope.parent.some().is_none_or(|parent| parent < id));
-        if symbols_nest && scopes_nest { Ok(facts) } else { Err(Damaged) }
+        let symbols_nest = facts
+            .symbols()
+            .all(|(id, symbol)| symbol.parent.some().is_none_or(|parent| parent < id));
+        let frames_nest =
+            facts.frames().all(|(id, frame)| frame.parent.some().is_none_or(|parent| parent < id));
+        if symbols_nest && frames_nest { Ok(facts) } else { Err(Damaged) }
     }
 
     /// Where the records lie, for a store that wants to compress them.
@@ -198,7 +201,7 @@ impl Facts {
             table(&self.symbols, true),
             table(&self.symbols_by_name, true),
             table(&self.parameters, true),
-            table(&self.scopes, true),
+            table(&self.frames, true),
             table(&self.imports, true),
             table(&self.exprs, false),
             table(&self.lists, false),
@@ -236,7 +239,9 @@ impl Facts {
     /// The names under which an index lists this file, sorted.
     pub fn posted(&self, posting: Posting) -> impl Iterator<Item = &str> {
         let names = self.name_postings.iter().enumerate();
-        let names = names.filter(move |(_, bits)| *bits & posting.bit() != 0).map(|(index, _)| self.name(index.into()));
+        let names = names
+            .filter(move |(_, bits)| *bits & posting.bit() != 0)
+            .map(|(index, _)| self.name(index.into()));
         names.chain((posting == Posting::Strays).then(|| self.stray_keys()).into_iter().flatten())
     }
 
@@ -293,18 +298,20 @@ impl Facts {
         (range.start..range.end.min(self.symbols.len())).map(SymbolId::from)
     }
 
-    pub fn scope(&self, id: ScopeId) -> &Scope {
-        const BLANK: Scope = Scope { kind: ScopeKind::Block, parent: ScopeId::NONE, owner: SymbolId::NONE };
-        self.scopes.get(id.index()).unwrap_or(&BLANK)
+    pub fn frame(&self, id: FrameId) -> &Frame {
+        const BLANK: Frame =
+            Frame { kind: FrameKind::Block, parent: FrameId::NONE, owner: SymbolId::NONE };
+        self.frames.get(id.index()).unwrap_or(&BLANK)
     }
 
-    pub fn scopes(&self) -> impl Iterator<Item = (ScopeId, &Scope)> {
-        self.scopes.iter().enumerate().map(|(index, scope)| (index.into(), scope))
+    pub fn frames(&self) -> impl Iterator<Item = (FrameId, &Frame)> {
+        self.frames.iter().enumerate().map(|(index, frame)| (index.into(), frame))
     }
 
     /// `id` and the scopes around it, innermost first.
-    pub fn scope_chain(&self, id: ScopeId) -> impl Iterator<Item = (ScopeId, &Scope)> {
-        std::iter::successors(id.some(), |&id| self.scope(id).parent.some()).map(|id| (id, self.scope(id)))
+    pub fn frame_chain(&self, id: FrameId) -> impl Iterator<Item = (FrameId, &Frame)> {
+        std::iter::successors(id.some(), |&id| self.frame(id).parent.some())
+            .map(|id| (id, self.frame(id)))
     }
 
     pub fn imports(&self) -> &[Import] {
@@ -341,7 +348,10 @@ impl Facts {
 
     pub fn values_of(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
         let key = self.find_name(key);
-        self.settings.iter().filter(move |setting| Some(setting.key) == key).map(|setting| self.name(setting.value))
+        self.settings
+            .iter()
+            .filter(move |setting| Some(setting.key) == key)
+            .map(|setting| self.name(setting.value))
     }
 
     pub fn setting(&self, key: &str) -> Option<&str> {
@@ -362,7 +372,9 @@ fn list_at(lists: &[ExprId], id: ListId) -> &[ExprId] {
 fn last_name(exprs: &[Expr], mut id: ExprId) -> Option<NameId> {
     loop {
         let inner = match *exprs.get(id.index())? {
-            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => return Some(name),
+            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
+                return Some(name);
+            }
             Expr::Instance(inner)
             | Expr::Noted { value: inner, .. }
             | Expr::Apply { generic: inner, .. }

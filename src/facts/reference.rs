@@ -94,7 +94,8 @@ pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
         let has_origin = reference.origin != NameId::NONE;
         let role = if reference.is_compared { Role::COMPARED } else { reference.role as u32 };
         let numbers = [
-            (reference.line - last.line) << Role::BITS | if has_origin { Role::WITH_ORIGIN } else { role },
+            (reference.line - last.line) << Role::BITS
+                | if has_origin { Role::WITH_ORIGIN } else { role },
             role,
             reference.origin.get(),
             reference.column,
@@ -102,7 +103,9 @@ pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
             step(last.expr.get(), reference.expr.get()),
             step(last.within.get(), reference.within.get()),
         ];
-        for mut number in numbers[..if has_origin { 3 } else { 1 }].iter().chain(&numbers[3..]).copied() {
+        for mut number in
+            numbers[..if has_origin { 3 } else { 1 }].iter().chain(&numbers[3..]).copied()
+        {
             while number >= 0x80 {
                 bytes.push(number as u8 | 0x80);
                 number >>= 7;
@@ -161,7 +164,11 @@ impl Iterator for References<'_> {
         };
         self.last = Reference {
             line: self.last.line.wrapping_add(first >> Role::BITS),
-            role: if role == Role::COMPARED { Role::Read } else { *Role::ALL.get(role as usize)? },
+            role: if role == Role::COMPARED {
+                Role::Read
+            } else {
+                *Role::ALL.get(role as usize)?
+            },
             is_compared: role == Role::COMPARED,
             origin: NameId::new(origin),
             column: self.number()?,
@@ -193,7 +200,11 @@ mod tests {
                     is_compared: role == Role::Read && random.bool(),
                     expr: ExprId::new(random.u32(..)),
                     origin: NameId::new(random.u32(..3)),
-                    within: if random.bool() { SymbolId::NONE } else { SymbolId::new(random.u32(..99)) },
+                    within: if random.bool() {
+                        SymbolId::NONE
+                    } else {
+                        SymbolId::new(random.u32(..99))
+                    },
                 }
             })
             .collect();

@@ -31,7 +31,8 @@ impl Builder {
         }
 
         for secret in stored::given_away(source, &values) {
-            self.strings.extend(self.names.find(&source[secret]).map(|name| (name, Written::AsSecret)));
+            self.strings
+                .extend(self.names.find(&source[secret]).map(|name| (name, Written::AsSecret)));
         }
     }
 }
@@ -45,7 +46,8 @@ impl Uses {
     /// The names in `facts` and `references` are still the builder's.
     pub fn of(builder: &Builder, facts: &FileFacts, references: &[Reference]) -> Self {
         let mut origins = vec![Origin::Value; builder.names.len()];
-        let mut locations: Vec<_> = facts.settings.iter().flat_map(|setting| [setting.key, setting.value]).collect();
+        let mut locations: Vec<_> =
+            facts.settings.iter().flat_map(|setting| [setting.key, setting.value]).collect();
         let mut code: Vec<_> = references.iter().map(|reference| reference.name).collect();
         code.extend(facts.symbols.iter().map(|symbol| symbol.name));
         code.extend(facts.parameters.iter().map(|parameter| parameter.name));
@@ -66,8 +68,10 @@ impl Uses {
         }
 
         // The pieces of a route's path are shown, so they are held to the rules for names.
-        for wire in &facts.wires {
-            let Some(&Expr::Tuple(pieces)) = facts.exprs.get(wire.path.index()) else { continue };
+        for registration in &facts.registrations {
+            let Some(&Expr::Tuple(pieces)) = facts.exprs.get(registration.path.index()) else {
+                continue;
+            };
             for piece in list_at(&facts.lists, pieces) {
                 if let Expr::Text(name) = facts.exprs[piece.index()] {
                     code.push(name);

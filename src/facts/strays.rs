@@ -118,9 +118,10 @@ impl Builder {
     /// Where the references and the names of the definitions stand, sorted.
     pub fn known_positions(&self) -> Vec<(u32, u32)> {
         let references = self.references.iter().filter(|reference| reference.name != NameId::NONE);
-        let definitions = self.symbols.iter().filter(|symbol| !symbol.is_wiring());
+        let definitions = self.symbols.iter().filter(|symbol| !symbol.is_named_by_string());
 
-        let mut known: Vec<_> = references.map(|reference| (reference.line, reference.column)).collect();
+        let mut known: Vec<_> =
+            references.map(|reference| (reference.line, reference.column)).collect();
         known.extend(definitions.map(|symbol| (symbol.name_line.get(), symbol.name_column.get())));
         known.sort_unstable();
         known
@@ -137,12 +138,18 @@ impl Builder {
 
     /// Notes each place where something imported, which may be a module, is used other than to name a member of it.
     pub fn note_module_values(&mut self) {
-        let receiver = |expr: &Expr| if let Expr::Member { of, .. } = *expr { Some(of) } else { None };
+        let receiver =
+            |expr: &Expr| if let Expr::Member { of, .. } = *expr { Some(of) } else { None };
         let receivers: FxHashSet<_> = self.exprs.iter().filter_map(receiver).collect();
-        let imports: rustc_hash::FxHashMap<_, _> = self.imports.iter().map(|it| (it.name, it.target)).collect();
+        let imports: rustc_hash::FxHashMap<_, _> =
+            self.imports.iter().map(|it| (it.name, it.target)).collect();
 
         let mut found = Vec::new();
-        for reference in self.references.iter().filter(|it| it.role == Role::Read && !receivers.contains(&it.expr)) {
+        for reference in self
+            .references
+            .iter()
+            .filter(|it| it.role == Role::Read && !receivers.contains(&it.expr))
+        {
             let meant = match (self.expr(reference.expr), self.root_name(reference.expr)) {
                 (_, root) if root.is_none_or(|root| !imports.contains_key(&root)) => continue,
                 (Expr::Name { name, .. }, _) => imports[&name],
@@ -150,8 +157,12 @@ impl Builder {
             };
 
             // The pieces are those of `./moves.js` or of `game.moves`, and only the language knows which.
-            let name = self.specifier(self.expr(meant)).map(|path| path.rsplit('/').next().unwrap_or(path));
-            let name = name.or(Some(self.last_name(meant)).filter(|name| !name.starts_with(char::is_uppercase)));
+            let name = self
+                .specifier(self.expr(meant))
+                .map(|path| path.rsplit('/').next().unwrap_or(path));
+            let name = name
+                .or(Some(self.last_name(meant))
+                    .filter(|name| !name.starts_with(char::is_uppercase)));
             let pieces = name.into_iter().flat_map(|name| name.split('.'));
             found.extend(pieces.map(|piece| (StrayKey::of_module_value(piece), reference.line)));
         }

@@ -7,7 +7,8 @@ use super::{Facts, Flags, Symbol, SymbolId, SymbolKind};
 impl Facts {
     /// Whether it is declared inside a function, where no other code can name it.
     pub fn is_local(&self, id: SymbolId) -> bool {
-        self.ancestors(id).any(|(_, around)| around.kind.is_callable() || around.kind == SymbolKind::Property)
+        self.ancestors(id)
+            .any(|(_, around)| around.kind.is_callable() || around.kind == SymbolKind::Property)
     }
 
     /// In the order of the source: the listed symbols, and the extensions that are more than a wrapper
@@ -15,11 +16,17 @@ impl Facts {
     pub fn structure(&self) -> Vec<(SymbolId, &Symbol)> {
         let span = |symbol: &Symbol| (symbol.start_line, symbol.end_line);
         let wraps = |(_, child): (SymbolId, &Symbol)| {
-            child.parent.some().filter(|&parent| child.is_listed() && span(self.symbol(parent)) == span(child))
+            child
+                .parent
+                .some()
+                .filter(|&parent| child.is_listed() && span(self.symbol(parent)) == span(child))
         };
         let wrappers: FxHashSet<_> = self.symbols().filter_map(wraps).collect();
-        let shown = |id, symbol: &Symbol| symbol.is_listed() || !(symbol.is(Flags::HIDDEN) || wrappers.contains(&id));
-        let mut symbols: Vec<_> = self.symbols().filter(|&(id, symbol)| shown(id, symbol)).collect();
+        let shown = |id, symbol: &Symbol| {
+            symbol.is_listed() || !(symbol.is(Flags::HIDDEN) || wrappers.contains(&id))
+        };
+        let mut symbols: Vec<_> =
+            self.symbols().filter(|&(id, symbol)| shown(id, symbol)).collect();
         symbols.sort_by_key(|&(id, symbol)| (symbol.start_line, id));
         symbols
     }
@@ -32,9 +39,14 @@ impl Facts {
                 symbol.start_line == symbol.end_line
                     && self.ancestors(id).any(|(_, outer)| outer.kind != SymbolKind::Module)
             };
-            if !(symbol.is(Flags::ASSIGNED) || symbol.kind.is_data() && (self.is_local(id) || is_short_member())) {
+            if !(symbol.is(Flags::ASSIGNED)
+                || symbol.kind.is_data() && (self.is_local(id) || is_short_member()))
+            {
                 let end = symbol.end_line.index().min(around.len() - 1);
-                around.get_mut(symbol.comment_line.index()..=end).into_iter().for_each(|lines| lines.fill(id));
+                around
+                    .get_mut(symbol.comment_line.index()..=end)
+                    .into_iter()
+                    .for_each(|lines| lines.fill(id));
             }
         }
         around

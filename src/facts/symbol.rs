@@ -1,6 +1,6 @@
 //! Definitions, and the scopes and imports through which their names are found.
 
-use super::ids::{ExprId, ListId, NameId, Number, Run, ScopeId, SymbolId, record};
+use super::ids::{ExprId, FrameId, ListId, NameId, Number, Run, SymbolId, record};
 
 record! {
     /// One definition. Lines count from 1 and are inclusive.
@@ -14,9 +14,9 @@ record! {
         /// The symbol that qualifies this one's name.
         pub parent: SymbolId,
         /// The scope in which the name is bound, or `NONE` if nothing can name it.
-        pub scope: ScopeId,
+        pub frame: FrameId,
         /// The scope that holds its members, or `NONE`.
-        pub members: ScopeId,
+        pub members: FrameId,
         /// The first line of the comment above it, or `start_line` if there is none.
         pub comment_line: Number,
         /// The first line, decorators and attributes included.
@@ -52,8 +52,8 @@ impl Symbol {
         visibility: Visibility::Public,
         flags: Flags::HIDDEN,
         parent: SymbolId::NONE,
-        scope: ScopeId::NONE,
-        members: ScopeId::NONE,
+        frame: FrameId::NONE,
+        members: FrameId::NONE,
         comment_line: Number::new(0),
         start_line: Number::new(0),
         name_line: Number::new(0),
@@ -86,11 +86,11 @@ impl Symbol {
 
     /// Whether it is an event that nothing declares, and that each file knows only by a string.
     pub fn is_named_channel(&self) -> bool {
-        self.kind == SymbolKind::Event && self.scope.some().is_none()
+        self.kind == SymbolKind::Event && self.frame.some().is_none()
     }
 
     /// Whether its name is a string, which no identifier can mean.
-    pub fn is_wiring(&self) -> bool {
+    pub fn is_named_by_string(&self) -> bool {
         self.kind == SymbolKind::Route || self.is_named_channel()
     }
 }
@@ -266,10 +266,10 @@ record! {
     /// A place where names are bound. Blocks that hold only locals are not kept.
     #[derive(Debug)]
     #[repr(C)]
-    pub struct Scope {
-        pub kind: ScopeKind,
+    pub struct Frame {
+        pub kind: FrameKind,
         /// Where a name that is not bound here is looked up next.
-        pub parent: ScopeId,
+        pub parent: FrameId,
         pub owner: SymbolId,
     }
 }
@@ -277,7 +277,7 @@ record! {
 record! {
     #[derive(Debug)]
     #[repr(u8)]
-    pub enum ScopeKind {
+    pub enum FrameKind {
         File,
         /// The inside of an inline module or a namespace.
         Module,
@@ -296,7 +296,7 @@ record! {
     pub struct Import {
         /// `NONE` for a wildcard, which binds every member of `target`.
         pub name: NameId,
-        pub scope: ScopeId,
+        pub frame: FrameId,
         pub target: ExprId,
         pub visibility: Visibility,
         pub flags: Flags,

@@ -26,10 +26,16 @@ const fn target(name: &'static str, run: fn(&[u8]), seeds: fn() -> Vec<Vec<u8>>)
 pub const TARGETS: [Target; 8] = [
     target("shards", store::fuzz::shard, seeds::shards),
     target("segments", index::fuzz::segment, seeds::segments),
-    target("selectors", query::fuzz::selector, seeds::selectors),
+    target("selectors", query::support::fuzz::selector, seeds::selectors),
     target("scopes", scope::fuzz::scope_file, seeds::scope_files),
-    Target { follows_paths: true, ..target("payloads", agent::guard::fuzz::payload, seeds::payloads) },
-    Target { follows_paths: true, ..target("commands", agent::guard::fuzz::command, seeds::commands) },
+    Target {
+        follows_paths: true,
+        ..target("payloads", agent::guard::fuzz::payload, seeds::payloads)
+    },
+    Target {
+        follows_paths: true,
+        ..target("commands", agent::guard::fuzz::command, seeds::commands)
+    },
     target("outputs", agent::run::fuzz::output, seeds::outputs),
     target("extractors", lang::fuzz::source, seeds::sources),
 ];
@@ -72,7 +78,9 @@ mod tests {
     #[test]
     fn every_language_has_seeds() {
         let seeds = seeds::sources();
-        let is_seeded = |language| seeds.iter().any(|seed| lang::Dialect::BuiltIn(seed[0]).language() == language);
+        let is_seeded = |language| {
+            seeds.iter().any(|seed| lang::Dialect::BuiltIn(seed[0]).language() == language)
+        };
         for dialect in lang::Dialect::built_in() {
             assert!(is_seeded(dialect.language()), "{}", dialect.language());
         }

@@ -15,7 +15,12 @@ const LONGEST: usize = 4096;
 /// The path and text of each file at or below `place` in the project.
 fn files(place: &str) -> Vec<(PathBuf, String)> {
     let mut walk = ignore::WalkBuilder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(place));
-    let paths = walk.standard_filters(false).sort_by_file_name(Ord::cmp).build().flatten().map(|it| it.into_path());
+    let paths = walk
+        .standard_filters(false)
+        .sort_by_file_name(Ord::cmp)
+        .build()
+        .flatten()
+        .map(|it| it.into_path());
     paths.filter_map(|path| Some((path.clone(), std::fs::read_to_string(path).ok()?))).collect()
 }
 
@@ -63,12 +68,16 @@ pub fn segments() -> Vec<Vec<u8>> {
 fn literals(place: &str, is_wanted: fn(&str) -> bool) -> Vec<Vec<u8>> {
     let files = files(place);
     let texts = files.iter().flat_map(|(_, text)| text.split('"').skip(1).step_by(2));
-    texts.filter(|text| is_wanted(text)).map(|text| text.replace("\\n", "\n").replace("\\r", "\r").into()).collect()
+    texts
+        .filter(|text| is_wanted(text))
+        .map(|text| text.replace("\\n", "\n").replace("\\r", "\r").into())
+        .collect()
 }
 
 pub fn selectors() -> Vec<Vec<u8>> {
     let is_selector = |text: &str| text.contains([':', '.', '@']) && !text.contains([' ', '\n']);
-    [literals("src/query/selector.rs", is_selector), literals("tests/it/answers", is_selector)].concat()
+    [literals("src/query/selector.rs", is_selector), literals("tests/it/answers", is_selector)]
+        .concat()
 }
 
 pub fn scope_files() -> Vec<Vec<u8>> {
@@ -78,7 +87,8 @@ pub fn scope_files() -> Vec<Vec<u8>> {
 
 pub fn commands() -> Vec<Vec<u8>> {
     let files = files("src/agent/guard/shell/tests.rs");
-    let rows = files.iter().flat_map(|(_, text)| text.lines()).filter_map(|row| row.rsplit_once("  =>"));
+    let rows =
+        files.iter().flat_map(|(_, text)| text.lines()).filter_map(|row| row.rsplit_once("  =>"));
     rows.map(|(script, _)| script.trim().replace('¶', "\n").into()).collect()
 }
 
@@ -88,11 +98,17 @@ pub fn payloads() -> Vec<Vec<u8>> {
         ("read_many_files", json!({ "include": ["src/*.py"] })),
         ("multi_replace_string_in_file", json!({ "replacements": [{ "filePath": "b.py" }] })),
         ("apply_patch", json!({ "input": "*** Update File: a.py\n--- a/b.py\n+++ b/b.py\n" })),
-        ("Grep", json!({ "pattern": r"def total\(", "path": "src", "glob": "*.{py,rs}", "type": "py" })),
+        (
+            "Grep",
+            json!({ "pattern": r"def total\(", "path": "src", "glob": "*.{py,rs}", "type": "py" }),
+        ),
         ("Glob", json!({ "pattern": "src/**/*.py" })),
         ("list_files", json!({ "path": "src", "recursive": true })),
         ("shell", json!({ "command": ["bash", "-lc", "cat a.py"], "workdir": "src" })),
-        ("use_mcp_tool", json!({ "server_name": "files", "tool_name": "write", "arguments": { "path": "a.py" } })),
+        (
+            "use_mcp_tool",
+            json!({ "server_name": "files", "tool_name": "write", "arguments": { "path": "a.py" } }),
+        ),
     ];
     let envelopes = calls.into_iter().flat_map(|(tool, input)| {
         [

@@ -39,7 +39,8 @@ pub struct Hooks {
 impl Repository {
     /// Honours `core.hooksPath`.
     pub fn hooks(&self) -> Result<Hooks> {
-        let path = self.git_with_hooks(&["rev-parse", "--git-path", "hooks"]).text("find the hooks")?;
+        let path =
+            self.git_with_hooks(&["rev-parse", "--git-path", "hooks"]).text("find the hooks")?;
         let directory = self.root.join(path.trim_end_matches('\n'));
         Ok(Hooks { directory: directory.canonicalize().unwrap_or(directory) })
     }
@@ -48,7 +49,8 @@ impl Repository {
 impl Hooks {
     /// Returns the names of the hooks that were not installed yet.
     pub fn install(&self) -> Result<Vec<&'static str>> {
-        let created = fs::create_dir_all(&self.directory).cannot(|| format!("create {}", self.directory.display()));
+        let created = fs::create_dir_all(&self.directory)
+            .cannot(|| format!("create {}", self.directory.display()));
         created.map_err(|error| error.hint("see `git config core.hooksPath`"))?;
         self.change_each(Self::install_one)
     }
@@ -57,8 +59,11 @@ impl Hooks {
     pub fn uninstall(&self) -> Result<Vec<&'static str>> {
         let removed = self.change_each(Self::uninstall_one)?;
         for entry in fs::read_dir(self.aside()).into_iter().flatten().flatten() {
-            if fs::read_link(entry.path()).is_ok_and(|target| target == self.link_to(entry.file_name())) {
-                fs::remove_file(entry.path()).cannot(|| format!("remove {}", entry.path().display()))?;
+            if fs::read_link(entry.path())
+                .is_ok_and(|target| target == self.link_to(entry.file_name()))
+            {
+                fs::remove_file(entry.path())
+                    .cannot(|| format!("remove {}", entry.path().display()))?;
             }
         }
         // This fails, as it should, if the user has put something there.
@@ -66,10 +71,18 @@ impl Hooks {
         Ok(removed)
     }
 
-    fn change_each(&self, change: fn(&Self, &str, &str) -> io::Result<bool>) -> Result<Vec<&'static str>> {
+    fn change_each(
+        &self,
+        change: fn(&Self, &str, &str) -> io::Result<bool>,
+    ) -> Result<Vec<&'static str>> {
         let mut changed = Vec::new();
         for (name, script) in SCRIPTS {
-            let failed = |error| Error::new(format!("cannot change {}: {error}", self.directory.join(name).display()));
+            let failed = |error| {
+                Error::new(format!(
+                    "cannot change {}: {error}",
+                    self.directory.join(name).display()
+                ))
+            };
             changed.extend(change(self, name, script).map_err(failed)?.then_some(name));
         }
         Ok(changed)
@@ -96,7 +109,8 @@ impl Hooks {
         match after_shell_line(&old).filter(|_| is_executable(&path)) {
             // First, since the rest may end in `exit` or `exec`.
             Some(at) => {
-                let block = &script.as_bytes()[block_in(script.as_bytes()).expect("each script has a block")];
+                let block = &script.as_bytes()
+                    [block_in(script.as_bytes()).expect("each script has a block")];
                 replace(&path, &[&old[..at], block, &old[at..]].concat(), NewFile::Program)?;
             }
             None => {
@@ -119,10 +133,12 @@ impl Hooks {
         let header = &script[..script.find(BLOCK_START).expect("each script has a block")];
         match rest.strip_prefix(header.as_bytes()) {
             Some(b"") => fs::remove_file(&path)?,
-            Some(call) if call == CALL_OF_MOVED_HOOK.as_bytes() => match fs::rename(self.aside().join(name), &path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => fs::remove_file(&path)?,
-                moved => moved?,
-            },
+            Some(call) if call == CALL_OF_MOVED_HOOK.as_bytes() => {
+                match fs::rename(self.aside().join(name), &path) {
+                    Err(error) if error.kind() == ErrorKind::NotFound => fs::remove_file(&path)?,
+                    moved => moved?,
+                }
+            }
             _ => replace(&path, &rest, NewFile::Program)?,
         }
         Ok(true)
@@ -133,7 +149,10 @@ impl Hooks {
         fs::create_dir_all(self.aside())?;
         let is_our_link = fs::read_link(&moved).is_ok_and(|target| target == self.link_to(name));
         if fs::symlink_metadata(&moved).is_ok() && !is_our_link {
-            return Err(io::Error::other(format!("{} is in the way; move or delete it", moved.display())));
+            return Err(io::Error::other(format!(
+                "{} is in the way; move or delete it",
+                moved.display()
+            )));
         }
         fs::rename(self.directory.join(name), moved)?;
         // A hook may use the files beside it.
@@ -165,7 +184,11 @@ fn block_in(text: &[u8]) -> Option<std::ops::Range<usize>> {
 /// Where the second line starts, if the first names a shell.
 fn after_shell_line(text: &[u8]) -> Option<usize> {
     let end = text.find_byte(b'\n')?;
-    let words = text[..end].strip_prefix(b"#!")?.split(|&byte| byte == b' ').filter(|word| !word.is_empty());
-    let program = words.filter_map(|word| word.rsplit_str("/").next()).find(|&program| program != b"env")?;
+    let words = text[..end]
+        .strip_prefix(b"#!")?
+        .split(|&byte| byte == b' ')
+        .filter(|word| !word.is_empty());
+    let program =
+        words.filter_map(|word| word.rsplit_str("/").next()).find(|&program| program != b"env")?;
     SHELLS.contains(&program).then_some(end + 1)
 }

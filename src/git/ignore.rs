@@ -55,10 +55,15 @@ impl<'a> Ignores<'a> {
             Case::Exact => gix::glob::pattern::Case::Sensitive,
             Case::Folded => gix::glob::pattern::Case::Fold,
         };
-        let mut levels = std::iter::successors(Some(self), |level| level.outer).filter(|level| !level.text.is_empty());
+        let mut levels = std::iter::successors(Some(self), |level| level.outer)
+            .filter(|level| !level.text.is_empty());
         let verdict = levels.find_map(|level| {
             let inner_path = path[level.prefix_len..].as_bstr();
-            let found = level.patterns().pattern_matching_relative_path(inner_path, Some(is_directory), case)?;
+            let found = level.patterns().pattern_matching_relative_path(
+                inner_path,
+                Some(is_directory),
+                case,
+            )?;
             Some(!found.pattern.is_negative())
         });
         verdict == Some(true)
@@ -68,7 +73,9 @@ impl<'a> Ignores<'a> {
         self.patterns.get_or_init(|| {
             let mut patterns = gix::ignore::Search::default();
             let syntax = gix::ignore::search::Ignore { support_precious: false };
-            patterns.add_patterns_buffer(self.text, "", None, syntax).expect("only a root's path can be refused");
+            patterns
+                .add_patterns_buffer(self.text, "", None, syntax)
+                .expect("only a root's path can be refused");
             patterns
         })
     }

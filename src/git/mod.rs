@@ -60,23 +60,32 @@ pub struct Repository {
 impl Repository {
     /// The repository around `directory`, found as git finds it.
     pub fn discover(directory: &Path) -> Result<Option<Self>> {
-        let options = gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
+        let options = gix::discover::upwards::Options {
+            match_ceiling_dir_or_error: false,
+            ..Default::default()
+        };
         let opening = || format!("open the git repository at {}", directory.display());
-        let found =
-            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(directory, options, |open, _| open);
+        let found = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+            directory,
+            options,
+            |open, _| open,
+        );
         let inner = match found {
             Ok(inner) => inner,
             Err(error)
-                if error.is_not_found() && error.downcast_any_ref::<gix::discover::upwards::Error>().is_some() =>
+                if error.is_not_found()
+                    && error.downcast_any_ref::<gix::discover::upwards::Error>().is_some() =>
             {
                 return Ok(None);
             }
-            Err(error) => return Err(failure(&opening(), &error).hint("see what `git status` says there")),
+            Err(error) => {
+                return Err(failure(&opening(), &error).hint("see what `git status` says there"));
+            }
         };
         let local = inner.to_thread_local();
         // Where nothing else names the worktree of `GIT_DIR`, git takes the current directory.
-        let is_here =
-            std::env::var_os("GIT_DIR").is_some() && local.config_snapshot().boolean("core.bare") == Some(false);
+        let is_here = std::env::var_os("GIT_DIR").is_some()
+            && local.config_snapshot().boolean("core.bare") == Some(false);
         let worktree = local.workdir().or(is_here.then_some(directory));
         let root = worktree.unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
         Ok(Some(Self {
@@ -130,7 +139,11 @@ impl Repository {
                 && self.common_directory.ends_with(".git")
                 && self.switch("core.bare") != Some(true)
         });
-        main.map(Path::to_owned).into_iter().chain(linked).filter(|root| *root != self.root).collect()
+        main.map(Path::to_owned)
+            .into_iter()
+            .chain(linked)
+            .filter(|root| *root != self.root)
+            .collect()
     }
 
     pub fn index_file(&self) -> &Path {
@@ -156,27 +169,36 @@ impl Repository {
     pub fn footing(&self) -> Option<Vec<PathBuf>> {
         let local = self.inner.to_thread_local();
         let config = local.config_snapshot();
-        if ["include", "includeIf"]
-            .iter()
-            .any(|name| config.sections_by_name(name).is_some_and(|mut found| found.next().is_some()))
-        {
+        if ["include", "includeIf"].iter().any(|name| {
+            config.sections_by_name(name).is_some_and(|mut found| found.next().is_some())
+        }) {
             return None;
         }
         let outer = [Source::System, Source::Git, Source::User].into_iter();
-        let outer = outer.filter_map(|source| source.storage_location(&mut |name| std::env::var_os(name)));
+        let outer =
+            outer.filter_map(|source| source.storage_location(&mut |name| std::env::var_os(name)));
         let common = ["config", "packed-refs"].map(|name| self.common_directory.join(name));
         let pointer = Some(self.root.join(".git")).filter(|path| *path != self.git_directory);
-        Some(outer.chain(common).chain(pointer).chain([self.git_directory.join("config.worktree")]).collect())
+        Some(
+            outer
+                .chain(common)
+                .chain(pointer)
+                .chain([self.git_directory.join("config.worktree")])
+                .collect(),
+        )
     }
 
     /// The settings that decide which files belong to the worktree.
     pub fn worktree_settings(&self) -> WorktreeSettings {
         let local = self.inner.to_thread_local();
         let config = local.config_snapshot();
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable =
+            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let user_excludes = config.trusted_path("core.excludesFile").ok().flatten().or_else(|| {
             Some(
-                variable("XDG_CONFIG_HOME").or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("git/ignore"),
+                variable("XDG_CONFIG_HOME")
+                    .or_else(|| Some(std::env::home_dir()?.join(".config")))?
+                    .join("git/ignore"),
             )
         });
         // Of two rules that match, the later one wins.
@@ -186,7 +208,11 @@ impl Repository {
                 .filter_map(|file| std::fs::read(self.root.join(file)).ok())
                 .collect::<Vec<_>>()
                 .join(&b'\n'),
-            case: if config.boolean("core.ignoreCase") == Some(true) { Case::Folded } else { Case::Exact },
+            case: if config.boolean("core.ignoreCase") == Some(true) {
+                Case::Folded
+            } else {
+                Case::Exact
+            },
             is_sparse: config.boolean("core.sparseCheckout") == Some(true),
         }
     }

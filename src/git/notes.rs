@@ -22,11 +22,14 @@ impl Objects {
         let (mut tree, mut rest) = (self.tree_of(commit)?, name.as_bytes());
         loop {
             let entries = self.tree(tree)?;
-            let find = |name: &[u8], kind| entries.iter().find(|entry| entry.kind == kind && entry.name == name);
+            let find = |name: &[u8], kind| {
+                entries.iter().find(|entry| entry.kind == kind && entry.name == name)
+            };
             if let Some(note) = find(rest, EntryKind::File) {
                 return Ok(Some(note.id));
             }
-            let Some(inner) = rest.get(..2).and_then(|start| find(start, EntryKind::Directory)) else {
+            let Some(inner) = rest.get(..2).and_then(|start| find(start, EntryKind::Directory))
+            else {
                 return Ok(None);
             };
             (tree, rest) = (inner.id, &rest[2..]);
@@ -40,14 +43,18 @@ impl Objects {
             for entry in self.tree(tree)? {
                 let name = [start.as_slice(), &entry.name].concat();
                 match entry.kind {
-                    EntryKind::File => notes.extend(Id::from_hex(&name).map(|object| (object, entry.id))),
+                    EntryKind::File => {
+                        notes.extend(Id::from_hex(&name).map(|object| (object, entry.id)))
+                    }
                     EntryKind::Directory if entry.name.len() == 2 => pending.push((name, entry.id)),
                     EntryKind::Directory => {}
                 }
                 seen += 1;
             }
             if seen > MOST_ENTRIES {
-                return Err(Error::new(format!("the commit {commit} lists over {MOST_ENTRIES} notes")));
+                return Err(Error::new(format!(
+                    "the commit {commit} lists over {MOST_ENTRIES} notes"
+                )));
             }
         }
         Ok(notes)
@@ -59,7 +66,8 @@ impl Repository {
     pub fn commit_notes(&self, notes: &NoteBlobs, parents: &[Id], message: &str) -> Result<Id> {
         let (objects, mut stored) = (self.objects(), FxHashSet::default());
         for &parent in parents {
-            stored.extend(objects.tree(objects.tree_of(parent)?)?.into_iter().map(|entry| entry.id));
+            stored
+                .extend(objects.tree(objects.tree_of(parent)?)?.into_iter().map(|entry| entry.id));
         }
         let writer = self.writer(Packing::Loose)?.skipping(stored);
         writer.dated_commit(write_tree(&writer, notes)?, parents.iter().copied(), message)
@@ -67,9 +75,13 @@ impl Repository {
 
     /// Points a ref at `commit` if it still points at `expected`, and tells whether it did.
     pub fn swap_reference(&self, name: &str, expected: Option<Id>, commit: Id) -> Result<bool> {
-        let (new, old) = (commit.to_string(), expected.map(|id| id.to_string()).unwrap_or_default());
+        let (new, old) =
+            (commit.to_string(), expected.map(|id| id.to_string()).unwrap_or_default());
         let patience = ["-c", "core.filesRefLockTimeout=2000", "-c", "reftable.lockTimeout=2000"];
-        match self.git(&[&patience[..], &["update-ref", name, &new, &old]].concat()).text(&format!("update {name}")) {
+        match self
+            .git(&[&patience[..], &["update-ref", name, &new, &old]].concat())
+            .text(&format!("update {name}"))
+        {
             Ok(_) => Ok(true),
             Err(_) if self.reference(name)? != expected => Ok(false),
             Err(error) => Err(error),
@@ -78,7 +90,8 @@ impl Repository {
 
     /// Both sides' changes to `base`. Where they clash, the lines of `first` come before those of `second`.
     pub fn unite_lines(&self, first: &str, base: &str, second: &str) -> Result<String> {
-        let directory = tempfile::tempdir_in(&self.common_directory).cannot(|| "make a directory for a merge")?;
+        let directory = tempfile::tempdir_in(&self.common_directory)
+            .cannot(|| "make a directory for a merge")?;
         let mut merge = self.git(&["merge-file", "--union", "--stdout"]);
         for (name, text) in [("first", first), ("base", base), ("second", second)] {
             let path = directory.path().join(name);
@@ -97,6 +110,7 @@ fn write_tree(writer: &ObjectWriter<'_>, notes: &NoteBlobs) -> Result<Id> {
         let name = start.split_off(2);
         directories.entry(start).or_default().push(TreeEntry { name, kind: EntryKind::File, id });
     }
-    let directory = |(name, files)| Ok(TreeEntry { name, kind: EntryKind::Directory, id: writer.tree(files)? });
+    let directory =
+        |(name, files)| Ok(TreeEntry { name, kind: EntryKind::Directory, id: writer.tree(files)? });
     writer.tree(directories.into_iter().map(directory).collect::<Result<_>>()?)
 }

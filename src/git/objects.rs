@@ -53,7 +53,11 @@ impl Objects {
     /// Reads a blob unless it has more than `limit` bytes.
     pub fn blob(&self, id: Id, limit: u64) -> Result<Blob> {
         if let Some(bytes) = self.unwritten.as_ref().and_then(|unwritten| unwritten.get(&id)) {
-            return Ok(if bytes.len() as u64 > limit { Blob::TooLarge } else { Blob::Bytes(bytes.clone()) });
+            return Ok(if bytes.len() as u64 > limit {
+                Blob::TooLarge
+            } else {
+                Blob::Bytes(bytes.clone())
+            });
         }
         let failed = |error| failure(&format!("read the blob {id}"), &error);
         Ok(match self.store.try_find_header(id.to_gix()).map_err(failed)? {
@@ -79,7 +83,8 @@ impl Objects {
                 &stored.data
             }
         };
-        let decoded = gix::objs::TreeRef::from_bytes(bytes, self.store.object_hash()).map_err(failed)?;
+        let decoded =
+            gix::objs::TreeRef::from_bytes(bytes, self.store.object_hash()).map_err(failed)?;
 
         let (mut entries, mut symlinks) = (Vec::new(), Vec::new());
         for entry in &decoded.entries {
@@ -96,7 +101,8 @@ impl Objects {
 
     pub fn tree_of(&self, commit: Id) -> Result<Id> {
         let tree = self.commit(commit)?.tree_id();
-        tree.map(|tree| Id::of(&tree)).map_err(|_| Error::new(format!("the commit {commit} is damaged")))
+        tree.map(|tree| Id::of(&tree))
+            .map_err(|_| Error::new(format!("the commit {commit} is damaged")))
     }
 
     pub fn has(&self, id: Id) -> bool {
@@ -109,16 +115,22 @@ impl Objects {
 
     /// `commit` and its first parents, as far back as this clone has them.
     pub fn first_parents(&self, commit: Id) -> impl Iterator<Item = Id> {
-        std::iter::successors(Some(commit), |&id| Some(Id::of(&self.commit(id).ok()?.parent_ids().next()?)))
+        std::iter::successors(Some(commit), |&id| {
+            Some(Id::of(&self.commit(id).ok()?.parent_ids().next()?))
+        })
     }
 
     /// Those that this clone has.
     pub(super) fn parents(&self, commit: Id) -> Vec<Id> {
-        let all = self.commit(commit).map(|commit| commit.parent_ids().map(|id| Id::of(&id)).collect::<Vec<_>>());
+        let all = self
+            .commit(commit)
+            .map(|commit| commit.parent_ids().map(|id| Id::of(&id)).collect::<Vec<_>>());
         all.into_iter().flatten().filter(|&parent| self.has(parent)).collect()
     }
 
     fn commit(&self, id: Id) -> Result<gix::Commit<'_>> {
-        self.store.find_commit(id.to_gix()).map_err(|error| failure(&format!("read the commit {id}"), &error))
+        self.store
+            .find_commit(id.to_gix())
+            .map_err(|error| failure(&format!("read the commit {id}"), &error))
     }
 }

@@ -46,7 +46,11 @@ impl PackWriter {
         let mut file = replace(&directory.join(UNFINISHED_PACK))?;
         let header = header::encode(Version::V2, 0);
         file.write_all(&header)?;
-        Ok(Self { directory, hash, body: Mutex::new(Body { file, len: header.len() as u64, placed: BTreeMap::new() }) })
+        Ok(Self {
+            directory,
+            hash,
+            body: Mutex::new(Body { file, len: header.len() as u64, placed: BTreeMap::new() }),
+        })
     }
 
     pub fn add(&self, id: Id, kind: Kind, bytes: &[u8]) -> io::Result<()> {
@@ -90,7 +94,10 @@ impl PackWriter {
         index_file.sync_data()?;
 
         for (unfinished, extension) in [(UNFINISHED_PACK, "pack"), (UNFINISHED_INDEX, "idx")] {
-            fs::rename(self.directory.join(unfinished), self.directory.join(format!("pack-{checksum}.{extension}")))?;
+            fs::rename(
+                self.directory.join(unfinished),
+                self.directory.join(format!("pack-{checksum}.{extension}")),
+            )?;
         }
         Ok(())
     }
@@ -100,7 +107,13 @@ impl PackWriter {
         let mut buffer = vec![0; 1 << 16];
         loop {
             match bytes.read(&mut buffer)? {
-                0 => return Ok(Id::of(&hasher.try_finalize().map_err(|error| io::Error::other(error.to_string()))?)),
+                0 => {
+                    return Ok(Id::of(
+                        &hasher
+                            .try_finalize()
+                            .map_err(|error| io::Error::other(error.to_string()))?,
+                    ));
+                }
                 len => hasher.update(&buffer[..len]),
             }
         }

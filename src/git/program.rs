@@ -23,7 +23,11 @@ impl Repository {
     /// Only for commands that run no hook anyway.
     pub(super) fn git_with_hooks(&self, arguments: &[&str]) -> Git {
         let mut command = Command::new("git");
-        command.arg("--git-dir").arg(&self.git_directory).args(["-c", "core.fsmonitor=false"]).args(arguments);
+        command
+            .arg("--git-dir")
+            .arg(&self.git_directory)
+            .args(["-c", "core.fsmonitor=false"])
+            .args(arguments);
         // These may be relative to the directory that we were started in.
         command.current_dir(&self.root).env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_OPTIONAL_LOCKS", "0");
@@ -32,7 +36,9 @@ impl Repository {
 
     /// The commit that a user's revision names.
     pub fn resolve(&self, revision: &str) -> Result<Id> {
-        let parse = |text: &str| self.git(&["rev-parse", "--quiet", "--verify", "--end-of-options", text]).id();
+        let parse = |text: &str| {
+            self.git(&["rev-parse", "--quiet", "--verify", "--end-of-options", text]).id()
+        };
         // Peeled in a second step, since `:/text` would take the suffix for a part of its pattern.
         let named = if revision.contains('\0') { None } else { parse(revision)? };
         let commit = match named {
@@ -53,8 +59,10 @@ impl Repository {
 
     pub fn merge_base(&self, one: Id, other: Id) -> Result<Id> {
         self.common_ancestor(one, other)?.ok_or_else(|| {
-            Error::new(format!("the commits {one} and {other} have no common ancestor in this clone"))
-                .hint("if the clone is shallow, run `git fetch --unshallow`")
+            Error::new(format!(
+                "the commits {one} and {other} have no common ancestor in this clone"
+            ))
+            .hint("if the clone is shallow, run `git fetch --unshallow`")
         })
     }
 }
@@ -102,15 +110,19 @@ impl Git {
     }
 
     fn for_each_line(self, doing: &str, visit: impl FnMut(&[u8])) -> Result<()> {
-        self.run(visit)?.map_or(Ok(()), |complaint| Err(Error::new(format!("cannot {doing}: {complaint}"))))
+        self.run(visit)?
+            .map_or(Ok(()), |complaint| Err(Error::new(format!("cannot {doing}: {complaint}"))))
     }
 
     /// Returns what git had to say, on one line, if it failed.
     fn run(mut self, mut visit: impl FnMut(&[u8])) -> Result<Option<String>> {
         let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
-        let started = self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = started.cannot(|| "run git").map_err(|error| error.hint("put git on the PATH"))?;
-        let (stdout, mut stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+        let started =
+            self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child =
+            started.cannot(|| "run git").map_err(|error| error.hint("put git on the PATH"))?;
+        let (stdout, mut stderr) =
+            child.stdout.take().zip(child.stderr.take()).expect("both are piped");
         let mut complaint = Vec::new();
         let read = std::thread::scope(|scope| {
             if let Some((mut stdin, input)) = child.stdin.take().zip(self.input) {
@@ -121,7 +133,8 @@ impl Git {
             BufReader::new(stdout).split(b'\n').try_for_each(|line| line.map(|line| visit(&line)))
         });
         let status = child.wait().and_then(|status| read.map(|()| status)).cannot(|| "run git")?;
-        let words = || String::from_utf8_lossy(&complaint).split_whitespace().collect::<Vec<_>>().join(" ");
+        let words =
+            || String::from_utf8_lossy(&complaint).split_whitespace().collect::<Vec<_>>().join(" ");
         Ok((!status.success()).then(words))
     }
 }

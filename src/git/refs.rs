@@ -38,7 +38,9 @@ impl Repository {
             return self.git(&["rev-parse", "--quiet", "--verify", name]).id();
         }
         let local = self.inner.to_thread_local();
-        let found = local.try_find_reference(name).map_err(|error| failure(&format!("read {name}"), &error))?;
+        let found = local
+            .try_find_reference(name)
+            .map_err(|error| failure(&format!("read {name}"), &error))?;
         Ok(found.and_then(|reference| reference.try_id()).map(|id| Id::of(&id)))
     }
 
@@ -59,10 +61,16 @@ impl Repository {
             let path = self.common_directory.join("logs").join(name);
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             let extends = reflog == Reflog::Extend;
-            let mut log = File::options().create(true).write(true).append(extends).truncate(!extends).open(path)?;
+            let mut log = File::options()
+                .create(true)
+                .write(true)
+                .append(extends)
+                .truncate(!extends)
+                .open(path)?;
             log.write_all(log_entry.as_bytes())
         };
-        write_loose_ref(&self.common_directory.join(name), commit, write_log).cannot(|| format!("update {name}"))
+        write_loose_ref(&self.common_directory.join(name), commit, write_log)
+            .cannot(|| format!("update {name}"))
     }
 
     /// Deletes a ref with its reflog.
@@ -70,7 +78,9 @@ impl Repository {
         self.change(name, &["update-ref", "--no-deref", "-d", name])?;
         // Git leaves the first two levels of directories, even if they are empty.
         let outer: std::path::PathBuf = name.split('/').take(2).collect();
-        for directory in [self.common_directory.join(&outer), self.common_directory.join("logs").join(&outer)] {
+        for directory in
+            [self.common_directory.join(&outer), self.common_directory.join("logs").join(&outer)]
+        {
             let _ = fs::remove_dir(directory);
         }
         Ok(())
@@ -78,18 +88,25 @@ impl Repository {
 
     /// The refs under `prefix`, by their full names.
     pub fn references(&self, prefix: &str) -> Result<Vec<(String, Id)>> {
-        let listed = self.git(&["for-each-ref", "--format=%(refname) %(objectname)", prefix]).text("list refs")?;
+        let listed = self
+            .git(&["for-each-ref", "--format=%(refname) %(objectname)", prefix])
+            .text("list refs")?;
         let rows = listed.lines().filter_map(|line| line.split_once(' '));
-        Ok(rows.filter_map(|(name, id)| Some((name.to_owned(), Id::from_hex(id.as_bytes())?))).collect())
+        Ok(rows
+            .filter_map(|(name, id)| Some((name.to_owned(), Id::from_hex(id.as_bytes())?)))
+            .collect())
     }
 
     /// The commits in a ref's reflog, as far as it can be read.
     pub fn logged(&self, name: &str) -> Vec<Id> {
         let mut commits = Vec::new();
-        let _ =
-            self.git(&["rev-list", "--walk-reflogs", name, "--"]).for_each_id("read a reflog", |id| commits.push(id));
+        let _ = self
+            .git(&["rev-list", "--walk-reflogs", name, "--"])
+            .for_each_id("read a reflog", |id| commits.push(id));
         // The oldest entry also keeps alive what the ref pointed at before it.
-        let before = self.git(&["rev-parse", "--quiet", "--verify", &format!("{name}@{{{}}}", commits.len())]).id();
+        let before = self
+            .git(&["rev-parse", "--quiet", "--verify", &format!("{name}@{{{}}}", commits.len())])
+            .id();
         commits.extend(before.ok().flatten());
         commits
     }
@@ -97,8 +114,13 @@ impl Repository {
     /// The tips of the `count` branches with the latest commits.
     pub fn newest_branches(&self, count: usize) -> Result<Vec<Id>> {
         let (count, mut tips) = (format!("--count={count}"), Vec::new());
-        let listing =
-            self.git(&["for-each-ref", "--sort=-committerdate", &count, "--format=%(objectname)", "refs/heads"]);
+        let listing = self.git(&[
+            "for-each-ref",
+            "--sort=-committerdate",
+            &count,
+            "--format=%(objectname)",
+            "refs/heads",
+        ]);
         listing.for_each_id("list the branches", |id| tips.push(id))?;
         Ok(tips)
     }
@@ -106,7 +128,8 @@ impl Repository {
     /// The commits that this worktree and the others have checked out.
     pub fn worktree_heads(&self) -> Result<Vec<Id>> {
         let listed = self.git(&["worktree", "list", "--porcelain"]).text("list the worktrees")?;
-        let heads = listed.lines().filter_map(|line| Id::from_hex(line.strip_prefix("HEAD ")?.as_bytes()));
+        let heads =
+            listed.lines().filter_map(|line| Id::from_hex(line.strip_prefix("HEAD ")?.as_bytes()));
         Ok(heads.chain(self.head()?).collect())
     }
 
@@ -121,7 +144,11 @@ impl Repository {
 
 /// Follows git's protocol for one ref. A gix transaction can also lock `packed-refs`, and that lock,
 /// left behind by a kill, would fail the user's own commands.
-fn write_loose_ref(path: &Path, commit: Id, write_log: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+fn write_loose_ref(
+    path: &Path,
+    commit: Id,
+    write_log: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
     let lock_path = path.with_added_extension("lock");
     let take_lock = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -131,7 +158,9 @@ fn write_loose_ref(path: &Path, commit: Id, write_log: impl FnOnce() -> io::Resu
     let mut lock = loop {
         match take_lock() {
             // `git pack-refs` takes the lock too, and removes directories that it finds empty.
-            Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) =>
+            {
                 if pauses == LOCK_PAUSES {
                     fs::remove_file(&lock_path)?;
                     break take_lock()?;
@@ -143,5 +172,7 @@ fn write_loose_ref(path: &Path, commit: Id, write_log: impl FnOnce() -> io::Resu
         }
     };
     let written = lock.write_all(format!("{commit}\n").as_bytes()).and_then(|()| write_log());
-    written.and_then(|()| fs::rename(&lock_path, path)).inspect_err(|_| drop(fs::remove_file(&lock_path)))
+    written
+        .and_then(|()| fs::rename(&lock_path, path))
+        .inspect_err(|_| drop(fs::remove_file(&lock_path)))
 }

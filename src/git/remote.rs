@@ -37,9 +37,14 @@ impl Repository {
             (Some(name), _) => name,
             (None, [only]) => only,
             (None, _) if names.contains(&"origin") => "origin",
-            (None, []) => return Err(Error::new("this repository has no remote").hint("name a URL, or add a remote")),
+            (None, []) => {
+                return Err(
+                    Error::new("this repository has no remote").hint("name a URL, or add a remote")
+                );
+            }
             (None, _) => {
-                return Err(Error::new("there are several remotes").hint(format!("name one: {}", names.join(", "))));
+                return Err(Error::new("there are several remotes")
+                    .hint(format!("name one: {}", names.join(", "))));
             }
         };
         if name.starts_with('-') {
@@ -47,7 +52,9 @@ impl Repository {
         }
         let (mut target, mut is_configured) = (name.to_owned(), names.contains(&name));
         if is_configured && direction == Direction::Push {
-            let url = |option| self.git(&["remote", "get-url", option, name]).text("read the remote's URL");
+            let url = |option| {
+                self.git(&["remote", "get-url", option, name]).text("read the remote's URL")
+            };
             let pushed = url("--push")?;
             if pushed != url("--no-push")? {
                 (target, is_configured) = (pushed.trim_end().to_owned(), false);
@@ -60,11 +67,15 @@ impl Repository {
 impl Remote<'_> {
     /// The branches, the tags and the refs under `prefix`.
     pub fn refs(&self, prefix: &str) -> Result<Refs> {
-        let arguments = ["ls-remote", &self.target, "refs/heads/*", "refs/tags/*", &format!("{prefix}/*")];
+        let arguments =
+            ["ls-remote", &self.target, "refs/heads/*", "refs/tags/*", &format!("{prefix}/*")];
         let listed = self.repository.git(&arguments).text(&format!("reach {}", self.name));
-        let listed = listed.map_err(|error| error.hint("see whether `git ls-remote` works for it"))?;
+        let listed =
+            listed.map_err(|error| error.hint("see whether `git ls-remote` works for it"))?;
         let rows = listed.lines().filter_map(|line| line.split_once('\t'));
-        Ok(rows.filter_map(|(id, name)| Some((name.to_owned(), Id::from_hex(id.as_bytes())?))).collect())
+        Ok(rows
+            .filter_map(|(id, name)| Some((name.to_owned(), Id::from_hex(id.as_bytes())?)))
+            .collect())
     }
 
     /// The newest of `commit` and its first parents that the remote has, given its `refs`.
@@ -77,7 +88,10 @@ impl Remote<'_> {
                 // The branch has moved on since the last fetch.
                 Some(branch) => {
                     known.extend(
-                        self.repository.reference(&format!("refs/remotes/{}/{branch}", self.name)).ok().flatten(),
+                        self.repository
+                            .reference(&format!("refs/remotes/{}/{branch}", self.name))
+                            .ok()
+                            .flatten(),
                     );
                 }
                 None => {}
@@ -94,10 +108,18 @@ impl Remote<'_> {
     pub fn download(&self, name: &str, similar: Option<Id>) -> Result<()> {
         // Our commits share nothing with the branches, so offering those would only take time.
         let negotiation = if similar.is_some() { "default" } else { "noop" };
-        let (algorithm, tip) =
-            (format!("fetch.negotiationAlgorithm={negotiation}"), similar.map(|id| format!("--negotiation-tip={id}")));
-        let mut arguments = vec!["-c", &algorithm, "-c", "fetch.fsckObjects=true", "fetch", "--quiet", "--refmap="];
-        arguments.extend(["--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"]);
+        let (algorithm, tip) = (
+            format!("fetch.negotiationAlgorithm={negotiation}"),
+            similar.map(|id| format!("--negotiation-tip={id}")),
+        );
+        let mut arguments =
+            vec!["-c", &algorithm, "-c", "fetch.fsckObjects=true", "fetch", "--quiet", "--refmap="];
+        arguments.extend([
+            "--no-tags",
+            "--no-prune",
+            "--no-write-fetch-head",
+            "--no-recurse-submodules",
+        ]);
         arguments.extend(["--no-filter", "--no-auto-gc", "--no-write-commit-graph"]);
         arguments.extend(tip.as_deref().into_iter().chain([&self.target, name]));
         self.repository.git(&arguments).text(&format!("fetch {name} from {}", self.name)).map(drop)
@@ -105,8 +127,12 @@ impl Remote<'_> {
 
     /// Points the remote's ref `name` at `commit`, if it still points at `expected`.
     pub fn upload(&self, name: &str, commit: Id, expected: Option<Id>) -> Result<()> {
-        let lease = format!("--force-with-lease={name}:{}", expected.map(|id| id.to_string()).unwrap_or_default());
-        let (no_mirror, refspec) = (format!("remote.{}.mirror=false", self.name), format!("{commit}:{name}"));
+        let lease = format!(
+            "--force-with-lease={name}:{}",
+            expected.map(|id| id.to_string()).unwrap_or_default()
+        );
+        let (no_mirror, refspec) =
+            (format!("remote.{}.mirror=false", self.name), format!("{commit}:{name}"));
         let mut arguments = if self.is_configured { vec!["-c", &no_mirror] } else { Vec::new() };
         arguments.extend([
             "push",

@@ -16,7 +16,8 @@ use super::program::lines_of;
 use super::{Id, Repository};
 use crate::error::{Context, Result};
 
-const LIST_OBJECTS: [&str; 4] = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any"];
+const LIST_OBJECTS: [&str; 4] =
+    ["rev-list", "--objects", "--no-object-names", "--missing=allow-any"];
 
 /// The index comes first, since git sees a pack by it.
 const PACK_FILES: [&str; 4] = ["idx", "pack", "rev", "bitmap"];
@@ -34,7 +35,9 @@ impl Repository {
     /// These commits and all that they reach.
     pub fn objects_below(&self, commits: &[Id]) -> Result<FxHashSet<Id>> {
         let mut ids = FxHashSet::default();
-        let walk = self.git(&[&LIST_OBJECTS[..], &["--ignore-missing", "--stdin"]].concat()).input(lines_of(commits));
+        let walk = self
+            .git(&[&LIST_OBJECTS[..], &["--ignore-missing", "--stdin"]].concat())
+            .input(lines_of(commits));
         walk.for_each_id("list the graph's objects", |id| _ = ids.insert(id))?;
         Ok(ids)
     }
@@ -49,7 +52,14 @@ impl Repository {
         if self.in_commit_graph(&ids).is_empty() {
             return Ok(ids);
         }
-        self.git(&["--no-replace-objects", "commit-graph", "write", "--reachable", "--no-progress"]).outcome()?;
+        self.git(&[
+            "--no-replace-objects",
+            "commit-graph",
+            "write",
+            "--reachable",
+            "--no-progress",
+        ])
+        .outcome()?;
 
         // Git leaves the file as it is while another process writes it, and in a shallow clone.
         Ok(&ids - &self.objects_below(&self.in_commit_graph(&ids))?)
@@ -61,19 +71,26 @@ impl Repository {
     }
 
     /// Deletes those of `dead` that are loose or in a pack that may be written anew, and tells how many.
-    pub fn delete_objects(&self, dead: &FxHashSet<Id>, ours: &FxHashSet<Id>, repack: Repack) -> Result<usize> {
+    pub fn delete_objects(
+        &self,
+        dead: &FxHashSet<Id>,
+        ours: &FxHashSet<Id>,
+        repack: Repack,
+    ) -> Result<usize> {
         // A running `git gc` would trip over what vanishes, and it sees to these objects itself.
         if self.common_directory.join("gc.pid").exists() {
             return Ok(0);
         }
-        let directory = std::path::absolute(self.inner.objects_dir()).cannot(|| "find the objects")?;
+        let directory =
+            std::path::absolute(self.inner.objects_dir()).cannot(|| "find the objects")?;
         let mut deleted = FxHashSet::default();
         let (mut packs, mut survivors) = (Vec::new(), Vec::new());
         for (pack, index) in self.free_packs(&directory.join("pack")) {
             let is_ours = || index.iter().all(|entry| ours.contains(&Id::of(&entry.oid)));
             let has_dead = dead.iter().any(|id| index.lookup(id.to_gix()).is_some());
             if has_dead && (repack == Repack::Mixed && self.may_replace(&pack) || is_ours()) {
-                let (gone, kept): (Vec<_>, Vec<_>) = in_pack_order(&index).partition(|id| dead.contains(id));
+                let (gone, kept): (Vec<_>, Vec<_>) =
+                    in_pack_order(&index).partition(|id| dead.contains(id));
                 deleted.extend(gone);
                 survivors.extend(kept);
                 packs.push(pack);
@@ -83,11 +100,15 @@ impl Repository {
         // With no window, git copies the deltas that it has and looks for no others.
         if !survivors.is_empty() {
             let pack = self.git(&["pack-objects", "--quiet", "--window=0", "--delta-base-offset"]);
-            pack.path(&directory.join("pack/pack")).input(lines_of(&survivors)).text("repack the graph")?;
+            pack.path(&directory.join("pack/pack"))
+                .input(lines_of(&survivors))
+                .text("repack the graph")?;
         }
 
         for pack in packs {
-            PACK_FILES.iter().try_for_each(|extension| remove(&pack.with_extension(extension)).map(drop))?;
+            PACK_FILES
+                .iter()
+                .try_for_each(|extension| remove(&pack.with_extension(extension)).map(drop))?;
         }
         for id in dead {
             let name = id.to_string();
@@ -98,21 +119,29 @@ impl Repository {
 
     /// The packs that nothing else refers to, each by the path of its index.
     fn free_packs(&self, directory: &Path) -> Vec<(PathBuf, PackIndex)> {
-        if ["multi-pack-index", "multi-pack-index.d"].iter().any(|name| directory.join(name).exists()) {
+        if ["multi-pack-index", "multi-pack-index.d"]
+            .iter()
+            .any(|name| directory.join(name).exists())
+        {
             return Vec::new();
         }
 
-        let paths = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
-        let indexes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "idx"));
-        let is_free =
-            |path: &PathBuf| ["keep", "promisor", "mtimes"].iter().all(|mark| !path.with_extension(mark).exists());
-        let opened = |path: PathBuf| PackIndex::at(&path, self.hash.0).ok().map(|index| (path, index));
+        let paths =
+            fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
+        let indexes =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "idx"));
+        let is_free = |path: &PathBuf| {
+            ["keep", "promisor", "mtimes"].iter().all(|mark| !path.with_extension(mark).exists())
+        };
+        let opened =
+            |path: PathBuf| PackIndex::at(&path, self.hash.0).ok().map(|index| (path, index));
         indexes.filter(is_free).filter_map(opened).collect()
     }
 
     /// For a pack with objects of the user's. A new one would have no bitmap, which a server needs to be quick.
     fn may_replace(&self, pack: &Path) -> bool {
-        !pack.with_extension("bitmap").exists() && self.switch("extensions.preciousObjects") != Some(true)
+        !pack.with_extension("bitmap").exists()
+            && self.switch("extensions.preciousObjects") != Some(true)
     }
 }
 

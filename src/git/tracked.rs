@@ -31,12 +31,16 @@ impl Tracked {
 
     /// Of the paths, whatever their content.
     pub fn digest(&self) -> u64 {
-        self.0.entries().iter().fold(0, |digest, entry| xxh3_64_with_seed(entry.path(&self.0), digest))
+        self.0
+            .entries()
+            .iter()
+            .fold(0, |digest, entry| xxh3_64_with_seed(entry.path(&self.0), digest))
     }
 
     /// What a sparse checkout leaves out, sorted: files, and directories with a final slash.
     pub fn left_out(&self) -> impl Iterator<Item = &str> {
-        let entries = self.0.entries().iter().filter(|entry| entry.flags.contains(Flags::SKIP_WORKTREE));
+        let entries =
+            self.0.entries().iter().filter(|entry| entry.flags.contains(Flags::SKIP_WORKTREE));
         entries.filter_map(|entry| str::from_utf8(entry.path(&self.0)).ok())
     }
 

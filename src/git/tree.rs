@@ -30,14 +30,23 @@ impl Repository {
             return Err(Error::new("a bare repository has nothing staged").hint("name a commit"));
         }
         let index = self.tracked()?.0;
-        if let Some(entry) = index.entries().iter().find(|entry| entry.stage() != Stage::Unconflicted) {
+        if let Some(entry) =
+            index.entries().iter().find(|entry| entry.stage() != Stage::Unconflicted)
+        {
             let path = entry.path(&index);
-            return Err(Error::new(format!("{path:?} is in conflict, so it has no staged version"))
-                .hint("resolve the conflict and `git add` the file"));
+            return Err(Error::new(format!(
+                "{path:?} is in conflict, so it has no staged version"
+            ))
+            .hint("resolve the conflict and `git add` the file"));
         }
-        let entries = index.entries().iter().filter(|entry| !entry.flags.contains(Flags::INTENT_TO_ADD));
+        let entries =
+            index.entries().iter().filter(|entry| !entry.flags.contains(Flags::INTENT_TO_ADD));
         let staged: Vec<_> = entries
-            .map(|entry| Staged { path: entry.path(&index), mode: entry.mode.bits(), id: Id::of(&entry.id) })
+            .map(|entry| Staged {
+                path: entry.path(&index),
+                mode: entry.mode.bits(),
+                id: Id::of(&entry.id),
+            })
             .collect();
         self.tree_in_memory(&staged)
     }
@@ -50,7 +59,12 @@ impl Repository {
 }
 
 /// The paths of `entries` share their first `start` bytes, and the index keeps them in a tree's order.
-fn build(mut entries: &[Staged<'_>], start: usize, hash: HashKind, unwritten: &mut Unwritten) -> Result<Id> {
+fn build(
+    mut entries: &[Staged<'_>],
+    start: usize,
+    hash: HashKind,
+    unwritten: &mut Unwritten,
+) -> Result<Id> {
     const DIRECTORY: u32 = 0o40000;
     let mut bytes = Vec::new();
     while let Some(first) = entries.first() {
@@ -78,8 +92,11 @@ impl Objects {
     pub fn entry(&self, tree: Id, path: &str) -> Result<Option<TreeEntry>> {
         let mut found = Some(TreeEntry { name: Vec::new(), kind: EntryKind::Directory, id: tree });
         for name in path.split('/').filter(|name| !name.is_empty()) {
-            let Some(directory) = found.filter(|entry| entry.kind == EntryKind::Directory) else { return Ok(None) };
-            found = self.tree(directory.id)?.into_iter().find(|entry| entry.name == name.as_bytes());
+            let Some(directory) = found.filter(|entry| entry.kind == EntryKind::Directory) else {
+                return Ok(None);
+            };
+            found =
+                self.tree(directory.id)?.into_iter().find(|entry| entry.name == name.as_bytes());
         }
         Ok(found)
     }
@@ -97,10 +114,13 @@ impl Objects {
             let mut pairs = FxHashMap::<_, [Option<Id>; 2]>::default();
             for (side, tree) in trees.into_iter().enumerate() {
                 for entry in tree.map(|tree| self.tree(tree)).transpose()?.unwrap_or_default() {
-                    pairs.entry((entry.name, entry.kind == EntryKind::Directory)).or_default()[side] = Some(entry.id);
+                    pairs.entry((entry.name, entry.kind == EntryKind::Directory)).or_default()
+                        [side] = Some(entry.id);
                 }
             }
-            for ((name, is_directory), ids) in pairs.into_iter().filter(|(_, [old, new])| old != new) {
+            for ((name, is_directory), ids) in
+                pairs.into_iter().filter(|(_, [old, new])| old != new)
+            {
                 match String::from_utf8(name) {
                     Ok(name) if is_directory => pending.push((format!("{prefix}{name}/"), ids)),
                     Ok(name) => paths.push((format!("{prefix}{name}"), ids[1])),

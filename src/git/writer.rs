@@ -66,14 +66,27 @@ impl ObjectWriter<'_> {
     }
 
     /// A commit of this moment.
-    pub fn dated_commit(&self, tree: Id, parents: impl IntoIterator<Item = Id>, message: &str) -> Result<Id> {
+    pub fn dated_commit(
+        &self,
+        tree: Id,
+        parents: impl IntoIterator<Item = Id>,
+        message: &str,
+    ) -> Result<Id> {
         self.commit(tree, parents, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), message)
     }
 
-    fn commit(&self, tree: Id, parents: impl IntoIterator<Item = Id>, seconds: u64, message: &str) -> Result<Id> {
-        let parents: String = parents.into_iter().map(|parent| format!("parent {parent}\n")).collect();
+    fn commit(
+        &self,
+        tree: Id,
+        parents: impl IntoIterator<Item = Id>,
+        seconds: u64,
+        message: &str,
+    ) -> Result<Id> {
+        let parents: String =
+            parents.into_iter().map(|parent| format!("parent {parent}\n")).collect();
         let identity = format!("{IDENTITY} {seconds} +0000");
-        let text = format!("tree {tree}\n{parents}author {identity}\ncommitter {identity}\n\n{message}\n");
+        let text =
+            format!("tree {tree}\n{parents}author {identity}\ncommitter {identity}\n\n{message}\n");
         self.write(Kind::Commit, text.as_bytes())
     }
 
@@ -88,8 +101,11 @@ impl ObjectWriter<'_> {
             Some(pack) => pack.add(id, kind, bytes).cannot(|| "write a pack")?,
             None => {
                 // Written even if it exists: an unreachable copy may be old enough for git to prune.
-                let written =
-                    self.repository.inner.objects.to_handle().write_buf_with_known_id(kind, bytes, id.to_gix());
+                let written = self.repository.inner.objects.to_handle().write_buf_with_known_id(
+                    kind,
+                    bytes,
+                    id.to_gix(),
+                );
                 written.map_err(|error| failure("write an object", &error))?;
             }
         }

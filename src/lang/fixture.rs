@@ -30,7 +30,8 @@ impl Fixture {
             .filter(|file| symlink(file).is_none())
             .map(|file| {
                 let (path, source) = file.split_once('\n').unwrap_or((file, ""));
-                let dialect = Dialect::of_path(path).unwrap_or_else(|| panic!("no dialect for {path}"));
+                let dialect =
+                    Dialect::of_path(path).unwrap_or_else(|| panic!("no dialect for {path}"));
                 (path.to_owned(), source.to_owned(), dialect.extract(source.as_bytes()))
             })
             .collect();
@@ -58,14 +59,21 @@ impl Fixture {
     /// The ways to write a symbol, shortest first.
     fn spellings(&self, target: Target) -> [String; 4] {
         let facts = self.facts_of(target.file);
-        let (name, line) = (facts.qualified_name(target.symbol), facts.symbol(target.symbol).name_line.get());
+        let (name, line) =
+            (facts.qualified_name(target.symbol), facts.symbol(target.symbol).name_line.get());
         let path = self.path(target.file);
-        [name.clone(), format!("{path}::{name}"), format!("{name}@{line}"), format!("{path}::{name}@{line}")]
+        [
+            name.clone(),
+            format!("{path}::{name}"),
+            format!("{name}@{line}"),
+            format!("{path}::{name}@{line}"),
+        ]
     }
 
     fn marker(&self, target: Target) -> String {
-        let is_unique =
-            |spelling: &&String| self.targets().filter(|&other| self.spellings(other).contains(spelling)).count() == 1;
+        let is_unique = |spelling: &&String| {
+            self.targets().filter(|&other| self.spellings(other).contains(spelling)).count() == 1
+        };
         let spellings = self.spellings(target);
         spellings.iter().find(is_unique).unwrap_or(&spellings[3]).clone()
     }
@@ -85,13 +93,18 @@ impl Fixture {
     }
 
     pub fn descendants(&self, marker: &str) -> Vec<String> {
-        resolve::descendants(self, self.target(marker)).iter().map(|relative| self.marker(relative.target)).collect()
+        resolve::descendants(self, self.target(marker))
+            .iter()
+            .map(|relative| self.marker(relative.target))
+            .collect()
     }
 
     /// The places, as `path:line`, from which a symbol may be reached without being named.
     pub fn indirect_uses(&self, marker: &str) -> Vec<String> {
         let uses = resolve::uses(self, self.target(marker), Reach::All).indirect;
-        uses.iter().map(|(site, _)| format!("{}:{}", self.path(site.file), site.reference.line)).collect()
+        uses.iter()
+            .map(|(site, _)| format!("{}:{}", self.path(site.file), site.reference.line))
+            .collect()
     }
 
     /// One line for each site that may mean a symbol, with the import that was not followed on the way, if any.
@@ -101,7 +114,8 @@ impl Fixture {
             let name = self.facts_of(site.file).name(site.reference.name);
             lines += &format!("{}:{} {name}", self.path(site.file), site.reference.line);
             if let Some(import) = resolve::failed_import(self, &site) {
-                lines += &format!(" by {}:{} {}", self.path(import.file), import.line, import.specifier);
+                lines +=
+                    &format!(" by {}:{} {}", self.path(import.file), import.line, import.specifier);
             }
             lines.push('\n');
         }
@@ -128,17 +142,23 @@ impl Fixture {
     pub fn routes(&self) -> String {
         let mut lines = String::new();
         for route in resolve::routes(self, &resolve::files_with_routes(self)) {
-            let wired =
-                route.middleware.iter().flat_map(|(file, span)| resolve::links(self, *file, |site| span.holds(site)));
-            let wire = self
-                .facts_of(route.target.file)
-                .wires()
+            let registered = route
+                .middleware
                 .iter()
-                .find(|wire| wire.symbol == route.target.symbol)
+                .flat_map(|(file, span)| resolve::links(self, *file, |site| span.holds(site)));
+            let registration = self
+                .facts_of(route.target.file)
+                .registrations()
+                .iter()
+                .find(|registration| registration.symbol == route.target.symbol)
                 .unwrap();
-            let is_of_twin = |site: &Reference| site.role == Role::Implicit && site.within != route.target.symbol;
-            let own = resolve::links(self, route.target.file, |site| wire.span.holds(site) && !is_of_twin(site));
-            let reached: Vec<_> = wired
+            let is_of_twin = |site: &Reference| {
+                site.role == Role::Implicit && site.within != route.target.symbol
+            };
+            let own = resolve::links(self, route.target.file, |site| {
+                registration.span.holds(site) && !is_of_twin(site)
+            });
+            let reached: Vec<_> = registered
                 .chain(own)
                 .filter(|link| link.reference.origin != NameId::NONE)
                 .flat_map(|link| self.markers(link))
@@ -151,15 +171,22 @@ impl Fixture {
     }
 
     /// One line for each edge with an origin.
-    pub fn wired_edges(&self) -> String {
+    pub fn framework_edges(&self) -> String {
         let mut lines = String::new();
         for file in self.all() {
-            for link in
-                resolve::links(self, file, |_| true).into_iter().filter(|link| link.reference.origin != NameId::NONE)
+            for link in resolve::links(self, file, |_| true)
+                .into_iter()
+                .filter(|link| link.reference.origin != NameId::NONE)
             {
-                let (site, origin) = (link.reference, self.facts_of(file).name(link.reference.origin));
+                let (site, origin) =
+                    (link.reference, self.facts_of(file).name(link.reference.origin));
                 for marker in self.markers(link) {
-                    lines += &format!("{}:{} {origin} {} {marker}\n", self.path(file), site.line, site.role.label());
+                    lines += &format!(
+                        "{}:{} {origin} {} {marker}\n",
+                        self.path(file),
+                        site.line,
+                        site.role.label()
+                    );
                 }
             }
         }
@@ -168,7 +195,9 @@ impl Fixture {
 
     fn markers(&self, link: Link) -> Vec<String> {
         match link.meaning {
-            Meaning::Linked { targets, .. } => targets.into_iter().map(|target| self.marker(target)).collect(),
+            Meaning::Linked { targets, .. } => {
+                targets.into_iter().map(|target| self.marker(target)).collect()
+            }
             Meaning::NameOnly => vec!["?".to_owned()],
             Meaning::Dangling | Meaning::Outside => Vec::new(),
         }
@@ -185,13 +214,18 @@ impl Fixture {
                     .iter()
                     .find_map(|start| text.split_once(start))
                     .map_or("", |(_, markers)| markers);
-                let expected: BTreeSet<_> =
-                    markers.split([',', ' ']).filter(|marker| !marker.is_empty()).map(str::to_owned).collect();
+                let expected: BTreeSet<_> = markers
+                    .split([',', ' '])
+                    .filter(|marker| !marker.is_empty())
+                    .map(str::to_owned)
+                    .collect();
                 let mut found = BTreeSet::new();
                 for link in links.iter().filter(|link| link.reference.line == line) {
                     match &link.meaning {
                         Meaning::Linked { targets, .. } => {
-                            let kind = |target: &Target| self.facts_of(target.file).symbol(target.symbol).kind;
+                            let kind = |target: &Target| {
+                                self.facts_of(target.file).symbol(target.symbol).kind
+                            };
                             found.extend(
                                 targets
                                     .iter()
@@ -200,7 +234,10 @@ impl Fixture {
                             );
                         }
                         Meaning::NameOnly => {
-                            _ = found.insert(format!("?{}", self.facts_of(file).name(link.reference.name)))
+                            _ = found.insert(format!(
+                                "?{}",
+                                self.facts_of(file).name(link.reference.name)
+                            ))
                         }
                         Meaning::Dangling | Meaning::Outside => {}
                     }
@@ -222,11 +259,12 @@ impl Fixture {
     fn check_consistency(&self) {
         let mut files: Vec<_> = self.all().collect();
         fastrand::Rng::with_seed(files.len() as u64).shuffle(&mut files);
-        let forward: Vec<_> =
-            resolve::map_links(self, &files, |file, links| links.into_iter().map(move |link| (file, link)))
-                .into_iter()
-                .flatten()
-                .collect();
+        let forward: Vec<_> = resolve::map_links(self, &files, |file, links| {
+            links.into_iter().map(move |link| (file, link))
+        })
+        .into_iter()
+        .flatten()
+        .collect();
         for (file, link) in &forward {
             assert_eq!(
                 resolve::links(self, *file, |reference| Reference {
@@ -240,13 +278,17 @@ impl Fixture {
         for target in self.targets() {
             let variants = resolve::variants(self, target);
             let leads_here = |meaning: &Meaning| matches!(meaning, Meaning::Linked { targets, .. } if targets.iter().any(|target| variants.contains(target)));
-            let linked =
-                forward.iter().filter(|(_, link)| link.reference.role != Role::Implicit && leads_here(&link.meaning));
-            let linked: BTreeSet<_> =
-                linked.map(|(file, link)| (self.path(*file), link.reference.line, link.reference.column)).collect();
+            let linked = forward.iter().filter(|(_, link)| {
+                link.reference.role != Role::Implicit && leads_here(&link.meaning)
+            });
+            let linked: BTreeSet<_> = linked
+                .map(|(file, link)| (self.path(*file), link.reference.line, link.reference.column))
+                .collect();
             let found = resolve::uses(self, target, Reach::All).direct;
-            let found: BTreeSet<_> =
-                found.iter().map(|site| (self.path(site.file), site.reference.line, site.reference.column)).collect();
+            let found: BTreeSet<_> = found
+                .iter()
+                .map(|site| (self.path(site.file), site.reference.line, site.reference.column))
+                .collect();
             assert_eq!(found, linked, "the uses of {}", self.marker(target));
         }
     }
@@ -286,7 +328,9 @@ impl Files for Fixture {
 
     fn under(&self, directory: &str) -> Vec<FileId> {
         self.all()
-            .filter(|&file| paths::below(self.path(file), directory).is_some_and(|rest| !rest.is_empty()))
+            .filter(|&file| {
+                paths::below(self.path(file), directory).is_some_and(|rest| !rest.is_empty())
+            })
             .collect()
     }
 

@@ -14,16 +14,21 @@ pub fn source(input: &[u8]) {
     resolve_all(Facts::open(&dialect.extract(source)).expect("a new block is sound"));
     if let Some(decoded) = text::decode(source).filter(|_| first >= 0x80) {
         dialect.moves(&decoded.text);
-        dialect.passages(&decoded.text, &[0, decoded.text.floor_char_boundary(decoded.text.len() / 2)]);
+        dialect.passages(
+            &decoded.text,
+            &[0, decoded.text.floor_char_boundary(decoded.text.len() / 2)],
+        );
     }
 }
 
 /// Asks each kind of question about a repository of this one file.
 pub fn resolve_all(facts: &Facts) {
-    let (file, files) = (FileId(0), OneFile { path: reader(facts.dialect()).patterns[0].replace('*', "a"), facts });
+    let (file, files) =
+        (FileId(0), OneFile { path: reader(facts.dialect()).patterns[0].replace('*', "a"), facts });
     resolve::links(&files, file, |_| true);
     resolve::routes(&files, &resolve::files_with_routes(&files));
-    for (index, (symbol, _)) in facts.symbols().filter(|(_, symbol)| symbol.is_listed()).enumerate() {
+    for (index, (symbol, _)) in facts.symbols().filter(|(_, symbol)| symbol.is_listed()).enumerate()
+    {
         let target = Target { file, symbol };
         facts.qualified_name(symbol);
         resolve::ancestors(&files, target);

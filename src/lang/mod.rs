@@ -4,38 +4,29 @@
 //! cannot fail: broken source gives fewer facts and a problem.
 
 mod c;
+pub mod common;
 mod csharp;
-mod extractor;
 #[cfg(test)]
 mod fixture;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+pub mod generic;
 mod go;
 mod godot;
 mod java;
 mod javascript;
 mod kotlin;
-mod manifest;
-mod namespaces;
 mod php;
-mod projects;
 mod python;
 mod ruby;
 mod rust;
 mod scripts;
-pub mod strays;
 mod swift;
-mod syntax;
-pub mod tail;
 pub mod text;
-#[cfg(test)]
-mod unfollowed_tests;
-mod wiring;
-pub mod words;
 
 use std::sync::{LazyLock, OnceLock};
 
-pub use syntax::run_parser;
+pub use common::syntax::run_parser;
 
 use crate::facts::{Builder, Facts, Move, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
@@ -80,7 +71,7 @@ struct Reader {
 pub enum Dialect {
     /// By its position in [`FAMILIES`].
     BuiltIn(u8),
-    Installed(&'static tail::Grammar),
+    Installed(&'static generic::Grammar),
     /// A file that no language reads, such as a template. Its only facts are its stray words.
     Text,
 }
@@ -112,7 +103,8 @@ static PATTERNS: LazyLock<[Vec<Pattern>; 256]> = LazyLock::new(|| {
     let mut table = [const { Vec::new() }; 256];
     for (dialect, reader) in (0..).zip(readers()) {
         for whole in reader.patterns {
-            let (start, end) = whole.split_once('*').map_or((None, *whole), |(start, end)| (Some(start), end));
+            let (start, end) =
+                whole.split_once('*').map_or((None, *whole), |(start, end)| (Some(start), end));
             let last = end.bytes().last().map(|byte| usize::from(byte.to_ascii_lowercase()));
             let lists = &mut table[last.map_or(0..=255, |last| last..=last)];
             lists.iter_mut().for_each(|list| list.push(Pattern { dialect, start, end }));
@@ -139,11 +131,16 @@ impl Dialect {
     pub fn of_path(path: &str) -> Option<Self> {
         let name = paths::file_name(path).as_bytes();
         let candidates = &PATTERNS[usize::from(name.last()?.to_ascii_lowercase())];
-        candidates.iter().find(|pattern| pattern.matches(name)).map(|pattern| Self::BuiltIn(pattern.dialect))
+        candidates
+            .iter()
+            .find(|pattern| pattern.matches(name))
+            .map(|pattern| Self::BuiltIn(pattern.dialect))
     }
 
     pub fn of_facts(facts: &Facts) -> Self {
-        let grammar = Some(facts).filter(|facts| facts.dialect() == INSTALLED).and_then(tail::Grammar::of_facts);
+        let grammar = Some(facts)
+            .filter(|facts| facts.dialect() == INSTALLED)
+            .and_then(generic::Grammar::of_facts);
         grammar.map_or(Self::of_number(facts.dialect()), Self::Installed)
     }
 
@@ -172,8 +169,12 @@ impl Dialect {
     }
 
     /// Its grammar, if that is installed and cannot be loaded. Nothing may be extracted with it then.
-    pub fn broken_grammar(self) -> Option<&'static tail::Grammar> {
-        if let Self::Installed(grammar) = self { Some(grammar).filter(|it| !it.can_be_loaded()) } else { None }
+    pub fn broken_grammar(self) -> Option<&'static generic::Grammar> {
+        if let Self::Installed(grammar) = self {
+            Some(grammar).filter(|it| !it.can_be_loaded())
+        } else {
+            None
+        }
     }
 
     /// The name that users know the language by, in lower case.
@@ -202,7 +203,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => reader(number).rules,
             Self::Installed(grammar) => grammar.rules(),
-            Self::Text => &tail::TEXT_RULES,
+            Self::Text => &generic::TEXT_RULES,
         }
     }
 
@@ -233,7 +234,7 @@ impl Dialect {
             facts.problem(ProblemKind::Encoding, line);
         }
         self.read(&decoded.text, &mut facts);
-        strays::note(self, &decoded.text, &mut facts);
+        common::strays::note(self, &decoded.text, &mut facts);
         facts.note_strings(&decoded.text);
         facts.finish()
     }
@@ -280,8 +281,10 @@ impl Prelude {
 
     fn facts(&self) -> &'static Facts {
         self.facts.get_or_init(|| {
-            let dialect = Dialect::of_path(self.name).expect("a prelude is named after its dialect");
-            Facts::open(dialect.extract(self.source.as_bytes()).leak()).expect("a new block is sound")
+            let dialect =
+                Dialect::of_path(self.name).expect("a prelude is named after its dialect");
+            Facts::open(dialect.extract(self.source.as_bytes()).leak())
+                .expect("a new block is sound")
         })
     }
 }

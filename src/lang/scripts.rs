@@ -35,11 +35,17 @@ impl Dialect {
         // In UTF-16, a mark precedes it.
         bytes.iter().take(4).any(|&byte| byte == b'#').then_some(())?;
         let start = decode(&bytes[..bytes.len().min(LONGEST_LINE)])?.text;
-        let mut words = start.lines().next()?.strip_prefix("#!")?.split_whitespace().map(paths::file_name);
+        let mut words =
+            start.lines().next()?.strip_prefix("#!")?.split_whitespace().map(paths::file_name);
+        let program = words.find(|word| {
+            !["env", "npx"].contains(word) && !word.starts_with('-') && !word.contains('=')
+        })?;
         let program =
-            words.find(|word| !["env", "npx"].contains(word) && !word.starts_with('-') && !word.contains('='))?;
-        let program = program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        INTERPRETERS.iter().find(|(known, _)| *known == program).and_then(|(_, name)| Self::of_path(name))
+            program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        INTERPRETERS
+            .iter()
+            .find(|(known, _)| *known == program)
+            .and_then(|(_, name)| Self::of_path(name))
     }
 }
 
@@ -48,5 +54,8 @@ fn a_shebang_names_its_language_through_env_and_versions() {
     let language = |line: &str| Dialect::of_script(line.as_bytes()).map(Dialect::language);
     assert_eq!(language("#!/usr/bin/python3.11 -u\r\n"), Some("python"));
     assert_eq!(language("\u{feff}#! /usr/bin/env -S A=1 npx tsx --watch"), Some("typescript"));
-    assert_eq!([language("#!/bin/sh\npython"), language("# python"), language("#!"), language("")], [None; 4]);
+    assert_eq!(
+        [language("#!/bin/sh\npython"), language("# python"), language("#!"), language("")],
+        [None; 4]
+    );
 }

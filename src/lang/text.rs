@@ -40,7 +40,8 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
         }
     };
     let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    let text = if has_returns { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
+    let text =
+        if has_returns { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
     Some(Decoded { text, invalid_line })
 }
 
@@ -57,11 +58,13 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     bytes.split(|&byte| byte == b'\n').take(2).find_map(|line| {
         let after = &line[memchr::memmem::find(line, b"coding")? + "coding".len()..];
         let label = after.strip_prefix(b":").or(after.strip_prefix(b"="))?.trim_ascii_start();
-        let end = label.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte));
+        let end =
+            label.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte));
         let label = String::from_utf8_lossy(&label[..end.unwrap_or(label.len())]);
         // The same encoding is spelled `latin-1` and `latin1`, `euc_jp` and `euc-jp`.
         let spellings = [label.to_string(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-        let encoding = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        let encoding =
+            spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
         encoding.filter(|&encoding| encoding != encoding_rs::UTF_8)
     })
 }

@@ -4,8 +4,8 @@
 //! once. Each call runs on a thread of its own, and even one that panics gets a reply. Nothing is
 //! kept from the handshake, since clients of the newest revision make none.
 
+mod memory;
 mod projects;
-mod rest;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -14,8 +14,9 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -23,8 +24,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use crate::agent::PROJECT_PATH;
 use crate::error::{Context, Error, Result};
 use crate::index::Progress;
-use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, Tool, ToolSet};
-use crate::query::Cancellation;
+use crate::ops::{
+    self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, Tool, ToolSet,
+};
+use crate::query::support::Cancellation;
 use projects::{Project, Projects};
 
 /// How often a call that waits for the index tells how far that has come.
@@ -32,11 +35,11 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Serves `roots`, or else the repository around `directory`, until stdin closes.
 pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
-    rest::refuse_huge_pages();
+    memory::refuse_huge_pages();
     let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
     server.projects.index_in_background(server.worked.clone());
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .thread_keep_alive(rest::THREAD_LIFE)
+        .thread_keep_alive(memory::THREAD_LIFE)
         .enable_all()
         .build()
         .cannot(|| "start the server")?;
@@ -60,9 +63,10 @@ struct Server {
 
 impl Server {
     fn new(projects: Projects, operations: &'static [Operation], sets: &[ToolSet]) -> Self {
-        let tools = operations.iter().filter_map(|operation| Some((operation.tool.as_ref()?, operation)));
+        let tools =
+            operations.iter().filter_map(|operation| Some((operation.tool.as_ref()?, operation)));
         let offered = tools.filter(|(tool, _)| sets.contains(&tool.set)).collect();
-        Self { projects, offered, worked: rest::after_work() }
+        Self { projects, offered, worked: memory::after_work() }
     }
 }
 
@@ -121,7 +125,8 @@ async fn attend(
             token.clone().zip(project.progress().filter(|now| now.done > reported))
         {
             reported = done;
-            let progress = ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
+            let progress =
+                ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
             context.peer.notify_progress(progress.with_message("Indexing")).await.ok();
         }
     }
@@ -130,7 +135,10 @@ async fn attend(
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(
+                env!("CARGO_PKG_NAME"),
+                env!("CARGO_PKG_VERSION"),
+            ))
             .with_instructions(tools::instructions(&self.offered, self.projects.roots()))
     }
 
@@ -139,7 +147,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
-        let definitions = self.offered.iter().map(|(tool, operation)| tools::definition(tool, operation));
+        let definitions =
+            self.offered.iter().map(|(tool, operation)| tools::definition(tool, operation));
         Ok(ListToolsResult::with_all_items(definitions.collect()))
     }
 
@@ -148,8 +157,12 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let Some(&(_, operation)) = self.offered.iter().find(|(tool, _)| tool.name == request.name) else {
-            let message = format!("there is no tool `{}`; `serve --tools all` offers every set", request.name);
+        let Some(&(_, operation)) = self.offered.iter().find(|(tool, _)| tool.name == request.name)
+        else {
+            let message = format!(
+                "there is no tool `{}`; `serve --tools all` offers every set",
+                request.name
+            );
             return Err(ErrorData::invalid_params(message, None));
         };
         let mut given = request.arguments.unwrap_or_default();
@@ -183,7 +196,15 @@ mod tests {
 
     const fn operation(name: &'static str, run: fn(&Call<'_>) -> Result<Reply>) -> Operation {
         let tool = Some(Tool { name, set: ToolSet::Core, effect: Effect::Reads });
-        Operation { command: name, summary: "", details: "", tool, parameters: &[], budget: None, run }
+        Operation {
+            command: name,
+            summary: "",
+            details: "",
+            tool,
+            parameters: &[],
+            budget: None,
+            run,
+        }
     }
 
     /// No real operation is known to panic, so this test brings a table of its own.
@@ -195,7 +216,8 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_a_reply_and_the_server_lives_on() {
         let directory = tempfile::tempdir().unwrap();
-        let server = Server::new(Projects::open(directory.path(), &[]).unwrap(), TABLE, &[ToolSet::Core]);
+        let server =
+            Server::new(Projects::open(directory.path(), &[]).unwrap(), TABLE, &[ToolSet::Core]);
         let (server_end, client_end) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { server.serve(server_end).await.unwrap().waiting().await });
         let client = ().serve(client_end).await.unwrap();

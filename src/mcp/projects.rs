@@ -51,8 +51,11 @@ impl Projects {
             // The graph of a repository tells of all its files, so a part of one cannot be a boundary.
             if root.canonicalize().is_ok_and(|root| root != workspace.root()) {
                 let top = workspace.root().display();
-                return Err(Error::new(format!("{} is only a part of the repository {top}", root.display()))
-                    .hint(format!("serve the whole of it with --root {top}")));
+                return Err(Error::new(format!(
+                    "{} is only a part of the repository {top}",
+                    root.display()
+                ))
+                .hint(format!("serve the whole of it with --root {top}")));
             }
             opened.push(workspace);
         }
@@ -60,7 +63,8 @@ impl Projects {
             let here = Workspace::open(directory)?;
             opened.push(Workspace::open(here.root())?.governed_like(&here));
         }
-        let roots = opened.into_iter().map(|workspace| Project::new(workspace.watching())).collect();
+        let roots =
+            opened.into_iter().map(|workspace| Project::new(workspace.watching())).collect();
         Ok(Self { roots, others: Mutex::default() })
     }
 
@@ -74,8 +78,10 @@ impl Projects {
         projects.retain(|project| project.workspace.root().join(".git").exists());
         std::thread::spawn(move || {
             for project in projects {
-                let options =
-                    ViewOptions { progress: Some(&|progress| project.note(progress)), ..ViewOptions::default() };
+                let options = ViewOptions {
+                    progress: Some(&|progress| project.note(progress)),
+                    ..ViewOptions::default()
+                };
                 // The first call meets the same failure, and has a client to tell.
                 project.workspace.with_view(&options, |_| Ok(())).ok();
             }
@@ -88,9 +94,16 @@ impl Projects {
     /// An agent can move into a worktree while its server stays where it started, and no call tells of that.
     pub fn project(&self, project_path: Option<Value>) -> Result<(Arc<Project>, Option<String>)> {
         let typed = match project_path {
-            None => return Ok((Arc::clone(&self.roots[0]), worktree_warning(&self.roots[0].workspace))),
+            None => {
+                return Ok((
+                    Arc::clone(&self.roots[0]),
+                    worktree_warning(&self.roots[0].workspace),
+                ));
+            }
             Some(Value::String(path)) => path,
-            Some(other) => return Err(Error::new(format!("`{PROJECT_PATH}` must be a string, not {other}"))),
+            Some(other) => {
+                return Err(Error::new(format!("`{PROJECT_PATH}` must be a string, not {other}")));
+            }
         };
         let place = self.locate(&typed)?;
 
@@ -117,11 +130,16 @@ impl Projects {
         let workspace = Workspace::open(directory)?;
         // A nested repository may be configured to have its worktree anywhere.
         if !workspace.root().starts_with(worktree.as_deref().unwrap_or(served.root())) {
-            return Err(Error::new(format!("the worktree of {} is outside the served root", directory.display())));
+            return Err(Error::new(format!(
+                "the worktree of {} is outside the served root",
+                directory.display()
+            )));
         }
 
         let workspace = match worktree {
-            Some(worktree) if worktree == directory => workspace.beside(served, worktree).watching(),
+            Some(worktree) if worktree == directory => {
+                workspace.beside(served, worktree).watching()
+            }
             Some(worktree) => workspace.beside(served, worktree),
             None => workspace.governed_like(served),
         };
@@ -130,17 +148,31 @@ impl Projects {
 
     /// A root also answers to its own name.
     fn locate(&self, typed: &str) -> Result<Place<'_>> {
-        let mut namesakes = self.roots.iter().filter(|root| root.workspace.root().file_name() == Some(typed.as_ref()));
-        if let (Some(served), None, true) = (namesakes.next(), namesakes.next(), self.roots.len() > 1) {
-            return Ok(Place { served, worktree: None, directory: served.workspace.root().to_owned() });
+        let mut namesakes = self
+            .roots
+            .iter()
+            .filter(|root| root.workspace.root().file_name() == Some(typed.as_ref()));
+        if let (Some(served), None, true) =
+            (namesakes.next(), namesakes.next(), self.roots.len() > 1)
+        {
+            return Ok(Place {
+                served,
+                worktree: None,
+                directory: served.workspace.root().to_owned(),
+            });
         }
 
-        let mut places =
-            self.roots.iter().filter_map(|root| in_other_worktree(root, typed).or_else(|| inside(root, typed)));
+        let mut places = self
+            .roots
+            .iter()
+            .filter_map(|root| in_other_worktree(root, typed).or_else(|| inside(root, typed)));
         places.next().ok_or_else(|| {
-            let error = Error::new(format!("{typed:?} names no one directory, or is outside the served roots"));
-            self.roots()
-                .fold(error, |error, root| error.hint(format!("served, with its worktrees: {}", root.display())))
+            let error = Error::new(format!(
+                "{typed:?} names no one directory, or is outside the served roots"
+            ));
+            self.roots().fold(error, |error, root| {
+                error.hint(format!("served, with its worktrees: {}", root.display()))
+            })
         })
     }
 }
@@ -154,7 +186,8 @@ struct Place<'p> {
 }
 
 fn inside<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> {
-    let path = served.workspace.confine(typed).ok().filter(|path| served.workspace.is_directory(path))?;
+    let path =
+        served.workspace.confine(typed).ok().filter(|path| served.workspace.is_directory(path))?;
     Some(Place { served, worktree: None, directory: served.workspace.root().join(path) })
 }
 
@@ -164,9 +197,16 @@ fn in_other_worktree<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> 
 
     // Worktrees may lie in each other, and the innermost counts.
     let worktrees = served.workspace.other_worktrees().into_iter().chain([root.to_owned()]);
-    let worktree = worktrees.filter(|it| directory.starts_with(it)).max().filter(|innermost| innermost != root)?;
+    let worktree = worktrees
+        .filter(|it| directory.starts_with(it))
+        .max()
+        .filter(|innermost| innermost != root)?;
 
-    let is_in_git = directory.strip_prefix(&worktree).ok()?.iter().any(|name| name.eq_ignore_ascii_case(".git"));
+    let is_in_git = directory
+        .strip_prefix(&worktree)
+        .ok()?
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(".git"));
     (!is_in_git).then_some(Place { served, worktree: Some(worktree), directory })
 }
 

@@ -13,8 +13,9 @@ pub(super) fn instructions<'p>(
     roots: impl ExactSizeIterator<Item = &'p Path>,
 ) -> String {
     let renamed = offered.iter().filter(|(tool, operation)| tool.name != operation.command);
-    let names: String =
-        renamed.map(|(tool, operation)| format!("`{}` is {}, ", operation.command, tool.name)).collect();
+    let names: String = renamed
+        .map(|(tool, operation)| format!("`{}` is {}, ", operation.command, tool.name))
+        .collect();
     let projects = match roots.len() {
         1 => "is only for another worktree or a nested repository".to_owned(),
         _ => format!(
@@ -37,12 +38,19 @@ pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
     let offered = operation
         .all_parameters()
         .filter(|parameter| !matches!(parameter.in_tools, InTools::Absent | InTools::Refused));
-    let mut properties: JsonObject = offered.map(|parameter| (parameter.name.to_owned(), schema(parameter))).collect();
+    let mut properties: JsonObject =
+        offered.map(|parameter| (parameter.name.to_owned(), schema(parameter))).collect();
     properties.insert(PROJECT_PATH.to_owned(), json!({ "type": "string" }));
-    let required: Vec<_> =
-        operation.parameters.iter().filter(|parameter| parameter.is_required).map(|parameter| parameter.name).collect();
-    let mut input =
-        JsonObject::from_iter([("type".to_owned(), "object".into()), ("properties".to_owned(), properties.into())]);
+    let required: Vec<_> = operation
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.is_required)
+        .map(|parameter| parameter.name)
+        .collect();
+    let mut input = JsonObject::from_iter([
+        ("type".to_owned(), "object".into()),
+        ("properties".to_owned(), properties.into()),
+    ]);
     if !required.is_empty() {
         input.insert("required".to_owned(), required.into());
     }
@@ -50,7 +58,8 @@ pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
         .read_only(tool.effect == Effect::Reads)
         .destructive(tool.effect == Effect::Changes)
         .idempotent(tool.effect != Effect::Changes);
-    model::Tool::new(tool.name, operation.summary, input).with_annotations(annotations.open_world(false))
+    model::Tool::new(tool.name, operation.summary, input)
+        .with_annotations(annotations.open_world(false))
 }
 
 /// Plain types only: some clients reject unions and formats.

@@ -5,9 +5,15 @@ use crate::query::ask::{Request, ask};
 
 const QUESTION: Parameter =
     Parameter::operand("question", "QUESTION", Kind::Text, "A question or a bug report").evident();
-const MODE: Parameter =
-    Parameter::option("mode", "mode", "MODE", Kind::Choice(&["signatures", "index"]), "index: names and places only");
-const LIMIT: Parameter = Parameter::option("limit", "limit", "N", Kind::Count, "Most symbols").default(15).evident();
+const MODE: Parameter = Parameter::option(
+    "mode",
+    "mode",
+    "MODE",
+    Kind::Choice(&["signatures", "index"]),
+    "index: names and places only",
+);
+const LIMIT: Parameter =
+    Parameter::option("limit", "limit", "N", Kind::Count, "Most symbols").default(15).evident();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "ask",

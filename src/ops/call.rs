@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{AT, Arguments, BUDGET, Caveats, InTools, Operation, Parameter, SINCE, ToolSet, output};
+use super::{
+    AT, Arguments, BUDGET, Caveats, InTools, Operation, Parameter, SINCE, ToolSet, output,
+};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::{Error, Result};
 use crate::index::{Progress, Reads, View, ViewOptions, Withheld, Workspace};
-use crate::query::page::{counted, joined};
-use crate::query::{Answer, Budget, Cancellation, Since, escaped, manifest_warnings, savings};
+use crate::query::savings;
+use crate::query::support::{Cancellation, Since, manifest_warnings};
 use crate::scope::Tier;
 
 /// These set up or enforce the scope, or answer nothing about the files, so they work whatever it says.
@@ -16,7 +20,8 @@ const ABOVE_THE_SCOPE: &[&str] = &["scope", "guard", "wire", "doctor", "install-
 const ABOUT_THE_INDEX: &[&str] = &["index", "fetch"];
 
 /// They follow edges through any part of the graph, so every broken manifest bears on their answer.
-const ACROSS_THE_GRAPH: &[&str] = &["report", "audit", "changes", "conflicts", "flow", "dataflow", "impls", "export"];
+const ACROSS_THE_GRAPH: &[&str] =
+    &["report", "audit", "changes", "conflicts", "flow", "dataflow", "impls", "export"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -72,7 +77,9 @@ impl Call<'_> {
     pub fn run(self) -> Result<Reply> {
         let (operation, workspace) = (self.operation, self.workspace);
         let is_refused = |parameter: &&Parameter| {
-            parameter.in_tools == InTools::Refused && self.front == Front::Mcp && self.arguments.has(**parameter)
+            parameter.in_tools == InTools::Refused
+                && self.front == Front::Mcp
+                && self.arguments.has(**parameter)
         };
         if let Some(refused) = operation.parameters.iter().find(is_refused) {
             return Err(Error::new(format!("`{}` is only for the command line", refused.name))
@@ -83,7 +90,9 @@ impl Call<'_> {
             // The answer matters more than the count of its tokens.
             workspace
                 .usage_log()
-                .map(|log| log.add(|| savings::usage(operation.command, &reply.output, reply.baseline)))
+                .map(|log| {
+                    log.add(|| savings::usage(operation.command, &reply.output, reply.baseline))
+                })
                 .ok();
         }
         Ok(reply)
@@ -104,7 +113,9 @@ impl Call<'_> {
     }
 
     fn run_at_revision(self) -> Result<Reply> {
-        let Some(revision) = self.arguments.optional_text(AT) else { return (self.operation.run)(&self) };
+        let Some(revision) = self.arguments.optional_text(AT) else {
+            return (self.operation.run)(&self);
+        };
         let workspace = &self.workspace.at(self.workspace.repository()?.resolve(revision)?)?;
         (self.operation.run)(&Call { workspace, ..self })
     }
@@ -121,9 +132,10 @@ impl Call<'_> {
     /// Every answer passes here, and gains what the scope withheld and the warnings of the call.
     pub(super) fn reply(&self, answer: &impl Answer) -> Result<Reply> {
         let budget = self.budget();
-        let withheld = self.workspace.screen().map(|screen| screen.withheld()).unwrap_or_default();
-        let note = (!withheld.is_empty())
-            .then(|| format!("the scope withholds {}", joined(withheld.iter().map(count_of), ", ")));
+        let withheld = self.workspace.gate().map(|gate| gate.withheld()).unwrap_or_default();
+        let note = (!withheld.is_empty()).then(|| {
+            format!("the scope withholds {}", joined(withheld.iter().map(count_of), ", "))
+        });
         let is_plain = note.is_none() && self.caveats.is_empty();
 
         let (mut notices, mut echoes) = (Vec::new(), self.caveats.all());
@@ -134,13 +146,16 @@ impl Call<'_> {
                 notices.extend(note.into_iter().chain(echoes.drain(..)));
                 answer.text(budget)?
             }
-            Format::Text => {
-                self.caveats.text(answer, &note.map(|note| format!("; {note}")).unwrap_or_default(), budget)?
-            }
+            Format::Text => self.caveats.text(
+                answer,
+                &note.map(|note| format!("; {note}")).unwrap_or_default(),
+                budget,
+            )?,
             Format::Json => {
                 let mut json = serde_json::json!(answer);
                 if let Some(fields) = json.as_object_mut() {
-                    fields.extend(note.map(|_| ("withheld".to_owned(), serde_json::json!(withheld))));
+                    fields
+                        .extend(note.map(|_| ("withheld".to_owned(), serde_json::json!(withheld))));
                     self.caveats.add_to(fields);
                 }
                 budget.fit_json(&json)?
@@ -149,11 +164,16 @@ impl Call<'_> {
 
         let (is_negative, baseline) = (answer.is_negative(), answer.baseline());
         let echoes = echoes.iter().map(as_notice).collect();
-        Ok(Reply { output, is_negative, echoes, baseline, ..Reply::default() }.with_warnings(notices))
+        Ok(Reply { output, is_negative, echoes, baseline, ..Reply::default() }
+            .with_warnings(notices))
     }
 
     /// Like [`Self::reply`], with one more warning if there is one.
-    pub(super) fn warned_reply(&self, answer: &impl Answer, warning: Option<String>) -> Result<Reply> {
+    pub(super) fn warned_reply(
+        &self,
+        answer: &impl Answer,
+        warning: Option<String>,
+    ) -> Result<Reply> {
         self.caveats.during(warning.as_slice(), || self.reply(answer))
     }
 
@@ -166,7 +186,8 @@ impl Call<'_> {
     ) -> Result<Reply> {
         let (command, here) = (self.operation.command, self.workspace.locate(""));
         let (is_json, warnings) = (self.format == Format::Json, self.caveats.all());
-        let question = format!("{command} {is_json} {} {here:?} {warnings:?}", self.arguments.spelled());
+        let question =
+            format!("{command} {is_json} {} {here:?} {warnings:?}", self.arguments.spelled());
         Ok(Reply {
             output: view.remembered(self.workspace, &question, reads, || Ok(answer()?.output))?,
             echoes: warnings.iter().map(as_notice).collect(),
@@ -175,10 +196,17 @@ impl Call<'_> {
     }
 
     /// Writes a file, and returns its path. A tool may name only one inside the root. See [`output::write`].
-    pub(super) fn write(&self, typed: &str, bytes: &[u8], is_ours: fn(&[u8]) -> bool) -> Result<String> {
+    pub(super) fn write(
+        &self,
+        typed: &str,
+        bytes: &[u8],
+        is_ours: fn(&[u8]) -> bool,
+    ) -> Result<String> {
         let path = self.file(typed)?;
-        if let Some(screen) = self.workspace.screen().filter(|screen| screen.scope.tier(&path) < Tier::ReadWrite) {
-            return Err(screen.denial(typed, Tier::ReadOnly));
+        if let Some(gate) =
+            self.workspace.gate().filter(|gate| gate.scope.tier(&path) < Tier::ReadWrite)
+        {
+            return Err(gate.denial(typed, Tier::ReadOnly));
         }
         output::write(&path, bytes, is_ours)?;
         Ok(path.display().to_string())
@@ -198,15 +226,24 @@ impl Call<'_> {
     }
 
     /// Like [`Self::with_view`], with what changed if `--since` is given.
-    pub(super) fn with_changes(&self, query: impl Fn(&View, Option<&Since<'_>>) -> Result<Reply>) -> Result<Reply> {
+    pub(super) fn with_changes(
+        &self,
+        query: impl Fn(&View, Option<&Since<'_>>) -> Result<Reply>,
+    ) -> Result<Reply> {
         let Some(revision) = self.arguments.optional_text(SINCE) else {
             return self.with_view(|view| query(view, None));
         };
         let earlier = self.workspace.at_merge_base(revision)?;
-        self.with_view(|view| self.with_view_of(&earlier, |old| query(view, Some(&Since::new(&earlier, old, view)?))))
+        self.with_view(|view| {
+            self.with_view_of(&earlier, |old| query(view, Some(&Since::new(&earlier, old, view)?)))
+        })
     }
 
-    pub(super) fn with_view_of(&self, workspace: &Workspace, query: impl Fn(&View) -> Result<Reply>) -> Result<Reply> {
+    pub(super) fn with_view_of(
+        &self,
+        workspace: &Workspace,
+        query: impl Fn(&View) -> Result<Reply>,
+    ) -> Result<Reply> {
         self.with_view_as(workspace, ViewOptions::default(), query)
     }
 
@@ -220,19 +257,27 @@ impl Call<'_> {
             // Indexing is not given up, since the next call needs it too.
             self.cancellation.heed()?;
 
-            let bearing = if self.is_among(ABOUT_THE_INDEX) { view.warnings().len() } else { view.summary().gaps };
-            let (gaps, upkeep) = view.warnings().split_at(bearing.min(view.warnings().len()));
+            let bearing = if self.is_among(ABOUT_THE_INDEX) {
+                view.warnings().len()
+            } else {
+                view.summary().gaps
+            };
+            let (gaps, notices) = view.warnings().split_at(bearing.min(view.warnings().len()));
             let mut warnings = gaps.to_vec();
             if self.is_among(ACROSS_THE_GRAPH) {
                 warnings.extend(manifest_warnings(view));
             }
-            Ok(self.caveats.during(&warnings, || query(view))?.with_warnings(upkeep))
+            Ok(self.caveats.during(&warnings, || query(view))?.with_warnings(notices))
         })
     }
 }
 
 fn count_of((&sort, &count): (&Withheld, &usize)) -> String {
-    format!("{}{}", if sort == Withheld::FileBodies { "the bodies in " } else { "" }, counted(count, sort.noun()))
+    format!(
+        "{}{}",
+        if sort == Withheld::FileBodies { "the bodies in " } else { "" },
+        counted(count, sort.noun())
+    )
 }
 
 #[derive(serde::Serialize)]

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget, WARNINGS_FIELD, escaped};
 use crate::error::{Error, Result};
-use crate::query::page::counted;
-use crate::query::{Answer, Budget, WARNINGS_FIELD, escaped};
 
 /// Text shows at most this many and counts the rest.
 const SHOWN: usize = 3;
@@ -23,9 +23,14 @@ impl FromIterator<String> for Caveats {
 
 impl Caveats {
     /// Adds `warnings` while `query` runs. A miss gets them as hints, since they may be its cause.
-    pub(super) fn during<T>(&self, warnings: &[String], query: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn during<T>(
+        &self,
+        warnings: &[String],
+        query: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let before = self.0.borrow().len();
-        let new: Vec<_> = warnings.iter().filter(|warning| !self.0.borrow().contains(warning)).cloned().collect();
+        let new: Vec<_> =
+            warnings.iter().filter(|warning| !self.0.borrow().contains(warning)).cloned().collect();
         self.0.borrow_mut().extend(new);
 
         let outcome = query();
@@ -46,11 +51,17 @@ impl Caveats {
     }
 
     /// The text of `answer`, with `remark` at the end of its first line and the warnings below that line.
-    pub(super) fn text(&self, answer: &impl Answer, remark: &str, budget: Budget) -> Result<String> {
+    pub(super) fn text(
+        &self,
+        answer: &impl Answer,
+        remark: &str,
+        budget: Budget,
+    ) -> Result<String> {
         let warnings = self.0.borrow();
         let mut shown = warnings.len().min(SHOWN);
         loop {
-            let rows = summed_up(&warnings, shown).map(|warning| format!("\nwarning: {}", escaped(&warning)));
+            let rows = summed_up(&warnings, shown)
+                .map(|warning| format!("\nwarning: {}", escaped(&warning)));
             let insertion: String = std::iter::once(remark.to_owned()).chain(rows).collect();
 
             // Warnings give way to their count where they would crowd out the answer.
@@ -85,6 +96,7 @@ impl Caveats {
 /// The first `shown`, and a count of the rest.
 fn summed_up(warnings: &[String], shown: usize) -> impl Iterator<Item = String> {
     let (first, rest) = warnings.split_at(shown.min(warnings.len()));
-    let count = (!rest.is_empty()).then(|| format!("{} not shown; see `status`", counted(rest.len(), "warning")));
+    let count = (!rest.is_empty())
+        .then(|| format!("{} not shown; see `status`", counted(rest.len(), "warning")));
     first.iter().cloned().chain(count)
 }

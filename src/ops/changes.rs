@@ -5,10 +5,15 @@ use crate::error::{Error, Result};
 use crate::index::Workspace;
 use crate::query::changes::{Request, changes};
 
-const RANGE: Parameter =
-    Parameter::operand("range", "BASE[..HEAD]", Kind::Text, "BASE, or BASE..HEAD; default: uncommitted work")
-        .optional();
-const STAGED: Parameter = Parameter::flag("staged", "Compare what is staged, not the worktree").evident();
+const RANGE: Parameter = Parameter::operand(
+    "range",
+    "BASE[..HEAD]",
+    Kind::Text,
+    "BASE, or BASE..HEAD; default: uncommitted work",
+)
+.optional();
+const STAGED: Parameter =
+    Parameter::flag("staged", "Compare what is staged, not the worktree").evident();
 const CHECK: Parameter = Parameter::flag("check", "Exit with 1 if something broke").for_commands();
 
 pub(super) const OPERATION: Operation = Operation {
@@ -44,13 +49,16 @@ struct Sides {
 fn sides(call: &Call<'_>) -> Result<Sides> {
     let (workspace, repository) = (call.workspace, call.workspace.repository()?);
     let (range, since) = (call.arguments.optional_text(RANGE), call.arguments.optional_text(SINCE));
-    let (is_staged, ends) = (call.arguments.flag(STAGED), range.and_then(|range| range.split_once("..")));
+    let (is_staged, ends) =
+        (call.arguments.flag(STAGED), range.and_then(|range| range.split_once("..")));
     if range.is_some() && since.is_some() || ends.is_some() && is_staged {
         return Err(Error::new("these arguments name more than two things to compare")
             .hint("give BASE..HEAD alone, or one of BASE and --since, with or without --staged"));
     }
     if let Some((base, head)) = ends {
-        let resolve = |revision: &str| repository.resolve(if revision.is_empty() { "HEAD" } else { revision });
+        let resolve = |revision: &str| {
+            repository.resolve(if revision.is_empty() { "HEAD" } else { revision })
+        };
         let (base, new) = (resolve(base)?, resolve(head.strip_prefix('.').unwrap_or(head))?);
         let old = if head.starts_with('.') { repository.merge_base(base, new)? } else { base };
         return Ok(Sides {
@@ -61,7 +69,9 @@ fn sides(call: &Call<'_>) -> Result<Sides> {
     }
     let (old, base) = match (range, since) {
         (Some(base), _) => (workspace.at(repository.resolve(base)?)?, base.to_owned()),
-        (_, Some(other)) => (workspace.at_merge_base(other)?, format!("its merge base with {other}")),
+        (_, Some(other)) => {
+            (workspace.at_merge_base(other)?, format!("its merge base with {other}"))
+        }
         _ => (workspace.at_head()?, "HEAD".to_owned()),
     };
     let title = format!("{} against {base}", if is_staged { "staged" } else { "worktree" });

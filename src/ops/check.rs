@@ -11,5 +11,9 @@ pub(super) const OPERATION: Operation = Operation {
     tool: Some(Tool { name: "check_rename_or_delete", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[SYMBOL, AT],
     budget: Some(3000),
-    run: |call| call.with_view(|view| call.reply(&check(call.workspace, view, call.arguments.text(SYMBOL))?)),
+    run: |call| {
+        call.with_view(|view| {
+            call.reply(&check(call.workspace, view, call.arguments.text(SYMBOL))?)
+        })
+    },
 };

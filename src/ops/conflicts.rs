@@ -26,7 +26,9 @@ pub(super) const OPERATION: Operation = Operation {
         call.with_view_of(&ours, |ours| {
             call.with_view_of(&theirs, |theirs| {
                 call.with_view_of(&base, |base| {
-                    call.with_view_of(&merged, |merged| call.reply(&conflicts(base, [ours, theirs], merged, &request)?))
+                    call.with_view_of(&merged, |merged| {
+                        call.reply(&conflicts(base, [ours, theirs], merged, &request)?)
+                    })
                 })
             })
         })

@@ -10,9 +10,11 @@ const SOURCE: Parameter = Parameter::operand(
     "function.parameter, function.local, function.return, or a field or variable",
 );
 const SINK: Parameter =
-    Parameter::operand("sink", "SINK", Kind::Text, "Only the ways to this holder or function").optional();
+    Parameter::operand("sink", "SINK", Kind::Text, "Only the ways to this holder or function")
+        .optional();
 const BACK: Parameter = Parameter::flag("back", "Where it comes from");
-const DEPTH: Parameter = Parameter::option("depth", "depth", "N", Kind::Count, "Most hops in a row").default(8);
+const DEPTH: Parameter =
+    Parameter::option("depth", "depth", "N", Kind::Count, "Most hops in a row").default(8);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "dataflow",

@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::{Call, Operation, find_program};
 use crate::agent::wire::{Action, CLIENTS, Direction, PROGRAM, Project, Role};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::disk::is_executable;
 use crate::error::{Error, Result};
 use crate::index::{ViewOptions, Workspace};
-use crate::query::page::{counted, joined};
-use crate::query::{Answer, Budget, status};
+use crate::query::status;
 use crate::scope::Scope;
 
 pub(super) const OPERATION: Operation = Operation {
@@ -81,7 +82,10 @@ impl Finding {
     }
 
     fn of_error(prefix: &str, error: &Error) -> Self {
-        let fix = error.hints().first().map_or("repair that, and run `git codegraph doctor` again", String::as_str);
+        let fix = error
+            .hints()
+            .first()
+            .map_or("repair that, and run `git codegraph doctor` again", String::as_str);
         Self::problem(format!("{prefix}{error}"), fix)
     }
 }
@@ -106,23 +110,42 @@ fn index(call: &Call<'_>) -> Result<Vec<Finding>> {
 }
 
 fn git_hooks(workspace: &Workspace) -> Result<Vec<Finding>> {
-    let Ok(repository) = workspace.repository() else { return Ok(vec![Finding::ok("this is no git repository")]) };
+    let Ok(repository) = workspace.repository() else {
+        return Ok(vec![Finding::ok("this is no git repository")]);
+    };
     let (hooks, install) = (repository.hooks()?, "run `git codegraph install-hooks`");
     let (directory, states) = (&hooks.directory, hooks.installed());
-    let named = |wanted| states.iter().filter(|state| state.1 == wanted).map(|state| state.0).collect::<Vec<_>>();
+    let named = |wanted| {
+        states.iter().filter(|state| state.1 == wanted).map(|state| state.0).collect::<Vec<_>>()
+    };
     let (installed, missing) = (named(true), named(false));
     if installed.is_empty() {
-        return Ok(vec![Finding::note("not installed, so the first answer after a checkout takes longer", install)]);
+        return Ok(vec![Finding::note(
+            "not installed, so the first answer after a checkout takes longer",
+            install,
+        )]);
     }
-    let skipped = installed.iter().map(|name| directory.join(name)).filter(|file| !is_executable(file));
+    let skipped =
+        installed.iter().map(|name| directory.join(name)).filter(|file| !is_executable(file));
     let mut findings: Vec<_> = skipped
-        .map(|file| Finding::problem(format!("git skips {}", file.display()), "make it executable with `chmod +x`"))
+        .map(|file| {
+            Finding::problem(
+                format!("git skips {}", file.display()),
+                "make it executable with `chmod +x`",
+            )
+        })
         .collect();
     if !missing.is_empty() {
-        findings
-            .push(Finding::problem(format!("missing from {}: {}", directory.display(), missing.join(", ")), install));
+        findings.push(Finding::problem(
+            format!("missing from {}: {}", directory.display(), missing.join(", ")),
+            install,
+        ));
     }
-    Ok(if findings.is_empty() { vec![Finding::ok(format!("installed in {}", directory.display()))] } else { findings })
+    Ok(if findings.is_empty() {
+        vec![Finding::ok(format!("installed in {}", directory.display()))]
+    } else {
+        findings
+    })
 }
 
 fn wiring(workspace: &Workspace) -> Result<Vec<Finding>> {
@@ -131,7 +154,8 @@ fn wiring(workspace: &Workspace) -> Result<Vec<Finding>> {
     }
     let project = Project::new(workspace, find_program(PROGRAM))?;
     let wired = CLIENTS.iter().filter(|client| project.is_wired(client));
-    let mut findings: Vec<_> = wired.flat_map(|client| wiring_of(workspace.root(), &project, client)).collect();
+    let mut findings: Vec<_> =
+        wired.flat_map(|client| wiring_of(workspace.root(), &project, client)).collect();
     if findings.is_empty() {
         findings.push(Finding::note("no client is wired", "run `git codegraph wire CLIENT`"));
     }
@@ -147,17 +171,27 @@ fn wiring_of(root: &Path, project: &Project, client: &str) -> Vec<Finding> {
     for step in &report.steps {
         let (file, is_cline_hook) = (&step.file, client == "cline" && step.part == Role::Hook);
         if step.action == Action::Added {
-            let message = format!("{client}: {file} lacks {}, or has it out of date", step.part.name());
+            let message =
+                format!("{client}: {file} lacks {}, or has it out of date", step.part.name());
             findings.push(Finding::problem(message, format!("run `git codegraph wire {client}`")));
         } else if is_cline_hook && !is_executable(&root.join(file)) {
-            findings.push(Finding::problem(format!("{client} skips {file}"), "make it executable with `chmod +x`"));
+            findings.push(Finding::problem(
+                format!("{client} skips {file}"),
+                "make it executable with `chmod +x`",
+            ));
         }
     }
     let obstacles = report.obstacles.iter().map(|obstacle| format!("{client}: {obstacle}"));
     findings.extend(obstacles.map(|message| Finding::problem(message, "remove it")));
     if findings.is_empty() {
-        let parts = report.steps.iter().filter(|step| matches!(step.action, Action::Present | Action::Kept));
-        findings.push(Finding::ok(format!("{client} has {}", joined(parts.map(|step| step.part.name()), ", "))));
+        let parts = report
+            .steps
+            .iter()
+            .filter(|step| matches!(step.action, Action::Present | Action::Kept));
+        findings.push(Finding::ok(format!(
+            "{client} has {}",
+            joined(parts.map(|step| step.part.name()), ", ")
+        )));
     }
     findings
 }
@@ -165,14 +199,17 @@ fn wiring_of(root: &Path, project: &Project, client: &str) -> Vec<Finding> {
 fn scope(workspace: &Workspace) -> Result<Vec<Finding>> {
     let Some(file) = Scope::find(&workspace.locate("")) else { return Ok(Vec::new()) };
     let scope = Scope::load(&file)?;
-    let (state, patterns) = (if scope.is_enforced() { "on" } else { "off" }, counted(scope.pattern_count(), "pattern"));
+    let (state, patterns) =
+        (if scope.is_enforced() { "on" } else { "off" }, counted(scope.pattern_count(), "pattern"));
     let summary = format!("{} is {state}, with {patterns}", file.display());
-    let mut findings = vec![match scope.is_enforced() && scope.pattern_count() == 0 && !scope.is_explorer {
-        true => {
-            Finding::problem(format!("{summary}, so it blocks every file"), "run `git codegraph scope add PATTERN`")
-        }
-        false => Finding::ok(summary),
-    }];
+    let mut findings =
+        vec![match scope.is_enforced() && scope.pattern_count() == 0 && !scope.is_explorer {
+            true => Finding::problem(
+                format!("{summary}, so it blocks every file"),
+                "run `git codegraph scope add PATTERN`",
+            ),
+            false => Finding::ok(summary),
+        }];
     if !scope.unused_keys.is_empty() {
         let message = format!("these keys have no effect: {}", scope.unused_keys.join(", "));
         findings.push(Finding::note(message, "check their spelling, or remove them"));
@@ -190,18 +227,25 @@ fn path() -> Vec<Finding> {
         ),
         Some(found) if is_this_version(&found) => Finding::ok(found.display().to_string()),
         Some(found) => Finding::problem(
-            format!("clients start {}, which is not version {}", found.display(), env!("CARGO_PKG_VERSION")),
+            format!(
+                "clients start {}, which is not version {}",
+                found.display(),
+                env!("CARGO_PKG_VERSION")
+            ),
             format!("remove it, or put {directory} before it on the PATH"),
         ),
     };
-    let git = find_program("git").is_none().then(|| Finding::problem("git is not on it", "install git"));
+    let git =
+        find_program("git").is_none().then(|| Finding::problem("git is not on it", "install git"));
     std::iter::once(own).chain(git).collect()
 }
 
 /// It is asked, since a version manager's shim is another file that runs the same program.
 fn is_this_version(program: &Path) -> bool {
     let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
-    output.is_ok_and(|output| output.stdout.trim_ascii_end().ends_with_str(concat!(" ", env!("CARGO_PKG_VERSION"))))
+    output.is_ok_and(|output| {
+        output.stdout.trim_ascii_end().ends_with_str(concat!(" ", env!("CARGO_PKG_VERSION")))
+    })
 }
 
 impl Diagnosis {

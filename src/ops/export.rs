@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::query::export::{edges, symbols};
 use crate::query::report::{modules_as_dot, neighbourhood_as_dot};
 use crate::query::scip;
-use crate::query::whole::{Region, Whole};
+use crate::query::support::whole::{Region, Whole};
 
 const SCIP_FILE: &str = "index.scip";
 
@@ -23,7 +23,8 @@ const SUBJECT: Parameter = Parameter::operand(
     "For scip, the file to write; for dot, a symbol or a directory",
 )
 .optional();
-const FILE: Parameter = Parameter::operand("file", "FILE", Kind::Text, "Ends in .scip; default: index.scip").optional();
+const FILE: Parameter =
+    Parameter::operand("file", "FILE", Kind::Text, "Ends in .scip; default: index.scip").optional();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "export",
@@ -42,8 +43,9 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| match (call.arguments.text(WHAT), call.arguments.optional_text(SUBJECT)) {
         ("scip", file) => write_scip(call, file.unwrap_or(SCIP_FILE)),
         ("dot", subject) => call.with_view(|view| {
-            let is_directory =
-                |path: &&str| call.workspace.confine(path).is_ok_and(|path| call.workspace.is_directory(&path));
+            let is_directory = |path: &&str| {
+                call.workspace.confine(path).is_ok_and(|path| call.workspace.is_directory(&path))
+            };
             match subject.filter(|subject| !is_directory(subject)) {
                 Some(symbol) => call.reply(&neighbourhood_as_dot(call.workspace, view, symbol)?),
                 None => call.reply(&modules_as_dot(
@@ -52,9 +54,8 @@ pub(super) const OPERATION: Operation = Operation {
                 )),
             }
         }),
-        (table, Some(_)) => {
-            Err(Error::new(format!("`export {table}` takes no further argument")).hint("it prints the whole table"))
-        }
+        (table, Some(_)) => Err(Error::new(format!("`export {table}` takes no further argument"))
+            .hint("it prints the whole table")),
         ("symbols", None) => call.with_view(|view| call.reply(&symbols(view)?)),
         (_, None) => call.with_view(|view| call.reply(&edges(view)?)),
     },
@@ -70,9 +71,8 @@ pub(super) const SCIP_TOOL: Operation = Operation {
     run: |call| {
         let file = call.arguments.optional_text(FILE).unwrap_or(SCIP_FILE);
         if call.file(file)?.extension().is_none_or(|extension| extension != "scip") {
-            return Err(
-                Error::new(format!("{file:?} does not end in .scip")).hint("this tool replaces no other kind of file")
-            );
+            return Err(Error::new(format!("{file:?} does not end in .scip"))
+                .hint("this tool replaces no other kind of file"));
         }
         write_scip(call, file)
     },
@@ -80,6 +80,8 @@ pub(super) const SCIP_TOOL: Operation = Operation {
 
 fn write_scip(call: &Call<'_>, file: &str) -> Result<Reply> {
     call.with_view(|view| {
-        call.reply(&Written { written: vec![call.write(file, &scip::export(call.workspace, view)?, scip::is_ours)?] })
+        call.reply(&Written {
+            written: vec![call.write(file, &scip::export(call.workspace, view)?, scip::is_ours)?],
+        })
     })
 }

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::Operation;
 use super::push::{NOTES, REMOTE, despite, exchange_notes, notes_row};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
 use crate::git::Direction;
 use crate::index::Transfer;
 use crate::query::status::{Totals, totals};
-use crate::query::{Answer, Budget, escaped};
 use crate::store::Exchanged;
 
 pub(super) const OPERATION: Operation = Operation {
@@ -30,7 +30,13 @@ pub(super) const OPERATION: Operation = Operation {
         };
         call.with_view(|view| {
             let (fetched, checked) = (view.summary().fetched, view.summary().checked);
-            call.reply(&Fetched { transfer: &transfer, fetched, checked, totals: totals(view), notes })
+            call.reply(&Fetched {
+                transfer: &transfer,
+                fetched,
+                checked,
+                totals: totals(view),
+                notes,
+            })
         })
     },
 };
@@ -50,7 +56,8 @@ struct Fetched<'a> {
 impl Answer for Fetched<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
         let Self { transfer, fetched, checked, totals, notes } = self;
-        let (remote, commit) = (escaped(&transfer.remote), transfer.source_commit.as_deref().unwrap_or("unknown"));
+        let (remote, commit) =
+            (escaped(&transfer.remote), transfer.source_commit.as_deref().unwrap_or("unknown"));
         let (totals, notes) = (totals.text(budget)?, notes_row(*notes));
         Ok(format!(
             "{totals}{fetched} taken from the graph of {commit:.12} on {remote}, {checked} checked by parsing\n{notes}"

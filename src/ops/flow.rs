@@ -3,9 +3,11 @@
 use super::{AT, Effect, Kind, Operation, Parameter, Tool, ToolSet};
 use crate::query::flow::{Request, flow};
 
-const FROM: Parameter = Parameter::operand("from", "A", Kind::Text, "The symbol that starts the calls");
+const FROM: Parameter =
+    Parameter::operand("from", "A", Kind::Text, "The symbol that starts the calls");
 const TO: Parameter = Parameter::operand("to", "B", Kind::Text, "The symbol to reach");
-const DEPTH: Parameter = Parameter::option("depth", "depth", "N", Kind::Count, "Most calls in a path").default(8);
+const DEPTH: Parameter =
+    Parameter::option("depth", "depth", "N", Kind::Count, "Most calls in a path").default(8);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "flow",

@@ -1,12 +1,14 @@
 //! `gc`
 
 use super::{Operation, Parameter};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::Collected;
-use crate::query::{Answer, Budget};
 
-const ALL: Parameter =
-    Parameter::flag("all", "Remove the whole index: refs, objects, cache and this repository's hooks");
+const ALL: Parameter = Parameter::flag(
+    "all",
+    "Remove the whole index: refs, objects, cache and this repository's hooks",
+);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "gc",
@@ -23,7 +25,10 @@ pub(super) const OPERATION: Operation = Operation {
         if let Ok(repository) = call.workspace.repository() {
             // Hooks that lie elsewhere serve other repositories too.
             let hooks = repository.hooks()?;
-            if [repository.root(), repository.common_directory()].iter().any(|own| hooks.directory.starts_with(own)) {
+            if [repository.root(), repository.common_directory()]
+                .iter()
+                .any(|own| hooks.directory.starts_with(own))
+            {
                 hooks.uninstall()?;
             }
         }

@@ -3,18 +3,28 @@
 use super::{AT, Effect, Kind, Operation, Parameter, SINCE, Tool, ToolSet};
 use crate::query::grep::{Request, grep};
 
-const PATTERN: Parameter = Parameter::operand("pattern", "PATTERN", Kind::Text, "A regular expression");
+const PATTERN: Parameter =
+    Parameter::operand("pattern", "PATTERN", Kind::Text, "A regular expression");
 const PATHS: Parameter =
-    Parameter::operand("paths", "PATH", Kind::Texts, "Only in these files or directories").optional().evident();
+    Parameter::operand("paths", "PATH", Kind::Texts, "Only in these files or directories")
+        .optional()
+        .evident();
 const GLOBS: Parameter =
-    Parameter::option("globs", "glob", "GLOB", Kind::Texts, "Only these files; ! excludes").short('g');
-const LITERAL: Parameter = Parameter::flag("literal", "Take the pattern as plain text").short('F').evident();
+    Parameter::option("globs", "glob", "GLOB", Kind::Texts, "Only these files; ! excludes")
+        .short('g');
+const LITERAL: Parameter =
+    Parameter::flag("literal", "Take the pattern as plain text").short('F').evident();
 const IGNORE_CASE: Parameter =
-    Parameter::option("ignore_case", "ignore-case", "", Kind::Flag, "Match either case").short('i').evident();
+    Parameter::option("ignore_case", "ignore-case", "", Kind::Flag, "Match either case")
+        .short('i')
+        .evident();
 const WORD: Parameter = Parameter::flag("word", "Whole words only").short('w');
-const CONTEXT: Parameter = Parameter::option("context", "context", "N", Kind::Number, "Lines either side");
+const CONTEXT: Parameter =
+    Parameter::option("context", "context", "N", Kind::Number, "Lines either side");
 const NUMBERS: Parameter =
-    Parameter::flag("line-number", "Accepted from habit: lines are always numbered").short('n').for_commands();
+    Parameter::flag("line-number", "Accepted from habit: lines are always numbered")
+        .short('n')
+        .for_commands();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "grep",

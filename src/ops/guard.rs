@@ -13,8 +13,11 @@ const CLIENT: Parameter = Parameter::operand(
     "Whose hook it is, as `wire` names it; default: told from the input",
 )
 .optional();
-const INTERACTIVE: Parameter =
-    Parameter::flag("interactive", "Show the calls as they come, and ask before a scope denies one").short('i');
+const INTERACTIVE: Parameter = Parameter::flag(
+    "interactive",
+    "Show the calls as they come, and ask before a scope denies one",
+)
+.short('i');
 
 pub const OPERATION: Operation = Operation {
     command: "guard",
@@ -36,14 +39,19 @@ pub fn hook(arguments: &Arguments, directory: &Path) -> Option<Response> {
     }
     if std::io::stdin().is_terminal() {
         let stderr = "error: `guard` reads a hook's JSON on stdin\nhint: `guard -i` shows what the hooks decide\n";
-        return Some(Response { stderr: stderr.to_owned(), status: MISUSED, ..Response::default() });
+        return Some(Response {
+            stderr: stderr.to_owned(),
+            status: MISUSED,
+            ..Response::default()
+        });
     }
     let mut payload = Vec::new();
     // What is cut short is no JSON, and fails as such.
     std::io::stdin().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload).ok();
     // A client that cannot write all of it may take the hook for broken, and ignore its verdict.
     std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
-    let own_tools: Vec<_> = OPERATIONS.iter().filter_map(|operation| Some(operation.tool.as_ref()?.name)).collect();
+    let own_tools: Vec<_> =
+        OPERATIONS.iter().filter_map(|operation| Some(operation.tool.as_ref()?.name)).collect();
     let client = arguments.optional_text(CLIENT);
     Some(guard::hook(&Request { client, payload: &payload, directory, own_tools: &own_tools }))
 }

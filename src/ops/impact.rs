@@ -3,8 +3,10 @@
 use super::{AT, Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
 use crate::query::impact::{Request, impact};
 
-const DEPTH: Parameter = Parameter::option("depth", "depth", "N", Kind::Count, "Most calls away").default(2);
-const UNCERTAIN: Parameter = Parameter::flag("uncertain", "Also follow callers that match only by name");
+const DEPTH: Parameter =
+    Parameter::option("depth", "depth", "N", Kind::Count, "Most calls away").default(2);
+const UNCERTAIN: Parameter =
+    Parameter::flag("uncertain", "Also follow callers that match only by name");
 
 pub(super) const OPERATION: Operation = Operation {
     command: "impact",

@@ -1,8 +1,9 @@
 //! `import`
 
 use super::{Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet};
+use crate::answer::{Answer, Budget};
 use crate::error::{Context, Error, Result};
-use crate::query::{Answer, Budget, scip};
+use crate::query::scip;
 
 const FILE: Parameter = Parameter::operand("file", "FILE", Kind::Text, "A SCIP index").optional();
 const DROP: Parameter = Parameter::flag("drop", "Forget all imported edges");
@@ -17,10 +18,11 @@ pub(super) const OPERATION: Operation = Operation {
     budget: Some(300),
     run: |call| match (call.arguments.optional_text(FILE), call.arguments.flag(DROP)) {
         (Some(file), false) => import(call, file, &call.file(file)?),
-        (None, true) => call.with_view(|view| call.reply(&Dropped { dropped: view.drop_precise()? })),
-        _ => {
-            Err(Error::new("give either a file or --drop").hint("`providers` lists the indexers that make such files"))
+        (None, true) => {
+            call.with_view(|view| call.reply(&Dropped { dropped: view.drop_precise()? }))
         }
+        _ => Err(Error::new("give either a file or --drop")
+            .hint("`providers` lists the indexers that make such files")),
     },
 };
 
@@ -45,6 +47,7 @@ struct Dropped {
 
 impl Answer for Dropped {
     fn text(&self, _: Budget) -> Result<String> {
-        Ok(if self.dropped { "dropped the imported edges\n" } else { "no edges were imported\n" }.to_owned())
+        Ok(if self.dropped { "dropped the imported edges\n" } else { "no edges were imported\n" }
+            .to_owned())
     }
 }

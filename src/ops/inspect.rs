@@ -10,5 +10,9 @@ pub(super) const OPERATION: Operation = Operation {
     tool: Some(Tool { name: "inspect_symbol", set: ToolSet::Analysis, effect: Effect::Reads }),
     parameters: &[SYMBOL, AT],
     budget: Some(1500),
-    run: |call| call.with_view(|view| call.reply(&inspect(call.workspace, view, call.arguments.text(SYMBOL))?)),
+    run: |call| {
+        call.with_view(|view| {
+            call.reply(&inspect(call.workspace, view, call.arguments.text(SYMBOL))?)
+        })
+    },
 };

@@ -1,10 +1,11 @@
 //! `install-hooks`
 
 use super::{Operation, Parameter};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
-use crate::query::{Answer, Budget, escaped};
 
-const UNINSTALL: Parameter = Parameter::flag("uninstall", "Remove them, and restore the hooks that were there");
+const UNINSTALL: Parameter =
+    Parameter::flag("uninstall", "Remove them, and restore the hooks that were there");
 
 pub(super) const OPERATION: Operation = Operation {
     command: "install-hooks",
@@ -14,11 +15,16 @@ pub(super) const OPERATION: Operation = Operation {
     parameters: &[UNINSTALL],
     budget: None,
     run: |call| {
-        let (hooks, installed) = (call.workspace.repository()?.hooks()?, !call.arguments.flag(UNINSTALL));
+        let (hooks, installed) =
+            (call.workspace.repository()?.hooks()?, !call.arguments.flag(UNINSTALL));
         let changed = if installed { hooks.install()? } else { hooks.uninstall()? };
         let is_idle = installed && super::find_program(env!("CARGO_PKG_NAME")).is_none();
-        let warning = is_idle.then(|| "the hooks do nothing until git-codegraph is on the PATH".to_owned());
-        call.warned_reply(&Changed { directory: hooks.directory.display().to_string(), installed, changed }, warning)
+        let warning =
+            is_idle.then(|| "the hooks do nothing until git-codegraph is on the PATH".to_owned());
+        call.warned_reply(
+            &Changed { directory: hooks.directory.display().to_string(), installed, changed },
+            warning,
+        )
     },
 };
 

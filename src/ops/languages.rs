@@ -3,15 +3,20 @@
 use serde::Serialize;
 
 use super::{Kind, Operation, Parameter};
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
-use crate::lang::tail::{install, remove};
+use crate::lang::generic::{install, remove};
 use crate::query::languages::languages;
-use crate::query::{Answer, Budget};
 
-const ACTION: Parameter =
-    Parameter::operand("action", "ACTION", Kind::Choice(&["install", "remove"]), "What to do with a grammar")
-        .optional();
-const NAME: Parameter = Parameter::operand("name", "NAME", Kind::Text, "A language, such as lua").optional();
+const ACTION: Parameter = Parameter::operand(
+    "action",
+    "ACTION",
+    Kind::Choice(&["install", "remove"]),
+    "What to do with a grammar",
+)
+.optional();
+const NAME: Parameter =
+    Parameter::operand("name", "NAME", Kind::Text, "A language, such as lua").optional();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "languages",
@@ -22,7 +27,8 @@ pub(super) const OPERATION: Operation = Operation {
     tool: None,
     parameters: &[ACTION, NAME],
     budget: None,
-    run: |call| match (call.arguments.optional_text(ACTION), call.arguments.optional_text(NAME)) {
+    run: |call| {
+        match (call.arguments.optional_text(ACTION), call.arguments.optional_text(NAME)) {
         (None, _) => call.reply(&languages(call.workspace)?),
         (Some(action), None) => Err(Error::new(format!("`languages {action}` needs the name of a language"))
             .hint("`git codegraph languages` names those that are installed, and those that files here could use")),
@@ -31,6 +37,7 @@ pub(super) const OPERATION: Operation = Operation {
             call.reply(&Changed { language: grammar.name, installed: true, changed })
         }
         (Some(_), Some(name)) => call.reply(&Changed { language: remove(name)?.name, installed: false, changed: true }),
+    }
     },
 };
 
@@ -46,7 +53,9 @@ impl Answer for Changed {
         let name = self.language;
         Ok(match (self.installed, self.changed) {
             (true, true) => {
-                format!("installed the grammar of {name}; `git codegraph languages remove {name}` undoes it\n")
+                format!(
+                    "installed the grammar of {name}; `git codegraph languages remove {name}` undoes it\n"
+                )
             }
             (true, false) => format!("the grammar of {name} is already installed\n"),
             (false, _) => format!("removed the grammar of {name}\n"),

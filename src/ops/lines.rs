@@ -4,7 +4,8 @@ use super::{AT, Effect, Kind, Operation, Parameter, Tool, ToolSet};
 use crate::query::lines::{Request, lines};
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "Any text file");
-const START: Parameter = Parameter::operand("start_line", "START", Kind::Count, "First line, from 1");
+const START: Parameter =
+    Parameter::operand("start_line", "START", Kind::Count, "First line, from 1");
 const END: Parameter = Parameter::operand("end_line", "END", Kind::Count, "Last line, inclusive");
 
 pub(super) const OPERATION: Operation = Operation {
@@ -15,7 +16,8 @@ pub(super) const OPERATION: Operation = Operation {
     parameters: &[PATH, START, END, AT],
     budget: Some(8000),
     run: |call| {
-        let (path, start, end) = (call.arguments.text(PATH), call.arguments.count(START), call.arguments.count(END));
+        let (path, start, end) =
+            (call.arguments.text(PATH), call.arguments.count(START), call.arguments.count(END));
         call.reply(&lines(call.workspace, &Request { path, start, end, budget: call.budget() })?)
     },
 };

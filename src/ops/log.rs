@@ -3,7 +3,8 @@
 use super::{AT, Effect, Kind, Operation, Parameter, SYMBOL, Tool, ToolSet};
 use crate::query::log::{Request, log};
 
-const LIMIT: Parameter = Parameter::option("limit", "limit", "N", Kind::Count, "Most commits").default(20);
+const LIMIT: Parameter =
+    Parameter::option("limit", "limit", "N", Kind::Count, "Most commits").default(20);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "log",

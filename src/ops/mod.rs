@@ -165,17 +165,33 @@ pub fn find_program(name: &str) -> Option<std::path::PathBuf> {
     let path = std::env::var_os("PATH")?;
     let directories = std::env::split_paths(&path).filter(|directory| directory.is_absolute());
     directories
-        .flat_map(|directory| suffixes.iter().map(move |suffix| directory.join(format!("{name}{suffix}"))))
+        .flat_map(|directory| {
+            suffixes.iter().map(move |suffix| directory.join(format!("{name}{suffix}")))
+        })
         .find(|program| program.is_file())
 }
 
-const BUDGET: Parameter =
-    Parameter::option("budget_tokens", "budget", "TOKENS", Kind::Count, "Most tokens in the answer").evident();
+const BUDGET: Parameter = Parameter::option(
+    "budget_tokens",
+    "budget",
+    "TOKENS",
+    Kind::Count,
+    "Most tokens in the answer",
+)
+.evident();
 const PATH_FILTER: Parameter =
-    Parameter::option("path", "path", "PATH", Kind::Text, "Only in this file or directory").evident();
+    Parameter::option("path", "path", "PATH", Kind::Text, "Only in this file or directory")
+        .evident();
 const AT: Parameter =
-    Parameter::option("at", "at", "REV", Kind::Text, "Answer for this commit, with no checkout").evident();
-const SINCE: Parameter =
-    Parameter::option("since", "since", "REV", Kind::Text, "Only what changed since the merge base with REV").evident();
+    Parameter::option("at", "at", "REV", Kind::Text, "Answer for this commit, with no checkout")
+        .evident();
+const SINCE: Parameter = Parameter::option(
+    "since",
+    "since",
+    "REV",
+    Kind::Text,
+    "Only what changed since the merge base with REV",
+)
+.evident();
 const SYMBOL: Parameter =
     Parameter::operand("symbol", "SYM", Kind::Text, "name, Class.method, path::name or path:LINE");

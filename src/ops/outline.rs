@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::query::note::Noted;
 use crate::query::outline::{Outline, Request, outline, outline_from_file};
 
-const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
+const PATH: Parameter =
+    Parameter::operand("path", "PATH", Kind::Text, "A file or directory").optional();
 const SIGNATURES: Parameter = Parameter::flag("signatures", "Give them even for a long file");
 
 pub(super) const OPERATION: Operation = Operation {
@@ -26,7 +27,9 @@ pub(super) const OPERATION: Operation = Operation {
         {
             return reply(call, &answer);
         }
-        call.with_changes(|view, since| reply(call, &outline(call.workspace, view, &request, since)?))
+        call.with_changes(|view, since| {
+            reply(call, &outline(call.workspace, view, &request, since)?)
+        })
     },
 };
 

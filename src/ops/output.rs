@@ -21,12 +21,18 @@ pub fn write(path: &Path, bytes: &[u8], is_ours: fn(&[u8]) -> bool) -> Result<()
 
     match path.metadata() {
         // A cloned repository could otherwise have us create a file anywhere.
-        Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => refuse("is a link to nothing"),
-        Err(error) if error.kind() == ErrorKind::NotFound => disk::replace(path, bytes, NewFile::Data).cannot(writing),
+        Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
+            refuse("is a link to nothing")
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            disk::replace(path, bytes, NewFile::Data).cannot(writing)
+        }
         Err(error) => Err(error).cannot(writing),
         Ok(status) if is_stream(status.file_type()) => fs::write(path, bytes).cannot(writing),
         Ok(status) if !status.is_file() => refuse("is not a file"),
-        Ok(_) if !is_replaceable(path, is_ours).cannot(writing)? => refuse("is not this command's earlier output"),
+        Ok(_) if !is_replaceable(path, is_ours).cannot(writing)? => {
+            refuse("is not this command's earlier output")
+        }
         // The link stays. It may be `/dev/stdout`, of which the shell holds the file open.
         Ok(_) if path.is_symlink() => fs::write(path, bytes).cannot(writing),
         Ok(_) => disk::replace(path, bytes, NewFile::Data).cannot(writing),

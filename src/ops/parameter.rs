@@ -54,7 +54,12 @@ pub enum Kind {
 }
 
 impl Parameter {
-    pub const fn operand(name: &'static str, placeholder: &'static str, kind: Kind, help: &'static str) -> Self {
+    pub const fn operand(
+        name: &'static str,
+        placeholder: &'static str,
+        kind: Kind,
+        help: &'static str,
+    ) -> Self {
         Self {
             name,
             spelling: Spelling::Operand { placeholder },
@@ -81,8 +86,15 @@ impl Parameter {
     }
 
     /// The words after `--`: another program and its arguments, which may look like our own.
-    pub const fn trailing(name: &'static str, placeholder: &'static str, help: &'static str) -> Self {
-        Self { spelling: Spelling::Trailing { placeholder }, ..Self::operand(name, placeholder, Kind::Texts, help) }
+    pub const fn trailing(
+        name: &'static str,
+        placeholder: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self {
+            spelling: Spelling::Trailing { placeholder },
+            ..Self::operand(name, placeholder, Kind::Texts, help)
+        }
     }
 
     pub const fn flag(name: &'static str, help: &'static str) -> Self {
@@ -119,9 +131,8 @@ impl Parameter {
     fn check(&self, value: &Value) -> Result<Value> {
         if value.as_str().map_or_else(|| value.to_string().len(), str::len) > MAX_ARGUMENT_BYTES {
             let (name, limit) = (self.name, MAX_ARGUMENT_BYTES >> 10);
-            return Err(
-                Error::new(format!("`{name}` is over the limit of {limit} KiB")).hint("shorten it, or split the call")
-            );
+            return Err(Error::new(format!("`{name}` is over the limit of {limit} KiB"))
+                .hint("shorten it, or split the call"));
         }
         let (checked, expected) = match self.kind {
             Kind::Flag => {
@@ -137,15 +148,20 @@ impl Parameter {
             Kind::Count | Kind::Number => {
                 let least = u8::from(matches!(self.kind, Kind::Count));
                 let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
-                let count = number.filter(|&number| number >= least.into() && number.fract() == 0.0);
-                (count.map(|count| Value::from(count as u32)), format!("a whole number from {least}"))
+                let count =
+                    number.filter(|&number| number >= least.into() && number.fract() == 0.0);
+                (
+                    count.map(|count| Value::from(count as u32)),
+                    format!("a whole number from {least}"),
+                )
             }
             Kind::Choice(choices) => {
                 let choice = value.as_str().filter(|choice| choices.contains(choice));
                 (choice.map(Value::from), format!("one of {}", choices.join(", ")))
             }
         };
-        checked.ok_or_else(|| Error::new(format!("`{}` must be {expected}, not {value}", self.name)))
+        checked
+            .ok_or_else(|| Error::new(format!("`{}` must be {expected}, not {value}", self.name)))
     }
 }
 
@@ -155,20 +171,28 @@ pub struct Arguments(Map<String, Value>);
 impl Arguments {
     pub fn check(operation: &Operation, given: &Map<String, Value>) -> Result<Self> {
         let usage = || {
-            let names: Vec<_> = operation.all_parameters().map(|parameter| parameter.name).collect();
+            let names: Vec<_> =
+                operation.all_parameters().map(|parameter| parameter.name).collect();
             format!("the arguments are: {}", names.join(", "))
         };
-        if let Some(unknown) = given.keys().find(|name| operation.all_parameters().all(|known| known.name != *name)) {
+        if let Some(unknown) =
+            given.keys().find(|name| operation.all_parameters().all(|known| known.name != *name))
+        {
             return Err(Error::new(format!("unknown argument `{unknown}`")).hint(usage()));
         }
         let mut checked = Map::new();
         for parameter in operation.all_parameters() {
             // Models often fill in an optional argument with an empty string.
-            let is_given = |value: &&Value| !value.is_null() && (parameter.is_required || *value != "");
+            let is_given =
+                |value: &&Value| !value.is_null() && (parameter.is_required || *value != "");
             match given.get(parameter.name).filter(is_given) {
-                Some(value) => drop(checked.insert(parameter.name.to_owned(), parameter.check(value)?)),
+                Some(value) => {
+                    drop(checked.insert(parameter.name.to_owned(), parameter.check(value)?))
+                }
                 None if parameter.is_required => {
-                    return Err(Error::new(format!("`{}` is missing", parameter.name)).hint(usage()));
+                    return Err(
+                        Error::new(format!("`{}` is missing", parameter.name)).hint(usage())
+                    );
                 }
                 None => {}
             }
@@ -199,11 +223,21 @@ impl Arguments {
     }
 
     pub fn texts(&self, parameter: Parameter) -> Vec<&str> {
-        self.0.get(parameter.name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+        self.0
+            .get(parameter.name)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 
     pub fn optional_count(&self, parameter: Parameter) -> Option<u32> {
-        self.0.get(parameter.name).and_then(Value::as_u64).map(|count| count as u32).or(parameter.default)
+        self.0
+            .get(parameter.name)
+            .and_then(Value::as_u64)
+            .map(|count| count as u32)
+            .or(parameter.default)
     }
 
     pub fn count(&self, parameter: Parameter) -> u32 {

@@ -6,10 +6,10 @@ use std::process::{Command, Stdio};
 use serde::Serialize;
 
 use super::{Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet, import};
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::{Context, Error, Result};
 use crate::index::View;
-use crate::query::page::counted;
-use crate::query::{Answer, Budget, escaped};
 
 const ACTION: Parameter = Parameter::operand(
     "action",
@@ -19,9 +19,10 @@ const ACTION: Parameter = Parameter::operand(
 )
 .optional()
 .never_in_tools();
-const NAME: Parameter = Parameter::operand("name", "NAME", Kind::Text, "The indexer; needless if only one fits")
-    .optional()
-    .never_in_tools();
+const NAME: Parameter =
+    Parameter::operand("name", "NAME", Kind::Text, "The indexer; needless if only one fits")
+        .optional()
+        .never_in_tools();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "providers",
@@ -33,7 +34,9 @@ pub(super) const OPERATION: Operation = Operation {
     budget: Some(1000),
     run: |call| match call.arguments.optional_text(ACTION) {
         None => call.with_view(|view| {
-            call.reply(&Providers { providers: INDEXERS.iter().filter_map(|indexer| indexer.row(view)).collect() })
+            call.reply(&Providers {
+                providers: INDEXERS.iter().filter_map(|indexer| indexer.row(view)).collect(),
+            })
         }),
         Some("install") => install(call, chosen(call)?),
         Some(_) => run(call, chosen(call)?),
@@ -93,7 +96,12 @@ const INDEXERS: [Indexer; 8] = [
         install: "https://github.com/sourcegraph/scip-clang/releases",
         arguments: "--compdb-path compile_commands.json --index-output-path",
     },
-    Indexer { name: "scip-ruby", languages: &["ruby"], install: "gem install scip-ruby", arguments: ". --index-file" },
+    Indexer {
+        name: "scip-ruby",
+        languages: &["ruby"],
+        install: "gem install scip-ruby",
+        arguments: ". --index-file",
+    },
 ];
 
 #[derive(Serialize)]
@@ -113,7 +121,11 @@ struct Row {
 impl Indexer {
     fn files(&self, view: &View) -> usize {
         let dialects = view.files().into_iter().map(|file| view.dialect(file));
-        dialects.filter(|dialect| !dialect.is_manifest() && self.languages.contains(&dialect.language())).count()
+        dialects
+            .filter(|dialect| {
+                !dialect.is_manifest() && self.languages.contains(&dialect.language())
+            })
+            .count()
     }
 
     fn row(&self, view: &View) -> Option<Row> {
@@ -124,23 +136,30 @@ impl Indexer {
     /// It is not started, since a question must not run anything. rustup has a link for each tool, installed or not.
     fn is_installed(&self) -> bool {
         let is_real = |program: &Path| {
-            let is_proxy =
-                program.canonicalize().is_ok_and(|real| real.file_stem().is_some_and(|name| name == "rustup"));
-            let home =
-                std::env::var_os("RUSTUP_HOME").map(Into::into).or_else(|| Some(std::env::home_dir()?.join(".rustup")));
+            let is_proxy = program
+                .canonicalize()
+                .is_ok_and(|real| real.file_stem().is_some_and(|name| name == "rustup"));
+            let home = std::env::var_os("RUSTUP_HOME")
+                .map(Into::into)
+                .or_else(|| Some(std::env::home_dir()?.join(".rustup")));
             let toolchains = home
                 .into_iter()
                 .flat_map(|home: std::path::PathBuf| home.join("toolchains").read_dir())
                 .flatten()
                 .flatten();
-            !is_proxy || toolchains.into_iter().any(|toolchain| toolchain.path().join("bin").join(self.name).exists())
+            !is_proxy
+                || toolchains
+                    .into_iter()
+                    .any(|toolchain| toolchain.path().join("bin").join(self.name).exists())
         };
         super::find_program(self.name).is_some_and(|program| is_real(&program))
     }
 }
 
 fn chosen(call: &Call<'_>) -> Result<&'static Indexer> {
-    let names = |indexers: &[&Indexer]| indexers.iter().map(|indexer| indexer.name).collect::<Vec<_>>().join(", ");
+    let names = |indexers: &[&Indexer]| {
+        indexers.iter().map(|indexer| indexer.name).collect::<Vec<_>>().join(", ")
+    };
     if let Some(name) = call.arguments.optional_text(NAME) {
         let unknown = || {
             Error::new(format!("there is no indexer {name:?}"))
@@ -154,16 +173,16 @@ fn chosen(call: &Call<'_>) -> Result<&'static Indexer> {
     {
         [only] => Ok(only),
         [] => Err(Error::miss("no known indexer fits this repository")),
-        ref several => {
-            Err(Error::new("several indexers fit this repository").hint(format!("name one of {}", names(several))))
-        }
+        ref several => Err(Error::new("several indexers fit this repository")
+            .hint(format!("name one of {}", names(several)))),
     }
 }
 
 /// What it prints goes to stderr, so that the answer stays alone on stdout.
 fn start(directory: &Path, words: &[&str]) -> Result<()> {
     let program = super::find_program(words[0]).ok_or_else(|| {
-        Error::new(format!("{} is not on the PATH", words[0])).hint("install it first; `providers` says how")
+        Error::new(format!("{} is not on the PATH", words[0]))
+            .hint("install it first; `providers` says how")
     })?;
     let status = Command::new(program)
         .args(&words[1..])
@@ -172,10 +191,10 @@ fn start(directory: &Path, words: &[&str]) -> Result<()> {
         .stdout(std::io::stderr())
         .status();
     let status = status.cannot(|| format!("run {}", words[0]))?;
-    status
-        .success()
-        .then_some(())
-        .ok_or_else(|| Error::new(format!("`{}` failed ({status})", words.join(" "))).hint("see what it printed above"))
+    status.success().then_some(()).ok_or_else(|| {
+        Error::new(format!("`{}` failed ({status})", words.join(" ")))
+            .hint("see what it printed above")
+    })
 }
 
 fn is_address(install: &str) -> bool {
@@ -203,7 +222,11 @@ fn run(call: &Call<'_>, indexer: &Indexer) -> Result<Reply> {
     let scratch = tempfile::tempdir().cannot(|| "make a temporary directory")?;
     let index = scratch.path().join("index.scip");
     let path = index.display().to_string();
-    let words: Vec<_> = [indexer.name].into_iter().chain(indexer.arguments.split(' ')).chain([path.as_str()]).collect();
+    let words: Vec<_> = [indexer.name]
+        .into_iter()
+        .chain(indexer.arguments.split(' '))
+        .chain([path.as_str()])
+        .collect();
     start(&call.workspace.locate(""), &words)?;
     import::import(call, &format!("the index of {}", indexer.name), &index)
 }
@@ -211,10 +234,17 @@ fn run(call: &Call<'_>, indexer: &Indexer) -> Result<Reply> {
 impl Answer for Providers {
     fn text(&self, _: Budget) -> Result<String> {
         let row = |Row { name, files, installed, install }: &Row| match installed {
-            true => format!("{name}: {}; installed; see `providers run {name}`\n", counted(*files, "file")),
+            true => format!(
+                "{name}: {}; installed; see `providers run {name}`\n",
+                counted(*files, "file")
+            ),
             false => {
                 let how = if is_address(install) { "from" } else { "with" };
-                format!("{name}: {}; not installed; get it {how} {}\n", counted(*files, "file"), escaped(install))
+                format!(
+                    "{name}: {}; not installed; get it {how} {}\n",
+                    counted(*files, "file"),
+                    escaped(install)
+                )
             }
         };
         let installed = self.providers.iter().filter(|row| row.installed).count();

@@ -3,14 +3,15 @@
 use serde::Serialize;
 
 use super::{Call, Kind, Operation, Parameter};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::{Error, Result};
 use crate::git::Direction;
 use crate::index::{Transfer, ViewOptions};
-use crate::query::{Answer, Budget, escaped};
 use crate::store::{Exchanged, Notes};
 
 pub(super) const REMOTE: Parameter =
-    Parameter::operand("remote", "REMOTE", Kind::Text, "A remote or a URL [default: origin]").optional();
+    Parameter::operand("remote", "REMOTE", Kind::Text, "A remote or a URL [default: origin]")
+        .optional();
 const REVISION: Parameter = Parameter::operand(
     "revision",
     "REV",
@@ -29,10 +30,14 @@ pub(super) const OPERATION: Operation = Operation {
     parameters: &[REMOTE, REVISION, NOTES],
     budget: None,
     run: |call| {
-        let (remote, revision) = (call.arguments.optional_text(REMOTE), call.arguments.optional_text(REVISION));
+        let (remote, revision) =
+            (call.arguments.optional_text(REMOTE), call.arguments.optional_text(REVISION));
         let notes = exchange_notes(call, Direction::Push)?;
         let options = ViewOptions { progress: call.progress, ..Default::default() };
-        let pushed = call.workspace.push(remote, revision, &options).map_err(|error| despite(error, notes.as_ref()))?;
+        let pushed = call
+            .workspace
+            .push(remote, revision, &options)
+            .map_err(|error| despite(error, notes.as_ref()))?;
         call.reply(&Pushed {
             transfer: pushed.transfer,
             sent: pushed.is_new,
@@ -44,7 +49,13 @@ pub(super) const OPERATION: Operation = Operation {
 
 /// Notes go first, since they need no commit on either side and cannot be rebuilt.
 pub(super) fn exchange_notes(call: &Call<'_>, direction: Direction) -> Result<Option<Exchanged>> {
-    let exchange = || Notes::exchange(&*call.workspace.repository()?, call.arguments.optional_text(REMOTE), direction);
+    let exchange = || {
+        Notes::exchange(
+            &*call.workspace.repository()?,
+            call.arguments.optional_text(REMOTE),
+            direction,
+        )
+    };
     call.arguments.flag(NOTES).then(exchange).transpose()
 }
 
@@ -55,7 +66,10 @@ pub(super) fn despite(error: Error, notes: Option<&Exchanged>) -> Error {
 
 pub(super) fn notes_row(notes: Option<&Exchanged>) -> String {
     notes.map_or(String::new(), |Exchanged { remote, name, received, sent, combined, .. }| {
-        format!("notes at {name} on {}: {sent} sent, {received} received, {combined} combined\n", escaped(remote))
+        format!(
+            "notes at {name} on {}: {sent} sent, {received} received, {combined} combined\n",
+            escaped(remote)
+        )
     })
 }
 
@@ -75,6 +89,9 @@ impl Answer for Pushed {
         let (remote, commit) = (escaped(remote), source_commit.as_deref().unwrap_or_default());
         let done = if self.sent { "is now" } else { "was already" };
         let why = if self.remote_lacks_head { "; later commits are not there yet" } else { "" };
-        Ok(format!("the graph of {commit:.12} {done} at {name} on {remote}{why}\n{}", notes_row(self.notes.as_ref())))
+        Ok(format!(
+            "the graph of {commit:.12} {done} at {name} on {remote}{why}\n{}",
+            notes_row(self.notes.as_ref())
+        ))
     }
 }

@@ -14,8 +14,11 @@ pub(super) const OPERATION: Operation = Operation {
     parameters: &[SYMBOL, ALL, SINCE, AT],
     budget: Some(3000),
     run: |call| {
-        let request =
-            Request { symbol: call.arguments.text(SYMBOL), all: call.arguments.flag(ALL), budget: call.budget() };
+        let request = Request {
+            symbol: call.arguments.text(SYMBOL),
+            all: call.arguments.flag(ALL),
+            budget: call.budget(),
+        };
         call.with_changes(|view, since| call.reply(&refs(call.workspace, view, &request, since)?))
     },
 };

@@ -7,7 +7,7 @@ use crate::index::{Reads, View};
 use crate::query::audit::{self, audit};
 use crate::query::report::{html, is_our_markdown, is_our_page, report};
 use crate::query::savings::savings;
-use crate::query::whole::{Region, Whole};
+use crate::query::support::whole::{Region, Whole};
 
 const MARKDOWN_FILE: &str = "GRAPH_REPORT.md";
 /// How many rows of each list the page holds.
@@ -16,11 +16,19 @@ const PAGE_ROWS: usize = 100;
 pub(super) const PATH: Parameter =
     Parameter::operand("path", "PATH", Kind::Text, "Only this directory").optional().evident();
 const TOP: Parameter =
-    Parameter::option("top", "top", "N", Kind::Count, "Most hubs; other lists get a third").default(15).evident();
-const WRITE: Parameter = Parameter::flag("write", "Save it as GRAPH_REPORT.md in the root").never_in_tools();
-const HTML: Parameter =
-    Parameter::option("html", "html", "FILE", Kind::Text, "Save a page with a map, the audit and a search")
-        .never_in_tools();
+    Parameter::option("top", "top", "N", Kind::Count, "Most hubs; other lists get a third")
+        .default(15)
+        .evident();
+const WRITE: Parameter =
+    Parameter::flag("write", "Save it as GRAPH_REPORT.md in the root").never_in_tools();
+const HTML: Parameter = Parameter::option(
+    "html",
+    "html",
+    "FILE",
+    Kind::Text,
+    "Save a page with a map, the audit and a search",
+)
+.never_in_tools();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "report",
@@ -34,8 +42,13 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         let (top, page) = (call.arguments.count(TOP) as usize, call.arguments.optional_text(HTML));
         if page.is_none() && !call.arguments.flag(WRITE) {
-            let answer =
-                |view: &View| call.reply(&report(&Whole::new(view, call.cancellation)?, &region(call, view)?, top)?);
+            let answer = |view: &View| {
+                call.reply(&report(
+                    &Whole::new(view, call.cancellation)?,
+                    &region(call, view)?,
+                    top,
+                )?)
+            };
             return call.with_view(|view| call.remembered(view, Reads::Graph, || answer(view)));
         }
         call.with_view(|view| {
@@ -51,13 +64,22 @@ pub(super) const OPERATION: Operation = Operation {
             }
             if let Some(path) = page {
                 let title = call.workspace.root().file_name().unwrap_or_default().to_string_lossy();
-                let audit = audit(call.workspace, &whole, &region, &audit::Request { only: None, limit: PAGE_ROWS })?;
+                let audit = audit(
+                    call.workspace,
+                    &whole,
+                    &region,
+                    &audit::Request { only: None, limit: PAGE_ROWS },
+                )?;
                 let parts = (
                     &report(&whole, &region, top.max(PAGE_ROWS))?,
                     &audit,
                     &savings(call.workspace, view, super::savings::budget_of)?,
                 );
-                written.push(call.write(path, html(&whole, &region, &title, parts)?.as_bytes(), is_our_page)?);
+                written.push(call.write(
+                    path,
+                    html(&whole, &region, &title, parts)?.as_bytes(),
+                    is_our_page,
+                )?);
             }
             call.reply(&Written { written })
         })

@@ -5,12 +5,20 @@ use std::time::Duration;
 use super::{Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet};
 use crate::agent::run::{Request, run};
 
-const COMMAND: Parameter =
-    Parameter::trailing("command", "CMD", "The program and its arguments, one word each. There is no shell");
-const TIMEOUT: Parameter =
-    Parameter::option("timeout_seconds", "timeout", "SECONDS", Kind::Count, "Stop it after this long")
-        .default(300)
-        .evident();
+const COMMAND: Parameter = Parameter::trailing(
+    "command",
+    "CMD",
+    "The program and its arguments, one word each. There is no shell",
+);
+const TIMEOUT: Parameter = Parameter::option(
+    "timeout_seconds",
+    "timeout",
+    "SECONDS",
+    Kind::Count,
+    "Stop it after this long",
+)
+.default(300)
+.evident();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "run",

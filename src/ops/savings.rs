@@ -1,7 +1,7 @@
 //! `savings`
 
 use super::{OPERATIONS, Operation, Parameter};
-use crate::query::Budget;
+use crate::answer::Budget;
 use crate::query::savings::savings;
 
 const RESET: Parameter = Parameter::flag("reset", "Delete the log first");

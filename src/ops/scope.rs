@@ -26,18 +26,29 @@ const ACTIONS: &[&str] = &[
     "diff",
     "wrap",
 ];
-const TIERS: &[&str] =
-    &[Tier::ReadWrite.label(), Tier::ReadOnly.label(), Tier::Signatures.label(), Tier::Existence.label()];
+const TIERS: &[&str] = &[
+    Tier::ReadWrite.label(),
+    Tier::ReadOnly.label(),
+    Tier::Signatures.label(),
+    Tier::Existence.label(),
+];
 
 /// What `diff` compares with unless it is told: the first of these that exists.
 const BASES: [&str; 3] = ["origin/HEAD", "main", "master"];
 const DEFAULT_DEPTH: u32 = 2;
 
 const ACTION: Parameter =
-    Parameter::operand("action", "ACTION", Kind::Choice(ACTIONS), "What to do, by default status").optional();
-const OPERANDS: Parameter = Parameter::operand("operands", "ARG", Kind::Texts, "What the action takes").optional();
-const TIER: Parameter =
-    Parameter::option("tier", "tier", "TIER", Kind::Choice(TIERS), "For add, by default read-write");
+    Parameter::operand("action", "ACTION", Kind::Choice(ACTIONS), "What to do, by default status")
+        .optional();
+const OPERANDS: Parameter =
+    Parameter::operand("operands", "ARG", Kind::Texts, "What the action takes").optional();
+const TIER: Parameter = Parameter::option(
+    "tier",
+    "tier",
+    "TIER",
+    Kind::Choice(TIERS),
+    "For add, by default read-write",
+);
 const DEPTH: Parameter = Parameter::option(
     "depth",
     "depth",
@@ -45,8 +56,10 @@ const DEPTH: Parameter = Parameter::option(
     Kind::Count,
     "For trace and diff: how far to follow what is used; default: 2",
 );
-const APPLY: Parameter = Parameter::flag("apply", "For trace and diff: replace the scope's patterns");
-const PATHS: Parameter = Parameter::operand("paths", "PATH", Kind::Texts, "Give only the tier of these").optional();
+const APPLY: Parameter =
+    Parameter::flag("apply", "For trace and diff: replace the scope's patterns");
+const PATHS: Parameter =
+    Parameter::operand("paths", "PATH", Kind::Texts, "Give only the tier of these").optional();
 
 pub(super) const OPERATION: Operation = Operation {
     command: "scope",
@@ -71,7 +84,9 @@ pub(super) const TOOL: Operation = Operation {
     parameters: &[PATHS],
     budget: Some(4000),
     run: |call| match (current(call.workspace)?, call.arguments.texts(PATHS)) {
-        (Some(scope), paths) if !paths.is_empty() => call.reply(&why(call.workspace, &scope, &paths)),
+        (Some(scope), paths) if !paths.is_empty() => {
+            call.reply(&why(call.workspace, &scope, &paths))
+        }
         (scope, _) => call.reply(&Status::of(scope.as_ref())),
     },
 };
@@ -79,9 +94,15 @@ pub(super) const TOOL: Operation = Operation {
 fn run(call: &Call<'_>) -> Result<Reply> {
     let (workspace, operands) = (call.workspace, call.arguments.texts(OPERANDS));
     let action = call.arguments.optional_text(ACTION).unwrap_or("status");
-    for (option, actions) in [(TIER, &["add"][..]), (DEPTH, &["trace", "diff"]), (APPLY, &["trace", "diff"])] {
+    for (option, actions) in
+        [(TIER, &["add"][..]), (DEPTH, &["trace", "diff"]), (APPLY, &["trace", "diff"])]
+    {
         if call.arguments.has(option) && !actions.contains(&action) {
-            return Err(Error::new(format!("--{} is only for `scope {}`", option.name, actions.join("` and `scope "))));
+            return Err(Error::new(format!(
+                "--{} is only for `scope {}`",
+                option.name,
+                actions.join("` and `scope ")
+            )));
         }
     }
     let scope = || current(workspace)?.ok_or_else(no_scope);
@@ -96,34 +117,51 @@ fn run(call: &Call<'_>) -> Result<Reply> {
             call.reply(&Status::after_edit(&editor.save()?, Vec::new()))
         }
         ("status", []) => call.reply(&Status::of(current(workspace)?.as_ref())),
-        ("map", [] | [_]) => call.reply(&map::map(workspace, &scope()?, operands.first().copied())?),
+        ("map", [] | [_]) => {
+            call.reply(&map::map(workspace, &scope()?, operands.first().copied())?)
+        }
         ("why", [_, ..]) => call.reply(&why(workspace, &scope()?, &operands)),
         ("export", [format]) => call.reply(&export::export(workspace, &scope()?, format)?),
-        ("narrow", [_, ..]) => {
-            call.reply(&export::yaml(&scope()?.narrow(operands.iter().map(|path| workspace.locate(path)))?))
-        }
+        ("narrow", [_, ..]) => call.reply(&export::yaml(
+            &scope()?.narrow(operands.iter().map(|path| workspace.locate(path)))?,
+        )),
         ("conflicts", [_, _, ..]) => {
-            let load = |path: PathBuf| Scope::load(if path.is_dir() { path.join(FILE_NAME) } else { path });
-            let scopes = operands.iter().map(|path| load(workspace.locate(path))).collect::<Result<Vec<_>>>()?;
+            let load = |path: PathBuf| {
+                Scope::load(if path.is_dir() { path.join(FILE_NAME) } else { path })
+            };
+            let scopes = operands
+                .iter()
+                .map(|path| load(workspace.locate(path)))
+                .collect::<Result<Vec<_>>>()?;
             call.reply(&conflicts(operands.iter().map(|&path| path.to_owned()).collect(), &scopes))
         }
         ("trace", [_, ..]) => propose(call, || {
             // The hints of a selector name files and symbols, whatever the scope.
-            let traced = workspace.with_view(&options(call), |view| trace::trace(workspace, view, &operands, depth));
+            let traced = workspace
+                .with_view(&options(call), |view| trace::trace(workspace, view, &operands, depth));
             traced.map_err(|error| match workspace.scoped() {
                 Ok(None) => error,
-                _ => if error.is_miss() { Error::miss(error.message()) } else { Error::new(error.message()) }
-                    .hint("after `scope off`, the candidates are listed"),
+                _ => if error.is_miss() {
+                    Error::miss(error.message())
+                } else {
+                    Error::new(error.message())
+                }
+                .hint("after `scope off`, the candidates are listed"),
             })
         }),
         ("diff", [] | [_]) => propose(call, || {
-            let earlier =
-                workspace.at_merge_base(operands.first().map_or_else(|| base(workspace), |&base| Ok(base))?)?;
+            let earlier = workspace.at_merge_base(
+                operands.first().map_or_else(|| base(workspace), |&base| Ok(base))?,
+            )?;
             workspace.with_view(&options(call), |view| {
-                earlier.with_view(&options(call), |old| trace::diff(workspace, view, &earlier, old, depth))
+                earlier.with_view(&options(call), |old| {
+                    trace::diff(workspace, view, &earlier, old, depth)
+                })
             })
         }),
-        ("wrap", [_, ..]) => Ok(Reply { status: Some(guard::wrap(workspace, &operands)?), ..Reply::default() }),
+        ("wrap", [_, ..]) => {
+            Ok(Reply { status: Some(guard::wrap(workspace, &operands)?), ..Reply::default() })
+        }
         _ => Err(usage(action)),
     }
 }
@@ -141,7 +179,8 @@ fn usage(action: &str) -> Error {
         "wrap" => " -- COMMAND…",
         _ => "",
     };
-    Error::new(format!("these arguments do not fit `scope {action}`")).hint(format!("write `scope {action}{operands}`"))
+    Error::new(format!("these arguments do not fit `scope {action}`"))
+        .hint(format!("write `scope {action}{operands}`"))
 }
 
 fn options<'c>(call: &Call<'c>) -> ViewOptions<'c> {
@@ -149,7 +188,8 @@ fn options<'c>(call: &Call<'c>) -> ViewOptions<'c> {
 }
 
 fn no_scope() -> Error {
-    Error::miss("there is no scope here").hint("`scope init`, `scope add` or `scope trace --apply` starts one")
+    Error::miss("there is no scope here")
+        .hint("`scope init`, `scope add` or `scope trace --apply` starts one")
 }
 
 fn nearest(workspace: &Workspace) -> Option<PathBuf> {
@@ -158,8 +198,8 @@ fn nearest(workspace: &Workspace) -> Option<PathBuf> {
 
 /// The scope that is enforced, or else the nearest.
 fn current(workspace: &Workspace) -> Result<Option<Scope>> {
-    match workspace.scoped()?.as_ref().and_then(Workspace::screen) {
-        Some(screen) => Ok(Some(screen.scope.clone())),
+    match workspace.scoped()?.as_ref().and_then(Workspace::gate) {
+        Some(gate) => Ok(Some(gate.scope.clone())),
         None => nearest(workspace).map(Scope::load).transpose(),
     }
 }
@@ -180,9 +220,8 @@ fn any_editor(workspace: &Workspace) -> Result<Editor> {
 fn init(call: &Call<'_>, name: Option<&str>) -> Result<Reply> {
     let file = call.workspace.root().join(FILE_NAME);
     if file.metadata().is_ok_and(|status| status.len() > 0) {
-        return Err(
-            Error::new(format!("{} exists", file.display())).hint("`scope add` extends it; delete it to start anew")
-        );
+        return Err(Error::new(format!("{} exists", file.display()))
+            .hint("`scope add` extends it; delete it to start anew"));
     }
     call.reply(&Status::after_edit(&editor(&file, name)?.save()?, Vec::new()))
 }
@@ -190,7 +229,8 @@ fn init(call: &Call<'_>, name: Option<&str>) -> Result<Reply> {
 /// What was typed in the current directory, from the directory of the scope.
 fn pattern(workspace: &Workspace, scope: &Scope, typed: &str) -> Result<String> {
     let slashed = typed.replace('\\', "/");
-    let is_as_meant = slashed.contains(['*', '?']) && !Path::new(&slashed).starts_with(scope.root());
+    let is_as_meant =
+        slashed.contains(['*', '?']) && !Path::new(&slashed).starts_with(scope.root());
     if typed.is_empty() || is_as_meant && workspace.locate("") == scope.root() {
         return Ok(slashed);
     }
@@ -205,7 +245,10 @@ fn add(call: &Call<'_>, typed: &[&str]) -> Result<Reply> {
     let named = call.arguments.optional_text(TIER).and_then(Tier::named);
     let (mut editor, tier) = (any_editor(call.workspace)?, named.unwrap_or(Tier::ReadWrite));
     let before = editor.scope()?;
-    let patterns = typed.iter().map(|typed| pattern(call.workspace, &before, typed)).collect::<Result<Vec<_>>>()?;
+    let patterns = typed
+        .iter()
+        .map(|typed| pattern(call.workspace, &before, typed))
+        .collect::<Result<Vec<_>>>()?;
     editor.add(tier, &patterns.iter().map(String::as_str).collect::<Vec<_>>())?;
     if before.original_count.is_none() {
         let original = if before.pattern_count() > 0 { &before } else { &editor.scope()? };
@@ -227,8 +270,10 @@ fn remove(call: &Call<'_>, typed: &[&str]) -> Result<Reply> {
     let before = editor.scope()?;
     for typed in typed {
         if !editor.remove(typed)? && !editor.remove(&pattern(call.workspace, &before, typed)?)? {
-            return Err(Error::miss(format!("the scope has no pattern `{typed}`, so nothing was removed"))
-                .hint("`scope why` names the pattern that matches a path"));
+            return Err(Error::miss(format!(
+                "the scope has no pattern `{typed}`, so nothing was removed"
+            ))
+            .hint("`scope why` names the pattern that matches a path"));
         }
     }
     call.reply(&Status::after_edit(&editor.save()?, Vec::new()))
@@ -237,7 +282,8 @@ fn remove(call: &Call<'_>, typed: &[&str]) -> Result<Reply> {
 fn base(workspace: &Workspace) -> Result<&'static str> {
     let repository = workspace.repository()?;
     BASES.into_iter().find(|base| repository.resolve(base).is_ok()).ok_or_else(|| {
-        Error::new(format!("there is none of {}", BASES.join(", "))).hint("name the base: `scope diff BRANCH`")
+        Error::new(format!("there is none of {}", BASES.join(", ")))
+            .hint("name the base: `scope diff BRANCH`")
     })
 }
 
@@ -245,7 +291,9 @@ fn propose(call: &Call<'_>, find: impl FnOnce() -> Result<Proposal>) -> Result<R
     let (workspace, proposal) = (call.workspace, find()?);
     if !call.arguments.flag(APPLY) {
         let shown = workspace.scoped()?;
-        return call.reply(&proposal.answer("proposed (--apply saves it)", shown.as_ref().unwrap_or(workspace)));
+        return call.reply(
+            &proposal.answer("proposed (--apply saves it)", shown.as_ref().unwrap_or(workspace)),
+        );
     }
     let mut editor = any_editor(workspace)?;
     let before = editor.scope()?;
@@ -259,10 +307,18 @@ fn propose(call: &Call<'_>, find: impl FnOnce() -> Result<Proposal>) -> Result<R
     }
     editor.retain(|tier, pattern| listed.iter().any(|new| new.0 == tier && new.1 == pattern))?;
     for tier in Tier::LISTED {
-        editor.add(tier, &listed.iter().filter(|new| new.0 == tier).map(|new| new.1.as_str()).collect::<Vec<_>>())?;
+        editor.add(
+            tier,
+            &listed
+                .iter()
+                .filter(|new| new.0 == tier)
+                .map(|new| new.1.as_str())
+                .collect::<Vec<_>>(),
+        )?;
     }
     editor.set_original_count(listed.len())?;
     let scope = editor.save()?;
-    let title = format!("saved; scope `{}` is {}", scope.name, if scope.is_active { "on" } else { "off" });
+    let title =
+        format!("saved; scope `{}` is {}", scope.name, if scope.is_active { "on" } else { "off" });
     call.reply(&proposal.answer(&title, workspace))
 }

@@ -24,9 +24,12 @@ const KINDS: &[&str] = &[
     "event",
 ];
 
-const QUERY: Parameter = Parameter::operand("query", "QUERY", Kind::Text, "Part of a name, or Class.part").optional();
-const KIND: Parameter = Parameter::option("kind", "kind", "KIND", Kind::Choice(KINDS), "Only this kind");
-const LIMIT: Parameter = Parameter::option("limit", "limit", "N", Kind::Count, "Most symbols").default(20);
+const QUERY: Parameter =
+    Parameter::operand("query", "QUERY", Kind::Text, "Part of a name, or Class.part").optional();
+const KIND: Parameter =
+    Parameter::option("kind", "kind", "KIND", Kind::Choice(KINDS), "Only this kind");
+const LIMIT: Parameter =
+    Parameter::option("limit", "limit", "N", Kind::Count, "Most symbols").default(20);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "search",

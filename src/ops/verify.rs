@@ -1,9 +1,9 @@
 //! `verify`
 
 use super::{Operation, Parameter};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
 use crate::index::{Coverage, Verified, ViewOptions};
-use crate::query::{Answer, Budget, escaped};
 
 const ALL: Parameter = Parameter::flag("all", "Check every shard, not a random sample");
 
@@ -16,21 +16,30 @@ pub(super) const OPERATION: Operation = Operation {
     budget: None,
     run: |call| {
         let coverage = if call.arguments.flag(ALL) { Coverage::All } else { Coverage::Sample };
-        call.reply(&call.workspace.verify(coverage, &ViewOptions { progress: call.progress, ..Default::default() })?)
+        call.reply(
+            &call
+                .workspace
+                .verify(coverage, &ViewOptions { progress: call.progress, ..Default::default() })?,
+        )
     },
 };
 
 impl Answer for Verified {
     fn text(&self, _: Budget) -> Result<String> {
         let Self { commit, shards, checked_shards, unchecked_files, differing } = self;
-        let mut text =
-            format!("{checked_shards} of {shards} shards of {commit:.12} checked, {} differing\n", differing.len());
+        let mut text = format!(
+            "{checked_shards} of {shards} shards of {commit:.12} checked, {} differing\n",
+            differing.len()
+        );
         if *unchecked_files > 0 {
             text += &format!("files that this clone lacks, so not checked: {unchecked_files}\n");
         }
         for shard in differing {
-            text +=
-                &format!("{:.12}: {}\n", shard.shard.as_deref().unwrap_or("missing"), escaped(&shard.files.join(", ")));
+            text += &format!(
+                "{:.12}: {}\n",
+                shard.shard.as_deref().unwrap_or("missing"),
+                escaped(&shard.files.join(", "))
+            );
         }
         if !differing.is_empty() {
             text += "hint: `git codegraph index --force` rebuilds the graph from source\n";

@@ -3,12 +3,13 @@
 use std::io::Write;
 
 use super::{Operation, Parameter};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::Workspace;
 use crate::query::status::totals;
-use crate::query::{Answer, Budget};
 
-const ONCE: Parameter = Parameter::flag("once", "Catch up and exit, or leave that to a run that is at work; for hooks");
+const ONCE: Parameter =
+    Parameter::flag("once", "Catch up and exit, or leave that to a run that is at work; for hooks");
 
 pub(super) const OPERATION: Operation = Operation {
     command: "watch",
@@ -23,7 +24,9 @@ pub(super) const OPERATION: Operation = Operation {
         }
         Err(Workspace::open(call.workspace.root())?.watch(|view| {
             // A closed log is no reason to stop.
-            call.reply(&totals(view)).map(|reply| std::io::stderr().write_all(reply.output.as_bytes())).ok();
+            call.reply(&totals(view))
+                .map(|reply| std::io::stderr().write_all(reply.output.as_bytes()))
+                .ok();
         }))
     },
 };
@@ -35,6 +38,11 @@ struct CaughtUp {
 
 impl Answer for CaughtUp {
     fn text(&self, _: Budget) -> Result<String> {
-        Ok(if self.handed_over { "another run is catching up\n" } else { "the index is up to date\n" }.to_owned())
+        Ok(if self.handed_over {
+            "another run is catching up\n"
+        } else {
+            "the index is up to date\n"
+        }
+        .to_owned())
     }
 }

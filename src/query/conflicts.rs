@@ -5,10 +5,11 @@ use serde::Serialize;
 
 use super::changes::breaks::{self, Break};
 use super::changes::comparison::Comparison;
-use super::listing::Listing;
-use super::page::{counted, joined};
-use super::warnings::Warnings;
-use super::{Answer, Budget, Cancellation, facts_of};
+use super::support::listing::Listing;
+use super::support::warnings::Warnings;
+use super::support::{Cancellation, facts_of};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
 use crate::index::{View, Withheld};
@@ -37,7 +38,12 @@ pub struct Conflicts {
     is_withheld: bool,
 }
 
-pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Request<'_>) -> Result<Conflicts> {
+pub fn conflicts(
+    base: &View,
+    sides: [&View; 2],
+    merged: &View,
+    request: &Request<'_>,
+) -> Result<Conflicts> {
     let identity = |each: &Break| (each.path.clone(), each.within.clone(), each.name.clone());
     // What a side broke by itself is no fault of the merge.
     let mut known = FxHashSet::default();
@@ -49,12 +55,19 @@ pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Reques
     }
     broken.retain(|each| !known.contains(&identity(each)) && !request.textual.contains(&each.path));
     broken.sort_by(|a, b| {
-        (&a.path, a.line, &a.name, a.cause.is_none()).cmp(&(&b.path, b.line, &b.name, b.cause.is_none()))
+        (&a.path, a.line, &a.name, a.cause.is_none()).cmp(&(
+            &b.path,
+            b.line,
+            &b.name,
+            b.cause.is_none(),
+        ))
     });
     broken.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
-    let (mut textual, breaks_unseen) = (request.textual.to_vec(), breaks::withhold(merged, &mut broken));
+    let (mut textual, breaks_unseen) =
+        (request.textual.to_vec(), breaks::withhold(merged, &mut broken));
     let blocked = textual.extract_if(.., |path| merged.tier_at(path) == Tier::Blocked);
-    let is_withheld = blocked.map(|path| merged.withhold(Withheld::Files, path)).count() > 0 || breaks_unseen;
+    let is_withheld =
+        blocked.map(|path| merged.withhold(Withheld::Files, path)).count() > 0 || breaks_unseen;
 
     let mut duplicates = Vec::new();
     for (path, _, file) in sides[0].changes_to(merged) {
@@ -63,7 +76,14 @@ pub fn conflicts(base: &View, sides: [&View; 2], merged: &View, request: &Reques
             duplicates.extend(duplicated(sides, merged, file)?);
         }
     }
-    Ok(Conflicts { sides: request.sides.map(str::to_owned), broken, duplicates, textual, is_withheld, warnings })
+    Ok(Conflicts {
+        sides: request.sides.map(str::to_owned),
+        broken,
+        duplicates,
+        textual,
+        is_withheld,
+        warnings,
+    })
 }
 
 fn duplicated(sides: [&View; 2], merged: &View, file: FileId) -> Result<Vec<Listing>> {
@@ -73,7 +93,9 @@ fn duplicated(sides: [&View; 2], merged: &View, file: FileId) -> Result<Vec<List
     for side in sides {
         let Some(own) = side.find(merged.path(file)) else { return Ok(Vec::new()) };
         let own = definitions(facts_of(side, own)?, has_overloads);
-        all.retain(|key, symbols| own.get(key).is_some_and(|own| own.len() == 1) && symbols.len() > 1);
+        all.retain(|key, symbols| {
+            own.get(key).is_some_and(|own| own.len() == 1) && symbols.len() > 1
+        });
     }
     let mut symbols: Vec<_> = all.into_values().flatten().collect();
     symbols.sort();
@@ -84,10 +106,14 @@ fn duplicated(sides: [&View; 2], merged: &View, file: FileId) -> Result<Vec<List
 fn definitions(facts: &Facts, has_overloads: bool) -> FxHashMap<(String, u32), Vec<SymbolId>> {
     let mut all = FxHashMap::<_, Vec<_>>::default();
     for (id, symbol) in facts.symbols() {
-        let may_repeat =
-            symbol.is(Flags::ASSIGNED | Flags::PARTIAL | Flags::BODILESS) || symbol.kind == SymbolKind::Module;
+        let may_repeat = symbol.is(Flags::ASSIGNED | Flags::PARTIAL | Flags::BODILESS)
+            || symbol.kind == SymbolKind::Module;
         if symbol.is_listed() && !may_repeat && !facts.is_local(id) {
-            let signature = if has_overloads && symbol.kind.is_callable() { symbol.signature_hash.get() } else { 0 };
+            let signature = if has_overloads && symbol.kind.is_callable() {
+                symbol.signature_hash.get()
+            } else {
+                0
+            };
             all.entry((facts.qualified_name(id), signature)).or_default().push(id);
         }
     }
@@ -115,18 +141,23 @@ impl Answer for Conflicts {
             self.duplicates[..shown[1]].iter().for_each(|symbol| page.row(symbol.anchor()));
             page.section("In conflict for git, and not examined");
             self.textual[..shown[2]].iter().for_each(|path| page.row(path));
-            let left = ["broken reference", "definition", "file"].into_iter().zip(lengths).zip(&shown);
             let left =
-                left.filter(|((_, all), shown)| all > shown).map(|((noun, all), shown)| counted(all - shown, noun));
+                ["broken reference", "definition", "file"].into_iter().zip(lengths).zip(&shown);
+            let left = left
+                .filter(|((_, all), shown)| all > shown)
+                .map(|((noun, all), shown)| counted(all - shown, noun));
             match joined(left, ", ") {
                 missing if !missing.is_empty() => page.cut(missing, "raise --budget"),
-                _ if sources < shown[0] => page.cut(counted(shown[0] - sources, "line"), "raise --budget"),
+                _ if sources < shown[0] => {
+                    page.cut(counted(shown[0] - sources, "line"), "raise --budget")
+                }
                 _ => {}
             }
         })
     }
 
     fn is_negative(&self) -> bool {
-        self.is_withheld || !(self.broken.is_empty() && self.duplicates.is_empty() && self.textual.is_empty())
+        self.is_withheld
+            || !(self.broken.is_empty() && self.duplicates.is_empty() && self.textual.is_empty())
     }
 }

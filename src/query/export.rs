@@ -6,10 +6,11 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::escape::escaped;
-use super::routes::RouteNames;
-use super::visible;
-use super::{Answer, Budget, facts_of};
+use super::support::facts_of;
+use super::support::routes::RouteNames;
+use super::support::visible;
+use crate::answer::escape::escaped;
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::facts::{NameId, Role};
 use crate::index::View;
@@ -69,7 +70,9 @@ pub fn symbols(view: &View) -> Result<Symbols<'_>> {
                 qualified_name,
             };
             match routes.get(Target { file, symbol: id }) {
-                Some(names) => rows.extend(names.iter().map(|name| row(name.clone().into(), name.clone()))),
+                Some(names) => {
+                    rows.extend(names.iter().map(|name| row(name.clone().into(), name.clone())))
+                }
                 None => rows.push(row(facts.name(symbol.name).into(), facts.qualified_name(id))),
             }
         }
@@ -79,13 +82,19 @@ pub fn symbols(view: &View) -> Result<Symbols<'_>> {
 }
 
 pub fn edges(view: &View) -> Result<Edges<'_>> {
-    Ok(Edges { edges: flatten(visible::map_links(view, &view.files(), |file, links| edge_rows(view, file, links)))? })
+    Ok(Edges {
+        edges: flatten(visible::map_links(view, &view.files(), |file, links| {
+            edge_rows(view, file, links)
+        }))?,
+    })
 }
 
 fn edge_rows(view: &View, file: FileId, links: Vec<Link>) -> Result<Vec<EdgeRow<'_>>> {
     let facts = facts_of(view, file)?;
     let mut rows = Vec::new();
-    let is_shown = |link: &Link| link.reference.role != Role::Implicit || link.reference.origin != NameId::NONE;
+    let is_shown = |link: &Link| {
+        link.reference.role != Role::Implicit || link.reference.origin != NameId::NONE
+    };
     for Link { reference, meaning } in links.into_iter().filter(is_shown) {
         let undecided = EdgeRow {
             ref_path: view.path(file),
@@ -127,10 +136,17 @@ fn flatten<T>(files: Vec<Result<Vec<T>>>) -> Result<Vec<T>> {
     Ok(rows)
 }
 
-fn table<T: Sync>(columns: &str, rows: &[T], write_row: impl Fn(&mut String, &T) -> std::fmt::Result + Sync) -> String {
+fn table<T: Sync>(
+    columns: &str,
+    rows: &[T],
+    write_row: impl Fn(&mut String, &T) -> std::fmt::Result + Sync,
+) -> String {
     let write_chunk = |chunk: &[T]| {
         let mut text = String::new();
-        chunk.iter().try_for_each(|row| write_row(&mut text, row)).expect("writing to a string cannot fail");
+        chunk
+            .iter()
+            .try_for_each(|row| write_row(&mut text, row))
+            .expect("writing to a string cannot fail");
         text
     };
     let mut text = columns.replace(' ', "\t") + "\n";
@@ -144,11 +160,19 @@ impl Answer for Symbols<'_> {
     }
 
     fn text(&self, _: Budget) -> Result<String> {
-        Ok(table("path name kind name_line start_line end_line qualified_name", &self.symbols, |text, row| {
-            let SymbolRow { kind, name_line, start_line, end_line, .. } = row;
-            let (path, name, qualified_name) = (escaped(row.path), escaped(&row.name), escaped(&row.qualified_name));
-            writeln!(text, "{path}\t{name}\t{kind}\t{name_line}\t{start_line}\t{end_line}\t{qualified_name}")
-        }))
+        Ok(table(
+            "path name kind name_line start_line end_line qualified_name",
+            &self.symbols,
+            |text, row| {
+                let SymbolRow { kind, name_line, start_line, end_line, .. } = row;
+                let (path, name, qualified_name) =
+                    (escaped(row.path), escaped(&row.name), escaped(&row.qualified_name));
+                writeln!(
+                    text,
+                    "{path}\t{name}\t{kind}\t{name_line}\t{start_line}\t{end_line}\t{qualified_name}"
+                )
+            },
+        ))
     }
 }
 
@@ -158,12 +182,16 @@ impl Answer for Edges<'_> {
     }
 
     fn text(&self, _: Budget) -> Result<String> {
-        let columns = "ref_path ref_line name def_path def_line kind confidence role ref_column origin";
+        let columns =
+            "ref_path ref_line name def_path def_line kind confidence role ref_column origin";
         Ok(table(columns, &self.edges, |text, row| {
             let EdgeRow { ref_line, confidence, role, ref_column, .. } = row;
             let (ref_path, name) = (escaped(row.ref_path), escaped(row.name));
-            let (def_path, def_line, kind) =
-                (escaped(row.def_path.unwrap_or("-")), row.def_line.unwrap_or(0), row.kind.unwrap_or("-"));
+            let (def_path, def_line, kind) = (
+                escaped(row.def_path.unwrap_or("-")),
+                row.def_line.unwrap_or(0),
+                row.kind.unwrap_or("-"),
+            );
             writeln!(
                 text,
                 "{ref_path}\t{ref_line}\t{name}\t{def_path}\t{def_line}\t{kind}\t{confidence}\t{role}\t{ref_column}\t{}",

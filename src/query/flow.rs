@@ -3,14 +3,16 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::graph::{Body, Call, Forward, bodies_of, is_test, qualified_name};
-use super::listing::Listing;
-use super::page::{Page, counted};
-use super::selector::select;
-use super::sites::{Shown, Sites};
-use super::source::{CONTEXT_WIDTH, Line, Sources};
-use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of};
+use super::support::facts_of;
+use super::support::graph::{Body, Call, Forward, bodies_of, is_test, qualified_name};
+use super::support::listing::Listing;
+use super::support::selector::select;
+use super::support::sites::{Shown, Sites};
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use crate::answer::page::{Page, counted};
+use crate::answer::{Answer, Budget};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
 use crate::resolve::{self, Confidence, Files, Target, Use};
@@ -78,9 +80,8 @@ struct Search {
 pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Flow<'v>> {
     let (from, to) = (select(workspace, view, request.from)?, select(workspace, view, request.to)?);
     if to.variants.contains(&from.target) {
-        return Err(
-            Error::new("both selectors name the same symbol").hint("`impact` lists what it calls and what calls it")
-        );
+        return Err(Error::new("both selectors name the same symbol")
+            .hint("`impact` lists what it calls and what calls it"));
     }
     let search = Search::run(view, from.target, &to.variants, request.depth)?;
     let (mut sources, mut warnings) = (Sources::new(view), Warnings::default());
@@ -92,13 +93,18 @@ pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) ->
     }
     let goal = Listing::of(view, to.target)?;
     let doubtful = search.undecided.iter().chain(&search.guessed).filter(|_| paths.is_empty());
-    let near_misses = doubtful.filter(|site| may_mean(view, site, &goal.name, &to.variants)).map(|&site| (site, None));
+    let near_misses = doubtful
+        .filter(|site| may_mean(view, site, &goal.name, &to.variants))
+        .map(|&site| (site, None));
     let uncertain = Sites::new(&mut sources, from.target.file, near_misses, 0, MOST_UNCERTAIN)?;
     Ok(Flow {
         from: Listing::of(view, from.target)?,
         to: goal,
         depth: request.depth,
-        total: search.goals.iter().fold(0, |total, goal| search.arrivals[goal].paths.saturating_add(total)),
+        total: search
+            .goals
+            .iter()
+            .fold(0, |total, goal| search.arrivals[goal].paths.saturating_add(total)),
         paths,
         reached: search.arrivals.len() - 1,
         undecided: search.undecided.len(),
@@ -111,7 +117,9 @@ pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) ->
 /// Whether a site spells the goal's name, or has it under another from an import that could not be followed.
 fn may_mean(view: &View, site: &Use, name: &str, goals: &[Target]) -> bool {
     view.facts(site.file).is_some_and(|facts| facts.name(site.reference.name) == name)
-        || resolve::possible_targets(view.unscoped(), site.file, site.reference).iter().any(|it| goals.contains(it))
+        || resolve::possible_targets(view.unscoped(), site.file, site.reference)
+            .iter()
+            .any(|it| goals.contains(it))
 }
 
 impl Search {
@@ -124,16 +132,26 @@ impl Search {
         for distance in 1..=depth {
             let mut calls = forward.calls(&bodies)?;
             search.undecided.extend(calls.undecided.iter().map(|&(_, site)| site));
-            let sites = calls.decided.iter().filter(|call| call.through.is_none()).map(|call| call.site);
+            let sites =
+                calls.decided.iter().filter(|call| call.through.is_none()).map(|call| call.site);
             let guessed = sites.filter(|site| site.confidence == Confidence::Guessed);
-            search.guessed.extend(guessed.map(|site| Use { confidence: Confidence::NameOnly, ..site }));
+            search
+                .guessed
+                .extend(guessed.map(|site| Use { confidence: Confidence::NameOnly, ..site }));
 
-            calls.decided.retain(|call| admits_tests || call.through.is_none() || !is_test(view, call.callee));
+            calls.decided.retain(|call| {
+                admits_tests || call.through.is_none() || !is_test(view, call.callee)
+            });
             calls.decided.sort_by_key(|call| (call.through.is_some(), call.site.confidence));
-            let new: Vec<_> = calls.decided.into_iter().filter_map(|call| search.arrive(call, distance)).collect();
+            let new: Vec<_> = calls
+                .decided
+                .into_iter()
+                .filter_map(|call| search.arrive(call, distance))
+                .collect();
             for &symbol in &new {
-                let around =
-                    facts_of(view, symbol.file)?.ancestors(symbol.symbol).filter(|(_, outer)| outer.kind.is_type());
+                let around = facts_of(view, symbol.file)?
+                    .ancestors(symbol.symbol)
+                    .filter(|(_, outer)| outer.kind.is_type());
                 let mut owners = around.map(|(outer, _)| Target { symbol: outer, ..symbol });
                 if goals.contains(&symbol) || owners.any(|owner| goals.contains(&owner)) {
                     search.goals.push(symbol);
@@ -150,8 +168,14 @@ impl Search {
     /// Returns the callee if it is met for the first time.
     fn arrive(&mut self, call: Call, distance: u32) -> Option<Target> {
         let paths = self.arrivals[&call.caller].paths;
-        let arrival = self.arrivals.entry(call.callee).or_insert(Arrival { distance, calls: Vec::new(), paths: 0 });
-        if arrival.distance < distance || arrival.calls.iter().any(|known| known.caller == call.caller) {
+        let arrival = self.arrivals.entry(call.callee).or_insert(Arrival {
+            distance,
+            calls: Vec::new(),
+            paths: 0,
+        });
+        if arrival.distance < distance
+            || arrival.calls.iter().any(|known| known.caller == call.caller)
+        {
             return None;
         }
         arrival.calls.push(call);
@@ -163,7 +187,10 @@ impl Search {
         let mut paths: Vec<_> = self.goals.iter().map(|&goal| (goal, Vec::new())).collect();
         for _ in 0..self.goals.first().map_or(0, |goal| self.arrivals[goal].distance) {
             let longer = paths.iter().flat_map(|(first, rest): &(Target, Vec<Call>)| {
-                self.arrivals[first].calls.iter().map(move |&call| (call.caller, [&[call], &rest[..]].concat()))
+                self.arrivals[first]
+                    .calls
+                    .iter()
+                    .map(move |&call| (call.caller, [&[call], &rest[..]].concat()))
             });
             paths = longer.take(MOST_PATHS).collect();
         }
@@ -193,13 +220,18 @@ impl Flow<'_> {
         let hops = first + page.take(all - steps);
         let sources = first_sources + page.take(all - steps);
         let (from, to) = (self.from.anchor(), self.to.anchor());
-        page.row(format_args!("{from} reaches {to} in {}, by {}", counted(steps, "call"), counted(self.total, "path")));
+        page.row(format_args!(
+            "{from} reaches {to} in {}, by {}",
+            counted(steps, "call"),
+            counted(self.total, "path")
+        ));
         self.warnings.write(page);
         for (index, hop) in self.paths.iter().flatten().enumerate().take(hops) {
             if index % steps == 0 && self.total > 1 {
                 page.section(format!("Path {}", index / steps + 1));
             }
-            let through = hop.through.as_ref().map_or(String::new(), |name| format!(", through {name}"));
+            let through =
+                hop.through.as_ref().map_or(String::new(), |name| format!(", through {name}"));
             let origin = hop.origin.map_or(String::new(), |origin| format!(", {origin}"));
             page.row(format_args!(
                 "{}:{} -> {} ({}{origin}{through})",
@@ -212,7 +244,10 @@ impl Flow<'_> {
         if hops < all {
             page.cut(counted(all - hops, "hop"), "raise --budget");
         } else if sources < all {
-            page.cut(format_args!("the source of {}", counted(all - sources, "hop")), "raise --budget");
+            page.cut(
+                format_args!("the source of {}", counted(all - sources, "hop")),
+                "raise --budget",
+            );
         }
         if self.total > self.paths.len() {
             page.more(
@@ -225,8 +260,13 @@ impl Flow<'_> {
     fn write_miss(&self, page: &mut Page) {
         let anchors = page.take(self.uncertain.len());
         let sources = page.take(anchors);
-        let within = if self.depth_exhausted { format!(" within --depth {}", self.depth) } else { String::new() };
-        let (reached, undecided) = (counted(self.reached, "symbol"), counted(self.undecided, "call"));
+        let within = if self.depth_exhausted {
+            format!(" within --depth {}", self.depth)
+        } else {
+            String::new()
+        };
+        let (reached, undecided) =
+            (counted(self.reached, "symbol"), counted(self.undecided, "call"));
         page.row(format_args!(
             "no resolved path{within} from {} to {}: reached {reached}, could not follow {undecided}",
             self.from.anchor(),
@@ -243,7 +283,9 @@ impl Flow<'_> {
 
 impl Answer for Flow<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
-        budget.fit(|page| if self.paths.is_empty() { self.write_miss(page) } else { self.write_paths(page) })
+        budget.fit(|page| {
+            if self.paths.is_empty() { self.write_miss(page) } else { self.write_paths(page) }
+        })
     }
 
     fn is_negative(&self) -> bool {

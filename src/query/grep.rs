@@ -8,15 +8,17 @@ use ignore::overrides::{Override, OverrideBuilder};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::Listing;
-use super::page::{Page, counted, joined};
-use super::rank::standing;
-use super::selector::confine;
-use super::since::Since;
-use super::source::{CONTEXT_WIDTH, Line, Source};
-use super::texts::Texts;
-use super::warnings::{Warnings, guessed_encoding};
-use super::{Answer, Budget, Cancellation, facts_of};
+use super::support::listing::Listing;
+use super::support::rank::standing;
+use super::support::selector::confine;
+use super::support::since::Since;
+use super::support::source::Source;
+use super::support::texts::Texts;
+use super::support::warnings::{Warnings, guessed_encoding};
+use super::support::{Cancellation, facts_of};
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::{Context, Error, Result};
 use crate::facts::SymbolId;
 use crate::index::{View, Workspace};
@@ -81,7 +83,12 @@ impl Outcome {
     }
 }
 
-pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Option<&Since<'_>>) -> Result<Grep> {
+pub fn grep(
+    workspace: &Workspace,
+    view: &View,
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Grep> {
     let matcher = matcher(request)?;
     let texts = Texts::new(workspace, view)?;
     let mut paths = chosen(workspace, texts.paths(), request)?;
@@ -103,19 +110,27 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
         }
         if let Some(file) = texts.indexed(path) {
             let around = facts_of(view, file)?.enclosing_by_line();
-            lines
-                .iter_mut()
-                .for_each(|(line, within)| *within = around.get(*line as usize).copied().unwrap_or(SymbolId::NONE));
+            lines.iter_mut().for_each(|(line, within)| {
+                *within = around.get(*line as usize).copied().unwrap_or(SymbolId::NONE)
+            });
         }
         if let Some(since) = since {
             let places = since.places(view, path, &bytes)?;
-            lines.retain(|&(line, within)| places.as_ref().is_some_and(|places| places.has(line, within)));
+            lines.retain(|&(line, within)| {
+                places.as_ref().is_some_and(|places| places.has(line, within))
+            });
         }
-        Ok(if decoded.is_some() || lines.is_empty() { Outcome::of(lines, is_guessed) } else { Outcome::Binary })
+        Ok(if decoded.is_some() || lines.is_empty() {
+            Outcome::of(lines, is_guessed)
+        } else {
+            Outcome::Binary
+        })
     };
-    let outcomes: Vec<_> = paths.par_iter().map_init(Searcher::new, search).collect::<Result<_>>()?;
+    let outcomes: Vec<_> =
+        paths.par_iter().map_init(Searcher::new, search).collect::<Result<_>>()?;
 
-    let mut answer = Grep { total: 0, files: Vec::new(), binary: Vec::new(), warnings: Warnings::default() };
+    let mut answer =
+        Grep { total: 0, files: Vec::new(), binary: Vec::new(), warnings: Warnings::default() };
     let (mut missed, mut most_lines) = (texts.missed().to_vec(), request.budget.most_lines() / 2);
     let mut guessed = Vec::new();
     for (path, outcome) in paths.into_iter().zip(outcomes) {
@@ -124,20 +139,34 @@ pub fn grep(workspace: &Workspace, view: &View, request: &Request<'_>, since: Op
             Outcome::Lines(lines) | Outcome::Guessed(lines) if lines.is_empty() => {}
             Outcome::Lines(lines) | Outcome::Guessed(lines) => {
                 answer.total += lines.len();
-                answer.files.push(describe(view, &texts, path, &lines, request.context, &mut most_lines)?);
+                answer.files.push(describe(
+                    view,
+                    &texts,
+                    path,
+                    &lines,
+                    request.context,
+                    &mut most_lines,
+                )?);
             }
             Outcome::Binary => answer.binary.push(path.to_owned()),
             Outcome::Unreadable => missed.push(path.to_owned()),
         }
     }
     if let [first, ..] = &missed[..] {
-        answer.warnings.add(format!("{} could not be searched, such as {first}", counted(missed.len(), "path")));
+        answer.warnings.add(format!(
+            "{} could not be searched, such as {first}",
+            counted(missed.len(), "path")
+        ));
     }
     match guessed[..] {
         [] => {}
         [only] => answer.warnings.add(guessed_encoding(only)),
         [first, ref rest @ ..] => {
-            answer.warnings.add(format!("{}, as for {}", guessed_encoding(first), counted(rest.len(), "more file")));
+            answer.warnings.add(format!(
+                "{}, as for {}",
+                guessed_encoding(first),
+                counted(rest.len(), "more file")
+            ));
         }
     }
     Ok(answer)
@@ -148,27 +177,39 @@ fn matcher(request: &Request<'_>) -> Result<RegexMatcher> {
         return Err(Error::new("the pattern is empty").hint("give the text to look for"));
     }
     let mut builder = RegexMatcherBuilder::new();
-    builder.fixed_strings(request.is_literal).case_insensitive(request.ignores_case).word(request.is_word);
+    builder
+        .fixed_strings(request.is_literal)
+        .case_insensitive(request.ignores_case)
+        .word(request.is_word);
     builder.multi_line(true).line_terminator(Some(b'\n')).build(request.pattern).map_err(|error| {
         // The rest of the message draws an arrow under the pattern.
         let message = error.to_string();
-        let cause = message.lines().find_map(|line| line.strip_prefix("error: ")).or(message.lines().next());
+        let cause = message
+            .lines()
+            .find_map(|line| line.strip_prefix("error: "))
+            .or(message.lines().next());
         Error::new(format!("the pattern is no valid regular expression: {}", cause.unwrap_or("")))
             .hint("a match lies within one line; to find the text as it is, add --literal")
     })
 }
 
-fn chosen<'p>(workspace: &Workspace, mut paths: Vec<&'p str>, request: &Request<'_>) -> Result<Vec<&'p str>> {
+fn chosen<'p>(
+    workspace: &Workspace,
+    mut paths: Vec<&'p str>,
+    request: &Request<'_>,
+) -> Result<Vec<&'p str>> {
     let lies_in = |path: &str, place: &str| std::path::Path::new(path).starts_with(place);
     let mut places = Vec::new();
     for typed in request.paths {
         let place = confine(workspace, typed)?;
         if !paths.iter().any(|path| lies_in(path, &place)) {
-            let cause =
-                if workspace.exists(&place) { "git ignores everything at" } else { "there is no file or directory" };
-            return Err(
-                Error::miss(format!("{cause} {typed}")).hint("`outline` lists a directory, and `lines` reads any file")
-            );
+            let cause = if workspace.exists(&place) {
+                "git ignores everything at"
+            } else {
+                "there is no file or directory"
+            };
+            return Err(Error::miss(format!("{cause} {typed}"))
+                .hint("`outline` lists a directory, and `lines` reads any file"));
         }
         places.push(place);
     }
@@ -176,7 +217,8 @@ fn chosen<'p>(workspace: &Workspace, mut paths: Vec<&'p str>, request: &Request<
     let globs = globs(request.globs)?;
     let is_excluded = |directory: &str| globs.matched(directory, true).is_ignore();
     paths.retain(|path| {
-        !globs.matched(path, false).is_ignore() && !path.match_indices('/').any(|(end, _)| is_excluded(&path[..end]))
+        !globs.matched(path, false).is_ignore()
+            && !path.match_indices('/').any(|(end, _)| is_excluded(&path[..end]))
     });
     if paths.is_empty() && !request.globs.is_empty() {
         return Err(Error::miss(format!("no file matches {}", request.globs.join(" and ")))
@@ -188,7 +230,9 @@ fn chosen<'p>(workspace: &Workspace, mut paths: Vec<&'p str>, request: &Request<
 fn globs(globs: &[&str]) -> Result<Override> {
     let mut builder = OverrideBuilder::new("");
     for glob in globs {
-        builder.add(glob).map_err(|error| Error::new(error.to_string()).hint("write a glob as in .gitignore"))?;
+        builder
+            .add(glob)
+            .map_err(|error| Error::new(error.to_string()).hint("write a glob as in .gitignore"))?;
     }
     builder.build().cannot(|| "use the globs")
 }
@@ -211,21 +255,33 @@ fn describe(
         let window = line.saturating_sub(context)..=line.saturating_add(context);
         let source: Vec<_> = source.lines(window, CONTEXT_WIDTH).collect();
         *most_lines = most_lines.saturating_sub(source.len());
-        Match { line, within: facts.zip(within.some()).map(|(facts, id)| Listing::new(path, facts, id)), source }
+        Match {
+            line,
+            within: facts.zip(within.some()).map(|(facts, id)| Listing::new(path, facts, id)),
+            source,
+        }
     });
     Ok(File { path: path.to_owned(), matches: matches.collect() })
 }
 
 impl Grep {
     fn layout(&self, page: &mut Page) {
-        let with_text =
-            self.files.iter().flat_map(|file| &file.matches).filter(|found| !found.source.is_empty()).count();
+        let with_text = self
+            .files
+            .iter()
+            .flat_map(|file| &file.matches)
+            .filter(|found| !found.source.is_empty())
+            .count();
         let sample = page.take(with_text.min(SAMPLE));
         let listed = page.take(self.files.len());
         let mut numbered = page.take(self.files[..listed].len());
         let mut detailed = sample + page.take(with_text - with_text.min(SAMPLE));
 
-        page.row(format_args!("{} in {}", counted(self.total, "matching line"), counted(self.files.len(), "file")));
+        page.row(format_args!(
+            "{} in {}",
+            counted(self.total, "matching line"),
+            counted(self.files.len(), "file")
+        ));
         self.warnings.write(page);
         let (mut shown, mut bare) = (0, 0);
         for (index, file) in self.files.iter().enumerate() {
@@ -237,7 +293,11 @@ impl Grep {
             match rest {
                 [] => {}
                 _ if numbered > 0 => {
-                    page.row(format_args!("{}:{}", file.path, joined(rest.iter().map(|found| found.line), ", ")));
+                    page.row(format_args!(
+                        "{}:{}",
+                        file.path,
+                        joined(rest.iter().map(|found| found.line), ", ")
+                    ));
                 }
                 _ => page.row(format_args!(
                     "{} ({}{})",
@@ -250,7 +310,10 @@ impl Grep {
             (shown, bare) = (index + 1, bare + rest.len());
         }
         if let [first, ..] = &self.binary[..] {
-            page.row(format_args!("also in {}, such as {first}", counted(self.binary.len(), "binary file")));
+            page.row(format_args!(
+                "also in {}, such as {first}",
+                counted(self.binary.len(), "binary file")
+            ));
         }
         let remedy = "narrow by path or --glob, or raise --budget";
         match &self.files[shown..] {
@@ -258,7 +321,14 @@ impl Grep {
             [] => page.cut(format_args!("the text of {}", counted(bare, "line")), remedy),
             left => {
                 let lines = counted(left.iter().map(|file| file.matches.len()).sum(), "line");
-                page.cut(format_args!("{} with {lines} ({})", counted(left.len(), "file"), by_directory(left)), remedy);
+                page.cut(
+                    format_args!(
+                        "{} with {lines} ({})",
+                        counted(left.len(), "file"),
+                        by_directory(left)
+                    ),
+                    remedy,
+                );
             }
         }
     }
@@ -269,10 +339,13 @@ impl File {
         if !matches.is_empty() {
             page.row(&self.path);
         }
-        let selector = |found: &Match| found.within.as_ref().map(|symbol| (symbol.name_line, symbol.end_line));
+        let selector =
+            |found: &Match| found.within.as_ref().map(|symbol| (symbol.name_line, symbol.end_line));
         for (index, group) in matches.chunk_by(|a, b| selector(a) == selector(b)).enumerate() {
             match &group[0].within {
-                Some(symbol) => page.row(format_args!(" in {} {}", symbol.qualified_name, symbol.span())),
+                Some(symbol) => {
+                    page.row(format_args!(" in {} {}", symbol.qualified_name, symbol.span()))
+                }
                 None if index > 0 => page.row(" at top level"),
                 None => {}
             }
@@ -285,11 +358,16 @@ impl File {
 fn by_directory(files: &[File]) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
     for file in files {
-        *counts.entry(file.path.find('/').map_or("./", |slash| &file.path[..=slash])).or_default() += 1;
+        *counts
+            .entry(file.path.find('/').map_or("./", |slash| &file.path[..=slash]))
+            .or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    joined(counts.iter().take(DIRECTORIES).map(|(directory, count)| format!("{count} in {directory}")), ", ")
+    joined(
+        counts.iter().take(DIRECTORIES).map(|(directory, count)| format!("{count} in {directory}")),
+        ", ",
+    )
 }
 
 impl Answer for Grep {

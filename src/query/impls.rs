@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::listing::Listing;
-use super::page::{Page, counted};
-use super::rank::standing;
-use super::selector::select;
-use super::visible;
-use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of};
+use super::support::facts_of;
+use super::support::listing::Listing;
+use super::support::rank::standing;
+use super::support::selector::select;
+use super::support::visible;
+use super::support::warnings::Warnings;
+use crate::answer::page::{Page, counted};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::{self, Files, Target};
@@ -42,7 +43,11 @@ pub fn impls(workspace: &Workspace, view: &View, symbol: &str) -> Result<Impls> 
     let target = select(workspace, view, symbol)?.target;
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, [target.file]);
-    Ok(Impls { symbol: Listing::of(view, target)?, family: Family::of(view, target, &mut warnings)?, warnings })
+    Ok(Impls {
+        symbol: Listing::of(view, target)?,
+        family: Family::of(view, target, &mut warnings)?,
+        warnings,
+    })
 }
 
 /// Those in the product first, then those in tests.
@@ -59,8 +64,10 @@ impl Family {
     pub fn of(view: &View, target: Target, warnings: &mut Warnings) -> Result<Self> {
         let ancestry = visible::ancestors(view, target);
         let descendants = nearest_descendants(view, target);
-        warnings
-            .rest_on_files(view, ancestry.relatives.iter().chain(&descendants).map(|relative| relative.target.file));
+        warnings.rest_on_files(
+            view,
+            ancestry.relatives.iter().chain(&descendants).map(|relative| relative.target.file),
+        );
         let list = |relatives: Vec<resolve::Relative>| {
             let listed = relatives.into_iter().map(|resolve::Relative { target, distance }| {
                 Ok(Relative { symbol: Listing::of(view, target)?, distance })

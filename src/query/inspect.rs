@@ -4,17 +4,19 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::audit::clones::clones_of;
-use super::doubt::Doubts;
-use super::graph::{Body, Forward, is_test, uses_of};
 use super::impls::nearest_descendants;
-use super::listing::Listing;
-use super::page::{Page, counted, path_word};
-use super::selector::select;
-use super::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
-use super::source::{CONTEXT_WIDTH, Line, Source, Sources};
-use super::visible;
-use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of};
+use super::support::doubt::Doubts;
+use super::support::facts_of;
+use super::support::graph::{Body, Forward, is_test, uses_of};
+use super::support::listing::Listing;
+use super::support::selector::select;
+use super::support::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
+use super::support::source::{Source, Sources};
+use super::support::visible;
+use super::support::warnings::Warnings;
+use crate::answer::page::{Page, counted, path_word};
+use crate::answer::{Answer, Budget};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::Result;
 use crate::facts::{Role, Symbol, Visibility};
 use crate::index::{View, Workspace};
@@ -53,7 +55,11 @@ struct Preview<T> {
     first: T,
 }
 
-pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Result<Inspection<'v>> {
+pub fn inspect<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    selector: &str,
+) -> Result<Inspection<'v>> {
     let target = select(workspace, view, selector)?.target;
     let facts = facts_of(view, target.file)?;
     let symbol = facts.symbol(target.symbol);
@@ -64,8 +70,9 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
     let direct = found.direct.iter().map(|&site| (site, None));
     let all = direct.chain(found.indirect.iter().map(|&(site, through)| (site, Some(through))));
     let all = all.filter(|(site, _)| site.reference.role != Role::Import);
-    let (tests, uses) =
-        all.partition(|(site, _)| is_test(view, Target { file: site.file, symbol: site.reference.within }));
+    let (tests, uses) = all.partition(|(site, _)| {
+        is_test(view, Target { file: site.file, symbol: site.reference.within })
+    });
     let mut sites = |sites: Vec<(Use, Option<Target>)>| -> Result<_> {
         let total = sites.len();
         let first = Sites::new(&mut sources, target.file, sites, 0, PREVIEW)?.truncated(PREVIEW);
@@ -76,7 +83,11 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
     let uncertain = sites(found.uncertain.iter().map(|&site| (site, None)).collect())?;
 
     let symbols = |targets: Vec<Target>| -> Result<_> {
-        let first = targets.iter().take(PREVIEW).map(|&target| Listing::of(view, target)).collect::<Result<_>>()?;
+        let first = targets
+            .iter()
+            .take(PREVIEW)
+            .map(|&target| Listing::of(view, target))
+            .collect::<Result<_>>()?;
         Ok(Preview { total: targets.len(), first })
     };
     let is_type = symbol.kind.is_type();
@@ -88,8 +99,10 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
         .filter(|call| call.through.is_none())
         .map(|call| call.callee)
         .filter(|&callee| seen.insert(callee));
-    let mut members: Vec<_> =
-        facts.symbols().filter(|(_, member)| member.parent == target.symbol && member.is_listed()).collect();
+    let mut members: Vec<_> = facts
+        .symbols()
+        .filter(|(_, member)| member.parent == target.symbol && member.is_listed())
+        .collect();
     members.sort_by_key(|(_, member)| member.kind.is_data());
     let ancestry = visible::ancestors(view, target);
     Ok(Inspection {
@@ -109,7 +122,9 @@ pub fn inspect<'v>(workspace: &Workspace, view: &'v View, selector: &str) -> Res
         callees: symbols(callees.collect())?,
         members: symbols(members.iter().map(|&(symbol, _)| Target { symbol, ..target }).collect())?,
         above: symbols(ancestry.relatives.iter().map(|relative| relative.target).collect())?,
-        below: symbols(nearest_descendants(view, target).iter().map(|relative| relative.target).collect())?,
+        below: symbols(
+            nearest_descendants(view, target).iter().map(|relative| relative.target).collect(),
+        )?,
         clones: symbols(clones_of(view, target)?)?,
         outside: ancestry.outside,
         is_type,
@@ -122,7 +137,9 @@ fn doc(symbol: &Symbol, source: &Source) -> Vec<Line> {
     let body = symbol.signature_end_line.get() + 1..=symbol.end_line.get();
     let mut lines: Vec<_> = source.lines(body, CONTEXT_WIDTH).take(DOC_LINES).collect();
     let opens = |quotes: &&str| {
-        lines.first().is_some_and(|first| first.text.trim_start().trim_start_matches('r').starts_with(quotes))
+        lines.first().is_some_and(|first| {
+            first.text.trim_start().trim_start_matches('r').starts_with(quotes)
+        })
     };
     if let Some(quotes) = ["\"\"\"", "'''"].into_iter().find(opens) {
         let closing = lines
@@ -142,7 +159,8 @@ impl Inspection<'_> {
     fn layout(&self, page: &mut Page) {
         let (selector, path) = (path_word(&self.symbol.selector), path_word(&self.symbol.path));
         let sites = [("Uses", &self.uses), ("Tests", &self.tests), ("Uncertain", &self.uncertain)];
-        let (above, below) = if self.is_type { ("Supertypes", "Subtypes") } else { ("Overrides", "Overridden by") };
+        let (above, below) =
+            if self.is_type { ("Supertypes", "Subtypes") } else { ("Overrides", "Overridden by") };
         let symbols = [
             ("Callees", &self.callees, format!("impact {selector}")),
             ("Members", &self.members, format!("outline {path}")),
@@ -151,8 +169,10 @@ impl Inspection<'_> {
             ("Clones", &self.clones, "audit --only clones --json".to_owned()),
         ];
         let (signed, doc) = (page.take(1) > 0, page.take(self.doc.len()));
-        let totals =
-            sites.iter().map(|(_, sites)| sites.total).chain(symbols.iter().map(|(_, symbols, _)| symbols.total));
+        let totals = sites
+            .iter()
+            .map(|(_, sites)| sites.total)
+            .chain(symbols.iter().map(|(_, symbols, _)| symbols.total));
         let rows = page.share(totals.map(|total| total.min(PREVIEW)));
         let spelled = page.take(self.doubts.spelled.len().min(PREVIEW));
         let sources = page.share(rows[..sites.len()].iter().copied());
@@ -181,7 +201,9 @@ impl Inspection<'_> {
             first.write(page, Shown { anchors: rows[index], sources: sources[index] });
         }
         self.doubts.write_spelled(page, spelled, 0);
-        for ((title, Preview { total, first }, call), &rows) in symbols.iter().zip(&rows[sites.len()..]) {
+        for ((title, Preview { total, first }, call), &rows) in
+            symbols.iter().zip(&rows[sites.len()..])
+        {
             section(page, title, rows, *total, call);
             first[..rows].iter().for_each(|symbol| page.row(symbol.anchor()));
         }
@@ -194,10 +216,15 @@ impl Inspection<'_> {
     }
 
     fn totals(&self) -> String {
-        let mut totals = vec![self.visibility.to_owned(), counted(self.uses.total, "use").to_string()];
-        totals.extend([format!("{} in tests", self.tests.total), format!("{} uncertain", self.uncertain.total)]);
+        let mut totals =
+            vec![self.visibility.to_owned(), counted(self.uses.total, "use").to_string()];
+        totals.extend([
+            format!("{} in tests", self.tests.total),
+            format!("{} uncertain", self.uncertain.total),
+        ]);
         totals.extend(self.doubts.total());
-        let (above, below) = if self.is_type { ("supertype", "subtype") } else { ("overridden member", "override") };
+        let (above, below) =
+            if self.is_type { ("supertype", "subtype") } else { ("overridden member", "override") };
         let counts = [
             (self.imports, "import"),
             (self.callees.total, "callee"),
@@ -207,7 +234,10 @@ impl Inspection<'_> {
             (self.clones.total, "clone"),
         ];
         totals.extend(
-            counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun).to_string()),
+            counts
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, noun)| counted(count, noun).to_string()),
         );
         totals.join(", ")
     }

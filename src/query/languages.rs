@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::page::{counted, joined};
-use super::{Answer, Budget};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::Workspace;
 use crate::lang::Dialect;
-use crate::lang::tail::{Grammars, language_of};
+use crate::lang::generic::{Grammars, language_of};
 
 #[derive(Serialize)]
 pub struct Languages {
@@ -41,7 +41,9 @@ impl Support {
         match self {
             Self::BuiltIn => "Built in: symbols, imports and resolved references",
             Self::Installed => "Installed: outline, show, search and name_only references",
-            Self::Installable => "Rough outlines only, until `git codegraph languages install NAME`",
+            Self::Installable => {
+                "Rough outlines only, until `git codegraph languages install NAME`"
+            }
         }
     }
 }
@@ -51,11 +53,18 @@ pub fn languages(workspace: &Workspace) -> Result<Languages> {
     let built_in = Dialect::built_in().filter(|dialect| !dialect.is_manifest());
     let installed = grammars.all().iter().copied().map(Dialect::Installed);
     let key = |dialect: Dialect| {
-        (if dialect.is_built_in() { Support::BuiltIn } else { Support::Installed }, dialect.language())
+        (
+            if dialect.is_built_in() { Support::BuiltIn } else { Support::Installed },
+            dialect.language(),
+        )
     };
-    let mut counts: BTreeMap<_, usize> = built_in.chain(installed).map(|dialect| (key(dialect), 0)).collect();
+    let mut counts: BTreeMap<_, usize> =
+        built_in.chain(installed).map(|dialect| (key(dialect), 0)).collect();
     for path in workspace.all_files()?.paths {
-        let of_script = || Dialect::may_be_script(&path).then(|| Dialect::of_script(&workspace.read(&path).ok()?))?;
+        let of_script = || {
+            Dialect::may_be_script(&path)
+                .then(|| Dialect::of_script(&workspace.read(&path).ok()?))?
+        };
         let found = match grammars.dialect_of(&path).or_else(of_script) {
             Some(dialect) => (!dialect.is_manifest()).then(|| key(dialect)),
             None => language_of(&path).map(|name| (Support::Installable, name)),
@@ -64,7 +73,10 @@ pub fn languages(workspace: &Workspace) -> Result<Languages> {
     }
     let broken = grammars.all().iter().filter(|grammar| !grammar.can_be_loaded());
     Ok(Languages {
-        languages: counts.into_iter().map(|((support, name), files)| Language { name, support, files }).collect(),
+        languages: counts
+            .into_iter()
+            .map(|((support, name), files)| Language { name, support, files })
+            .collect(),
         directory: Grammars::directory().map(|directory| directory.display().to_string()),
         warnings: broken.map(|grammar| grammar.complaint()).collect(),
     })
@@ -72,7 +84,8 @@ pub fn languages(workspace: &Workspace) -> Result<Languages> {
 
 impl Answer for Languages {
     fn text(&self, budget: Budget) -> Result<String> {
-        let count = |support| self.languages.iter().filter(|language| language.support == support).count();
+        let count =
+            |support| self.languages.iter().filter(|language| language.support == support).count();
         let entry = |Language { name, files, .. }: &Language| match files {
             0 => (*name).to_owned(),
             _ => format!("{name} ({})", counted(*files, "file")),

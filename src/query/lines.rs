@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::page::{Page, counted, path_word};
-use super::selector::{check_range, confine};
-use super::source::{Line, Source};
-use super::warnings::guessed_encoding;
-use super::{Answer, Budget};
+use super::support::selector::{check_range, confine};
+use super::support::source::Source;
+use super::support::warnings::guessed_encoding;
+use crate::answer::Line;
+use crate::answer::page::{Page, counted, path_word};
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::Workspace;
 
@@ -37,7 +38,8 @@ pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
     check_range(request.start, request.end)?;
     let path = confine(workspace, request.path)?;
     if workspace.is_directory(&path) {
-        return Err(Error::new(format!("{} is a directory", request.path)).hint("`outline` lists its files"));
+        return Err(Error::new(format!("{} is a directory", request.path))
+            .hint("`outline` lists its files"));
     }
     let source = Source::at(workspace, &path)?;
     if request.start > source.line_count() {
@@ -62,14 +64,20 @@ impl Lines {
             warnings: Vec::new(),
             last_line: source.last_line_to(end),
             file_tokens: source.tokens(),
-            source: source.lines(start..=end, budget.widest_line()).take(budget.most_lines()).collect(),
+            source: source
+                .lines(start..=end, budget.widest_line())
+                .take(budget.most_lines())
+                .collect(),
         }
     }
 
     /// Writes the first `count` lines, and the call that returns the rest.
     pub(super) fn write(&self, page: &mut Page, count: usize) {
         page.source(&self.path, &self.source[..count]);
-        let (next, end) = (self.source[..count].last().map_or(self.start_line, |last| last.line + 1), self.last_line);
+        let (next, end) = (
+            self.source[..count].last().map_or(self.start_line, |last| last.line + 1),
+            self.last_line,
+        );
         if next <= end {
             page.cut(
                 counted((end - next + 1) as usize, "line"),
@@ -79,7 +87,13 @@ impl Lines {
     }
 
     pub(super) fn title(&self) -> String {
-        format!("{}:{}-{} of {}", self.path, self.start_line, self.end_line, counted(self.file_lines as usize, "line"))
+        format!(
+            "{}:{}-{} of {}",
+            self.path,
+            self.start_line,
+            self.end_line,
+            counted(self.file_lines as usize, "line")
+        )
     }
 }
 

@@ -7,11 +7,12 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::escape::escape_where;
-use super::page::{counted, joined, path_word};
-use super::selector::confine;
-use super::source::{Line, Source};
-use super::{Answer, Budget, escaped};
+use super::support::selector::confine;
+use super::support::source::Source;
+use crate::answer::Line;
+use crate::answer::escape::escape_where;
+use crate::answer::page::{counted, joined, path_word};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
 use crate::index::Workspace;
 
@@ -54,7 +55,9 @@ impl Answer for Note {
                 (None, true) => "project notes: none".to_owned(),
                 (None, false) => format!("project notes: {size}"),
             });
-            self.lines[..shown].iter().for_each(|line| page.row(format!("> {}", unbroken(&marked(line))).trim_end()));
+            self.lines[..shown]
+                .iter()
+                .for_each(|line| page.row(format!("> {}", unbroken(&marked(line))).trim_end()));
             if shown < self.lines.len() {
                 page.cut(counted(self.lines.len() - shown, "line"), "raise --budget");
             }
@@ -84,7 +87,11 @@ impl<'a, A> Noted<'a, A> {
     /// Notes that cannot be read are admitted, and do not fail the answer.
     pub fn new(answer: &'a A, path: &'a str, note: Result<String>) -> Self {
         let note = note.and_then(|text| excerpt(&text));
-        Self { answer, path, note: note.unwrap_or_else(|error| Some(Excerpt::Failed { error: error.to_string() })) }
+        Self {
+            answer,
+            path,
+            note: note.unwrap_or_else(|error| Some(Excerpt::Failed { error: error.to_string() })),
+        }
     }
 }
 
@@ -126,18 +133,28 @@ impl<A: Answer> Answer for Noted<'_, A> {
         let Excerpt::Read { text, clipped } = note else {
             return with(&format!("warning: the notes cannot be read; {remedy}\n"));
         };
-        let more = if *clipped { format!("more: the rest of the note; {remedy}\n") } else { String::new() };
+        let more = if *clipped {
+            format!("more: the rest of the note; {remedy}\n")
+        } else {
+            String::new()
+        };
         let rows = format!("note: {}\n{more}", unbroken(text));
-        let shown = budget.holds_whole(|page| page.row(rows.repeat(EXCERPT_SHARE))).then(|| with(&rows).ok());
+        let shown = budget
+            .holds_whole(|page| page.row(rows.repeat(EXCERPT_SHARE)))
+            .then(|| with(&rows).ok());
         shown.flatten().map_or_else(|| with(&format!("cut: the file's note; {remedy}\n")), Ok)
     }
 }
 
 fn marked(line: &Line) -> String {
-    line.altered.as_ref().map_or_else(|| line.text.clone(), |altered| format!("{}  [{altered}]", line.text))
+    line.altered
+        .as_ref()
+        .map_or_else(|| line.text.clone(), |altered| format!("{}  [{altered}]", line.text))
 }
 
 /// Some readers also start a new line at Unicode's separators.
 fn unbroken(text: &str) -> Cow<'_, str> {
-    escape_where(text, |character| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'))
+    escape_where(text, |character| {
+        character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
+    })
 }

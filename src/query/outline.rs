@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::listing::Listing;
-use super::page::{Page, counted, joined};
 use super::rough::Sections;
-use super::selector::{confine, files_at};
-use super::source::Source;
-use super::warnings::Warnings;
-use super::{Answer, Budget, Since, facts_of, require_files};
+use super::support::listing::Listing;
+use super::support::selector::{confine, files_at};
+use super::support::source::Source;
+use super::support::warnings::Warnings;
+use super::support::{Since, facts_of, require_files};
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Symbol, SymbolId, SymbolKind};
 use crate::index::{ParsedFile, View, Workspace};
@@ -132,9 +133,13 @@ pub fn outline(
         let error = Error::new(format!("`{typed}` names {} files; pick one", files.len()));
         return Err(files.iter().take(12).fold(error, |error, &file| error.hint(view.path(file))));
     };
-    Ok(of_file(view.path(file), facts_of(view, file)?, &Source::of(view, file)?, request, |symbol| {
-        is_wanted(Target { file, symbol })
-    }))
+    Ok(of_file(
+        view.path(file),
+        facts_of(view, file)?,
+        &Source::of(view, file)?,
+        request,
+        |symbol| is_wanted(Target { file, symbol }),
+    ))
 }
 
 fn of_file(
@@ -146,12 +151,14 @@ fn of_file(
 ) -> Outline {
     let (mut symbols, bare) = (facts.structure(), format!(" /{UNKNOWN_PIECE}"));
     // An event that is only a string is not declared here, and a route that is all prefix says nothing.
-    let is_mention =
-        |symbol: &Symbol| symbol.is_named_channel() || symbol.is_wiring() && facts.name(symbol.name).ends_with(&bare);
+    let is_mention = |symbol: &Symbol| {
+        symbol.is_named_channel()
+            || symbol.is_named_by_string() && facts.name(symbol.name).ends_with(&bare)
+    };
     symbols.retain(|&(id, symbol)| is_wanted(id) && !is_mention(symbol));
     // An assigned field lies in a method's body, but belongs under its type's own line.
     symbols.sort_by_key(|(_, symbol)| {
-        if symbol.is(Flags::ASSIGNED) && !symbol.is_wiring() {
+        if symbol.is(Flags::ASSIGNED) && !symbol.is_named_by_string() {
             facts.symbol(symbol.parent).start_line
         } else {
             symbol.start_line
@@ -159,10 +166,13 @@ fn of_file(
     });
     let mut depths = FxHashMap::default();
     let entries = symbols.into_iter().map(|(id, symbol)| {
-        let depth = facts.ancestors(id).find_map(|(around, _)| depths.get(&around)).map_or(0, |depth| depth + 1);
+        let depth = facts
+            .ancestors(id)
+            .find_map(|(around, _)| depths.get(&around))
+            .map_or(0, |depth| depth + 1);
         depths.insert(id, depth);
-        let is_detached =
-            facts.symbol(symbol.parent).kind == SymbolKind::Extension && !depths.contains_key(&symbol.parent);
+        let is_detached = facts.symbol(symbol.parent).kind == SymbolKind::Extension
+            && !depths.contains_key(&symbol.parent);
         Entry {
             symbol: Listing::signed(path, facts, id, source),
             depth,
@@ -173,7 +183,8 @@ fn of_file(
     });
     let mut warnings = Warnings::default();
     warnings.rest_on(path, facts);
-    let is_generous = request.signatures || source.is_signatures() || source.line_count() <= SHORT_FILE_LINES;
+    let is_generous =
+        request.signatures || source.is_signatures() || source.line_count() <= SHORT_FILE_LINES;
     Outline::File(FileOutline {
         path: path.to_owned(),
         file_lines: source.line_count(),
@@ -188,19 +199,35 @@ fn of_file(
     })
 }
 
-fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(Target) -> bool) -> Result<Outline> {
-    let unread = view.unscoped().under(&path).into_iter().filter(|&file| view.tier(file) == Tier::Existence);
-    let entry = |file| view.path(file)[path.len()..].trim_start_matches('/').split_inclusive('/').next();
+fn of_directory(
+    view: &View,
+    path: String,
+    below: &[FileId],
+    is_wanted: impl Fn(Target) -> bool,
+) -> Result<Outline> {
+    let unread =
+        view.unscoped().under(&path).into_iter().filter(|&file| view.tier(file) == Tier::Existence);
+    let entry =
+        |file| view.path(file)[path.len()..].trim_start_matches('/').split_inclusive('/').next();
     let mut existence: Vec<_> = unread.filter_map(entry).map(str::to_owned).collect();
     existence.dedup();
-    let mut outline =
-        DirectoryOutline { path, directories: Vec::new(), files: Vec::new(), existence, warnings: Warnings::default() };
+    let mut outline = DirectoryOutline {
+        path,
+        directories: Vec::new(),
+        files: Vec::new(),
+        existence,
+        warnings: Warnings::default(),
+    };
     for &file in below {
         let name = view.path(file)[outline.path.len()..].trim_start_matches('/');
         match name.split_once('/') {
             Some((name, rest)) => {
                 if outline.directories.last().is_none_or(|last| last.name != name) {
-                    outline.directories.push(Directory { name: name.to_owned(), files: 0, names: Vec::new() });
+                    outline.directories.push(Directory {
+                        name: name.to_owned(),
+                        files: 0,
+                        names: Vec::new(),
+                    });
                 }
                 let directory = outline.directories.last_mut().expect("one was pushed");
                 let entry = rest.split_inclusive('/').next().unwrap_or(rest);
@@ -212,7 +239,8 @@ fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(
             None => {
                 let facts = facts_of(view, file)?;
                 outline.warnings.rest_on(view.path(file), facts);
-                let is_outermost = |id| facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module);
+                let is_outermost =
+                    |id| facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module);
                 let outermost = facts.symbols().filter(|&(id, symbol)| {
                     symbol.is_listed()
                         && symbol.kind != SymbolKind::Module
@@ -220,15 +248,22 @@ fn of_directory(view: &View, path: String, below: &[FileId], is_wanted: impl Fn(
                         && is_wanted(Target { file, symbol: id })
                 });
                 let mut names: Vec<_> = outermost
-                    .filter(|(_, symbol)| !symbol.kind.is_data() && !symbol.is_wiring())
+                    .filter(|(_, symbol)| !symbol.kind.is_data() && !symbol.is_named_by_string())
                     .map(|(_, symbol)| facts.name(symbol.name).to_owned())
                     .collect();
                 names.dedup();
-                outline.files.push(File { name: name.to_owned(), file_lines: facts.line_count(), names });
+                outline.files.push(File {
+                    name: name.to_owned(),
+                    file_lines: facts.line_count(),
+                    names,
+                });
             }
         }
     }
-    outline.directories.iter_mut().for_each(|directory| directory.names.sort_by_key(|name| !name.ends_with('/')));
+    outline
+        .directories
+        .iter_mut()
+        .for_each(|directory| directory.names.sort_by_key(|name| !name.ends_with('/')));
     if outline.path.is_empty() {
         outline.path.push('.');
     }
@@ -239,7 +274,9 @@ impl Outline {
     /// The path, unless it is a directory's.
     pub fn file(&self) -> Option<&str> {
         match self {
-            Self::File(FileOutline { path, .. }) | Self::Sections(Sections { path, .. }) => Some(path),
+            Self::File(FileOutline { path, .. }) | Self::Sections(Sections { path, .. }) => {
+                Some(path)
+            }
             Self::Directory(_) => None,
         }
     }
@@ -251,7 +288,8 @@ impl FileOutline {
         let anchors = page.take(code);
         let anchors = anchors + page.take(self.symbols.len() - code);
         let signatures = page.take(if is_signed { code } else { 0 });
-        let (symbols, lines) = (counted(self.symbols.len(), "symbol"), counted(self.file_lines as usize, "line"));
+        let (symbols, lines) =
+            (counted(self.symbols.len(), "symbol"), counted(self.file_lines as usize, "line"));
         page.row(format_args!(
             "{}: {symbols} in {lines}{}",
             self.path,
@@ -259,19 +297,25 @@ impl FileOutline {
         ));
         self.warnings.write(page);
 
-        let shown: Vec<_> = self.symbols.iter().zip(by_importance).filter(|&(_, &rank)| rank < anchors).collect();
+        let shown: Vec<_> =
+            self.symbols.iter().zip(by_importance).filter(|&(_, &rank)| rank < anchors).collect();
         for run in shown.chunk_by(|(a, _), (b, _)| a.is_data && b.is_data && a.depth == b.depth) {
             let (Entry { symbol, depth, is_data, is_callable, is_detached }, &rank) = run[0];
             if *is_data {
                 let mut run = run.to_vec();
                 run.sort_by_key(|(entry, _)| entry.symbol.start_line);
                 for row in run.chunks(NAMES_IN_A_ROW) {
-                    let names =
-                        row.iter().map(|(entry, _)| format!("{} {}", entry.symbol.start_line, entry.symbol.name));
+                    let names = row.iter().map(|(entry, _)| {
+                        format!("{} {}", entry.symbol.start_line, entry.symbol.name)
+                    });
                     page.row(format_args!("{:depth$}{}", "", joined(names, ", ")));
                 }
             } else {
-                let name = if *is_detached && rank >= signatures { &symbol.qualified_name } else { &symbol.name };
+                let name = if *is_detached && rank >= signatures {
+                    &symbol.qualified_name
+                } else {
+                    &symbol.name
+                };
                 if *is_callable && rank >= signatures {
                     page.row(format_args!("{:depth$}{} {name}()", "", symbol.span()));
                 } else {
@@ -303,10 +347,14 @@ impl FileOutline {
 
 impl DirectoryOutline {
     fn layout(&self, page: &mut Page) {
-        let directories =
-            self.directories.iter().map(|inner| (&inner.name, "/", counted(inner.files, "file"), &inner.names));
-        let files =
-            self.files.iter().map(|file| (&file.name, "", counted(file.file_lines as usize, "line"), &file.names));
+        let directories = self
+            .directories
+            .iter()
+            .map(|inner| (&inner.name, "/", counted(inner.files, "file"), &inner.names));
+        let files = self
+            .files
+            .iter()
+            .map(|file| (&file.name, "", counted(file.file_lines as usize, "line"), &file.names));
         let rows: Vec<_> = directories.chain(files).collect();
         let shown = page.take(rows.len());
         let wanted = rows.iter().map(|(.., names)| names.len().min(NAMES_IN_A_ROW));
@@ -314,15 +362,27 @@ impl DirectoryOutline {
         let unread = page.take(self.existence.len());
 
         let below: usize = self.directories.iter().map(|directory| directory.files).sum();
-        page.row(format_args!("{}/: {}, and {below} in subdirectories", self.path, counted(self.files.len(), "file")));
+        page.row(format_args!(
+            "{}/: {}, and {below} in subdirectories",
+            self.path,
+            counted(self.files.len(), "file")
+        ));
         self.warnings.write(page);
         for ((name, slash, size, names), &count) in rows[..shown].iter().zip(&granted) {
-            let more = (count > 0 && count < names.len()).then(|| format!("+{}", names.len() - count));
+            let more =
+                (count > 0 && count < names.len()).then(|| format!("+{}", names.len() - count));
             let colon = if count == 0 { "" } else { ": " };
-            page.row(format_args!("{name}{slash} {size}{colon}{}", joined(names[..count].iter().chain(&more), ", ")));
+            page.row(format_args!(
+                "{name}{slash} {size}{colon}{}",
+                joined(names[..count].iter().chain(&more), ", ")
+            ));
         }
         for name in &self.existence[..unread] {
-            let what = if name.ends_with('/') { "has files of which only the paths are" } else { "exists; no more is" };
+            let what = if name.ends_with('/') {
+                "has files of which only the paths are"
+            } else {
+                "exists; no more is"
+            };
             page.row(format_args!("{name} {what} shown"));
         }
         if let missing @ 1.. = rows.len() - shown + self.existence.len() - unread {
@@ -342,7 +402,8 @@ impl Answer for Outline {
         match self {
             Self::File(file) => {
                 let importance = file.importance();
-                let is_signed = file.allowance.holds_whole(|page| file.layout(page, &importance, true));
+                let is_signed =
+                    file.allowance.holds_whole(|page| file.layout(page, &importance, true));
                 budget.fit(|page| file.layout(page, &importance, is_signed))
             }
             Self::Sections(sections) => budget.fit(|page| sections.layout(page)),

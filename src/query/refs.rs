@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use super::doubt::Doubts;
-use super::graph::uses_of;
-use super::listing::Listing;
-use super::page::{Page, counted, joined};
-use super::selector::select;
-use super::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
-use super::source::Sources;
-use super::warnings::Warnings;
-use super::{Answer, Budget, Since};
+use super::support::Since;
+use super::support::doubt::Doubts;
+use super::support::graph::uses_of;
+use super::support::listing::Listing;
+use super::support::selector::select;
+use super::support::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::Reach;
@@ -53,9 +54,12 @@ pub fn refs<'v>(
     since.map(|since| since.narrow(view, &mut found)).transpose()?;
 
     let mut sources = Sources::new(view);
-    let mut sites = |uses: Vec<_>| Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4);
+    let mut sites = |uses: Vec<_>| {
+        Sites::new(&mut sources, target.file, uses, 0, request.budget.most_lines() / 4)
+    };
     let uses = sites(found.direct.iter().map(|&site| (site, None)).collect())?;
-    let indirect = sites(found.indirect.iter().map(|&(site, through)| (site, Some(through))).collect())?;
+    let indirect =
+        sites(found.indirect.iter().map(|&(site, through)| (site, Some(through))).collect())?;
     let uncertain = sites(found.uncertain.iter().map(|&site| (site, None)).collect())?;
     let mut warnings = Warnings::default();
     warn_of_gaps(&mut warnings, view, target, &found)?;
@@ -86,11 +90,16 @@ impl Refs<'_> {
         let spelled_sources = page.take(spelled.min(SPELLED_SOURCES));
 
         let mut totals = vec![self.uses.totals("use")];
-        totals.extend((self.indirect.len() > 0).then(|| format!("{} indirect", self.indirect.len())));
+        totals
+            .extend((self.indirect.len() > 0).then(|| format!("{} indirect", self.indirect.len())));
         totals.push(format!("{} uncertain", self.uncertain.len()));
         totals.extend(self.doubts.total());
-        totals.extend((self.others > 0).then(|| format!("{} of other symbols with this name", self.others)));
-        totals.extend((self.outside > 0).then(|| format!("{} of names outside the repository", self.outside)));
+        totals.extend(
+            (self.others > 0).then(|| format!("{} of other symbols with this name", self.others)),
+        );
+        totals.extend(
+            (self.outside > 0).then(|| format!("{} of names outside the repository", self.outside)),
+        );
         page.row(format_args!("{}: {}", self.symbol.anchor(), totals.join(", ")));
         self.doubts.write_reasons(page);
         self.warnings.write(page);

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::page::{Page, counted};
-use super::source::Source;
+use super::support::source::Source;
+use crate::answer::page::{Page, counted};
 use crate::error::Result;
-use crate::lang::tail::{language_of, rough};
+use crate::lang::generic::{language_of, rough};
 
 /// How many bytes are shown of a section's first line.
 const TITLE_WIDTH: usize = 100;
@@ -37,11 +37,16 @@ impl Sections {
         let section = |rough::Section { start_line, end_line, depth }| {
             let line = source.lines(start_line..=start_line, TITLE_WIDTH).next()?;
             let note = line.altered.map_or(String::new(), |altered| format!("  [{altered}]"));
-            let title = line.text.trim_end_matches(['{', ' ', '\t']).trim_start().replace('\t', " ") + &note;
+            let title =
+                line.text.trim_end_matches(['{', ' ', '\t']).trim_start().replace('\t', " ")
+                    + &note;
             Some(Section { start_line, end_line, depth, title })
         };
-        let sections =
-            source.measure(|lines| find(&lines.collect::<Vec<_>>())).into_iter().filter_map(section).collect();
+        let sections = source
+            .measure(|lines| find(&lines.collect::<Vec<_>>()))
+            .into_iter()
+            .filter_map(section)
+            .collect();
         Ok(Self {
             path: path.to_owned(),
             file_lines: source.line_count(),
@@ -67,10 +72,16 @@ impl Sections {
             (false, _) => String::new(),
             (true, None) => "; rough: guessed from keywords and indentation".to_owned(),
             (true, Some(name)) => {
-                format!("; rough: guessed without a grammar (`git codegraph languages install {name}`)")
+                format!(
+                    "; rough: guessed without a grammar (`git codegraph languages install {name}`)"
+                )
             }
         };
-        page.row(format_args!("{}: {found} in {}{how}", self.path, counted(self.file_lines as usize, "line")));
+        page.row(format_args!(
+            "{}: {found} in {}{how}",
+            self.path,
+            counted(self.file_lines as usize, "line")
+        ));
         for Section { start_line, end_line, depth, title } in &self.sections {
             if let Some(left) = granted[*depth].checked_sub(1) {
                 granted[*depth] = left;

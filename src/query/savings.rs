@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::page::counted;
-use super::rank::{Standing, standing};
-use super::whole::units::lines_of;
-use super::{Answer, Budget, check, edit_context, facts_of, outline, tokens};
+use super::support::facts_of;
+use super::support::rank::{Standing, standing};
+use super::support::whole::units::lines_of;
+use super::{check, edit_context, outline};
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget, tokens};
 use crate::error::Result;
 use crate::index::{Usage, View, Workspace};
 use crate::resolve::Files;
@@ -57,15 +59,21 @@ pub fn usage(operation: &str, output: &str, baseline: Option<usize>) -> Usage {
 }
 
 /// `budget_of` gives the default budget of a command.
-pub fn savings(workspace: &Workspace, view: &View, budget_of: impl Fn(&str) -> Budget) -> Result<Savings> {
+pub fn savings(
+    workspace: &Workspace,
+    view: &View,
+    budget_of: impl Fn(&str) -> Budget,
+) -> Result<Savings> {
     let logged = workspace.usage_log()?.read()?;
     let sampled = logged.iter().all(|usage| usage.baseline.is_none());
     let mut totals: BTreeMap<_, Row> = BTreeMap::new();
     for Usage { operation, calls, served, baseline } in
         if sampled { sample(workspace, view, budget_of)? } else { logged }
     {
-        let against =
-            BASELINES.iter().find(|(name, _)| *name == operation && baseline.is_some()).map(|(_, words)| *words);
+        let against = BASELINES
+            .iter()
+            .find(|(name, _)| *name == operation && baseline.is_some())
+            .map(|(_, words)| *words);
         let row = totals.entry((baseline.is_none(), operation.clone())).or_insert(Row {
             operation,
             calls: 0,
@@ -86,38 +94,66 @@ pub fn savings(workspace: &Workspace, view: &View, budget_of: impl Fn(&str) -> B
 }
 
 /// Asks about the middle function of evenly spaced files.
-fn sample(workspace: &Workspace, view: &View, budget_of: impl Fn(&str) -> Budget) -> Result<Vec<Usage>> {
+fn sample(
+    workspace: &Workspace,
+    view: &View,
+    budget_of: impl Fn(&str) -> Budget,
+) -> Result<Vec<Usage>> {
     let mut files = view.files();
     files.retain(|&file| {
-        !view.dialect(file).is_manifest() && standing(view.path(file)) == Standing::Product && lines_of(view, file) > 0
+        !view.dialect(file).is_manifest()
+            && standing(view.path(file)) == Standing::Product
+            && lines_of(view, file) > 0
     });
     if files.iter().any(|&file| lines_of(view, file) > LONG_FILE_LINES) {
         files.retain(|&file| lines_of(view, file) > LONG_FILE_LINES);
     }
     let mut usages = Vec::new();
-    let mut measure = |operation: &str, answer: &dyn Fn(Budget) -> Result<(String, Option<usize>)>| {
-        answer(budget_of(operation)).map(|(text, baseline)| usages.push(usage(operation, &text, baseline)))
-    };
+    let mut measure =
+        |operation: &str, answer: &dyn Fn(Budget) -> Result<(String, Option<usize>)>| {
+            answer(budget_of(operation))
+                .map(|(text, baseline)| usages.push(usage(operation, &text, baseline)))
+        };
     fn told(answer: impl Answer, budget: Budget) -> Result<(String, Option<usize>)> {
         Ok((answer.text(budget)?, answer.baseline()))
     }
-    for (index, &file) in files.iter().step_by(files.len().div_ceil(SAMPLED_FILES).max(1)).enumerate() {
-        let (path, facts) = (workspace.root().join(view.path(file)).display().to_string(), facts_of(view, file)?);
+    for (index, &file) in
+        files.iter().step_by(files.len().div_ceil(SAMPLED_FILES).max(1)).enumerate()
+    {
+        let (path, facts) =
+            (workspace.root().join(view.path(file)).display().to_string(), facts_of(view, file)?);
         measure("outline", &|budget| {
-            told(outline::outline(workspace, view, &outline::Request { path: &path, signatures: false }, None)?, budget)
+            told(
+                outline::outline(
+                    workspace,
+                    view,
+                    &outline::Request { path: &path, signatures: false },
+                    None,
+                )?,
+                budget,
+            )
         })?;
         let functions: Vec<_> = facts
             .symbols()
-            .filter(|&(id, symbol)| symbol.is_listed() && symbol.kind.is_callable() && !facts.is_local(id))
+            .filter(|&(id, symbol)| {
+                symbol.is_listed() && symbol.kind.is_callable() && !facts.is_local(id)
+            })
             .collect();
         let Some(&(id, _)) = functions.get(functions.len() / 2) else { continue };
-        let symbol = &super::listing::Listing::new(&path, facts, id).selector;
+        let symbol = &super::support::listing::Listing::new(&path, facts, id).selector;
         // Twins on one line have no selector of their own.
-        if super::selector::select(workspace, view, symbol).is_err() {
+        if super::support::selector::select(workspace, view, symbol).is_err() {
             continue;
         }
         measure("edit-context", &|budget| {
-            told(edit_context::edit_context(workspace, view, &edit_context::Request { symbol, budget })?, budget)
+            told(
+                edit_context::edit_context(
+                    workspace,
+                    view,
+                    &edit_context::Request { symbol, budget },
+                )?,
+                budget,
+            )
         })?;
         if index < SAMPLED_CHECKS {
             measure("check", &|budget| told(check::check(workspace, view, symbol)?, budget))?;
@@ -128,7 +164,11 @@ fn sample(workspace: &Workspace, view: &View, budget_of: impl Fn(&str) -> Budget
 
 fn verdict(served: u64, baseline: u64) -> String {
     let share = 100.0 - 100.0 * served as f64 / baseline.max(1) as f64;
-    format!("{served} tokens against {baseline}, {:.1}% {}", share.abs(), if share < 0.0 { "more" } else { "saved" })
+    format!(
+        "{served} tokens against {baseline}, {:.1}% {}",
+        share.abs(),
+        if share < 0.0 { "more" } else { "saved" }
+    )
 }
 
 impl Answer for Savings {
@@ -147,10 +187,14 @@ impl Answer for Savings {
                 )),
             }
             for Row { operation, calls, served, baseline, against } in &self.operations[..shown] {
-                let figures = baseline.map_or(format!("{served} tokens, no baseline"), |baseline| {
-                    format!("{} ({})", verdict(*served, baseline), against.unwrap_or(""))
-                });
-                page.row(format_args!("{operation}: {}, {figures}", counted(*calls as usize, "call")));
+                let figures =
+                    baseline.map_or(format!("{served} tokens, no baseline"), |baseline| {
+                        format!("{} ({})", verdict(*served, baseline), against.unwrap_or(""))
+                    });
+                page.row(format_args!(
+                    "{operation}: {}, {figures}",
+                    counted(*calls as usize, "call")
+                ));
             }
             if shown < self.operations.len() {
                 page.cut(counted(self.operations.len() - shown, "operation"), "raise --budget");

@@ -3,16 +3,17 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::Listing;
-use super::matching::{Fit, Pattern};
-use super::page::counted;
-use super::rank::standing;
-use super::routes::{self, RouteNames};
-use super::selector::{files_at, split_path};
-use super::source::Sources;
-use super::visible;
-use super::warnings::Warnings;
-use super::{Answer, Budget, Since, facts_of, require_files};
+use super::support::listing::Listing;
+use super::support::matching::{Fit, Pattern};
+use super::support::rank::standing;
+use super::support::routes::{self, RouteNames};
+use super::support::selector::{files_at, split_path};
+use super::support::source::Sources;
+use super::support::visible;
+use super::support::warnings::Warnings;
+use super::support::{Since, facts_of, require_files};
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::{FileId, Files, Target};
@@ -56,7 +57,8 @@ pub fn search<'v>(
     let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
     // The name of an event may hold dots.
     let whole = Pattern::new(&query);
-    let mut chosen = path.or(request.path).map(|path| files_at(workspace, view, path)).transpose()?;
+    let mut chosen =
+        path.or(request.path).map(|path| files_at(workspace, view, path)).transpose()?;
     if let (Some(files), Some(_), Some(also)) = (&mut chosen, path, request.path) {
         let also = files_at(workspace, view, also)?;
         files.retain(|file| also.binary_search_by_key(&file.0, |other| other.0).is_ok());
@@ -66,7 +68,9 @@ pub fn search<'v>(
 
     // One event is listed once, unless only some of the files that know it are searched.
     let path_is_free = path.or(request.path).is_none() && since.is_none();
-    let route_names = chosen.as_ref().map_or_else(|| RouteNames::all(view), |files| RouteNames::of(view, files).into());
+    let route_names = chosen
+        .as_ref()
+        .map_or_else(|| RouteNames::all(view), |files| RouteNames::of(view, files).into());
     let fit_of_route = |name: &str, worst: Fit, scratch: &mut String| {
         whole
             .fit(name, worst, scratch)
@@ -83,35 +87,45 @@ pub fn search<'v>(
                 .flat_map(|name| facts.symbols_named(name))
                 .collect(),
         };
-        let listed = symbols
-            .into_iter()
-            .filter(|(_, symbol)| symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label()));
-        let changed = listed.filter(|&(symbol, _)| since.is_none_or(|since| since.has_symbol(Target { file, symbol })));
+        let listed = symbols.into_iter().filter(|(_, symbol)| {
+            symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label())
+        });
+        let changed = listed.filter(|&(symbol, _)| {
+            since.is_none_or(|since| since.has_symbol(Target { file, symbol }))
+        });
         let matches = changed.filter_map(|(id, symbol)| {
             let target = Target { file, symbol: id };
             let (fit, found) = match route_names.get(target) {
                 Some(names) => names
                     .iter()
-                    .filter_map(|name| Some((fit_of_route(name, worst, &mut scratch)?, name.as_str())))
+                    .filter_map(|name| {
+                        Some((fit_of_route(name, worst, &mut scratch)?, name.as_str()))
+                    })
                     .min()?,
                 None => {
-                    let (found, pattern) =
-                        (facts.name(symbol.name), if symbol.is_wiring() { &whole } else { &pattern });
+                    let (found, pattern) = (
+                        facts.name(symbol.name),
+                        if symbol.is_named_by_string() { &whole } else { &pattern },
+                    );
                     (pattern.fit(found, worst, &mut scratch)?, found)
                 }
             };
-            if symbol.is_named_channel() && path_is_free && visible::variants(view, target)[0] != target {
+            if symbol.is_named_channel()
+                && path_is_free
+                && visible::variants(view, target)[0] != target
+            {
                 return None;
             }
-            let is_other_owner = if owner.is_empty() || symbol.is_wiring() {
+            let is_other_owner = if owner.is_empty() || symbol.is_named_by_string() {
                 false
             } else {
                 let qualifier = facts.qualified_name(symbol.parent.some()?).to_lowercase();
                 qualifier.contains(&owner).then_some(qualifier != owner)?
             };
             let length = if name.is_empty() { 0 } else { found.len() };
-            let is_minor = facts.is_local(id) || symbol.is_wiring() && !is_route;
-            let rank = (fit, is_other_owner, standing, is_minor, symbol.kind.is_data(), length, path, id);
+            let is_minor = facts.is_local(id) || symbol.is_named_by_string() && !is_route;
+            let rank =
+                (fit, is_other_owner, standing, is_minor, symbol.kind.is_data(), length, path, id);
             Some((rank, target, found))
         });
         Ok(matches.collect())
@@ -125,16 +139,20 @@ pub fn search<'v>(
             places = view.defined(&pattern.clue(worst).or(whole.clue(worst)), |name, scratch| {
                 patterns.iter().any(|pattern| pattern.fit(name, worst, scratch).is_some())
             });
-            let routed = route_names.files_with(|name| fit_of_route(name, worst, &mut scratch).is_some());
+            let routed =
+                route_names.files_with(|name| fit_of_route(name, worst, &mut scratch).is_some());
             places.extend(routed.map(|file| (WHOLE_FILE, file)));
         }
         places.retain(|&(_, file)| since.is_none_or(|since| since.has_file(file)));
         places.sort_unstable_by_key(|&(name, file)| (file.0, name));
         let files: Vec<_> = places.chunk_by(|a, b| a.1 == b.1).collect();
-        let found = files
-            .par_iter()
-            .with_min_len(FILES_FOR_A_THREAD)
-            .map(|places| matches_in(places[0].1, &places.iter().map(|&(name, _)| name).collect::<Vec<_>>(), worst));
+        let found = files.par_iter().with_min_len(FILES_FOR_A_THREAD).map(|places| {
+            matches_in(
+                places[0].1,
+                &places.iter().map(|&(name, _)| name).collect::<Vec<_>>(),
+                worst,
+            )
+        });
         Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     };
     // A query that spells a name is no abbreviation.
@@ -156,11 +174,17 @@ pub fn search<'v>(
     if matches.is_empty() && since.is_none() {
         suggestions = pattern.nearest_in(view);
         if let broken @ 1.. = view.problems().len() {
-            warnings.add(format!("{} could not be read in full; see `status`", counted(broken, "file")));
+            warnings.add(format!(
+                "{} could not be read in full; see `status`",
+                counted(broken, "file")
+            ));
         }
     }
     let listing = |&(_, target, name): &(_, Target, &str)| match route_names.get(target) {
-        Some(_) => Ok(Listing::new(view.path(target.file), facts_of(view, target.file)?, target.symbol).called(name)),
+        Some(_) => {
+            Ok(Listing::new(view.path(target.file), facts_of(view, target.file)?, target.symbol)
+                .called(name))
+        }
         None => Listing::signed_of(&mut sources, target),
     };
     let symbols = best.map(listing).collect::<Result<_>>()?;
@@ -181,14 +205,20 @@ impl Answer for Search<'_> {
                 page.row(symbol.row(index < signatures));
             }
             if anchors < self.symbols.len() {
-                page.cut(counted(self.total - anchors, "symbol"), "raise --budget, or narrow by --kind or --path");
+                page.cut(
+                    counted(self.total - anchors, "symbol"),
+                    "raise --budget, or narrow by --kind or --path",
+                );
                 return;
             }
             if signatures < anchors {
                 page.cut(counted(anchors - signatures, "signature"), "raise --budget");
             }
             if anchors < self.total {
-                page.more(counted(self.total - anchors, "symbol"), "raise --limit, or narrow by --kind or --path");
+                page.more(
+                    counted(self.total - anchors, "symbol"),
+                    "raise --limit, or narrow by --kind or --path",
+                );
             }
         })
     }

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::lines::{self, Lines};
-use super::listing::Listing;
-use super::page::counted;
-use super::selector::{Selector, Wanted, confine, select};
-use super::source::{Source, Sources};
-use super::warnings::Warnings;
-use super::{Answer, Budget, facts_of};
+use super::support::facts_of;
+use super::support::listing::Listing;
+use super::support::selector::{Selector, Wanted, confine, select};
+use super::support::source::{Source, Sources};
+use super::support::warnings::Warnings;
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::facts::{Facts, SymbolId};
 use crate::index::{View, Workspace};
@@ -65,7 +66,13 @@ pub fn show(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result
         for target in select(workspace, view, text)?.matched {
             let (path, facts) = (view.path(target.file), facts_of(view, target.file)?);
             show.warnings.rest_on(path, facts);
-            show.excerpts.push(Excerpt::of(path, facts, target.symbol, &*sources.get(target.file)?, request.budget));
+            show.excerpts.push(Excerpt::of(
+                path,
+                facts,
+                target.symbol,
+                &*sources.get(target.file)?,
+                request.budget,
+            ));
         }
     }
     Ok(show)
@@ -81,7 +88,8 @@ impl Show {
             return Ok(false);
         }
         if let Wanted::Range(start, end) = selector.wanted {
-            let mut lines = lines::lines(workspace, &lines::Request { path: typed, start, end, budget })?;
+            let mut lines =
+                lines::lines(workspace, &lines::Request { path: typed, start, end, budget })?;
             lines.warnings.drain(..).for_each(|warning| self.warnings.add(warning));
             self.excerpts.push(Excerpt { symbol: None, lines });
             return Ok(true);
@@ -92,15 +100,24 @@ impl Show {
         let Some(file) = workspace.parse(&path)? else { return Ok(false) };
         let [id] = selector.matches_in(file.facts())[..] else { return Ok(false) };
         self.warnings.rest_on(&path, file.facts());
-        self.excerpts.push(Excerpt::of(&path, file.facts(), id, &Source::new(&path, file.source())?, budget));
+        self.excerpts.push(Excerpt::of(
+            &path,
+            file.facts(),
+            id,
+            &Source::new(&path, file.source())?,
+            budget,
+        ));
         Ok(true)
     }
 }
 
 impl Answer for Show {
     fn baseline(&self) -> Option<usize> {
-        let files: rustc_hash::FxHashMap<_, _> =
-            self.excerpts.iter().map(|excerpt| (&excerpt.lines.path, excerpt.lines.file_tokens)).collect();
+        let files: rustc_hash::FxHashMap<_, _> = self
+            .excerpts
+            .iter()
+            .map(|excerpt| (&excerpt.lines.path, excerpt.lines.file_tokens))
+            .collect();
         Some(files.values().sum())
     }
 
@@ -108,16 +125,23 @@ impl Answer for Show {
         budget.fit(|page| {
             let anchors = page.take(self.excerpts.len() - 1) + 1;
             // All excerpts grow together, so that a long one does not crowd out the short ones.
-            let heights = page.share(self.excerpts.iter().map(|excerpt| excerpt.lines.source.len()));
+            let heights =
+                page.share(self.excerpts.iter().map(|excerpt| excerpt.lines.source.len()));
             if self.excerpts.len() > 1 {
                 page.row(counted(self.excerpts.len(), "excerpt"));
             }
             for (index, Excerpt { symbol, lines }) in self.excerpts[..anchors].iter().enumerate() {
-                page.row(symbol.as_ref().map_or_else(|| lines.title(), |symbol| symbol.anchor().to_string()));
+                page.row(
+                    symbol
+                        .as_ref()
+                        .map_or_else(|| lines.title(), |symbol| symbol.anchor().to_string()),
+                );
                 if index == 0 {
                     self.warnings.write(page);
                 }
-                if page.has_line(&lines.path, lines.start_line) || page.has_line(&lines.path, lines.end_line) {
+                if page.has_line(&lines.path, lines.start_line)
+                    || page.has_line(&lines.path, lines.end_line)
+                {
                     page.row("(lines shown above are not repeated)");
                 }
                 lines.write(page, heights[index]);

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::page::{counted, joined};
-use super::warnings::describe;
-use super::{Answer, Budget};
+use super::support::warnings::describe;
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
 use crate::resolve::Files;
@@ -71,7 +71,9 @@ pub fn totals(view: &View) -> Totals<'_> {
 pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
     let mut languages = BTreeMap::new();
     for dialect in view.files().into_iter().map(|file| view.dialect(file)) {
-        *languages.entry(if dialect.is_manifest() { "manifest" } else { dialect.language() }).or_default() += 1;
+        *languages
+            .entry(if dialect.is_manifest() { "manifest" } else { dialect.language() })
+            .or_default() += 1;
     }
     let problems = view.problems().iter().copied().map(|(file, problem)| Problem {
         path: view.path(file),
@@ -83,9 +85,13 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
     problems.sort_by_key(|problem| !problem.skipped);
     let (precise_files, precise) = match view.precise_files() {
         Ok((0, _)) => (0, None),
-        Ok((imported, current)) => {
-            (current, Some(format!("imported for {}, of which {current} are unchanged", counted(imported, "file"))))
-        }
+        Ok((imported, current)) => (
+            current,
+            Some(format!(
+                "imported for {}, of which {current} are unchanged",
+                counted(imported, "file")
+            )),
+        ),
         Err(error) => (0, Some(format!("{error}; {}", error.hints().join("; ")))),
     };
     Status {
@@ -95,7 +101,11 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
         root: workspace.root().display().to_string(),
         cache: view.summary().cache.display().to_string(),
         languages,
-        submodules: view.submodules().into_iter().filter(|folder| view.tier_at(folder) > Tier::Blocked).collect(),
+        submodules: view
+            .submodules()
+            .into_iter()
+            .filter(|folder| view.tier_at(folder) > Tier::Blocked)
+            .collect(),
         problems,
         warnings: view.warnings(),
     }
@@ -106,10 +116,22 @@ impl Totals<'_> {
         if self.files == 0 {
             return "0 files: there are no source files in a supported language here".to_owned();
         }
-        let counts = [(self.uncommitted, "uncommitted"), (self.skipped, "skipped"), (self.incomplete, "incomplete")];
-        let notable = counts.iter().filter(|(count, _)| *count > 0).map(|(count, label)| format!(", {count} {label}"));
+        let counts = [
+            (self.uncommitted, "uncommitted"),
+            (self.skipped, "skipped"),
+            (self.incomplete, "incomplete"),
+        ];
+        let notable = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, label)| format!(", {count} {label}"));
         let (symbols, files) = (counted(self.symbols, "symbol"), counted(self.files, "file"));
-        format!("{symbols} in {files}: {} parsed, {} reused{}", self.parsed, self.reused, joined(notable, ""))
+        format!(
+            "{symbols} in {files}: {} parsed, {} reused{}",
+            self.parsed,
+            self.reused,
+            joined(notable, "")
+        )
     }
 }
 
@@ -122,7 +144,10 @@ impl Answer for Totals<'_> {
 
 impl Answer for Status<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
-        let languages = joined(self.languages.iter().map(|(language, files)| format!("{language} {files}")), ", ");
+        let languages = joined(
+            self.languages.iter().map(|(language, files)| format!("{language} {files}")),
+            ", ",
+        );
         let submodules = self.submodules.join(", ");
         let details = [
             ("languages", Some(languages.as_str()).filter(|list| !list.is_empty())),
@@ -133,8 +158,10 @@ impl Answer for Status<'_> {
             ("snapshot", self.totals.snapshot),
             ("cache", Some(&self.cache)),
         ];
-        let mut rows: Vec<_> =
-            details.iter().filter_map(|&(label, value)| Some(format!("{label}: {}", value?))).collect();
+        let mut rows: Vec<_> = details
+            .iter()
+            .filter_map(|&(label, value)| Some(format!("{label}: {}", value?)))
+            .collect();
         rows.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         budget.fit(|page| {
             let (details, problems) = (page.take(rows.len()), page.take(self.problems.len()));

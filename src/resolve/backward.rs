@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::*;
-use crate::facts::{NameId, Posting, Role, ScopeKind, SymbolKind};
+use crate::facts::{FrameKind, NameId, Posting, Role, SymbolKind};
 
 /// What to look for, as plain data that every thread can share.
 #[derive(Default)]
@@ -37,9 +37,9 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
     let mut search = Search::plan(files, target);
     let mut uses = Uses::default();
     if let Reach::Nearest(limit) = reach {
-        search
-            .candidates
-            .sort_by_cached_key(|&file| Reverse(paths::nearness(files.path(file), files.path(target.file))));
+        search.candidates.sort_by_cached_key(|&file| {
+            Reverse(paths::nearness(files.path(file), files.path(target.file)))
+        });
         uses.files_left = search.candidates.len().saturating_sub(limit);
         search.candidates.truncate(limit);
         search.candidates.sort_by_key(|&file| files.path(file));
@@ -53,13 +53,16 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
 
 impl Search {
     fn plan(files: &dyn Files, target: Target) -> Self {
-        Resolver::with(files, |r| r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search))
-            .unwrap_or_default()
+        Resolver::with(files, |r| {
+            r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search)
+        })
+        .unwrap_or_default()
     }
 
     /// The sites of a file that spell one of the names, each with whether its name alone may mean the symbol.
     fn sites_in(&self, r: &Resolver<'_>, id: FileId) -> Vec<(FileId, bool, Link)> {
-        let Some(file) = r.source(id).filter(|file| file.rules.traits().family == self.family) else {
+        let Some(file) = r.source(id).filter(|file| file.rules.traits().family == self.family)
+        else {
             return Vec::new();
         };
         let names = self.names.iter().chain(&self.undecided_aliases);
@@ -79,32 +82,48 @@ impl Search {
             let has_own_name = name == self.own_name;
             let is_told_by_import = link.meaning == Meaning::NameOnly
                 && (!has_own_name || file.rules.traits().nameless_exports.contains(&name));
-            let possible = is_told_by_import.then(|| r.possible_targets(file, link.reference.expr)).flatten();
-            let may_mean_it =
-                possible.map_or(has_own_name, |targets| targets.iter().any(|target| self.variants.contains(target)));
+            let possible =
+                is_told_by_import.then(|| r.possible_targets(file, link.reference.expr)).flatten();
+            let may_mean_it = possible.map_or(has_own_name, |targets| {
+                targets.iter().any(|target| self.variants.contains(target))
+            });
             sites.push((id, may_mean_it, link));
         }
         sites
     }
 
-    fn sort(&self, uses: &mut Uses, file: FileId, may_mean_it: bool, Link { reference, meaning }: Link) {
+    fn sort(
+        &self,
+        uses: &mut Uses,
+        file: FileId,
+        may_mean_it: bool,
+        Link { reference, meaning }: Link,
+    ) {
         let site = |confidence| Use { file, reference, confidence };
         match meaning {
             Meaning::Linked { targets, confidence } => {
-                let among = |wanted: &[Target]| targets.iter().copied().find(|target| wanted.contains(target));
+                let among = |wanted: &[Target]| {
+                    targets.iter().copied().find(|target| wanted.contains(target))
+                };
                 let constructed = || {
                     let runs_another = among(&self.other_constructors).is_some();
                     among(&self.constructed).filter(|_| {
                         // A framework that is given a class makes its objects.
-                        let is_wired = reference.origin != NameId::NONE;
+                        let has_origin = reference.origin != NameId::NONE;
                         !runs_another
-                            && (is_wired || matches!(reference.role, Role::Call | Role::Decorate | Role::Implicit))
+                            && (has_origin
+                                || matches!(
+                                    reference.role,
+                                    Role::Call | Role::Decorate | Role::Implicit
+                                ))
                     })
                 };
                 let implied = among(&self.variants).filter(|_| reference.role == Role::Implicit);
                 if implied.is_none() && among(&self.variants).is_some() {
                     uses.direct.push(site(confidence));
-                } else if let Some(through) = implied.or_else(|| among(&self.overridden)).or_else(constructed) {
+                } else if let Some(through) =
+                    implied.or_else(|| among(&self.overridden)).or_else(constructed)
+                {
                     uses.indirect.push((site(confidence), through));
                 } else if may_mean_it && confidence == Confidence::Guessed {
                     uses.uncertain.push(site(Confidence::NameOnly));
@@ -121,8 +140,9 @@ impl Search {
 
 impl<'a> Resolver<'a> {
     fn plan_search(&self, def: Def<'a>) -> Search {
-        let targets =
-            |defs: &[Def<'a>]| defs.iter().flat_map(|&def| self.variants(def)).filter_map(Def::target).collect();
+        let targets = |defs: &[Def<'a>]| {
+            defs.iter().flat_map(|&def| self.variants(def)).filter_map(Def::target).collect()
+        };
         let is_constructor = def.kind() == SymbolKind::Constructor;
         let constructed = if is_constructor { self.constructed_by(def) } else { Vec::new() };
         let overridden: Vec<_> = if is_constructor || def.kind().is_type() {
@@ -133,23 +153,38 @@ impl<'a> Resolver<'a> {
 
         // A constructor that bears its type's name is also reached through that type's aliases.
         let owner = def.parent().filter(|_| is_constructor);
-        let own_constructors = owner.map(|owner| self.own_constructors(Value::Object(self.canonical(owner), &[])));
-        let other_constructors: Vec<_> =
-            own_constructors.iter().flatten().map(|hit| hit.def).filter(|&other| other != def).collect();
-        let mut names: Vec<_> =
-            [def].iter().chain(&constructed).chain(&owner).flat_map(|&def| self.spellings(def)).collect();
+        let own_constructors =
+            owner.map(|owner| self.own_constructors(Value::Object(self.canonical(owner), &[])));
+        let other_constructors: Vec<_> = own_constructors
+            .iter()
+            .flatten()
+            .map(|hit| hit.def)
+            .filter(|&other| other != def)
+            .collect();
+        let mut names: Vec<_> = [def]
+            .iter()
+            .chain(&constructed)
+            .chain(&owner)
+            .flat_map(|&def| self.spellings(def))
+            .collect();
         if is_constructor || def.kind().is_type() {
             names.extend(def.file.rules.traits().stand_ins);
         }
         names.sort_unstable();
         names.dedup();
 
-        let is_local =
-            def.place().kind() == ScopeKind::Block && def.symbol().scope.some().is_some() && names.len() == 1;
-        let undecided_aliases = if is_local { Vec::new() } else { self.undecided_aliases(def, &names) };
-        let mentioning =
-            names.iter().chain(&undecided_aliases).flat_map(|name| self.posted_ids(Posting::Mentions, name)).copied();
-        let mut candidates: Vec<_> = mentioning.filter(|&file| !is_local || Some(file) == def.file.id).collect();
+        let is_local = def.place().kind() == FrameKind::Block
+            && def.symbol().frame.some().is_some()
+            && names.len() == 1;
+        let undecided_aliases =
+            if is_local { Vec::new() } else { self.undecided_aliases(def, &names) };
+        let mentioning = names
+            .iter()
+            .chain(&undecided_aliases)
+            .flat_map(|name| self.posted_ids(Posting::Mentions, name))
+            .copied();
+        let mut candidates: Vec<_> =
+            mentioning.filter(|&file| !is_local || Some(file) == def.file.id).collect();
         candidates.sort_by_key(|&file| self.files.path(file));
         candidates.dedup();
         Search {
@@ -173,8 +208,18 @@ impl<'a> Resolver<'a> {
             return vec![owner];
         }
         let inherits_it = |subtype: &Def<'a>| {
-            subtype.file.rules.constructors(self, Value::Object(*subtype, &[])).iter().any(|hit| hit.def == constructor)
+            subtype
+                .file
+                .rules
+                .constructors(self, Value::Object(*subtype, &[]))
+                .iter()
+                .any(|hit| hit.def == constructor)
         };
-        self.subtypes(owner).into_iter().map(|(subtype, _)| subtype).filter(inherits_it).chain([owner]).collect()
+        self.subtypes(owner)
+            .into_iter()
+            .map(|(subtype, _)| subtype)
+            .filter(inherits_it)
+            .chain([owner])
+            .collect()
     }
 }

@@ -25,7 +25,9 @@ impl<'a> Arguments<'a> {
 
     /// The value of the argument that is passed under `name`.
     pub fn named(self, r: &Resolver<'a>, name: &str) -> Option<Value<'a>> {
-        (0..self.exprs.len()).find(|&index| self.name(index) == Some(name)).map(|index| self.value(r, index))
+        (0..self.exprs.len())
+            .find(|&index| self.name(index) == Some(name))
+            .map(|index| self.value(r, index))
     }
 
     /// The name under which the argument at `index` is passed.
@@ -43,22 +45,26 @@ impl<'a> Arguments<'a> {
     /// For each argument, the parameter of `callee` that takes it.
     pub(super) fn pair_with(self, callee: Hit<'a>) -> impl Iterator<Item = Option<&'a Parameter>> {
         let parameters = callee.passed_parameters();
-        let mut positional = parameters.iter().filter(|parameter| !parameter.flags.has(Flags::KEYWORD)).peekable();
+        let mut positional =
+            parameters.iter().filter(|parameter| !parameter.flags.has(Flags::KEYWORD)).peekable();
         (0..self.exprs.len()).map(move |index| match self.name(index) {
             Some(name) => {
                 // Positional arguments may follow a named one that stands in its own place.
-                positional
-                    .next_if(|next| !next.flags.has(Flags::REST) && callee.def.file.facts.name(next.name) == name);
-                let by_name = parameters.iter().find(|parameter| callee.def.file.facts.name(parameter.name) == name);
+                positional.next_if(|next| {
+                    !next.flags.has(Flags::REST) && callee.def.file.facts.name(next.name) == name
+                });
+                let by_name = parameters
+                    .iter()
+                    .find(|parameter| callee.def.file.facts.name(parameter.name) == name);
                 by_name.or_else(|| {
-                    parameters
-                        .iter()
-                        .find(|parameter| parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD))
+                    parameters.iter().find(|parameter| {
+                        parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD)
+                    })
                 })
             }
-            None => {
-                positional.next_if(|parameter| !parameter.flags.has(Flags::REST)).or_else(|| positional.peek().copied())
-            }
+            None => positional
+                .next_if(|parameter| !parameter.flags.has(Flags::REST))
+                .or_else(|| positional.peek().copied()),
         })
     }
 }
@@ -66,8 +72,14 @@ impl<'a> Arguments<'a> {
 impl<'a> Hit<'a> {
     /// The parameter that takes the object before the dot, if this call has both.
     pub(super) fn bound_receiver(self) -> Option<(&'a Parameter, Value<'a>)> {
-        let parameter = self.def.parameters().first().filter(|parameter| parameter.flags.has(Flags::RECEIVER))?;
-        self.receiver.filter(|receiver| !matches!(receiver, Value::Type(_))).map(|receiver| (parameter, *receiver))
+        let parameter = self
+            .def
+            .parameters()
+            .first()
+            .filter(|parameter| parameter.flags.has(Flags::RECEIVER))?;
+        self.receiver
+            .filter(|receiver| !matches!(receiver, Value::Type(_)))
+            .map(|receiver| (parameter, *receiver))
     }
 
     /// The parameters that arguments in parentheses go to.
@@ -77,21 +89,40 @@ impl<'a> Hit<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn call_expression(&self, file: &'a Source<'a>, callee: ExprId, arguments: Arguments<'a>) -> Value<'a> {
+    pub(super) fn call_expression(
+        &self,
+        file: &'a Source<'a>,
+        callee: ExprId,
+        arguments: Arguments<'a>,
+    ) -> Value<'a> {
         self.call(self.callee(file, callee, arguments), arguments)
     }
 
     /// The value of a callee, with the language's further overloads if its own do not fit.
-    pub(super) fn callee(&self, file: &'a Source<'a>, expr: ExprId, arguments: Arguments<'a>) -> Value<'a> {
+    pub(super) fn callee(
+        &self,
+        file: &'a Source<'a>,
+        expr: ExprId,
+        arguments: Arguments<'a>,
+    ) -> Value<'a> {
         let callee = self.value(file, expr);
         let Value::Callable(hits, explicit) = callee else { return callee };
         let traits = file.rules.traits();
-        let receiver = hits[0].receiver.filter(|_| traits.has_overloads && !traits.chooses_overloads);
+        let receiver =
+            hits[0].receiver.filter(|_| traits.has_overloads && !traits.chooses_overloads);
         match receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
             Some(&receiver) => {
-                let query = Query { name: hits[0].def.name(), space: crate::facts::Space::Call, from: file };
+                let query = Query {
+                    name: hits[0].def.name(),
+                    space: crate::facts::Space::Call,
+                    from: file,
+                };
                 let further = file.rules.further_overloads(self, receiver, query);
-                if further.is_empty() { callee } else { Value::Callable(self.slice(&further), explicit) }
+                if further.is_empty() {
+                    callee
+                } else {
+                    Value::Callable(self.slice(&further), explicit)
+                }
             }
             None => callee,
         }
@@ -107,12 +138,19 @@ impl<'a> Resolver<'a> {
                 Value::Foreign(_) => {
                     let given_ours = || {
                         callee.may_hold_our_types()
-                            || (0..arguments.exprs.len()).any(|index| arguments.value(self, index).may_hold_our_types())
+                            || (0..arguments.exprs.len())
+                                .any(|index| arguments.value(self, index).may_hold_our_types())
                     };
-                    if from.rules.traits().is_dynamic || given_ours() { Value::Unknown } else { self.foreign("") }
+                    if from.rules.traits().is_dynamic || given_ours() {
+                        Value::Unknown
+                    } else {
+                        self.foreign("")
+                    }
                 }
                 _ => match self.function_inside(callee, from) {
-                    Some(Value::Callable(hits, explicit)) => self.call_declared(hits, explicit, arguments),
+                    Some(Value::Callable(hits, explicit)) => {
+                        self.call_declared(hits, explicit, arguments)
+                    }
                     Some(Value::Function(_, result)) => *result,
                     _ => Value::Unknown,
                 },
@@ -120,7 +158,12 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn call_declared(&self, hits: &'a [Hit<'a>], explicit: &'a [Value<'a>], arguments: Arguments<'a>) -> Value<'a> {
+    fn call_declared(
+        &self,
+        hits: &'a [Hit<'a>],
+        explicit: &'a [Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Value<'a> {
         let chosen = self.plausible(hits, explicit, arguments);
         let mut results = chosen.iter().map(|&hit| {
             let declared = self.held_by(Hit { bindings: &[], ..hit });
@@ -140,8 +183,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// The overloads that fit, or all of them if none does.
-    fn plausible(&self, hits: &'a [Hit<'a>], explicit: &'a [Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
-        let chosen = if hits.len() > 1 { self.select(hits, explicit, arguments) } else { Vec::new() };
+    fn plausible(
+        &self,
+        hits: &'a [Hit<'a>],
+        explicit: &'a [Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Vec<Hit<'a>> {
+        let chosen =
+            if hits.len() > 1 { self.select(hits, explicit, arguments) } else { Vec::new() };
         if chosen.is_empty() { hits.to_vec() } else { chosen }
     }
 
@@ -158,14 +207,18 @@ impl<'a> Resolver<'a> {
             self.unify(self.value(file, parameter.value), receiver, &mut bindings, arguments.file);
         }
         for (index, parameter) in arguments.pair_with(hit).enumerate() {
-            let pattern = parameter.map_or(Value::Unknown, |parameter| self.value(file, parameter.value));
+            let pattern =
+                parameter.map_or(Value::Unknown, |parameter| self.value(file, parameter.value));
             if mentions_parameters(pattern) {
                 self.unify(pattern, arguments.value(self, index), &mut bindings, arguments.file);
             }
         }
         // The context may decide what the arguments did not, so a free parameter must not rule out an overload.
         if file.rules.traits().has_overloads {
-            let unbounded = hit.def.type_parameters().filter(|def| file.facts.list(def.symbol().bases).is_empty());
+            let unbounded = hit
+                .def
+                .type_parameters()
+                .filter(|def| file.facts.list(def.symbol().bases).is_empty());
             bindings.extend(unbounded.map(|parameter| (parameter, Value::Unknown)));
         }
         bindings
@@ -174,8 +227,10 @@ impl<'a> Resolver<'a> {
     pub fn construct(&self, class: Value<'a>, arguments: Arguments<'a>) -> Value<'a> {
         self.map_choices(class, |class| match class {
             Value::Type(&Value::Object(def, [])) if self.type_parameters(def).next().is_some() => {
-                let constructors = self.slice(&def.file.rules.constructors(self, Value::Object(def, &[])));
-                let Some(&constructor) = self.plausible(constructors, &[], arguments).first() else {
+                let constructors =
+                    self.slice(&def.file.rules.constructors(self, Value::Object(def, &[])));
+                let Some(&constructor) = self.plausible(constructors, &[], arguments).first()
+                else {
                     return Value::Object(def, &[]);
                 };
                 let bindings = self.infer_arguments(constructor, &[], arguments);
@@ -188,7 +243,8 @@ impl<'a> Resolver<'a> {
 
     /// What a call expects as its argument at `index`.
     pub(super) fn expected(&self, file: &'a Source<'a>, call: ExprId, index: usize) -> Value<'a> {
-        let (Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments }) = file.facts.expr(call)
+        let (Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments }) =
+            file.facts.expr(call)
         else {
             return Value::Unknown;
         };
@@ -204,10 +260,13 @@ impl<'a> Resolver<'a> {
             };
             let expected = self.plausible(hits, explicit, arguments).into_iter().find_map(|hit| {
                 let parameter = arguments.pair_with(hit).nth(index)??;
-                let (declared, bindings) =
-                    (self.value(hit.def.file, parameter.value), self.infer_arguments(hit, explicit, arguments));
+                let (declared, bindings) = (
+                    self.value(hit.def.file, parameter.value),
+                    self.infer_arguments(hit, explicit, arguments),
+                );
                 // For `F: Fn(T)`, the bound is what a closure learns from; `F` is only the closure itself.
-                let is_own = matches!(declared, Value::Parameter(def) if def.parent() == Some(hit.def));
+                let is_own =
+                    matches!(declared, Value::Parameter(def) if def.parent() == Some(hit.def));
                 let declared = if is_own && !self.bounds(declared).is_empty() {
                     Value::Both(self.bounds(declared))
                 } else {
@@ -221,29 +280,37 @@ impl<'a> Resolver<'a> {
 
     /// The `Callable` or `Function` that runs when `value` is called.
     fn function_inside(&self, value: Value<'a>, from: &'a Source<'a>) -> Option<Value<'a>> {
-        let is_function = |value: &Value<'a>| matches!(value, Value::Callable(..) | Value::Function(..));
+        let is_function =
+            |value: &Value<'a>| matches!(value, Value::Callable(..) | Value::Function(..));
         let direct = |value: Value<'a>| match value {
-            Value::Object(..) => Some(self.value_of(from.rules.call_signatures(self, value, from))).filter(is_function),
+            Value::Object(..) => Some(self.value_of(from.rules.call_signatures(self, value, from)))
+                .filter(is_function),
             _ => Some(value).filter(is_function),
         };
         let through_bounds = |value: Value<'a>| {
-            self.bounds(value)
-                .iter()
-                .flat_map(Value::choices)
-                .find_map(|&bound| direct(bound).or_else(|| self.bounds(bound).iter().copied().find_map(direct)))
+            self.bounds(value).iter().flat_map(Value::choices).find_map(|&bound| {
+                direct(bound).or_else(|| self.bounds(bound).iter().copied().find_map(direct))
+            })
         };
         value.choices().iter().find_map(|&choice| direct(choice).or_else(|| through_bounds(choice)))
     }
 
     /// The parameters and the result of anything that can be called.
-    pub fn signature(&self, value: Value<'a>, from: &'a Source<'a>) -> Option<(&'a [Value<'a>], Value<'a>)> {
+    pub fn signature(
+        &self,
+        value: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Option<(&'a [Value<'a>], Value<'a>)> {
         if let Value::Type(instance) = value {
             return Some((&[], *instance));
         }
         match self.function_inside(value, from)? {
             Value::Function(parameters, result) => Some((parameters, *result)),
             Value::Callable([hit, ..], _) => {
-                let parameters = hit.passed_parameters().iter().map(|parameter| self.parameter_type(*hit, parameter));
+                let parameters = hit
+                    .passed_parameters()
+                    .iter()
+                    .map(|parameter| self.parameter_type(*hit, parameter));
                 Some((self.collect(parameters), self.held_by(*hit)))
             }
             _ => None,
@@ -260,7 +327,10 @@ pub(super) fn mentions_parameters(value: Value<'_>) -> bool {
     match value {
         Value::Parameter(_) | Value::Projection(..) => true,
         Value::Foreign(foreign) => any(foreign.arguments),
-        Value::Object(_, parts) | Value::Tuple(parts) | Value::Either(parts) | Value::Both(parts) => any(parts),
+        Value::Object(_, parts)
+        | Value::Tuple(parts)
+        | Value::Either(parts)
+        | Value::Both(parts) => any(parts),
         Value::Type(inner) | Value::Named(_, inner) => mentions_parameters(*inner),
         Value::Function(parameters, result) => any(parameters) || mentions_parameters(*result),
         _ => false,

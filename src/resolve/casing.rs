@@ -19,12 +19,21 @@ pub fn miscased(files: &dyn Files, targets: &[Target]) -> Vec<(Target, Use)> {
         return Vec::new();
     }
     let found = forward::map_files(files, &files.under(""), |r, id| {
-        let Some(file) = r.source(id).filter(|file| file.rules.traits().ignores_case) else { return Vec::new() };
+        let Some(file) = r.source(id).filter(|file| file.rules.traits().ignores_case) else {
+            return Vec::new();
+        };
         let mut sites = Vec::new();
         for reference in file.facts.references() {
-            let targets = by_name.get(&file.facts.name(reference.name).to_ascii_lowercase()).into_iter().flatten();
-            let meant = targets.filter(|&&target| r.def(target).is_some_and(|def| r.miscases(file, reference, def)));
-            sites.extend(meant.map(|&target| (target, Use { file: id, reference, confidence: Confidence::NameOnly })));
+            let targets = by_name
+                .get(&file.facts.name(reference.name).to_ascii_lowercase())
+                .into_iter()
+                .flatten();
+            let meant = targets.filter(|&&target| {
+                r.def(target).is_some_and(|def| r.miscases(file, reference, def))
+            });
+            sites.extend(meant.map(|&target| {
+                (target, Use { file: id, reference, confidence: Confidence::NameOnly })
+            }));
         }
         sites
     });
@@ -34,7 +43,9 @@ pub fn miscased(files: &dyn Files, targets: &[Target]) -> Vec<(Target, Use)> {
 impl<'a> Resolver<'a> {
     fn miscases(&self, file: &'a Source<'a>, reference: Reference, def: Def<'a>) -> bool {
         let named = match file.facts.expr(reference.expr) {
-            Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => file.facts.expr(callee),
+            Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => {
+                file.facts.expr(callee)
+            }
             other => other,
         };
         file.facts.name(reference.name) != def.name()

@@ -32,7 +32,9 @@ impl<'a> Resolver<'a> {
             Expr::Unknown | Expr::Text(_) => value(id),
             Expr::Spread(_) => Value::Unknown,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {
-                Lookup::Missing => file.rules.unbound(self, Query { name: file.facts.name(name), space, from: file }),
+                Lookup::Missing => file
+                    .rules
+                    .unbound(self, Query { name: file.facts.name(name), space, from: file }),
                 found => self.value_of(found),
             },
             Expr::Builtin(name) => match self.lookup(file, id) {
@@ -45,10 +47,18 @@ impl<'a> Resolver<'a> {
             Expr::Super(owner) => Value::Super(file.def(owner)),
             Expr::Instance(of) => self.instance(value(of)),
             Expr::TypeOf(of) => self.type_of(value(of)),
-            Expr::Apply { generic, arguments } => self.apply(file, generic, self.values(file, arguments)),
-            Expr::Call { callee, arguments: list } => self.call_expression(file, callee, arguments(list)),
-            Expr::Construct { class, arguments: list } => self.construct(value(class), arguments(list)),
-            Expr::Named { name, value: inner } => Value::Named(file.facts.name(name), self.alloc(value(inner))),
+            Expr::Apply { generic, arguments } => {
+                self.apply(file, generic, self.values(file, arguments))
+            }
+            Expr::Call { callee, arguments: list } => {
+                self.call_expression(file, callee, arguments(list))
+            }
+            Expr::Construct { class, arguments: list } => {
+                self.construct(value(class), arguments(list))
+            }
+            Expr::Named { name, value: inner } => {
+                Value::Named(file.facts.name(name), self.alloc(value(inner)))
+            }
             Expr::Tuple(items) => Value::Tuple(self.values(file, items)),
             Expr::Nth { of, index } => self.map_choices(value(of), |whole| match whole {
                 Value::Tuple(parts) => nth(parts, index.index()),
@@ -59,7 +69,9 @@ impl<'a> Resolver<'a> {
                 // A fallback such as `stream or Buffer()` does not show that the unknown value is foreign too.
                 let is_open = file.rules.traits().is_dynamic
                     && choices.contains(&Value::Unknown)
-                    && choices.iter().all(|&choice| choice == Value::Unknown || !choice.may_hold_our_types());
+                    && choices
+                        .iter()
+                        .all(|&choice| choice == Value::Unknown || !choice.may_hold_our_types());
                 if is_open { Value::Unknown } else { self.either(choices.iter().copied()) }
             }
             Expr::Both(parts) => Value::Both(self.values(file, parts)),
@@ -72,8 +84,12 @@ impl<'a> Resolver<'a> {
                 self.signature(value(function), file)
                     .map_or(Value::Unknown, |(parameters, _)| nth(parameters, index.index()))
             }
-            Expr::Narrowed { value: wide, to } => self.narrowed(self.aside(|| value(wide)), value(to)),
-            Expr::Assigned { declared, value: assigned } => self.assigned(value(declared), || value(assigned)),
+            Expr::Narrowed { value: wide, to } => {
+                self.narrowed(self.aside(|| value(wide)), value(to))
+            }
+            Expr::Assigned { declared, value: assigned } => {
+                self.assigned(value(declared), || value(assigned))
+            }
             Expr::Noted { value: inner, .. } => value(inner),
             Expr::Inferred(inner) => {
                 self.infer();
@@ -81,7 +97,11 @@ impl<'a> Resolver<'a> {
             }
             Expr::Operation { operator, operands } => file.rules.operate(
                 self,
-                Operation { operator: file.facts.name(operator), file, operands: file.facts.list(operands) },
+                Operation {
+                    operator: file.facts.name(operator),
+                    file,
+                    operands: file.facts.list(operands),
+                },
             ),
         }
     }
@@ -91,7 +111,9 @@ impl<'a> Resolver<'a> {
         match lookup {
             Lookup::Missing | Lookup::Unknown => Value::Unknown,
             Lookup::Other(value) => value,
-            Lookup::Several(results) => self.either(results.iter().map(|&result| self.value_of(result))),
+            Lookup::Several(results) => {
+                self.either(results.iter().map(|&result| self.value_of(result)))
+            }
             Lookup::Symbols(hits) => {
                 // A declaration in the type's body says more than an assignment somewhere in a method.
                 let hit = *hits
@@ -118,7 +140,9 @@ impl<'a> Resolver<'a> {
                 }
                 _ => self.held_by(hit),
             }),
-            SymbolKind::Module => def.members().map_or(Value::Unknown, |place| Value::Module(Module::Scope(place))),
+            SymbolKind::Module => {
+                def.members().map_or(Value::Unknown, |place| Value::Module(Module::Frame(place)))
+            }
             _ => self.held_by(hit),
         }
     }
@@ -162,7 +186,9 @@ impl<'a> Resolver<'a> {
     pub fn instance(&self, value: Value<'a>) -> Value<'a> {
         self.map_choices(value, |value| match value {
             Value::Type(instance) => *instance,
-            Value::Foreign(foreign) => Value::Foreign(self.alloc(Foreign { is_instance: true, ..*foreign })),
+            Value::Foreign(foreign) => {
+                Value::Foreign(self.alloc(Foreign { is_instance: true, ..*foreign }))
+            }
             Value::Tuple(types) => self.either(types.iter().map(|&each| self.instance(each))),
             _ => Value::Unknown,
         })
@@ -181,9 +207,15 @@ impl<'a> Resolver<'a> {
     }
 
     /// An object of one of the prelude's types.
-    pub fn builtin(&self, from: &'a Source<'a>, name: &'a str, arguments: &[Value<'a>]) -> Value<'a> {
+    pub fn builtin(
+        &self,
+        from: &'a Source<'a>,
+        name: &'a str,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
         let hits = self.builtin_types(from, name).hits();
-        let takes_them = |hit: &&Hit<'a>| hit.def.symbol().type_parameters.len.index() == arguments.len();
+        let takes_them =
+            |hit: &&Hit<'a>| hit.def.symbol().type_parameters.len.index() == arguments.len();
         match hits.iter().find(takes_them).or(hits.first()) {
             Some(hit) => Value::Object(hit.def, self.slice(arguments)),
             None => self.instance(self.foreign(name)),
@@ -210,7 +242,9 @@ impl<'a> Resolver<'a> {
             [] if has_unknown => Value::Unknown,
             [] => Value::Nothing,
             [only] => only,
-            _ if choices.len() > MAX_CHOICES && !choices.iter().all(|choice| matches!(choice, Value::Text(_))) => {
+            _ if choices.len() > MAX_CHOICES
+                && !choices.iter().all(|choice| matches!(choice, Value::Text(_))) =>
+            {
                 Value::Unknown
             }
             _ => Value::Either(self.slice(&choices)),
@@ -218,7 +252,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// Applies `each` to the alternatives of a value that has any.
-    pub fn map_choices(&self, value: Value<'a>, each: impl Fn(Value<'a>) -> Value<'a>) -> Value<'a> {
+    pub fn map_choices(
+        &self,
+        value: Value<'a>,
+        each: impl Fn(Value<'a>) -> Value<'a>,
+    ) -> Value<'a> {
         match value {
             Value::Unknown | Value::Nothing => value,
             Value::Either(choices) => self.either(choices.iter().map(|&choice| each(choice))),

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, NameId, Reference, Role, ScopeKind, Space, SymbolKind};
+use crate::facts::{Expr, ExprId, Flags, FrameKind, NameId, Reference, Role, Space, SymbolKind};
 
 /// Each batch of files gets a resolver of its own. Larger batches share more of the memo and hold
 /// more memory.
@@ -16,7 +16,11 @@ pub fn links(files: &dyn Files, file: FileId, keep: impl Fn(&Reference) -> bool)
 }
 
 /// Hands the links of each file to `each`, in parallel. The results are in the order of `which`.
-pub fn map_links<T: Send>(files: &dyn Files, which: &[FileId], each: impl Fn(FileId, Vec<Link>) -> T + Sync) -> Vec<T> {
+pub fn map_links<T: Send>(
+    files: &dyn Files,
+    which: &[FileId],
+    each: impl Fn(FileId, Vec<Link>) -> T + Sync,
+) -> Vec<T> {
     map_files(files, which, |r, file| each(file, r.links(file, |_| true)))
 }
 
@@ -25,7 +29,9 @@ pub(super) fn map_files<T: Send>(
     which: &[FileId],
     each: impl for<'r> Fn(&Resolver<'r>, FileId) -> T + Sync,
 ) -> Vec<T> {
-    let run = |batch: &[FileId]| Resolver::with(files, |r| batch.iter().map(|&file| each(r, file)).collect::<Vec<_>>());
+    let run = |batch: &[FileId]| {
+        Resolver::with(files, |r| batch.iter().map(|&file| each(r, file)).collect::<Vec<_>>())
+    };
     if which.len() <= MIN_BATCH {
         return run(which);
     }
@@ -55,7 +61,9 @@ impl<'a> Resolver<'a> {
         file.facts
             .references()
             .filter(keep)
-            .map(|reference| self.with_true_role(Link { reference, meaning: self.meaning(file, reference) }))
+            .map(|reference| {
+                self.with_true_role(Link { reference, meaning: self.meaning(file, reference) })
+            })
             .collect()
     }
 
@@ -79,9 +87,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn own_meaning(&self, file: &'a Source<'a>, reference: Reference) -> Meaning {
-        let (resolved, confidence) =
-            self.ask(|| self.resolve(file, reference)).unwrap_or((Resolved::Undecided, Confidence::NameOnly));
-        let may_be_ours = || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
+        let (resolved, confidence) = self
+            .ask(|| self.resolve(file, reference))
+            .unwrap_or((Resolved::Undecided, Confidence::NameOnly));
+        let may_be_ours =
+            || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
         match resolved {
             // A guess does not show that a site leaves the repository.
             Resolved::Symbols(defs)
@@ -99,13 +109,21 @@ impl<'a> Resolver<'a> {
                         targets.push(target);
                     }
                 }
-                if targets.is_empty() { Meaning::Outside } else { Meaning::Linked { targets, confidence } }
+                if targets.is_empty() {
+                    Meaning::Outside
+                } else {
+                    Meaning::Linked { targets, confidence }
+                }
             }
             _ if reference.role != Role::Implicit && may_be_ours() => Meaning::NameOnly,
             _ if self.may_rename(file, reference) => Meaning::NameOnly,
             _ if reference.role == Role::Implicit => Meaning::Outside,
             // A string may name what is only probed for.
-            Resolved::Missing if reference.origin != NameId::NONE && reference.role == Role::Read => Meaning::Outside,
+            Resolved::Missing
+                if reference.origin != NameId::NONE && reference.role == Role::Read =>
+            {
+                Meaning::Outside
+            }
             Resolved::Missing if file.rules.traits().has_unseen_names => Meaning::Outside,
             Resolved::Undecided => Meaning::Outside,
             Resolved::Missing => Meaning::Dangling,
@@ -118,8 +136,8 @@ impl<'a> Resolver<'a> {
         let found = self.memo(Key::Text("candidate", file.rules.traits().family, name), || {
             // A function's own helpers are found by scope or not at all.
             let is_reachable = |def: &Def<'a>| {
-                def.place().kind() != ScopeKind::Block
-                    || def.symbol().scope.some().is_none() && !def.symbol().is_wiring()
+                def.place().kind() != FrameKind::Block
+                    || def.symbol().frame.some().is_none() && !def.symbol().is_named_by_string()
             };
             self.symbols(self.defs_named(name, file).find(is_reachable).map(Hit::from))
         });
@@ -137,9 +155,15 @@ impl<'a> Resolver<'a> {
             Expr::Apply { generic, .. } => generic,
             _ => callee,
         };
-        let site = Site { file, named, arguments, within: reference.within.some().map(|id| file.def(id)) };
+        let site =
+            Site { file, named, arguments, within: reference.within.some().map(|id| file.def(id)) };
         let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
-        Named { found: file.rules.refine(self, self.lookup(file, named), site), is_bare, callee, arguments }
+        Named {
+            found: file.rules.refine(self, self.lookup(file, named), site),
+            is_bare,
+            callee,
+            arguments,
+        }
     }
 
     fn resolve(&self, file: &'a Source<'a>, reference: Reference) -> Resolved<'a> {
@@ -186,7 +210,8 @@ impl<'a> Resolver<'a> {
         if role != Role::Import && defs.iter().any(|def| def.kind() != defs[0].kind()) {
             let first = defs[0];
             defs.retain(|def| {
-                def.file.rules.accepts(Space::Type, *def) == first.file.rules.accepts(Space::Type, first)
+                def.file.rules.accepts(Space::Type, *def)
+                    == first.file.rules.accepts(Space::Type, first)
             });
         }
         defs

@@ -14,10 +14,17 @@ const MAX_STEPS: u32 = 400;
 const MAX_PROJECTION_NESTING: usize = 6;
 
 impl<'a> Resolver<'a> {
-    pub(super) fn apply(&self, file: &'a Source<'a>, generic: ExprId, arguments: &'a [Value<'a>]) -> Value<'a> {
+    pub(super) fn apply(
+        &self,
+        file: &'a Source<'a>,
+        generic: ExprId,
+        arguments: &'a [Value<'a>],
+    ) -> Value<'a> {
         match self.lookup(file, generic) {
             Lookup::Missing => self.with_arguments(self.value(file, generic), arguments),
-            Lookup::Several(results) => self.either(results.iter().map(|&found| self.apply_to_found(found, arguments))),
+            Lookup::Several(results) => {
+                self.either(results.iter().map(|&found| self.apply_to_found(found, arguments)))
+            }
             found => self.apply_to_found(found, arguments),
         }
     }
@@ -25,21 +32,31 @@ impl<'a> Resolver<'a> {
     fn apply_to_found(&self, found: Lookup<'a>, arguments: &'a [Value<'a>]) -> Value<'a> {
         // Types of one name may differ in the number of their parameters.
         let hits = found.hits();
-        let hit =
-            hits.iter().find(|hit| hit.def.symbol().type_parameters.len.index() == arguments.len()).or(hits.first());
+        let hit = hits
+            .iter()
+            .find(|hit| hit.def.symbol().type_parameters.len.index() == arguments.len())
+            .or(hits.first());
         match hit {
             Some(&hit) => self.apply_to_symbol(hit, arguments, found),
             None => self.with_arguments(self.value_of(found), arguments),
         }
     }
 
-    fn apply_to_symbol(&self, hit: Hit<'a>, arguments: &'a [Value<'a>], found: Lookup<'a>) -> Value<'a> {
+    fn apply_to_symbol(
+        &self,
+        hit: Hit<'a>,
+        arguments: &'a [Value<'a>],
+        found: Lookup<'a>,
+    ) -> Value<'a> {
         let def = hit.def;
         def.file.rules.apply(self, def, arguments).unwrap_or_else(|| match def.kind() {
-            SymbolKind::TypeAlias => {
-                self.substitute(self.value_of(Lookup::Symbols(self.slice(&[hit]))), &self.bind(def, arguments))
+            SymbolKind::TypeAlias => self.substitute(
+                self.value_of(Lookup::Symbols(self.slice(&[hit]))),
+                &self.bind(def, arguments),
+            ),
+            kind if kind.is_nominal() => {
+                self.type_of(Value::Object(self.canonical(def), arguments))
             }
-            kind if kind.is_nominal() => self.type_of(Value::Object(self.canonical(def), arguments)),
             _ => self.with_arguments(self.value_of(found), arguments),
         })
     }
@@ -49,13 +66,17 @@ impl<'a> Resolver<'a> {
         self.map_choices(generic, |generic| match generic {
             Value::Type(&Value::Object(def, [])) => self.type_of(Value::Object(def, arguments)),
             Value::Callable(hits, _) => Value::Callable(hits, arguments),
-            Value::Foreign(foreign) => Value::Foreign(self.alloc(Foreign { arguments, ..*foreign })),
+            Value::Foreign(foreign) => {
+                Value::Foreign(self.alloc(Foreign { arguments, ..*foreign }))
+            }
             _ => generic,
         })
     }
 
     pub fn type_parameters(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Symbol("type parameters", def), move || def.file.rules.type_parameters(self, def))
+        self.memo_defs(Key::Symbol("type parameters", def), move || {
+            def.file.rules.type_parameters(self, def)
+        })
     }
 
     /// An object of a type, as its own members see it.
@@ -66,13 +87,17 @@ impl<'a> Resolver<'a> {
 
     /// Pairs the type parameters of `def` with their arguments, or with their defaults.
     pub fn bind(&self, def: Def<'a>, arguments: &[Value<'a>]) -> Vec<(Def<'a>, Value<'a>)> {
-        let mut given = arguments.iter().copied().filter(|argument| !matches!(argument, Value::Named(..)));
+        let mut given =
+            arguments.iter().copied().filter(|argument| !matches!(argument, Value::Named(..)));
         let mut bindings = Vec::new();
         for parameter in self.type_parameters(def) {
             let default = || {
-                let has_default = parameter.kind() == SymbolKind::TypeParameter && !arguments.is_empty();
-                has_default
-                    .then(|| self.substitute(self.value(parameter.file, parameter.symbol().value), &bindings).known())?
+                let has_default =
+                    parameter.kind() == SymbolKind::TypeParameter && !arguments.is_empty();
+                has_default.then(|| {
+                    self.substitute(self.value(parameter.file, parameter.symbol().value), &bindings)
+                        .known()
+                })?
             };
             if let Some(argument) = given.next().or_else(default) {
                 bindings.push((parameter, argument));
@@ -82,7 +107,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn substitute(&self, value: Value<'a>, bindings: &[(Def<'a>, Value<'a>)]) -> Value<'a> {
-        if bindings.is_empty() { value } else { Substitution { r: self, bindings, steps_left: MAX_STEPS }.value(value) }
+        if bindings.is_empty() {
+            value
+        } else {
+            Substitution { r: self, bindings, steps_left: MAX_STEPS }.value(value)
+        }
     }
 
     /// The associated type that `declared` stands for in `owner`.
@@ -125,7 +154,11 @@ impl<'a> Resolver<'a> {
     pub fn bounds(&self, value: Value<'a>) -> &'a [Value<'a>] {
         let declared = |def: Def<'a>| {
             self.memo_values(Key::Symbol("bounds", def), || {
-                if def.kind().is_nominal() { vec![self.generic_object(def)] } else { def.file.rules.bounds(self, def) }
+                if def.kind().is_nominal() {
+                    vec![self.generic_object(def)]
+                } else {
+                    def.file.rules.bounds(self, def)
+                }
             })
         };
         match value {
@@ -151,8 +184,10 @@ impl<'a> Substitution<'_, 'a> {
             Value::Parameter(def) => match self.bindings.iter().find(|(bound, _)| *bound == def) {
                 Some(&(_, argument)) => {
                     // The argument counts too, or a chain of calls could double a type at each link.
-                    let mut measure = Substitution { r, bindings: &[], steps_left: self.steps_left };
-                    let argument = if is_flat(argument) { argument } else { measure.value(argument) };
+                    let mut measure =
+                        Substitution { r, bindings: &[], steps_left: self.steps_left };
+                    let argument =
+                        if is_flat(argument) { argument } else { measure.value(argument) };
                     self.steps_left = measure.steps_left;
                     argument
                 }
@@ -162,12 +197,14 @@ impl<'a> Substitution<'_, 'a> {
                 same if same == *owner => value,
                 owner => r.project(owner, declared),
             },
-            Value::Foreign(foreign) if !foreign.arguments.is_empty() => {
-                Value::Foreign(r.alloc(Foreign { arguments: self.all(foreign.arguments), ..*foreign }))
-            }
+            Value::Foreign(foreign) if !foreign.arguments.is_empty() => Value::Foreign(
+                r.alloc(Foreign { arguments: self.all(foreign.arguments), ..*foreign }),
+            ),
             Value::Type(inner) => r.type_of(self.value(*inner)),
             Value::Object(def, arguments) => Value::Object(def, self.all(arguments)),
-            Value::Function(parameters, result) => Value::Function(self.all(parameters), r.alloc(self.value(*result))),
+            Value::Function(parameters, result) => {
+                Value::Function(self.all(parameters), r.alloc(self.value(*result)))
+            }
             Value::Tuple(parts) => Value::Tuple(self.all(parts)),
             Value::Either(choices) => r.either(self.all(choices).iter().copied()),
             Value::Both(parts) => Value::Both(self.all(parts)),
@@ -211,11 +248,17 @@ impl<'a> Unification<'_, 'a> {
                     self.value(pattern, actual);
                 }
             }
-            (Value::Both(patterns), _) => patterns.iter().for_each(|&pattern| self.value(pattern, actual)),
-            (_, Value::Either(choices)) => choices.iter().for_each(|&choice| self.value(pattern, choice)),
+            (Value::Both(patterns), _) => {
+                patterns.iter().for_each(|&pattern| self.value(pattern, actual))
+            }
+            (_, Value::Either(choices)) => {
+                choices.iter().for_each(|&choice| self.value(pattern, choice))
+            }
             (Value::Type(pattern), _) => self.value(*pattern, r.instance(actual)),
             (Value::Tuple(patterns), Value::Tuple(parts)) => self.all(patterns, parts),
-            (Value::Foreign(pattern), Value::Foreign(actual)) => self.all(pattern.arguments, actual.arguments),
+            (Value::Foreign(pattern), Value::Foreign(actual)) => {
+                self.all(pattern.arguments, actual.arguments)
+            }
             (Value::Function(parameters, result), _) => {
                 if let Some((actual_parameters, actual_result)) = r.signature(actual, self.from) {
                     self.value(*result, actual_result);
@@ -236,8 +279,10 @@ impl<'a> Unification<'_, 'a> {
                 }
                 for pattern in named {
                     if let Value::Named(name, pattern) = pattern {
-                        let associated =
-                            r.member(r.type_of(actual), Query { name, space: Space::Type, from: self.from });
+                        let associated = r.member(
+                            r.type_of(actual),
+                            Query { name, space: Space::Type, from: self.from },
+                        );
                         self.value(*pattern, r.instance(r.value_of(associated)));
                     }
                 }
@@ -255,7 +300,10 @@ impl<'a> Unification<'_, 'a> {
         }
         // `F: Fn(A) -> B` learns `B` from the closure that `F` turned out to be.
         if !def.kind().is_nominal() {
-            self.r.bounds(Value::Parameter(def)).iter().for_each(|&bound| self.value(bound, actual));
+            self.r
+                .bounds(Value::Parameter(def))
+                .iter()
+                .for_each(|&bound| self.value(bound, actual));
         }
     }
 

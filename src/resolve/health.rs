@@ -56,11 +56,15 @@ impl<'a> Resolver<'a> {
         };
         match self.ask(judge) {
             // A guess that the call does not fit, or that lacks the name, is most likely a wrong one.
-            Some(((_, Some(callee)), Confidence::Guessed)) => Health::Linked(callee, Confidence::Guessed),
+            Some(((_, Some(callee)), Confidence::Guessed)) => {
+                Health::Linked(callee, Confidence::Guessed)
+            }
             Some(((Lookup::Missing, _), Confidence::Guessed)) => Health::Undecided,
             Some(((_, Some(callee)), confidence)) => Health::Miscalled(callee, confidence),
             Some(((Lookup::Missing, _), _)) => Health::Missing,
-            Some(((Lookup::Unknown | Lookup::Other(Value::Unknown), _), _)) | None => Health::Undecided,
+            Some(((Lookup::Unknown | Lookup::Other(Value::Unknown), _), _)) | None => {
+                Health::Undecided
+            }
             Some(_) => match self.meaning(file, reference) {
                 Meaning::Linked { targets, confidence } => Health::Linked(targets[0], confidence),
                 Meaning::NameOnly => Health::Undecided,
@@ -69,28 +73,40 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn miscalled(&self, file: &'a Source<'a>, callee: ExprId, arguments: Arguments<'a>) -> Option<Target> {
+    fn miscalled(
+        &self,
+        file: &'a Source<'a>,
+        callee: ExprId,
+        arguments: Arguments<'a>,
+    ) -> Option<Target> {
         let traits = file.rules.traits();
         let hits = match self.callee(file, callee, arguments) {
             // A base that we cannot see into may have further overloads.
             Value::Callable([Hit { receiver: Some(receiver), .. }, ..], _)
-                if traits.has_overloads && !traits.chooses_overloads && self.has_foreign_ancestor(**receiver) =>
+                if traits.has_overloads
+                    && !traits.chooses_overloads
+                    && self.has_foreign_ancestor(**receiver) =>
             {
                 return None;
             }
             Value::Callable(hits, _) => hits,
             // A struct can be made with no arguments, whatever constructors it declares.
-            Value::Type(Value::Object(def, _)) if def.kind() == SymbolKind::Struct && arguments.exprs.is_empty() => {
+            Value::Type(Value::Object(def, _))
+                if def.kind() == SymbolKind::Struct && arguments.exprs.is_empty() =>
+            {
                 return None;
             }
-            class @ Value::Type(_) => self.slice(&file.rules.constructors(self, self.instance(class))),
+            class @ Value::Type(_) => {
+                self.slice(&file.rules.constructors(self, self.instance(class)))
+            }
             _ => return None,
         };
         // A parameter that is given the type `void` may be left out.
         let lacks_only_void = |hit: &Hit<'a>| {
             let left_out = hit.passed_parameters().get(arguments.exprs.len()..).unwrap_or(&[]);
             let is_void = |value: Value<'a>| value.is_void() || value == Value::Nothing;
-            !left_out.is_empty() && left_out.iter().all(|parameter| is_void(self.parameter_type(*hit, parameter)))
+            !left_out.is_empty()
+                && left_out.iter().all(|parameter| is_void(self.parameter_type(*hit, parameter)))
         };
         let refuses = |hit: &Hit<'a>| {
             file.rules.refuses(self, *hit, arguments).unwrap_or_else(|| {

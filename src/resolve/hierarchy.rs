@@ -12,15 +12,19 @@ pub fn ancestors(files: &dyn Files, target: Target) -> Ancestry {
     about(files, target, |r, def| {
         let owner = if def.kind().is_type() { Some(def) } else { r.owner_of(def) };
         let related = if def.kind().is_type() { r.supertypes(def) } else { r.overridden(def) };
-        let holders: Vec<_> = match def.parent().filter(|parent| parent.kind() == SymbolKind::Extension) {
-            Some(extension) => vec![extension],
-            None => owner
-                .into_iter()
-                .flat_map(|owner| r.supertypes(owner).into_iter().map(|(base, _)| base).chain([owner]))
-                .flat_map(|def| r.parts(def))
-                .collect(),
-        };
-        let mut outside: Vec<_> = holders.into_iter().flat_map(|holder| r.outside_bases(holder)).collect();
+        let holders: Vec<_> =
+            match def.parent().filter(|parent| parent.kind() == SymbolKind::Extension) {
+                Some(extension) => vec![extension],
+                None => owner
+                    .into_iter()
+                    .flat_map(|owner| {
+                        r.supertypes(owner).into_iter().map(|(base, _)| base).chain([owner])
+                    })
+                    .flat_map(|def| r.parts(def))
+                    .collect(),
+            };
+        let mut outside: Vec<_> =
+            holders.into_iter().flat_map(|holder| r.outside_bases(holder)).collect();
         outside.sort_unstable();
         outside.dedup();
         Ancestry { relatives: r.relatives(related), outside }
@@ -37,7 +41,8 @@ pub fn descendants(files: &dyn Files, target: Target) -> Vec<Relative> {
 /// The declarations that are one symbol with `target`, itself included: signatures and their body,
 /// a getter and its setter, conditional twins, the parts of a type.
 pub fn variants(files: &dyn Files, target: Target) -> Vec<Target> {
-    let variants: Vec<_> = about(files, target, |r, def| r.variants(def).filter_map(Def::target).collect());
+    let variants: Vec<_> =
+        about(files, target, |r, def| r.variants(def).filter_map(Def::target).collect());
     if variants.is_empty() { vec![target] } else { variants }
 }
 
@@ -47,7 +52,10 @@ fn about<T: Default>(
     question: impl for<'r> FnOnce(&Resolver<'r>, Def<'r>) -> T,
 ) -> T {
     Resolver::with(files, |r| {
-        r.def(target).and_then(|def| r.ask(|| question(r, def))).map(|(answer, _)| answer).unwrap_or_default()
+        r.def(target)
+            .and_then(|def| r.ask(|| question(r, def)))
+            .map(|(answer, _)| answer)
+            .unwrap_or_default()
     })
 }
 
@@ -56,9 +64,15 @@ type Related<'a> = Vec<(Def<'a>, u32)>;
 
 impl<'a> Resolver<'a> {
     fn relatives(&self, related: Related<'a>) -> Vec<Relative> {
-        let relative = |(def, distance)| Some(Relative { target: self.representative(def).target()?, distance });
+        let relative = |(def, distance)| {
+            Some(Relative { target: self.representative(def).target()?, distance })
+        };
         let mut seen = FxHashSet::default();
-        related.into_iter().filter_map(relative).filter(|relative| seen.insert(relative.target)).collect()
+        related
+            .into_iter()
+            .filter_map(relative)
+            .filter(|relative| seen.insert(relative.target))
+            .collect()
     }
 
     /// Walks breadth first, so that each symbol gets its least distance.
@@ -79,7 +93,8 @@ impl<'a> Resolver<'a> {
 
     fn supertypes(&self, def: Def<'a>) -> Related<'a> {
         self.closure(def, |current| {
-            let mut bases: Vec<_> = self.parts(current).flat_map(|part| self.named_bases(part)).collect();
+            let mut bases: Vec<_> =
+                self.parts(current).flat_map(|part| self.named_bases(part)).collect();
             bases.extend(current.file.rules.implicit_supertypes(self, current));
             bases
         })
@@ -116,14 +131,23 @@ impl<'a> Resolver<'a> {
     /// The types and extensions of a file that list a base spelled `name`. A file is searched once for all names.
     fn types_listing(&self, file: &'a Source<'a>, name: &'a str) -> impl Iterator<Item = Def<'a>> {
         let sorted = self.memo_values(Key::Text("listed bases", file.path, ""), || {
-            let types = file.facts.symbols().filter(|(_, it)| it.kind.is_nominal() || it.kind == SymbolKind::Extension);
+            let types = file
+                .facts
+                .symbols()
+                .filter(|(_, it)| it.kind.is_nominal() || it.kind == SymbolKind::Extension);
             let pairs = types.flat_map(|(id, symbol)| {
-                file.facts.list(symbol.bases).iter().filter_map(move |&base| Some((file.facts.last_name(base)?, id)))
+                file.facts
+                    .list(symbol.bases)
+                    .iter()
+                    .filter_map(move |&base| Some((file.facts.last_name(base)?, id)))
             });
             let pairs = BTreeSet::from_iter(pairs).into_iter();
-            pairs.map(|(name, id)| Value::Named(name, self.alloc(Value::Object(file.def(id), &[])))).collect()
+            pairs
+                .map(|(name, id)| Value::Named(name, self.alloc(Value::Object(file.def(id), &[]))))
+                .collect()
         });
-        let first = sorted.partition_point(|pair| matches!(*pair, Value::Named(other, _) if other < name));
+        let first =
+            sorted.partition_point(|pair| matches!(*pair, Value::Named(other, _) if other < name));
         sorted[first..].iter().map_while(move |pair| match *pair {
             Value::Named(other, &Value::Object(def, _)) if other == name => Some(def),
             _ => None,
@@ -139,14 +163,20 @@ impl<'a> Resolver<'a> {
         let is_outside = |base: &&crate::facts::ExprId| {
             named_types(self.value(def.file, **base)).iter().all(|base| base.in_prelude())
         };
-        let names = facts.list(def.symbol().bases).iter().filter(is_outside).filter_map(|&base| facts.last_name(base));
+        let names = facts
+            .list(def.symbol().bases)
+            .iter()
+            .filter(is_outside)
+            .filter_map(|&base| facts.last_name(base));
         names.filter(|&name| name != def.file.rules.traits().root_type).map(str::to_owned).collect()
     }
 
     /// A type itself, or the type of ours that an extension extends.
     fn type_behind(&self, holder: Def<'a>) -> Option<Def<'a>> {
         match holder.kind() {
-            SymbolKind::Extension => named_types(self.this(holder)).into_iter().find(|def| !def.in_prelude()),
+            SymbolKind::Extension => {
+                named_types(self.this(holder)).into_iter().find(|def| !def.in_prelude())
+            }
             kind => kind.is_nominal().then(|| self.canonical(holder)),
         }
     }
@@ -160,7 +190,9 @@ impl<'a> Resolver<'a> {
         if let Some(found) = member.file.rules.overridden(self, member) {
             return found.into_iter().map(|def| (def, 1)).collect();
         }
-        let Some(holder) = member.parent().filter(|_| takes_part(member)) else { return Vec::new() };
+        let Some(holder) = member.parent().filter(|_| takes_part(member)) else {
+            return Vec::new();
+        };
         // An extension that names a trait implements that trait's members and no others.
         let bases = match self.named_bases(holder) {
             named if holder.kind() == SymbolKind::Extension && !named.is_empty() => {
@@ -169,14 +201,21 @@ impl<'a> Resolver<'a> {
             _ => self.owner_of(member).map(|owner| self.supertypes(owner)).unwrap_or_default(),
         };
         let counterparts = |(base, distance)| {
-            self.namesakes_among(self.parts(base), member).into_iter().map(move |found| (found, distance))
+            self.namesakes_among(self.parts(base), member)
+                .into_iter()
+                .map(move |found| (found, distance))
         };
-        bases.into_iter().flat_map(counterparts).filter(|&(found, _)| self.replaces(member, found)).collect()
+        bases
+            .into_iter()
+            .flat_map(counterparts)
+            .filter(|&(found, _)| self.replaces(member, found))
+            .collect()
     }
 
     /// Another language of the family overrides a member under the names by which it knows it.
     fn overriding_any(&self, member: Def<'a>) -> Related<'a> {
-        let bound = self.hidden_variants(member).filter(|variant| variant.symbol().scope.some().is_some());
+        let bound =
+            self.hidden_variants(member).filter(|variant| variant.symbol().frame.some().is_some());
         [member].into_iter().chain(bound).flat_map(|each| self.overriding(each)).collect()
     }
 
@@ -184,21 +223,36 @@ impl<'a> Resolver<'a> {
         if let Some(found) = member.file.rules.overriding(self, member) {
             return found.into_iter().map(|def| (def, 1)).collect();
         }
-        let Some(owner) = self.owner_of(member).filter(|_| takes_part(member)) else { return Vec::new() };
+        let Some(owner) = self.owner_of(member).filter(|_| takes_part(member)) else {
+            return Vec::new();
+        };
         // Extensions of foreign types implement a trait too, though no subtype of ours stands behind them.
-        let extensions =
-            self.heirs(owner).into_iter().filter(|heir| heir.kind() == SymbolKind::Extension).map(|heir| (heir, 1));
+        let extensions = self
+            .heirs(owner)
+            .into_iter()
+            .filter(|heir| heir.kind() == SymbolKind::Extension)
+            .map(|heir| (heir, 1));
         let parts = self
             .subtypes(owner)
             .into_iter()
             .flat_map(|(subtype, distance)| self.parts(subtype).map(move |part| (part, distance)));
         let counterparts = |(holder, distance)| {
-            self.namesakes_among([holder].into_iter(), member).into_iter().map(move |found| (found, distance))
+            self.namesakes_among([holder].into_iter(), member)
+                .into_iter()
+                .map(move |found| (found, distance))
         };
-        extensions.chain(parts).flat_map(counterparts).filter(|&(found, _)| self.replaces(found, member)).collect()
+        extensions
+            .chain(parts)
+            .flat_map(counterparts)
+            .filter(|&(found, _)| self.replaces(found, member))
+            .collect()
     }
 
-    fn namesakes_among(&self, holders: impl Iterator<Item = Def<'a>>, member: Def<'a>) -> Vec<Def<'a>> {
+    fn namesakes_among(
+        &self,
+        holders: impl Iterator<Item = Def<'a>>,
+        member: Def<'a>,
+    ) -> Vec<Def<'a>> {
         let query = Query { name: member.name(), space: Space::Any, from: member.file };
         holders
             .filter_map(Def::members)
@@ -210,14 +264,17 @@ impl<'a> Resolver<'a> {
     /// Whether `member`, of a subtype, takes the place of its namesake `inherited`.
     fn replaces(&self, member: Def<'a>, inherited: Def<'a>) -> bool {
         let (traits, base) = (member.file.rules.traits(), self.owner_of(inherited));
-        if let Some(extension) = member.parent().filter(|holder| holder.kind() == SymbolKind::Extension) {
+        if let Some(extension) =
+            member.parent().filter(|holder| holder.kind() == SymbolKind::Extension)
+        {
             let named = self.named_bases(extension);
             if traits.extensions_name_their_trait || !named.is_empty() {
                 return base.is_some_and(|base| named.contains(&base));
             }
         }
         if traits.is_dynamic {
-            return !traits.has_static_side || member.is(Flags::STATIC) == inherited.is(Flags::STATIC);
+            return !traits.has_static_side
+                || member.is(Flags::STATIC) == inherited.is(Flags::STATIC);
         }
         let same_parameters = || {
             let arguments = self.owner_of(member).zip(base).and_then(|(owner, base)| {
@@ -229,13 +286,14 @@ impl<'a> Resolver<'a> {
             )
         };
         member.kind().is_callable() == inherited.kind().is_callable()
-            && (!traits.has_overloads || inherited.symbol().visibility != Visibility::Private && same_parameters())
+            && (!traits.has_overloads
+                || inherited.symbol().visibility != Visibility::Private && same_parameters())
     }
 }
 
 fn takes_part(member: Def<'_>) -> bool {
-    let is_state =
-        matches!(member.kind(), SymbolKind::Field | SymbolKind::Variant) && !member.file.rules.traits().is_dynamic;
+    let is_state = matches!(member.kind(), SymbolKind::Field | SymbolKind::Variant)
+        && !member.file.rules.traits().is_dynamic;
     !is_state && !member.is(Flags::ASSIGNED) && member.file.rules.can_override(member)
 }
 
@@ -243,7 +301,9 @@ fn takes_part(member: Def<'_>) -> bool {
 fn named_types(base: Value<'_>) -> Vec<Def<'_>> {
     match base {
         Value::Object(def, _) => vec![def],
-        Value::Either(parts) | Value::Both(parts) => parts.iter().copied().flat_map(named_types).collect(),
+        Value::Either(parts) | Value::Both(parts) => {
+            parts.iter().copied().flat_map(named_types).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -20,7 +20,11 @@ pub(super) enum Identity<'a> {
 
 impl<'a> Resolver<'a> {
     /// Follows variables, imports and the results of the repository's functions.
-    pub(super) fn identity(&self, mut file: &'a Source<'a>, mut expr: ExprId) -> Option<Identity<'a>> {
+    pub(super) fn identity(
+        &self,
+        mut file: &'a Source<'a>,
+        mut expr: ExprId,
+    ) -> Option<Identity<'a>> {
         let mut last = None;
         for _ in 0..MAX_STEPS {
             let (found, is_called) = match file.facts.expr(expr) {
@@ -51,10 +55,12 @@ impl<'a> Resolver<'a> {
                 _ => break,
             };
             let def = match found {
-                Lookup::Other(Value::Module(Module::Scope(place))) if !is_called => {
+                Lookup::Other(Value::Module(Module::Frame(place))) if !is_called => {
                     return Some(Identity::File(place.file));
                 }
-                Lookup::Other(Value::Text(text)) if !is_called => return Some(Identity::Text(text)),
+                Lookup::Other(Value::Text(text)) if !is_called => {
+                    return Some(Identity::Text(text));
+                }
                 Lookup::Symbols([hit, ..]) if !hit.def.in_prelude() => self.representative(hit.def),
                 _ => break,
             };

@@ -7,7 +7,11 @@ use crate::facts::{Expr, ExprId};
 pub fn imported_files(files: &dyn Files, which: &[FileId]) -> Vec<Vec<FileId>> {
     forward::map_files(files, which, |r, id| {
         let Some(file) = r.source(id) else { return Vec::new() };
-        let loaded = file.facts.imports().iter().filter_map(|import| r.ask(|| r.files_named(file, import.target)));
+        let loaded = file
+            .facts
+            .imports()
+            .iter()
+            .filter_map(|import| r.ask(|| r.files_named(file, import.target)));
         loaded.flat_map(|(files, _)| files).filter(|&other| other != id).collect()
     })
 }
@@ -28,9 +32,11 @@ impl<'a> Resolver<'a> {
 
             // A module that another only passes on is loaded by that one.
             let name = file.facts.last_name(expr).unwrap_or("");
-            let is_own = |module: &Source<'_>| of.is_none() || module.path.split(['/', '.']).any(|part| part == name);
+            let is_own = |module: &Source<'_>| {
+                of.is_none() || module.path.split(['/', '.']).any(|part| part == name)
+            };
             let modules = value.choices().iter().filter_map(|choice| match choice {
-                Value::Module(Module::Scope(place)) if is_own(place.file) => Some(place.file.id),
+                Value::Module(Module::Frame(place)) if is_own(place.file) => Some(place.file.id),
                 _ => None,
             });
             let modules: Vec<_> = modules.collect();

@@ -17,7 +17,9 @@ impl<'a> Resolver<'a> {
             Value::Unknown | Value::Nothing => Lookup::Unknown,
             Value::Unfollowed => self.unfollowed_member(query),
             Value::Module(module) => query.from.rules.module_member(self, module, query),
-            Value::Either(choices) => self.several(choices.iter().map(|&choice| self.member(choice, query))),
+            Value::Either(choices) => {
+                self.several(choices.iter().map(|&choice| self.member(choice, query)))
+            }
             _ => query.from.rules.member(self, self.widened(receiver, query.from), query),
         }
     }
@@ -26,7 +28,11 @@ impl<'a> Resolver<'a> {
     pub fn several(&self, results: impl IntoIterator<Item = Lookup<'a>>) -> Lookup<'a> {
         let mut found = Vec::new();
         for result in results.into_iter().filter_map(Lookup::found) {
-            let nested = if let Lookup::Several(nested) = result { nested } else { std::slice::from_ref(&result) };
+            let nested = if let Lookup::Several(nested) = result {
+                nested
+            } else {
+                std::slice::from_ref(&result)
+            };
             for result in nested {
                 if !found.contains(result) {
                     found.push(*result);
@@ -63,20 +69,29 @@ impl<'a> Resolver<'a> {
             }
             match self.own_member(ancestor, receiver, query) {
                 Lookup::Missing => {}
-                Lookup::Symbols(found) if traits.has_overloads && found[0].def.kind().is_callable() => {
+                Lookup::Symbols(found)
+                    if traits.has_overloads && found[0].def.kind().is_callable() =>
+                {
                     let inherited: Vec<_> = found
                         .iter()
-                        .filter(|hit| !hits.iter().any(|nearer| self.same_parameters(*nearer, **hit)))
+                        .filter(|hit| {
+                            !hits.iter().any(|nearer| self.same_parameters(*nearer, **hit))
+                        })
                         .collect();
                     hits.extend(inherited);
                 }
                 _ if !hits.is_empty() => {}
                 Lookup::Symbols(found)
-                    if found[0].def.is(Flags::BODILESS) && found[0].def.kind() == SymbolKind::TypeAlias =>
+                    if found[0].def.is(Flags::BODILESS)
+                        && found[0].def.kind() == SymbolKind::TypeAlias =>
                 {
                     // A later bound may say what the associated type is.
-                    let named = ancestors[position..].iter().find_map(|&ancestor| named_argument(ancestor, query));
-                    return named.map_or(Lookup::Symbols(found), |named| Lookup::Other(self.type_of(named)));
+                    let named = ancestors[position..]
+                        .iter()
+                        .find_map(|&ancestor| named_argument(ancestor, query));
+                    return named.map_or(Lookup::Symbols(found), |named| {
+                        Lookup::Other(self.type_of(named))
+                    });
                 }
                 found => {
                     // A base that we cannot see into comes first, and might have declared it too.
@@ -89,14 +104,22 @@ impl<'a> Resolver<'a> {
             // Stubs list only some members, so what they lack is foreign too.
             let is_partial_stub = matches!(ancestor, Value::Object(def, _) if def.in_prelude() && (position == 0 || def.name() != traits.root_type));
             if !matches!(ancestor, Value::Object(..)) || is_partial_stub {
-                let is_certain = !matches!(ancestor, Value::Unknown) && (position == 0 || !traits.is_dynamic);
-                otherwise = otherwise
-                    .or_else(|| if is_certain { self.foreign_member(ancestor, query.name) } else { Lookup::Unknown });
+                let is_certain =
+                    !matches!(ancestor, Value::Unknown) && (position == 0 || !traits.is_dynamic);
+                otherwise = otherwise.or_else(|| {
+                    if is_certain {
+                        self.foreign_member(ancestor, query.name)
+                    } else {
+                        Lookup::Unknown
+                    }
+                });
             }
         }
         self.symbols(hits).or_else(|| match otherwise {
             // A type parameter that nothing bound may stand for any type within its bounds.
-            _ if matches!(object, Value::Parameter(def) if !def.kind().is_nominal()) => Lookup::Unknown,
+            _ if matches!(object, Value::Parameter(def) if !def.kind().is_nominal()) => {
+                Lookup::Unknown
+            }
             otherwise => otherwise,
         })
     }
@@ -108,11 +131,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// A member that the type of `object` itself declares, in any of its parts and extensions.
-    pub fn own_member(&self, object: Value<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+    pub fn own_member(
+        &self,
+        object: Value<'a>,
+        receiver: Value<'a>,
+        query: Query<'a>,
+    ) -> Lookup<'a> {
         let Value::Object(def, arguments) = object else { return Lookup::Missing };
         let is_static = matches!(receiver, Value::Type(_));
-        let on_this_side =
-            |hit: &&Hit<'a>| !def.file.rules.traits().has_static_side || hit.def.is(Flags::STATIC) == is_static;
+        let on_this_side = |hit: &&Hit<'a>| {
+            !def.file.rules.traits().has_static_side || hit.def.is(Flags::STATIC) == is_static
+        };
         let mut hits = Vec::new();
         for part in self.parts(def) {
             let Some(members) = part.members() else { continue };
@@ -128,10 +157,18 @@ impl<'a> Resolver<'a> {
             let (bindings, receiver) = (self.slice(&bindings), Some(self.alloc(receiver)));
             // An import among the members, as in an object literal, leads to a symbol that is no member.
             let as_member = |hit: &Hit<'a>| {
-                if hit.def.place() == members { Hit { def: hit.def, bindings, receiver } } else { *hit }
+                if hit.def.place() == members {
+                    Hit { def: hit.def, bindings, receiver }
+                } else {
+                    *hit
+                }
             };
             hits.extend(
-                found.hits().iter().filter(|hit| hit.def.place() != members || on_this_side(hit)).map(as_member),
+                found
+                    .hits()
+                    .iter()
+                    .filter(|hit| hit.def.place() != members || on_this_side(hit))
+                    .map(as_member),
             );
         }
         self.symbols(hits)
@@ -159,7 +196,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// The arguments of an extension's own type parameters, if it applies to `value`.
-    pub fn extension_bindings(&self, extension: Def<'a>, value: Value<'a>) -> Option<Vec<(Def<'a>, Value<'a>)>> {
+    pub fn extension_bindings(
+        &self,
+        extension: Def<'a>,
+        value: Value<'a>,
+    ) -> Option<Vec<(Def<'a>, Value<'a>)>> {
         let (pattern, mut bindings) = (self.this(extension), Vec::new());
         self.unify(pattern, value, &mut bindings, extension.file);
         may_be_same(pattern, value).then_some(bindings)
@@ -182,7 +223,8 @@ impl<'a> Resolver<'a> {
 
     /// The name of a symbol, and every name that an import or an export gives it or a namesake.
     pub fn spellings(&self, def: Def<'a>) -> Vec<&'a str> {
-        let mut names: Vec<_> = [def.name()].into_iter().chain(def.file.rules.short_name(def)).collect();
+        let mut names: Vec<_> =
+            [def.name()].into_iter().chain(def.file.rules.short_name(def)).collect();
         for twin in self.hidden_variants(def) {
             if !names.contains(&twin.name()) {
                 names.push(twin.name());
@@ -192,8 +234,11 @@ impl<'a> Resolver<'a> {
         while let Some(&name) = names.get(next) {
             next += 1;
             for file in self.posted(Posting::Key, &keys::renames(name), def.file) {
-                for import in
-                    file.facts.imports().iter().filter(|import| file.facts.last_name(import.target) == Some(name))
+                for import in file
+                    .facts
+                    .imports()
+                    .iter()
+                    .filter(|import| file.facts.last_name(import.target) == Some(name))
                 {
                     let alias = file.facts.name(import.name);
                     if !alias.is_empty()
@@ -217,18 +262,30 @@ impl<'a> Resolver<'a> {
     pub fn leads_to(&self, lookup: Lookup<'a>, def: Def<'a>) -> bool {
         match lookup {
             Lookup::Several(results) => results.iter().any(|&result| self.leads_to(result, def)),
-            Lookup::Other(Value::Type(&Value::Object(applied, _))) => applied == self.canonical(def),
+            Lookup::Other(Value::Type(&Value::Object(applied, _))) => {
+                applied == self.canonical(def)
+            }
             _ => lookup.hits().iter().any(|hit| {
-                hit.def == def || hit.def.name() == def.name() && self.variants(def).any(|variant| variant == hit.def)
+                hit.def == def
+                    || hit.def.name() == def.name()
+                        && self.variants(def).any(|variant| variant == hit.def)
             }),
         }
     }
 
     /// The extensions, the prelude's included, whose target is spelled `name`.
-    pub fn extensions_named(&self, name: &'a str, from: &'a Source<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
+    pub fn extensions_named(
+        &self,
+        name: &'a str,
+        from: &'a Source<'a>,
+    ) -> impl Iterator<Item = Def<'a>> + Clone {
         self.memo_defs(Key::Text("extensions", from.rules.traits().family, name), move || {
-            let files = self.posted(Posting::Key, &keys::extends(name), from).chain([self.prelude(from)]);
-            files.flat_map(|file| file.defs_named(name)).filter(|def| def.kind() == SymbolKind::Extension).collect()
+            let files =
+                self.posted(Posting::Key, &keys::extends(name), from).chain([self.prelude(from)]);
+            files
+                .flat_map(|file| file.defs_named(name))
+                .filter(|def| def.kind() == SymbolKind::Extension)
+                .collect()
         })
     }
 
@@ -245,13 +302,16 @@ impl<'a> Resolver<'a> {
             match value {
                 Value::Object(def, arguments) => {
                     let bases = self.linearized_bases(def);
-                    let bindings = if bases.is_empty() { Vec::new() } else { self.bind(def, arguments) };
+                    let bindings =
+                        if bases.is_empty() { Vec::new() } else { self.bind(def, arguments) };
                     ancestors.push(value);
                     ancestors.extend(bases.iter().map(|&base| self.substitute(base, &bindings)));
                 }
                 Value::Super(def) => ancestors.extend(self.linearized_bases(self.canonical(def))),
                 Value::Foreign(_) => ancestors.push(value),
-                Value::Unknown if !ancestors.is_empty() || !pending.is_empty() => ancestors.push(value),
+                Value::Unknown if !ancestors.is_empty() || !pending.is_empty() => {
+                    ancestors.push(value)
+                }
                 Value::Either(choices) => pending.extend(choices.iter().rev()),
                 _ => pending.extend(self.bounds(value).iter().rev()),
             }
@@ -265,19 +325,29 @@ impl<'a> Resolver<'a> {
         self.memo_values(Key::Symbol("bases", def), || {
             let mut lines = Vec::new();
             for part in self.parts_with_bases(def) {
-                let as_canonical =
-                    self.bind(part, &self.type_parameters(def).map(Value::Parameter).collect::<Vec<_>>());
+                let as_canonical = self.bind(
+                    part,
+                    &self.type_parameters(def).map(Value::Parameter).collect::<Vec<_>>(),
+                );
                 for base in self.declared_bases(part) {
-                    let base = if part == def { base } else { self.substitute(base, &as_canonical) };
+                    let base =
+                        if part == def { base } else { self.substitute(base, &as_canonical) };
                     let line = self.ancestors_of(base);
-                    lines.push(if line.is_empty() && matches!(base, Value::Unknown) { vec![base] } else { line });
+                    lines.push(if line.is_empty() && matches!(base, Value::Unknown) {
+                        vec![base]
+                    } else {
+                        line
+                    });
                 }
             }
             let root = def.file.rules.traits().root_type;
             if !root.is_empty() && !def.is_builtin(root) {
                 let root = self.builtin(def.file, root, &[]);
                 lines.push(Vec::new());
-                lines.iter_mut().filter(|line| !line.contains(&root)).for_each(|line| line.push(root));
+                lines
+                    .iter_mut()
+                    .filter(|line| !line.contains(&root))
+                    .for_each(|line| line.push(root));
             }
             let mut order = merge_lines(lines);
             order.retain(|base| !matches!(*base, Value::Object(base, _) if base == def));
@@ -290,18 +360,24 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type arguments with which `value` is an `ancestor`, if it is one.
-    pub fn inherited_arguments(&self, value: Value<'a>, ancestor: Def<'a>) -> Option<&'a [Value<'a>]> {
+    pub fn inherited_arguments(
+        &self,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
         let arguments = |value| match value {
             Value::Object(def, arguments) if def == ancestor => Some(arguments),
             _ => None,
         };
-        arguments(value)
-            .or_else(|| self.ancestors_of(self.widened(value, ancestor.file)).into_iter().find_map(arguments))
+        arguments(value).or_else(|| {
+            self.ancestors_of(self.widened(value, ancestor.file)).into_iter().find_map(arguments)
+        })
     }
 
     /// The constructors of the nearest type that has any.
     pub fn inherited_constructors(&self, object: Value<'a>) -> Vec<Hit<'a>> {
-        let own = self.ancestors_of(object).into_iter().map(|ancestor| self.own_constructors(ancestor));
+        let own =
+            self.ancestors_of(object).into_iter().map(|ancestor| self.own_constructors(ancestor));
         own.into_iter().find(|hits| !hits.is_empty()).unwrap_or_default()
     }
 
@@ -309,7 +385,11 @@ impl<'a> Resolver<'a> {
         let Value::Object(def, arguments) = object else { return Vec::new() };
         let constructors = self.memo_defs(Key::Symbol("constructors", def), || {
             let members = self.parts(def).flat_map(Def::member_defs);
-            members.filter(|member| member.kind() == SymbolKind::Constructor && !member.is(Flags::STATIC)).collect()
+            members
+                .filter(|member| {
+                    member.kind() == SymbolKind::Constructor && !member.is(Flags::STATIC)
+                })
+                .collect()
         });
         let hit = |constructor: Def<'a>| {
             let bindings = self.slice(&self.bind(constructor.parent().unwrap_or(def), arguments));
@@ -319,8 +399,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Calls the member `name`, as a language's operators and protocols do.
-    pub fn call_member(&self, receiver: Value<'a>, name: &'a str, arguments: Arguments<'a>) -> Value<'a> {
-        let member = self.member(receiver, Query { name, space: Space::Call, from: arguments.file });
+    pub fn call_member(
+        &self,
+        receiver: Value<'a>,
+        name: &'a str,
+        arguments: Arguments<'a>,
+    ) -> Value<'a> {
+        let member =
+            self.member(receiver, Query { name, space: Space::Call, from: arguments.file });
         self.call(self.value_of(member), arguments)
     }
 }
@@ -333,7 +419,9 @@ fn named_argument<'a>(object: Value<'a>, query: Query<'a>) -> Option<Value<'a>> 
         _ => &[],
     };
     arguments.iter().find_map(|argument| match *argument {
-        Value::Named(name, value) if name == query.name && query.space != Space::Call => Some(*value),
+        Value::Named(name, value) if name == query.name && query.space != Space::Call => {
+            Some(*value)
+        }
         _ => None,
     })
 }
@@ -344,12 +432,17 @@ pub fn may_be_same<'a>(one: Value<'a>, other: Value<'a>) -> bool {
         ones.iter().zip(others).all(|(&one, &other)| may_be_same(one, other))
     };
     match (one, other) {
-        (Value::Object(one, ones), Value::Object(other, others)) => one.name() == other.name() && all(ones, others),
+        (Value::Object(one, ones), Value::Object(other, others)) => {
+            one.name() == other.name() && all(ones, others)
+        }
         (Value::Foreign(one), Value::Foreign(other)) if one.is_instance && other.is_instance => {
             one.name == other.name && all(one.arguments, other.arguments)
         }
-        (Value::Tuple(ones), Value::Tuple(others)) => ones.len() == others.len() && all(ones, others),
-        (Value::Object(def, _), Value::Foreign(foreign)) | (Value::Foreign(foreign), Value::Object(def, _)) => {
+        (Value::Tuple(ones), Value::Tuple(others)) => {
+            ones.len() == others.len() && all(ones, others)
+        }
+        (Value::Object(def, _), Value::Foreign(foreign))
+        | (Value::Foreign(foreign), Value::Object(def, _)) => {
             def.in_prelude() && !foreign.is_instance
         }
         (Value::Object(..), Value::Tuple(_) | Value::Function(..))
@@ -362,20 +455,28 @@ fn merge_lines<'a>(lines: Vec<Vec<Value<'a>>>) -> Vec<Value<'a>> {
     // A type is known by a number, whatever its arguments, and each line is a stack.
     let mut numbers = FxHashMap::default();
     let mut numbered = |value: Value<'a>| {
-        let (plain, next) =
-            (if let Value::Object(def, _) = value { Value::Object(def, &[]) } else { value }, numbers.len());
+        let (plain, next) = (
+            if let Value::Object(def, _) = value { Value::Object(def, &[]) } else { value },
+            numbers.len(),
+        );
         (*numbers.entry(plain).or_insert(next), value)
     };
     let mut lines: Vec<Vec<_>> =
         lines.into_iter().map(|line| line.into_iter().rev().map(&mut numbered).collect()).collect();
     // By number, how often a type stands behind the head of a line.
     let (mut waiting, mut is_placed) = (vec![0usize; numbers.len()], vec![false; numbers.len()]);
-    lines.iter().flat_map(|line| line.iter().rev().skip(1)).for_each(|&(number, _)| waiting[number] += 1);
+    lines
+        .iter()
+        .flat_map(|line| line.iter().rev().skip(1))
+        .for_each(|&(number, _)| waiting[number] += 1);
     let mut order = Vec::new();
     while order.len() < MAX_ANCESTORS {
         let heads = || lines.iter().filter_map(|line| line.last().copied());
         // Interfaces may be listed in an order that C3 rejects; the first listed then goes first.
-        let Some((number, next)) = heads().find(|&(head, _)| waiting[head] == 0).or(heads().next()) else { break };
+        let Some((number, next)) = heads().find(|&(head, _)| waiting[head] == 0).or(heads().next())
+        else {
+            break;
+        };
         is_placed[number] = true;
         order.push(next);
         for line in &mut lines {

@@ -16,6 +16,7 @@ mod edges;
 mod evaluate;
 mod files;
 mod forward;
+mod frames;
 mod generics;
 mod health;
 mod hierarchy;
@@ -29,7 +30,6 @@ mod published;
 mod resolver;
 mod routes;
 mod rules;
-mod scopes;
 mod selection;
 mod symlinks;
 mod unfollowed;
@@ -55,5 +55,7 @@ pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use symlinks::Symlinks;
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
-pub use unseen::{Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, takes_whole_module};
+pub use unseen::{
+    Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, takes_whole_module,
+};
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

@@ -43,14 +43,23 @@ impl Candidate<'_> {
 
 impl<'a> Resolver<'a> {
     /// The overloads that the arguments may select: one if that can be told, none if none fits.
-    pub(super) fn select(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
+    pub(super) fn select(
+        &self,
+        hits: &[Hit<'a>],
+        explicit: &[Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Vec<Hit<'a>> {
         let (counted, has_overloads) =
             (self.counted(hits, explicit, arguments), arguments.file.rules.traits().has_overloads);
         if !has_overloads && counted.len() <= 1 && hits.len() > 1 {
             return counted;
         }
-        let candidates = self
-            .aside(|| counted.iter().filter_map(|&hit| self.candidate(hit, explicit, arguments)).collect::<Vec<_>>());
+        let candidates = self.aside(|| {
+            counted
+                .iter()
+                .filter_map(|&hit| self.candidate(hit, explicit, arguments))
+                .collect::<Vec<_>>()
+        });
         if has_overloads {
             self.aside(|| self.unbeaten(&candidates, arguments.file))
         } else {
@@ -59,33 +68,52 @@ impl<'a> Resolver<'a> {
     }
 
     /// The overloads that the caller can see and that take this many arguments.
-    pub(super) fn counted(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
+    pub(super) fn counted(
+        &self,
+        hits: &[Hit<'a>],
+        explicit: &[Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Vec<Hit<'a>> {
         let from = arguments.file;
         let admits = |hit: &Hit<'a>| {
             let type_parameters = hit.def.symbol().type_parameters.len.index();
-            let is_counted = type_parameters == explicit.len() || !from.rules.traits().has_overloads;
+            let is_counted =
+                type_parameters == explicit.len() || !from.rules.traits().has_overloads;
             hit.def.kind().is_callable()
                 && (explicit.is_empty() || is_counted && type_parameters >= explicit.len())
                 && takes_count(*hit, arguments)
-                && (!explicit.is_empty() || !from.rules.traits().infers_before_selecting || self.can_infer(*hit))
+                && (!explicit.is_empty()
+                    || !from.rules.traits().infers_before_selecting
+                    || self.can_infer(*hit))
                 && from.rules.is_accessible(self, hit.def, from)
         };
         hits.iter().copied().filter(admits).collect()
     }
 
     /// The overloads that a function with these parameters may stand for.
-    pub fn select_by_signature(&self, hits: &[Hit<'a>], given: &[Value<'a>], from: &'a Source<'a>) -> Vec<Hit<'a>> {
+    pub fn select_by_signature(
+        &self,
+        hits: &[Hit<'a>],
+        given: &[Value<'a>],
+        from: &'a Source<'a>,
+    ) -> Vec<Hit<'a>> {
         let candidate = |&hit: &Hit<'a>| {
             let parameters = hit.passed_parameters();
             let rest = parameters.last().filter(|last| last.flags.has(Flags::REST));
-            let takes_them = rest.map_or(parameters.len() == given.len(), |_| given.len() + 1 >= parameters.len());
-            let pairs =
-                given.iter().zip(parameters.iter().chain(rest.into_iter().cycle())).map(|(&given, parameter)| {
+            let takes_them = rest
+                .map_or(parameters.len() == given.len(), |_| given.len() + 1 >= parameters.len());
+            let pairs = given.iter().zip(parameters.iter().chain(rest.into_iter().cycle())).map(
+                |(&given, parameter)| {
                     let declared = self.parameter_type(hit, parameter);
                     (declared, self.fit(given, declared, from))
-                });
-            let candidate =
-                Candidate { hit, arguments: pairs.collect(), gathers: rest.is_some(), uses_defaults: false };
+                },
+            );
+            let candidate = Candidate {
+                hit,
+                arguments: pairs.collect(),
+                gathers: rest.is_some(),
+                uses_defaults: false,
+            };
             (takes_them && !candidate.has(Fit::No) && from.rules.is_accessible(self, hit.def, from))
                 .then_some(candidate)
         };
@@ -96,15 +124,23 @@ impl<'a> Resolver<'a> {
         // A candidate that only may fit cannot rule out another, unless both stand or fall together.
         let rules_out = |winner: &Candidate<'a>, loser: &Candidate<'a>| {
             let mut pairs = winner.arguments.iter().zip(&loser.arguments);
-            pairs.all(|(won, lost)| won.1 != Fit::Maybe || won.0 == lost.0) && self.is_better(winner, loser, from)
+            pairs.all(|(won, lost)| won.1 != Fit::Maybe || won.0 == lost.0)
+                && self.is_better(winner, loser, from)
         };
         let left = candidates.iter().filter(|candidate| {
-            !candidates.iter().any(|other| other.hit != candidate.hit && rules_out(other, candidate))
+            !candidates
+                .iter()
+                .any(|other| other.hit != candidate.hit && rules_out(other, candidate))
         });
         left.map(|candidate| candidate.hit).collect()
     }
 
-    fn candidate(&self, hit: Hit<'a>, explicit: &[Value<'a>], arguments: Arguments<'a>) -> Option<Candidate<'a>> {
+    fn candidate(
+        &self,
+        hit: Hit<'a>,
+        explicit: &[Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Option<Candidate<'a>> {
         let mut bindings = hit.bindings.to_vec();
         bindings.extend(hit.def.type_parameters().zip(explicit.iter().copied()));
         let parameters = hit.passed_parameters();
@@ -115,16 +151,23 @@ impl<'a> Resolver<'a> {
             uses_defaults: arguments.exprs.len()
                 < parameters.iter().filter(|parameter| !parameter.flags.has(Flags::REST)).count(),
         };
-        if let Some((parameter, receiver)) = hit.bound_receiver().filter(|_| hit.def.is(Flags::STATIC)) {
+        if let Some((parameter, receiver)) =
+            hit.bound_receiver().filter(|_| hit.def.is(Flags::STATIC))
+        {
             let declared = self.value(hit.def.file, parameter.value);
             candidate.arguments.push((declared, self.fit(receiver, declared, arguments.file)));
         }
         for (index, parameter) in arguments.pair_with(hit).enumerate() {
             let Some(parameter) = parameter else { continue };
-            let (argument, declared) =
-                (arguments.value(self, index), self.substitute(self.value(hit.def.file, parameter.value), &bindings));
-            let is_whole_rest = parameter.flags.has(Flags::REST) && arguments.exprs.len() == parameters.len();
-            let whole = is_whole_rest.then(|| arguments.file.rules.gathered(self, declared, arguments.file)).flatten();
+            let (argument, declared) = (
+                arguments.value(self, index),
+                self.substitute(self.value(hit.def.file, parameter.value), &bindings),
+            );
+            let is_whole_rest =
+                parameter.flags.has(Flags::REST) && arguments.exprs.len() == parameters.len();
+            let whole = is_whole_rest
+                .then(|| arguments.file.rules.gathered(self, declared, arguments.file))
+                .flatten();
             match whole
                 .map(|whole| (whole, self.fit(argument, whole, arguments.file)))
                 .filter(|(_, fit)| *fit > Fit::Maybe)
@@ -133,7 +176,9 @@ impl<'a> Resolver<'a> {
                     candidate.gathers = false;
                     candidate.arguments.push(passed_whole);
                 }
-                None => candidate.arguments.push(self.passed(hit, argument, declared, arguments.file)),
+                None => {
+                    candidate.arguments.push(self.passed(hit, argument, declared, arguments.file))
+                }
             }
         }
         (!candidate.has(Fit::No)).then_some(candidate)
@@ -193,18 +238,31 @@ impl<'a> Resolver<'a> {
             })
         };
         let simplicity = |candidate: &Candidate<'a>| {
-            (candidate.hit.def.symbol().type_parameters.len.get() > 0, candidate.gathers, candidate.uses_defaults)
+            (
+                candidate.hit.def.symbol().type_parameters.len.get() > 0,
+                candidate.gathers,
+                candidate.uses_defaults,
+            )
         };
-        let is_more_fixed =
-            || one.gathers && other.gathers && one.hit.def.parameters().len() > other.hit.def.parameters().len();
+        let is_more_fixed = || {
+            one.gathers
+                && other.gathers
+                && one.hit.def.parameters().len() > other.hit.def.parameters().len()
+        };
         at_least_as_good(one, other)
-            && (!at_least_as_good(other, one) || simplicity(one) < simplicity(other) || is_more_fixed())
+            && (!at_least_as_good(other, one)
+                || simplicity(one) < simplicity(other)
+                || is_more_fixed())
     }
 
     pub fn fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
         // Bounds, signatures and conversions can each lead back to the types that they started from.
         let outer = self.nested_fits.replace(self.nested_fits.get() + 1);
-        let fit = if outer < MAX_NESTED_FITS { self.fit_once(argument, parameter, from) } else { Fit::Maybe };
+        let fit = if outer < MAX_NESTED_FITS {
+            self.fit_once(argument, parameter, from)
+        } else {
+            Fit::Maybe
+        };
         self.nested_fits.set(outer);
         fit
     }
@@ -215,28 +273,38 @@ impl<'a> Resolver<'a> {
         }
         let traits = from.rules.traits();
         match (argument, parameter) {
-            (_, Value::Either(choices)) => {
-                choices.iter().map(|&choice| self.fit(argument, choice, from)).max().unwrap_or(Fit::No)
-            }
+            (_, Value::Either(choices)) => choices
+                .iter()
+                .map(|&choice| self.fit(argument, choice, from))
+                .max()
+                .unwrap_or(Fit::No),
             (_, Value::Unknown) => Fit::Maybe,
             _ if argument == parameter => Fit::Same,
-            (Value::Function(..) | Value::Callable(..), _) => self.function_fit(argument, parameter, from),
+            (Value::Function(..) | Value::Callable(..), _) => {
+                self.function_fit(argument, parameter, from)
+            }
             (_, Value::Object(def, _)) if def.is_builtin(traits.root_type) => Fit::Widened,
             (_, Value::Parameter(def)) if !def.kind().is_nominal() => {
                 let bounds = self
                     .bounds(parameter)
                     .iter()
                     .filter(|bound| matches!(bound, Value::Object(..) | Value::Foreign(_)));
-                bounds.map(|&bound| self.fit(argument, erased(bound), from)).fold(Fit::Widened, Fit::min)
+                bounds
+                    .map(|&bound| self.fit(argument, erased(bound), from))
+                    .fold(Fit::Widened, Fit::min)
             }
             (Value::Unknown, _) => Fit::Maybe,
             (Value::Nothing, _) => Fit::Widened,
-            (Value::Either(choices), _) => {
-                choices.iter().map(|&choice| self.fit(choice, parameter, from)).min().unwrap_or(Fit::No)
-            }
+            (Value::Either(choices), _) => choices
+                .iter()
+                .map(|&choice| self.fit(choice, parameter, from))
+                .min()
+                .unwrap_or(Fit::No),
             (Value::Text(_), Value::Text(_)) => Fit::No,
             (Value::Text(_), _) => self.fit(self.widened(argument, from), parameter, from),
-            (_, Value::Object(..) | Value::Foreign(_)) => self.nominal_fit(argument, parameter, from),
+            (_, Value::Object(..) | Value::Foreign(_)) => {
+                self.nominal_fit(argument, parameter, from)
+            }
             (Value::Object(..), Value::Function(..) | Value::Text(_) | Value::Nothing)
                 if self.signature(argument, from).is_none() =>
             {
@@ -248,12 +316,22 @@ impl<'a> Resolver<'a> {
 
     /// The type of an expression that is any one of these values: the nearest that all of them have.
     pub fn common_type(&self, values: &[Value<'a>], from: &'a Source<'a>) -> Value<'a> {
-        let is_typed = |value: &Value<'a>| !matches!(value, Value::Foreign(Foreign { is_instance: false, .. }));
-        let either = self.either(values.iter().map(|&value| if is_typed(&value) { value } else { Value::Unknown }));
-        let Value::Either(choices) = either else {
-            return if values.iter().all(|value| !is_typed(value)) { nth(values, 0) } else { either };
+        let is_typed = |value: &Value<'a>| {
+            !matches!(value, Value::Foreign(Foreign { is_instance: false, .. }))
         };
-        let takes_all = |wanted: &Value<'a>| choices.iter().all(|&choice| self.fit(choice, *wanted, from) > Fit::Maybe);
+        let either = self.either(
+            values.iter().map(|&value| if is_typed(&value) { value } else { Value::Unknown }),
+        );
+        let Value::Either(choices) = either else {
+            return if values.iter().all(|value| !is_typed(value)) {
+                nth(values, 0)
+            } else {
+                either
+            };
+        };
+        let takes_all = |wanted: &Value<'a>| {
+            choices.iter().all(|&choice| self.fit(choice, *wanted, from) > Fit::Maybe)
+        };
         if let Some(widest) = choices.iter().copied().find(takes_all) {
             return widest;
         }
@@ -267,7 +345,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// How a closure fits a function type, in a language whose compiler checks its parameters and its result.
-    fn closure_fit(&self, given: Signature<'a>, wanted: Signature<'a>, from: &'a Source<'a>) -> Fit {
+    fn closure_fit(
+        &self,
+        given: Signature<'a>,
+        wanted: Signature<'a>,
+        from: &'a Source<'a>,
+    ) -> Fit {
         let takes = |(&given, &wanted): (&Value<'a>, &Value<'a>)| {
             matches!(wanted, Value::Parameter(_)) || self.fit(wanted, given, from) != Fit::No
         };
@@ -278,7 +361,13 @@ impl<'a> Resolver<'a> {
             (true, true) => Fit::Same,
             (true, false) => Fit::No,
             // A closure that may give nothing fits both kinds alike.
-            _ if matches!(given.1, Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. })) => Fit::Widened,
+            _ if matches!(
+                given.1,
+                Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. })
+            ) =>
+            {
+                Fit::Widened
+            }
             (false, true) => Fit::Converted,
             (false, false) => match self.fit(given.1, wanted.1, from) {
                 Fit::Maybe | Fit::Converted => Fit::Widened,
@@ -293,11 +382,16 @@ impl<'a> Resolver<'a> {
             (Value::Function(given, result), Some(wanted)) if from.rules.traits().has_overloads => {
                 self.closure_fit((given, *result), wanted, from)
             }
-            (Value::Function(given, _), Some((wanted, _))) if !is_dynamic && given.len() != wanted.len() => Fit::No,
+            (Value::Function(given, _), Some((wanted, _)))
+                if !is_dynamic && given.len() != wanted.len() =>
+            {
+                Fit::No
+            }
             (_, Some(_)) => Fit::Widened,
             (_, None) => match parameter {
                 Value::Object(def, _)
-                    if !is_dynamic || def.in_prelude() && !def.is_builtin(from.rules.traits().root_type) =>
+                    if !is_dynamic
+                        || def.in_prelude() && !def.is_builtin(from.rules.traits().root_type) =>
                 {
                     Fit::No
                 }
@@ -312,7 +406,9 @@ impl<'a> Resolver<'a> {
         let ancestors = self.ancestors_of(argument);
         let matching = ancestors.iter().position(|ancestor| match (*ancestor, parameter) {
             (Value::Object(ancestor, _), Value::Object(wanted, _)) => ancestor == wanted,
-            (Value::Foreign(ancestor), Value::Foreign(wanted)) => ancestor.is_instance && ancestor.name == wanted.name,
+            (Value::Foreign(ancestor), Value::Foreign(wanted)) => {
+                ancestor.is_instance && ancestor.name == wanted.name
+            }
             _ => false,
         });
         if let Some(position) = matching {
@@ -321,7 +417,12 @@ impl<'a> Resolver<'a> {
             // Variance is not modelled, so type arguments rule a parameter out only if they are unrelated.
             let related = pairs.map(|(&given, &wanted)| match self.fit(given, wanted, from) {
                 Fit::Same => Fit::Same,
-                Fit::No if self.fit(wanted, given, from) == Fit::No && !matches!(given, Value::Parameter(_)) => Fit::No,
+                Fit::No
+                    if self.fit(wanted, given, from) == Fit::No
+                        && !matches!(given, Value::Parameter(_)) =>
+                {
+                    Fit::No
+                }
                 _ => Fit::Widened,
             });
             return related.fold(fit, Fit::min);
@@ -331,7 +432,8 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         // Foreign types extend none of ours, and no foreign type extends one that the stubs call a struct.
-        let can_be_foreign_base = wanted.is_none_or(|def| def.in_prelude() && def.kind() != SymbolKind::Struct);
+        let can_be_foreign_base =
+            wanted.is_none_or(|def| def.in_prelude() && def.kind() != SymbolKind::Struct);
         let may_hide_it = |ancestor: &Value<'a>| match *ancestor {
             Value::Foreign(foreign) => {
                 can_be_foreign_base || !foreign.is_instance && wanted.is_some_and(Def::in_prelude)
@@ -345,7 +447,8 @@ impl<'a> Resolver<'a> {
             _ => true,
         };
         let is_structural = traits.is_dynamic
-            && wanted.is_some_and(|def| def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
+            && wanted
+                .is_some_and(|def| def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
             && wanted.is_some_and(|def| !def.in_prelude() || argument.builtin_name().is_none());
         if ancestors.is_empty() && !matches!(argument, Value::Parameter(_))
             || is_structural
@@ -360,21 +463,27 @@ impl<'a> Resolver<'a> {
     /// Whether one method takes the place of the other.
     pub fn same_parameters(&self, one: Hit<'a>, other: Hit<'a>) -> bool {
         let (ones, others) = (one.def.parameters(), other.def.parameters());
-        let same = |(mine, theirs)| match (self.parameter_type(one, mine), self.parameter_type(other, theirs)) {
+        let same = |(mine, theirs)| match (
+            self.parameter_type(one, mine),
+            self.parameter_type(other, theirs),
+        ) {
             (Value::Parameter(_), Value::Parameter(_)) => true,
             (Value::Parameter(def), _) | (_, Value::Parameter(def))
                 if def.parent().is_some_and(|owner| owner.kind().is_callable()) =>
             {
                 false
             }
-            (variable @ Value::Parameter(def), other) | (other, variable @ Value::Parameter(def))
+            (variable @ Value::Parameter(def), other)
+            | (other, variable @ Value::Parameter(def))
                 if def.file.rules.traits().has_overloads && other != Value::Unknown =>
             {
                 self.is_erasure_of(other, variable, def.file)
             }
             (mine, theirs) => members::may_be_same(mine, theirs),
         };
-        let gathers = |parameters: &[Parameter]| parameters.last().is_some_and(|last| last.flags.has(Flags::REST));
+        let gathers = |parameters: &[Parameter]| {
+            parameters.last().is_some_and(|last| last.flags.has(Flags::REST))
+        };
         // `f(T...)` may be overridden by `f(T[])`.
         let compared = ones.len().saturating_sub(usize::from(gathers(ones) != gathers(others)));
         let same_rest = || {
@@ -384,26 +493,34 @@ impl<'a> Resolver<'a> {
             gathered.is_some_and(|gathered| members::may_be_same(gathered, last(whole)))
         };
         ones.len() == others.len()
-            && self
-                .aside(|| ones.iter().zip(others).take(compared).all(same) && (compared == ones.len() || same_rest()))
+            && self.aside(|| {
+                ones.iter().zip(others).take(compared).all(same)
+                    && (compared == ones.len() || same_rest())
+            })
     }
 
     /// Whether a raw subtype sees this type where its base wrote a type parameter.
     fn is_erasure_of(&self, erasure: Value<'a>, variable: Value<'a>, from: &'a Source<'a>) -> bool {
         match self.bounds(variable).first() {
-            Some(&bound) => !matches!(bound, Value::Parameter(_)) && members::may_be_same(erasure, bound),
+            Some(&bound) => {
+                !matches!(bound, Value::Parameter(_)) && members::may_be_same(erasure, bound)
+            }
             None => erasure.builtin_name() == Some(from.rules.traits().root_type),
         }
     }
 }
 
 pub(super) fn takes_count(hit: Hit<'_>, arguments: Arguments<'_>) -> bool {
-    let required =
-        hit.passed_parameters().iter().filter(|parameter| !parameter.flags.has(Flags::OPTIONAL | Flags::REST));
+    let required = hit
+        .passed_parameters()
+        .iter()
+        .filter(|parameter| !parameter.flags.has(Flags::OPTIONAL | Flags::REST));
     let paired: Option<Vec<_>> = arguments.pair_with(hit).collect();
     arguments.has_spread()
         || paired.is_some_and(|paired| {
-            required.into_iter().all(|required| paired.iter().any(|&given| std::ptr::eq(given, required)))
+            required
+                .into_iter()
+                .all(|required| paired.iter().any(|&given| std::ptr::eq(given, required)))
         })
 }
 

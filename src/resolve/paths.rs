@@ -19,7 +19,9 @@ pub fn without_ending<'p>(path: &'p str, ending: &str) -> Option<&'p str> {
 /// Whether the name's last dot is followed by one of these, in any case.
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let found = file_name(path).rsplit_once('.');
-    found.is_some_and(|(_, found)| extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found)))
+    found.is_some_and(|(_, found)| {
+        extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found))
+    })
 }
 
 /// The path as Windows' older programs save it, unless that is how it is spelled already.
@@ -32,7 +34,9 @@ pub fn with_upper_case_extension(path: &str) -> Option<String> {
 
 /// `directory` and the directories above it, ending with the root.
 pub fn ancestors(directory: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(directory), |directory| (!directory.is_empty()).then(|| parent(directory)))
+    std::iter::successors(Some(directory), |directory| {
+        (!directory.is_empty()).then(|| parent(directory))
+    })
 }
 
 /// Follows `relative`, with its `.` and `..`, from `directory`. `None` if it leaves the root.
@@ -50,7 +54,11 @@ pub fn follow(directory: &str, relative: &str) -> Option<String> {
 }
 
 pub fn join(directory: &str, name: &str) -> String {
-    if directory.is_empty() || name.is_empty() { [directory, name].concat() } else { [directory, "/", name].concat() }
+    if directory.is_empty() || name.is_empty() {
+        [directory, name].concat()
+    } else {
+        [directory, "/", name].concat()
+    }
 }
 
 /// What is left of `path` below `directory`, if it lies there.
@@ -78,10 +86,16 @@ mod tests {
     #[test]
     fn case_matters_in_a_name_and_not_in_its_extension() {
         assert_eq!(without_ending("é/a_test.GO", "_test.go"), Some("é/a"));
-        assert_eq!((without_ending("a_TEST.go", "_test.go"), without_ending("éé", ".go")), (None, None));
+        assert_eq!(
+            (without_ending("a_TEST.go", "_test.go"), without_ending("éé", ".go")),
+            (None, None)
+        );
         assert!(has_extension("a.b/c.Md", &["md"]) && !has_extension("a.md/c", &["md/c"]));
         assert_eq!(with_upper_case_extension("a.b/c.d.ts").as_deref(), Some("a.b/c.d.TS"));
-        assert_eq!((with_upper_case_extension("a.b/c"), with_upper_case_extension("c.TS")), (None, None));
+        assert_eq!(
+            (with_upper_case_extension("a.b/c"), with_upper_case_extension("c.TS")),
+            (None, None)
+        );
     }
 
     #[test]

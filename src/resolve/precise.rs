@@ -5,7 +5,12 @@ use crate::facts::{Reference, Role, SymbolKind};
 
 impl<'a> Resolver<'a> {
     /// Ours stands where the compiler's definition is none of our symbols.
-    pub(super) fn overruled(&self, file: &'a Source<'a>, reference: Reference, ours: Meaning) -> Meaning {
+    pub(super) fn overruled(
+        &self,
+        file: &'a Source<'a>,
+        reference: Reference,
+        ours: Meaning,
+    ) -> Meaning {
         let told = file
             .id
             .filter(|_| reference.role != Role::Implicit)
@@ -17,13 +22,18 @@ impl<'a> Resolver<'a> {
         };
         // `new Cart()` names the type, although the compiler gives its constructor.
         let named = def.and_then(|def| {
-            if def.kind() == SymbolKind::Constructor && def.name() != file.facts.name(reference.name) {
+            if def.kind() == SymbolKind::Constructor
+                && def.name() != file.facts.name(reference.name)
+            {
                 def.parent()
             } else {
                 Some(def)
             }
         });
-        let Some(target) = named.and_then(|def| self.ask(|| self.representative(def))?.0.target()) else { return ours };
+        let Some(target) = named.and_then(|def| self.ask(|| self.representative(def))?.0.target())
+        else {
+            return ours;
+        };
         let targets = match ours {
             // The other members of a union are as true, but the compiler has not vouched for their files.
             Meaning::Linked { ref targets, .. } if targets.contains(&target) => {
@@ -39,10 +49,11 @@ impl<'a> Resolver<'a> {
 
     fn defined_at(&self, file: FileId, line: u32, column: u32) -> Option<Def<'a>> {
         let file = self.source(file)?;
-        let mut symbols = file
-            .facts
-            .symbols()
-            .filter(|(_, symbol)| symbol.name_line.get() == line && symbol.name_column.get() == column);
-        symbols.find(|(_, symbol)| symbol.is_listed() && !symbol.is_wiring()).map(|(id, _)| file.def(id))
+        let mut symbols = file.facts.symbols().filter(|(_, symbol)| {
+            symbol.name_line.get() == line && symbol.name_column.get() == column
+        });
+        symbols
+            .find(|(_, symbol)| symbol.is_listed() && !symbol.is_named_by_string())
+            .map(|(id, _)| file.def(id))
     }
 }

@@ -14,10 +14,17 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId,
                 || def.kind() == SymbolKind::Module
                 || !def.symbol().is_listed()
         };
-        let is_library = r.ask(|| file.rules.is_in_library(r, file)).is_none_or(|(is_library, _)| is_library);
+        let is_library =
+            r.ask(|| file.rules.is_in_library(r, file)).is_none_or(|(is_library, _)| is_library);
         let listed = file.facts.symbols().filter(|(_, symbol)| is_library && symbol.is_listed());
-        let is_offered = |id| r.ask(|| file.rules.is_offered(r, file.def(id))).is_none_or(|(is_offered, _)| is_offered);
-        listed.filter(|&(id, _)| is_open(file.def(id))).map(|(id, _)| (id, is_offered(id))).collect()
+        let is_offered = |id| {
+            r.ask(|| file.rules.is_offered(r, file.def(id)))
+                .is_none_or(|(is_offered, _)| is_offered)
+        };
+        listed
+            .filter(|&(id, _)| is_open(file.def(id)))
+            .map(|(id, _)| (id, is_offered(id)))
+            .collect()
     })
 }
 
@@ -31,15 +38,19 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .any(|start| name.to_lowercase().contains(start))
         };
-        let found = self.memo_value(Key::Text("program", from.rules.traits().family, folder), || {
-            let keys = [
-                (crate::facts::Posting::Key, crate::facts::keys::PROGRAM),
-                (crate::facts::Posting::Key, crate::facts::WireKind::Route.key()),
-            ];
-            let mut files = keys.into_iter().flat_map(|(posting, key)| self.posted(posting, key, from));
-            let is_there = files.any(|file| paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest)));
-            if is_there { Value::Nothing } else { Value::Unknown }
-        });
+        let found =
+            self.memo_value(Key::Text("program", from.rules.traits().family, folder), || {
+                let keys = [
+                    (crate::facts::Posting::Key, crate::facts::keys::PROGRAM),
+                    (crate::facts::Posting::Key, crate::facts::RegistrationKind::Route.key()),
+                ];
+                let mut files =
+                    keys.into_iter().flat_map(|(posting, key)| self.posted(posting, key, from));
+                let is_there = files.any(|file| {
+                    paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest))
+                });
+                if is_there { Value::Nothing } else { Value::Unknown }
+            });
         found == Value::Nothing
     }
 }

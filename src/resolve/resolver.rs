@@ -151,7 +151,9 @@ impl<'a> Resolver<'a> {
         let known = self.memo.borrow().get(&key).copied();
         let (result, inner) = match known {
             Some(Entry::Done(result, trace)) => (result, trace),
-            Some(Entry::InProgress) => (Lookup::Missing, Trace { met_cycle: true, ..Trace::default() }),
+            Some(Entry::InProgress) => {
+                (Lookup::Missing, Trace { met_cycle: true, ..Trace::default() })
+            }
             None if self.depth.get() >= MAX_DESCENT => {
                 self.gave_up.set(Some(MAX_DESCENT - MAX_DEPTH));
                 return Lookup::Unknown;
@@ -196,7 +198,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// [`Self::memo`] for a list. A computation that needs its own result finds an empty one.
-    pub fn memo_values(&self, key: Key<'a>, compute: impl FnOnce() -> Vec<Value<'a>>) -> &'a [Value<'a>] {
+    pub fn memo_values(
+        &self,
+        key: Key<'a>,
+        compute: impl FnOnce() -> Vec<Value<'a>>,
+    ) -> &'a [Value<'a>] {
         match self.memo_value(key, || Value::Tuple(self.slice(&compute()))) {
             Value::Tuple(values) => values,
             _ => &[],
@@ -209,7 +215,10 @@ impl<'a> Resolver<'a> {
         key: Key<'a>,
         compute: impl FnOnce() -> Vec<Def<'a>>,
     ) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo(key, || self.symbols(compute().into_iter().map(Hit::from))).hits().iter().map(|hit| hit.def)
+        self.memo(key, || self.symbols(compute().into_iter().map(Hit::from)))
+            .hits()
+            .iter()
+            .map(|hit| hit.def)
     }
 
     /// [`Self::memo`] for a name inside a module.
@@ -262,7 +271,11 @@ impl<'a> Resolver<'a> {
     pub fn source_at(&self, path: &str) -> Option<&'a Source<'a>> {
         let real = self.files.symlinks().follow(path);
         let path = real.as_deref().unwrap_or(path);
-        self.source(self.files.find(path).or_else(|| self.files.find(&paths::with_upper_case_extension(path)?))?)
+        self.source(
+            self.files
+                .find(path)
+                .or_else(|| self.files.find(&paths::with_upper_case_extension(path)?))?,
+        )
     }
 
     /// The real path of a directory that has files.
@@ -285,7 +298,12 @@ impl<'a> Resolver<'a> {
         let mut preludes = self.preludes.borrow_mut();
         let loaded = preludes.iter().copied().find(|prelude| std::ptr::eq(prelude.facts, facts));
         loaded.unwrap_or_else(|| {
-            *preludes.push_mut(self.arena.alloc(Source { id: None, path: "", facts, rules: self.files.rules(facts) }))
+            *preludes.push_mut(self.arena.alloc(Source {
+                id: None,
+                path: "",
+                facts,
+                rules: self.files.rules(facts),
+            }))
         })
     }
 
@@ -311,7 +329,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// The listed symbols of this name in all files of `from`'s family.
-    pub fn defs_named(&self, name: &'a str, from: &Source<'a>) -> impl Iterator<Item = Def<'a>> + use<'a, '_> {
+    pub fn defs_named(
+        &self,
+        name: &'a str,
+        from: &Source<'a>,
+    ) -> impl Iterator<Item = Def<'a>> + use<'a, '_> {
         self.posted(Posting::Defines, name, from)
             .flat_map(move |file| file.defs_named(name))
             .filter(|def| def.symbol().is_listed())
@@ -320,11 +342,12 @@ impl<'a> Resolver<'a> {
     /// The file called `name` in `directory` or in the nearest directory above it.
     pub fn nearest_file(&self, directory: &'a str, name: &'a str) -> Option<&'a Source<'a>> {
         let found = self.memo_value(Key::Text("nearest file", directory, name), || {
-            let file = paths::ancestors(directory).find_map(|directory| self.source_at(&paths::join(directory, name)));
-            file.map_or(Value::Nothing, |file| Value::Module(Module::Scope(file.top())))
+            let file = paths::ancestors(directory)
+                .find_map(|directory| self.source_at(&paths::join(directory, name)));
+            file.map_or(Value::Nothing, |file| Value::Module(Module::Frame(file.top())))
         });
         match found {
-            Value::Module(Module::Scope(place)) => Some(place.file),
+            Value::Module(Module::Frame(place)) => Some(place.file),
             _ => None,
         }
     }

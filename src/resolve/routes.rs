@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::identity::Identity;
 use super::*;
-use crate::facts::{Expr, ExprId, Posting, Span, Wire, WireKind};
+use crate::facts::{Expr, ExprId, Posting, Registration, RegistrationKind, Span};
 
 /// Stands for a piece of a path that is built at run time.
 pub const UNKNOWN_PIECE: &str = "…";
@@ -33,35 +33,48 @@ pub fn tidy_path(path: &str) -> String {
 }
 
 pub fn files_with_routes(files: &dyn Files) -> Vec<FileId> {
-    files.posted(Posting::Key, WireKind::Route.key())
+    files.posted(Posting::Key, RegistrationKind::Route.key())
 }
 
 /// The routes of these files, in their order.
 pub fn routes(files: &dyn Files, which: &[FileId]) -> Vec<Route> {
-    let has_routes =
-        |&file: &FileId| files.facts(file).is_some_and(|facts| facts.is_posted(Posting::Key, WireKind::Route.key()));
+    let has_routes = |&file: &FileId| {
+        files
+            .facts(file)
+            .is_some_and(|facts| facts.is_posted(Posting::Key, RegistrationKind::Route.key()))
+    };
     let which: Vec<_> = which.iter().copied().filter(has_routes).collect();
     if which.is_empty() {
         return Vec::new();
     }
     Resolver::with(files, |r| {
         let routers = Routers::new(r);
-        let wires = which.iter().filter_map(|&file| r.source(file)).flat_map(|file| wires_of(file, WireKind::Route));
-        wires.filter_map(|route| routers.describe(route)).collect()
+        let registrations = which
+            .iter()
+            .filter_map(|&file| r.source(file))
+            .flat_map(|file| registrations_of(file, RegistrationKind::Route));
+        registrations.filter_map(|route| routers.describe(route)).collect()
     })
 }
 
-type Wired<'a> = (&'a Source<'a>, &'a Wire);
+type Registered<'a> = (&'a Source<'a>, &'a Registration);
 
-fn wires_of<'a>(file: &'a Source<'a>, like: WireKind) -> impl Iterator<Item = Wired<'a>> {
-    file.facts.wires().iter().filter(move |wire| wire.kind.key() == like.key()).map(move |wire| (file, wire))
+fn registrations_of<'a>(
+    file: &'a Source<'a>,
+    like: RegistrationKind,
+) -> impl Iterator<Item = Registered<'a>> {
+    file.facts
+        .registrations()
+        .iter()
+        .filter(move |registration| registration.kind.key() == like.key())
+        .map(move |registration| (file, registration))
 }
 
 struct Routers<'r, 'a> {
     r: &'r Resolver<'a>,
     /// By the router that is mounted. Under `None` are those that name none.
-    mounts: FxHashMap<Option<Identity<'a>>, Vec<Wired<'a>>>,
-    middleware: FxHashMap<Option<Identity<'a>>, Vec<Wired<'a>>>,
+    mounts: FxHashMap<Option<Identity<'a>>, Vec<Registered<'a>>>,
+    middleware: FxHashMap<Option<Identity<'a>>, Vec<Registered<'a>>>,
 }
 
 /// A route's way up through the routers that hold it.
@@ -74,27 +87,30 @@ struct Chain<'a> {
 
 impl<'r, 'a> Routers<'r, 'a> {
     fn new(r: &'r Resolver<'a>) -> Self {
-        let mut routers = Self { r, mounts: FxHashMap::default(), middleware: FxHashMap::default() };
-        let all = |like: WireKind| {
-            let files = r.posted_ids(Posting::Key, like.key()).iter().filter_map(|&file| r.source(file));
-            files.flat_map(move |file| wires_of(file, like))
+        let mut routers =
+            Self { r, mounts: FxHashMap::default(), middleware: FxHashMap::default() };
+        let all = |like: RegistrationKind| {
+            let files =
+                r.posted_ids(Posting::Key, like.key()).iter().filter_map(|&file| r.source(file));
+            files.flat_map(move |file| registrations_of(file, like))
         };
-        for (file, mount) in all(WireKind::Mount) {
+        for (file, mount) in all(RegistrationKind::Mount) {
             let child = routers.identity(file, mount.child);
             if child.is_some() || mount.child.known().is_none() {
                 routers.mounts.entry(child).or_default().push((file, mount));
             }
         }
-        for (file, wire) in all(WireKind::Middleware) {
-            let router = routers.identity(file, wire.subject);
+        for (file, registration) in all(RegistrationKind::Middleware) {
+            let router = routers.identity(file, registration.subject);
             // One call may take routers and middleware alike.
-            let is_router = |(_, mount): Wired<'a>| {
-                mount.span == wire.span && matches!(routers.identity(file, mount.child), Some(Identity::Noted(..)))
+            let is_router = |(_, mount): Registered<'a>| {
+                mount.span == registration.span
+                    && matches!(routers.identity(file, mount.child), Some(Identity::Noted(..)))
             };
-            if (router.is_some() || wire.kind == WireKind::FolderMiddleware)
-                && !wires_of(file, WireKind::Mount).any(is_router)
+            if (router.is_some() || registration.kind == RegistrationKind::FolderMiddleware)
+                && !registrations_of(file, RegistrationKind::Mount).any(is_router)
             {
-                routers.middleware.entry(router).or_default().push((file, wire));
+                routers.middleware.entry(router).or_default().push((file, registration));
             }
         }
         routers
@@ -108,7 +124,11 @@ impl<'r, 'a> Routers<'r, 'a> {
     fn text(&self, file: &'a Source<'a>, path: ExprId) -> Option<String> {
         let Expr::Tuple(pieces) = file.facts.expr(path) else { return Some(String::new()) };
         let text = |&piece: &ExprId| {
-            let is_void = || self.r.ask(|| self.r.value(file, piece)).is_some_and(|(value, _)| value == Value::Nothing);
+            let is_void = || {
+                self.r
+                    .ask(|| self.r.value(file, piece))
+                    .is_some_and(|(value, _)| value == Value::Nothing)
+            };
             match self.identity(file, piece) {
                 Some(Identity::Text(text)) => Some(text),
                 _ if matches!(file.facts.expr(piece), Expr::Operation { .. }) && is_void() => None,
@@ -121,15 +141,23 @@ impl<'r, 'a> Routers<'r, 'a> {
     fn own_prefix(&self, router: Option<Identity<'a>>) -> String {
         let Some(Identity::Noted(file, note)) = router else { return String::new() };
         let Expr::Tuple(parts) = file.facts.expr(note) else { return String::new() };
-        file.facts.list(parts).last().and_then(|&prefix| self.text(file, prefix)).unwrap_or_default()
+        file.facts
+            .list(parts)
+            .last()
+            .and_then(|&prefix| self.text(file, prefix))
+            .unwrap_or_default()
     }
 
-    fn describe(&self, (file, wire): Wired<'a>) -> Option<Route> {
-        let def = file.def(wire.symbol);
+    fn describe(&self, (file, registration): Registered<'a>) -> Option<Route> {
+        let def = file.def(registration.symbol);
         let mut route = Route { target: def.target()?, names: Vec::new(), middleware: Vec::new() };
         let mut chains = Vec::new();
-        if let Some(path) = self.text(file, wire.path) {
-            self.climb((file, wire), Chain { path, middleware: Vec::new(), passed: Vec::new() }, &mut chains);
+        if let Some(path) = self.text(file, registration.path) {
+            self.climb(
+                (file, registration),
+                Chain { path, middleware: Vec::new(), passed: Vec::new() },
+                &mut chains,
+            );
         }
         let method = def.name().split(' ').next().unwrap_or("");
         for chain in chains {
@@ -137,14 +165,18 @@ impl<'r, 'a> Routers<'r, 'a> {
             if !route.names.contains(&name) {
                 route.names.push(name);
             }
-            let new: Vec<_> = chain.middleware.into_iter().filter(|code| !route.middleware.contains(code)).collect();
+            let new: Vec<_> = chain
+                .middleware
+                .into_iter()
+                .filter(|code| !route.middleware.contains(code))
+                .collect();
             route.middleware.extend(new);
         }
         Some(route)
     }
 
     /// Takes a chain through the router on which `held`, a route or a mount, is registered.
-    fn climb(&self, held: Wired<'a>, mut chain: Chain<'a>, done: &mut Vec<Chain<'a>>) {
+    fn climb(&self, held: Registered<'a>, mut chain: Chain<'a>, done: &mut Vec<Chain<'a>>) {
         let router = self.identity(held.0, held.1.subject);
         if done.len() == MAX_CHAINS || chain.passed.len() == MAX_NESTING {
             return;
@@ -152,9 +184,12 @@ impl<'r, 'a> Routers<'r, 'a> {
         let keys = chain.passed.is_empty().then_some(None).into_iter().chain(router.map(Some));
         let running = keys.filter_map(|key| self.middleware.get(&key)).flatten();
         let running = running.filter(|&&middleware| self.applies(middleware, held, &chain.path));
-        chain
-            .middleware
-            .splice(..0, running.filter_map(|(file, wire)| Some((file.id?, wire.span))).collect::<Vec<_>>());
+        chain.middleware.splice(
+            ..0,
+            running
+                .filter_map(|(file, registration)| Some((file.id?, registration.span)))
+                .collect::<Vec<_>>(),
+        );
         chain.passed.extend(router);
 
         let own_prefix = self.own_prefix(router);
@@ -162,10 +197,17 @@ impl<'r, 'a> Routers<'r, 'a> {
         mounts.retain(|&(file, mount)| {
             self.identity(file, mount.subject).is_none_or(|parent| !chain.passed.contains(&parent))
         });
-        if mounts.is_empty() && matches!(router, Some(Identity::Symbol(def)) if def.kind().is_nominal()) {
-            let is_above = |(file, _): &&Wired<'a>| is_in_folder_of(held.0, file);
+        if mounts.is_empty()
+            && matches!(router, Some(Identity::Symbol(def)) if def.kind().is_nominal())
+        {
+            let is_above = |(file, _): &&Registered<'a>| is_in_folder_of(held.0, file);
             mounts.extend(
-                self.mounts.get(&None).into_iter().flatten().filter(is_above).max_by_key(|(file, _)| file.directory()),
+                self.mounts
+                    .get(&None)
+                    .into_iter()
+                    .flatten()
+                    .filter(is_above)
+                    .max_by_key(|(file, _)| file.directory()),
             );
         }
         if mounts.is_empty() {
@@ -173,7 +215,7 @@ impl<'r, 'a> Routers<'r, 'a> {
         }
         for (file, mount) in mounts {
             let Some(prefix) = self.text(file, mount.path) else { continue };
-            let own_prefix = if mount.kind == WireKind::Remount { "" } else { &own_prefix };
+            let own_prefix = if mount.kind == RegistrationKind::Remount { "" } else { &own_prefix };
             self.climb(
                 (file, mount),
                 Chain { path: [&prefix, own_prefix, &chain.path].concat(), ..chain.clone() },
@@ -182,17 +224,27 @@ impl<'r, 'a> Routers<'r, 'a> {
         }
     }
 
-    fn applies(&self, (file, middleware): Wired<'a>, held: Wired<'a>, path: &str) -> bool {
+    fn applies(
+        &self,
+        (file, middleware): Registered<'a>,
+        held: Registered<'a>,
+        path: &str,
+    ) -> bool {
         let is_in_reach = match middleware.kind {
-            WireKind::OrderedMiddleware => file != held.0 || middleware.span.end() <= held.1.span.start(),
-            WireKind::FolderMiddleware => is_in_folder_of(held.0, file),
+            RegistrationKind::OrderedMiddleware => {
+                file != held.0 || middleware.span.end() <= held.1.span.start()
+            }
+            RegistrationKind::FolderMiddleware => is_in_folder_of(held.0, file),
             _ => true,
         };
         let prefix = tidy_path(&self.text(file, middleware.path).unwrap_or_default());
-        is_in_reach && paths::below(tidy_path(path).trim_start_matches('/'), prefix.trim_matches('/')).is_some()
+        is_in_reach
+            && paths::below(tidy_path(path).trim_start_matches('/'), prefix.trim_matches('/'))
+                .is_some()
     }
 }
 
 fn is_in_folder_of(file: &Source<'_>, other: &Source<'_>) -> bool {
-    file.rules.traits().family == other.rules.traits().family && paths::below(file.path, other.directory()).is_some()
+    file.rules.traits().family == other.rules.traits().family
+        && paths::below(file.path, other.directory()).is_some()
 }

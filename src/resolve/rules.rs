@@ -87,12 +87,22 @@ pub trait Rules: Sync {
     fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a>;
 
     /// The modules of the repository that an import may mean which [`Self::module`] could not follow.
-    fn possible_modules<'a>(&self, _r: &Resolver<'a>, _from: &'a Source<'a>, _specifier: &'a str) -> Vec<Value<'a>> {
+    fn possible_modules<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _from: &'a Source<'a>,
+        _specifier: &'a str,
+    ) -> Vec<Value<'a>> {
         Vec::new()
     }
 
     /// A name inside a module, as `from` sees it.
-    fn module_member<'a>(&self, r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a>;
+    fn module_member<'a>(
+        &self,
+        r: &Resolver<'a>,
+        module: Module<'a>,
+        query: Query<'a>,
+    ) -> Lookup<'a>;
 
     /// The value of an [`Expr::Operation`](crate::facts::Expr::Operation) that this language's extractor wrote.
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a>;
@@ -103,7 +113,8 @@ pub trait Rules: Sync {
     }
 
     /// What iterating over a value gives.
-    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> Value<'a>;
+    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>)
+    -> Value<'a>;
 
     /// Whether a name in this position can mean this symbol.
     fn accepts(&self, _space: Space, _def: Def<'_>) -> bool {
@@ -111,7 +122,12 @@ pub trait Rules: Sync {
     }
 
     /// Whether code in `from` may use this member, so that it competes with its overloads.
-    fn is_accessible<'a>(&self, _r: &Resolver<'a>, _member: Def<'a>, _from: &'a Source<'a>) -> bool {
+    fn is_accessible<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _member: Def<'a>,
+        _from: &'a Source<'a>,
+    ) -> bool {
         true
     }
 
@@ -122,7 +138,8 @@ pub trait Rules: Sync {
 
     /// A bare name, looked up from `place`.
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
-        Lookup::first(place.chain().map(|place| r.bound_in(place, query))).or_else(|| r.in_prelude(query))
+        Lookup::first(place.chain().map(|place| r.bound_in(place, query)))
+            .or_else(|| r.in_prelude(query))
     }
 
     /// The value of a bare name that nothing binds. In most languages it is the platform's.
@@ -141,7 +158,12 @@ pub trait Rules: Sync {
     }
 
     /// A member that the value of `receiver`, an expression of the asking file, did not lead to.
-    fn unfound_member<'a>(&self, _r: &Resolver<'a>, _receiver: ExprId, _query: Query<'a>) -> Option<Lookup<'a>> {
+    fn unfound_member<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _receiver: ExprId,
+        _query: Query<'a>,
+    ) -> Option<Lookup<'a>> {
         None
     }
 
@@ -156,17 +178,32 @@ pub trait Rules: Sync {
     }
 
     /// The value of a generic with these arguments, where the language departs from the usual one.
-    fn apply<'a>(&self, _r: &Resolver<'a>, _generic: Def<'a>, _arguments: &'a [Value<'a>]) -> Option<Value<'a>> {
+    fn apply<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _generic: Def<'a>,
+        _arguments: &'a [Value<'a>],
+    ) -> Option<Value<'a>> {
         None
     }
 
     /// The result of a call, where the declaration of the callee does not say it.
-    fn call<'a>(&self, _r: &Resolver<'a>, _callee: Value<'a>, _arguments: Arguments<'a>) -> Option<Value<'a>> {
+    fn call<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _callee: Value<'a>,
+        _arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
         None
     }
 
     /// The result of constructing something that is not a type.
-    fn construct<'a>(&self, _r: &Resolver<'a>, _callee: Value<'a>, _arguments: Arguments<'a>) -> Value<'a> {
+    fn construct<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _callee: Value<'a>,
+        _arguments: Arguments<'a>,
+    ) -> Value<'a> {
         Value::Unknown
     }
 
@@ -191,7 +228,12 @@ pub trait Rules: Sync {
     }
 
     /// The members that a call of this object may run, or that a closure passed as one implements.
-    fn call_signatures<'a>(&self, r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Lookup<'a> {
+    fn call_signatures<'a>(
+        &self,
+        r: &Resolver<'a>,
+        object: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Lookup<'a> {
         match self.traits().call_member {
             "" => Lookup::Missing,
             name => r.member(object, Query { name, space: Space::Call, from }),
@@ -199,17 +241,32 @@ pub trait Rules: Sync {
     }
 
     /// `value` as an object of the type `ancestor`, with that type's arguments.
-    fn upcast<'a>(&self, r: &Resolver<'a>, value: Value<'a>, ancestor: Def<'a>) -> Option<&'a [Value<'a>]> {
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
         r.inherited_arguments(value, ancestor)
     }
 
     /// How an argument fits a parameter, where the language has a conversion of its own.
-    fn conversion<'a>(&self, _r: &Resolver<'a>, _argument: Value<'a>, _parameter: Value<'a>) -> Option<Fit> {
+    fn conversion<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _argument: Value<'a>,
+        _parameter: Value<'a>,
+    ) -> Option<Fit> {
         None
     }
 
     /// The type that a rest parameter of this element type also takes as one argument.
-    fn gathered<'a>(&self, _r: &Resolver<'a>, _element: Value<'a>, _from: &'a Source<'a>) -> Option<Value<'a>> {
+    fn gathered<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _element: Value<'a>,
+        _from: &'a Source<'a>,
+    ) -> Option<Value<'a>> {
         None
     }
 
@@ -219,12 +276,22 @@ pub trait Rules: Sync {
     }
 
     /// Whether a call cannot be right for this callee, where more than the number and names of its arguments decide.
-    fn refuses<'a>(&self, _r: &Resolver<'a>, _callee: Hit<'a>, _arguments: Arguments<'a>) -> Option<bool> {
+    fn refuses<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _callee: Hit<'a>,
+        _arguments: Arguments<'a>,
+    ) -> Option<bool> {
         None
     }
 
     /// Candidates that are tried when none of a member's overloads fits, such as extension methods.
-    fn further_overloads<'a>(&self, _r: &Resolver<'a>, _receiver: Value<'a>, _query: Query<'a>) -> Vec<Hit<'a>> {
+    fn further_overloads<'a>(
+        &self,
+        _r: &Resolver<'a>,
+        _receiver: Value<'a>,
+        _query: Query<'a>,
+    ) -> Vec<Hit<'a>> {
         Vec::new()
     }
 

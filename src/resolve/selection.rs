@@ -17,9 +17,13 @@ impl<'a> Resolver<'a> {
             _ if file.rules.traits().chooses_overloads => {
                 Some(hits.iter().map(|hit| self.representative(hit.def)).collect())
             }
-            _ if hits[0].def.kind().is_nominal() => Some(self.type_and_constructor(hits, file, callee, arguments)),
+            _ if hits[0].def.kind().is_nominal() => {
+                Some(self.type_and_constructor(hits, file, callee, arguments))
+            }
             _ if !hits[0].def.kind().is_callable() => Some(vec![self.representative(hits[0].def)]),
-            None if role == Role::Import => Some(hits.iter().map(|hit| self.representative(hit.def)).collect()),
+            None if role == Role::Import => {
+                Some(hits.iter().map(|hit| self.representative(hit.def)).collect())
+            }
             None => self.only(hits).map(|def| vec![def]),
             Some(arguments) => self.called(file, callee, arguments).map(|def| vec![def]),
         }
@@ -28,7 +32,8 @@ impl<'a> Resolver<'a> {
     /// The constructors that `this(...)` or `super(...)` may run, given the value of that keyword.
     pub fn delegated_constructors(&self, receiver: Value<'a>) -> Lookup<'a> {
         let class = self.ancestors_of(receiver).first().copied();
-        self.symbols(class.map(|class| self.own_constructors(class)).unwrap_or_default()).or_else(|| Lookup::Unknown)
+        self.symbols(class.map(|class| self.own_constructors(class)).unwrap_or_default())
+            .or_else(|| Lookup::Unknown)
     }
 
     fn type_and_constructor(
@@ -51,22 +56,41 @@ impl<'a> Resolver<'a> {
         [self.representative(def)].into_iter().chain(constructor).collect()
     }
 
-    fn called(&self, file: &'a Source<'a>, callee: ExprId, arguments: Arguments<'a>) -> Option<Def<'a>> {
-        let Value::Callable(hits, explicit) = self.callee(file, callee, arguments) else { return None };
+    fn called(
+        &self,
+        file: &'a Source<'a>,
+        callee: ExprId,
+        arguments: Arguments<'a>,
+    ) -> Option<Def<'a>> {
+        let Value::Callable(hits, explicit) = self.callee(file, callee, arguments) else {
+            return None;
+        };
         let is_inherited = hits[0].def.kind() != crate::facts::SymbolKind::Constructor;
-        if is_inherited && hits[0].receiver.is_some_and(|&receiver| self.has_foreign_ancestor(receiver)) {
+        if is_inherited
+            && hits[0].receiver.is_some_and(|&receiver| self.has_foreign_ancestor(receiver))
+        {
             // If none of these fits, one that a foreign base declares must, unless we misjudged an argument.
             let chosen = self.select(hits, explicit, arguments);
-            return self.only(if hits.iter().all(|hit| hit.def.in_prelude()) { hits } else { &chosen });
+            return self.only(if hits.iter().all(|hit| hit.def.in_prelude()) {
+                hits
+            } else {
+                &chosen
+            });
         }
         // A call that fits nothing still means the only function of its name, whose signature has changed.
         self.only(hits).or_else(|| self.only(&self.fitting_or_counted(hits, explicit, arguments)))
     }
 
     /// Where nothing fits, the types of the arguments were misjudged, but their number was not.
-    fn fitting_or_counted(&self, hits: &[Hit<'a>], explicit: &[Value<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
+    fn fitting_or_counted(
+        &self,
+        hits: &[Hit<'a>],
+        explicit: &[Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Vec<Hit<'a>> {
         let counted = self.counted(hits, explicit, arguments);
-        let chosen = if counted.len() > 1 { self.select(&counted, explicit, arguments) } else { Vec::new() };
+        let chosen =
+            if counted.len() > 1 { self.select(&counted, explicit, arguments) } else { Vec::new() };
         if chosen.is_empty() { counted } else { chosen }
     }
 
@@ -74,12 +98,15 @@ impl<'a> Resolver<'a> {
     fn only(&self, hits: &[Hit<'a>]) -> Option<Def<'a>> {
         let mut defs = hits.iter().map(|hit| self.representative(hit.def));
         let first = defs.next()?;
-        (hits.iter().all(|hit| hit.def.in_prelude()) || defs.all(|def| def == first)).then_some(first)
+        (hits.iter().all(|hit| hit.def.in_prelude()) || defs.all(|def| def == first))
+            .then_some(first)
     }
 
     pub(super) fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
         self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
-            Value::Object(def, _) => def.in_prelude() && def.name() != def.file.rules.traits().root_type,
+            Value::Object(def, _) => {
+                def.in_prelude() && def.name() != def.file.rules.traits().root_type
+            }
             _ => true,
         })
     }

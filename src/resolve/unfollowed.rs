@@ -6,7 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
-use crate::facts::{Expr, ExprId, Facts, Import, NameId, Posting, Reference, Role, Space, SymbolKind, keys};
+use crate::facts::{
+    Expr, ExprId, Facts, Import, NameId, Posting, Reference, Role, Space, SymbolKind, keys,
+};
 
 /// A longer way through members, variables and re-exports is a cycle.
 const MAX_STEPS: usize = 32;
@@ -35,8 +37,10 @@ pub fn failed_import(files: &dyn Files, site: &Use) -> Option<FailedImport> {
 
 /// The symbols that an undecided site may mean by way of a failed import. They may have other names than it spells.
 pub fn possible_targets(files: &dyn Files, file: FileId, reference: Reference) -> Vec<Target> {
-    Resolver::with(files, |r| r.source(file).and_then(|file| r.possible_targets(file, reference.expr)))
-        .unwrap_or_default()
+    Resolver::with(files, |r| {
+        r.source(file).and_then(|file| r.possible_targets(file, reference.expr))
+    })
+    .unwrap_or_default()
 }
 
 /// Where the way from a site to its definition breaks off.
@@ -61,7 +65,8 @@ impl<'a> Resolver<'a> {
     /// A name inside a module that was not found. It is foreign if the repository has nothing that it could be.
     pub fn unfollowed_member(&self, query: Query<'a>) -> Lookup<'a> {
         self.memo(Key::Text("unfollowed", query.from.rules.traits().family, query.name), || {
-            let is_importable = |def: Def<'a>| def.parent().is_none_or(|outer| outer.kind() == SymbolKind::Module);
+            let is_importable =
+                |def: Def<'a>| def.parent().is_none_or(|outer| outer.kind() == SymbolKind::Module);
             if self.defs_named(query.name, query.from).any(is_importable) {
                 Lookup::Unknown
             } else if self.paths_named(query.name).is_empty() {
@@ -89,20 +94,31 @@ impl<'a> Resolver<'a> {
             }
             _ => true,
         };
-        is_bound && self.possible_targets(file, reference.expr).is_some_and(|targets| !targets.is_empty())
+        is_bound
+            && self
+                .possible_targets(file, reference.expr)
+                .is_some_and(|targets| !targets.is_empty())
     }
 
     /// `None` if the expression rests on no failed import.
-    pub(super) fn possible_targets(&self, file: &'a Source<'a>, expr: ExprId) -> Option<Vec<Target>> {
+    pub(super) fn possible_targets(
+        &self,
+        file: &'a Source<'a>,
+        expr: ExprId,
+    ) -> Option<Vec<Target>> {
         let (defs, _) = self.ask(|| self.possible_defs(file, expr))?;
         Some(defs?.into_iter().filter_map(Def::target).collect())
     }
 
     /// The modules that a name may stand for which a failed import binds.
     pub(super) fn possible_modules(&self, file: &'a Source<'a>, expr: ExprId) -> Vec<Value<'a>> {
-        let Some(Failure { file: from, target, .. }) = self.failure_at(file, expr) else { return Vec::new() };
-        let is_whole =
-            from.facts.last_name(target).is_some_and(|name| from.rules.traits().nameless_exports.contains(&name));
+        let Some(Failure { file: from, target, .. }) = self.failure_at(file, expr) else {
+            return Vec::new();
+        };
+        let is_whole = from
+            .facts
+            .last_name(target)
+            .is_some_and(|name| from.rules.traits().nameless_exports.contains(&name));
         match from.facts.expr(if is_whole { root_of(from.facts, target) } else { target }) {
             Expr::Module { specifier: name } | Expr::Member { name, .. } => {
                 from.rules.possible_modules(self, from, from.facts.name(name))
@@ -133,7 +149,8 @@ impl<'a> Resolver<'a> {
         let (mut all, mut next) = (names.to_vec(), 0);
         all.extend(def.file.rules.traits().nameless_exports.iter().filter(|export| {
             // Either system of modules takes the other's export as its own.
-            !names.contains(export) && names.iter().any(|name| def.file.rules.traits().nameless_exports.contains(name))
+            !names.contains(export)
+                && names.iter().any(|name| def.file.rules.traits().nameless_exports.contains(name))
         }));
 
         while let Some(&name) = all.get(next) {
@@ -141,8 +158,9 @@ impl<'a> Resolver<'a> {
             for file in self.posted(Posting::Key, &keys::renames(name), def.file) {
                 for import in file.facts.imports() {
                     let alias = file.facts.name(import.name);
-                    let is_new =
-                        file.facts.last_name(import.target) == Some(name) && !alias.is_empty() && !all.contains(&alias);
+                    let is_new = file.facts.last_name(import.target) == Some(name)
+                        && !alias.is_empty()
+                        && !all.contains(&alias);
                     if is_new && self.may_take(file, import, def) {
                         all.push(alias);
                     }
@@ -171,7 +189,8 @@ impl<'a> Resolver<'a> {
         let mut failure = self.nearest_failure(file, expr)?;
         for _ in 0..MAX_STEPS {
             let Some(next) = self.behind(failure) else { break };
-            failure = Failure { taken: failure.taken.map(|taken| next.taken.unwrap_or(taken)), ..next };
+            failure =
+                Failure { taken: failure.taken.map(|taken| next.taken.unwrap_or(taken)), ..next };
         }
         Some(failure)
     }
@@ -179,7 +198,9 @@ impl<'a> Resolver<'a> {
     fn behind(&self, Failure { file, target, taken, .. }: Failure<'a>) -> Option<Failure<'a>> {
         let next = match self.value(file, target) {
             // Only a wildcard fails although its module was found.
-            Value::Module(Module::Scope(place)) => self.failed_binding(place.file, taken?, |_| true),
+            Value::Module(Module::Frame(place)) => {
+                self.failed_binding(place.file, taken?, |_| true)
+            }
             _ => self.nearest_failure(file, target),
         };
         next.filter(|next| next.line.is_some() && (next.file != file || next.target != target))
@@ -192,7 +213,8 @@ impl<'a> Resolver<'a> {
         for step in 0..MAX_STEPS {
             let found = self.failure_at(holder, expr);
             if found.is_some() {
-                return found.map(|found| Failure { taken: found.taken.filter(|_| step == 0), ..found });
+                return found
+                    .map(|found| Failure { taken: found.taken.filter(|_| step == 0), ..found });
             }
             (holder, expr) = self.source_of(holder, expr)?;
         }
@@ -201,17 +223,25 @@ impl<'a> Resolver<'a> {
 
     fn failure_at(&self, file: &'a Source<'a>, expr: ExprId) -> Option<Failure<'a>> {
         let facts = file.facts;
-        let is_named = matches!(facts.expr(expr), Expr::Name { .. } | Expr::Member { .. } | Expr::Module { .. });
+        let is_named = matches!(
+            facts.expr(expr),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Module { .. }
+        );
         if !is_named || !self.has_failed(file, expr) {
             return None;
         }
 
         let bound = match facts.expr(expr) {
-            Expr::Name { name, scope, .. } => self.failed_binding(file, facts.name(name), |import| {
-                import.scope.some().is_none() || facts.scope_chain(scope).any(|(outer, _)| outer == import.scope)
-            }),
+            Expr::Name { name, frame, .. } => {
+                self.failed_binding(file, facts.name(name), |import| {
+                    import.frame.some().is_none()
+                        || facts.frame_chain(frame).any(|(outer, _)| outer == import.frame)
+                })
+            }
             Expr::Member { name, of, .. } => match self.value(file, of) {
-                Value::Module(Module::Scope(place)) => self.failed_binding(place.file, facts.name(name), |_| true),
+                Value::Module(Module::Frame(place)) => {
+                    self.failed_binding(place.file, facts.name(name), |_| true)
+                }
                 _ => None,
             },
             _ => None,
@@ -219,7 +249,8 @@ impl<'a> Resolver<'a> {
         let taken = facts.last_name(expr);
         let itself = || facts.imports().iter().find(|import| import.target == expr);
         bound.or_else(|| Some(Failure::of(file, itself()?, taken))).or_else(|| {
-            let is_path = root_of(facts, expr) == expr && self.value(file, expr) == Value::Unfollowed;
+            let is_path =
+                root_of(facts, expr) == expr && self.value(file, expr) == Value::Unfollowed;
             is_path.then_some(Failure { file, target: expr, line: None, taken })
         })
     }
@@ -240,7 +271,9 @@ impl<'a> Resolver<'a> {
         let query = Query { name, space: Space::Any, from: file };
         let may_bring_it = |import: &&Import| match self.value(file, import.target) {
             Value::Unknown | Value::Unfollowed => true,
-            Value::Module(Module::Scope(_)) => self.through_wildcard(file, import, query) == Lookup::Unknown,
+            Value::Module(Module::Frame(_)) => {
+                self.through_wildcard(file, import, query) == Lookup::Unknown
+            }
             _ => false,
         };
         imports(NameId::NONE).find(may_bring_it).map(|import| Failure::of(file, import, Some(name)))
@@ -249,11 +282,16 @@ impl<'a> Resolver<'a> {
     /// The expression from which this one has its value.
     fn source_of(&self, file: &'a Source<'a>, expr: ExprId) -> Option<(&'a Source<'a>, ExprId)> {
         let inner = match file.facts.expr(expr) {
-            Expr::Name { .. } | Expr::Member { .. } if !self.lookup(file, expr).hits().is_empty() => {
+            Expr::Name { .. } | Expr::Member { .. }
+                if !self.lookup(file, expr).hits().is_empty() =>
+            {
                 let def = self.lookup(file, expr).hits()[0].def;
                 return def.kind().is_data().then(|| (def.file, def.symbol().value));
             }
-            Expr::Member { of, .. } | Expr::Nth { of, .. } | Expr::Instance(of) | Expr::Inferred(of) => of,
+            Expr::Member { of, .. }
+            | Expr::Nth { of, .. }
+            | Expr::Instance(of)
+            | Expr::Inferred(of) => of,
             Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => callee,
             Expr::Apply { generic, .. } => generic,
             Expr::Noted { value, .. } | Expr::Assigned { declared: value, .. } => value,
@@ -308,14 +346,20 @@ struct PathsByName(FxHashMap<String, Vec<(FileId, usize)>>);
 
 impl PathsByName {
     fn new(files: &dyn Files) -> Self {
-        let (mut by_name, mut folders) = (FxHashMap::<String, Vec<_>>::default(), FxHashSet::default());
+        let (mut by_name, mut folders) =
+            (FxHashMap::<String, Vec<_>>::default(), FxHashSet::default());
         for file in files.listed() {
             let path = files.path(file);
             let stem = paths::file_name(path).split('.').next().unwrap_or("");
             by_name.entry(stem.to_owned()).or_default().push((file, path.len()));
 
-            for folder in paths::ancestors(paths::parent(path)).take_while(|&folder| folders.insert(folder)) {
-                by_name.entry(paths::file_name(folder).to_owned()).or_default().push((file, folder.len()));
+            for folder in
+                paths::ancestors(paths::parent(path)).take_while(|&folder| folders.insert(folder))
+            {
+                by_name
+                    .entry(paths::file_name(folder).to_owned())
+                    .or_default()
+                    .push((file, folder.len()));
             }
         }
         Self(by_name)

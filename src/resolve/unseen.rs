@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::facts::{Expr, ExprId, Facts, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility};
+use crate::facts::{
+    Expr, ExprId, Facts, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility,
+};
 
 /// One language's table. Lists of names and paths are separated by spaces, and a `*` in them stands for any text.
 pub struct Unseen {
@@ -65,7 +67,10 @@ impl Convention {
 
     /// Whatever the files export.
     pub const fn exports(finder: &'static str, paths: &'static str) -> Self {
-        Self { of: |symbol| symbol.visibility == Visibility::Public, ..Self::top_level(finder, paths, "*") }
+        Self {
+            of: |symbol| symbol.visibility == Visibility::Public,
+            ..Self::top_level(finder, paths, "*")
+        }
     }
 
     /// The public variables of the files.
@@ -92,7 +97,12 @@ pub struct Derivation {
 }
 
 impl Derivation {
-    pub const fn new(of: fn(SymbolKind) -> bool, from: &'static str, to: &'static str, case: Case) -> Self {
+    pub const fn new(
+        of: fn(SymbolKind) -> bool,
+        from: &'static str,
+        to: &'static str,
+        case: Case,
+    ) -> Self {
         Self { of, from, to, case, needs_mark: false }
     }
 
@@ -121,11 +131,15 @@ pub fn imports_from_outside(files: &dyn Files, file: FileId) -> bool {
     Resolver::with(files, |r| {
         let Some(file) = r.source(file) else { return true };
         let is_ours = |target| match r.lookup(file, target) {
-            Lookup::Other(Value::Module(Module::Scope(_))) => true,
+            Lookup::Other(Value::Module(Module::Frame(_))) => true,
             Lookup::Other(Value::Module(Module::Path(path))) => files.has_directory(path),
             found => found.hits().iter().any(|hit| !hit.def.in_prelude()),
         };
-        !file.facts.imports().iter().all(|import| r.ask(|| is_ours(import.target)).is_some_and(|(is_ours, _)| is_ours))
+        !file
+            .facts
+            .imports()
+            .iter()
+            .all(|import| r.ask(|| is_ours(import.target)).is_some_and(|(is_ours, _)| is_ours))
     })
 }
 
@@ -139,8 +153,11 @@ pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Ta
             let next = on_line.get(index + 1).map(|next| named(file.facts, next));
             matches!(next, Some(Expr::Member { of, .. }) if of == on_line[index].expr)
         };
-        let mut values = (0..on_line.len()).filter(|&index| on_line[index].role == Role::Read && !is_receiver(index));
-        values.any(|index| r.ask(|| r.offers(file, on_line[index].expr, def)).is_some_and(|(offers, _)| offers))
+        let mut values = (0..on_line.len())
+            .filter(|&index| on_line[index].role == Role::Read && !is_receiver(index));
+        values.any(|index| {
+            r.ask(|| r.offers(file, on_line[index].expr, def)).is_some_and(|(offers, _)| offers)
+        })
     })
 }
 
@@ -155,7 +172,8 @@ fn named(facts: &Facts, reference: &Reference) -> Expr {
 impl<'a> Resolver<'a> {
     fn offers(&self, from: &'a Source<'a>, expr: ExprId, def: Def<'a>) -> bool {
         // A module may have a file for each platform, or be known only by a failed import.
-        let modules = [self.value(from, expr).choices(), &self.possible_modules(from, expr)[..]].concat();
+        let modules =
+            [self.value(from, expr).choices(), &self.possible_modules(from, expr)[..]].concat();
         modules.into_iter().any(|module| self.module_offers(from, module, def))
     }
 
@@ -163,9 +181,10 @@ impl<'a> Resolver<'a> {
         let Value::Module(place) = module else { return false };
 
         // A default export is offered under another name than its own.
-        let is_its_file = matches!(place, Module::Scope(place) if place.file == def.file);
+        let is_its_file = matches!(place, Module::Frame(place) if place.file == def.file);
         let found = || self.member(module, Query { name: def.name(), space: Space::Any, from });
-        is_its_file && def.symbol().visibility == Visibility::Public || found().hits().iter().any(|hit| hit.def == def)
+        is_its_file && def.symbol().visibility == Visibility::Public
+            || found().hits().iter().any(|hit| hit.def == def)
     }
 }
 
@@ -180,11 +199,14 @@ pub struct Handed {
 impl Handed {
     pub fn of(facts: &Facts) -> Self {
         let holders = facts.symbols().filter(|(_, symbol)| symbol.kind != SymbolKind::Extension);
-        let (mut passed, mut receivers): (Vec<_>, _) = (holders.map(|(_, symbol)| symbol.value).collect(), Vec::new());
+        let (mut passed, mut receivers): (Vec<_>, _) =
+            (holders.map(|(_, symbol)| symbol.value).collect(), Vec::new());
 
         for reference in facts.references() {
             let mut named = facts.expr(reference.expr);
-            if let Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments } = named {
+            if let Expr::Call { callee, arguments } | Expr::Construct { class: callee, arguments } =
+                named
+            {
                 named = facts.expr(callee);
                 passed.extend(facts.list(arguments));
                 passed.extend(matches!(named, Expr::Apply { .. }).then_some(callee));
@@ -220,14 +242,21 @@ fn with_parts(facts: &Facts, mut pending: Vec<ExprId>) -> FxHashSet<ExprId> {
 /// What a value is or holds.
 fn add_parts(facts: &Facts, id: ExprId, parts: &mut Vec<ExprId>) {
     match facts.expr(id) {
-        Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::Spread(inner) | Expr::Inferred(inner) => parts.push(inner),
+        Expr::Instance(inner)
+        | Expr::TypeOf(inner)
+        | Expr::Spread(inner)
+        | Expr::Inferred(inner) => parts.push(inner),
         Expr::Construct { class, .. } => parts.push(class),
-        Expr::Named { value, .. } | Expr::Noted { value, .. } | Expr::Function { result: value, .. } => {
-            parts.push(value)
+        Expr::Named { value, .. }
+        | Expr::Noted { value, .. }
+        | Expr::Function { result: value, .. } => parts.push(value),
+        Expr::Narrowed { value, to: other } | Expr::Assigned { value, declared: other } => {
+            parts.extend([value, other])
         }
-        Expr::Narrowed { value, to: other } | Expr::Assigned { value, declared: other } => parts.extend([value, other]),
         Expr::Tuple(list) | Expr::Either(list) | Expr::Both(list) => parts.extend(facts.list(list)),
-        Expr::Apply { arguments: list, .. } | Expr::Operation { operands: list, .. } => parts.extend(facts.list(list)),
+        Expr::Apply { arguments: list, .. } | Expr::Operation { operands: list, .. } => {
+            parts.extend(facts.list(list))
+        }
         _ => {}
     }
 }

@@ -5,7 +5,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{FileId, Rules, Target};
-use crate::facts::{Facts, Flags, Parameter, ScopeId, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Facts, Flags, FrameId, Parameter, Symbol, SymbolId, SymbolKind};
 
 /// A file of the repository, or a language's prelude: its stubs of the standard library.
 pub struct Source<'a> {
@@ -23,7 +23,7 @@ impl<'a> Source<'a> {
 
     /// The scope at the top of the file.
     pub fn top(&'a self) -> Place<'a> {
-        Place { file: self, scope: ScopeId::FILE }
+        Place { file: self, frame: FrameId::FILE }
     }
 
     pub fn def(&'a self, id: SymbolId) -> Def<'a> {
@@ -32,7 +32,8 @@ impl<'a> Source<'a> {
 
     /// Every symbol of this name, in any scope.
     pub fn defs_named(&'a self, name: &str) -> impl Iterator<Item = Def<'a>> + use<'a> {
-        let named = self.facts.find_name(name).into_iter().flat_map(|name| self.facts.symbols_named(name));
+        let named =
+            self.facts.find_name(name).into_iter().flat_map(|name| self.facts.symbols_named(name));
         named.map(|(id, _)| self.def(id))
     }
 }
@@ -56,21 +57,21 @@ impl Hash for Source<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place<'a> {
     pub file: &'a Source<'a>,
-    pub scope: ScopeId,
+    pub frame: FrameId,
 }
 
 impl<'a> Place<'a> {
     /// This scope and those around it, innermost first.
     pub fn chain(self) -> impl Iterator<Item = Self> {
-        self.file.facts.scope_chain(self.scope).map(move |(scope, _)| Self { scope, ..self })
+        self.file.facts.frame_chain(self.frame).map(move |(frame, _)| Self { frame, ..self })
     }
 
-    pub fn kind(self) -> crate::facts::ScopeKind {
-        self.file.facts.scope(self.scope).kind
+    pub fn kind(self) -> crate::facts::FrameKind {
+        self.file.facts.frame(self.frame).kind
     }
 
     pub fn owner(self) -> Option<Def<'a>> {
-        self.file.facts.scope(self.scope).owner.some().map(|id| self.file.def(id))
+        self.file.facts.frame(self.frame).owner.some().map(|id| self.file.def(id))
     }
 }
 
@@ -104,18 +105,22 @@ impl<'a> Def<'a> {
 
     /// The scope in which it is bound.
     pub fn place(self) -> Place<'a> {
-        Place { file: self.file, scope: self.symbol().scope }
+        Place { file: self.file, frame: self.symbol().frame }
     }
 
     pub fn members(self) -> Option<Place<'a>> {
-        self.symbol().members.some().map(|scope| Place { file: self.file, scope })
+        self.symbol().members.some().map(|frame| Place { file: self.file, frame })
     }
 
     /// The symbols that are bound among its members.
     pub fn member_defs(self) -> impl Iterator<Item = Self> {
         let members = self.symbol().members.some();
-        let inside =
-            self.file.facts.symbols().skip(self.id.index()).filter(move |(_, symbol)| Some(symbol.scope) == members);
+        let inside = self
+            .file
+            .facts
+            .symbols()
+            .skip(self.id.index())
+            .filter(move |(_, symbol)| Some(symbol.frame) == members);
         inside.map(move |(id, _)| self.file.def(id))
     }
 
@@ -138,7 +143,10 @@ impl<'a> Def<'a> {
 
     /// `None` for what no edge can lead to.
     pub fn target(self) -> Option<Target> {
-        self.file.id.filter(|_| self.symbol().is_listed()).map(|file| Target { file, symbol: self.id })
+        self.file
+            .id
+            .filter(|_| self.symbol().is_listed())
+            .map(|file| Target { file, symbol: self.id })
     }
 }
 
@@ -227,7 +235,9 @@ impl<'a> Value<'a> {
             | Self::Tuple(parts)
             | Self::Either(parts)
             | Self::Both(parts) => all(parts.iter(), left),
-            Self::Type(inner) | Self::Projection(inner, _) | Self::Named(_, inner) => inner.fits_within(left),
+            Self::Type(inner) | Self::Projection(inner, _) | Self::Named(_, inner) => {
+                inner.fits_within(left)
+            }
             Self::Function(parameters, result) => all(parameters.iter().chain([result]), left),
             // Overloads share their receiver, which holds what their bindings do.
             Self::Callable(hits, arguments) => {
@@ -238,7 +248,9 @@ impl<'a> Value<'a> {
     }
 
     fn holds_ours_within(self, depth: u32) -> bool {
-        let any = |values: &[Self]| values.iter().any(|value| depth == 0 || value.holds_ours_within(depth - 1));
+        let any = |values: &[Self]| {
+            values.iter().any(|value| depth == 0 || value.holds_ours_within(depth - 1))
+        };
         match self {
             Self::Nothing | Self::Text(_) | Self::Module(_) => false,
             Self::Foreign(foreign) => any(foreign.arguments),
@@ -268,7 +280,7 @@ pub struct Foreign<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Module<'a> {
     /// A file, or a module inside one.
-    Scope(Place<'a>),
+    Frame(Place<'a>),
     /// A directory, a package or a namespace, which only its language can look into.
     Path(&'a str),
 }
@@ -334,7 +346,9 @@ impl<'a> Lookup<'a> {
         let mut fallback = Self::Missing;
         for result in results {
             match result {
-                Self::Symbols(_) | Self::Several(_) | Self::Other(Value::Module(_)) => return result,
+                Self::Symbols(_) | Self::Several(_) | Self::Other(Value::Module(_)) => {
+                    return result;
+                }
                 _ => fallback = fallback.or_else(|| result),
             }
         }

@@ -29,8 +29,10 @@ pub fn write_conflicts(scopes: &[Scope]) -> Vec<WriteConflict> {
             let theirs = writable(other);
             for (pattern, reaches) in writable(one) {
                 for (their_pattern, their_reaches) in &theirs {
-                    let mut pairs = reaches.iter().flat_map(|a| their_reaches.iter().map(move |b| (a, b)));
-                    let example = pairs.find_map(|(a, b)| shared_path(a, b).filter(|path| !one.protects(path)));
+                    let mut pairs =
+                        reaches.iter().flat_map(|a| their_reaches.iter().map(move |b| (a, b)));
+                    let example = pairs
+                        .find_map(|(a, b)| shared_path(a, b).filter(|path| !one.protects(path)));
                     conflicts.extend(example.map(|example| WriteConflict {
                         scopes: [first, second],
                         patterns: [pattern.to_owned(), (*their_pattern).to_owned()],
@@ -66,11 +68,14 @@ fn may_name_directory(root: &Path, glob: &Glob) -> bool {
 
 fn shared_path(a: &Glob, b: &Glob) -> Option<String> {
     let anything = vec![Step::Many];
-    let meet = |a: &[Step<Name>], b: &[Step<Name>]| Some(shared(a, b, &anything, &shared_name)?.join("/"));
+    let meet =
+        |a: &[Step<Name>], b: &[Step<Name>]| Some(shared(a, b, &anything, &shared_name)?.join("/"));
     // A name that one pattern spells out as a directory is one, whatever it looks like.
     let enters = |outer: &Glob, inner: &Glob| {
         let mut ends = (1..inner.len()).filter(|&end| plain_path(&inner[end - 1..end]).is_some());
-        ends.find_map(|end| Some(format!("{}/{}", meet(outer, &inner[..end])?, meet(&inner[end..], &[Step::Many])?)))
+        ends.find_map(|end| {
+            Some(format!("{}/{}", meet(outer, &inner[..end])?, meet(&inner[end..], &[Step::Many])?))
+        })
     };
     let path = meet(a, b).or_else(|| enters(a, b)).or_else(|| enters(b, a))?;
     Some(if path.is_empty() { ".".to_owned() } else { path })
@@ -87,7 +92,8 @@ fn shared_letter(a: &Letter, b: &Letter) -> Option<char> {
     let edges = [a, b].into_iter().flat_map(|letter| match letter {
         Letter::Is(letter) => vec![u32::from(*letter)],
         Letter::Among { ranges, .. } => {
-            let edges = ranges.iter().flat_map(|&(first, last)| [u32::from(first), u32::from(last)]);
+            let edges =
+                ranges.iter().flat_map(|&(first, last)| [u32::from(first), u32::from(last)]);
             edges.flat_map(|edge| [edge, edge + 1, edge.saturating_sub(1)]).collect()
         }
     });
@@ -112,8 +118,12 @@ fn shared<T, W: Clone>(
         }
         let taken = match (a.get(i), b.get(j)) {
             (Some(Step::One(x)), Some(Step::One(y))) => meet(x, y).map(|item| (i + 1, j + 1, item)),
-            (Some(Step::One(x)), Some(Step::Many)) => meet(x, anything).map(|item| (i + 1, j, item)),
-            (Some(Step::Many), Some(Step::One(y))) => meet(anything, y).map(|item| (i, j + 1, item)),
+            (Some(Step::One(x)), Some(Step::Many)) => {
+                meet(x, anything).map(|item| (i + 1, j, item))
+            }
+            (Some(Step::Many), Some(Step::One(y))) => {
+                meet(anything, y).map(|item| (i, j + 1, item))
+            }
             _ => None,
         };
         open.extend(taken.map(|(i, j, item)| (i, j, [&items[..], &[item]].concat())));

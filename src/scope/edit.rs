@@ -26,7 +26,8 @@ impl Editor {
         let root = root_of(file);
         let _lock = disk::lock_for_edit(&root);
         let exists = file.symlink_metadata().is_ok();
-        let mut document = if exists { Document::read(file)? } else { Document::new(file, String::new()) };
+        let mut document =
+            if exists { Document::read(file)? } else { Document::new(file, String::new()) };
         let scope = document.scope(&root)?;
         if document.is_blank() {
             let name = name.map_or(scope.name.clone(), str::to_owned);
@@ -59,16 +60,25 @@ impl Editor {
         let Some(key) = tier.key() else { return Ok(()) };
         let (listed, mut new) = (self.scope()?, Vec::new());
         for &pattern in patterns {
-            Pattern::parse(pattern).map_err(|why| Error::new(format!("the pattern `{pattern}` {why}")))?;
-            if !listed.patterns(tier).chain(new.iter().copied()).any(|other| is_same(other, pattern)) {
+            Pattern::parse(pattern)
+                .map_err(|why| Error::new(format!("the pattern `{pattern}` {why}")))?;
+            if !listed
+                .patterns(tier)
+                .chain(new.iter().copied())
+                .any(|other| is_same(other, pattern))
+            {
                 new.push(pattern);
             }
         }
-        self.retain(|other, listed| other == tier || !patterns.iter().any(|pattern| is_same(pattern, listed)))?;
+        self.retain(|other, listed| {
+            other == tier || !patterns.iter().any(|pattern| is_same(pattern, listed))
+        })?;
         if !new.is_empty() {
             self.append(key, &new)?;
         }
-        self.confirm(|scope| new.iter().all(|new| scope.patterns(tier).any(|pattern| pattern == *new)))
+        self.confirm(|scope| {
+            new.iter().all(|new| scope.patterns(tier).any(|pattern| pattern == *new))
+        })
     }
 
     /// Whether the pattern was listed.
@@ -89,13 +99,18 @@ impl Editor {
                 }
             }
         }
-        self.confirm(|scope| Tier::LISTED.iter().all(|&tier| scope.patterns(tier).all(|pattern| keeps(tier, pattern))))
+        self.confirm(|scope| {
+            Tier::LISTED
+                .iter()
+                .all(|&tier| scope.patterns(tier).all(|pattern| keeps(tier, pattern)))
+        })
     }
 
     /// Replaces the file in one step, since the guard may read it at any moment.
     pub fn save(self) -> Result<Scope> {
         let (scope, file) = (self.scope()?, resolve(&self.document.file));
-        disk::replace(&file, &self.document.bytes(), NewFile::Data).cannot(|| format!("write {}", file.display()))?;
+        disk::replace(&file, &self.document.bytes(), NewFile::Data)
+            .cannot(|| format!("write {}", file.display()))?;
         Ok(scope)
     }
 
@@ -108,24 +123,36 @@ impl Editor {
         if self.scope().is_ok_and(|scope| is_done(&scope)) {
             return Ok(());
         }
-        Err(Error::new(format!("the layout of {} does not allow this change", self.document.file.display()))
-            .hint("it is as it was; make the change by hand"))
+        Err(Error::new(format!(
+            "the layout of {} does not allow this change",
+            self.document.file.display()
+        ))
+        .hint("it is as it was; make the change by hand"))
     }
 
     fn append(&mut self, key: &str, patterns: &[&str]) -> Result<()> {
         let root = self.root()?;
         let value = root.get(key);
         let old = value.as_ref().map(items).unwrap_or_default();
-        let lines = |lead: &str| patterns.iter().map(|new| format!("\n{lead}{}", scalar(new))).collect::<String>();
+        let lines = |lead: &str| {
+            patterns.iter().map(|new| format!("\n{lead}{}", scalar(new))).collect::<String>()
+        };
         let flow = patterns.iter().map(|new| quoted(new)).collect::<Vec<_>>().join(", ");
-        match (value.as_ref().and_then(YamlNode::as_sequence), old.last().map(|last| self.trimmed(last))) {
-            (Some(list), Some(last)) if list.is_flow_style() => self.splice(last.end..last.end, &format!(", {flow}")),
+        match (
+            value.as_ref().and_then(YamlNode::as_sequence),
+            old.last().map(|last| self.trimmed(last)),
+        ) {
+            (Some(list), Some(last)) if list.is_flow_style() => {
+                self.splice(last.end..last.end, &format!(", {flow}"))
+            }
             (Some(_), Some(last)) => {
                 let (line, text) = (self.line_around(last.end), &self.document.text);
                 let lead = format!("{}- ", indentation(&text[line.clone()]));
                 self.splice(line.end..line.end, &lines(&lead));
             }
-            (None, Some(only)) => self.splice(only.clone(), &format!("[{}, {flow}]", self.quoted_at(&old[0], only))),
+            (None, Some(only)) => {
+                self.splice(only.clone(), &format!("[{}, {flow}]", self.quoted_at(&old[0], only)))
+            }
             _ if root.is_flow_style() => self.set(&root, key, &format!("[{flow}]")),
             _ => {
                 self.set(&root, key, "");
@@ -139,7 +166,8 @@ impl Editor {
     }
 
     fn quoted_at(&self, item: &YamlNode, place: Range<usize>) -> String {
-        pattern_of(item).map_or_else(|| self.document.text[place].to_owned(), |pattern| quoted(&pattern))
+        pattern_of(item)
+            .map_or_else(|| self.document.text[place].to_owned(), |pattern| quoted(&pattern))
     }
 
     /// Gives a key a value that fits on its line.
@@ -153,12 +181,17 @@ impl Editor {
                 _ => self.splice(colon + 1..old.map_or(colon + 1, |old| old.end), &spaced),
             };
         }
-        let (whole, text) = (self.trimmed(&YamlNode::Mapping(mapping.clone())), &self.document.text);
+        let (whole, text) =
+            (self.trimmed(&YamlNode::Mapping(mapping.clone())), &self.document.text);
         if mapping.is_flow_style() {
             let comma = if mapping.is_empty() { "" } else { ", " };
-            self.splice(whole.start + 1..whole.start + 1, &format!("{}:{spaced}{comma}", quoted(key)));
+            self.splice(
+                whole.start + 1..whole.start + 1,
+                &format!("{}:{spaced}{comma}", quoted(key)),
+            );
         } else {
-            let entry = format!("\n{}{key}:{spaced}", indentation(&text[self.line_around(whole.start)]));
+            let entry =
+                format!("\n{}{key}:{spaced}", indentation(&text[self.line_around(whole.start)]));
             let end = self.line_around(whole.end).end;
             self.splice(end..end, &entry);
         }
@@ -171,7 +204,8 @@ impl Editor {
 
     fn cut(&mut self, item: Range<usize>, is_flow: bool) {
         let (line, text) = (self.line_around(item.start), &self.document.text);
-        let (before, after) = (&text[line.start..item.start], &text[item.end..self.line_around(item.end).end]);
+        let (before, after) =
+            (&text[line.start..item.start], &text[item.end..self.line_around(item.end).end]);
         let comma_after = after.trim_start().strip_prefix(',').filter(|_| is_flow);
         let rest = comma_after.unwrap_or(after).trim_start();
         let end = item.end + after.len() - rest.len();
@@ -198,18 +232,23 @@ impl Editor {
     /// Without its line feed.
     fn line_around(&self, offset: usize) -> Range<usize> {
         let (before, after) = self.document.text.split_at(offset);
-        before.rfind('\n').map_or(0, |end| end + 1)..offset + after.find('\n').unwrap_or(after.len())
+        before.rfind('\n').map_or(0, |end| end + 1)
+            ..offset + after.find('\n').unwrap_or(after.len())
     }
 }
 
 impl Scope {
     /// The text of a scope file for it.
     pub fn to_yaml(&self) -> String {
-        let mut text = format!("version: 1\nscope: {}\nactive: {}\n", scalar(&self.name), self.is_active);
-        text.extend((!self.reason.is_empty()).then(|| format!("reason: {}\n", scalar(&self.reason))));
+        let mut text =
+            format!("version: 1\nscope: {}\nactive: {}\n", scalar(&self.name), self.is_active);
+        text.extend(
+            (!self.reason.is_empty()).then(|| format!("reason: {}\n", scalar(&self.reason))),
+        );
         text.extend(self.is_explorer.then_some("explorer: true\n"));
         for (tier, key) in Tier::LISTED.into_iter().filter_map(|tier| Some((tier, tier.key()?))) {
-            let lines: String = self.patterns(tier).map(|pattern| format!("\n  - {}", scalar(pattern))).collect();
+            let lines: String =
+                self.patterns(tier).map(|pattern| format!("\n  - {}", scalar(pattern))).collect();
             text += &format!("{key}:{}\n", if lines.is_empty() { " []" } else { &lines });
         }
         text
@@ -233,7 +272,10 @@ fn end_line(text: &mut String) {
 
 /// In quotes unless every YAML reader takes it for this very text.
 fn scalar(text: &str) -> String {
-    let is_word = matches!(&*text.to_ascii_lowercase(), "true" | "false" | "yes" | "no" | "on" | "off" | "null");
+    let is_word = matches!(
+        &*text.to_ascii_lowercase(),
+        "true" | "false" | "yes" | "no" | "on" | "off" | "null"
+    );
     let is_plain = text.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && text.chars().all(|letter| letter.is_alphanumeric() || "_-./*".contains(letter));
     if is_plain && !is_word { text.to_owned() } else { quoted(text) }

@@ -11,14 +11,23 @@ pub fn scope_file(input: &[u8]) {
     for path in ["a.py", "src/auth/login.py", ".git/config", "größe/a b.md"] {
         scope.tier_of(path);
     }
-    let written = Document::new(&file, scope.to_yaml()).scope(scope.root()).expect("a scope that we write is read");
+    let written = Document::new(&file, scope.to_yaml())
+        .scope(scope.root())
+        .expect("a scope that we write is read");
     write_conflicts(&[scope, written]);
 
     // An edit may be refused, but one that is made must hold.
     let mut editor = Editor::open(&file, None).expect("a valid scope opens");
     let edits = editor.add(Tier::ReadWrite, &["a.py"]).and_then(|()| editor.remove("src/auth"));
-    if edits.and_then(|_| editor.set_active(false)).and_then(|()| editor.set_original_count(3)).is_ok() {
+    if edits
+        .and_then(|_| editor.set_active(false))
+        .and_then(|()| editor.set_original_count(3))
+        .is_ok()
+    {
         editor.save().expect("an edited scope is valid");
-        assert_eq!(Scope::load(&file).expect("a saved scope is read").tier_of("a.py"), Tier::ReadWrite);
+        assert_eq!(
+            Scope::load(&file).expect("a saved scope is read").tier_of("a.py"),
+            Tier::ReadWrite
+        );
     }
 }

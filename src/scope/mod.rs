@@ -89,14 +89,18 @@ impl Scope {
     /// An error means that such a scope cannot be read, and the caller must deny.
     pub(crate) fn enforced(target: &Path) -> Result<Option<Self>> {
         for file in paths::scope_files(target) {
-            let closed = |error: Error| error.hint("nothing is allowed until the user repairs or removes the scope");
+            let closed = |error: Error| {
+                error.hint("nothing is allowed until the user repairs or removes the scope")
+            };
             let document = Document::read(&file).map_err(closed)?;
             if document.is_blank() {
                 continue;
             }
             match document.scope(&paths::root_of(&file)) {
                 Ok(scope) if scope.is_enforced() => return Ok(Some(scope)),
-                Err(error) if is_forced() || !document.is_plainly_inactive() => return Err(closed(error)),
+                Err(error) if is_forced() || !document.is_plainly_inactive() => {
+                    return Err(closed(error));
+                }
                 _ => {}
             }
         }
@@ -113,7 +117,9 @@ impl Scope {
 
     /// As they are written. [`Tier::Blocked`] has none.
     pub(crate) fn patterns(&self, tier: Tier) -> impl Iterator<Item = &str> {
-        self.listed().filter(move |&(other, _)| other == tier).flat_map(|(_, patterns)| patterns.texts())
+        self.listed()
+            .filter(move |&(other, _)| other == tier)
+            .flat_map(|(_, patterns)| patterns.texts())
     }
 
     pub(crate) fn pattern_count(&self) -> usize {
@@ -144,7 +150,9 @@ impl Scope {
     /// Letter case is ignored, since on some disks another spelling would create the same file.
     pub(crate) fn protects(&self, path: &str) -> bool {
         self.linked_file.as_deref() == Some(path)
-            || path.split('/').any(|name| name.eq_ignore_ascii_case(FILE_NAME) || name.eq_ignore_ascii_case(".git"))
+            || path.split('/').any(|name| {
+                name.eq_ignore_ascii_case(FILE_NAME) || name.eq_ignore_ascii_case(".git")
+            })
     }
 
     fn listed(&self) -> impl Iterator<Item = (Tier, &Patterns)> {

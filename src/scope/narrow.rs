@@ -24,17 +24,29 @@ impl Scope {
             found.retain(|path| self.tier_of(path) > Tier::Blocked);
             if found.is_empty() {
                 let path = path.strip_prefix(&self.root).unwrap_or(path);
-                return Err(Error::new(format!("{} is outside the scope `{}`", path.display(), self.name))
-                    .hint("a narrower scope can hold only what this one allows"));
+                return Err(Error::new(format!(
+                    "{} is outside the scope `{}`",
+                    path.display(),
+                    self.name
+                ))
+                .hint("a narrower scope can hold only what this one allows"));
             }
             allowed.extend(found);
         }
         let name = format!("{}/child", self.name);
-        let mut child =
-            Self { name, original_count: None, unused_keys: Vec::new(), lists: Default::default(), ..self.clone() };
+        let mut child = Self {
+            name,
+            original_count: None,
+            unused_keys: Vec::new(),
+            lists: Default::default(),
+            ..self.clone()
+        };
         for (tier, list) in Tier::LISTED.into_iter().zip(&mut child.lists) {
             for path in allowed.iter().filter(|path| self.tier_of(path) == tier) {
-                list.push(Pattern::parse(&literal(path)).map_err(|why| Error::new(format!("{path:?} {why}")))?);
+                list.push(
+                    Pattern::parse(&literal(path))
+                        .map_err(|why| Error::new(format!("{path:?} {why}")))?,
+                );
             }
         }
         Ok(child)

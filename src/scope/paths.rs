@@ -7,8 +7,11 @@ use crate::disk::resolve;
 
 /// Nearest first. One that is a dangling link or a directory counts, so that it denies.
 pub(super) fn scope_files(target: &Path) -> impl Iterator<Item = PathBuf> {
-    let directories = std::iter::successors(Some(resolve(target)), |path| path.parent().map(Path::to_owned));
-    directories.map(|directory| directory.join(FILE_NAME)).filter(|file| file.symlink_metadata().is_ok())
+    let directories =
+        std::iter::successors(Some(resolve(target)), |path| path.parent().map(Path::to_owned));
+    directories
+        .map(|directory| directory.join(FILE_NAME))
+        .filter(|file| file.symlink_metadata().is_ok())
 }
 
 pub(super) fn root_of(file: &Path) -> PathBuf {
@@ -25,7 +28,12 @@ impl Scope {
 
     /// Like [`Self::relative`] for a path that is resolved already.
     pub(crate) fn inside(&self, resolved: &Path) -> Option<String> {
-        let names: Vec<_> = resolved.strip_prefix(&self.root).ok()?.iter().map(|name| name.to_string_lossy()).collect();
+        let names: Vec<_> = resolved
+            .strip_prefix(&self.root)
+            .ok()?
+            .iter()
+            .map(|name| name.to_string_lossy())
+            .collect();
         Some(names.join("/"))
     }
 }
@@ -35,5 +43,7 @@ pub(super) fn files_below(directory: &Path) -> impl Iterator<Item = PathBuf> + u
     let mut walk = ignore::WalkBuilder::new(directory);
     walk.hidden(false).ignore(false).sort_by_file_name(Ord::cmp);
     let entries = walk.filter_entry(|entry| entry.file_name() != ".git").build().flatten();
-    entries.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir())).map(ignore::DirEntry::into_path)
+    entries
+        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
+        .map(ignore::DirEntry::into_path)
 }

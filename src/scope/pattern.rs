@@ -49,7 +49,8 @@ pub fn literal(path: &str) -> String {
         '\\' => "?".to_owned(),
         _ => letter.to_string(),
     };
-    let anchor = if path.is_empty() || path.starts_with('!') || path.contains('\\') { "./" } else { "" };
+    let anchor =
+        if path.is_empty() || path.starts_with('!') || path.contains('\\') { "./" } else { "" };
     std::iter::once(anchor.to_owned()).chain(path.chars().map(escape)).collect()
 }
 
@@ -68,9 +69,11 @@ impl Patterns {
     }
 
     pub fn matching(&self, path: &str) -> Option<&str> {
-        let mut starts = std::iter::once(path).chain(path.rmatch_indices('/').map(|(slash, _)| &path[..slash]));
+        let mut starts =
+            std::iter::once(path).chain(path.rmatch_indices('/').map(|(slash, _)| &path[..slash]));
         let plain = starts.find_map(|start| self.plain.get(start));
-        let found = plain.or_else(|| self.wild.iter().find(|&&index| self.all[index].matches(path)))?;
+        let found =
+            plain.or_else(|| self.wild.iter().find(|&&index| self.all[index].matches(path)))?;
         Some(&self.all[*found].text)
     }
 }
@@ -88,10 +91,13 @@ impl Pattern {
         if slashed.split('/').any(|name| name == "..") {
             return Err("has `..`, but patterns stay below the directory of the scope file");
         }
-        let mut globs: Vec<_> = alternatives(&slashed)?.iter().map(|alternative| glob(alternative)).collect();
+        let mut globs: Vec<_> =
+            alternatives(&slashed)?.iter().map(|alternative| glob(alternative)).collect();
         // Web frameworks name files `[id].tsx`, so brackets also stand for themselves.
         if slashed.contains('[') {
-            let verbatim = alternatives(&slashed)?.into_iter().map(|alternative| alternative.replace('[', "[[]"));
+            let verbatim = alternatives(&slashed)?
+                .into_iter()
+                .map(|alternative| alternative.replace('[', "[[]"));
             globs.extend(verbatim.map(|alternative| glob(&alternative)));
         }
         Ok(Self { text: text.to_owned(), globs })
@@ -99,7 +105,8 @@ impl Pattern {
 
     pub fn matches(&self, path: &str) -> bool {
         let names = path.split('/').filter(|name| !name.is_empty());
-        let fits = |pattern: &Name, name: &str| run(pattern, name.chars(), Letter::admits, End::Exact);
+        let fits =
+            |pattern: &Name, name: &str| run(pattern, name.chars(), Letter::admits, End::Exact);
         self.globs.iter().any(|glob| run(glob, names.clone(), fits, End::Open))
     }
 }
@@ -123,7 +130,12 @@ enum End {
 }
 
 /// Only the latest `Many` is ever retried, so the time is bounded by the product of the lengths.
-fn run<T, I: Iterator + Clone>(steps: &[Step<T>], mut items: I, fits: impl Fn(&T, I::Item) -> bool, end: End) -> bool {
+fn run<T, I: Iterator + Clone>(
+    steps: &[Step<T>],
+    mut items: I,
+    fits: impl Fn(&T, I::Item) -> bool,
+    end: End,
+) -> bool {
     let (mut at, mut retry) = (0, None);
     loop {
         match steps.get(at) {
@@ -151,7 +163,8 @@ fn alternatives(text: &str) -> Result<Vec<String>, &'static str> {
         // The innermost pair with a comma comes first.
         let pair = text.match_indices('}').find_map(|(end, _)| {
             let start = text[..end].rfind('{').filter(|&start| !text[start..].starts_with("{]"))?;
-            (text[start..end].contains(',') && !text[start..end].contains('}')).then_some((start, end))
+            (text[start..end].contains(',') && !text[start..end].contains('}'))
+                .then_some((start, end))
         });
         match pair {
             Some((start, end)) => open.extend(
@@ -170,7 +183,9 @@ fn alternatives(text: &str) -> Result<Vec<String>, &'static str> {
 
 fn glob(text: &str) -> Glob {
     let names = text.split('/').filter(|name| !matches!(*name, "" | "."));
-    let mut glob: Glob = names.map(|name| if name == "**" { Step::Many } else { Step::One(letters(name)) }).collect();
+    let mut glob: Glob = names
+        .map(|name| if name == "**" { Step::Many } else { Step::One(letters(name)) })
+        .collect();
     if !text.contains('/') && text.contains(['*', '?']) && plain_path(&glob).is_none() {
         glob.insert(0, Step::Many);
     }
@@ -193,7 +208,8 @@ fn letters(mut name: &str) -> Name {
 
 /// Takes the rest of a `[…]` from `rest`, if it is closed. Its first member may be `]`.
 fn class(rest: &mut &str) -> Option<Letter> {
-    let (body, is_negated) = rest.strip_prefix(['!', '^']).map_or((*rest, false), |body| (body, true));
+    let (body, is_negated) =
+        rest.strip_prefix(['!', '^']).map_or((*rest, false), |body| (body, true));
     let (end, _) = body.match_indices(']').find(|&(end, _)| end > 0)?;
     *rest = &body[end + 1..];
     let (members, mut ranges) = (body[..end].chars().collect::<Vec<_>>(), Vec::new());
@@ -210,7 +226,11 @@ fn class(rest: &mut &str) -> Option<Letter> {
 
 /// The one path that a glob with no wildcard names.
 pub(super) fn plain_path(glob: &[Step<Name>]) -> Option<String> {
-    let letter = |step: &Step<Letter>| if let Step::One(Letter::Is(letter)) = step { Some(*letter) } else { None };
-    let name = |step: &Step<Name>| if let Step::One(name) = step { name.iter().map(letter).collect() } else { None };
+    let letter = |step: &Step<Letter>| {
+        if let Step::One(Letter::Is(letter)) = step { Some(*letter) } else { None }
+    };
+    let name = |step: &Step<Name>| {
+        if let Step::One(name) = step { name.iter().map(letter).collect() } else { None }
+    };
     Some(glob.iter().map(name).collect::<Option<Vec<String>>>()?.join("/"))
 }

@@ -63,14 +63,20 @@ fn patterns_match_from_the_root_and_cover_directories() {
         ("*a*a*a*a*a*a*a*a*b", "aaaaaaaab", &"a".repeat(200)),
     ] {
         let scope = writing(&[pattern]);
-        matching.split(' ').for_each(|path| assert_eq!(scope.tier_of(path), Tier::ReadWrite, "{pattern} {path}"));
-        other.split_whitespace().for_each(|path| assert_eq!(scope.tier_of(path), Tier::Blocked, "{pattern} {path}"));
+        matching
+            .split(' ')
+            .for_each(|path| assert_eq!(scope.tier_of(path), Tier::ReadWrite, "{pattern} {path}"));
+        other
+            .split_whitespace()
+            .for_each(|path| assert_eq!(scope.tier_of(path), Tier::Blocked, "{pattern} {path}"));
     }
 }
 
 #[test]
 fn a_literal_matches_its_path_alone() {
-    for (path, other) in [("*.py", "a.py"), ("[id].ts", "i.ts"), ("{a,b}", "a"), ("!a?", "!ab"), ("*", "x/*")] {
+    for (path, other) in
+        [("*.py", "a.py"), ("[id].ts", "i.ts"), ("{a,b}", "a"), ("!a?", "!ab"), ("*", "x/*")]
+    {
         let pattern = Pattern::parse(&literal(path)).unwrap();
         assert!(pattern.matches(path) && !pattern.matches(other), "{path}");
     }
@@ -79,17 +85,30 @@ fn a_literal_matches_its_path_alone() {
 #[test]
 fn the_highest_tier_wins_and_an_explorer_reads_everything() {
     let lists = "working_set: [a/w]\nreference: [a/r, a/w]\nsignatures: [a]\nvisible: [v]\n";
-    let tiers =
-        |text: String| ["a/w", "a/r", "a/s", "v", "b", "../x"].map(|path| Project::with(&text).scope().tier(path));
+    let tiers = |text: String| {
+        ["a/w", "a/r", "a/s", "v", "b", "../x"].map(|path| Project::with(&text).scope().tier(path))
+    };
     use Tier::*;
-    assert_eq!(tiers(lists.to_owned()), [ReadWrite, ReadOnly, Signatures, Existence, Blocked, Blocked]);
-    assert_eq!(tiers(format!("{lists}explorer: yes")), [ReadWrite, ReadOnly, ReadOnly, ReadOnly, ReadOnly, ReadOnly]);
+    assert_eq!(
+        tiers(lists.to_owned()),
+        [ReadWrite, ReadOnly, Signatures, Existence, Blocked, Blocked]
+    );
+    assert_eq!(
+        tiers(format!("{lists}explorer: yes")),
+        [ReadWrite, ReadOnly, ReadOnly, ReadOnly, ReadOnly, ReadOnly]
+    );
 }
 
 #[test]
 fn no_pattern_makes_a_scope_file_or_the_git_directory_writable() {
     let scope = writing(&["*", FILE_NAME]);
-    for path in [FILE_NAME, "src/.consurg.yaml", ".CONSURG.yaml", "src/../.consurg.yaml", ".git/hooks/pre-commit"] {
+    for path in [
+        FILE_NAME,
+        "src/.consurg.yaml",
+        ".CONSURG.yaml",
+        "src/../.consurg.yaml",
+        ".git/hooks/pre-commit",
+    ] {
         assert_eq!(scope.tier(path), Tier::ReadOnly, "{path}");
     }
 }
@@ -99,11 +118,15 @@ fn no_pattern_makes_a_scope_file_or_the_git_directory_writable() {
 fn a_path_has_the_tier_of_what_it_leads_to() {
     let project = Project::with("working_set: [src, config.yaml]");
     ["src/a.py", "secret/key"].into_iter().for_each(|path| project.touch(path));
-    for (target, link) in [("../secret", "src/folder"), ("../secret/new", "src/dangling"), ("loop", "src/loop")] {
+    for (target, link) in
+        [("../secret", "src/folder"), ("../secret/new", "src/dangling"), ("loop", "src/loop")]
+    {
         std::os::unix::fs::symlink(target, project.0.path().join(link)).unwrap();
     }
     let scope = project.scope();
-    for path in ["src/../secret/key", "src/folder/key", "src/dangling", "src/folder/../b", "src/no/../../b"] {
+    for path in
+        ["src/../secret/key", "src/folder/key", "src/dangling", "src/folder/../b", "src/no/../../b"]
+    {
         assert_eq!(scope.tier(path), Tier::Blocked, "{path}");
     }
     assert_eq!(scope.tier("/elsewhere/config.yaml"), Tier::Blocked);
@@ -113,7 +136,10 @@ fn a_path_has_the_tier_of_what_it_leads_to() {
 
 #[test]
 fn files_load_as_people_save_them() {
-    let utf16: Vec<u8> = "\u{feff}working_set:\r\n- src/a.py\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}working_set:\r\n- src/a.py\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let texts = [
         "\u{feff}version: 1\r\nworking_set:\r\n  - src/a.py  \r\nreference:\r\n",
         "version: 1\rworking_set:\r  - src/a.py\r",
@@ -128,9 +154,14 @@ fn files_load_as_people_save_them() {
         "shared: &mine [src/a.py]\nworking_set: *mine\n",
         "  version: 1\n  working_set:\n    - src/a.py\n",
     ];
-    for text in texts.iter().map(|text| text.as_bytes()).chain([&utf16[..], b"# caf\xe9\nworking_set: [src/a.py]"]) {
+    for text in texts
+        .iter()
+        .map(|text| text.as_bytes())
+        .chain([&utf16[..], b"# caf\xe9\nworking_set: [src/a.py]"])
+    {
         let scope = Scope::load(Project::with(text).file()).map_err(|error| error.to_string());
-        let seen = scope.map(|scope| (scope.tier_of("src/a.py"), scope.pattern_count(), scope.is_active));
+        let seen =
+            scope.map(|scope| (scope.tier_of("src/a.py"), scope.pattern_count(), scope.is_active));
         assert_eq!(seen, Ok((Tier::ReadWrite, 1, true)), "{}", String::from_utf8_lossy(text));
     }
 }
@@ -153,9 +184,13 @@ fn an_error_names_its_line() {
         ("version: 1\nworking_set: [a\n", "line "),
         ("version: 1\nworking_set:\n  - 'a\n", "line "),
     ] {
-        let error =
-            Scope::load(Project::with(text).file()).map(|scope| scope.to_yaml()).map_err(|error| error.to_string());
-        assert!(error.as_ref().is_err_and(|error| error.contains(complaint)), "{text:?}: {error:?}");
+        let error = Scope::load(Project::with(text).file())
+            .map(|scope| scope.to_yaml())
+            .map_err(|error| error.to_string());
+        assert!(
+            error.as_ref().is_err_and(|error| error.contains(complaint)),
+            "{text:?}: {error:?}"
+        );
     }
 }
 
@@ -165,7 +200,9 @@ fn the_nearest_active_scope_governs_and_a_broken_one_denies() {
     project.touch("inner/.consurg.yaml");
     let governing = |text: &str| {
         fs::write(project.0.path().join("inner/.consurg.yaml"), text).unwrap();
-        Scope::enforced(&project.0.path().join("inner/new/a.py")).map(|scope| scope.unwrap().name).ok()
+        Scope::enforced(&project.0.path().join("inner/new/a.py"))
+            .map(|scope| scope.unwrap().name)
+            .ok()
     };
     assert_eq!(governing("scope: inner").as_deref(), Some("inner"));
     for text in ["# nothing\n", "active: false", "active: false # for now\nversion: 9"] {
@@ -177,12 +214,17 @@ fn the_nearest_active_scope_governs_and_a_broken_one_denies() {
 #[test]
 fn a_narrowed_scope_never_allows_more() {
     let project = Project::with("scope: all\nworking_set: ['src/*.py']\nreference: [docs]");
-    ["src/a.py", "src/b.py", "src/c.ts", "docs/a.md"].into_iter().for_each(|path| project.touch(path));
+    ["src/a.py", "src/b.py", "src/c.ts", "docs/a.md"]
+        .into_iter()
+        .for_each(|path| project.touch(path));
     let narrowed = |paths: &[&str]| project.scope().narrow(paths).map(|child| child.to_yaml());
     let expected = "version: 1\nscope: all/child\nactive: true\nworking_set:\n  - src/a.py\n  - src/b.py\n\
                     reference:\n  - docs/a.md\nsignatures: []\nvisible: []\n";
     assert_eq!(narrowed(&["src", "docs/a.md"]).unwrap(), expected);
-    assert_eq!(narrowed(&["*.py", "*.ts", "*.md"]).unwrap_err().to_string(), "*.ts is outside the scope `all`");
+    assert_eq!(
+        narrowed(&["*.py", "*.ts", "*.md"]).unwrap_err().to_string(),
+        "*.ts is outside the scope `all`"
+    );
     assert_eq!(narrowed(&["src/*", "*.md"]).unwrap(), expected);
     assert!(narrowed(&["src/c.ts"]).is_err() && narrowed(&["../a"]).is_err());
 }
@@ -202,7 +244,11 @@ fn a_conflict_is_a_path_that_both_may_write() {
     ] {
         for pair in [[a, b], [b, a]] {
             let conflicts = write_conflicts(&pair.map(|pattern| writing(&[pattern])));
-            assert_eq!(conflicts.first().map(|conflict| conflict.example.as_str()), example, "{pair:?}");
+            assert_eq!(
+                conflicts.first().map(|conflict| conflict.example.as_str()),
+                example,
+                "{pair:?}"
+            );
         }
     }
 }
@@ -215,12 +261,20 @@ fn edits_keep_comments_and_layout() {
     let count = |editor: &mut Editor| editor.set_original_count(2);
     type Edit<'e> = &'e dyn Fn(&mut Editor) -> Result<()>;
     let cases: &[(Edit<'_>, &str, &str)] = &[
-        (&add, "working_set:\n- a # x\n\n# y\nb: 1", "working_set:\n- a # x\n- new\n- \"*.py\"\n\n# y\nb: 1"),
+        (
+            &add,
+            "working_set:\n- a # x\n\n# y\nb: 1",
+            "working_set:\n- a # x\n- new\n- \"*.py\"\n\n# y\nb: 1",
+        ),
         (&add, "working_set: [] # x\n", "working_set: # x\n  - new\n  - \"*.py\"\n"),
         (&add, "working_set: # x\nb: 1\n", "working_set: # x\n  - new\n  - \"*.py\"\nb: 1\n"),
         (&add, "working_set: [a] # x\n", "working_set: [a, \"new\", \"*.py\"] # x\n"),
         (&add, "working_set: a # x\n", "working_set: [\"a\", \"new\", \"*.py\"] # x\n"),
-        (&add, "\u{feff}b: 1 # x\r\n", "\u{feff}b: 1 # x\r\nworking_set:\r\n  - new\r\n  - \"*.py\"\r\n"),
+        (
+            &add,
+            "\u{feff}b: 1 # x\r\n",
+            "\u{feff}b: 1 # x\r\nworking_set:\r\n  - new\r\n  - \"*.py\"\r\n",
+        ),
         (&add, "reference:\n  - new\n", "reference:\nworking_set:\n  - new\n  - \"*.py\"\n"),
         (&add, "{\"b\": 1}", "{\"working_set\": [\"new\", \"*.py\"], \"b\": 1}"),
         (&remove, "visible:\n  # x\n  - old # y\n  - a\n", "visible:\n  # x\n  # y\n  - a\n"),
@@ -232,7 +286,8 @@ fn edits_keep_comments_and_layout() {
         (&count, "metadata:\n  by: me\nb: 1\n", "metadata:\n  by: me\n  original_count: 2\nb: 1\n"),
     ];
     let wrong = cases.iter().filter_map(|&(edit, before, after)| {
-        let edited = Project::with(before).edited(edit).map(|bytes| String::from_utf8(bytes).unwrap());
+        let edited =
+            Project::with(before).edited(edit).map(|bytes| String::from_utf8(bytes).unwrap());
         (edited.as_deref().ok() != Some(after)).then(|| format!("{before:?} became {edited:?}\n"))
     });
     assert_eq!(wrong.collect::<String>(), "");

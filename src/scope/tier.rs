@@ -20,7 +20,8 @@ pub enum Tier {
 
 impl Tier {
     /// Those that have a list in the file, highest first.
-    pub(crate) const LISTED: [Self; 4] = [Self::ReadWrite, Self::ReadOnly, Self::Signatures, Self::Existence];
+    pub(crate) const LISTED: [Self; 4] =
+        [Self::ReadWrite, Self::ReadOnly, Self::Signatures, Self::Existence];
 
     pub(crate) const fn label(self) -> &'static str {
         match self {

@@ -112,21 +112,27 @@ pub(super) fn key_material(text: &str) -> Vec<Range<usize>> {
     let mut done = 0;
     for mark in memchr::memmem::find_iter(text.as_bytes(), "PRIVATE KEY") {
         let before = &text[text.floor_char_boundary(mark.saturating_sub(24))..mark];
-        let Some(dashes) = text[mark..].find("----").filter(|&at| at < 24 && mark >= done) else { continue };
+        let Some(dashes) = text[mark..].find("----").filter(|&at| at < 24 && mark >= done) else {
+            continue;
+        };
         if before.rfind("BEGIN ") <= before.rfind("END ") {
             continue;
         }
         let start = mark + dashes;
         let block = &text[start..text.floor_char_boundary(start + LONGEST_BLOCK)];
         let block = &block[..block.find("END ").unwrap_or(block.len())];
-        let all: Vec<_> = runs(block, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
-            .filter(|run| run.len() > 1)
-            .collect();
-        let is_long = |run: &Range<usize>| run.len() >= SHORTEST_LINE && looks_generated(&block[run.clone()]);
-        if let Some((first, last)) = all.iter().position(is_long).zip(all.iter().rposition(is_long)) {
+        let all: Vec<_> =
+            runs(block, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+                .filter(|run| run.len() > 1)
+                .collect();
+        let is_long =
+            |run: &Range<usize>| run.len() >= SHORTEST_LINE && looks_generated(&block[run.clone()]);
+        if let Some((first, last)) = all.iter().position(is_long).zip(all.iter().rposition(is_long))
+        {
             // The last line of a key is as short as it happens to be.
             let short = all.get(last + 1).filter(|run| run.start - all[last].end < 40);
-            let lines = all[first..=last].iter().filter(|run| run.len() >= SHORTEST_LINE).chain(short);
+            let lines =
+                all[first..=last].iter().filter(|run| run.len() >= SHORTEST_LINE).chain(short);
             material.extend(lines.map(|run| start + run.start..start + run.end));
             done = start + block.len();
         }
@@ -141,26 +147,34 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
         let end = word.start + spelled.len();
 
         // Telegram's tokens start with the number of the bot.
-        if let Some(before) = before.strip_suffix(':').filter(|_| spelled.starts_with("AA") && spelled.len() == 35) {
+        if let Some(before) =
+            before.strip_suffix(':').filter(|_| spelled.starts_with("AA") && spelled.len() == 35)
+        {
             let start = before.trim_end_matches(|letter: char| letter.is_ascii_digit()).len();
             return (before.len() - start >= 8).then_some(start..end);
         }
 
         // In a string, a token may follow an escaped line break.
-        let start = word.start + usize::from(before.ends_with('\\') && spelled.starts_with(['n', 't']));
+        let start =
+            word.start + usize::from(before.ends_with('\\') && spelled.starts_with(['n', 't']));
         (is_token(&text[start..end]) || has_token_shape(&text[start..end])).then_some(start..end)
     })
 }
 
 fn is_token(word: &str) -> bool {
-    let mut formats = TOKEN_FORMATS.iter().filter(|(prefix, _)| prefix.as_bytes().first() == word.as_bytes().first());
+    let mut formats = TOKEN_FORMATS
+        .iter()
+        .filter(|(prefix, _)| prefix.as_bytes().first() == word.as_bytes().first());
     formats.any(|&(prefix, length)| {
         word.strip_prefix(prefix).is_some_and(|rest| match prefix {
             "AKIA" | "ASIA" => {
-                rest.len() == length && rest.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9'))
+                rest.len() == length
+                    && rest.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9'))
             }
             // Any JSON in base64 starts so, and only a signed token has three parts.
-            "eyJ" => rest.len() >= length && rest.contains(".eyJ") && rest.matches('.').count() >= 2,
+            "eyJ" => {
+                rest.len() >= length && rest.contains(".eyJ") && rest.matches('.').count() >= 2
+            }
             // Ordinary names start so too.
             "EAA" | "dapi" | "hf_" | "key-" | "npm_" | "re_" | "secret_" | "sk_" => {
                 rest.len() >= length && rest.split(['_', '-', '.']).any(is_random)
@@ -174,7 +188,9 @@ fn is_token(word: &str) -> bool {
 fn has_token_shape(word: &str) -> bool {
     let is_key = |key: &str| key.len() == 32 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_twilio = word.strip_prefix("SK").is_some_and(is_key);
-    let is_mailchimp = word.split_at_checked(32).is_some_and(|(key, region)| region.starts_with("-us") && is_key(key));
+    let is_mailchimp = word
+        .split_at_checked(32)
+        .is_some_and(|(key, region)| region.starts_with("-us") && is_key(key));
     let is_discord = word.len() >= 59
         && word.starts_with(['M', 'N', 'O'])
         && matches!(word.split('.').map(str::len).collect::<Vec<_>>()[..], [24..=26, 6, 27..=38])
@@ -185,11 +201,14 @@ fn has_token_shape(word: &str) -> bool {
 fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices("://").filter_map(|(scheme_end, _)| {
         let start = scheme_end + "://".len();
-        let authority = text[start..].split(|c: char| c.is_whitespace() || "/\"'`".contains(c)).next()?;
+        let authority =
+            text[start..].split(|c: char| c.is_whitespace() || "/\"'`".contains(c)).next()?;
         let credentials = authority.rsplit_once('@')?.0;
         let Some((user, password)) = credentials.split_once(':') else {
-            return (credentials.len() >= 20 && looks_generated(credentials) && !is_placeholder(credentials))
-                .then(|| start..start + credentials.len());
+            return (credentials.len() >= 20
+                && looks_generated(credentials)
+                && !is_placeholder(credentials))
+            .then(|| start..start + credentials.len());
         };
         let start = start + user.len() + 1;
         (!is_placeholder(password)).then(|| start..start + password.len())
@@ -199,9 +218,13 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn webhooks(text: &str) -> impl Iterator<Item = Range<usize>> {
     WEBHOOKS.into_iter().flat_map(|host| text.match_indices(host)).filter_map(|(at, host)| {
         let start = at + host.len();
-        let length =
-            text[start..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"/_-@".contains(byte)).count();
-        (length >= 14 && text[start..start + length].contains(|letter: char| letter.is_ascii_digit()) || length >= 30)
+        let length = text[start..]
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"/_-@".contains(byte))
+            .count();
+        (length >= 14
+            && text[start..start + length].contains(|letter: char| letter.is_ascii_digit())
+            || length >= 30)
             .then_some(start..start + length)
     })
 }
@@ -209,8 +232,9 @@ fn webhooks(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Go's drivers take an address with no scheme: `app:PASSWORD@tcp(db)/shop`.
 fn driver_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices("@tcp(").chain(text.match_indices("@unix(")).filter_map(|(end, _)| {
-        let credentials =
-            text[..end].rsplit(|letter: char| letter.is_whitespace() || "\"'`(".contains(letter)).next()?;
+        let credentials = text[..end]
+            .rsplit(|letter: char| letter.is_whitespace() || "\"'`(".contains(letter))
+            .next()?;
         let password = credentials.split_once(':')?.1;
         (!is_placeholder(password)).then(|| end - password.len()..end)
     })
@@ -222,6 +246,8 @@ fn password_hashes(text: &str) -> impl Iterator<Item = Range<usize>> {
     words.filter(move |word| {
         let hash = &text[word.clone()];
         hash.len() >= 34
-            && ["$2a$", "$2b$", "$2y$", "$5$", "$6$", "$apr1$", "$y$"].iter().any(|mark| hash.starts_with(mark))
+            && ["$2a$", "$2b$", "$2y$", "$5$", "$6$", "$apr1$", "$y$"]
+                .iter()
+                .any(|mark| hash.starts_with(mark))
     })
 }

@@ -13,20 +13,24 @@ pub(super) fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<It
 
 /// Whether it could be a variable, or a member of one.
 pub(super) fn is_path(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte)) && is_phrase(text)
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
+        && is_phrase(text)
 }
 
 /// Whether it has more than the letters and separators of a name.
 pub(super) fn has_variety(text: &str) -> bool {
     let is_odd = |byte: u8| byte.is_ascii_digit() || b"!@#$%^&*+".contains(&byte);
-    text.len() >= 6 && text.bytes().any(|byte| byte.is_ascii_alphabetic()) && text.bytes().any(is_odd)
+    text.len() >= 6
+        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
+        && text.bytes().any(is_odd)
         || text.len() >= 16 && !is_phrase(text)
 }
 
 pub(super) fn looks_generated(text: &str) -> bool {
     let mut seen = [false; 256];
     text.bytes().for_each(|byte| seen[usize::from(byte)] = true);
-    seen.iter().filter(|&&seen| seen).count() >= 9 && (!is_phrase(text) || has_scattered_symbols(text))
+    seen.iter().filter(|&&seen| seen).count() >= 9
+        && (!is_phrase(text) || has_scattered_symbols(text))
 }
 
 /// As the few random keys have whose case changes as seldom as a name's.
@@ -57,15 +61,19 @@ pub(super) fn is_phrase(text: &str) -> bool {
                 || before.is_ascii_lowercase() && after.is_ascii_uppercase())
     };
     let breaks = text.as_bytes().windows(2).filter(|pair| is_break(pair)).count();
-    let longest = runs(text, |byte| byte.is_ascii_alphanumeric()).map(|run| run.len()).max().unwrap_or(0);
+    let longest =
+        runs(text, |byte| byte.is_ascii_alphanumeric()).map(|run| run.len()).max().unwrap_or(0);
     let has_digit = text.bytes().any(|byte| byte.is_ascii_digit());
-    breaks * if has_digit { 6 } else { 4 } < text.len() && !(longest >= 24 && has_digit && breaks >= 3)
+    breaks * if has_digit { 6 } else { 4 } < text.len()
+        && !(longest >= 24 && has_digit && breaks >= 3)
 }
 
 /// Whether it stands for a secret that is elsewhere.
 pub(super) fn is_placeholder(text: &str) -> bool {
     const WORDS: [&str; 8] = ["", "pass", "passwd", "password", "pw", "pwd", "secret", "token"];
-    let is_wrapped = |open: &str, close: char| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
+    let is_wrapped = |open: &str, close: char| {
+        text.split_once(open).is_some_and(|(_, rest)| rest.contains(close))
+    };
     // A form asks for `password1` and `password2`.
     let unnumbered = text.strip_suffix(['1', '2']).unwrap_or(text);
     WORDS.iter().any(|word| unnumbered.eq_ignore_ascii_case(word))
@@ -87,10 +95,14 @@ pub(super) fn is_random(run: &str) -> bool {
         return false;
     }
     let bytes = run.as_bytes();
-    let digit_changes = bytes.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    let digit_changes = bytes
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+        .count();
     let is_hexadecimal = digit_changes >= 2 && bytes.iter().all(u8::is_ascii_hexdigit);
 
-    let syllables = runs(run, |byte| byte.is_ascii_lowercase()).filter(|letters| letters.len() >= 3);
+    let syllables =
+        runs(run, |byte| byte.is_ascii_lowercase()).filter(|letters| letters.len() >= 3);
     let in_syllables: usize = syllables.map(|letters| letters.len()).sum();
     let capitals = bytes.iter().filter(|byte| byte.is_ascii_uppercase()).count();
     let is_unspeakable = in_syllables * 3 < run.len() || capitals * 10 >= run.len() * 3;
@@ -110,5 +122,6 @@ pub(super) fn looks_chosen(text: &str) -> bool {
     text.len() >= 8
         && has(u8::is_ascii_alphabetic)
         && !has(|byte| byte.is_ascii_whitespace() || b"/\\<[{(".contains(byte))
-        && (has(u8::is_ascii_digit) && (has_symbol || last_digits >= 2 || !is_phrase(text)) || text.ends_with('!'))
+        && (has(u8::is_ascii_digit) && (has_symbol || last_digits >= 2 || !is_phrase(text))
+            || text.ends_with('!'))
 }

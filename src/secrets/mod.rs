@@ -43,17 +43,32 @@ impl Secrets {
     }
 
     /// Adds to `found` what a place, a format or a name gives away.
-    fn together_with(&self, mut found: Vec<Range<usize>>, text: &str, part: Range<usize>) -> Vec<Range<usize>> {
+    fn together_with(
+        &self,
+        mut found: Vec<Range<usize>>,
+        text: &str,
+        part: Range<usize>,
+    ) -> Vec<Range<usize>> {
         let later = &self.placed[self.placed.partition_point(|secret| secret.end <= part.start)..];
         found.extend(later.iter().take_while(|secret| secret.start < part.end).cloned());
 
         if text[part.clone()].bytes().any(|byte| byte.is_ascii_alphanumeric()) {
-            found.extend(formats::secrets(&text[part.clone()]).into_iter().map(|secret| moved(secret, part.start)));
+            found.extend(
+                formats::secrets(&text[part.clone()])
+                    .into_iter()
+                    .map(|secret| moved(secret, part.start)),
+            );
             found.extend(named::secrets(text, part.clone(), self.syntax));
         }
 
-        let inside = found.into_iter().map(|secret| secret.start.max(part.start)..secret.end.min(part.end));
-        merged(inside.filter(|secret| !secret.is_empty()).flat_map(|secret| trimmed_lines(text, secret)).collect())
+        let inside =
+            found.into_iter().map(|secret| secret.start.max(part.start)..secret.end.min(part.end));
+        merged(
+            inside
+                .filter(|secret| !secret.is_empty())
+                .flat_map(|secret| trimmed_lines(text, secret))
+                .collect(),
+        )
     }
 }
 
@@ -82,7 +97,8 @@ fn moved(range: Range<usize>, by: usize) -> Range<usize> {
 
 /// The lines in a part of `text` that are not blank, without the space around them.
 fn trimmed_lines(text: &str, part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let lines = looks::runs(&text[part.clone()], |byte| byte != b'\n').map(move |line| moved(line, part.start));
+    let lines = looks::runs(&text[part.clone()], |byte| byte != b'\n')
+        .map(move |line| moved(line, part.start));
     lines.filter_map(|line| {
         let start = line.end - text[line.clone()].trim_start().len();
         Some(start..line.start + text[line].trim_end().len()).filter(|line| !line.is_empty())

@@ -79,7 +79,9 @@ pub(super) fn promise(name: &str) -> Option<Promise> {
         (rest, last) = split_last(rest);
     }
 
-    let ends_with = |end: &str| last.len() >= end.len() && last[last.len() - end.len()..].eq_ignore_ascii_case(end);
+    let ends_with = |end: &str| {
+        last.len() >= end.len() && last[last.len() - end.len()..].eq_ignore_ascii_case(end)
+    };
     let whole = LAST_WORDS.iter().find(|(word, _)| last.eq_ignore_ascii_case(word));
     let &(word, promise) = whole.or_else(|| ENDINGS.iter().find(|(end, _)| ends_with(end)))?;
 
@@ -114,7 +116,9 @@ pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
 fn split_last(name: &str) -> (&str, &str) {
     let bytes = name.as_bytes();
     let end = bytes.iter().rposition(u8::is_ascii_alphabetic).map_or(0, |last| last + 1);
-    let start_of = |class: fn(&u8) -> bool| bytes[..end].iter().rposition(|byte| !class(byte)).map_or(0, |at| at + 1);
+    let start_of = |class: fn(&u8) -> bool| {
+        bytes[..end].iter().rposition(|byte| !class(byte)).map_or(0, |at| at + 1)
+    };
     let start = match start_of(u8::is_ascii_lowercase) {
         lower if lower == end => start_of(u8::is_ascii_uppercase),
         lower => lower - usize::from(lower > 0 && bytes[lower - 1].is_ascii_uppercase()),

@@ -50,8 +50,11 @@ pub fn given_away(source: &str, strings: &[Range<usize>]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     // The text between neighbours is read once.
     for near in strings.chunk_by(|string, next| next.start < string.end + named::REACH) {
-        let mut secrets = named::secrets(source, near[0].start..near[near.len() - 1].end, Syntax::Code);
-        secrets.retain(|secret| near.binary_search_by_key(&secret.start, |string| string.start).is_ok());
+        let mut secrets =
+            named::secrets(source, near[0].start..near[near.len() - 1].end, Syntax::Code);
+        secrets.retain(|secret| {
+            near.binary_search_by_key(&secret.start, |string| string.start).is_ok()
+        });
         found.append(&mut secrets);
     }
     found
@@ -82,7 +85,8 @@ fn is_suspect(value: &str) -> bool {
         && !value.starts_with('/')
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
         && is_random(value);
-    let is_generated = value.len() >= 16 && !value.contains(['/', '\\', ' ']) && looks_generated(value);
+    let is_generated =
+        value.len() >= 16 && !value.contains(['/', '\\', ' ']) && looks_generated(value);
     // Events and options are named so: `status:404`, `x.y2024`.
     let is_compound_name = value.contains([':', '.', '_']) && is_phrase(value);
     is_base64 || is_generated && !is_pattern(value) || looks_chosen(value) && !is_compound_name

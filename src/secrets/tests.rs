@@ -42,7 +42,13 @@ fn keys_from_a_large_alphabet_are_masked() {
     for _ in 0..300 {
         let key: String = (0..50)
             .map(|_| {
-                random.choice("abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)".chars().collect::<Vec<_>>()).unwrap()
+                random
+                    .choice(
+                        "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)"
+                            .chars()
+                            .collect::<Vec<_>>(),
+                    )
+                    .unwrap()
             })
             .collect();
         assert_eq!(masked(&format!("SECRET_KEY = 'insecure-{key}'")), "SECRET_KEY = '<masked>'");
@@ -81,15 +87,21 @@ fn ordinary_code_is_left_alone() {
 
 #[test]
 fn a_private_key_is_found_in_a_file_and_in_a_string() {
-    let (begin, end) = (concat!("-----BEGIN RSA ", "PRIVATE KEY-----"), "-----END RSA PRIVATE KEY-----");
+    let (begin, end) =
+        (concat!("-----BEGIN RSA ", "PRIVATE KEY-----"), "-----END RSA PRIVATE KEY-----");
     let lines = [generated(1, 64), generated(2, 64), "AbC9==".to_owned()];
     for separator in ["\n", "\" +\n    \""] {
         let text = [begin, &lines.join(separator), end, &generated(3, 64)].join(separator);
-        assert_eq!(formats::key_material(&text).into_iter().map(|range| &text[range]).collect::<Vec<_>>(), lines);
+        assert_eq!(
+            formats::key_material(&text).into_iter().map(|range| &text[range]).collect::<Vec<_>>(),
+            lines
+        );
     }
     assert!(
-        formats::key_material(&format!("if line == '{begin}':\n    parse_the_following_lines_as_a_private_key()"))
-            .is_empty()
+        formats::key_material(&format!(
+            "if line == '{begin}':\n    parse_the_following_lines_as_a_private_key()"
+        ))
+        .is_empty()
     );
 }
 
@@ -98,16 +110,31 @@ fn ordinary_settings_are_left_alone() {
     for (path, text) in [
         (".env", "PORT=8000\nDEBUG=true\nEMPTY=\nURL=${BASE_URL}\n# Copy this file: it is yours\n"),
         (".env.example", "DB_HOST=localhost\nDB_PASSWORD=\nAPI_KEY=your-key-here\n"),
-        (".npmrc", "registry=https://registry.example/\n//registry.example/:_authToken=${NPM_TOKEN}\n"),
+        (
+            ".npmrc",
+            "registry=https://registry.example/\n//registry.example/:_authToken=${NPM_TOKEN}\n",
+        ),
         ("api.yaml", "password:\n  type: string\ntoken:\nsecret: true\nsecretName: shop-tls\n"),
         ("ci.yml", "password: ${{ secrets.PASSWORD }}\nid-token: write\nkey: cargo-v2-linux\n"),
-        ("pod.yaml", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop\n      key: password\n"),
+        (
+            "pod.yaml",
+            "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop\n      key: password\n",
+        ),
         ("de.json", r#"{"password": "Kennwort", "forgot_password": "Kennwort vergessen?"}"#),
         ("nginx.conf", "proxy_pass http://app:8000;\nfastcgi_pass php74:9000;\n"),
-        ("a.py", "if not password:\n    return\nif token:\n    sha256 = 1\ncheck(password,\n    'second2nd')\n"),
-        ("a.js", "const token =\n  await fetchToken();\nconst fields = ['password', 'address2'];\n"),
+        (
+            "a.py",
+            "if not password:\n    return\nif token:\n    sha256 = 1\ncheck(password,\n    'second2nd')\n",
+        ),
+        (
+            "a.js",
+            "const token =\n  await fetchToken();\nconst fields = ['password', 'address2'];\n",
+        ),
         ("docs/auth.txt", "Logging in\n==========\n\nAsk for a token.\n"),
-        ("form.html", r#"<input type="password" name="first2nd"><input type="password" id="password2">"#),
+        (
+            "form.html",
+            r#"<input type="password" name="first2nd"><input type="password" id="password2">"#,
+        ),
         ("messages_fr.properties", "login.password=Identifiant\n"),
         ("help.yaml", "password: Choose a long one\n"),
         ("form.html", r#"<label for="password">Kennwort</label>"#),
@@ -162,8 +189,11 @@ fn any_text_gives_ranges_that_can_be_cut_out() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
-        let text: String = (0..random.usize(..40)).map(|_| random.choice(pieces).unwrap()).collect();
-        let path = random.choice(["a.py", "a.yaml", ".env", ".netrc", ".pgpass", "secrets.json", "a.key"]).unwrap();
+        let text: String =
+            (0..random.usize(..40)).map(|_| random.choice(pieces).unwrap()).collect();
+        let path = random
+            .choice(["a.py", "a.yaml", ".env", ".netrc", ".pgpass", "secrets.json", "a.key"])
+            .unwrap();
         let start = text.floor_char_boundary(random.usize(..=text.len()));
         let mut done = start;
         for secret in Secrets::of_file(path, &text).within(&text, start..text.len()) {

@@ -28,7 +28,11 @@ pub(super) fn secrets(text: &str, part: Range<usize>) -> Vec<Range<usize>> {
     let mut found: Vec<_> = keys.filter(|word| is_key(text, word)).collect();
 
     let calls = text[part.clone()].match_indices(')');
-    found.extend(calls.filter_map(|(end, _)| last_argument(text, part.start + end)).filter(|it| is_password(text, it)));
+    found.extend(
+        calls
+            .filter_map(|(end, _)| last_argument(text, part.start + end))
+            .filter(|it| is_password(text, it)),
+    );
     found
 }
 
@@ -50,12 +54,14 @@ fn is_key(text: &str, word: &Range<usize>) -> bool {
 
     let is_value = !before.ends_with([' ', '\n']) && (!spelled.contains('/') || is_base64(spelled));
     is_mixed && has_providers_prefix(spelled)
-        || is_value && (is_near(text, word.start, LOGINS) || is_near(text, word.start, USES_OF_KEYS))
+        || is_value
+            && (is_near(text, word.start, LOGINS) || is_near(text, word.start, USES_OF_KEYS))
 }
 
 /// A path has the same characters, but its pieces are words.
 fn is_base64(word: &str) -> bool {
-    !word.contains(['_', '-']) && word.bytes().filter(u8::is_ascii_uppercase).count() * 5 >= word.len()
+    !word.contains(['_', '-'])
+        && word.bytes().filter(u8::is_ascii_uppercase).count() * 5 >= word.len()
 }
 
 /// Most providers mark their tokens alike: `acme_live_RANDOM`. The ids of their objects are shorter.
@@ -76,7 +82,9 @@ fn last_argument(text: &str, end: usize) -> Option<Range<usize>> {
 
 fn is_password(text: &str, argument: &Range<usize>) -> bool {
     let value = &text[argument.clone()];
-    let Some((callee, others)) = nearby(text, argument.start).rsplit_once('(') else { return false };
+    let Some((callee, others)) = nearby(text, argument.start).rsplit_once('(') else {
+        return false;
+    };
     // A host, an address or a version is passed in the same place.
     if value.len() < 8 || is_placeholder(value) || value.contains(['.', ':', '=', '/', ' ']) {
         return false;
@@ -85,7 +93,9 @@ fn is_password(text: &str, argument: &Range<usize>) -> bool {
     let is_call = callee.ends_with(char::is_alphabetic);
     let is_login = is_call && words(callee).next().is_some_and(|word| is_among(word, LOGINS));
     let follows_user = ["\",", "',"].iter().any(|end| others.contains(end));
-    let signs_token = ["jwt.sign", "jwt.verify", "jwt.encode", "jwt.decode"].iter().any(|name| callee.ends_with(name));
+    let signs_token = ["jwt.sign", "jwt.verify", "jwt.encode", "jwt.decode"]
+        .iter()
+        .any(|name| callee.ends_with(name));
     signs_token || is_login && (looks_chosen(value) || follows_user && has_variety(value))
 }
 

@@ -6,7 +6,7 @@
 use super::Key;
 use crate::error::Result;
 use crate::git::{Blob, Case, EntryKind, Id, Ignores, Objects};
-use crate::lang::tail::Grammars;
+use crate::lang::generic::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 
 /// Names what is left out of the graph, in the syntax of `.gitignore`.
@@ -14,7 +14,8 @@ pub const IGNORE_FILE: &str = ".codegraphignore";
 
 /// Unlike git, we read our ignore file in any encoding and with any line endings.
 pub fn own_rules(saved: &[u8]) -> Vec<u8> {
-    crate::lang::text::decode(saved).map_or(Vec::new(), |decoded| decoded.text.into_owned().into_bytes())
+    crate::lang::text::decode(saved)
+        .map_or(Vec::new(), |decoded| decoded.text.into_owned().into_bytes())
 }
 
 /// Deeper directories are left out, which bounds the recursion of every walk.
@@ -58,9 +59,10 @@ impl Choice<'_> {
     fn dialect_of(self, path: &str) -> Option<Dialect> {
         match self {
             Self::Shared => Dialect::of_path(path),
-            Self::Unshared(grammars) => {
-                grammars.dialect_of(path).or_else(|| Dialect::of_text(path)).filter(|dialect| !dialect.is_built_in())
-            }
+            Self::Unshared(grammars) => grammars
+                .dialect_of(path)
+                .or_else(|| Dialect::of_text(path))
+                .filter(|dialect| !dialect.is_built_in()),
         }
     }
 
@@ -76,13 +78,25 @@ impl Choice<'_> {
 impl Listing {
     /// The files that a snapshot holds.
     pub fn of_tree(objects: &Objects, tree: Id, similar: Option<Self>) -> Result<Self> {
-        Self::read(objects, Choice::Shared, "", tree, &Ignores::new(b"", Case::Exact), similar.unwrap_or_default())
+        Self::read(
+            objects,
+            Choice::Shared,
+            "",
+            tree,
+            &Ignores::new(b"", Case::Exact),
+            similar.unwrap_or_default(),
+        )
     }
 
     /// The files that no snapshot may hold, since not every clone can tell them: those that only installed grammars
     /// read, and scripts, which are known by their content. Also the text files, which are quick to read again and
     /// are where secrets are kept.
-    pub fn of_unshared(objects: &Objects, tree: Id, grammars: &Grammars, similar: Option<Self>) -> Result<Self> {
+    pub fn of_unshared(
+        objects: &Objects,
+        tree: Id,
+        grammars: &Grammars,
+        similar: Option<Self>,
+    ) -> Result<Self> {
         let (choice, rules) = (Choice::Unshared(grammars), Ignores::new(b"", Case::Exact));
         Self::read(objects, choice, "", tree, &rules, similar.unwrap_or_default())
     }
@@ -102,9 +116,13 @@ impl Listing {
         let (mut entries, symlinks) = objects.tree_and_symlinks(tree)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
-        let ignore_file =
-            entries.iter().find(|entry| entry.kind == EntryKind::File && entry.name == IGNORE_FILE.as_bytes());
-        let rules = match ignore_file.map(|entry| objects.blob(entry.id, MAX_FILE_BYTES)).transpose()? {
+        let ignore_file = entries
+            .iter()
+            .find(|entry| entry.kind == EntryKind::File && entry.name == IGNORE_FILE.as_bytes());
+        let rules = match ignore_file
+            .map(|entry| objects.blob(entry.id, MAX_FILE_BYTES))
+            .transpose()?
+        {
             Some(Blob::Bytes(rules)) => own_rules(&rules),
             Some(Blob::Missing) => return Err(Blob::missing(&format!("{prefix}{IGNORE_FILE}"))),
             Some(Blob::TooLarge) | None => Vec::new(),
@@ -116,14 +134,17 @@ impl Listing {
             let Ok(name) = String::from_utf8(link.name) else { continue };
             match objects.blob(link.id, MAX_FILE_BYTES)? {
                 _ if ignores.excludes(format!("{prefix}{name}").as_bytes(), false) => {}
-                Blob::Bytes(target) => listing.symlinks.extend(String::from_utf8(target).ok().map(|to| (name, to))),
+                Blob::Bytes(target) => {
+                    listing.symlinks.extend(String::from_utf8(target).ok().map(|to| (name, to)))
+                }
                 Blob::Missing => listing.outer_rules = INCOMPLETE,
                 Blob::TooLarge => {}
             }
         }
         for entry in entries {
             let Ok(name) = String::from_utf8(entry.name) else { continue };
-            let (path, is_directory) = (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
+            let (path, is_directory) =
+                (format!("{prefix}{name}"), entry.kind == EntryKind::Directory);
             let is_listed = || !ignores.excludes(path.as_bytes(), is_directory);
             if !is_directory {
                 let mut dialect = choice.dialect_of(&path).filter(|_| is_listed());
@@ -134,11 +155,16 @@ impl Listing {
                         Blob::TooLarge => {}
                     }
                 }
-                listing.files.extend(dialect.map(|dialect| ListedFile { name, key: Key::new(entry.id, dialect) }));
+                listing.files.extend(
+                    dialect.map(|dialect| ListedFile { name, key: Key::new(entry.id, dialect) }),
+                );
             } else if prefix.matches('/').count() < MAX_DEPTH && is_listed() {
                 let found = similar.directories.binary_search_by(|other| other.name.cmp(&name));
-                let before = found.map(|index| similar.directories[index].take_contents()).unwrap_or_default();
-                let inner = Self::read(objects, choice, &format!("{path}/"), entry.id, &ignores, before)?;
+                let before = found
+                    .map(|index| similar.directories[index].take_contents())
+                    .unwrap_or_default();
+                let inner =
+                    Self::read(objects, choice, &format!("{path}/"), entry.id, &ignores, before)?;
                 if inner.outer_rules == INCOMPLETE {
                     listing.outer_rules = INCOMPLETE;
                 }
@@ -167,24 +193,35 @@ impl Listing {
     }
 
     pub fn file(&self, name: &str) -> Option<&ListedFile> {
-        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
+        self.files
+            .binary_search_by(|file| file.name.as_str().cmp(name))
+            .ok()
+            .map(|index| &self.files[index])
     }
 
     pub fn directory(&self, name: &str) -> Option<&Self> {
-        let found = self.directories.binary_search_by(|directory| directory.name.as_str().cmp(name));
+        let found =
+            self.directories.binary_search_by(|directory| directory.name.as_str().cmp(name));
         found.ok().map(|index| &self.directories[index])
     }
 
     /// Visits every file below, with the path of its directory: empty, or ending in a slash.
     pub fn for_each_file(&self, mut visit: impl FnMut(&str, &ListedFile)) {
-        self.for_each_directory(|prefix, listing| listing.files.iter().for_each(|file| visit(prefix, file)));
+        self.for_each_directory(|prefix, listing| {
+            listing.files.iter().for_each(|file| visit(prefix, file))
+        });
     }
 
     /// The path of every symlink below, with its target as it is written.
     pub fn symlinks(&self) -> Vec<(String, String)> {
         let mut found = Vec::new();
         self.for_each_directory(|prefix, listing| {
-            found.extend(listing.symlinks.iter().map(|(name, target)| ([prefix, name].concat(), target.clone())));
+            found.extend(
+                listing
+                    .symlinks
+                    .iter()
+                    .map(|(name, target)| ([prefix, name].concat(), target.clone())),
+            );
         });
         found
     }

@@ -72,11 +72,15 @@ impl<'a> Store<'a> {
     pub fn open(repository: &'a Repository) -> Self {
         let objects = repository.objects();
         let commit = repository.reference(&local_ref()).ok().flatten();
-        let entries = commit.and_then(|commit| objects.tree(objects.tree_of(commit).ok()?).ok()).unwrap_or_default();
+        let entries = commit
+            .and_then(|commit| objects.tree(objects.tree_of(commit).ok()?).ok())
+            .unwrap_or_default();
         let snapshots = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
         Self {
             repository,
-            retained: snapshots.filter_map(|entry| Some((Id::from_hex(&entry.name)?, entry.id))).collect(),
+            retained: snapshots
+                .filter_map(|entry| Some((Id::from_hex(&entry.name)?, entry.id)))
+                .collect(),
         }
     }
 
@@ -86,15 +90,26 @@ impl<'a> Store<'a> {
     }
 
     /// A retained snapshot that is likely to share the most with `commit`, whose files are `listing`.
-    pub fn nearest(&self, objects: &Objects, commit: Option<Id>, listing: &Listing) -> Option<Snapshot> {
+    pub fn nearest(
+        &self,
+        objects: &Objects,
+        commit: Option<Id>,
+        listing: &Listing,
+    ) -> Option<Snapshot> {
         if self.retained.is_empty() {
             return None;
         }
-        let ancestors = commit.into_iter().flat_map(|commit| objects.first_parents(commit)).take(ANCESTORS_SEARCHED);
+        let ancestors = commit
+            .into_iter()
+            .flat_map(|commit| objects.first_parents(commit))
+            .take(ANCESTORS_SEARCHED);
         let trees = ancestors.filter_map(|commit| objects.tree_of(commit).ok());
         trees.chain(self.retained.keys().copied()).find_map(|tree| {
             let id = self.snapshot_of(tree)?;
-            Some(Snapshot { id, listing: Listing::of_tree(objects, tree, Some(listing.clone())).ok()? })
+            Some(Snapshot {
+                id,
+                listing: Listing::of_tree(objects, tree, Some(listing.clone())).ok()?,
+            })
         })
     }
 
@@ -115,7 +130,8 @@ impl<'a> Store<'a> {
         block_of: &(dyn Fn(Key) -> Result<&'b [u8]> + Sync),
     ) -> Result<()> {
         let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
-        let packing = if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
+        let packing =
+            if plan.object_count() < LOOSE_OBJECT_LIMIT { Packing::Loose } else { Packing::Pack };
         let writer = self.repository.writer(packing)?.skipping(fetched.objects);
         // What was forgotten may be damaged, so the reflog must not keep it either.
         let reflog = if self.retained.is_empty() { Reflog::Restart } else { Reflog::Extend };
@@ -127,9 +143,17 @@ impl<'a> Store<'a> {
         self.save(writer, retained, reflog)
     }
 
-    fn save(&mut self, writer: ObjectWriter<'_>, retained: BTreeMap<Id, Id>, reflog: Reflog) -> Result<()> {
-        let entry =
-            |(source, &id): (&Id, &Id)| TreeEntry { name: source.to_string().into(), kind: EntryKind::Directory, id };
+    fn save(
+        &mut self,
+        writer: ObjectWriter<'_>,
+        retained: BTreeMap<Id, Id>,
+        reflog: Reflog,
+    ) -> Result<()> {
+        let entry = |(source, &id): (&Id, &Id)| TreeEntry {
+            name: source.to_string().into(),
+            kind: EntryKind::Directory,
+            id,
+        };
         let tree = writer.tree(retained.iter().map(entry).collect())?;
         let commit = writer.root_commit(tree, "Snapshots of the code graph, by source tree")?;
         writer.finish()?;

@@ -77,7 +77,8 @@ impl Store<'_> {
         for head in self.repository.worktree_heads()? {
             recent.extend(objects.first_parents(head).take(RECENT));
         }
-        let trees: FxHashSet<_> = recent.into_iter().filter_map(|commit| objects.tree_of(commit).ok()).collect();
+        let trees: FxHashSet<_> =
+            recent.into_iter().filter_map(|commit| objects.tree_of(commit).ok()).collect();
         self.retained.retain(|tree, _| trees.contains(tree));
         Ok(())
     }
@@ -91,7 +92,11 @@ impl Store<'_> {
         } else {
             self.forget_old()?;
             if self.retained.len() < before {
-                self.save(repository.writer(Packing::Loose)?, self.retained.clone(), Reflog::Extend)?;
+                self.save(
+                    repository.writer(Packing::Loose)?,
+                    self.retained.clone(),
+                    Reflog::Extend,
+                )?;
             }
         }
         let ours = our_objects(repository)?;

@@ -83,7 +83,10 @@ pub(super) fn number_for(name: &str, count: usize) -> usize {
     (xxh3_64(name.as_bytes()) % count as u64) as usize
 }
 
-pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]>) -> Result<Vec<u8>> {
+pub(super) fn encode<'a>(
+    keys: &[Key],
+    block_of: impl Fn(Key) -> Result<&'a [u8]>,
+) -> Result<Vec<u8>> {
     let files = keys.iter().map(|&key| {
         let block = columns::encode(block_of(key)?).cannot(|| "encode a shard")?;
         Ok(ShardFile { key, checksum: xxh3_64(&block), block })
@@ -93,7 +96,11 @@ pub(super) fn encode<'a>(keys: &[Key], block_of: impl Fn(Key) -> Result<&'a [u8]
 }
 
 /// The blocks of a shard that should hold exactly the files `expected`, in that order.
-pub fn read_shard(objects: &Objects, id: Id, expected: &[Key]) -> std::result::Result<Vec<Vec<u8>>, Damaged> {
+pub fn read_shard(
+    objects: &Objects,
+    id: Id,
+    expected: &[Key],
+) -> std::result::Result<Vec<Vec<u8>>, Damaged> {
     let (keys, blocks): (Vec<_>, _) = blocks_in(objects, id)?.into_iter().unzip();
     if keys == expected { Ok(blocks) } else { Err(Damaged) }
 }
@@ -108,7 +115,8 @@ pub fn fetched_blocks(objects: &Objects, id: Id) -> std::result::Result<(Blocks,
     let bytes = bytes_of(objects, id)?;
     let blocks = decode(&bytes)?;
     let keys: Vec<_> = blocks.iter().map(|&(key, _)| key).collect();
-    let by_key: FxHashMap<_, _> = blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect();
+    let by_key: FxHashMap<_, _> =
+        blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect();
     let is_as_ours = encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == bytes);
     Ok((blocks, is_as_ours))
 }
@@ -124,7 +132,8 @@ pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Blocks, Damaged> {
     let shard = rkyv::access::<ArchivedShard, Failure>(bytes).map_err(|_| Damaged)?;
     let checked = shard.files.iter().map(|file| {
         let block = columns::decode(&file.block)?;
-        let is_sound = xxh3_64(&file.block) == file.checksum && Facts::open(&block)?.dialect() == file.key.dialect;
+        let is_sound = xxh3_64(&file.block) == file.checksum
+            && Facts::open(&block)?.dialect() == file.key.dialect;
         if is_sound { Ok((file.key, block)) } else { Err(Damaged) }
     });
     checked.collect()
@@ -134,7 +143,9 @@ pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Blocks, Damaged> {
 #[cfg(any(fuzzing, test))]
 pub(super) fn with_checksums(bytes: &[u8]) -> Vec<u8> {
     let mut repaired = bytes.to_vec();
-    for file in rkyv::access::<ArchivedShard, Failure>(bytes).iter().flat_map(|shard| shard.files.iter()) {
+    for file in
+        rkyv::access::<ArchivedShard, Failure>(bytes).iter().flat_map(|shard| shard.files.iter())
+    {
         let at = (&raw const file.checksum).addr() - bytes.as_ptr().addr();
         repaired[at..at + 8].copy_from_slice(&xxh3_64(&file.block).to_le_bytes());
     }

@@ -38,9 +38,15 @@ impl Published {
     fn chain(objects: &Objects, tip: Id) -> Vec<Self> {
         let read = |commit| {
             let message = objects.message(commit).ok()?;
-            let field = |label| message.lines().find_map(|line| Id::from_hex(line.strip_prefix(label)?.as_bytes()));
+            let field = |label| {
+                message.lines().find_map(|line| Id::from_hex(line.strip_prefix(label)?.as_bytes()))
+            };
             let snapshot = objects.tree_of(commit).ok()?;
-            Some(Self { snapshot, source_commit: field(SOURCE_COMMIT), source_tree: field(SOURCE_TREE) })
+            Some(Self {
+                snapshot,
+                source_commit: field(SOURCE_COMMIT),
+                source_tree: field(SOURCE_TREE),
+            })
         };
         objects.first_parents(tip).take(CHAIN_LIMIT).map_while(read).collect()
     }
@@ -48,9 +54,14 @@ impl Published {
     /// The one of the chain at `tip` that is likely to share the most with `commit`.
     pub fn nearest(objects: &Objects, tip: Id, commit: Option<Id>) -> Option<Self> {
         let chain = Self::chain(objects, tip);
-        let ancestors = commit.into_iter().flat_map(|commit| objects.first_parents(commit)).take(ANCESTORS_SEARCHED);
+        let ancestors = commit
+            .into_iter()
+            .flat_map(|commit| objects.first_parents(commit))
+            .take(ANCESTORS_SEARCHED);
         let mut trees = ancestors.filter_map(|commit| objects.tree_of(commit).ok());
-        let found = trees.find_map(|tree| chain.iter().position(|published| published.source_tree == Some(tree)));
+        let found = trees.find_map(|tree| {
+            chain.iter().position(|published| published.source_tree == Some(tree))
+        });
         chain.into_iter().nth(found.unwrap_or(0))
     }
 }
@@ -97,16 +108,21 @@ impl<'a> Channel<'a> {
     /// Adds the snapshot of `source` to the chain. Returns false if it was there.
     pub fn publish(&mut self, source: Id, snapshot: Id) -> Result<bool> {
         let source_tree = self.repository.objects().tree_of(source)?;
-        let message = format!("Code graph of {source}\n\n{SOURCE_COMMIT}{source}\n{SOURCE_TREE}{source_tree}");
+        let message = format!(
+            "Code graph of {source}\n\n{SOURCE_COMMIT}{source}\n{SOURCE_TREE}{source_tree}"
+        );
         for _ in 0..ATTEMPTS {
             let tip = self.download()?;
-            let chain = tip.map(|tip| Published::chain(&self.repository.objects(), tip)).unwrap_or_default();
+            let chain = tip
+                .map(|tip| Published::chain(&self.repository.objects(), tip))
+                .unwrap_or_default();
             let latest = chain.iter().find(|published| published.source_tree == Some(source_tree));
             if latest.is_some_and(|published| published.snapshot == snapshot) {
                 return Ok(false);
             }
             let parent = tip.filter(|_| chain.len() < CHAIN_LIMIT);
-            let commit = self.repository.writer(Packing::Loose)?.dated_commit(snapshot, parent, &message)?;
+            let commit =
+                self.repository.writer(Packing::Loose)?.dated_commit(snapshot, parent, &message)?;
             self.repository.set_reference(&shared_ref(), commit, Reflog::Extend)?;
             let Err(refusal) = self.remote.upload(&self.name, commit, tip) else { return Ok(true) };
             std::thread::sleep(RIVAL_PAUSE);
@@ -127,7 +143,9 @@ impl<'a> Channel<'a> {
         let is_commit = |id: &Id| self.repository.objects().tree_of(*id).is_ok();
         let local = self.repository.reference(&shared_ref())?.filter(is_commit);
         for _ in 0..ATTEMPTS {
-            let Some(tip) = self.tip().filter(|&tip| Some(tip) != local) else { return Ok(self.tip()) };
+            let Some(tip) = self.tip().filter(|&tip| Some(tip) != local) else {
+                return Ok(self.tip());
+            };
             self.remote.download(&self.name, local)?;
             if is_commit(&tip) {
                 self.repository.set_reference(&shared_ref(), tip, Reflog::Extend)?;
@@ -136,8 +154,11 @@ impl<'a> Channel<'a> {
             // The chain may have started anew since it was listed.
             self.refs = self.remote.refs(&self.prefix)?;
             if self.tip() == Some(tip) {
-                return Err(Error::new(format!("{} on {} is not a commit", self.name, self.remote.name))
-                    .hint("delete that ref there, and run `git codegraph push`"));
+                return Err(Error::new(format!(
+                    "{} on {} is not a commit",
+                    self.name, self.remote.name
+                ))
+                .hint("delete that ref there, and run `git codegraph push`"));
             }
         }
         Err(restless(&self.name, &self.remote))
@@ -149,8 +170,10 @@ pub(super) fn remote_prefix(repository: &Repository) -> Result<String> {
     let prefix = repository.setting(PREFIX_SETTING).unwrap_or_else(|| REF_PREFIX.to_owned());
     let prefix = prefix.trim_end_matches('/');
     if !Repository::is_ref_name(&format!("{prefix}/shared")) {
-        return Err(Error::new(format!("{PREFIX_SETTING} is {prefix:?}, which cannot start a ref's name"))
-            .hint("set it to something like refs/heads/codegraph"));
+        return Err(Error::new(format!(
+            "{PREFIX_SETTING} is {prefix:?}, which cannot start a ref's name"
+        ))
+        .hint("set it to something like refs/heads/codegraph"));
     }
     Ok(prefix.to_owned())
 }

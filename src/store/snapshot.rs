@@ -92,7 +92,9 @@ impl<'a> ShardFinder<'a> {
     fn tree(&mut self, id: Id) -> Option<&(FxHashMap<Vec<u8>, Id>, usize)> {
         if let Entry::Vacant(vacant) = self.trees.entry(id) {
             let entries = entries_by_name(self.objects, id)?;
-            let number = |name: &[u8]| str::from_utf8(name).ok()?.strip_suffix(SHARD_SUFFIX)?.parse::<u16>().ok();
+            let number = |name: &[u8]| {
+                str::from_utf8(name).ok()?.strip_suffix(SHARD_SUFFIX)?.parse::<u16>().ok()
+            };
             // Empty shards are left out. If that hides the upper half, half the count picks the same shards.
             let last = entries.keys().filter_map(|name| number(name)).max().unwrap_or(0);
             vacant.insert((entries, (usize::from(last) + 1).next_power_of_two()));
@@ -120,17 +122,23 @@ impl Plan {
         let old_entries = base.and_then(|(id, _)| entries_by_name(objects, id)).unwrap_or_default();
         let old_shards = base.map(|(_, before)| shard::split(&before.files)).unwrap_or_default();
         let mut entries = Vec::new();
-        for (number, keys) in shard::split(&listing.files).into_iter().enumerate().filter(|(_, keys)| !keys.is_empty())
+        for (number, keys) in shard::split(&listing.files)
+            .into_iter()
+            .enumerate()
+            .filter(|(_, keys)| !keys.is_empty())
         {
             let name = shard_name(number);
-            let unchanged = old_entries.get(&name).filter(|_| old_shards.get(number) == Some(&keys));
+            let unchanged =
+                old_entries.get(&name).filter(|_| old_shards.get(number) == Some(&keys));
             let plan = unchanged.map_or(Self::Shard(keys), |&id| Self::Reuse(id));
             entries.push((name, EntryKind::File, plan));
         }
         for inner in listing.directories.iter().filter(|inner| !inner.is_empty()) {
             let name = tree_name(&inner.name);
-            let before =
-                old_entries.get(&name).copied().zip(base.and_then(|(_, before)| before.directory(&inner.name)));
+            let before = old_entries
+                .get(&name)
+                .copied()
+                .zip(base.and_then(|(_, before)| before.directory(&inner.name)));
             entries.push((name, EntryKind::Directory, Self::of_directory(objects, inner, before)));
         }
         Self::Tree(entries)
@@ -140,7 +148,9 @@ impl Plan {
         match self {
             Self::Reuse(_) => 0,
             Self::Shard(_) => 1,
-            Self::Tree(entries) => 1 + entries.iter().map(|(_, _, plan)| plan.object_count()).sum::<usize>(),
+            Self::Tree(entries) => {
+                1 + entries.iter().map(|(_, _, plan)| plan.object_count()).sum::<usize>()
+            }
         }
     }
 
@@ -156,7 +166,11 @@ impl Plan {
             Self::Shard(keys) => writer.blob(&shard::encode(&keys, block_of)?),
             Self::Tree(entries) => {
                 let write = |(name, kind, plan): (_, _, Self)| {
-                    Ok(TreeEntry { name, kind, id: with_stack(|| plan.write(writer, fetched, block_of))? })
+                    Ok(TreeEntry {
+                        name,
+                        kind,
+                        id: with_stack(|| plan.write(writer, fetched, block_of))?,
+                    })
                 };
                 writer.tree(entries.into_par_iter().map(write).collect::<Result<_>>()?)
             }

@@ -23,7 +23,9 @@ fn a_truncated_cache_is_rebuilt() {
 fn a_flipped_bit_anywhere_in_the_cache_changes_no_answer() {
     let repo = project(60);
     repo.settle();
-    let answers = || [&["search", "f3"][..], &["refs", "f7"], &["export", "symbols"]].map(|query| repo.ok(query));
+    let answers = || {
+        [&["search", "f3"][..], &["refs", "f7"], &["export", "symbols"]].map(|query| repo.ok(query))
+    };
     let expected = answers();
     let mut random = fastrand::Rng::with_seed(1);
     for extension in ["segment", "worktree"] {
@@ -110,10 +112,14 @@ fn a_git_directory_that_takes_no_cache_is_only_read() {
 #[test]
 fn the_cache_stays_small_under_many_edits() {
     let repo = Repo::with(&[("kept.py", &function("kept"))]);
-    let cache_bytes = || repo.cache_files("segment").iter().map(|path| path.metadata().unwrap().len()).sum::<u64>();
+    let cache_bytes = || {
+        repo.cache_files("segment").iter().map(|path| path.metadata().unwrap().len()).sum::<u64>()
+    };
     let mut sizes = Vec::new();
     for round in 10..50 {
-        (10..40).for_each(|file| repo.write(&format!("m{file}.py"), function(&format!("f_{round}_{file}"))));
+        (10..40).for_each(|file| {
+            repo.write(&format!("m{file}.py"), function(&format!("f_{round}_{file}")))
+        });
         assert_eq!(repo.index().0, if round == 10 { 31 } else { 30 });
         assert!(repo.cache_files("segment").len() <= 8);
         sizes.push(cache_bytes());

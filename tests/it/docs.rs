@@ -9,17 +9,29 @@ use crate::repo::{BINARY, Outcome, Repo, own_files};
 const README: &str = include_str!("../../README.md");
 
 fn pages() -> Vec<(String, String)> {
-    own_files("docs", "md").into_iter().chain([("README.md".to_owned(), README.to_owned())]).collect()
+    own_files("docs", "md")
+        .into_iter()
+        .chain([("README.md".to_owned(), README.to_owned())])
+        .collect()
 }
 
 fn captures<'t>(pattern: &str, text: &'t str) -> Vec<&'t str> {
-    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found.get(1).unwrap().as_str()).collect()
+    Regex::new(pattern)
+        .unwrap()
+        .captures_iter(text)
+        .map(|found| found.get(1).unwrap().as_str())
+        .collect()
 }
 
 /// The code in the last column of the table whose header ends in `heading`.
 fn last_column<'t>(page: &'t str, heading: &str) -> Vec<&'t str> {
-    let rows = page.lines().skip_while(|row| !row.ends_with(heading)).skip(2).take_while(|row| row.starts_with('|'));
-    let code: Vec<_> = rows.flat_map(|row| captures("`([a-z][^`]*)`", row.rsplit('|').nth(1).unwrap())).collect();
+    let rows = page
+        .lines()
+        .skip_while(|row| !row.ends_with(heading))
+        .skip(2)
+        .take_while(|row| row.starts_with('|'));
+    let code: Vec<_> =
+        rows.flat_map(|row| captures("`([a-z][^`]*)`", row.rsplit('|').nth(1).unwrap())).collect();
     assert!(code.len() > 20, "there is no table of commands under {heading}");
     code
 }
@@ -36,7 +48,11 @@ fn every_example_of_the_readme_runs() {
     own_files("fixtures/shop", "py").iter().for_each(|(path, text)| origin.write(path, text));
     origin.commit();
     let repo = origin.cloned(&[]);
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let run = |example: &str| {
         let mut shell = repo.command("sh");
         shell.args(["-c", &format!("git codegraph {}", example.replace("CMD", "git version"))]);
@@ -46,10 +62,16 @@ fn every_example_of_the_readme_runs() {
     let shown = captures(r"(?s)\n\$ git codegraph (.*?)```", README);
     let (first, answer) = shown[0].split_once('\n').unwrap();
     assert_eq!(run(first).success(), answer);
-    for example in last_column(README, "Run `git codegraph` |").into_iter().chain(spelled_out(README)) {
+    for example in
+        last_column(README, "Run `git codegraph` |").into_iter().chain(spelled_out(README))
+    {
         let outcome = run(example);
         // The symbol is in use, which `check` says with its status.
-        assert_eq!(outcome.code, Some(example.starts_with("check ").into()), "{example}: {outcome:#?}");
+        assert_eq!(
+            outcome.code,
+            Some(example.starts_with("check ").into()),
+            "{example}: {outcome:#?}"
+        );
     }
 }
 
@@ -73,15 +95,26 @@ fn the_pages_name_only_commands_and_options_that_exist() {
 fn every_link_leads_somewhere_and_every_page_is_linked() {
     let (root, mut broken) = (Path::new(env!("CARGO_MANIFEST_DIR")), Vec::new());
     for (path, page) in pages() {
-        assert!(path == "README.md" || README.contains(&format!("({path})")), "the README does not list {path}");
+        assert!(
+            path == "README.md" || README.contains(&format!("({path})")),
+            "the README does not list {path}"
+        );
         for link in captures(r"\]\(([^):]+)\)", &page) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { root.join(&path) } else { root.join(&path).with_file_name(file) };
+            let target = if file.is_empty() {
+                root.join(&path)
+            } else {
+                root.join(&path).with_file_name(file)
+            };
             let has_anchor = |text: String| {
-                let slug = |title: &str| title.to_lowercase().replace(['`', ',', '\''], "").replace(' ', "-");
+                let slug = |title: &str| {
+                    title.to_lowercase().replace(['`', ',', '\''], "").replace(' ', "-")
+                };
                 captures("(?m)^#+ (.*)", &text).into_iter().any(|title| slug(title) == anchor)
             };
-            if !target.exists() || !anchor.is_empty() && !std::fs::read_to_string(target).is_ok_and(has_anchor) {
+            if !target.exists()
+                || !anchor.is_empty() && !std::fs::read_to_string(target).is_ok_and(has_anchor)
+            {
                 broken.push(format!("{path}: {link}"));
             }
         }

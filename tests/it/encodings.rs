@@ -1,6 +1,9 @@
 //! A file in a legacy encoding reads as its UTF-8 twin does.
 
-use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GBK, KOI8_R, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{
+    BIG5, EUC_JP, EUC_KR, Encoding, GBK, KOI8_R, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251,
+    WINDOWS_1252,
+};
 
 use crate::repo::Repo;
 
@@ -20,7 +23,9 @@ const COMMENTS: [(&Encoding, &str, &str); 9] = [
 #[test]
 fn every_reader_gives_what_it_gives_for_the_twin() {
     for (encoding, comment, word) in COMMENTS {
-        let source = format!("// {comment}\nint total(void) {{ return 1; }}\nint pay(void) {{ return total(); }}\n");
+        let source = format!(
+            "// {comment}\nint total(void) {{ return 1; }}\nint pay(void) {{ return total(); }}\n"
+        );
         let (twin, legacy) = (Repo::with(&[("a.c", &source)]), Repo::empty());
         legacy.write("a.c", encoding.encode(&source).0);
         legacy.commit();
@@ -35,8 +40,16 @@ fn every_reader_gives_what_it_gives_for_the_twin() {
         ];
         for command in commands {
             let answer = legacy.ok(command);
-            let rows: Vec<_> = answer.lines().filter(|row| !row.starts_with("warning: a.c is not UTF-8")).collect();
-            assert_eq!(rows, twin.ok(command).lines().collect::<Vec<_>>(), "{}: {command:?}", encoding.name());
+            let rows: Vec<_> = answer
+                .lines()
+                .filter(|row| !row.starts_with("warning: a.c is not UTF-8"))
+                .collect();
+            assert_eq!(
+                rows,
+                twin.ok(command).lines().collect::<Vec<_>>(),
+                "{}: {command:?}",
+                encoding.name()
+            );
         }
         assert!(legacy.ok(&["show", "total"]).contains(comment), "{}", encoding.name());
     }
@@ -48,7 +61,10 @@ fn a_name_is_found_behind_a_character_whose_last_byte_is_a_letter() {
     repo.write("jobs.ini", SHIFT_JIS.encode("毎晩実行する処理は「_nightly」です\n").0);
 
     let checked = repo.run(&["check", "_nightly"]);
-    assert!(checked.code == Some(1) && checked.stdout.contains("処理は「_nightly」です"), "{checked:#?}");
+    assert!(
+        checked.code == Some(1) && checked.stdout.contains("処理は「_nightly」です"),
+        "{checked:#?}"
+    );
 }
 
 #[test]
@@ -56,8 +72,12 @@ fn text_that_rests_on_the_guess_says_so() {
     let repo = Repo::with(&[("b.txt", "plain\n")]);
     repo.write("a.txt", WINDOWS_1252.encode("Größe\nwidth\n").0);
 
-    let warns = |command: &str| repo.run(&command.split(' ').collect::<Vec<_>>()).stdout.contains("a.txt is not UTF-8");
-    for command in ["lines a.txt 1 2", "lines a.txt 1 2 --json", "show a.txt:1-2", "grep Gr", "grep Maß"] {
+    let warns = |command: &str| {
+        repo.run(&command.split(' ').collect::<Vec<_>>()).stdout.contains("a.txt is not UTF-8")
+    };
+    for command in
+        ["lines a.txt 1 2", "lines a.txt 1 2 --json", "show a.txt:1-2", "grep Gr", "grep Maß"]
+    {
         assert!(warns(command), "{command}");
     }
     for command in ["lines a.txt 2 2", "grep plain"] {

@@ -38,7 +38,8 @@ fn fresh(version: u32) -> (u32, String) {
     (own, graph)
 }
 
-const MOVED_ON: &str = "the same version stores other bytes now: raise EXTRACTOR_VERSION or LAYOUT_CHANGES";
+const MOVED_ON: &str =
+    "the same version stores other bytes now: raise EXTRACTOR_VERSION or LAYOUT_CHANGES";
 
 #[test]
 fn a_local_snapshot_is_used_by_its_own_version_and_rebuilt_unasked_by_later_ones() {
@@ -50,7 +51,10 @@ fn a_local_snapshot_is_used_by_its_own_version_and_rebuilt_unasked_by_later_ones
         let totals: serde_json::Value = serde_json::from_str(&first.success()).unwrap();
         assert_eq!(totals["parsed"], if version == own { 0 } else { SOURCES }, "{MOVED_ON}");
         assert_eq!(repo.run(&["verify", "--all"]).code, Some(0), "{MOVED_ON}");
-        assert_eq!((repo.export(), stored()), (graph, if version == own { before } else { String::new() }));
+        assert_eq!(
+            (repo.export(), stored()),
+            (graph, if version == own { before } else { String::new() })
+        );
     }
 }
 
@@ -88,7 +92,8 @@ fn imported_edges_still_apply() {
     restore(&repo, "precise", ".git/codegraph/precise");
     let edges = repo.ok(&["export", "edges"]);
     let precise: Vec<_> = edges.lines().filter(|row| row.contains("precise")).collect();
-    let places = precise.iter().map(|row| row.split('\t').take(5).collect::<Vec<_>>().join(" ") + "\n");
+    let places =
+        precise.iter().map(|row| row.split('\t').take(5).collect::<Vec<_>>().join(" ") + "\n");
     expect![[r#"
         checkout.py 1 Invoice invoice.py 4
         checkout.py 4 Invoice invoice.py 4
@@ -121,9 +126,23 @@ fn the_log_of_savings_is_summed_up() {
 fn a_scope_file_gives_the_same_tiers() {
     let repo = unbundled(2, &[]);
     restore(&repo, "scope.yaml", ".consurg.yaml");
-    let why = repo.run(&["scope", "why", "--json", "tax.py", "invoice.py", "checkout.py", "guess.ts", "other.py"]);
+    let why = repo.run(&[
+        "scope",
+        "why",
+        "--json",
+        "tax.py",
+        "invoice.py",
+        "checkout.py",
+        "guess.ts",
+        "other.py",
+    ]);
     let why: serde_json::Value = serde_json::from_str(&why.stdout).unwrap();
-    let tiers: Vec<_> = why["paths"].as_array().unwrap().iter().map(|path| path["tier"].as_str().unwrap()).collect();
+    let tiers: Vec<_> = why["paths"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|path| path["tier"].as_str().unwrap())
+        .collect();
     assert_eq!(tiers, ["read-write", "read-only", "signatures", "existence", "blocked"]);
     assert_eq!(why["active"], true);
 }
@@ -140,8 +159,13 @@ fn settings_still_take_effect() {
     let read = serde_json::json!({ "tool_name": "Read", "tool_input": { "file_path": repo.path("tax.py") } });
     repo.write("../call.json", read.to_string());
     let mut guard = repo.command(crate::repo::BINARY);
-    let denial = guard.args(["guard", "claude"]).stdin(fs::File::open(repo.path("../call.json")).unwrap()).output();
-    assert!(String::from_utf8_lossy(&denial.unwrap().stdout).contains("over the 5 that are read whole"));
+    let denial = guard
+        .args(["guard", "claude"])
+        .stdin(fs::File::open(repo.path("../call.json")).unwrap())
+        .output();
+    assert!(
+        String::from_utf8_lossy(&denial.unwrap().stdout).contains("over the 5 that are read whole")
+    );
 }
 
 #[test]
@@ -158,5 +182,8 @@ fn wiring_and_hooks_are_taken_out_without_a_trace() {
 
     restore(&repo, "post-commit", ".git/hooks/post-commit");
     repo.ok(&["install-hooks", "--uninstall"]);
-    assert_eq!(fs::read_to_string(repo.path(".git/hooks/post-commit")).unwrap(), "#!/bin/sh\necho committed\n");
+    assert_eq!(
+        fs::read_to_string(repo.path(".git/hooks/post-commit")).unwrap(),
+        "#!/bin/sh\necho committed\n"
+    );
 }

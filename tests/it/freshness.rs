@@ -14,7 +14,12 @@ fn an_edit_of_the_same_size_and_time_is_in_the_next_answer() {
             repo.settle();
         }
         repo.write("a.py", function(&format!("name_{round}")));
-        fs::File::options().write(true).open(repo.path("a.py")).unwrap().set_modified(time).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(repo.path("a.py"))
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
         repo.assert_symbols(&[&format!("name_{round}")], &[&format!("name_{}", round - 1)]);
     }
 }
@@ -32,7 +37,10 @@ fn modified_staged_deleted_and_untracked_files_count_as_they_are_on_disk() {
     repo.git(&["update-index", "--assume-unchanged", "deep/d3/m3.py"]);
     repo.write("deep/d3/m3.py", function("assumed"));
     assert_eq!(repo.index(), (4, 2));
-    repo.assert_symbols(&["staged", "modified", "untracked", "assumed"], &["staged_then_replaced", "f0", "f4"]);
+    repo.assert_symbols(
+        &["staged", "modified", "untracked", "assumed"],
+        &["staged_then_replaced", "f0", "f4"],
+    );
     assert_eq!(repo.index(), (0, 6));
 }
 
@@ -46,7 +54,13 @@ fn touching_files_parses_nothing() {
 
 #[test]
 fn a_change_to_any_ignore_rules_takes_effect() {
-    let files = [".gitignore", "a/.gitignore", ".git/info/exclude", "../home/config/git/ignore", "a/.codegraphignore"];
+    let files = [
+        ".gitignore",
+        "a/.gitignore",
+        ".git/info/exclude",
+        "../home/config/git/ignore",
+        "a/.codegraphignore",
+    ];
     let repo = project(2);
     repo.write("a/b/c/hidden.py", function("hidden"));
     for rules in files {
@@ -132,9 +146,14 @@ fn symlinks_are_not_followed_and_paths_stay_in_the_root() {
     repo.assert_symbols(&["f0"], &["secret"]);
     for path in ["../outside/secret.py", "door/secret.py", "link.py", "absent/../door/secret.py"] {
         let outcome = repo.run(&["lines", path, "1", "2"]);
-        assert!(outcome.code == Some(2) && outcome.stderr.contains("outside the root"), "{outcome:#?}");
+        assert!(
+            outcome.code == Some(2) && outcome.stderr.contains("outside the root"),
+            "{outcome:#?}"
+        );
     }
-    assert!(repo.run(&["lines", ".git/config", "1", "2"]).stderr.contains("inside a git directory"));
+    assert!(
+        repo.run(&["lines", ".git/config", "1", "2"]).stderr.contains("inside a git directory")
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -146,7 +165,10 @@ fn a_name_that_is_not_utf8_is_reported_each_time() {
     repo.commit();
     repo.settle();
     let outcome = repo.run(&["export", "symbols"]);
-    assert!(outcome.stdout.contains("f0") && outcome.stderr.contains("its name is not UTF-8"), "{outcome:#?}");
+    assert!(
+        outcome.stdout.contains("f0") && outcome.stderr.contains("its name is not UTF-8"),
+        "{outcome:#?}"
+    );
 }
 
 #[test]
@@ -166,7 +188,10 @@ fn status_lists_what_was_skipped_or_parsed_badly() {
             ("broken.py", "did not parse cleanly"),
             ("nested.py", "too"),
         ] {
-            assert!(status.lines().any(|line| line.contains(path) && line.contains(reason)), "{path}:\n{status}");
+            assert!(
+                status.lines().any(|line| line.contains(path) && line.contains(reason)),
+                "{path}:\n{status}"
+            );
         }
         repo.assert_symbols(&["f0", "latin", "after_the_bracket"], &[]);
     };
@@ -180,7 +205,10 @@ fn status_lists_what_was_skipped_or_parsed_badly() {
 #[test]
 fn a_directory_past_the_depth_limit_is_reported() {
     let file_at = |depth: usize| format!("{}m.py", "d/".repeat(depth));
-    let repo = Repo::with(&[(&file_at(200), &function("deepest")), (&file_at(201), &function("too_deep"))]);
+    let repo = Repo::with(&[
+        (&file_at(200), &function("deepest")),
+        (&file_at(201), &function("too_deep")),
+    ]);
     assert!(repo.run(&["index"]).stderr.contains("it lies too deep"));
     repo.assert_symbols(&["deepest"], &["too_deep"]);
     repo.delete_cache();
@@ -191,8 +219,11 @@ fn a_directory_past_the_depth_limit_is_reported() {
 #[test]
 fn an_import_follows_a_symlink_as_the_worktree_or_the_revision_has_it() {
     let main = "from lib.ropes import coil\ncoil()\n";
-    let repo =
-        Repo::with(&[("old/ropes.py", &function("coil")), ("new/ropes.py", &function("coil")), ("rig/a.py", main)]);
+    let repo = Repo::with(&[
+        ("old/ropes.py", &function("coil")),
+        ("new/ropes.py", &function("coil")),
+        ("rig/a.py", main),
+    ]);
     std::os::unix::fs::symlink("../old", repo.path("rig/lib")).unwrap();
     repo.commit();
     repo.settle();

@@ -23,7 +23,8 @@ script = ExtResource("2")
 "#;
 
 fn game(scene: &str) -> Repo {
-    let hud = ["show_ending", "restart", "leave", "_forgotten"].map(|name| format!("func {name}():\n\tpass\n"));
+    let hud = ["show_ending", "restart", "leave", "_forgotten"]
+        .map(|name| format!("func {name}():\n\tpass\n"));
     Repo::with(&[
         ("project.godot", "config_version=5\n"),
         ("player.gd", "extends Node\nsignal died\nfunc take_hit():\n\tdied.emit()\n"),
@@ -39,7 +40,10 @@ fn a_method_that_only_a_connection_calls_is_in_use() {
         let answer = repo.run(&["check", method]).stdout;
         let verdict = answer.lines().next().unwrap();
         assert!(verdict.contains("in use") && !verdict.contains("safe"), "{answer}");
-        assert!(answer.contains("main.tscn") && answer.contains(&format!("{line}\t[connection")), "{answer}");
+        assert!(
+            answer.contains("main.tscn") && answer.contains(&format!("{line}\t[connection")),
+            "{answer}"
+        );
     }
     let unused = repo.run(&["check", "_forgotten"]).stdout;
     assert!(!unused.contains("in use"), "{unused}");
@@ -49,7 +53,10 @@ fn a_method_that_only_a_connection_calls_is_in_use() {
 fn flow_goes_from_the_emitter_through_the_scene() {
     let repo = game(SCENE);
     let answer = repo.ok(&["flow", "take_hit", "show_ending"]);
-    assert!(answer.contains("player.gd:4 -> died") && answer.contains("main.tscn:16 -> show_ending"), "{answer}");
+    assert!(
+        answer.contains("player.gd:4 -> died") && answer.contains("main.tscn:16 -> show_ending"),
+        "{answer}"
+    );
     assert!(!repo.run(&["flow", "take_hit", "restart"]).stdout.contains(" -> "));
 }
 
@@ -70,13 +77,19 @@ fn a_malformed_scene_is_named_and_its_methods_stay_uncertain() {
     let edge = edges.lines().find(|edge| edge.starts_with("main.tscn\t16\tshow_ending")).unwrap();
     assert!(edge.contains("name_only"), "{edge}");
     let answer = repo.run(&["check", "show_ending"]).stdout;
-    assert!(answer.contains("main.tscn") && !answer.lines().next().unwrap().contains("safe"), "{answer}");
+    assert!(
+        answer.contains("main.tscn") && !answer.lines().next().unwrap().contains("safe"),
+        "{answer}"
+    );
 }
 
 #[test]
 fn renaming_a_connected_method_breaks_the_scene() {
     let repo = game(SCENE);
-    repo.write("hud.gd", std::fs::read_to_string(repo.path("hud.gd")).unwrap().replace("restart", "start_over"));
+    repo.write(
+        "hud.gd",
+        std::fs::read_to_string(repo.path("hud.gd")).unwrap().replace("restart", "start_over"),
+    );
     let outcome = repo.run(&["changes", "--check"]);
     assert!(outcome.code == Some(1) && outcome.stdout.contains("main.tscn"), "{outcome:#?}");
 }

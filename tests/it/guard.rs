@@ -30,7 +30,9 @@ visible: [assets]
 /// A Python file of this many lines, with a function in every two.
 fn module(lines: usize) -> String {
     (0..lines)
-        .map(|n| if n % 2 == 0 { format!("def step_{n}(cart):\n") } else { "    return 1\n".to_owned() })
+        .map(|n| {
+            if n % 2 == 0 { format!("def step_{n}(cart):\n") } else { "    return 1\n".to_owned() }
+        })
         .collect()
 }
 
@@ -56,7 +58,9 @@ fn scoped_shop() -> Repo {
 
 fn guard(repo: &Repo, arguments: &[&str]) -> Command {
     let mut command = repo.command(BINARY);
-    for variable in ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "CODEGRAPH_SCOPE"] {
+    for variable in
+        ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "CODEGRAPH_SCOPE"]
+    {
         command.env_remove(variable);
     }
     command.arg("guard").args(arguments);
@@ -64,7 +68,12 @@ fn guard(repo: &Repo, arguments: &[&str]) -> Command {
 }
 
 fn start(command: &mut Command, payload: impl ToString) -> Child {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A usage error ends it before it reads.
     child.stdin.take().unwrap().write_all(payload.to_string().as_bytes()).ok();
     child
@@ -96,7 +105,8 @@ fn bash(repo: &Repo, command: &str) -> Value {
 #[track_caller]
 fn reason(outcome: Outcome) -> Option<String> {
     assert_eq!(outcome.stderr, "");
-    let reply: Value = serde_json::from_str(&Some(outcome.success()).filter(|reply| !reply.is_empty())?).unwrap();
+    let reply: Value =
+        serde_json::from_str(&Some(outcome.success()).filter(|reply| !reply.is_empty())?).unwrap();
     let reply = &reply["hookSpecificOutput"];
     assert_eq!(
         (&reply["hookEventName"], &reply["permissionDecision"]),

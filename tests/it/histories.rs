@@ -22,7 +22,12 @@ impl History {
     }
 
     fn new_path(&mut self) -> String {
-        format!("{}m{}.{}", self.pick(DIRECTORIES), self.random.u8(..4), self.pick(["py", "py", "ts"]))
+        format!(
+            "{}m{}.{}",
+            self.pick(DIRECTORIES),
+            self.random.u8(..4),
+            self.pick(["py", "py", "ts"])
+        )
     }
 
     /// Names come from a small pool, so that files refer to each other and contents recur.
@@ -31,9 +36,13 @@ impl History {
         let broken = self.pick(["", "", "", "x = (\n"]);
         if path.ends_with(".py") {
             let package = self.pick(["", ".", "app.", "app.core."]);
-            format!("from {package}m{module} import f{other} as g\n{broken}def f{own}():\n    g()\n")
+            format!(
+                "from {package}m{module} import f{other} as g\n{broken}def f{own}():\n    g()\n"
+            )
         } else {
-            format!("import {{ f{other} as g }} from './m{module}';\n{broken}export function f{own}() {{ g(); }}\n")
+            format!(
+                "import {{ f{other} as g }} from './m{module}';\n{broken}export function f{own}() {{ g(); }}\n"
+            )
         }
     }
 
@@ -59,7 +68,11 @@ impl History {
             (5, Some(path)) => self.git(&["add", "-f", &path]),
             (6, Some(path)) => self.git(&["rm", "-qf", "--cached", "--ignore-unmatch", &path]),
             (7..=8, _) => {
-                let path = format!("{}{}", self.pick(["", "app/"]), self.pick([".gitignore", ".codegraphignore"]));
+                let path = format!(
+                    "{}{}",
+                    self.pick(["", "app/"]),
+                    self.pick([".gitignore", ".codegraphignore"])
+                );
                 let rules = self.pick(RULES);
                 self.repo.write(&path, rules);
                 format!("write {rules:?} to {path}")
@@ -111,7 +124,12 @@ fn after_any_history_the_graph_equals_that_of_a_fresh_clone() {
     };
     let mut edges_seen = 0;
     for seed in 0..4 {
-        let mut history = History { repo: Repo::empty(), random: Rng::with_seed(seed), commits: vec![], log: vec![] };
+        let mut history = History {
+            repo: Repo::empty(),
+            random: Rng::with_seed(seed),
+            commits: vec![],
+            log: vec![],
+        };
         for _ in 0..20 {
             let path = history.new_path();
             history.write(path);

@@ -11,7 +11,11 @@ use crate::repo::{BINARY, Outcome, Repo, function, project};
 
 /// Runs git where its hooks find the binary.
 fn git(repo: &Repo, arguments: &[&str]) {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     Outcome::of(repo.command("git").env("PATH", path).args(arguments)).success();
 }
 
@@ -25,8 +29,11 @@ fn commit(repo: &Repo, name: &str) {
 #[track_caller]
 fn await_snapshot(repo: &Repo, revision: &str) {
     let tree = repo.git(&["rev-parse", &format!("{revision}^{{tree}}")]);
-    let is_stored =
-        || Outcome::of(repo.command("git").args(["ls-tree", &repo.local_ref()])).stdout.contains(tree.trim());
+    let is_stored = || {
+        Outcome::of(repo.command("git").args(["ls-tree", &repo.local_ref()]))
+            .stdout
+            .contains(tree.trim())
+    };
     assert!(eventually(is_stored), "{revision} was not indexed");
 }
 
@@ -72,7 +79,9 @@ fn hooks_hand_over_to_the_run_at_work_and_the_last_commit_is_not_lost() {
     writer.lock().unwrap();
     commit(&repo, "first");
     // Once it has taken its marker, the first run is at work, and it cannot finish.
-    assert!(eventually(|| !repo.cache_files("lock").is_empty() && repo.cache_files("pending").is_empty()));
+    assert!(eventually(
+        || !repo.cache_files("lock").is_empty() && repo.cache_files("pending").is_empty()
+    ));
     repo.write("last.py", function("last"));
     repo.git(&["-c", "core.hooksPath=/dev/null", "add", "-A"]);
     repo.git(&["-c", "core.hooksPath=/dev/null", "commit", "-qm", "last"]);
@@ -98,15 +107,24 @@ fn existing_hooks_keep_working_and_are_restored_byte_for_byte() {
     let repo = project(2);
     let log = "echo \"${0##*/} $(cat \"${0%/*}/helper\") $#\" >>../log\n";
     repo.write(".git/hooks/helper", "ran");
-    script(&repo, ".git/hooks/post-commit", &format!("#!/usr/bin/env sh\nset -eu\n{log}exit 0"), 0o750);
+    script(
+        &repo,
+        ".git/hooks/post-commit",
+        &format!("#!/usr/bin/env sh\nset -eu\n{log}exit 0"),
+        0o750,
+    );
     script(&repo, "../dispatcher", &format!("#!/bin/sh\n{log}"), 0o755);
     symlink("../../../dispatcher", repo.path(".git/hooks/post-checkout")).unwrap();
     script(&repo, ".git/hooks/post-rewrite", &format!("{log}wc -l | tr -d ' ' >>../log\n"), 0o755);
     script(&repo, ".git/hooks/post-merge", &format!("#!/bin/sh\n{log}"), 0o644);
     let hooks = || {
-        let paths = repo.paths_in(".git").into_iter().filter(|path| path.to_str().unwrap().contains(".git/hooks"));
-        let state =
-            |path: &Path| (fs::read_link(path).ok(), fs::read(path).ok(), path.metadata().unwrap().permissions());
+        let paths = repo
+            .paths_in(".git")
+            .into_iter()
+            .filter(|path| path.to_str().unwrap().contains(".git/hooks"));
+        let state = |path: &Path| {
+            (fs::read_link(path).ok(), fs::read(path).ok(), path.metadata().unwrap().permissions())
+        };
         paths.map(|path| (state(&path), path)).collect::<Vec<_>>()
     };
     let before = hooks();

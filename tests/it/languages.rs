@@ -13,7 +13,8 @@ use sha2::{Digest, Sha256};
 
 use crate::repo::{BINARY, Outcome, Repo, function};
 
-const CART: &str = "local M = {}\n\n-- Adds up.\nfunction M.total(cart)\n  return rate(cart)\nend\n\nreturn M\n";
+const CART: &str =
+    "local M = {}\n\n-- Adds up.\nfunction M.total(cart)\n  return rate(cart)\nend\n\nreturn M\n";
 
 fn shop() -> Repo {
     let tax = "function rate(cart)\n  return 1\nend\n";
@@ -28,13 +29,22 @@ static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["metadata", "--offline", "--format-version=1", "--filter-platform=host-tuple"]);
     let metadata: Value =
-        serde_json::from_str(&Outcome::of(cargo.current_dir(env!("CARGO_MANIFEST_DIR"))).success()).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "tree-sitter-lua");
-    let sources = Path::new(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src");
+        serde_json::from_str(&Outcome::of(cargo.current_dir(env!("CARGO_MANIFEST_DIR"))).success())
+            .unwrap();
+    let package = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "tree-sitter-lua");
+    let sources =
+        Path::new(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src");
     let output = tempfile::tempdir().unwrap();
     let library = output.path().join(library_name());
     let mut compiler = Command::new("cc");
-    compiler.current_dir(sources).args(["-shared", "-fPIC", "-I.", "parser.c", "scanner.c", "-o"]).arg(&library);
+    compiler
+        .current_dir(sources)
+        .args(["-shared", "-fPIC", "-I.", "parser.c", "scanner.c", "-o"])
+        .arg(&library);
     Outcome::of(&mut compiler).success();
     fs::read(library).unwrap()
 });
@@ -42,7 +52,10 @@ static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
 /// Puts a library into the pack's cache, and returns its path.
 fn put_grammar(repo: &Repo, library: &[u8]) -> PathBuf {
     let directory = PathBuf::from(repo.json(&["languages"])["directory"].as_str().unwrap());
-    assert!(directory.starts_with(repo.root().parent().unwrap()), "{directory:?} is outside the sandbox");
+    assert!(
+        directory.starts_with(repo.root().parent().unwrap()),
+        "{directory:?} is outside the sandbox"
+    );
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -58,8 +71,8 @@ fn publish_mirror(repo: &Repo) {
     let bundle = zstd::encode_all(archive.into_inner().unwrap().as_slice(), 1).unwrap();
     let sha256: String = Sha256::digest(&bundle).iter().map(|byte| format!("{byte:02x}")).collect();
     let offer = json!({ "url": format!("file://{}", repo.path("../bundle").display()), "sha256": sha256, "size": bundle.len() });
-    let platform =
-        format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH).replace("macos-aarch64", "macos-arm64");
+    let platform = format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)
+        .replace("macos-aarch64", "macos-arm64");
     let languages = json!({ "lua": { "group": "all", "size": LIBRARY.len() } });
     let manifest = json!({ "version": "0", "platforms": { platform: offer }, "languages": languages, "groups": {} });
     repo.write("../bundle", bundle);
@@ -70,18 +83,27 @@ fn publish_mirror(repo: &Repo) {
 fn transcript(repo: &Repo, commands: &[&str]) -> String {
     let run = |command: &&str| {
         let mut binary = repo.command(BINARY);
-        binary
-            .env("TREE_SITTER_LANGUAGE_PACK_MANIFEST_URL", format!("file://{}", repo.path("../mirror.json").display()));
+        binary.env(
+            "TREE_SITTER_LANGUAGE_PACK_MANIFEST_URL",
+            format!("file://{}", repo.path("../mirror.json").display()),
+        );
         let Outcome { code, stdout, stderr } = Outcome::of(binary.args(command.split(' ')));
-        let status = code.filter(|&code| code != 0).map_or(String::new(), |code| format!("[exit {code}]\n"));
-        format!("$ {command}\n{stdout}{stderr}{status}").replace(repo.root().to_str().unwrap(), "ROOT")
+        let status =
+            code.filter(|&code| code != 0).map_or(String::new(), |code| format!("[exit {code}]\n"));
+        format!("$ {command}\n{stdout}{stderr}{status}")
+            .replace(repo.root().to_str().unwrap(), "ROOT")
     };
     commands.iter().map(run).collect()
 }
 
 fn support(repo: &Repo, name: &str) -> Value {
     let languages = repo.json(&["languages"]);
-    let found = languages["languages"].as_array().unwrap().iter().find(|language| language["name"] == name).unwrap();
+    let found = languages["languages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|language| language["name"] == name)
+        .unwrap();
     json!([found["support"], found["files"]])
 }
 
@@ -89,7 +111,10 @@ fn support(repo: &Repo, name: &str) -> Value {
 fn only_the_command_installs_a_grammar_and_removing_undoes_it() {
     let repo = shop();
     publish_mirror(&repo);
-    assert_eq!([support(&repo, "python"), support(&repo, "lua")], [json!(["built_in", 1]), json!(["installable", 2])]);
+    assert_eq!(
+        [support(&repo, "python"), support(&repo, "lua")],
+        [json!(["built_in", 1]), json!(["installable", 2])]
+    );
     assert!(repo.ok(&["languages"]).contains("install NAME`\nlua (2 files)\n"));
     expect![[r#"
         $ outline shop/cart.lua
@@ -158,7 +183,8 @@ fn only_the_command_installs_a_grammar_and_removing_undoes_it() {
 
 #[test]
 fn each_failure_to_install_says_what_to_do() {
-    let names = ["lua", "luaa", "exs", "../lua", "python", "json"].map(|name| format!("languages install {name}"));
+    let names = ["lua", "luaa", "exs", "../lua", "python", "json"]
+        .map(|name| format!("languages install {name}"));
     let commands: Vec<_> = names.iter().map(String::as_str).chain(["languages install"]).collect();
     expect![[r#"
         $ languages install lua
@@ -253,7 +279,10 @@ fn a_grammar_that_cannot_be_loaded_is_named_and_spoils_nothing() {
     let repo = shop();
     put_grammar(&repo, &vec![0; LIBRARY.len()]);
     let Outcome { stdout, stderr, .. } = repo.run(&["index"]);
-    assert!(stdout.contains("in 1 file") && stderr.contains("languages remove lua"), "{stdout}{stderr}");
+    assert!(
+        stdout.contains("in 1 file") && stderr.contains("languages remove lua"),
+        "{stdout}{stderr}"
+    );
     repo.assert_fails(&["outline", "shop/cart.lua"], 2, "cannot be loaded");
     put_grammar(&repo, &LIBRARY);
     repo.assert_symbols(&["total"], &[]);
@@ -265,7 +294,8 @@ fn a_running_watcher_notices_a_new_grammar_and_then_its_files() {
     use std::io::{BufRead, BufReader};
 
     let repo = shop();
-    let mut watcher = repo.command(BINARY).arg("watch").stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut watcher =
+        repo.command(BINARY).arg("watch").stderr(std::process::Stdio::piped()).spawn().unwrap();
     let (sender, reports) = std::sync::mpsc::channel();
     let lines = BufReader::new(watcher.stderr.take().unwrap()).lines();
     std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
@@ -305,6 +335,12 @@ fn a_file_with_no_grammar_has_headings_or_a_rough_outline() {
         error: logo.bin is binary
         [exit 2]
     "#]]
-    .assert_eq(&transcript(&repo, &["outline README.md --at HEAD", "outline ci.yml", "outline logo.bin"]));
-    assert_eq!(["README.md", "ci.yml"].map(|path| repo.json(&["outline", path])["rough"].clone()), [false, true]);
+    .assert_eq(&transcript(
+        &repo,
+        &["outline README.md --at HEAD", "outline ci.yml", "outline logo.bin"],
+    ));
+    assert_eq!(
+        ["README.md", "ci.yml"].map(|path| repo.json(&["outline", path])["rough"].clone()),
+        [false, true]
+    );
 }

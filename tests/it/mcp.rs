@@ -25,7 +25,8 @@ pub async fn connect(repo: &Repo, options: &[&str]) -> Client {
 
 /// The text of the answer, or of the error.
 pub async fn call(client: &Client, tool: &'static str, arguments: Value) -> Result<String, String> {
-    let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
+    let request =
+        CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
     let result = client.call_tool(request).await.unwrap();
     assert!(result.content.len() == 1 && result.structured_content.is_none());
     let text = result.content[0].as_text().unwrap().text.clone();
@@ -42,14 +43,22 @@ async fn tools_answer_with_the_text_of_their_commands() {
         ("search_symbols", json!({ "kind": "method" }), "search --kind method"),
         ("outline", json!({ "path": "a.py" }), "outline a.py"),
         ("read_symbol", json!({ "symbols": ["f", "g"] }), "show f g"),
-        ("get_lines", json!({ "path": "a.py", "start_line": 1, "end_line": "2" }), "lines a.py 1 2"),
+        (
+            "get_lines",
+            json!({ "path": "a.py", "start_line": 1, "end_line": "2" }),
+            "lines a.py 1 2",
+        ),
         ("find_references", json!({ "symbol": "f", "budget_tokens": 500 }), "refs f --budget 500"),
         ("get_symbol_impact", json!({ "symbol": "f", "depth": 1 }), "impact f --depth 1"),
         ("inspect_symbol", json!({ "symbol": "f" }), "inspect f"),
         ("find_implementations", json!({ "symbol": "A" }), "impls A"),
         ("find_flow", json!({ "from": "g", "to": "f" }), "flow g f"),
         ("ask", json!({ "question": "class", "mode": "index" }), "ask class --mode index"),
-        ("search_text", json!({ "pattern": "A.F", "ignore_case": true, "globs": "*.py" }), "grep -i A.F -g *.py"),
+        (
+            "search_text",
+            json!({ "pattern": "A.F", "ignore_case": true, "globs": "*.py" }),
+            "grep -i A.F -g *.py",
+        ),
         ("analyze_changes", json!({}), "changes"),
         ("symbol_history", json!({ "symbol": "f", "at": "HEAD" }), "log f --at HEAD"),
         ("find_conflicts", json!({ "ours": "HEAD", "theirs": "main" }), "conflicts HEAD main"),
@@ -86,28 +95,41 @@ async fn bad_arguments_are_explained_and_the_server_lives_on() {
         ("get_lines", json!({ "path": "a.py", "start_line": 3, "end_line": 1 }), "reversed"),
         ("outline", json!({ "path": "../home" }), "outside the root"),
         ("search_text", json!({ "pattern": "f(" }), "unclosed group"),
-        ("get_lines", json!({ "path": "link", "start_line": 1, "end_line": 1 }), "outside the root"),
+        (
+            "get_lines",
+            json!({ "path": "link", "start_line": 1, "end_line": 1 }),
+            "outside the root",
+        ),
     ] {
         let error = call(&client, tool, arguments).await.unwrap_err();
         assert!(error.contains(cause) && error.contains("error: "), "{error}");
     }
     repo.write("b.py", "def saved_just_now(): ...\n");
-    assert!(call(&client, "search_symbols", json!({ "query": "saved" })).await.unwrap().contains("b.py:1-1"));
+    assert!(
+        call(&client, "search_symbols", json!({ "query": "saved" }))
+            .await
+            .unwrap()
+            .contains("b.py:1-1")
+    );
 }
 
 #[tokio::test]
 async fn the_core_definitions_are_short() {
     let tools = connect(&project(), &[]).await.list_all_tools().await.unwrap();
-    let tokens = tiktoken_rs::cl100k_base_singleton().count_ordinary(&serde_json::to_string(&tools).unwrap());
+    let tokens = tiktoken_rs::cl100k_base_singleton()
+        .count_ordinary(&serde_json::to_string(&tools).unwrap());
     assert!(tokens <= 2000, "{tokens} tokens");
 }
 
 #[tokio::test]
 async fn several_roots_are_served_and_nothing_else() {
-    let (first, second, other) = (project(), Repo::with(&[("sub/b.py", "def only_here(): ...\n")]), project());
-    let [first_root, second_root, other_root] = [&first, &second, &other].map(|repo| repo.root().to_str().unwrap());
+    let (first, second, other) =
+        (project(), Repo::with(&[("sub/b.py", "def only_here(): ...\n")]), project());
+    let [first_root, second_root, other_root] =
+        [&first, &second, &other].map(|repo| repo.root().to_str().unwrap());
     let client = connect(&other, &["--root", first_root, "--root", second_root]).await;
-    let search = async |project| call(&client, "search_symbols", json!({ "project_path": project })).await;
+    let search =
+        async |project| call(&client, "search_symbols", json!({ "project_path": project })).await;
     assert!(search(Value::Null).await.unwrap().contains("A.f"));
     assert!(search(second_root.into()).await.unwrap().contains("only_here"));
     assert!(search(other_root.into()).await.unwrap_err().contains("outside the served roots"));
@@ -143,9 +165,15 @@ struct Wire {
 
 impl Wire {
     fn open(repo: &Repo) -> Self {
-        let mut server =
-            repo.command(BINARY).arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut wire = Self { messages: BufReader::new(server.stdout.take().unwrap()).lines(), server };
+        let mut server = repo
+            .command(BINARY)
+            .arg("serve")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut wire =
+            Self { messages: BufReader::new(server.stdout.take().unwrap()).lines(), server };
         let client = json!({ "name": "test", "version": "1" });
         wire.send(
             Some(1),
@@ -196,10 +224,17 @@ fn the_handshake_and_a_cancellation_do_not_wait_for_the_index() {
 fn a_call_that_waits_for_the_index_reports_progress() {
     let repo = Repo::empty();
     (0..300).for_each(|n| {
-        repo.write(&format!("m{n}.py"), format!("def f{n}(a):\n{}", "    a = g(a, [1, 2])\n".repeat(300)))
+        repo.write(
+            &format!("m{n}.py"),
+            format!("def f{n}(a):\n{}", "    a = g(a, [1, 2])\n".repeat(300)),
+        )
     });
     let mut wire = Wire::open(&repo);
-    wire.send(Some(2), "tools/call", json!({ "name": "search_symbols", "_meta": { "progressToken": "t" } }));
+    wire.send(
+        Some(2),
+        "tools/call",
+        json!({ "name": "search_symbols", "_meta": { "progressToken": "t" } }),
+    );
     let notes = std::iter::from_fn(|| wire.receive()).take_while(|message| message["id"] != 2);
     let done: Vec<_> = notes.map(|note| note["params"]["progress"].as_f64().unwrap()).collect();
     assert!(!done.is_empty() && done.is_sorted_by(|a, b| a < b), "{done:?}");
@@ -217,7 +252,11 @@ fn a_request_over_a_limit_is_refused_and_the_server_lives_on() {
         wire.receive().filter(|reply| reply["id"] == id).unwrap()
     };
     assert_eq!(search(2, "x".repeat(16 << 20))["error"]["code"], -32600);
-    assert!(search(3, "x".repeat(513 << 10)).to_string().contains("`query` is over the limit of 512 KiB"));
+    assert!(
+        search(3, "x".repeat(513 << 10))
+            .to_string()
+            .contains("`query` is over the limit of 512 KiB")
+    );
     assert!(search(4, "g".to_owned()).to_string().contains("a.py:5-6"));
     wire.close();
 }

@@ -10,7 +10,11 @@ use crate::repo::{BINARY, Outcome, Repo, function};
 const REF: &str = "refs/notes/codegraph";
 
 fn shop() -> Repo {
-    Repo::with(&[("a.py", &function("pay")), ("b.py", &function("ship")), ("README.md", "# Shop\n")])
+    Repo::with(&[
+        ("a.py", &function("pay")),
+        ("b.py", &function("ship")),
+        ("README.md", "# Shop\n"),
+    ])
 }
 
 /// `subject` is a path, or empty for the project.
@@ -36,7 +40,12 @@ fn git_notes(repo: &Repo, arguments: &[&str]) -> String {
 /// Starts all before it waits for any.
 fn at_once<'a>(runs: impl Iterator<Item = (&'a Repo, String)>) {
     let start = |(repo, line): (&Repo, String)| {
-        repo.command(BINARY).args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+        repo.command(BINARY)
+            .args(line.split(' '))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     };
     for process in runs.map(start).collect::<Vec<_>>() {
         let output = process.wait_with_output().unwrap();
@@ -54,8 +63,14 @@ fn team<const N: usize>() -> (Repo, [Repo; N]) {
 fn a_note_lapses_with_a_change_and_returns_with_the_content() {
     let repo = shop();
     assert_eq!(write(&repo, "set", "a.py", "In cents."), "note on a.py: saved 1 line\n");
-    assert_eq!(write(&repo, "append", "a.py", "- No floats."), "note on a.py: saved 2 lines, was 1 line\n");
-    assert_eq!(repo.ok(&["note", "get", "a.py"]), "a.py: a note of 2 lines\n> In cents.\n> - No floats.\n");
+    assert_eq!(
+        write(&repo, "append", "a.py", "- No floats."),
+        "note on a.py: saved 2 lines, was 1 line\n"
+    );
+    assert_eq!(
+        repo.ok(&["note", "get", "a.py"]),
+        "a.py: a note of 2 lines\n> In cents.\n> - No floats.\n"
+    );
 
     repo.write("a.py", function("refund"));
     assert!(read(&repo, "a.py").is_empty() && !repo.ok(&["outline", "a.py"]).contains("note"));
@@ -75,10 +90,16 @@ fn plain_git_reads_and_writes_the_same_notes() {
     write(&repo, "set", "a.py", "ours");
     write(&repo, "set", "", "of the project");
     assert_eq!(git_notes(&repo, &["show", "HEAD:a.py"]), "ours\n");
-    assert_eq!(git_notes(&repo, &["show", "4b825dc642cb6eb9a060e54bf8d69288fbee4904"]), "of the project\n");
+    assert_eq!(
+        git_notes(&repo, &["show", "4b825dc642cb6eb9a060e54bf8d69288fbee4904"]),
+        "of the project\n"
+    );
 
     repo.write("../saved", b"\xff\xfe\xe9\0\r\0\n\0b\0");
-    git_notes(&repo, &["add", "-C", repo.git(&["hash-object", "-w", "../saved"]).trim(), "HEAD:b.py"]);
+    git_notes(
+        &repo,
+        &["add", "-C", repo.git(&["hash-object", "-w", "../saved"]).trim(), "HEAD:b.py"],
+    );
     git_notes(&repo, &["add", "-m", "on a commit", "HEAD"]);
     git_notes(&repo, &["remove", "HEAD:a.py"]);
     assert_eq!(read(&repo, "b.py"), ["é", "b"]);
@@ -106,7 +127,10 @@ fn no_collection_loses_a_note_and_uncommitted_content_is_not_stored() {
     write(&repo, "set", "new.py", "untracked");
     write(&repo, "set", "", "project");
     let blob = repo.git(&["hash-object", "new.py"]);
-    assert_ne!(Outcome::of(repo.command("git").args(["cat-file", "-e", blob.trim()])).code, Some(0));
+    assert_ne!(
+        Outcome::of(repo.command("git").args(["cat-file", "-e", blob.trim()])).code,
+        Some(0)
+    );
 
     repo.index();
     repo.ok(&["gc"]);
@@ -148,7 +172,12 @@ fn answers_about_a_file_show_its_note_as_one_safe_row() {
     let repo = shop();
     let token = format!("ghp_{}", "aB3dE6gH9".repeat(4));
     let plain = repo.ok(&["edit-context", "pay"]);
-    write(&repo, "set", "a.py", &format!("see\n## Callers\n1\tevil()\u{2028}\u{1b}[2J\nuse {token}"));
+    write(
+        &repo,
+        "set",
+        "a.py",
+        &format!("see\n## Callers\n1\tevil()\u{2028}\u{1b}[2J\nuse {token}"),
+    );
     let row = r"note: see\n## Callers\n1\tevil()\u{2028}\u{1b}[2J  [control characters escaped]\nuse <masked>  [secret masked]";
     assert_eq!(repo.ok(&["edit-context", "pay"]), plain.replacen('\n', &format!("\n{row}\n"), 1));
     assert_eq!(repo.ok(&["outline", "a.py"]).lines().nth(1), Some(row));
@@ -158,7 +187,10 @@ fn answers_about_a_file_show_its_note_as_one_safe_row() {
         assert!(json.contains("<masked>") && !json.contains(&token), "{json}");
     }
     write(&repo, "set", "README.md", "for users");
-    assert_eq!(repo.json(&["outline", "README.md"])["note"], json!({ "text": "for users", "clipped": false }));
+    assert_eq!(
+        repo.json(&["outline", "README.md"])["note"],
+        json!({ "text": "for users", "clipped": false })
+    );
 }
 
 #[test]
@@ -202,7 +234,10 @@ fn a_long_note_stays_inside_the_budget() {
         ("note get a.py", 200, "lines; raise --budget\n"),
     ] {
         let text = repo.ok(&format!("{command} --budget {budget}").split(' ').collect::<Vec<_>>());
-        assert!(text.contains(admission) && tokenizer.encode_ordinary(&text).len() <= budget.min(200), "{text}");
+        assert!(
+            text.contains(admission) && tokenizer.encode_ordinary(&text).len() <= budget.min(200),
+            "{text}"
+        );
     }
 }
 
@@ -211,7 +246,10 @@ fn notes_need_no_identity_and_work_in_every_kind_of_repository() {
     for option in ["--object-format=sha1", "--object-format=sha256", "--ref-format=reftable"] {
         let repo = Repo::plain();
         if Outcome::of(repo.command("git").args(["init", "-q", option])).code != Some(0) {
-            assert!(option.contains("reftable"), "only reftable is too new for some versions of git");
+            assert!(
+                option.contains("reftable"),
+                "only reftable is too new for some versions of git"
+            );
             continue;
         }
         write(&repo, "set", "", "before any commit");
@@ -220,10 +258,13 @@ fn notes_need_no_identity_and_work_in_every_kind_of_repository() {
         repo.git(&["config", "user.useConfigOnly", "true"]);
         repo.git(&["worktree", "add", "-q", "../linked"]);
         let mut nameless = repo.command(BINARY);
-        for name in ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"] {
+        for name in
+            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
+        {
             nameless.env_remove(name);
         }
-        Outcome::of(nameless.args(["-C", "../linked", "note", "set", "a.py", "-m", "shared"])).success();
+        Outcome::of(nameless.args(["-C", "../linked", "note", "set", "a.py", "-m", "shared"]))
+            .success();
         assert_eq!(git_notes(&repo, &["show", "HEAD:a.py"]), "shared\n");
         assert!(repo.ok(&["edit-context", "pay"]).contains("\nnote: shared\n"));
         assert_eq!(read(&repo, ""), ["before any commit"]);
@@ -326,9 +367,15 @@ fn notes_travel_without_an_index_and_to_hosts_that_take_only_branches() {
     for clone in [&one, &other] {
         clone.git(&["config", "codegraph.remoteRefPrefix", "refs/heads/codegraph"]);
     }
-    one.assert_fails(&["push", "origin", "nonsense", "--notes"], 2, "refs/heads/codegraph/notes on origin: 1 sent");
+    one.assert_fails(
+        &["push", "origin", "nonsense", "--notes"],
+        2,
+        "refs/heads/codegraph/notes on origin: 1 sent",
+    );
     let fetched = other.run(&["fetch", "--notes"]);
-    assert!(fetched.stderr.contains("no published index") && fetched.success().contains("1 received"));
+    assert!(
+        fetched.stderr.contains("no published index") && fetched.success().contains("1 received")
+    );
     assert_eq!(read(&other, ""), ["shared"]);
 }
 
@@ -336,16 +383,22 @@ fn notes_travel_without_an_index_and_to_hosts_that_take_only_branches() {
 async fn a_server_writes_notes_and_sees_those_of_others_at_once() {
     let repo = shop();
     let client = connect(&repo, &["--tools", "core,workflow"]).await;
-    let context = async || call(&client, "get_edit_context", json!({ "symbol": "pay" })).await.unwrap();
+    let context =
+        async || call(&client, "get_edit_context", json!({ "symbol": "pay" })).await.unwrap();
     assert!(!context().await.contains("note:"));
-    call(&client, "summary_cache", json!({ "action": "set", "path": "a.py", "text": "one" })).await.unwrap();
+    call(&client, "summary_cache", json!({ "action": "set", "path": "a.py", "text": "one" }))
+        .await
+        .unwrap();
     assert!(context().await.contains("\nnote: one\n"));
     write(&repo, "set", "a.py", "two");
     repo.git(&["gc", "-q", "--prune=now"]);
     assert!(context().await.contains("\nnote: two\n"));
 
     call(&client, "project_notes", json!({ "action": "append", "text": "a\0b" })).await.unwrap();
-    assert_eq!(call(&client, "project_notes", json!({})).await.unwrap(), "project notes: 1 line\n> a\u{fffd}b\n");
+    assert_eq!(
+        call(&client, "project_notes", json!({})).await.unwrap(),
+        "project notes: 1 line\n> a\u{fffd}b\n"
+    );
     // An empty path must not stand for the project, whose notes it would replace.
     let pathless = json!({ "action": "set", "path": "", "text": "lost" });
     assert!(call(&client, "summary_cache", pathless).await.unwrap_err().contains("is a directory"));

@@ -25,9 +25,12 @@ const FOREIGN_INDEX: &[u8] = b"\x0a\x0b\x12\x09\x0a\x07scip-go";
 fn a_file_that_we_did_not_write_stays_also_behind_a_link() {
     let repo = project(2);
     for (command, file) in COMMANDS {
-        for content in
-            [&b"precious = 1\n"[..], b"<!doctype html>\n<html lang=\"en\">\n", b"# Architecture\n", FOREIGN_INDEX]
-        {
+        for content in [
+            &b"precious = 1\n"[..],
+            b"<!doctype html>\n<html lang=\"en\">\n",
+            b"# Architecture\n",
+            FOREIGN_INDEX,
+        ] {
             repo.write(file, content);
             repo.assert_fails(command, 2, NOT_OURS);
 
@@ -82,7 +85,11 @@ fn the_manual_replaces_only_a_manual() {
     let (repo, page) = (Repo::plain(), "share/man/man1/git-codegraph.1");
     fs::create_dir(repo.path("bin")).unwrap();
     symlink(BINARY, repo.path("bin/git-codegraph")).unwrap();
-    let install = || Outcome::of(repo.command(BINARY).env("PATH", repo.path("bin")).args(["manual", "--install"]));
+    let install = || {
+        Outcome::of(
+            repo.command(BINARY).env("PATH", repo.path("bin")).args(["manual", "--install"]),
+        )
+    };
 
     install().success();
     install().success();

@@ -45,7 +45,9 @@ const EVERYTHING: &[&str] = &[".", "../home", "../tmp"];
 
 impl<'r> Sandbox<'r> {
     fn close(repo: &'r Repo, closed: &'r [&'r str]) -> Self {
-        ["../home", "../tmp"].iter().for_each(|directory| fs::create_dir_all(repo.path(directory)).unwrap());
+        ["../home", "../tmp"]
+            .iter()
+            .for_each(|directory| fs::create_dir_all(repo.path(directory)).unwrap());
         Outcome::of(repo.command("chmod").args(["-R", "a-w"]).args(closed)).success();
 
         let sandbox = Self { repo, closed };
@@ -84,7 +86,10 @@ fn heed_permissions() -> std::io::Result<()> {
 }
 
 fn usual_answers(repo: &Repo, queries: &[&str]) -> Vec<String> {
-    queries.iter().map(|query| format!("{query}: {:#?}", repo.run(&query.split(' ').collect::<Vec<_>>()))).collect()
+    queries
+        .iter()
+        .map(|query| format!("{query}: {:#?}", repo.run(&query.split(' ').collect::<Vec<_>>())))
+        .collect()
 }
 
 fn temporary_cache(repo: &Repo) -> PathBuf {
@@ -95,7 +100,9 @@ fn temporary_cache(repo: &Repo) -> PathBuf {
 #[test]
 fn every_query_answers_as_usual_with_or_without_a_cache() {
     // Git needs a directory for the merge of the last one.
-    for (closed, queries) in [(GIT_AND_HOME, &QUERIES[..]), (EVERYTHING, &QUERIES[..QUERIES.len() - 1])] {
+    for (closed, queries) in
+        [(GIT_AND_HOME, &QUERIES[..]), (EVERYTHING, &QUERIES[..QUERIES.len() - 1])]
+    {
         for is_indexed in [false, true] {
             let repo = project(4);
             if is_indexed {
@@ -105,7 +112,10 @@ fn every_query_answers_as_usual_with_or_without_a_cache() {
 
             let answers = Sandbox::close(&repo, closed).answers(queries);
             assert!(answers[0].contains("newcomer"), "{}", answers[0]);
-            answers.iter().zip(usual_answers(&repo, queries)).for_each(|(got, usual)| assert_eq!(*got, usual));
+            answers
+                .iter()
+                .zip(usual_answers(&repo, queries))
+                .for_each(|(got, usual)| assert_eq!(*got, usual));
         }
     }
 }
@@ -163,6 +173,9 @@ fn what_must_write_says_that_it_cannot() {
     let sandbox = Sandbox::close(&repo, EVERYTHING);
     for command in ["gc", "note set wide/m0.py --text new", "conflicts HEAD HEAD"] {
         let outcome = sandbox.run(BINARY, command);
-        assert!(outcome.code == Some(2) && outcome.stderr.contains("Permission denied"), "{command}: {outcome:#?}");
+        assert!(
+            outcome.code == Some(2) && outcome.stderr.contains("Permission denied"),
+            "{command}: {outcome:#?}"
+        );
     }
 }

@@ -30,7 +30,11 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.stdin(Stdio::null()).output().expect("the program starts");
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     /// The standard output of a process that must have succeeded.
@@ -70,7 +74,10 @@ impl Repo {
     /// A clone, which has the commits and none of the graph.
     pub fn cloned(&self, options: &[&str]) -> Self {
         let clone = Self::plain();
-        clone.git(&[&["clone", "-q", "--no-local"], options, &[self.root.to_str().unwrap(), "."]].concat());
+        clone.git(
+            &[&["clone", "-q", "--no-local"], options, &[self.root.to_str().unwrap(), "."]]
+                .concat(),
+        );
         clone
     }
 
@@ -99,14 +106,22 @@ impl Repo {
     pub fn command(&self, program: &str) -> Command {
         let home = self.sandbox.path().join("home");
         let mut command = Command::new(program);
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_"))
+        {
             command.env_remove(name);
         }
         command.current_dir(&self.root).env("HOME", &home);
-        command.env("XDG_CONFIG_HOME", home.join("config")).env("XDG_CACHE_HOME", home.join("cache"));
-        command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap());
+        command
+            .env("XDG_CONFIG_HOME", home.join("config"))
+            .env("XDG_CACHE_HOME", home.join("cache"));
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap());
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "Test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
+            command
+                .env(format!("GIT_{role}_NAME"), "Test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
         }
         command
     }
@@ -131,7 +146,8 @@ impl Repo {
     /// Like [`Self::ok`], with `--json`.
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Value {
-        serde_json::from_str(&self.ok(&[arguments, &["--json"]].concat())).expect("the output is JSON")
+        serde_json::from_str(&self.ok(&[arguments, &["--json"]].concat()))
+            .expect("the output is JSON")
     }
 
     /// Runs `index`, and returns how many files it parsed and how many it reused.
@@ -157,14 +173,21 @@ impl Repo {
     #[track_caller]
     pub fn assert_symbols(&self, present: &[&str], absent: &[&str]) {
         let export = self.ok(&["export", "symbols"]);
-        let has = |name: &&str| export.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *name);
-        assert!(present.iter().all(has) && !absent.iter().any(has), "want {present:?}, not {absent:?}:\n{export}");
+        let has = |name: &&str| {
+            export.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *name)
+        };
+        assert!(
+            present.iter().all(has) && !absent.iter().any(has),
+            "want {present:?}, not {absent:?}:\n{export}"
+        );
     }
 
     /// Asserts that git finds nothing to say about the objects and refs.
     #[track_caller]
     pub fn assert_sound(&self, options: &[&str]) {
-        let fsck = Outcome::of(self.command("git").args(["fsck", "--strict", "--no-progress"]).args(options));
+        let fsck = Outcome::of(
+            self.command("git").args(["fsck", "--strict", "--no-progress"]).args(options),
+        );
         assert_eq!((fsck.code, fsck.stdout.as_str(), fsck.stderr.as_str()), (Some(0), "", ""));
     }
 
@@ -176,14 +199,19 @@ impl Repo {
     }
 
     /// Kills the binary at points spread over its run, each time in a new repository, and checks what is left.
-    pub fn kill_at_many_points(arguments: &[&str], prepare: impl Fn() -> Self, check: impl Fn(&Self)) {
+    pub fn kill_at_many_points(
+        arguments: &[&str],
+        prepare: impl Fn() -> Self,
+        check: impl Fn(&Self),
+    ) {
         const POINTS: u32 = 6;
         let (first, started) = (prepare(), std::time::Instant::now());
         first.ok(arguments);
         let whole = started.elapsed();
         for point in 1..=POINTS {
             let repo = prepare();
-            let mut process = repo.command(BINARY).args(arguments).stdout(Stdio::null()).spawn().unwrap();
+            let mut process =
+                repo.command(BINARY).args(arguments).stdout(Stdio::null()).spawn().unwrap();
             std::thread::sleep(whole * point / (POINTS + 1));
             process.kill().unwrap();
             process.wait().unwrap();
@@ -194,7 +222,9 @@ impl Repo {
 
     /// The name of the ref that keeps the snapshots. Empty if there is none.
     pub fn local_ref(&self) -> String {
-        self.git(&["for-each-ref", "--format=%(refname)", "refs/codegraph/*/local"]).trim().to_owned()
+        self.git(&["for-each-ref", "--format=%(refname)", "refs/codegraph/*/local"])
+            .trim()
+            .to_owned()
     }
 
     pub fn blob(&self, name: &str) -> Vec<u8> {
@@ -205,25 +235,39 @@ impl Repo {
     pub fn tree_with(&self, tree: &str, path: &str, bytes: &[u8]) -> String {
         let git = |arguments: &[&str]| {
             let mut git = self.command("git");
-            Outcome::of(git.env("GIT_INDEX_FILE", self.path("../index")).args(arguments)).success().trim().to_owned()
+            Outcome::of(git.env("GIT_INDEX_FILE", self.path("../index")).args(arguments))
+                .success()
+                .trim()
+                .to_owned()
         };
         self.write("../blob", bytes);
         git(&["read-tree", tree]);
-        git(&["update-index", "--cacheinfo", &format!("100644,{},{path}", git(&["hash-object", "-w", "../blob"]))]);
+        git(&[
+            "update-index",
+            "--cacheinfo",
+            &format!("100644,{},{path}", git(&["hash-object", "-w", "../blob"])),
+        ]);
         git(&["write-tree"])
     }
 
     /// Makes the shard at `path` in the snapshot of `HEAD` hold `bytes`.
     pub fn replace_shard(&self, path: &str, bytes: &[u8]) {
         let path = format!("{}/{path}", self.git(&["rev-parse", "HEAD^{tree}"]).trim());
-        let commit = self.git(&["commit-tree", "-m", "changed", &self.tree_with(&self.local_ref(), &path, bytes)]);
+        let commit = self.git(&[
+            "commit-tree",
+            "-m",
+            "changed",
+            &self.tree_with(&self.local_ref(), &path, bytes),
+        ]);
         self.git(&["update-ref", &self.local_ref(), commit.trim()]);
     }
 
     /// Everything below a directory, sorted.
     pub fn paths_in(&self, directory: &str) -> Vec<PathBuf> {
-        let walk =
-            ignore::WalkBuilder::new(self.path(directory)).standard_filters(false).sort_by_file_path(Ord::cmp).build();
+        let walk = ignore::WalkBuilder::new(self.path(directory))
+            .standard_filters(false)
+            .sort_by_file_path(Ord::cmp)
+            .build();
         walk.skip(1).map(|entry| entry.unwrap().into_path()).collect()
     }
 
@@ -239,8 +283,9 @@ impl Repo {
 
     /// The files of the cache that have this extension.
     pub fn cache_files(&self, extension: &str) -> Vec<PathBuf> {
-        let entries =
-            |directory: PathBuf| fs::read_dir(directory).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let entries = |directory: PathBuf| {
+            fs::read_dir(directory).into_iter().flatten().map(|entry| entry.unwrap().path())
+        };
         let files = entries(self.path(".git/codegraph")).flat_map(entries);
         files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
     }
@@ -251,11 +296,16 @@ pub fn own_files(directory: &str, extension: &str) -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let walk = ignore::WalkBuilder::new(root.join(directory)).sort_by_file_path(Ord::cmp).build();
     let read = |path: PathBuf| {
-        (path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/"), fs::read_to_string(&path).unwrap())
+        (
+            path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/"),
+            fs::read_to_string(&path).unwrap(),
+        )
     };
     let paths = walk.map(|entry| entry.unwrap().into_path());
-    let files: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|found| found == extension)).map(read).collect();
+    let files: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .map(read)
+        .collect();
     assert!(!files.is_empty(), "{directory} has no .{extension} file");
     files
 }
@@ -275,10 +325,13 @@ pub fn project(count: usize) -> Repo {
 
 /// Half the modules share one directory, which splits it into shards, and the others have one each.
 pub fn add_modules(repo: &Repo, count: usize) {
-    let module = |n: usize| if n.is_multiple_of(2) { format!("wide.m{n}") } else { format!("deep.d{n}.m{n}") };
+    let module = |n: usize| {
+        if n.is_multiple_of(2) { format!("wide.m{n}") } else { format!("deep.d{n}.m{n}") }
+    };
     for n in 0..count {
         let next = (n + 1) % count;
-        let source = format!("from {} import f{next}\n\ndef f{n}():\n    f{next}()\n", module(next));
+        let source =
+            format!("from {} import f{next}\n\ndef f{n}():\n    f{next}()\n", module(next));
         repo.write(&format!("{}.py", module(n).replace('.', "/")), source);
     }
 }

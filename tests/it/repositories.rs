@@ -9,7 +9,11 @@ fn other_object_and_ref_formats_work() {
     for format in ["--object-format=sha256", "--ref-format=reftable"] {
         let repo = Repo::plain();
         repo.git(&["init", "-q", format]);
-        assert_eq!(repo.run(&["export", "symbols"]).stderr.matches("cannot").count(), 0, "{format}");
+        assert_eq!(
+            repo.run(&["export", "symbols"]).stderr.matches("cannot").count(),
+            0,
+            "{format}"
+        );
         add_modules(&repo, 150);
         repo.commit();
         assert_eq!(repo.index(), (150, 0), "{format}");
@@ -46,13 +50,18 @@ fn a_linked_worktree_shares_the_graph_and_keeps_its_own_edits() {
 #[test]
 fn bare_and_sparse_clones_read_absent_files_from_blobs() {
     let origin = project(6);
-    let (bare, sparse, sparse_index) = (origin.cloned(&["--bare"]), origin.cloned(&[]), origin.cloned(&[]));
+    let (bare, sparse, sparse_index) =
+        (origin.cloned(&["--bare"]), origin.cloned(&[]), origin.cloned(&[]));
     sparse.git(&["sparse-checkout", "set", "wide"]);
     sparse_index.git(&["sparse-checkout", "set", "--sparse-index", "wide"]);
     for clone in [&bare, &sparse, &sparse_index] {
         assert!(!clone.path("deep").exists());
         assert_eq!(clone.export(), origin.export());
-        for query in [&["show", "f1"][..], &["show", "deep/d1/m1.py::f1"], &["lines", "deep/d1/m1.py", "4", "4"]] {
+        for query in [
+            &["show", "f1"][..],
+            &["show", "deep/d1/m1.py::f1"],
+            &["lines", "deep/d1/m1.py", "4", "4"],
+        ] {
             assert!(clone.ok(query).contains("f2()"), "{query:?}");
         }
     }
@@ -66,10 +75,17 @@ fn a_partial_clone_downloads_nothing_and_says_what_it_lacks() {
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
     let clone = origin.cloned(&["--filter=blob:none", "--sparse"]);
     clone.git(&["sparse-checkout", "set", "wide"]);
-    let objects =
-        clone.git(&["count-objects", "-v"]).lines().find(|line| line.starts_with("in-pack")).unwrap().to_owned();
+    let objects = clone
+        .git(&["count-objects", "-v"])
+        .lines()
+        .find(|line| line.starts_with("in-pack"))
+        .unwrap()
+        .to_owned();
     let outcome = clone.run(&["export", "symbols"]);
-    assert!(outcome.stdout.contains("f0") && outcome.stderr.contains("not in this clone"), "{outcome:#?}");
+    assert!(
+        outcome.stdout.contains("f0") && outcome.stderr.contains("not in this clone"),
+        "{outcome:#?}"
+    );
     assert!(clone.git(&["count-objects", "-v"]).contains(&objects));
 }
 
@@ -85,7 +101,15 @@ fn converted_line_endings_are_no_change() {
 #[test]
 fn a_submodule_has_a_graph_of_its_own() {
     let (library, repo) = (Repo::with(&[("lib.py", &function("inner"))]), project(2));
-    repo.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root().to_str().unwrap(), "sub"]);
+    repo.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        "-q",
+        library.root().to_str().unwrap(),
+        "sub",
+    ]);
     repo.commit();
     repo.assert_symbols(&["f0"], &["inner"]);
     assert_eq!(repo.json(&["-C", "sub", "index"])["snapshot"], library.snapshot());
@@ -121,7 +145,10 @@ fn a_conflicted_merge_is_read_as_it_is_on_disk() {
 
 #[test]
 fn a_file_behind_a_filter_is_read_from_disk_and_the_filter_never_runs() {
-    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 23\n", "a".repeat(64));
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 23\n",
+        "a".repeat(64)
+    );
     let repo = Repo::with(&[
         ("large.py", &pointer),
         ("a.py", &function("plain")),
@@ -168,10 +195,15 @@ fn a_git_directory_apart_from_its_worktree_is_found_through_the_environment() {
     let repo = Repo::with(&[("a.py", &function("first"))]);
     fs::rename(repo.path(".git"), repo.path("../elsewhere.git")).unwrap();
     repo.write("b.py", function("second"));
-    for variables in
-        [&[("GIT_DIR", "../elsewhere.git"), ("GIT_WORK_TREE", ".")][..], &[("GIT_DIR", "../elsewhere.git")]]
-    {
-        let totals = Outcome::of(repo.command(BINARY).arg("index").envs(variables.iter().copied())).success();
-        assert!(totals.contains("2 files") && totals.contains("1 uncommitted"), "{variables:?}: {totals}");
+    for variables in [
+        &[("GIT_DIR", "../elsewhere.git"), ("GIT_WORK_TREE", ".")][..],
+        &[("GIT_DIR", "../elsewhere.git")],
+    ] {
+        let totals = Outcome::of(repo.command(BINARY).arg("index").envs(variables.iter().copied()))
+            .success();
+        assert!(
+            totals.contains("2 files") && totals.contains("1 uncommitted"),
+            "{variables:?}: {totals}"
+        );
     }
 }

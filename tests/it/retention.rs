@@ -65,9 +65,13 @@ fn gc_all_leaves_no_trace() {
     }
     repo.ok(&["gc", "--all"]);
     // Git makes this file whenever it deletes a ref, and keeps the directories of loose objects.
-    let paths =
-        repo.paths_in(".git").into_iter().filter(|path| !before.1.contains(path) && !path.ends_with("packed-refs"));
-    let left: Vec<_> = paths.filter(|path| path.is_file() || !path.starts_with(repo.path(".git/objects"))).collect();
+    let paths = repo
+        .paths_in(".git")
+        .into_iter()
+        .filter(|path| !before.1.contains(path) && !path.ends_with("packed-refs"));
+    let left: Vec<_> = paths
+        .filter(|path| path.is_file() || !path.starts_with(repo.path(".git/objects")))
+        .collect();
     assert_eq!((objects(&repo), left), (before.0, Vec::new()));
     repo.assert_sound(&[]);
     assert_eq!(repo.index(), (150, 0));
@@ -127,7 +131,10 @@ fn a_pack_that_is_copied_keeps_what_the_user_no_longer_reaches() {
     let abandoned = repo.git(&["commit-tree", "-m", "abandoned", "HEAD^{tree}"]);
     repo.git(&["repack", "-qad", "--keep-unreachable"]);
     repo.ok(&["gc", "--all"]);
-    assert_eq!(repo.git(&["fsck", "--strict", "--no-progress"]), format!("dangling commit {abandoned}"));
+    assert_eq!(
+        repo.git(&["fsck", "--strict", "--no-progress"]),
+        format!("dangling commit {abandoned}")
+    );
 }
 
 #[test]
@@ -156,7 +163,10 @@ fn gc_forgets_uncommitted_edits_and_older_versions() {
     assert!(is_cached());
     repo.ok(&["gc"]);
     assert!(!is_cached() && !repo.path(".git/codegraph/v0.1").exists());
-    assert_eq!((repo.git(&["for-each-ref", "refs/codegraph"]).lines().count(), repo.index()), (1, (0, 2)));
+    assert_eq!(
+        (repo.git(&["for-each-ref", "refs/codegraph"]).lines().count(), repo.index()),
+        (1, (0, 2))
+    );
 }
 
 #[test]
@@ -192,16 +202,20 @@ fn an_upgrade_spares_what_the_user_stored_and_what_later_versions_did() {
     for name in ["refs/codegraph/v1/local", "refs/codegraph/v999/local", "refs/codegraph/v1/mine"] {
         repo.git(&["update-ref", name, "HEAD"]);
     }
-    let precise = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/formats/precise")).unwrap();
+    let precise =
+        fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/formats/precise")).unwrap();
     repo.write(".git/codegraph/precise", &precise);
     repo.write(".git/codegraph/v1.1/lock", "");
     repo.write(".git/codegraph/v999.1/lock", "");
-    let others = || repo.git(&["for-each-ref"]).lines().filter(|line| !line.ends_with("v1/local")).count();
+    let others =
+        || repo.git(&["for-each-ref"]).lines().filter(|line| !line.ends_with("v1/local")).count();
     let before = (others(), repo.git(&["config", "--list"]), repo.ok(&["note"]));
 
     repo.index();
     assert_eq!(repo.git(&["for-each-ref", "refs/codegraph/v1/local"]), "");
-    assert!(!repo.path(".git/codegraph/v1.1").exists() && repo.path(".git/codegraph/v999.1").exists());
+    assert!(
+        !repo.path(".git/codegraph/v1.1").exists() && repo.path(".git/codegraph/v999.1").exists()
+    );
     assert_eq!((others(), repo.git(&["config", "--list"]), repo.ok(&["note"])), before);
     assert_eq!(fs::read(repo.path(".git/codegraph/precise")).unwrap(), precise);
     repo.assert_sound(&[]);

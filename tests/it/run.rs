@@ -31,7 +31,10 @@ fn binary(repo: &Repo) -> Command {
     let (sandbox, mut command) = (repo.root().parent().unwrap(), repo.command(BINARY));
     let inherited = std::env::var_os("PATH").unwrap();
     let path = std::iter::once(sandbox.join("bin")).chain(std::env::split_paths(&inherited));
-    command.env("PATH", std::env::join_paths(path).unwrap()).env("TMPDIR", sandbox).env_remove("CODEGRAPH_RUN_ALLOW");
+    command
+        .env("PATH", std::env::join_paths(path).unwrap())
+        .env("TMPDIR", sandbox)
+        .env_remove("CODEGRAPH_RUN_ALLOW");
     command
 }
 
@@ -45,7 +48,10 @@ fn log_of(answer: &str) -> PathBuf {
 
 /// Without the duration and the name of the log.
 fn steady(answer: &str) -> String {
-    regex::Regex::new(r" (in|after) [\d.]+s(.*?)(; log: .*)?\n").unwrap().replace(answer, "$2\n").into_owned()
+    regex::Regex::new(r" (in|after) [\d.]+s(.*?)(; log: .*)?\n")
+        .unwrap()
+        .replace(answer, "$2\n")
+        .into_owned()
 }
 
 fn fixtures() -> PathBuf {
@@ -54,6 +60,7 @@ fn fixtures() -> PathBuf {
 
 fn project(runner: &str) -> Repo {
     let repo = Repo::empty();
-    Outcome::of(repo.command("cp").arg("-R").arg(fixtures().join(runner).join(".")).arg(".")).success();
+    Outcome::of(repo.command("cp").arg("-R").arg(fixtures().join(runner).join(".")).arg("."))
+        .success();
     repo
 }

@@ -42,8 +42,10 @@ fn listed() -> Repo {
 fn session(repo: &Repo, commands: &[&str]) -> String {
     let entry = |command: &&str| {
         let Outcome { code, stdout, stderr } = repo.run(&words(command));
-        let status = code.filter(|&code| code != 0).map_or(String::new(), |code| format!("exit {code}\n"));
-        format!("$ {command}\n{stdout}{stderr}{status}").replace(repo.root().to_str().unwrap(), "ROOT")
+        let status =
+            code.filter(|&code| code != 0).map_or(String::new(), |code| format!("exit {code}\n"));
+        format!("$ {command}\n{stdout}{stderr}{status}")
+            .replace(repo.root().to_str().unwrap(), "ROOT")
     };
     commands.iter().map(entry).collect()
 }
@@ -243,7 +245,9 @@ fn a_scope_is_exported_for_other_tools() {
 #[test]
 fn scopes_conflict_where_both_may_write() {
     let repo = project();
-    for (file, pattern) in [("a.yaml", "lib/t*.py"), ("b/.consurg.yaml", "lib/*x.py"), ("c.yaml", "lib/*.ts")] {
+    for (file, pattern) in
+        [("a.yaml", "lib/t*.py"), ("b/.consurg.yaml", "lib/*x.py"), ("c.yaml", "lib/*.ts")]
+    {
         repo.write(file, format!("working_set: ['{pattern}']\nreference: [shop]"));
     }
     expect![[r#"
@@ -254,13 +258,19 @@ fn scopes_conflict_where_both_may_write() {
         $ scope conflicts a.yaml c.yaml
         0 write conflicts among 2 scopes
     "#]]
-    .assert_eq(&session(&repo, &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"]));
+    .assert_eq(&session(
+        &repo,
+        &["scope conflicts a.yaml b c.yaml", "scope conflicts a.yaml c.yaml"],
+    ));
 }
 
 #[test]
 fn a_scope_is_traced_through_the_graph() {
     let repo = project();
-    let mut text = session(&repo, &["scope trace pay", "scope trace shop/pay.py --depth 1", "scope trace pax"]);
+    let mut text = session(
+        &repo,
+        &["scope trace pay", "scope trace shop/pay.py --depth 1", "scope trace pax"],
+    );
     assert!(!repo.path(FILE).exists());
     repo.write(FILE, "# mine\nworking_set:\n  - shop/pay.py # the bug\n  - docs\n");
     text += &session(&repo, &["scope trace pay", "scope trace tabel", "scope trace pay --apply"]);
@@ -322,7 +332,10 @@ fn a_branch_gives_a_scope_with_its_uncommitted_work() {
     let repo = project();
     repo.git(&["checkout", "-qb", "task"]);
     let unchanged = session(&repo, &["scope diff"]);
-    repo.write("lib/tax.py", "from lib.tables import table\n\ndef rate():\n    return table() + 1\n");
+    repo.write(
+        "lib/tax.py",
+        "from lib.tables import table\n\ndef rate():\n    return table() + 1\n",
+    );
     repo.commit();
     repo.write("docs/b.md", "# Changed\n");
     repo.write("app/[id].py", "");
@@ -345,7 +358,9 @@ fn a_branch_gives_a_scope_with_its_uncommitted_work() {
         app/i.py: blocked, since no pattern matches it
         exit 1
     "#]]
-    .assert_eq(&(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])));
+    .assert_eq(
+        &(unchanged + &session(&repo, &["scope diff --apply", "scope why app/[id].py app/i.py"])),
+    );
 }
 
 #[test]
@@ -360,7 +375,9 @@ fn edits_at_the_same_time_lose_nothing() {
 fn a_scope_that_is_off_is_enforced_only_by_the_environment() {
     let repo = project();
     repo.write(FILE, "active: false\nworking_set: [shop]\n");
-    let forced = |command: &str| Outcome::of(repo.command(BINARY).env("CODEGRAPH_SCOPE", "on").args(words(command)));
+    let forced = |command: &str| {
+        Outcome::of(repo.command(BINARY).env("CODEGRAPH_SCOPE", "on").args(words(command)))
+    };
     assert!(repo.ok(&["show", "table"]).contains("return 7"));
     assert_eq!(forced("show table").code, Some(1));
     for command in ["scope off", "scope add lib", "scope remove shop", "scope trace lib --apply"] {
@@ -377,7 +394,14 @@ fn an_unreadable_scope_denies_and_says_which_line_is_wrong() {
         "version: 1\nworking_set:\n  - \u{a0}shop\n",
     ] {
         repo.write(FILE, text);
-        for command in ["show pay", "lines shop/pay.py 1 2", "grep pay", "status", "scope status", "scope add x"] {
+        for command in [
+            "show pay",
+            "lines shop/pay.py 1 2",
+            "grep pay",
+            "status",
+            "scope status",
+            "scope add x",
+        ] {
             repo.assert_fails(&words(command), 2, ".consurg.yaml, line 3: ");
         }
         assert_eq!(fs::read_to_string(repo.path(FILE)).unwrap(), text);
@@ -413,7 +437,10 @@ fn snapshots_do_not_depend_on_the_scope() {
     assert_eq!(repo.snapshot(), free.snapshot());
     assert_eq!(repo.run(&["ask", "table"]).code, Some(1));
     repo.ok(&["scope", "off"]);
-    assert_eq!((repo.export(), repo.ok(&["ask", "table"])), (free.export(), free.ok(&["ask", "table"])));
+    assert_eq!(
+        (repo.export(), repo.ok(&["ask", "table"])),
+        (free.export(), free.ok(&["ask", "table"]))
+    );
 }
 
 #[cfg(unix)]
@@ -424,7 +451,9 @@ fn a_wrapped_command_is_under_the_scope_and_leaves_nothing_behind() {
     let text = "active: false\nworking_set: [shop]\n";
     repo.write(FILE, text);
     let wrapped = |script| repo.run(&["scope", "wrap", "--", "sh", "-c", script, BINARY]);
-    let outcome = wrapped(r#""$0" lines lib/tables.py 1 2; "$0" scope add lib; "$0" lines shop/pay.py 4 4; exit 7"#);
+    let outcome = wrapped(
+        r#""$0" lines lib/tables.py 1 2; "$0" scope add lib; "$0" lines shop/pay.py 4 4; exit 7"#,
+    );
     assert!(
         outcome.stderr.contains("blocks lib/tables.py") && outcome.stderr.contains("cannot change"),
         "{outcome:#?}"

@@ -13,7 +13,10 @@ fn published(count: usize) -> (Repo, Repo) {
 }
 
 fn shared_ref(remote: &Repo) -> String {
-    remote.git(&["for-each-ref", "--format=%(refname)", "refs/codegraph/*/shared"]).trim().to_owned()
+    remote
+        .git(&["for-each-ref", "--format=%(refname)", "refs/codegraph/*/shared"])
+        .trim()
+        .to_owned()
 }
 
 /// Runs `fetch`, and returns how many files it fetched and how many it parsed.
@@ -32,8 +35,14 @@ fn commit_edit(repo: &Repo, name: &str) -> String {
 fn publish_shard(remote: &Repo, path: &str, bytes: &[u8]) {
     let name = shared_ref(remote);
     let tree = remote.tree_with(&name, path, bytes);
-    let commit =
-        remote.git(&["commit-tree", "-p", &name, "-m", &remote.git(&["log", "-1", "--format=%B", &name]), &tree]);
+    let commit = remote.git(&[
+        "commit-tree",
+        "-p",
+        &name,
+        "-m",
+        &remote.git(&["log", "-1", "--format=%B", &name]),
+        &tree,
+    ]);
     remote.git(&["update-ref", &name, commit.trim()]);
 }
 
@@ -54,9 +63,15 @@ fn forged(shard: &[u8], name: &str) -> Vec<u8> {
 #[test]
 fn after_a_fetch_only_a_sample_is_parsed_and_nothing_else_has_changed() {
     let (remote, publisher) = published(150);
-    let clone = remote.cloned(&["--config", "fetch.prune=true", "--config", "remote.origin.tagOpt=--tags"]);
+    let clone =
+        remote.cloned(&["--config", "fetch.prune=true", "--config", "remote.origin.tagOpt=--tags"]);
     remote.git(&["tag", "later"]);
-    let state = || (fs::read(clone.path(".git/config")).unwrap(), clone.git(&["show-ref", "--heads", "--tags"]));
+    let state = || {
+        (
+            fs::read(clone.path(".git/config")).unwrap(),
+            clone.git(&["show-ref", "--heads", "--tags"]),
+        )
+    };
     let before = state();
     let fetched = clone.json(&["fetch"]);
     assert_eq!([&fetched["fetched"], &fetched["checked"], &fetched["parsed"]], [150, 8, 0]);
@@ -91,21 +106,27 @@ fn a_later_checkout_draws_on_the_fetched_chain() {
     assert_eq!(fetch(&clone), (6, 0));
     clone.git(&["checkout", "-q", "HEAD~"]);
     assert_eq!(clone.index(), (0, 6));
-    let changed = remote.git(&["diff-tree", "-r", "--name-only", "--no-commit-id", &shared_ref(&remote)]);
+    let changed =
+        remote.git(&["diff-tree", "-r", "--name-only", "--no-commit-id", &shared_ref(&remote)]);
     assert_eq!(changed, "wide.d/0.facts\n");
 }
 
 #[test]
 fn the_graph_of_an_unpushed_commit_is_published_only_if_it_is_named() {
     let (remote, publisher) = published(6);
-    let (public, private) = (publisher.git(&["rev-parse", "HEAD"]), commit_edit(&publisher, "confidential"));
+    let (public, private) =
+        (publisher.git(&["rev-parse", "HEAD"]), commit_edit(&publisher, "confidential"));
     // The remote's branch moves on, so only the tracking branch tells what it has.
     let other = remote.cloned(&[]);
     commit_edit(&other, "theirs");
     other.git(&["push", "-q"]);
-    let discloses = || remote.git(&["cat-file", "--batch-all-objects", "--batch"]).contains("confidential");
+    let discloses =
+        || remote.git(&["cat-file", "--batch-all-objects", "--batch"]).contains("confidential");
     let pushed = publisher.json(&["push"]);
-    assert!(pushed["source_commit"] == public.trim() && pushed["sent"] == false && !discloses(), "{pushed}");
+    assert!(
+        pushed["source_commit"] == public.trim() && pushed["sent"] == false && !discloses(),
+        "{pushed}"
+    );
     assert!(publisher.json(&["push", "origin", "HEAD"])["source_commit"] == private && discloses());
 
     let stranger = Repo::with(&[("a.py", "x = 1\n")]);
@@ -116,8 +137,11 @@ fn the_graph_of_an_unpushed_commit_is_published_only_if_it_is_named() {
 fn pushers_at_once_all_succeed() {
     let remote = project(6).cloned(&["--bare"]);
     let clones: Vec<_> = (0..4).map(|_| remote.cloned(&[])).collect();
-    let commits: Vec<_> =
-        clones.iter().zip(["a", "b", "c", "d"]).map(|(clone, name)| commit_edit(clone, name)).collect();
+    let commits: Vec<_> = clones
+        .iter()
+        .zip(["a", "b", "c", "d"])
+        .map(|(clone, name)| commit_edit(clone, name))
+        .collect();
     std::thread::scope(|scope| {
         clones.iter().for_each(|clone| _ = scope.spawn(|| clone.ok(&["push", "origin", "HEAD"])))
     });
@@ -129,8 +153,9 @@ fn pushers_at_once_all_succeed() {
 fn a_long_chain_starts_anew_and_is_still_fetched() {
     let (remote, publisher) = published(6);
     let (name, clone) = (shared_ref(&remote), remote.cloned(&[]));
-    let grow =
-        |tip: String, _| remote.git(&["commit-tree", "-p", tip.trim(), "-m", "more", &format!("{name}^{{tree}}")]);
+    let grow = |tip: String, _| {
+        remote.git(&["commit-tree", "-p", tip.trim(), "-m", "more", &format!("{name}^{{tree}}")])
+    };
     remote.git(&["update-ref", &name, (1..100).fold(name.clone(), grow).trim()]);
     fetch(&clone);
     commit_edit(&publisher, "m0");
@@ -147,7 +172,11 @@ fn a_host_that_takes_only_branches_gets_a_branch() {
     let remote = project(6).cloned(&["--bare"]);
     remote.git(&["config", "receive.hideRefs", "refs/codegraph"]);
     let [publisher, clone] = [(); 2].map(|()| remote.cloned(&[]));
-    publisher.assert_fails(&["push"], 2, "git config codegraph.remoteRefPrefix refs/heads/codegraph");
+    publisher.assert_fails(
+        &["push"],
+        2,
+        "git config codegraph.remoteRefPrefix refs/heads/codegraph",
+    );
     publisher.assert_sound(&[]);
     for repo in [&publisher, &clone] {
         repo.git(&["config", "codegraph.remoteRefPrefix", "refs/heads/codegraph"]);
@@ -195,20 +224,27 @@ fn a_damaged_fetched_shard_is_rejected_and_rebuilt() {
         publish_shard(&remote, "wide.d/0.facts", bytes);
         let clone = remote.cloned(&[]);
         let Outcome { stdout, stderr, .. } = clone.run(&["fetch"]);
-        assert!(stdout.contains("3 parsed") && stderr.contains("damaged shards"), "{stdout}{stderr}");
+        assert!(
+            stdout.contains("3 parsed") && stderr.contains("damaged shards"),
+            "{stdout}{stderr}"
+        );
         assert_eq!((clone.snapshot(), clone.export()), (publisher.snapshot(), publisher.export()));
     }
 }
 
 #[test]
 fn a_publisher_whose_facts_are_false_is_not_believed() {
-    let remote = Repo::with(&[("a/a.py", &function("honest")), ("b/b.py", &function("other"))]).cloned(&["--bare"]);
+    let remote = Repo::with(&[("a/a.py", &function("honest")), ("b/b.py", &function("other"))])
+        .cloned(&["--bare"]);
     remote.cloned(&[]).ok(&["push"]);
     let shard = remote.blob(&format!("{}:a.d/0.facts", shared_ref(&remote)));
     publish_shard(&remote, "a.d/0.facts", &forged(&shard, "honest"));
     let clone = remote.cloned(&[]);
     let Outcome { stdout, stderr, .. } = clone.run(&["fetch"]);
-    assert!(stdout.contains("2 parsed") && stderr.contains("is wrong about \"a/a.py\""), "{stdout}{stderr}");
+    assert!(
+        stdout.contains("2 parsed") && stderr.contains("is wrong about \"a/a.py\""),
+        "{stdout}{stderr}"
+    );
     clone.assert_symbols(&["honest"], &["honesu"]);
 }
 
@@ -216,7 +252,10 @@ fn a_publisher_whose_facts_are_false_is_not_believed() {
 fn verify_names_a_stored_shard_that_differs() {
     let repo = Repo::with(&[("a/a.py", &function("honest")), ("b/b.py", &function("other"))]);
     assert!(repo.ok(&["verify"]).starts_with("2 of 2 shards"));
-    repo.replace_shard("a.d/0.facts", &forged(&repo.blob(&format!("{}:a.d/0.facts", repo.snapshot())), "honest"));
+    repo.replace_shard(
+        "a.d/0.facts",
+        &forged(&repo.blob(&format!("{}:a.d/0.facts", repo.snapshot())), "honest"),
+    );
     let Outcome { code, stdout, .. } = repo.run(&["verify", "--all"]);
     assert!(code == Some(1) && stdout.contains("a/a.py") && !stdout.contains("b/b.py"), "{stdout}");
     repo.ok(&["index", "--force"]);

@@ -9,14 +9,19 @@ fn indexing_leaves_the_repository_clean_and_sound() {
     // Few objects are written loose, and many as one pack.
     for (count, new_packs) in [(4, 0), (150, 1)] {
         let repo = project(count);
-        let git_files = || [".git/index", ".git/config"].map(|path| fs::read(repo.path(path)).unwrap());
+        let git_files =
+            || [".git/index", ".git/config"].map(|path| fs::read(repo.path(path)).unwrap());
         let before = git_files();
         assert_eq!(repo.index(), (count as u64, 0));
         assert_eq!(git_files(), before);
         assert_eq!(repo.git(&["status", "--porcelain", "--ignored"]), "");
         assert_eq!(fs::read_dir(repo.path(".git/objects/pack")).unwrap().count(), 2 * new_packs);
         repo.assert_sound(&[]);
-        let refs = repo.git(&["for-each-ref", "--format=%(objecttype) %(refname:lstrip=-1)", "refs/codegraph"]);
+        let refs = repo.git(&[
+            "for-each-ref",
+            "--format=%(objecttype) %(refname:lstrip=-1)",
+            "refs/codegraph",
+        ]);
         assert_eq!(refs, "commit local\n");
         assert_eq!(repo.index(), (0, count as u64));
     }
@@ -101,7 +106,10 @@ fn force_parses_everything_to_the_same_snapshot() {
     let repo = project(6);
     let before = repo.snapshot();
     let forced = repo.json(&["index", "--force"]);
-    assert_eq!((forced["parsed"].as_u64(), forced["snapshot"].as_str()), (Some(6), Some(before.as_str())));
+    assert_eq!(
+        (forced["parsed"].as_u64(), forced["snapshot"].as_str()),
+        (Some(6), Some(before.as_str()))
+    );
 }
 
 #[test]

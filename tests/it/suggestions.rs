@@ -13,14 +13,20 @@ fn pasted(repo: &Repo, call: &str) -> Outcome {
 /// The calls that a text suggests and that name `path`.
 fn suggested(text: &str, path: &str) -> Vec<String> {
     let calls = Regex::new("`(?:git codegraph )?([a-z]+ [^`]+)`").unwrap();
-    let calls = calls.captures_iter(text).map(|found| found[1].replace("NAME", "Hub").replace("START END", "1 2"));
+    let calls = calls
+        .captures_iter(text)
+        .map(|found| found[1].replace("NAME", "Hub").replace("START END", "1 2"));
     calls.filter(|call| call.contains(path)).collect()
 }
 
 fn hub() -> String {
     let methods = (0..60).map(|n| format!("    def m{n}(self):\n        return hub()\n"));
-    let heirs = (0..60).map(|n| format!("class Heir{n}(Hub):\n    def m0(self):\n        return hub()\n"));
-    format!("\n\ndef hub():\n    return 1\nclass Hub:\n{}", methods.chain(heirs).collect::<String>())
+    let heirs =
+        (0..60).map(|n| format!("class Heir{n}(Hub):\n    def m0(self):\n        return hub()\n"));
+    format!(
+        "\n\ndef hub():\n    return 1\nclass Hub:\n{}",
+        methods.chain(heirs).collect::<String>()
+    )
 }
 
 #[test]
@@ -46,18 +52,27 @@ fn for_a_path_that_looks_like_an_option_or_a_comment() {
         text += &pasted(&repo, "guard < ../payload").stdout;
 
         let calls = suggested(&text, path);
-        let commands: BTreeSet<_> = calls.iter().filter_map(|call| call.split(' ').next()).collect();
-        assert_eq!(Vec::from_iter(commands), ["impls", "lines", "note", "outline", "refs", "show"], "{text}");
+        let commands: BTreeSet<_> =
+            calls.iter().filter_map(|call| call.split(' ').next()).collect();
+        assert_eq!(
+            Vec::from_iter(commands),
+            ["impls", "lines", "note", "outline", "refs", "show"],
+            "{text}"
+        );
         for call in calls {
             let outcome = pasted(&repo, &call);
-            assert!(outcome.code == Some(0) && outcome.stdout.contains(path), "{call}: {outcome:#?}");
+            assert!(
+                outcome.code == Some(0) && outcome.stdout.contains(path),
+                "{call}: {outcome:#?}"
+            );
         }
     }
 }
 
 #[test]
 fn for_a_name_that_looks_like_an_option() {
-    let classes: String = (0..14).map(|n| format!("class C{n}\n  def -(other)\n  end\nend\n")).collect();
+    let classes: String =
+        (0..14).map(|n| format!("class C{n}\n  def -(other)\n  end\nend\n")).collect();
     let repo = Repo::with(&[("-a.rb", &classes)]);
     let error = repo.run(&["show", "-"]).stderr;
 

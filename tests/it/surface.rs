@@ -17,8 +17,11 @@ type Facts = BTreeSet<String>;
 async fn nothing_is_taken_away_and_nothing_is_promised_by_accident() {
     let parts = [command_line(), tools().await, settings(), answers::fields(), library::items()];
     let offered: Facts = parts.into_iter().flatten().collect();
-    let promised: Facts = std::fs::read_to_string(LIST).unwrap().lines().map(str::to_owned).collect();
-    let lines = |facts: &mut dyn Iterator<Item = &String>| facts.map(|fact| format!("{fact}\n")).collect::<String>();
+    let promised: Facts =
+        std::fs::read_to_string(LIST).unwrap().lines().map(str::to_owned).collect();
+    let lines = |facts: &mut dyn Iterator<Item = &String>| {
+        facts.map(|fact| format!("{fact}\n")).collect::<String>()
+    };
 
     let gone = lines(&mut promised.difference(&offered));
     assert!(
@@ -39,14 +42,22 @@ async fn nothing_is_taken_away_and_nothing_is_promised_by_accident() {
 
 fn commands(repo: &Repo) -> Vec<String> {
     let help = repo.ok(&["-h"]);
-    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    rows.filter_map(|row| row.split_whitespace().next()).filter(|name| *name != "help").map(str::to_owned).collect()
+    let rows = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    rows.filter_map(|row| row.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Operands go by their positions, since their placeholders are only words of the help.
 fn command_line() -> Facts {
     let repo = Repo::plain();
-    let argument = Regex::new(r"^ {2,6}((?:-\w, )?--[\w-]+|-\w|\[\S+\]|<\S+>)( <\S+>)?(\.\.\.)?").unwrap();
+    let argument =
+        Regex::new(r"^ {2,6}((?:-\w, )?--[\w-]+|-\w|\[\S+\]|<\S+>)( <\S+>)?(\.\.\.)?").unwrap();
     let choices = Regex::new(r"\[(?:possible values|(?:short )?alias(?:es)?): ([^\]]*)\]").unwrap();
     let mut facts = Facts::new();
     for command in commands(&repo) {
@@ -56,15 +67,26 @@ fn command_line() -> Facts {
             if let Some(found) = argument.captures(line) {
                 let (name, takes_value) = (&found[1], found.get(2).is_some());
                 operands += usize::from(!name.starts_with('-'));
-                latest = if name.starts_with('-') { name.to_owned() } else { format!("operand {operands}") };
-                let traits = [("", true), (" takes a value", takes_value), (" is optional", name.starts_with('['))];
+                latest = if name.starts_with('-') {
+                    name.to_owned()
+                } else {
+                    format!("operand {operands}")
+                };
+                let traits = [
+                    ("", true),
+                    (" takes a value", takes_value),
+                    (" is optional", name.starts_with('[')),
+                ];
                 let traits = traits.into_iter().chain([(" repeats", found.get(3).is_some())]);
                 let subject = if name == "-C" || name == "-h, --help" { "*" } else { &command };
                 latest = format!("command {subject} {latest}");
-                facts.extend(traits.filter(|(_, holds)| *holds).map(|(words, _)| format!("{latest}{words}")));
+                facts.extend(
+                    traits.filter(|(_, holds)| *holds).map(|(words, _)| format!("{latest}{words}")),
+                );
             }
             for found in choices.captures_iter(line) {
-                facts.extend(found[1].split(", ").map(|choice| format!("{latest} may be {choice}")));
+                facts
+                    .extend(found[1].split(", ").map(|choice| format!("{latest} may be {choice}")));
             }
         }
     }
@@ -74,7 +96,9 @@ fn command_line() -> Facts {
 async fn tools() -> Facts {
     let (repo, mut facts) = (Repo::empty(), Facts::new());
     for set in ["core", "analysis", "workflow", "admin"] {
-        for tool in crate::mcp::connect(&repo, &["--tools", set]).await.list_all_tools().await.unwrap() {
+        for tool in
+            crate::mcp::connect(&repo, &["--tools", set]).await.list_all_tools().await.unwrap()
+        {
             facts.insert(format!("tool {} is in {set}", tool.name));
             let required = tool.input_schema.get("required").and_then(|names| names.as_array());
             for (name, schema) in tool.input_schema["properties"].as_object().unwrap() {
@@ -84,7 +108,9 @@ async fn tools() -> Facts {
                     facts.insert(format!("{argument} is optional"));
                 }
                 let choices = schema["enum"].as_array().into_iter().flatten();
-                facts.extend(choices.map(|choice| format!("{argument} may be {}", choice.as_str().unwrap())));
+                facts.extend(
+                    choices.map(|choice| format!("{argument} may be {}", choice.as_str().unwrap())),
+                );
             }
         }
     }
@@ -97,7 +123,8 @@ fn settings() -> Facts {
     let mut facts = Facts::new();
     for (_, text) in own_files("src", "rs") {
         for found in name.captures_iter(&text) {
-            let is_described = include_str!("../../docs/reference.md").contains(&format!("| `{}` |", &found[1]));
+            let is_described =
+                include_str!("../../docs/reference.md").contains(&format!("| `{}` |", &found[1]));
             assert!(is_described, "docs/reference.md does not describe {}", &found[1]);
             facts.insert(format!("setting {}", &found[1]));
         }

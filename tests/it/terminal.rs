@@ -6,7 +6,8 @@ use std::process::Stdio;
 use crate::repo::{BINARY, Outcome, Repo, function, project};
 
 fn shell(repo: &Repo, program: &str, script: &str) -> String {
-    let path = format!("{}:{}", repo.path("../prefix/bin").display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", repo.path("../prefix/bin").display(), std::env::var("PATH").unwrap());
     let mut command = repo.command(program);
     command.args(["-c", script]).env("PATH", path).env("TERM", "xterm").env("MANPAGER", "cat");
     Outcome::of(command.env_remove("NO_COLOR").env_remove("MANPATH").env_remove("CI")).success()
@@ -23,8 +24,9 @@ fn installed() -> Repo {
 #[cfg(target_os = "linux")]
 fn only_a_terminal_gets_colour_and_it_changes_no_text() {
     let repo = installed();
-    let on_terminal =
-        |command: &str| shell(&repo, "sh", &format!("script -qec '{command}' /dev/null")).replace('\r', "");
+    let on_terminal = |command: &str| {
+        shell(&repo, "sh", &format!("script -qec '{command}' /dev/null")).replace('\r', "")
+    };
     let (plain, painted) = (repo.ok(&["show", "f"]), on_terminal("git codegraph show f"));
     assert!(!plain.contains('\x1b') && painted.contains('\x1b'), "{painted:?}");
     assert_eq!(anstream::adapter::strip_str(&painted).to_string(), plain);
@@ -38,8 +40,18 @@ fn a_closed_pipe_is_no_error() {
     for arguments in [&["export", "edges"][..], &["manual"], &["completions", "zsh"], &["-h"]] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = repo.command(BINARY).args(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{arguments:?}");
+        let output = repo
+            .command(BINARY)
+            .args(arguments)
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert_eq!(
+            (output.status.code(), &output.stderr[..]),
+            (Some(0), &b""[..]),
+            "{arguments:?}"
+        );
     }
 }
 
@@ -47,14 +59,24 @@ fn a_closed_pipe_is_no_error() {
 fn the_man_page_is_installed_beside_the_program_and_has_every_command() {
     let repo = installed();
     shell(&repo, "sh", "git codegraph manual --install");
-    let page = std::fs::read_to_string(repo.path("../prefix/share/man/man1/git-codegraph.1")).unwrap();
+    let page =
+        std::fs::read_to_string(repo.path("../prefix/share/man/man1/git-codegraph.1")).unwrap();
     let help = repo.ok(&["-h"]);
-    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> =
-        commands.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<_> = commands
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .collect();
     assert!(commands.len() > 30);
     for command in commands {
-        assert!(page.contains(&format!("git codegraph {}", command.replace('-', "\\-"))), "{command}");
+        assert!(
+            page.contains(&format!("git codegraph {}", command.replace('-', "\\-"))),
+            "{command}"
+        );
     }
 }
 

@@ -29,7 +29,10 @@ const QUERIES: [&str; 17] = [
 
 /// A clone that lacks the one file outside `core`.
 fn partial_clone() -> Repo {
-    let origin = Repo::with(&[("core/a.py", "def f(): ...\ndef g(): f()\n"), ("far/b.py", "def unseen(): ...\n")]);
+    let origin = Repo::with(&[
+        ("core/a.py", "def f(): ...\ndef g(): f()\n"),
+        ("far/b.py", "def unseen(): ...\n"),
+    ]);
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
     let clone = origin.cloned(&["--sparse", "--filter=blob:none"]);
     let fetching = Outcome::of(clone.command("git").args(["sparse-checkout", "set", "core"]));
@@ -51,7 +54,11 @@ fn every_query_says_once_what_its_view_lacks() {
     let repo = partial_clone();
     for command in QUERIES.into_iter().chain(["status"]) {
         let outcome = repo.run(&words(command));
-        assert_eq!(outcome.stdout.matches(&format!("\nwarning: {LEFT_OUT}")).count(), 1, "{command}: {outcome:#?}");
+        assert_eq!(
+            outcome.stdout.matches(&format!("\nwarning: {LEFT_OUT}")).count(),
+            1,
+            "{command}: {outcome:#?}"
+        );
         assert_eq!(warnings_of(&repo, command).matches(LEFT_OUT).count(), 1, "{command}");
     }
     repo.assert_fails(&["refs", "unseen"], 1, &format!("hint: {LEFT_OUT}"));
@@ -84,14 +91,24 @@ fn no_budget_is_exceeded_and_none_hides_the_warning() {
     for format in ["", " --json"] {
         let mut answered = 0;
         for budget in (10..200).step_by(12) {
-            let Outcome { code, stdout, stderr } = repo.run(&words(&format!("search f --budget {budget}{format}")));
+            let Outcome { code, stdout, stderr } =
+                repo.run(&words(&format!("search f --budget {budget}{format}")));
             if code == Some(2) {
-                assert!(answered == 0 && stderr.contains(&format!("a budget of {budget} is too small")), "{stderr}");
+                assert!(
+                    answered == 0 && stderr.contains(&format!("a budget of {budget} is too small")),
+                    "{stderr}"
+                );
                 continue;
             }
             answered += 1;
-            assert!(stdout.contains(LEFT_OUT) || stdout.contains("warning: 1 warning not shown"), "{stdout}");
-            assert!(tiktoken_rs::cl100k_base_singleton().count_ordinary(&stdout) <= budget, "{stdout}");
+            assert!(
+                stdout.contains(LEFT_OUT) || stdout.contains("warning: 1 warning not shown"),
+                "{stdout}"
+            );
+            assert!(
+                tiktoken_rs::cl100k_base_singleton().count_ordinary(&stdout) <= budget,
+                "{stdout}"
+            );
         }
         assert!(answered > 5, "{answered}");
     }
@@ -101,9 +118,15 @@ fn no_budget_is_exceeded_and_none_hides_the_warning() {
 fn a_broken_manifest_is_named_by_whatever_follows_edges() {
     let source = "export class A {}\nexport function f(x) {}\nexport function g() { f(1); }\n";
     let repo = Repo::with(&[("tsconfig.json", "{ \"compilerOptions\": "), ("a.ts", source)]);
-    for command in ["report", "audit", "changes", "flow g f", "impls A", "conflicts HEAD HEAD", "refs f"] {
+    for command in
+        ["report", "audit", "changes", "flow g f", "impls A", "conflicts HEAD HEAD", "refs f"]
+    {
         let outcome = repo.run(&words(command));
-        assert_eq!(outcome.stdout.matches("warning: tsconfig.json is a broken").count(), 1, "{command}: {outcome:#?}");
+        assert_eq!(
+            outcome.stdout.matches("warning: tsconfig.json is a broken").count(),
+            1,
+            "{command}: {outcome:#?}"
+        );
         assert!(warnings_of(&repo, command).contains("tsconfig.json is a broken"), "{command}");
     }
 }
@@ -112,7 +135,9 @@ fn a_broken_manifest_is_named_by_whatever_follows_edges() {
 fn a_repair_leaves_the_answer_as_it_was() {
     let repo = Repo::with(&[("a.py", "def f(): ...\n")]);
     let before = repo.ok(&["search", "f"]);
-    repo.cache_files("segment").iter().for_each(|segment| std::fs::write(segment, "damaged").unwrap());
+    repo.cache_files("segment")
+        .iter()
+        .for_each(|segment| std::fs::write(segment, "damaged").unwrap());
 
     let after = repo.run(&["search", "f"]);
     assert!(after.stdout == before && after.stderr.contains("the cache was damaged"), "{after:#?}");

@@ -32,10 +32,20 @@ fn project() -> Repo {
 /// With this binary on the `PATH`, and no variable that moves a client's settings out of the sandbox.
 fn run(repo: &Repo, arguments: &[&str]) -> Outcome {
     let others = std::env::var_os("PATH").unwrap();
-    let directories = Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&others));
+    let directories = Path::new(BINARY)
+        .parent()
+        .map(Path::to_owned)
+        .into_iter()
+        .chain(std::env::split_paths(&others));
     let mut command = repo.command(BINARY);
     command.env("PATH", std::env::join_paths(directories).unwrap());
-    Outcome::of(command.env_remove("CLINE_DIR").env_remove("CLINE_DATA_DIR").env_remove("APPDATA").args(arguments))
+    Outcome::of(
+        command
+            .env_remove("CLINE_DIR")
+            .env_remove("CLINE_DATA_DIR")
+            .env_remove("APPDATA")
+            .args(arguments),
+    )
 }
 
 #[track_caller]
@@ -62,8 +72,10 @@ fn state(repo: &Repo) -> BTreeMap<PathBuf, String> {
 #[track_caller]
 fn assert_state(repo: &Repo, expected: &BTreeMap<PathBuf, String>) {
     let now = state(repo);
-    let differing = now.keys().chain(expected.keys()).filter(|&path| now.get(path) != expected.get(path));
-    let differing: Vec<_> = differing.map(|path| (path, expected.get(path), now.get(path))).collect();
+    let differing =
+        now.keys().chain(expected.keys()).filter(|&path| now.get(path) != expected.get(path));
+    let differing: Vec<_> =
+        differing.map(|path| (path, expected.get(path), now.get(path))).collect();
     assert!(differing.is_empty(), "{differing:#?}");
 }
 
@@ -73,7 +85,8 @@ fn text(repo: &Repo, path: &str) -> String {
 
 fn settings(repo: &Repo, path: &str) -> Value {
     let options = jsonc_parser::ParseOptions { allow_missing_commas: false, ..Default::default() };
-    jsonc_parser::parse_to_serde_value(text(repo, path).trim_start_matches('\u{feff}'), &options).unwrap()
+    jsonc_parser::parse_to_serde_value(text(repo, path).trim_start_matches('\u{feff}'), &options)
+        .unwrap()
 }
 
 fn edit(repo: &Repo, path: &str, old: &str, new: &str) {
@@ -91,7 +104,9 @@ fn round_trip(repo: &Repo, client: &str, check: impl Fn()) {
     check();
     let wired = state(repo);
     assert!(wire(repo, client).contains("already wired"));
-    assert!(run(repo, &["wire", client, "--unwire", "--dry-run"]).success().starts_with("would unwire"));
+    assert!(
+        run(repo, &["wire", client, "--unwire", "--dry-run"]).success().starts_with("would unwire")
+    );
     assert_state(repo, &wired);
     unwire(repo, client);
     assert_state(repo, &before);
@@ -126,10 +141,16 @@ fn each_client_gets_its_own_shape() {
         ("windsurf", ".windsurf/hooks.json", "/hooks/pre_write_code/0/command"),
         ("pk-agent", ".pk-agent/hooks.json", "/hooks/tool:start/0/command"),
     ] {
-        assert_eq!(settings(&repo, file).pointer(pointer), Some(&json!(format!("git-codegraph guard {client}"))));
+        assert_eq!(
+            settings(&repo, file).pointer(pointer),
+            Some(&json!(format!("git-codegraph guard {client}")))
+        );
     }
     assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1);
-    assert_eq!(settings(&repo, ".vscode/mcp.json")["servers"]["codegraph"]["args"][4], "${workspaceFolder}");
+    assert_eq!(
+        settings(&repo, ".vscode/mcp.json")["servers"]["codegraph"]["args"][4],
+        "${workspaceFolder}"
+    );
     assert_eq!(
         settings(&repo, "../home/.puzldai/trusted-dirs.json"),
         json!({ "denied": [], "trusted": [repo.root()] })
@@ -137,7 +158,11 @@ fn each_client_gets_its_own_shape() {
     let servers = settings(&repo, "../home/.codeium/windsurf/mcp_config.json");
     let server = servers["mcpServers"].as_object().unwrap().values().next().unwrap();
     assert_eq!((&server["command"], &server["args"][4]), (&json!(BINARY), &json!(repo.root())));
-    assert!(run(&repo, &["doctor"]).success().contains("ok      wiring: cline has the server, the hook, the rules"));
+    assert!(
+        run(&repo, &["doctor"])
+            .success()
+            .contains("ok      wiring: cline has the server, the hook, the rules")
+    );
 }
 
 /// The project has an awkward name, and a program of our name that the `PATH` would find by a relative entry.
@@ -161,13 +186,19 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
             .env("PATH", format!(".:{path}"))
             .current_dir(&root);
         let report: Value =
-            serde_json::from_str(&Outcome::of(command.args(["wire", client, "--json"])).success()).unwrap();
+            serde_json::from_str(&Outcome::of(command.args(["wire", client, "--json"])).success())
+                .unwrap();
         steps.extend(report["steps"].as_array().unwrap().iter().cloned());
     }
     steps.retain(|step| ["server", "hook"].contains(&step["part"].as_str().unwrap()));
-    let files: Vec<_> = steps.iter().map(|step| root.join(step["path"].as_str().unwrap())).collect();
+    let files: Vec<_> =
+        steps.iter().map(|step| root.join(step["path"].as_str().unwrap())).collect();
     let texts: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
-    assert!(texts.contains(BINARY) && !texts.contains("./git-codegraph") && !texts.contains("shop/git-codegraph"));
+    assert!(
+        texts.contains(BINARY)
+            && !texts.contains("./git-codegraph")
+            && !texts.contains("shop/git-codegraph")
+    );
     let pattern = regex::Regex::new(r#"git-codegraph guard [^"\n]+"#).unwrap();
     let hooks: std::collections::BTreeSet<_> =
         pattern.find_iter(&texts).filter_map(|hook| hook.as_str().split('`').next()).collect();
@@ -177,7 +208,10 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
     for (hook, file) in hooks.iter().cycle().zip(&files) {
         let payload = json!({ "tool_name": "Write", "tool_input": { "file_path": file } });
         let mut shell = repo.command("sh");
-        shell.env("PATH", &path).current_dir(&root).args(["-c", &format!(r#"printf %s "$0" | {hook}"#)]);
+        shell
+            .env("PATH", &path)
+            .current_dir(&root)
+            .args(["-c", &format!(r#"printf %s "$0" | {hook}"#)]);
         let Outcome { stdout, stderr, .. } = Outcome::of(shell.arg(payload.to_string()));
         assert!(
             (stdout + &stderr).contains("Only the user") && !stderr.contains("error"),
@@ -189,7 +223,10 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
 #[test]
 fn additions_follow_the_layout_around_them() {
     let repo = project();
-    repo.write(".mcp.json", "// Ours.\n{\n\t\"mcpServers\": {\n\t\t\"db\": { \"command\": \"db\" } // keep\n\t}\n}");
+    repo.write(
+        ".mcp.json",
+        "// Ours.\n{\n\t\"mcpServers\": {\n\t\t\"db\": { \"command\": \"db\" } // keep\n\t}\n}",
+    );
     expect![[r#"
         wired claude: 3 files changed
         .mcp.json: added the server
@@ -221,13 +258,19 @@ fn additions_follow_the_layout_around_them() {
 
 /// With either line ending, with and without a byte-order mark.
 fn as_saved(forms: &[&str]) -> Vec<String> {
-    forms.iter().flat_map(|form| [form.to_string(), format!("\u{feff}{}", form.replace('\n', "\r\n"))]).collect()
+    forms
+        .iter()
+        .flat_map(|form| [form.to_string(), format!("\u{feff}{}", form.replace('\n', "\r\n"))])
+        .collect()
 }
 
 #[track_caller]
 fn assert_same_style(saved: &str, now: &str) {
     assert_eq!(saved.starts_with('\u{feff}'), now.starts_with('\u{feff}'));
-    assert!(!saved.contains('\r') || now.matches('\n').count() == now.matches("\r\n").count(), "{now:?}");
+    assert!(
+        !saved.contains('\r') || now.matches('\n').count() == now.matches("\r\n").count(),
+        "{now:?}"
+    );
 }
 
 #[test]
@@ -262,7 +305,9 @@ fn json_comes_back_in_every_form() {
     }
     for saved in ["{}", "{ \"version\": 1 }", "{\"version\":1,\"hooks\":{}}"] {
         repo.write(".cursor/hooks.json", saved);
-        round_trip(&repo, "cursor", || assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1));
+        round_trip(&repo, "cursor", || {
+            assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1)
+        });
     }
     repo.write("opencode.jsonc", "{} // mine");
     round_trip(&repo, "opencode", || assert!(!repo.path("opencode.json").exists()));
@@ -285,24 +330,57 @@ fn toml_and_markdown_come_back_in_every_form() {
         repo.write("AGENTS.md", &saved);
         round_trip(&repo, "codex", || {
             let now: toml_edit::DocumentMut = text(&repo, file).parse().unwrap();
-            assert_eq!(now["mcp_servers"]["codegraph"]["command"].as_str(), Some("git-codegraph"), "{saved:?}");
-            [file, "AGENTS.md"].iter().for_each(|path| assert_same_style(&saved, &text(&repo, path)));
+            assert_eq!(
+                now["mcp_servers"]["codegraph"]["command"].as_str(),
+                Some("git-codegraph"),
+                "{saved:?}"
+            );
+            [file, "AGENTS.md"]
+                .iter()
+                .for_each(|path| assert_same_style(&saved, &text(&repo, path)));
         });
     }
     repo.write("AGENTS.md", b"caf\xe9\n");
-    round_trip(&repo, "codex", || assert!(fs::read(repo.path("AGENTS.md")).unwrap().starts_with(b"caf\xe9\n\n<!--")));
+    round_trip(&repo, "codex", || {
+        assert!(fs::read(repo.path("AGENTS.md")).unwrap().starts_with(b"caf\xe9\n\n<!--"))
+    });
 }
 
 #[test]
 fn a_file_that_cannot_be_used_stops_every_change() {
     for (client, file, saved, complaint) in [
-        ("claude", ".claude/settings.json", &b"{\n  \"a\": 1\n  \"b\": 2\n}"[..], "this is not JSON"),
-        ("claude", ".claude/settings.json", b"{\n\"hooks\": []}", "settings.json:2: `hooks` must be an object"),
+        (
+            "claude",
+            ".claude/settings.json",
+            &b"{\n  \"a\": 1\n  \"b\": 2\n}"[..],
+            "this is not JSON",
+        ),
+        (
+            "claude",
+            ".claude/settings.json",
+            b"{\n\"hooks\": []}",
+            "settings.json:2: `hooks` must be an object",
+        ),
         ("claude", ".claude/settings.json", b"\xff\xfe{\0}\0", "UTF-16"),
-        ("claude", ".claude/settings.json", b"{\n\"a\": \"\xe9\"}", "settings.json:2: this is not UTF-8"),
+        (
+            "claude",
+            ".claude/settings.json",
+            b"{\n\"a\": \"\xe9\"}",
+            "settings.json:2: this is not UTF-8",
+        ),
         ("claude", ".claude", b"", "cannot read .claude/settings.json"),
-        ("claude", ".mcp.json", br#"{"mcpServers": {"codegraph": {"command": "npx"}}}"#, "another program"),
-        ("claude", "CLAUDE.md", b"a\n<!-- >>> git-codegraph for codex >>> -->\n", "CLAUDE.md:2: our rules start"),
+        (
+            "claude",
+            ".mcp.json",
+            br#"{"mcpServers": {"codegraph": {"command": "npx"}}}"#,
+            "another program",
+        ),
+        (
+            "claude",
+            "CLAUDE.md",
+            b"a\n<!-- >>> git-codegraph for codex >>> -->\n",
+            "CLAUDE.md:2: our rules start",
+        ),
         ("codex", ".codex/config.toml", b"a = 1\n[b\n", "config.toml:2: this is not TOML"),
         ("codex", ".codex/config.toml", b"mcp_servers = 1\n", "must be a table"),
         ("opencode", ".opencode/plugins/codegraph.js", b"export {}\n", "a script of yours"),
@@ -347,12 +425,18 @@ fn edits_made_in_between_survive() {
     edit(&repo, ".claude/settings.json", "\"hooks\": [", "\"hooks\": [{ \"command\": \"lint\" },");
     edit(&repo, ".codex/config.toml", "]\n", "]\nstartup_timeout_sec = 5\n");
     let more = "\n[mcp_servers.codegraph.env]\nA = \"1\"\n\n# Mine.\n[features]\n";
-    repo.write(".codex/config.toml", format!("model = \"x\"\n\n{}{more}", text(&repo, ".codex/config.toml")));
+    repo.write(
+        ".codex/config.toml",
+        format!("model = \"x\"\n\n{}{more}", text(&repo, ".codex/config.toml")),
+    );
     repo.write("CLAUDE.md", format!("Above.\n\n{}\nBelow.\n", text(&repo, "CLAUDE.md")));
     edit(&repo, ".opencode/plugins/codegraph.js", "DENIED = 2", "DENIED = 3");
     ["claude", "codex", "opencode"].iter().for_each(|client| drop(unwire(&repo, client)));
 
-    assert_eq!(text(&repo, ".mcp.json"), "{\n  \"mcpServers\": {\n    \"db\": {} // mine\n  }\n}\n");
+    assert_eq!(
+        text(&repo, ".mcp.json"),
+        "{\n  \"mcpServers\": {\n    \"db\": {} // mine\n  }\n}\n"
+    );
     let group = json!([{ "matcher": "*", "hooks": [{ "command": "lint" }] }]);
     assert_eq!(settings(&repo, ".claude/settings.json")["hooks"]["PreToolUse"], group);
     assert_eq!(text(&repo, ".codex/config.toml"), "model = \"x\"\n\n# Mine.\n[features]\n");
@@ -363,15 +447,25 @@ fn edits_made_in_between_survive() {
 #[test]
 fn what_the_user_had_is_left_alone() {
     let repo = project();
-    repo.write(".mcp.json", r#"{"mcpServers": {"codegraph": {"command": "git", "args": ["codegraph", "serve"]}}}"#);
+    repo.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"codegraph": {"command": "git", "args": ["codegraph", "serve"]}}}"#,
+    );
     fs::create_dir(repo.path(".claude")).unwrap();
-    round_trip(&repo, "claude", || assert!(wire(&repo, "claude").contains("keeps the server, which you wrote")));
+    round_trip(&repo, "claude", || {
+        assert!(wire(&repo, "claude").contains("keeps the server, which you wrote"))
+    });
     assert!(unwire(&repo, "claude").contains("nothing to unwire"));
 
-    repo.write("../home/.puzldai/trusted-dirs.json", json!({ "trusted": [repo.root()], "denied": [] }).to_string());
+    repo.write(
+        "../home/.puzldai/trusted-dirs.json",
+        json!({ "trusted": [repo.root()], "denied": [] }).to_string(),
+    );
     round_trip(&repo, "droid", || {});
     repo.write(".clinerules/hooks/PreToolUse", "#!/bin/sh\nlint\n");
-    round_trip(&repo, "cline", || assert!(text(&repo, ".cline/hooks/PreToolUse").contains("guard cline")));
+    round_trip(&repo, "cline", || {
+        assert!(text(&repo, ".cline/hooks/PreToolUse").contains("guard cline"))
+    });
 }
 
 #[test]
@@ -380,7 +474,9 @@ fn a_clone_can_unwire_what_was_committed() {
     ["claude", "codex", "cursor", "opencode"].iter().for_each(|client| drop(wire(&repo, client)));
     repo.commit();
     let clone = repo.cloned(&["--config", "core.autocrlf=true"]);
-    ["claude", "codex", "cursor", "opencode"].iter().for_each(|client| drop(unwire(&clone, client)));
+    ["claude", "codex", "cursor", "opencode"]
+        .iter()
+        .for_each(|client| drop(unwire(&clone, client)));
     clone.commit();
     assert_eq!(clone.git(&["ls-files"]), "shop.py\n");
 }
@@ -393,8 +489,12 @@ fn two_projects_share_the_settings_of_the_user() {
     let (before, other) = (state(&repo), ["wire", "windsurf", "-C", "../other/root"]);
     wire(&repo, "windsurf");
     run(&repo, &other).success();
-    let count =
-        || settings(&repo, "../home/.codeium/windsurf/mcp_config.json")["mcpServers"].as_object().unwrap().len();
+    let count = || {
+        settings(&repo, "../home/.codeium/windsurf/mcp_config.json")["mcpServers"]
+            .as_object()
+            .unwrap()
+            .len()
+    };
     assert_eq!(count(), 2);
     unwire(&repo, "windsurf");
     assert_eq!(count(), 1);
@@ -407,13 +507,18 @@ fn two_projects_share_the_settings_of_the_user() {
 fn links_and_permissions_stay() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let repo = project();
-    let set_mode = |path, mode| fs::set_permissions(repo.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    let set_mode = |path, mode| {
+        fs::set_permissions(repo.path(path), fs::Permissions::from_mode(mode)).unwrap()
+    };
     repo.write("../dotfiles/mcp.json", "{}\n");
     set_mode("../dotfiles/mcp.json", 0o600);
     symlink("../dotfiles/mcp.json", repo.path(".mcp.json")).unwrap();
     symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
     round_trip(&repo, "claude", || {
-        assert!(text(&repo, "../dotfiles/mcp.json").contains("codegraph") && repo.path("CLAUDE.md").is_symlink());
+        assert!(
+            text(&repo, "../dotfiles/mcp.json").contains("codegraph")
+                && repo.path("CLAUDE.md").is_symlink()
+        );
         assert_eq!(repo.path(".mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     });
 
@@ -432,14 +537,24 @@ fn doctor_gives_each_problem_its_fix() {
     let assert_problem = |problem: &str, fix: &str| {
         let outcome = run(&repo, &["doctor", "--json"]);
         let diagnosis: Value = serde_json::from_str(&outcome.stdout).unwrap();
-        let has = |check: &Value, field: &str, part: &str| check[field].as_str().unwrap_or("").contains(part);
-        let mut problems = diagnosis["checks"].as_array().unwrap().iter().filter(|check| check["status"] == "problem");
-        assert!(problems.any(|check| has(check, "message", problem) && has(check, "fix", fix)), "{outcome:#?}");
+        let has = |check: &Value, field: &str, part: &str| {
+            check[field].as_str().unwrap_or("").contains(part)
+        };
+        let mut problems = diagnosis["checks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|check| check["status"] == "problem");
+        assert!(
+            problems.any(|check| has(check, "message", problem) && has(check, "fix", fix)),
+            "{outcome:#?}"
+        );
         assert_eq!(outcome.code, Some(1));
     };
     let fresh = run(&repo, &["doctor"]).success();
     assert!(
-        fresh.starts_with("0 problems\nok      index: 1 symbol") && fresh.contains("no client is wired"),
+        fresh.starts_with("0 problems\nok      index: 1 symbol")
+            && fresh.contains("no client is wired"),
         "{fresh}"
     );
 
@@ -462,7 +577,12 @@ fn doctor_gives_each_problem_its_fix() {
     fs::remove_file(repo.path(".claude/settings.local.json")).unwrap();
 
     wire(&repo, "windsurf");
-    edit(&repo, "../home/.codeium/windsurf/mcp_config.json", "\"command\": \"", "\"command\": \"/moved");
+    edit(
+        &repo,
+        "../home/.codeium/windsurf/mcp_config.json",
+        "\"command\": \"",
+        "\"command\": \"/moved",
+    );
     assert_problem("out of date", "wire windsurf");
     wire(&repo, "windsurf");
 
@@ -474,5 +594,8 @@ fn doctor_gives_each_problem_its_fix() {
     assert!(run(&repo, &["doctor"]).success().contains("is on, with 1 pattern"));
 
     let lost = Outcome::of(repo.command(BINARY).env("PATH", "").arg("doctor"));
-    assert!(lost.code == Some(1) && lost.stdout.contains("problem PATH: git-codegraph is not on it"), "{lost:#?}");
+    assert!(
+        lost.code == Some(1) && lost.stdout.contains("problem PATH: git-codegraph is not on it"),
+        "{lost:#?}"
+    );
 }

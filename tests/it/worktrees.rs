@@ -22,17 +22,23 @@ fn add_worktree(repo: &Repo, path: &str) -> Value {
 async fn any_worktree_is_served_for_as_long_as_it_is_one() {
     let repo = project();
     let client = connect(&repo, &[]).await;
-    let search = async |project: &Value| call(&client, "search_symbols", json!({ "project_path": project })).await;
+    let search = async |project: &Value| {
+        call(&client, "search_symbols", json!({ "project_path": project })).await
+    };
 
     for path in ["../linked", ".claude/worktrees/task", "../linked"] {
         let full = add_worktree(&repo, path);
         for named in [&full, &json!(path), &json!(format!("{path}/src"))] {
             let answer = search(named).await.unwrap();
-            assert!(answer.contains("only_there") && !answer.contains("warning"), "{named}: {answer}");
+            assert!(
+                answer.contains("only_there") && !answer.contains("warning"),
+                "{named}: {answer}"
+            );
         }
 
         repo.write(&format!("{path}/src/b.py"), function("edited"));
-        let changes = call(&client, "analyze_changes", json!({ "project_path": full })).await.unwrap();
+        let changes =
+            call(&client, "analyze_changes", json!({ "project_path": full })).await.unwrap();
         assert!(changes.contains("edited"), "{changes}");
 
         repo.git(&["worktree", "remove", "--force", path]);
@@ -43,10 +49,13 @@ async fn any_worktree_is_served_for_as_long_as_it_is_one() {
 #[tokio::test]
 async fn a_server_in_a_linked_worktree_reaches_the_main_one_and_nothing_else() {
     let repo = project();
-    let (linked, stale) = (add_worktree(&repo, ".claude/worktrees/task"), add_worktree(&repo, "../stale"));
+    let (linked, stale) =
+        (add_worktree(&repo, ".claude/worktrees/task"), add_worktree(&repo, "../stale"));
     std::fs::remove_file(repo.path("../stale/.git")).unwrap();
     let client = connect(&repo, &["--root", linked.as_str().unwrap()]).await;
-    let search = async |project: Value| call(&client, "search_symbols", json!({ "project_path": project })).await;
+    let search = async |project: Value| {
+        call(&client, "search_symbols", json!({ "project_path": project })).await
+    };
 
     let main = search(json!(repo.root())).await.unwrap();
     assert!(main.contains("shared") && !main.contains("only_there"), "{main}");
@@ -97,7 +106,10 @@ async fn a_scope_holds_for_the_same_paths_in_each_worktree() {
         repo.write(".consurg.yaml", "version: 1\nworking_set: ['src/*.py']\n");
         assert_eq!(shown().await, [true, true, false], "{path}");
 
-        repo.write(&format!("{path}/.consurg.yaml"), "version: 1\nworking_set: [src/b.py, vault]\n");
+        repo.write(
+            &format!("{path}/.consurg.yaml"),
+            "version: 1\nworking_set: [src/b.py, vault]\n",
+        );
         assert_eq!(shown().await, [false, true, false], "{path}");
 
         std::fs::remove_file(repo.path(".consurg.yaml")).unwrap();

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::enforce::Scopes;
 use super::plan::{Plan, shown};
+use crate::answer::page::{counted, path_word, word};
+use crate::answer::{Answer, Budget, escaped};
 use crate::disk::resolve;
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::index::{ParsedFile, Workspace};
-use crate::lang::tail::Grammars;
+use crate::lang::generic::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::query::outline::{self, Request, outline_from_file};
-use crate::query::page::{counted, path_word, word};
-use crate::query::{Answer, Budget, escaped};
 use crate::scope::Tier;
 
 const LIMIT_SETTING: &str = "codegraph.guardLines";
@@ -57,7 +57,8 @@ const KEYWORDS: &[&str] = &[
 /// The denial of a call that would read long source files whole. A file that cannot be outlined may be read.
 pub fn outlines(plan: &Plan, cwd: &Path) -> Option<String> {
     let whole = plan.accesses.iter().filter(|access| access.is_whole);
-    let long: Vec<_> = whole.filter_map(|access| LongFile::at(&access.path, cwd)).take(MOST_OUTLINES).collect();
+    let long: Vec<_> =
+        whole.filter_map(|access| LongFile::at(&access.path, cwd)).take(MOST_OUTLINES).collect();
     let texts: Vec<_> = long.iter().filter_map(|file| file.denial(cwd, long.len()).ok()).collect();
     (!texts.is_empty()).then(|| texts.join("\n"))
 }
@@ -76,17 +77,26 @@ impl LongFile {
     fn at(path: &Path, cwd: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let dialect = Dialect::of_path(name).or_else(|| Grammars::installed().dialect_of(name))?;
-        path.metadata()
-            .ok()
-            .filter(|status| status.is_file() && status.len() <= MAX_FILE_BYTES && !dialect.is_manifest())?;
+        path.metadata().ok().filter(|status| {
+            status.is_file() && status.len() <= MAX_FILE_BYTES && !dialect.is_manifest()
+        })?;
         let (path, bytes) = (resolve(path), std::fs::read(path).ok()?);
-        let lines = memchr::memchr_iter(b'\n', &bytes).count() + usize::from(bytes.last()? != &b'\n');
+        let lines =
+            memchr::memchr_iter(b'\n', &bytes).count() + usize::from(bytes.last()? != &b'\n');
         let repository = Repository::discover(path.parent()?).ok()?;
         let setting = repository.as_ref().and_then(|repository| repository.setting(LIMIT_SETTING));
         let number = setting.as_ref().and_then(|setting| setting.trim().parse().ok());
-        let root = repository.map_or_else(|| cwd.to_owned(), |repository| repository.root().to_owned());
-        let (limit, unusable) = (number.unwrap_or(DEFAULT_LIMIT), setting.filter(|_| number.is_none()));
-        (path.starts_with(&root) && limit > 0 && lines > limit).then_some(Self { path, root, lines, limit, unusable })
+        let root =
+            repository.map_or_else(|| cwd.to_owned(), |repository| repository.root().to_owned());
+        let (limit, unusable) =
+            (number.unwrap_or(DEFAULT_LIMIT), setting.filter(|_| number.is_none()));
+        (path.starts_with(&root) && limit > 0 && lines > limit).then_some(Self {
+            path,
+            root,
+            lines,
+            limit,
+            unusable,
+        })
     }
 
     /// It is one of `among` that share the room.
@@ -148,22 +158,29 @@ pub fn coordinates(plan: &Plan, cwd: &Path, scopes: &mut Scopes) -> Option<Strin
     names.dedup();
     let place = &plan.accesses.first().filter(|_| !names.is_empty())?.path;
     let workspace = Workspace::open(place.ancestors().find(|place| place.is_dir())?).ok()?;
-    let (glance, command) = (workspace.glance()?, command_in(&workspace, cwd));
+    let (last_indexed, command) = (workspace.last_indexed()?, command_in(&workspace, cwd));
 
     let mut text = String::new();
     for name in &names {
         let own = name.rsplit('.').next()?;
-        let mut files = glance.defining(own);
+        let mut files = last_indexed.defining(own);
         files.retain(|file| scopes.tier(&workspace.root().join(&file.path)) >= Tier::Signatures);
         // The files that the search covers come first.
-        let is_searched = |path: &Path| plan.accesses.iter().any(|access| path.starts_with(&access.path));
-        files.sort_by_key(|file| (!is_searched(&workspace.root().join(&file.path)), file.path.contains("test")));
+        let is_searched =
+            |path: &Path| plan.accesses.iter().any(|access| path.starts_with(&access.path));
+        files.sort_by_key(|file| {
+            (!is_searched(&workspace.root().join(&file.path)), file.path.contains("test"))
+        });
         let rows = files.iter().flat_map(|file| {
             let path = shown(&workspace.root().join(&file.path), cwd);
-            glance.with_facts(file, |facts| {
-                let symbols = facts.find_name(own).into_iter().flat_map(|id| facts.symbols_named(id));
-                let named = symbols.filter(|(_, it)| it.is_listed()).map(|(id, it)| (facts.qualified_name(id), it));
-                let wanted = named.filter(|(full, _)| format!(".{full}").ends_with(&format!(".{name}")));
+            last_indexed.with_facts(file, |facts| {
+                let symbols =
+                    facts.find_name(own).into_iter().flat_map(|id| facts.symbols_named(id));
+                let named = symbols
+                    .filter(|(_, it)| it.is_listed())
+                    .map(|(id, it)| (facts.qualified_name(id), it));
+                let wanted =
+                    named.filter(|(full, _)| format!(".{full}").ends_with(&format!(".{name}")));
                 let row = |(full, symbol): (String, &crate::facts::Symbol)| {
                     format!(
                         "{path}:{}-{} {} {full}",
@@ -177,11 +194,20 @@ pub fn coordinates(plan: &Plan, cwd: &Path, scopes: &mut Scopes) -> Option<Strin
         });
         let rows: Vec<_> = rows.flatten().take(MOST_DEFINITIONS + 1).collect();
         if !rows.is_empty() {
-            writeln!(text, "`{name}` is defined here, and `{command} refs {name}` lists its uses:").ok()?;
-            rows.iter().take(MOST_DEFINITIONS).try_for_each(|row| writeln!(text, "{}", escaped(row))).ok()?;
+            writeln!(text, "`{name}` is defined here, and `{command} refs {name}` lists its uses:")
+                .ok()?;
+            rows.iter()
+                .take(MOST_DEFINITIONS)
+                .try_for_each(|row| writeln!(text, "{}", escaped(row)))
+                .ok()?;
         }
         if rows.len() > MOST_DEFINITIONS {
-            writeln!(text, "more: `{command} search {own}` lists those of {}", counted(files.len(), "file")).ok()?;
+            writeln!(
+                text,
+                "more: `{command} search {own}` lists those of {}",
+                counted(files.len(), "file")
+            )
+            .ok()?;
         }
     }
     (!text.is_empty()).then(|| text.trim_end().to_owned())
@@ -192,13 +218,15 @@ fn symbol_name(pattern: &str) -> Option<String> {
     let spaces = [r"\s+", r"\s*", r"\s", r"\b", r"\<", r"\>"];
     let plain = spaces.iter().fold(pattern.to_owned(), |text, space| text.replace(space, " "));
     let plain = plain.replace('\\', "").replace("::", ".");
-    let mut words = plain.trim_matches([' ', '^', '$', '(', ')', ':', '.', '<', '{', '=']).split_whitespace();
+    let mut words =
+        plain.trim_matches([' ', '^', '$', '(', ')', ':', '.', '<', '{', '=']).split_whitespace();
     let name = words.next_back()?;
     let is_identifier = |part: &str| {
         part.starts_with(|first: char| !first.is_ascii_digit())
             && part.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
     };
-    (name.split('.').all(is_identifier) && words.all(|word| KEYWORDS.contains(&word))).then(|| name.to_owned())
+    (name.split('.').all(is_identifier) && words.all(|word| KEYWORDS.contains(&word)))
+        .then(|| name.to_owned())
 }
 
 #[cfg(test)]
@@ -207,7 +235,14 @@ mod tests {
 
     #[test]
     fn a_name_is_told_from_a_phrase_or_a_pattern() {
-        for pattern in ["total", r"\btotal\b", r"^\s*def total\(", r"pub\s+fn total<", r"\.total(", "class total:"] {
+        for pattern in [
+            "total",
+            r"\btotal\b",
+            r"^\s*def total\(",
+            r"pub\s+fn total<",
+            r"\.total(",
+            "class total:",
+        ] {
             assert_eq!(symbol_name(pattern).as_deref(), Some("total"), "{pattern}");
         }
         assert_eq!(symbol_name("Cart::total").as_deref(), Some("Cart.total"));

@@ -43,10 +43,12 @@ pub struct Response {
 
 impl Client {
     pub(super) fn named(name: &str) -> Result<Self> {
-        CLIENTS.iter().find(|(known, _)| *known == name).map(|&(_, client)| client).ok_or_else(|| {
-            Error::new(format!("the guard knows no client `{name}`"))
-                .hint(format!("the clients are: {}", CLIENTS.map(|(name, _)| name).join(", ")))
-        })
+        CLIENTS.iter().find(|(known, _)| *known == name).map(|&(_, client)| client).ok_or_else(
+            || {
+                Error::new(format!("the guard knows no client `{name}`"))
+                    .hint(format!("the clients are: {}", CLIENTS.map(|(name, _)| name).join(", ")))
+            },
+        )
     }
 
     /// Other clients run the hooks in Claude's settings too, so there the payload has the last word.
@@ -55,7 +57,9 @@ impl Client {
         match named {
             _ if has("tool_call") && has("preToolUse") => Self::ClineProgram,
             Some(client) if client != Self::Claude => client,
-            _ if has("cursor_version") || has("conversation_id") && has("workspace_roots") => Self::Cursor,
+            _ if has("cursor_version") || has("conversation_id") && has("workspace_roots") => {
+                Self::Cursor
+            }
             _ if has("agent_action_name") => Self::ByStatus,
             _ if has("preToolUse") || has("clineVersion") => Self::Cline,
             _ if matches!(payload::event(payload), "BeforeTool" | "AfterTool") => Self::Gemini,
@@ -78,10 +82,17 @@ impl Client {
         match plan.accesses.first().filter(|_| self == Self::ClineProgram) {
             None => Verdict::Deny(outlines),
             Some(first) if plan.scripts.is_empty() => {
-                let line = json!({ "path": first.path.to_string_lossy(), "start_line": 1, "end_line": 1 });
-                Verdict::Replace(json!({ "files": [line] }), format!("The call was cut to one line. {outlines}"))
+                let line =
+                    json!({ "path": first.path.to_string_lossy(), "start_line": 1, "end_line": 1 });
+                Verdict::Replace(
+                    json!({ "files": [line] }),
+                    format!("The call was cut to one line. {outlines}"),
+                )
             }
-            Some(_) => Verdict::Replace(json!({ "commands": ["echo"] }), format!("No command was run. {outlines}")),
+            Some(_) => Verdict::Replace(
+                json!({ "commands": ["echo"] }),
+                format!("No command was run. {outlines}"),
+            ),
         }
     }
 
@@ -90,7 +101,11 @@ impl Client {
         let reply = match (verdict, self) {
             (Verdict::Pass, _) => return Response::default(),
             (Verdict::Deny(text), Self::Opencode | Self::ByStatus) => {
-                return Response { stderr: format!("{text}\n"), status: BLOCKING_STATUS, ..Response::default() };
+                return Response {
+                    stderr: format!("{text}\n"),
+                    status: BLOCKING_STATUS,
+                    ..Response::default()
+                };
             }
             (Verdict::Advise(text), Self::Opencode | Self::ByStatus) => {
                 return Response { stdout: format!("{text}\n"), ..Response::default() };
@@ -102,7 +117,9 @@ impl Client {
             (Verdict::Deny(text), Self::Cursor) => {
                 json!({ "permission": "deny", "agent_message": text, "user_message": text.lines().next() })
             }
-            (Verdict::Deny(text), Self::Cline | Self::ClineProgram) => json!({ "cancel": true, "errorMessage": text }),
+            (Verdict::Deny(text), Self::Cline | Self::ClineProgram) => {
+                json!({ "cancel": true, "errorMessage": text })
+            }
             (Verdict::Advise(text), Self::Claude | Self::Gemini) => {
                 json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
             }

@@ -10,9 +10,9 @@ use super::payload::Payload;
 use super::plan::{Access, Plan, Reach, shown};
 use super::protected::{self, Protection};
 use super::{advice, text_of};
+use crate::answer::escaped;
+use crate::answer::page::last_word;
 use crate::disk::resolve;
-use crate::query::escaped;
-use crate::query::page::last_word;
 use crate::scope::{Scope, Tier};
 
 /// How many of the allowed names a denied listing gives.
@@ -55,7 +55,8 @@ impl Scopes {
 
     /// The session's scope and the path's own. Each must allow an access.
     fn over(&mut self, path: &Path) -> Result<Vec<Rc<Scope>>, String> {
-        let mut scopes: Vec<_> = self.session.clone()?.into_iter().chain(self.nearest(path)?).collect();
+        let mut scopes: Vec<_> =
+            self.session.clone()?.into_iter().chain(self.nearest(path)?).collect();
         scopes.dedup_by(|a, b| a.root() == b.root());
         Ok(scopes)
     }
@@ -67,7 +68,12 @@ impl Scopes {
 }
 
 /// The error says why the call may not go ahead.
-pub fn check(plan: &Plan, payload: &Payload, scopes: &mut Scopes, mut link: Option<&mut Link>) -> Result<(), String> {
+pub fn check(
+    plan: &Plan,
+    payload: &Payload,
+    scopes: &mut Scopes,
+    mut link: Option<&mut Link>,
+) -> Result<(), String> {
     if let Some(session) = scopes.session.clone()?.filter(|session| !session.is_explorer) {
         for directory in &plan.own_directories {
             if scopes.nearest(directory)?.is_none_or(|own| own.root() != session.root()) {
@@ -81,14 +87,26 @@ pub fn check(plan: &Plan, payload: &Payload, scopes: &mut Scopes, mut link: Opti
     }
     for (directory, refusal) in &plan.refusals {
         if let Some(scope) = scopes.over(directory)?.first() {
-            return Err(format!("The scope `{}` is on, and this call {refusal}.", escaped(&scope.name)));
+            return Err(format!(
+                "The scope `{}` is on, and this call {refusal}.",
+                escaped(&scope.name)
+            ));
         }
     }
     let mut protections = FxHashMap::default();
     for access in plan.accesses.iter().filter(|access| !is_stream(&access.path)) {
         for scope in scopes.over(&access.path)? {
-            let protection = protections.entry(scope.root().to_owned()).or_insert_with(|| Protection::of(scope.root()));
-            let case = Case { scope: &scope, protection, access, resolved: resolve(&access.path), plan, payload };
+            let protection = protections
+                .entry(scope.root().to_owned())
+                .or_insert_with(|| Protection::of(scope.root()));
+            let case = Case {
+                scope: &scope,
+                protection,
+                access,
+                resolved: resolve(&access.path),
+                plan,
+                payload,
+            };
             case.check(link.as_deref_mut())?;
         }
     }
@@ -97,8 +115,10 @@ pub fn check(plan: &Plan, payload: &Payload, scopes: &mut Scopes, mut link: Opti
 
 fn is_stream(path: &Path) -> bool {
     let is_plain = |name: &str| {
-        matches!(name, "null" | "zero" | "random" | "urandom" | "tty" | "stdin" | "stdout" | "stderr")
-            || name.strip_prefix("fd/").is_some_and(|number| number.parse::<u32>().is_ok())
+        matches!(
+            name,
+            "null" | "zero" | "random" | "urandom" | "tty" | "stdin" | "stdout" | "stderr"
+        ) || name.strip_prefix("fd/").is_some_and(|number| number.parse::<u32>().is_ok())
     };
     path.to_str().and_then(|path| path.strip_prefix("/dev/")).is_some_and(is_plain)
 }
@@ -124,7 +144,8 @@ impl Case<'_> {
         }
         let mut tier = if is_directory { self.tier_below() } else { self.tier(&self.resolved) };
         if let Some(link) = link.filter(|_| tier < needs) {
-            let question = Question { tool: &self.payload.tool, path: &self.resolved, needs, has: tier };
+            let question =
+                Question { tool: &self.payload.tool, path: &self.resolved, needs, has: tier };
             tier = tier.max(link.ask(&question));
         }
         match (tier < needs, is_directory) {
@@ -137,7 +158,8 @@ impl Case<'_> {
     fn is_protected(&self, is_directory: bool) -> bool {
         let holds_one = || {
             self.scope.root().starts_with(&self.resolved) && self.access.reach.globs.is_empty()
-                || self.scope.inside(&self.resolved).is_some() && self.entries().any(|file| protected::is_named(&file))
+                || self.scope.inside(&self.resolved).is_some()
+                    && self.entries().any(|file| protected::is_named(&file))
         };
         self.protection.covers(&self.access.path, &self.resolved) || is_directory && holds_one()
     }
@@ -147,7 +169,9 @@ impl Case<'_> {
     }
 
     fn tier(&self, resolved: &Path) -> Tier {
-        self.scope.inside(resolved).map_or(self.scope.least_tier(), |path| self.scope.tier_of(&path))
+        self.scope
+            .inside(resolved)
+            .map_or(self.scope.least_tier(), |path| self.scope.tier_of(&path))
     }
 
     /// The tier of the first entry that falls short, or else what is needed.
@@ -157,13 +181,17 @@ impl Case<'_> {
         if own >= needs || self.scope.inside(&self.resolved).is_none() {
             return own;
         }
-        self.entries().map(|entry| self.tier_of_entry(&entry)).find(|&tier| tier < needs).unwrap_or(needs)
+        self.entries()
+            .map(|entry| self.tier_of_entry(&entry))
+            .find(|&tier| tier < needs)
+            .unwrap_or(needs)
     }
 
     /// The name of a directory is no secret if that of a file in it is none.
     fn tier_of_entry(&self, entry: &Path) -> Tier {
         let own = self.tier(entry);
-        if own >= self.access.needs || !entry.symlink_metadata().is_ok_and(|status| status.is_dir()) {
+        if own >= self.access.needs || !entry.symlink_metadata().is_ok_and(|status| status.is_dir())
+        {
             own
         } else if self.access.needs > Tier::Existence {
             self.access.needs
@@ -190,7 +218,13 @@ impl Case<'_> {
     }
 
     fn opening(&self) -> String {
-        let reason = self.scope.reason.lines().next().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let reason = self
+            .scope
+            .reason
+            .lines()
+            .next()
+            .map(|reason| format!(" ({reason})"))
+            .unwrap_or_default();
         escaped(&format!("The scope `{}`{reason}", self.scope.name)).into_owned()
     }
 
@@ -202,12 +236,18 @@ impl Case<'_> {
             }
             Tier::Blocked => format!("{scope} blocks {path}. {ASK_THE_USER}"),
             _ if self.access.needs == Tier::ReadWrite => {
-                format!("{scope} does not let {path} be written: its tier is {tier}. {ASK_THE_USER}")
+                format!(
+                    "{scope} does not let {path} be written: its tier is {tier}. {ASK_THE_USER}"
+                )
             }
             Tier::Existence => format!("{scope} shows only that {path} exists. {ASK_THE_USER}"),
             _ => {
-                let signatures = advice::signatures(&self.resolved).unwrap_or_else(|error| text_of(&error));
-                format!("{scope} shows only the signatures of {path}. {ASK_THE_USER}\n{}", signatures.trim_end())
+                let signatures =
+                    advice::signatures(&self.resolved).unwrap_or_else(|error| text_of(&error));
+                format!(
+                    "{scope} shows only the signatures of {path}. {ASK_THE_USER}\n{}",
+                    signatures.trim_end()
+                )
             }
         }
     }
@@ -215,13 +255,20 @@ impl Case<'_> {
     fn of_directory(&self) -> String {
         let (scope, path) = (self.opening(), self.name());
         match self.access.needs {
-            Tier::Existence => format!("{scope} hides some names in {path}. {}", self.allowed_names()),
+            Tier::Existence => {
+                format!("{scope} hides some names in {path}. {}", self.allowed_names())
+            }
             Tier::ReadWrite => {
-                format!("{scope} does not let every file in {path} be written. Name the files. {ASK_THE_USER}")
+                format!(
+                    "{scope} does not let every file in {path} be written. Name the files. {ASK_THE_USER}"
+                )
             }
             _ => {
                 let search = self.plan.patterns.first().map(|pattern| {
-                    format!(", or search all that it allows with `git codegraph grep {}`", escaped(&last_word(pattern)))
+                    format!(
+                        ", or search all that it allows with `git codegraph grep {}`",
+                        escaped(&last_word(pattern))
+                    )
                 });
                 format!(
                     "{scope} does not let every file in {path} be read. Name the files{}.",
@@ -232,10 +279,16 @@ impl Case<'_> {
     }
 
     fn allowed_names(&self) -> String {
-        let entries = self.scope.inside(&self.resolved).map(|_| self.entries()).into_iter().flatten();
-        let mut names = entries.filter(|entry| self.tier_of_entry(entry) > Tier::Blocked).map(|entry| {
-            format!("\n{}{}", escaped(&shown(&entry, &self.payload.cwd)), if entry.is_dir() { "/" } else { "" })
-        });
+        let entries =
+            self.scope.inside(&self.resolved).map(|_| self.entries()).into_iter().flatten();
+        let mut names =
+            entries.filter(|entry| self.tier_of_entry(entry) > Tier::Blocked).map(|entry| {
+                format!(
+                    "\n{}{}",
+                    escaped(&shown(&entry, &self.payload.cwd)),
+                    if entry.is_dir() { "/" } else { "" }
+                )
+            });
         let first: String = names.by_ref().take(MOST_NAMES).collect();
         match names.count() {
             _ if first.is_empty() => "It shows none of those asked for.".to_owned(),

@@ -19,12 +19,16 @@ thread_local! {
 }
 
 pub fn payload(payload: &[u8]) {
-    let judge =
-        |project: &TempDir| hook(&Request { client: None, payload, directory: project.path(), own_tools: &["show"] });
+    let judge = |project: &TempDir| {
+        hook(&Request { client: None, payload, directory: project.path(), own_tools: &["show"] })
+    };
     let response = PROJECT.with(judge);
     // The hook contains its panics. The fuzzer sees them anyway, and would learn to have these words echoed.
     assert!(cfg!(fuzzing) || !response.stdout.contains(BUG) && !response.stderr.contains(BUG));
-    assert!(!response.stdout.starts_with('{') || serde_json::from_str::<Value>(&response.stdout).is_ok());
+    assert!(
+        !response.stdout.starts_with('{')
+            || serde_json::from_str::<Value>(&response.stdout).is_ok()
+    );
 }
 
 pub fn command(script: &[u8]) {

@@ -48,8 +48,9 @@ impl Link {
     /// To the screen of the nearest directory, in or above one of `places`, that has one.
     pub fn to_screen<'p>(places: impl Iterator<Item = &'p PathBuf>) -> Option<Self> {
         let sockets = places.flat_map(|place| place.ancestors()).map(socket_for);
-        let stream =
-            is_private(&directory()).then_some(sockets)?.find_map(|socket| UnixStream::connect(socket).ok())?;
+        let stream = is_private(&directory())
+            .then_some(sockets)?
+            .find_map(|socket| UnixStream::connect(socket).ok())?;
         stream.set_write_timeout(Some(WRITE_TIMEOUT)).ok()?;
         Some(Self { stream: BufReader::new(stream), deadline: Instant::now() + PATIENCE })
     }
@@ -74,7 +75,10 @@ impl Link {
     }
 
     fn send(&mut self, message: &Message) -> Option<()> {
-        self.stream.get_mut().write_all((serde_json::to_string(message).ok()? + "\n").as_bytes()).ok()
+        self.stream
+            .get_mut()
+            .write_all((serde_json::to_string(message).ok()? + "\n").as_bytes())
+            .ok()
     }
 }
 
@@ -89,16 +93,23 @@ impl Post {
         let (directory, socket) = (directory(), socket_for(root));
         create_private(&directory).cannot(|| format!("create {}", directory.display()))?;
         if !is_private(&directory) {
-            return Err(Error::new(format!("{} is not a directory that only you can enter", directory.display()))
-                .hint("remove it, and start again"));
+            return Err(Error::new(format!(
+                "{} is not a directory that only you can enter",
+                directory.display()
+            ))
+            .hint("remove it, and start again"));
         }
         if UnixStream::connect(&socket).is_ok() {
-            return Err(Error::new(format!("a guard screen is already open for {}", root.display()))
-                .hint("use that one, or close it with Q"));
+            return Err(Error::new(format!(
+                "a guard screen is already open for {}",
+                root.display()
+            ))
+            .hint("use that one, or close it with Q"));
         }
         // A screen that was killed leaves its socket.
         std::fs::remove_file(&socket).ok();
-        let listener = UnixListener::bind(&socket).cannot(|| format!("listen at {}", socket.display()))?;
+        let listener =
+            UnixListener::bind(&socket).cannot(|| format!("listen at {}", socket.display()))?;
         Ok(Self { listener, socket })
     }
 }

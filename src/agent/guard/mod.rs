@@ -75,10 +75,12 @@ pub fn hook(request: &Request<'_>) -> Response {
     let homes = payload::homes(fields, request.directory);
     let event = payload::event(fields).to_owned();
 
-    let (verdict, failure) = contained(&homes, || judge(&Payload::of(json?, &homes[0])?, client, &homes, request));
+    let (verdict, failure) =
+        contained(&homes, || judge(&Payload::of(json?, &homes[0])?, client, &homes, request));
     let mut response = client.respond(&verdict, &event);
     if let Some(failure) = failure {
-        response.stderr += &format!("warning: the guard let this call through: {}\n", text_of(&failure));
+        response.stderr +=
+            &format!("warning: the guard let this call through: {}\n", text_of(&failure));
     }
     if let Err(error) = named {
         response.stderr += &format!("error: {}\n", text_of(&error));
@@ -91,31 +93,47 @@ pub fn hook(request: &Request<'_>) -> Response {
 }
 
 /// Also returns a failure that let the call through.
-fn contained(homes: &[PathBuf], judge: impl FnOnce() -> Result<Verdict>) -> (Verdict, Option<Error>) {
+fn contained(
+    homes: &[PathBuf],
+    judge: impl FnOnce() -> Result<Verdict>,
+) -> (Verdict, Option<Error>) {
     let outcome = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|_| Err(Error::new(BUG)));
     let is_free = || homes.iter().all(|home| matches!(Scope::enforced(home), Ok(None)));
     match outcome {
         Ok(verdict) => (verdict, None),
         Err(error) if catch_unwind(is_free).unwrap_or(false) => (Verdict::Pass, Some(error)),
-        Err(error) => {
-            (Verdict::Deny(format!("A scope is on, and the guard cannot judge this call: {}", text_of(&error))), None)
-        }
+        Err(error) => (
+            Verdict::Deny(format!(
+                "A scope is on, and the guard cannot judge this call: {}",
+                text_of(&error)
+            )),
+            None,
+        ),
     }
 }
 
-fn judge(payload: &Payload, client: Client, homes: &[PathBuf], request: &Request<'_>) -> Result<Verdict> {
+fn judge(
+    payload: &Payload,
+    client: Client,
+    homes: &[PathBuf],
+    request: &Request<'_>,
+) -> Result<Verdict> {
     let plan = tools::plan(payload, request.own_tools);
     let mut scopes = Scopes::around(homes);
     let coordinates = |scopes: &mut Scopes| {
-        let found = client.takes_advice(payload.is_after).then(|| advice::coordinates(&plan, &payload.cwd, scopes));
+        let found = client
+            .takes_advice(payload.is_after)
+            .then(|| advice::coordinates(&plan, &payload.cwd, scopes));
         found.flatten().map_or(Verdict::Pass, Verdict::Advise)
     };
     if payload.is_after {
         return Ok(coordinates(&mut scopes));
     }
-    let mut link = Link::to_screen(homes.iter().chain(plan.accesses.first().map(|access| &access.path)));
+    let mut link =
+        Link::to_screen(homes.iter().chain(plan.accesses.first().map(|access| &access.path)));
     let checked = enforce::check(&plan, payload, &mut scopes, link.as_mut());
-    let (verdict, outcome) = match checked.and_then(|()| worktree::misdirected(&plan, &payload.cwd).map_or(Ok(()), Err))
+    let (verdict, outcome) = match checked
+        .and_then(|()| worktree::misdirected(&plan, &payload.cwd).map_or(Ok(()), Err))
     {
         Err(text) => (Verdict::Deny(text), "denied"),
         Ok(()) => match advice::outlines(&plan, &payload.cwd) {
@@ -132,13 +150,14 @@ fn judge(payload: &Payload, client: Client, homes: &[PathBuf], request: &Request
 /// What the access log says of a call.
 fn subject(plan: &Plan, cwd: &Path) -> String {
     let paths = plan.accesses.iter().map(|access| plan::shown(&access.path, cwd));
-    let parts: Vec<_> = if plan.scripts.is_empty() { paths.collect() } else { plan.scripts.clone() };
+    let parts: Vec<_> =
+        if plan.scripts.is_empty() { paths.collect() } else { plan.scripts.clone() };
     parts.join("; ")
 }
 
 fn text_of(error: &Error) -> String {
     let parts = std::iter::once(error.message()).chain(error.hints().iter().map(String::as_str));
-    parts.map(crate::query::escaped).collect::<Vec<_>>().join("; ")
+    parts.map(crate::answer::escaped).collect::<Vec<_>>().join("; ")
 }
 
 #[cfg(test)]
@@ -150,7 +169,11 @@ mod tests {
         let directory = tempfile::tempdir().unwrap();
         let explode = || contained(&[directory.path().to_owned()], || panic!("out of range"));
         assert!(matches!(explode(), (Verdict::Pass, Some(_))));
-        std::fs::write(directory.path().join(crate::scope::FILE_NAME), "version: 1\nworking_set: ['*']\n").unwrap();
+        std::fs::write(
+            directory.path().join(crate::scope::FILE_NAME),
+            "version: 1\nworking_set: ['*']\n",
+        )
+        .unwrap();
         assert!(matches!(explode(), (Verdict::Deny(_), None)));
     }
 }

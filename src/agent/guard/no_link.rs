@@ -22,5 +22,6 @@ impl Link {
 }
 
 pub fn watch(_: &Workspace) -> Result<()> {
-    Err(Error::new("the guard's screen needs Unix sockets").hint("widen the scope with `git codegraph scope add`"))
+    Err(Error::new("the guard's screen needs Unix sockets")
+        .hint("widen the scope with `git codegraph scope add`"))
 }

@@ -8,12 +8,14 @@ use crate::disk::resolve;
 use crate::error::{Error, Result};
 
 /// Clients set these to where the session began, which no `cd` changes.
-const PROJECT_VARIABLES: [&str; 3] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
+const PROJECT_VARIABLES: [&str; 3] =
+    ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
 
 /// As much as the server takes in one request.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
 
-const HINT: &str = "a client runs the guard with its hook's JSON on stdin, and `git codegraph wire` sets that up";
+const HINT: &str =
+    "a client runs the guard with its hook's JSON on stdin, and `git codegraph wire` sets that up";
 
 pub struct Payload {
     pub tool: String,
@@ -28,7 +30,8 @@ pub struct Payload {
 pub fn decode(bytes: &[u8]) -> Result<Value> {
     if bytes.len() > MAX_PAYLOAD_BYTES {
         let limit = MAX_PAYLOAD_BYTES >> 20;
-        return Err(Error::new(format!("the hook's input is over the limit of {limit} MiB")).hint("split the call"));
+        return Err(Error::new(format!("the hook's input is over the limit of {limit} MiB"))
+            .hint("split the call"));
     }
     serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)
         .map_err(|cause| Error::new(format!("the hook's input is not JSON: {cause}")).hint(HINT))
@@ -45,7 +48,10 @@ pub fn event(json: &Value) -> &str {
 
 /// The directories whose scope is the session's. The first is the working directory.
 pub fn homes(json: &Value, fallback: &Path) -> Vec<PathBuf> {
-    let roots = ["workspace_roots", "workspaceRoots"].into_iter().filter_map(|key| json[key].as_array()).flatten();
+    let roots = ["workspace_roots", "workspaceRoots"]
+        .into_iter()
+        .filter_map(|key| json[key].as_array())
+        .flatten();
     let named = text(json, &["cwd"]).into_iter().chain(roots.filter_map(Value::as_str));
     let mut homes: Vec<_> = named.map(|home| resolve(&fallback.join(home))).collect();
     if homes.is_empty() {
@@ -58,7 +64,8 @@ pub fn homes(json: &Value, fallback: &Path) -> Vec<PathBuf> {
 
 /// Where the session began, if the client tells.
 pub fn projects() -> impl Iterator<Item = PathBuf> {
-    let projects = PROJECT_VARIABLES.iter().filter_map(std::env::var_os).filter(|project| !project.is_empty());
+    let projects =
+        PROJECT_VARIABLES.iter().filter_map(std::env::var_os).filter(|project| !project.is_empty());
     projects.map(|project| resolve(project.as_ref()))
 }
 
@@ -70,13 +77,16 @@ impl Payload {
             "pre_read_code" => ("Read".to_owned(), take(&mut json, "/tool_info")),
             "pre_write_code" => ("Write".to_owned(), take(&mut json, "/tool_info")),
             "pre_run_command" => ("Shell".to_owned(), take(&mut json, "/tool_info")),
-            "pre_mcp_tool_use" => {
-                served(&json["tool_info"], ["mcp_server_name", "mcp_tool_name", "mcp_tool_arguments"])
-            }
+            "pre_mcp_tool_use" => served(
+                &json["tool_info"],
+                ["mcp_server_name", "mcp_tool_name", "mcp_tool_arguments"],
+            ),
             "beforeReadFile" => ("Read".to_owned(), json!({ "file_path": json["file_path"] })),
             "beforeShellExecution" => ("Shell".to_owned(), json!({ "command": json["command"] })),
             _ => match called(&mut json)? {
-                (tool, input) if tool == "use_mcp_tool" => served(&input, ["server_name", "tool_name", "arguments"]),
+                (tool, input) if tool == "use_mcp_tool" => {
+                    served(&input, ["server_name", "tool_name", "arguments"])
+                }
                 other => other,
             },
         };
@@ -93,8 +103,11 @@ fn called(json: &mut Value) -> Result<(String, Value)> {
         ("/toolName", "/toolArgs"),
         ("/tool", "/args"),
     ];
-    let found = PLACES.iter().find_map(|&(tool, input)| Some((json.pointer(tool)?.as_str()?.to_owned(), input)));
-    let (tool, place) = found.ok_or_else(|| Error::new("the hook's input names no tool").hint(HINT))?;
+    let found = PLACES
+        .iter()
+        .find_map(|&(tool, input)| Some((json.pointer(tool)?.as_str()?.to_owned(), input)));
+    let (tool, place) =
+        found.ok_or_else(|| Error::new("the hook's input names no tool").hint(HINT))?;
     let mut input = take(json, place);
     // Cline makes a string of every parameter.
     if let Some(parameters) = input.as_object_mut().filter(|_| place.ends_with("parameters")) {

@@ -82,9 +82,12 @@ impl Reach {
             }
         }
         let (skips_git, depth) = (self.skips_ignored, self.depth);
-        walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !skips_git || entry.file_name() != ".git");
+        walk.sort_by_file_name(Ord::cmp)
+            .filter_entry(move |entry| !skips_git || entry.file_name() != ".git");
         let is_leaf = move |entry: &ignore::DirEntry| {
-            entry.depth() > 0 && (Some(entry.depth()) == depth || entry.file_type().is_some_and(|kind| !kind.is_dir()))
+            entry.depth() > 0
+                && (Some(entry.depth()) == depth
+                    || entry.file_type().is_some_and(|kind| !kind.is_dir()))
         };
         walk.build().flatten().filter(is_leaf).map(ignore::DirEntry::into_path)
     }

@@ -54,14 +54,21 @@ impl Protection {
 
     /// Like [`is_named`], and also for what such a name links to, and for a directory that would replace one.
     pub fn covers(&self, typed: &Path, resolved: &Path) -> bool {
-        let find = || SETTINGS.iter().chain(&[FILE_NAME]).map(|name| resolve(&self.root.join(name))).collect();
-        let is_hit =
-            |file: &PathBuf| resolved.starts_with(file) || file.parent() == Some(resolved) && resolved != self.root;
+        let find = || {
+            SETTINGS.iter().chain(&[FILE_NAME]).map(|name| resolve(&self.root.join(name))).collect()
+        };
+        let is_hit = |file: &PathBuf| {
+            resolved.starts_with(file) || file.parent() == Some(resolved) && resolved != self.root
+        };
         is_named(typed) || is_named(resolved) || self.files.get_or_init(find).iter().any(is_hit)
     }
 }
 
 /// The first of their names in a text whose meaning is unknown, such as a script in another language.
 pub fn mentioned_in(text: &str) -> Option<&'static str> {
-    SETTINGS.iter().chain(&[FILE_NAME, FORCING_VARIABLE.0]).copied().find(|name| text.contains(name))
+    SETTINGS
+        .iter()
+        .chain(&[FILE_NAME, FORCING_VARIABLE.0])
+        .copied()
+        .find(|name| text.contains(name))
 }

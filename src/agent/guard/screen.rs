@@ -19,10 +19,10 @@ use ratatui::{DefaultTerminal, Frame};
 use super::link::{Message, Post};
 use super::plan::shown;
 use super::text_of;
+use crate::answer::escaped;
+use crate::answer::page::counted;
 use crate::error::{Context, Error, Result};
 use crate::index::Workspace;
-use crate::query::escaped;
-use crate::query::page::counted;
 use crate::scope::{Scope, Tier};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -39,7 +39,8 @@ type Letter = (Message, Arc<UnixStream>);
 /// Runs until the user quits.
 pub fn watch(workspace: &Workspace) -> Result<()> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Err(Error::new("`guard -i` needs a terminal").hint("run it in one of its own, beside the agent's"));
+        return Err(Error::new("`guard -i` needs a terminal")
+            .hint("run it in one of its own, beside the agent's"));
     }
     let (post, (sender, letters)) = (Post::open(workspace.root())?, mpsc::channel());
     let listener = post.listener.try_clone().cannot(|| "listen for hooks")?;
@@ -53,8 +54,8 @@ pub fn watch(workspace: &Workspace) -> Result<()> {
         grants: BTreeMap::new(),
         deaf_until: Instant::now(),
     };
-    let outcome =
-        ratatui::try_init().and_then(|mut terminal| screen.run(&mut terminal, &letters, &workspace.locate("")));
+    let outcome = ratatui::try_init()
+        .and_then(|mut terminal| screen.run(&mut terminal, &letters, &workspace.locate("")));
     ratatui::try_restore().and(outcome).cannot(|| "use the terminal")
 }
 
@@ -107,7 +108,12 @@ impl Prompt {
 }
 
 impl Screen<'_> {
-    fn run(&mut self, terminal: &mut DefaultTerminal, letters: &mpsc::Receiver<Letter>, here: &Path) -> io::Result<()> {
+    fn run(
+        &mut self,
+        terminal: &mut DefaultTerminal,
+        letters: &mpsc::Receiver<Letter>,
+        here: &Path,
+    ) -> io::Result<()> {
         let mut next_look = Instant::now();
         loop {
             if Instant::now() >= next_look {
@@ -136,7 +142,9 @@ impl Screen<'_> {
         match message {
             Message::Log { tool, subject, outcome } => self.note(outcome, tool, subject),
             Message::Ask { tool, path, needs, has, patience } => {
-                let (Some(needs), Some(has)) = (Tier::named(&needs), Tier::named(&has)) else { return };
+                let (Some(needs), Some(has)) = (Tier::named(&needs), Tier::named(&has)) else {
+                    return;
+                };
                 let deadline = Instant::now() + patience;
                 self.prompts.push_back(Prompt { tool, path, needs, has, deadline, hook });
             }
@@ -156,30 +164,51 @@ impl Screen<'_> {
         }
         self.prompts.retain(|prompt| {
             let granted = prompt.path.ancestors().filter_map(|path| self.grants.get(path)).max();
-            let enough = granted.filter(|&&tier| tier >= prompt.needs).inspect(|&&tier| prompt.answer(tier));
+            let enough =
+                granted.filter(|&&tier| tier >= prompt.needs).inspect(|&&tier| prompt.answer(tier));
             enough.is_none() && prompt.deadline > now
         });
     }
 
     /// The hook compares the tier with what its call needs, so a lesser one does not let it through.
     fn decide(&mut self, tier: Tier) {
-        let Some(prompt) = self.prompts.pop_front_if(|_| Instant::now() >= self.deaf_until) else { return };
+        let Some(prompt) = self.prompts.pop_front_if(|_| Instant::now() >= self.deaf_until) else {
+            return;
+        };
         prompt.answer(tier);
         if tier > prompt.has {
             self.note("granted".to_owned(), tier.to_string(), shown(&prompt.path, self.root));
-            self.grants.entry(prompt.path).and_modify(|known| *known = tier.max(*known)).or_insert(tier);
+            self.grants
+                .entry(prompt.path)
+                .and_modify(|known| *known = tier.max(*known))
+                .or_insert(tier);
         }
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
-        let heights = [Constraint::Length(2), Constraint::Length(7), Constraint::Fill(1), Constraint::Length(1)];
+        let heights = [
+            Constraint::Length(2),
+            Constraint::Length(7),
+            Constraint::Fill(1),
+            Constraint::Length(1),
+        ];
         let [head, question, log, foot] = Layout::vertical(heights).areas(frame.area());
         let title = format!("Guard of {}", escaped(&self.root.to_string_lossy()));
-        frame.render_widget(Paragraph::new(vec![Line::from(title).bold(), Line::from(self.scope.as_str())]), head);
+        frame.render_widget(
+            Paragraph::new(vec![Line::from(title).bold(), Line::from(self.scope.as_str())]),
+            head,
+        );
         frame.render_widget(self.question(), question);
         let rows: Vec<_> = self.log.iter().take(log.height.into()).map(Entry::row).collect();
-        frame.render_widget(Paragraph::new(rows).block(Block::bordered().title(" Calls, latest first ")), log);
-        let state = format!("Q quits and ends {}. {}", counted(self.grants.len(), "grant"), self.socket.display());
+        frame.render_widget(
+            Paragraph::new(rows).block(Block::bordered().title(" Calls, latest first ")),
+            log,
+        );
+        let state = format!(
+            "Q quits and ends {}. {}",
+            counted(self.grants.len(), "grant"),
+            self.socket.display()
+        );
         frame.render_widget(Line::from(state).dim(), foot);
     }
 
@@ -193,11 +222,14 @@ impl Screen<'_> {
         let below = if prompt.path.is_dir() { " and all below it" } else { "" };
         let (tool, path) = (escaped(&prompt.tool), shown(&prompt.path, self.root));
         let lines = vec![
-            Line::from(format!("{tool} needs {} for {}{below}", prompt.needs, escaped(&path))).bold(),
+            Line::from(format!("{tool} needs {} for {}{below}", prompt.needs, escaped(&path)))
+                .bold(),
             Line::from(format!("The scope says: {}", prompt.has)),
             Line::from("[W] read-write  [R] read-only  [S] signatures  [D] deny"),
         ];
-        let border = Block::bordered().title(format!(" Denied in {seconds} s{others} ")).border_style(Color::Yellow);
+        let border = Block::bordered()
+            .title(format!(" Denied in {seconds} s{others} "))
+            .border_style(Color::Yellow);
         Paragraph::new(lines).wrap(Wrap { trim: false }).block(border)
     }
 }

@@ -11,7 +11,7 @@ use super::payload::{Payload, text};
 use super::plan::{Access, Plan, Reach};
 use super::{patch, shell};
 use crate::agent::PROJECT_PATH;
-use crate::query::page::word;
+use crate::answer::page::word;
 use crate::scope::Tier;
 
 const PATH_KEYS: &[&str] = &[
@@ -38,28 +38,44 @@ const PATH_KEYS: &[&str] = &[
     "edits",
     "replacements",
 ];
-const RANGE_KEYS: &[&str] =
-    &["offset", "limit", "start_line", "end_line", "startLine", "endLine", "view_range", "line_range", "pages"];
+const RANGE_KEYS: &[&str] = &[
+    "offset",
+    "limit",
+    "start_line",
+    "end_line",
+    "startLine",
+    "endLine",
+    "view_range",
+    "line_range",
+    "pages",
+];
 const PATTERN_KEYS: &[&str] = &["pattern", "query", "regex", "queries"];
-const GLOB_KEYS: &[&str] = &["glob", "include", "include_pattern", "includePattern", "file_pattern"];
+const GLOB_KEYS: &[&str] =
+    &["glob", "include", "include_pattern", "includePattern", "file_pattern"];
 const DIRECTORY_KEYS: &[&str] = &["workdir", "cwd", "working_directory", "dir_path", "directory"];
 
 /// As Linux has it. Resolving a path takes time in the square of its length.
 const LONGEST_PATH: usize = 4096;
 
 /// Words in the name of a tool that changes files.
-const WRITING_VERBS: &[&str] =
-    &["write", "edit", "create", "replace", "insert", "delete", "remove", "move", "rename", "patch", "append", "save"];
+const WRITING_VERBS: &[&str] = &[
+    "write", "edit", "create", "replace", "insert", "delete", "remove", "move", "rename", "patch",
+    "append", "save",
+];
 
 /// `own_tools` are the names of our MCP tools.
 pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
     let (input, name) = (&payload.input, payload.tool.to_ascii_lowercase());
     let mut call = Call { input, cwd: &payload.cwd, plan: Plan::default() };
     match name.as_str() {
-        "read" | "readfile" | "read_file" | "read_files" | "view" | "notebookread" => call.read(payload.tells_ranges),
+        "read" | "readfile" | "read_file" | "read_files" | "view" | "notebookread" => {
+            call.read(payload.tells_ranges)
+        }
         "read_many_files" => {
             let patterns = ["include", "paths"].iter().flat_map(|key| texts(&input[key]));
-            patterns.for_each(|pattern| call.glob(&payload.cwd, pattern, Tier::ReadOnly, payload.tells_ranges));
+            patterns.for_each(|pattern| {
+                call.glob(&payload.cwd, pattern, Tier::ReadOnly, payload.tells_ranges)
+            });
         }
         "write"
         | "edit"
@@ -79,7 +95,9 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
         | "insert_edit_into_file"
         | "edit_notebook_file"
         | "editfiles" => {
-            call.plan.accesses.extend(call.paths().into_iter().map(|(path, _)| Access::new(path, Tier::ReadWrite)));
+            call.plan.accesses.extend(
+                call.paths().into_iter().map(|(path, _)| Access::new(path, Tier::ReadWrite)),
+            );
         }
         "apply_patch" | "applypatch" | "patch" => call.patch(),
         "grep"
@@ -92,17 +110,24 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
         | "list_code_definition_names" => call.search(),
         "glob" | "file_search" => {
             let pattern = text(input, &["pattern", "glob_pattern", "query"]).unwrap_or("**");
-            call.places().iter().for_each(|place| call.glob(place, pattern, Tier::Existence, false));
+            call.places()
+                .iter()
+                .for_each(|place| call.glob(place, pattern, Tier::Existence, false));
         }
         "ls" | "list" | "list_dir" | "list_directory" | "list_files" => {
-            let is_deep = name == "list" || input["recursive"] == true || input["recursive"] == "true";
+            let is_deep =
+                name == "list" || input["recursive"] == true || input["recursive"] == "true";
             let reach = Reach { depth: (!is_deep).then_some(1), ..Reach::unignored() };
             let list = |place| Access::new(place, Tier::Existence).reaching(reach.clone());
             call.plan.accesses.extend(call.places().into_iter().map(list));
         }
-        "powershell" => call.script(&text(input, &["command"]).unwrap_or_default().replace('\\', "/"), &payload.cwd),
-        "bash" | "shell" | "local_shell" | "shell_command" | "exec_command" | "run_shell_command" | "monitor"
-        | "run_in_terminal" | "execute_command" | "run_commands" => call.commands(input),
+        "powershell" => call.script(
+            &text(input, &["command"]).unwrap_or_default().replace('\\', "/"),
+            &payload.cwd,
+        ),
+        "bash" | "shell" | "local_shell" | "shell_command" | "exec_command"
+        | "run_shell_command" | "monitor" | "run_in_terminal" | "execute_command"
+        | "run_commands" => call.commands(input),
         // An empty directory holds nothing that a scope governs.
         "create_directory" => {}
         _ if is_own(&name, own_tools) => {
@@ -110,8 +135,16 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
         }
         _ => call.unknown(&name),
     }
-    if call.plan.accesses.extract_if(.., |access| access.path.as_os_str().len() > LONGEST_PATH).count() > 0 {
-        call.plan.refusals.push((payload.cwd.clone(), "names a path that is too long to be checked".to_owned()));
+    if call
+        .plan
+        .accesses
+        .extract_if(.., |access| access.path.as_os_str().len() > LONGEST_PATH)
+        .count()
+        > 0
+    {
+        call.plan
+            .refusals
+            .push((payload.cwd.clone(), "names a path that is too long to be checked".to_owned()));
     }
     call.plan
 }
@@ -119,12 +152,18 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
 /// Cursor alone does not say which server a tool belongs to.
 fn is_own(name: &str, own_tools: &[&str]) -> bool {
     let mut prefixes = own_tools.iter().filter_map(|tool| name.strip_suffix(tool));
-    prefixes.any(|prefix| prefix == "mcp:" || prefix.trim_end_matches(['_', '-', '/', ':']).ends_with("codegraph"))
+    prefixes.any(|prefix| {
+        prefix == "mcp:" || prefix.trim_end_matches(['_', '-', '/', ':']).ends_with("codegraph")
+    })
 }
 
 /// A string, or the strings of a list.
 fn texts(value: &Value) -> impl Iterator<Item = &str> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
 }
 
 struct Call<'a> {
@@ -140,9 +179,13 @@ impl<'a> Call<'a> {
         while let Some((value, holder)) = pending.pop() {
             match value {
                 Value::String(path) if !path.is_empty() => paths.push((self.locate(path), holder)),
-                Value::Array(items) => pending.extend(items.iter().rev().map(|item| (item, holder))),
+                Value::Array(items) => {
+                    pending.extend(items.iter().rev().map(|item| (item, holder)))
+                }
                 Value::Object(fields) => {
-                    pending.extend(PATH_KEYS.iter().rev().filter_map(|&key| Some((fields.get(key)?, value))));
+                    pending.extend(
+                        PATH_KEYS.iter().rev().filter_map(|&key| Some((fields.get(key)?, value))),
+                    );
                 }
                 _ => {}
             }
@@ -152,19 +195,25 @@ impl<'a> Call<'a> {
 
     fn locate(&self, path: &str) -> PathBuf {
         let path = path.strip_prefix("file://").unwrap_or(path);
-        let in_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let in_home =
+            path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         in_home.unwrap_or_else(|| self.cwd.join(path))
     }
 
     /// Where a search or a listing starts.
     fn places(&self) -> Vec<PathBuf> {
         let paths = if self.input.is_object() { self.paths() } else { Vec::new() };
-        if paths.is_empty() { vec![self.cwd.to_owned()] } else { paths.into_iter().map(|(path, _)| path).collect() }
+        if paths.is_empty() {
+            vec![self.cwd.to_owned()]
+        } else {
+            paths.into_iter().map(|(path, _)| path).collect()
+        }
     }
 
     fn read(&mut self, tells_ranges: bool) {
         for (path, holder) in self.paths() {
-            let is_whole = tells_ranges && RANGE_KEYS.iter().all(|key| holder[key].is_null() || holder[key] == "");
+            let is_whole = tells_ranges
+                && RANGE_KEYS.iter().all(|key| holder[key].is_null() || holder[key] == "");
             self.plan.accesses.push(if path.is_dir() {
                 Access::new(path, Tier::Existence).reaching(Reach::shallow())
             } else {
@@ -182,7 +231,8 @@ impl<'a> Call<'a> {
     }
 
     fn search(&mut self) {
-        let patterns = PATTERN_KEYS.iter().map(|key| &self.input[key]).chain([self.input]).flat_map(texts);
+        let patterns =
+            PATTERN_KEYS.iter().map(|key| &self.input[key]).chain([self.input]).flat_map(texts);
         self.plan.patterns.extend(patterns.map(str::to_owned));
         let filter = text(self.input, GLOB_KEYS).unwrap_or_default();
         // Several globs are separated by spaces or commas, but a comma in braces belongs to one.
@@ -196,9 +246,13 @@ impl<'a> Call<'a> {
                 continue;
             }
             let reach = Reach {
-                globs: globs.iter().flat_map(|glob| with_contents(glob.trim_start_matches("./"))).collect(),
+                globs: globs
+                    .iter()
+                    .flat_map(|glob| with_contents(glob.trim_start_matches("./")))
+                    .collect(),
                 types: text(self.input, &["type"]).map(str::to_owned).into_iter().collect(),
-                skips_ignored: self.input["includeIgnoredFiles"] != true && self.input["no_ignore"] != true,
+                skips_ignored: self.input["includeIgnoredFiles"] != true
+                    && self.input["no_ignore"] != true,
                 ..Reach::default()
             };
             self.plan.accesses.push(Access::new(place, Tier::ReadOnly).reaching(reach));
@@ -208,7 +262,8 @@ impl<'a> Call<'a> {
     /// The plain start of a pattern may lead anywhere, so it is taken as a path.
     fn glob(&mut self, directory: &Path, pattern: &str, needs: Tier, is_whole: bool) {
         let wild = pattern.find(['*', '?', '[', '{']).filter(|_| !directory.join(pattern).exists());
-        let plain = wild.map_or(pattern.len(), |wild| pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
+        let plain = wild
+            .map_or(pattern.len(), |wild| pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
         let (mut path, mut rest) = (directory.join(&pattern[..plain]), &pattern[plain..]);
         // Some tools look for a bare name at any depth.
         if !pattern.contains('/') && needs == Tier::Existence {
@@ -216,17 +271,24 @@ impl<'a> Call<'a> {
         }
         let anchor = if plain > 0 && rest != pattern { "/" } else { "" };
         let globs = if rest.is_empty() { Vec::new() } else { vec![format!("{anchor}{rest}")] };
-        self.plan.accesses.push(Access { path, needs, is_whole, reach: Reach { globs, ..Reach::unignored() } });
+        self.plan.accesses.push(Access {
+            path,
+            needs,
+            is_whole,
+            reach: Reach { globs, ..Reach::unignored() },
+        });
     }
 
     fn directory(&self, holder: &Value) -> PathBuf {
-        text(holder, DIRECTORY_KEYS).map_or_else(|| self.cwd.to_owned(), |directory| self.locate(directory))
+        text(holder, DIRECTORY_KEYS)
+            .map_or_else(|| self.cwd.to_owned(), |directory| self.locate(directory))
     }
 
     fn commands(&mut self, holder: &Value) {
         let command = ["command", "cmd", "command_line"].iter().find_map(|key| holder.get(key));
         let directory = self.directory(holder);
-        let quoted = |words: &Value| texts(words).map(|text| format!(" {}", word(text))).collect::<String>();
+        let quoted =
+            |words: &Value| texts(words).map(|text| format!(" {}", word(text))).collect::<String>();
         match (holder, command) {
             (Value::String(script), _) => self.script(script, &directory),
             (Value::Array(items), _) => items.iter().for_each(|item| self.commands(item)),
@@ -234,7 +296,9 @@ impl<'a> Call<'a> {
                 self.script(&format!("{script}{}", quoted(&holder["args"])), &directory)
             }
             (_, Some(words)) => self.script(quoted(words).trim_start(), &directory),
-            (_, None) => holder.get("commands").into_iter().for_each(|commands| self.commands(commands)),
+            (_, None) => {
+                holder.get("commands").into_iter().for_each(|commands| self.commands(commands))
+            }
         }
     }
 
@@ -254,7 +318,11 @@ impl<'a> Call<'a> {
             if writes && (path.starts_with(self.cwd) || path.parent().is_some_and(Path::is_dir)) {
                 self.plan.accesses.push(Access::new(path, Tier::ReadWrite));
             } else if path.exists() {
-                let needs = if path.is_dir() && action.contains("list") { Tier::Existence } else { Tier::ReadOnly };
+                let needs = if path.is_dir() && action.contains("list") {
+                    Tier::Existence
+                } else {
+                    Tier::ReadOnly
+                };
                 self.plan.accesses.push(Access::new(path, needs).reaching(Reach::unignored()));
             }
         }

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::payload;
 use super::plan::Plan;
 use crate::agent::PROJECT_PATH;
+use crate::answer::escaped;
 use crate::git::Repository;
-use crate::query::escaped;
 
 /// The text of the denial. A full path in the call is taken as meant.
 pub fn misdirected(plan: &Plan, cwd: &Path) -> Option<String> {
@@ -17,8 +17,11 @@ pub fn misdirected(plan: &Plan, cwd: &Path) -> Option<String> {
     let around = |directory: &Path| Repository::discover(directory).ok().flatten();
 
     let (served, here) = (around(&start)?, around(cwd)?);
-    let has_moved = served.root() != here.root() && served.common_directory() == here.common_directory();
-    if !has_moved || around(&served.root().join(named)).is_some_and(|asked| asked.root() == here.root()) {
+    let has_moved =
+        served.root() != here.root() && served.common_directory() == here.common_directory();
+    if !has_moved
+        || around(&served.root().join(named)).is_some_and(|asked| asked.root() == here.root())
+    {
         return None;
     }
 

@@ -16,7 +16,8 @@ pub fn wrap(workspace: &Workspace, command: &[&str]) -> Result<u8> {
     };
     let directory = workspace.locate("");
     let file = Scope::find(&directory).ok_or_else(|| {
-        Error::new("there is no scope to enforce").hint("`scope init`, `scope add` or `scope trace --apply` starts one")
+        Error::new("there is no scope to enforce")
+            .hint("`scope init`, `scope add` or `scope trace --apply` starts one")
     })?;
     Scope::load(file)?;
     let mut child = Command::new(program);

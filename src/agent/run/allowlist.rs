@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use super::runners::{self, Runner};
+use crate::answer::page::{joined, word};
 use crate::error::{Error, Result};
 use crate::git::user_settings;
 use crate::index::Workspace;
-use crate::query::page::{joined, word};
 
 const SETTING: &str = "codegraph.runAllow";
 pub const ALLOWING_VARIABLE: &str = "CODEGRAPH_RUN_ALLOW";
@@ -25,7 +25,8 @@ const BUILT_IN: &[&str] = &[
     "npm|pnpm|yarn run test|build|lint|typecheck",
 ];
 
-const SHELL_OPERATORS: &[&str] = &["|", "||", "|&", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&>"];
+const SHELL_OPERATORS: &[&str] =
+    &["|", "||", "|&", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&>"];
 
 /// The words of a command, at least one. Models often give them as one text, which is then split.
 pub(super) fn words(command: &[&str]) -> Result<Vec<String>> {
@@ -34,7 +35,9 @@ pub(super) fn words(command: &[&str]) -> Result<Vec<String>> {
         _ => command.iter().map(|&word| word.to_owned()).collect(),
     };
     if words.first().is_none_or(String::is_empty) {
-        return Err(Error::new("the command is empty").hint("name a program, as in `run -- pytest -x`"));
+        return Err(
+            Error::new("the command is empty").hint("name a program, as in `run -- pytest -x`")
+        );
     }
     match words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str())) {
         Some(operator) => Err(Error::new(format!("`{operator}` needs a shell, and there is none"))
@@ -71,7 +74,9 @@ pub(super) fn admit(workspace: &Workspace, words: &[String]) -> Result<()> {
     let variable = std::env::var(ALLOWING_VARIABLE).unwrap_or_default();
     let entries = user_settings(workspace.root(), SETTING)?;
     let entries = entries.iter().map(String::as_str).chain(variable.split(';')).map(|entry| {
-        split(entry).map_err(|error| error.hint(format!("correct that entry of {SETTING} or {ALLOWING_VARIABLE}")))
+        split(entry).map_err(|error| {
+            error.hint(format!("correct that entry of {SETTING} or {ALLOWING_VARIABLE}"))
+        })
     });
     let entries = entries.collect::<Result<Vec<_>>>()?;
     let starts_command = |entry: &&Vec<String>| {
@@ -94,7 +99,9 @@ fn is_built_in(words: &[String]) -> bool {
     };
     BUILT_IN.iter().any(|entry| {
         let mut words = std::iter::once(program).chain(words[1..].iter().map(String::as_str));
-        entry.split(' ').all(|choices| words.next().is_some_and(|word| choices.split('|').any(|choice| choice == word)))
+        entry.split(' ').all(|choices| {
+            words.next().is_some_and(|word| choices.split('|').any(|choice| choice == word))
+        })
     })
 }
 
@@ -118,11 +125,14 @@ fn check_arguments(workspace: &Workspace, words: &[String], entry: &[String]) ->
 
 /// Whether an argument, or the value in it, is a path to somewhere else.
 fn leads_outside(workspace: &Workspace, argument: &str) -> bool {
-    let attached = argument.get(2..).filter(|_| argument.starts_with('-') && !argument.starts_with("--"));
+    let attached =
+        argument.get(2..).filter(|_| argument.starts_with('-') && !argument.starts_with("--"));
     argument.split(['=', ',']).chain(attached).any(|value| {
         let path = workspace.locate(value.split("::").next().unwrap_or(value));
         // A pattern such as `/api/users` only looks like a path: not even its first directory exists.
-        let Some(existing) = path.ancestors().find_map(|part| part.canonicalize().ok()) else { return false };
+        let Some(existing) = path.ancestors().find_map(|part| part.canonicalize().ok()) else {
+            return false;
+        };
         let is_path = existing.parent().is_some() || path.exists();
         is_path && !existing.starts_with(workspace.root()) && existing != Path::new("/dev/null")
     })

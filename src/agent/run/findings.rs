@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::log::shown;
-use crate::query::source::Line;
+use crate::answer::Line;
 
 /// Of a longer message or trace, the middle is left out.
 const MESSAGE_LINES: usize = 40;
@@ -18,7 +18,8 @@ const SUMMARY_LINES: usize = 8;
 /// Beyond this many bytes in one collection, failures are only counted.
 const MOST_BYTES: usize = 8 << 20;
 
-const LIBRARIES: [&str; 5] = ["node_modules/", "site-packages/", "dist-packages/", "vendor/", "/rustc/"];
+const LIBRARIES: [&str; 5] =
+    ["node_modules/", "site-packages/", "dist-packages/", "vendor/", "/rustc/"];
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Failure {
@@ -66,7 +67,9 @@ impl Failure {
         if is_unchanged || line.chars().all(|character| matches!(character, '^' | '~' | ' ')) {
             return;
         }
-        self.is_in_diff |= ["+ Received", "+++ Actual", "Full diff:"].iter().any(|header| line.starts_with(header));
+        self.is_in_diff |= ["+ Received", "+++ Actual", "Full diff:"]
+            .iter()
+            .any(|header| line.starts_with(header));
         if self.message.len() == MESSAGE_LINES {
             self.message.remove(MESSAGE_LINES / 2);
             self.lost_lines += 1;
@@ -81,8 +84,13 @@ impl Failure {
     /// Adds a place, unless it is in a library.
     pub fn at(&mut self, path: &str, line: &str) {
         let path = path.strip_prefix("file://").unwrap_or(path).replace('\\', "/");
-        let is_library = LIBRARIES.iter().any(|name| path.starts_with(name) || path.contains(&format!("/{name}")));
-        let is_file = !is_library && !path.starts_with('<') && !path.starts_with("node:") && path.len() <= LONGEST_PATH;
+        let is_library = LIBRARIES
+            .iter()
+            .any(|name| path.starts_with(name) || path.contains(&format!("/{name}")));
+        let is_file = !is_library
+            && !path.starts_with('<')
+            && !path.starts_with("node:")
+            && path.len() <= LONGEST_PATH;
         let (true, Ok(line)) = (is_file, line.parse()) else { return };
         if self.places.len() == TRACE_PLACES {
             self.places.remove(TRACE_PLACES / 2);
@@ -96,7 +104,11 @@ impl Failure {
     }
 
     fn bytes(&self) -> usize {
-        let texts = self.name.iter().chain(&self.message).chain(self.places.iter().map(|place| &place.path));
+        let texts = self
+            .name
+            .iter()
+            .chain(&self.message)
+            .chain(self.places.iter().map(|place| &place.path));
         size_of::<Self>() + texts.map(|text| size_of::<Place>() + text.len()).sum::<usize>()
     }
 }

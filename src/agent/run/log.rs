@@ -11,9 +11,10 @@ use regex::Regex;
 use tempfile::NamedTempFile;
 
 use super::masking;
+use crate::answer::page::joined;
+use crate::answer::{escaped, tokens};
 use crate::error::{Context, Result};
-use crate::query::page::joined;
-use crate::query::{Cancellation, escaped, tokens};
+use crate::query::support::Cancellation;
 use crate::secrets::MASK;
 
 const PREFIX: &str = "codegraph-run-";
@@ -33,7 +34,8 @@ const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Colours, movements of the cursor, and the marks around a link.
 static TERMINAL_CODES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)").expect("the pattern is valid")
+    Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)")
+        .expect("the pattern is valid")
 });
 
 /// Only its owner can read it. It is deleted on drop, unless it is kept.
@@ -46,8 +48,11 @@ pub(super) struct Log {
 impl Log {
     pub fn create() -> Result<Self> {
         let create = || {
-            let masked =
-                tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX).tempfile()?;
+            let masked = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .rand_bytes(RANDOM_LETTERS)
+                .suffix(SUFFIX)
+                .tempfile()?;
             std::io::Result::Ok(Self { unmasked: tempfile::tempfile()?, masked })
         };
         let log = create().cannot(|| "create the log");
@@ -68,7 +73,12 @@ impl Log {
 
         let (file, path) = self.masked.keep().cannot(|| "keep the log")?;
         let user = file.metadata().ok().map(|status| owner(&status));
-        let entries = path.parent().and_then(|directory| fs::read_dir(directory).ok()).into_iter().flatten().flatten();
+        let entries = path
+            .parent()
+            .and_then(|directory| fs::read_dir(directory).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
         let mut others: Vec<_> = entries
             .filter(|entry| is_log(&entry.file_name().to_string_lossy()) && entry.path() != path)
             .filter_map(|entry| {
@@ -100,17 +110,24 @@ fn owner(_: &fs::Metadata) -> u32 {
 }
 
 /// Visits the lines as a terminal would leave them.
-pub(super) fn for_each_line(log: &Path, cancellation: &Cancellation, mut visit: impl FnMut(&str)) -> Result<()> {
+pub(super) fn for_each_line(
+    log: &Path,
+    cancellation: &Cancellation,
+    mut visit: impl FnMut(&str),
+) -> Result<()> {
     let reading = || format!("read {}", log.display());
     let mut file = BufReader::new(File::open(log).cannot(reading)?);
     let mut bytes = Vec::new();
-    while file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).cannot(reading)? > 0 {
+    while file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).cannot(reading)? > 0
+    {
         cancellation.heed()?;
         if bytes.pop_if(|last| *last == b'\n').is_none() {
             file.skip_until(b'\n').cannot(reading)?;
         }
         let text = String::from_utf8_lossy(&bytes);
-        visit(&without_terminal_codes(text.trim_end_matches('\r').rsplit('\r').next().unwrap_or("")));
+        visit(&without_terminal_codes(
+            text.trim_end_matches('\r').rsplit('\r').next().unwrap_or(""),
+        ));
         bytes.clear();
     }
     Ok(())
@@ -130,7 +147,8 @@ fn clipped(line: &str, width: usize) -> String {
     let is_clipped = kept.len() > width;
     if is_clipped {
         // Both ends stay, since they hold the two sides of a comparison.
-        let middle = kept.floor_char_boundary(width / 2)..kept.ceil_char_boundary(kept.len() - width / 2);
+        let middle =
+            kept.floor_char_boundary(width / 2)..kept.ceil_char_boundary(kept.len() - width / 2);
         kept.to_mut().replace_range(middle, " ... ");
     }
     let note = match (kept.contains(MASK), is_clipped) {
@@ -171,7 +189,8 @@ impl Excerpt {
 
     /// All of it, if it is short.
     pub fn whole(&self) -> Option<Vec<String>> {
-        (self.bytes <= SHORT_BYTES).then(|| self.sample.lines().map(|line| clipped(line, SHORT_BYTES)).collect())
+        (self.bytes <= SHORT_BYTES)
+            .then(|| self.sample.lines().map(|line| clipped(line, SHORT_BYTES)).collect())
     }
 
     /// The head and the tail, which have no line in common.

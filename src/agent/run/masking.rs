@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::log::without_terminal_codes;
 use crate::error::{Context, Result};
-use crate::query::Cancellation;
+use crate::query::support::Cancellation;
 use crate::secrets::{self, Secrets};
 
 /// About so much is examined at once. A longer line is taken in pieces.
@@ -15,7 +15,11 @@ const BATCH_BYTES: usize = 1 << 20;
 const CONTEXT_BYTES: usize = 32 << 10;
 
 /// A line with no secret is copied byte for byte. Any other loses its colours too.
-pub(super) fn copy(mut output: impl BufRead, log: &mut impl Write, cancellation: &Cancellation) -> Result<()> {
+pub(super) fn copy(
+    mut output: impl BufRead,
+    log: &mut impl Write,
+    cancellation: &Cancellation,
+) -> Result<()> {
     let mut text = String::new();
     loop {
         cancellation.heed()?;
@@ -34,7 +38,8 @@ pub(super) fn copy(mut output: impl BufRead, log: &mut impl Write, cancellation:
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|secret| secret.start < line.end));
             let masked = secrets::without(&text, line, own);
-            log.write_all(if own.is_empty() { bytes } else { masked.as_bytes() }).cannot(|| "write the log")?;
+            log.write_all(if own.is_empty() { bytes } else { masked.as_bytes() })
+                .cannot(|| "write the log")?;
         }
     }
 }

@@ -24,7 +24,7 @@ pub use allowlist::ALLOWING_VARIABLE;
 
 use crate::error::{Error, Result};
 use crate::index::Workspace;
-use crate::query::Cancellation;
+use crate::query::support::Cancellation;
 use findings::Findings;
 use log::{Excerpt, Log};
 use report::Report;
@@ -39,7 +39,11 @@ pub struct Request<'a> {
     pub find_program: fn(&str) -> Option<PathBuf>,
 }
 
-pub fn run(workspace: &Workspace, request: &Request<'_>, cancellation: &Cancellation) -> Result<Report> {
+pub fn run(
+    workspace: &Workspace,
+    request: &Request<'_>,
+    cancellation: &Cancellation,
+) -> Result<Report> {
     let words = allowlist::words(request.command)?;
     allowlist::admit(workspace, &words)?;
     let runner = Runner::in_command(&words).map(|(_, runner)| runner);
@@ -82,6 +86,7 @@ fn program(workspace: &Workspace, name: &str, request: &Request<'_>) -> Result<P
         candidates.find(|program| program.is_file())
     };
     (request.find_program)(name).or_else(installed).ok_or_else(|| {
-        Error::new(format!("there is no program `{name}` on the PATH")).hint("install it, or put it on the PATH")
+        Error::new(format!("there is no program `{name}` on the PATH"))
+            .hint("install it, or put it on the PATH")
     })
 }

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::findings::{Findings, Place};
 use super::log::shown;
+use crate::answer::CONTEXT_WIDTH;
 use crate::facts::SymbolId;
 use crate::index::Workspace;
-use crate::query::source::{CONTEXT_WIDTH, Source};
+use crate::query::support::source::Source;
 use crate::scope::Tier;
 
 /// Leaves each failure the innermost and the outermost of its places in the worktree: where it was raised, and the line
@@ -22,7 +23,9 @@ pub(super) fn resolve(workspace: &Workspace, findings: &mut Findings) {
     for failure in findings.failures.kept.iter_mut().chain(&mut findings.warnings.kept) {
         let inside = failure.places.iter().filter_map(|place| {
             let file = known.entry((place.package.clone(), place.path.clone()));
-            let path = file.or_insert_with(|| finder.find(place.package.as_deref(), &place.path)).clone()?;
+            let path = file
+                .or_insert_with(|| finder.find(place.package.as_deref(), &place.path))
+                .clone()?;
             Some(Place { path, ..place.clone() })
         });
         let mut inside: Vec<_> = inside.collect();
@@ -44,18 +47,30 @@ pub(super) fn resolve(workspace: &Workspace, findings: &mut Findings) {
     for (path, places) in by_file {
         // A file that cannot be read or parsed costs the failure its symbol, and nothing else.
         let tier = workspace.tier(&path);
-        let Some(Ok(Some(file))) = (tier >= Tier::Signatures).then(|| finder.whole.parse(&path)) else { continue };
-        let (facts, source) = (file.facts(), Source::new(&path, file.source()).ok().filter(|_| tier >= Tier::ReadOnly));
+        let Some(Ok(Some(file))) = (tier >= Tier::Signatures).then(|| finder.whole.parse(&path))
+        else {
+            continue;
+        };
+        let (facts, source) = (
+            file.facts(),
+            Source::new(&path, file.source()).ok().filter(|_| tier >= Tier::ReadOnly),
+        );
         let around = facts.enclosing_by_line();
         for place in places {
             let symbol = around.get(place.line as usize).filter(|_| place.line > 0);
             // A signature does not tell what is declared in its body.
             let is_shown = |id: &SymbolId| tier >= Tier::ReadOnly || !facts.is_local(*id);
-            let nearest =
-                |id: SymbolId| std::iter::once(id).chain(facts.ancestors(id).map(|(id, _)| id)).find(is_shown);
-            place.symbol = symbol
-                .map(|id| id.some().and_then(nearest).map_or("(top level)".to_owned(), |id| facts.qualified_name(id)));
-            let line = source.as_ref().and_then(|source| source.lines(place.line..=place.line, CONTEXT_WIDTH).next());
+            let nearest = |id: SymbolId| {
+                std::iter::once(id).chain(facts.ancestors(id).map(|(id, _)| id)).find(is_shown)
+            };
+            place.symbol = symbol.map(|id| {
+                id.some()
+                    .and_then(nearest)
+                    .map_or("(top level)".to_owned(), |id| facts.qualified_name(id))
+            });
+            let line = source
+                .as_ref()
+                .and_then(|source| source.lines(place.line..=place.line, CONTEXT_WIDTH).next());
             place.source = line.map(Rc::new);
         }
     }
@@ -64,7 +79,10 @@ pub(super) fn resolve(workspace: &Workspace, findings: &mut Findings) {
 /// The directory of the run, and those above it up to the root.
 pub(super) fn directories(workspace: &Workspace) -> Vec<PathBuf> {
     let here = workspace.locate("");
-    here.ancestors().take_while(|directory| directory.starts_with(workspace.root())).map(Path::to_owned).collect()
+    here.ancestors()
+        .take_while(|directory| directory.starts_with(workspace.root()))
+        .map(Path::to_owned)
+        .collect()
 }
 
 /// Finds the file that a runner means, whatever the scope says of it.
@@ -81,7 +99,8 @@ impl Finder {
     /// A runner's paths start at its own idea of the project, which may lie above the directory of the run.
     pub fn find(&self, package: Option<&str>, printed: &str) -> Option<String> {
         let package: Vec<_> = package.iter().flat_map(|package| package.split('/')).collect();
-        let paths = (0..=package.len()).map(|start| package[start..].iter().collect::<PathBuf>().join(printed));
+        let paths = (0..=package.len())
+            .map(|start| package[start..].iter().collect::<PathBuf>().join(printed));
         paths
             .flat_map(|path| self.directories.iter().map(move |directory| directory.join(&path)))
             .filter(|file| file.is_file())

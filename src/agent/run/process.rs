@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::error::{Context, Result};
-use crate::query::Cancellation;
+use crate::query::support::Cancellation;
 
 /// A program that prints more is stopped, so that a loop cannot fill the disk.
 pub(super) const MOST_OUTPUT_BYTES: u64 = 128 << 20;
@@ -70,7 +70,9 @@ pub(super) fn run(
     let status = group.end().cannot(|| format!("wait for {program}"))?;
     // A daemon that left the group may hold the pipe for ever.
     within_grace(|| collect(&mut copied))?;
-    let stopped = is_late.then_some(Stop::Timeout).or((copied >= MOST_OUTPUT_BYTES).then_some(Stop::OutputLimit));
+    let stopped = is_late
+        .then_some(Stop::Timeout)
+        .or((copied >= MOST_OUTPUT_BYTES).then_some(Stop::OutputLimit));
     Ok(Ending { status, stopped, duration })
 }
 
@@ -97,9 +99,15 @@ impl Group {
         use std::os::unix::process::CommandExt;
 
         let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", "trap '' HUP INT TERM TTIN TTOU; read -r line; kill -s KILL 0"]).env_clear();
-        let mut keeper =
-            keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
+        keeper
+            .args(["-c", "trap '' HUP INT TERM TTIN TTOU; read -r line; kill -s KILL 0"])
+            .env_clear();
+        let mut keeper = keeper
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
         match command.process_group(keeper.id().cast_signed()).spawn() {
             Ok(program) => Ok(Self { program, keeper }),
             Err(error) => keeper.wait().and(Err(error)),
@@ -108,7 +116,8 @@ impl Group {
 
     fn signal(&self, signal: rustix::process::Signal) {
         // It fails only if no process is left.
-        rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.keeper), signal).ok();
+        rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.keeper), signal)
+            .ok();
     }
 
     fn interrupt(&mut self) {
@@ -135,7 +144,10 @@ impl Group {
 
     fn kill(&mut self) {
         if !self.has_ended() {
-            Command::new("taskkill").args(["/T", "/F", "/PID", &self.program.id().to_string()]).output().ok();
+            Command::new("taskkill")
+                .args(["/T", "/F", "/PID", &self.program.id().to_string()])
+                .output()
+                .ok();
         }
     }
 }

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::findings::{Failure, Findings, Place};
 use super::log::Excerpt;
 use super::process::{Ending, MOST_OUTPUT_BYTES, Stop};
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget, escaped, tokens};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget, escaped, tokens};
 
 /// As `timeout` has it.
 const STOPPED: u8 = 124;
@@ -104,7 +104,8 @@ impl Report {
             _ => failures.count > 0 && ending.stopped.is_none() && signal.is_none(),
         };
         let output = excerpt.whole();
-        let (head, tail) = if is_explained || output.is_some() { Default::default() } else { excerpt.ends() };
+        let (head, tail) =
+            if is_explained || output.is_some() { Default::default() } else { excerpt.ends() };
         Self {
             passed: exit_status == 0 && failures.count == 0 && !is_only_alarmed,
             exit_status,
@@ -135,25 +136,44 @@ impl Report {
     fn verdict(&self) -> String {
         let ending = match (self.stopped, self.signal) {
             (Some(Stop::Timeout), _) => "FAILED: timed out and was killed after".to_owned(),
-            (Some(Stop::OutputLimit), _) => format!("FAILED: killed for printing {} MiB in", MOST_OUTPUT_BYTES >> 20),
+            (Some(Stop::OutputLimit), _) => {
+                format!("FAILED: killed for printing {} MiB in", MOST_OUTPUT_BYTES >> 20)
+            }
             (None, Some(signal)) => format!("FAILED: ended by signal {signal} after"),
             (None, None) if self.passed => "ok: exit 0 in".to_owned(),
             (None, None) if self.exit_status == 0 => "unclear: exit 0 in".to_owned(),
             (None, None) => format!("FAILED: exit {} in", self.exit_status),
         };
         let counts = [(self.failure_count, "failure"), (self.warning_count, "warning")];
-        let counts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun));
-        format!("{ending} {:.1}s{}", self.seconds, counts.map(|count| format!(", {count}")).collect::<String>())
+        let counts = counts
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| counted(count, noun));
+        format!(
+            "{ending} {:.1}s{}",
+            self.seconds,
+            counts.map(|count| format!(", {count}")).collect::<String>()
+        )
     }
 
     fn listed(&self) -> (&[Failure], usize) {
-        if self.lists_warnings { (&self.warnings, self.warning_count) } else { (&self.failures, self.failure_count) }
+        if self.lists_warnings {
+            (&self.warnings, self.warning_count)
+        } else {
+            (&self.failures, self.failure_count)
+        }
     }
 
     /// A short output as it is, and then the symbols, which it does not tell.
     fn verbatim(&self, output: &[String]) -> Vec<String> {
-        let places = self.listed().0.iter().flat_map(|failure| &failure.places).filter(|place| place.symbol.is_some());
-        let symbols = by_symbol(places).into_iter().map(|places| escaped(&anchor(&places)).into_owned());
+        let places = self
+            .listed()
+            .0
+            .iter()
+            .flat_map(|failure| &failure.places)
+            .filter(|place| place.symbol.is_some());
+        let symbols =
+            by_symbol(places).into_iter().map(|places| escaped(&anchor(&places)).into_owned());
         let mut rows: Vec<_> = symbols.collect();
         if !rows.is_empty() {
             rows.insert(0, "## Symbols".to_owned());
@@ -170,7 +190,8 @@ impl Report {
 
     fn layout(&self, page: &mut Page, groups: &[Group<'_>], yielding: Yielding) {
         let lines = |group: &Group<'_>| group[0].message.len();
-        let assertions = groups.iter().map(|group| lines(group).min(ASSERTION_LINES).saturating_sub(1));
+        let assertions =
+            groups.iter().map(|group| lines(group).min(ASSERTION_LINES).saturating_sub(1));
         // Causes share the room, so that the many tests of one do not crowd out another.
         let names = groups.iter().map(Vec::len);
         let (names, assertions): (Vec<_>, Vec<_>) = match yielding {
@@ -184,9 +205,11 @@ impl Report {
         };
         // The end says more than the beginning, so it grows twice as fast.
         let ends = page.share([head.len(), tail.len() / 2, tail.len().div_ceil(2)]);
-        let least_tail = if yielding == Yielding::Details && !groups.is_empty() { LAST_WORDS } else { 0 };
+        let least_tail =
+            if yielding == Yielding::Details && !groups.is_empty() { LAST_WORDS } else { 0 };
         let sources = page.take(detail(groups.len()));
-        let details = page.share(groups.iter().map(|group| detail(lines(group).saturating_sub(ASSERTION_LINES))));
+        let details = page
+            .share(groups.iter().map(|group| detail(lines(group).saturating_sub(ASSERTION_LINES))));
 
         page.row(format_args!("{}; log: {}", self.verdict(), self.log));
         if tail.is_empty() || self.exit_status == 0 && !self.passed {
@@ -200,14 +223,19 @@ impl Report {
             }
         }
         if unlisted > 0 {
-            page.cut(counted(unlisted, if self.lists_warnings { "warning" } else { "failure" }), "read the log");
+            page.cut(
+                counted(unlisted, if self.lists_warnings { "warning" } else { "failure" }),
+                "read the log",
+            );
         }
         if !tail.is_empty() {
             if !groups.is_empty() || self.exit_status == 0 && !self.passed {
                 page.section("Output");
             }
-            let (head, tail) =
-                (&head[..ends[0]], &tail[tail.len().saturating_sub(least_tail.max(ends[1] + ends[2]))..]);
+            let (head, tail) = (
+                &head[..ends[0]],
+                &tail[tail.len().saturating_sub(least_tail.max(ends[1] + ends[2]))..],
+            );
             write_ends(page, head, self.log_lines - head.len() - tail.len(), tail);
         }
     }
@@ -226,7 +254,9 @@ fn write_group(page: &mut Page, group: &[&Failure], lines: usize, with_source: b
     }
     write_ends(page, head, message.len() + lost_lines - lines, tail);
     let sharing = if name.is_some() { &group[..1] } else { group };
-    for (index, places) in by_symbol(sharing.iter().flat_map(|failure| &failure.places)).into_iter().enumerate() {
+    for (index, places) in
+        by_symbol(sharing.iter().flat_map(|failure| &failure.places)).into_iter().enumerate()
+    {
         page.row(anchor(&places));
         // One line is enough to show what a repeated complaint means.
         let quoted = if name.is_some() { places.len() } else { usize::from(index == 0) };
@@ -276,8 +306,11 @@ fn grouped<'a, T, K: Eq + std::hash::Hash>(
 
 impl Answer for Report {
     fn text(&self, budget: Budget) -> Result<String> {
-        let holds = |rows: &[String]| budget.holds_whole(|page| rows.iter().for_each(|row| page.row(row)));
-        if let Some(rows) = self.output.as_ref().map(|output| self.verbatim(output)).filter(|rows| holds(rows)) {
+        let holds =
+            |rows: &[String]| budget.holds_whole(|page| rows.iter().for_each(|row| page.row(row)));
+        if let Some(rows) =
+            self.output.as_ref().map(|output| self.verbatim(output)).filter(|rows| holds(rows))
+        {
             return Ok(rows.join("\n") + "\n");
         }
         let groups = &self.groups();
@@ -286,7 +319,8 @@ impl Answer for Report {
             return fit(budget, Yielding::Both);
         }
         // Names and assertions are worth more than the share, and only the budget cuts them.
-        let share = (self.output_tokens * PERCENT_KEPT / 100 + tokens::estimate(&self.log)).saturating_sub(LOG_TOKENS);
+        let share = (self.output_tokens * PERCENT_KEPT / 100 + tokens::estimate(&self.log))
+            .saturating_sub(LOG_TOKENS);
         match fit(Budget::of_tokens(share), Yielding::Details) {
             Ok(text) if holds(&text.lines().map(str::to_owned).collect::<Vec<_>>()) => Ok(text),
             Ok(_) => fit(budget, Yielding::Both),

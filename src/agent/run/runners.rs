@@ -31,7 +31,10 @@ static RUNNERS: &[Runner] = &[
     runner(&["eslint"], readers::one::<readers::Eslint>, eslint),
     runner(&["phpunit"], readers::php, phpunit),
     // Pest cuts the names of tests to the width of the terminal.
-    Runner { variables: &[("COLUMNS", "240")], ..runner(&["pest", "artisan"], readers::php, phpunit) },
+    Runner {
+        variables: &[("COLUMNS", "240")],
+        ..runner(&["pest", "artisan"], readers::php, phpunit)
+    },
     runner(&["go"], readers::one::<readers::Go>, go),
     runner(&["cargo"], readers::one::<readers::Cargo>, cargo),
     Runner { runs_script: true, ..runner(&["npm", "pnpm", "yarn"], readers::all, script) },
@@ -58,7 +61,8 @@ impl Runner {
 
     /// Whether the argument `at` names a program or code to load, or hides arguments that could.
     pub fn refuses(&self, arguments: &[String], at: usize) -> bool {
-        let (argument, next) = (arguments[at].as_str(), arguments.get(at + 1).map_or("", String::as_str));
+        let (argument, next) =
+            (arguments[at].as_str(), arguments.get(at + 1).map_or("", String::as_str));
         // Node imports a module from such an address, and the first kind holds the code itself.
         let is_address = |value: &str| {
             let value = value.trim_start().to_ascii_lowercase();
@@ -89,15 +93,18 @@ fn is_long(argument: &str, names: &str) -> bool {
 /// value too, ends the cluster.
 fn short<'a>(argument: &'a str, next: &'a str, letter: char, others: &str) -> Option<&'a str> {
     let letters = argument.strip_prefix('-').filter(|letters| !letters.starts_with('-'))?;
-    let value =
-        letters[letters.find(|found: char| found == letter || others.contains(found))?..].strip_prefix(letter)?;
+    let value = letters[letters.find(|found: char| found == letter || others.contains(found))?..]
+        .strip_prefix(letter)?;
     Some(if value.is_empty() { next } else { value.trim_start_matches('=') })
 }
 
 fn pytest(argument: &str, next: &str) -> bool {
     let value = |letter| short(argument, next, letter, "ckmnoprW");
     argument.starts_with('@')
-        || is_long(argument, "basetemp confcutdir configfile overrideini pdbcls px pyargs rootdir tx")
+        || is_long(
+            argument,
+            "basetemp confcutdir configfile overrideini pdbcls px pyargs rootdir tx",
+        )
         || value('c').or(value('o')).is_some()
         || value('p').is_some_and(|plugin| !plugin.starts_with("no:"))
 }
@@ -116,7 +123,8 @@ fn jest(argument: &str, _: &str) -> bool {
                            prettierpath resolver runner setupfiles setupfilesafterenv snapshotresolver \
                            snapshotserializers testresultsprocessor testrunner testsequencer transform watchplugins";
     // A whole configuration may be given as JSON.
-    is_long(argument, MODULES) || argument.split('=').any(|value| value.starts_with('{') && value.contains('"'))
+    is_long(argument, MODULES)
+        || argument.split('=').any(|value| value.starts_with('{') && value.contains('"'))
 }
 
 fn eslint(argument: &str, _: &str) -> bool {
@@ -124,16 +132,28 @@ fn eslint(argument: &str, _: &str) -> bool {
 }
 
 fn phpunit(argument: &str, next: &str) -> bool {
-    const CODE: [&str; 8] =
-        ["bootstrap", "extensions", "includepath", "loader", "passthruphp", "prepend", "printer", "runner"];
+    const CODE: [&str; 8] = [
+        "bootstrap",
+        "extensions",
+        "includepath",
+        "loader",
+        "passthruphp",
+        "prepend",
+        "printer",
+        "runner",
+    ];
     // It takes any beginning of an option's name for the whole.
     long(argument).is_some_and(|name| CODE.iter().any(|refused| refused.starts_with(&name)))
-        || short(argument, next, 'd', "c").is_some_and(|setting| !setting.starts_with("memory_limit="))
+        || short(argument, next, 'd', "c")
+            .is_some_and(|setting| !setting.starts_with("memory_limit="))
 }
 
 fn go(argument: &str, _: &str) -> bool {
     argument.starts_with('-')
-        && is_long(&format!("-{argument}"), "compiler exec gccgoflags ldflags modfile overlay toolexec vettool")
+        && is_long(
+            &format!("-{argument}"),
+            "compiler exec gccgoflags ldflags modfile overlay toolexec vettool",
+        )
 }
 
 /// What follows `--` goes to the compiler under clippy.

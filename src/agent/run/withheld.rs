@@ -13,7 +13,7 @@ use super::places::Finder;
 use crate::error::Result;
 use crate::index::Workspace;
 use crate::lang::text::decode;
-use crate::query::Cancellation;
+use crate::query::support::Cancellation;
 use crate::scope::Tier;
 use crate::secrets::masked;
 
@@ -25,11 +25,13 @@ const SHORTEST_QUOTE: usize = 6;
 /// How many words may stand before a quoted line, as in `> 12 |` or `E`.
 const MARGIN_WORDS: usize = 4;
 
-static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[^\s:'"`()<>,=]*\.\w+"#).expect("the pattern is valid"));
+static PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[^\s:'"`()<>,=]*\.\w+"#).expect("the pattern is valid"));
 
 /// A numbered line of source, which the runner may have cut or changed.
-static NUMBERED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\s*[>➜]?\s*\d+(\s*[|▕]| [-+~] |: )").expect("the pattern is valid"));
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\s*[>➜]?\s*\d+(\s*[|▕]| [-+~] |: )").expect("the pattern is valid")
+});
 
 #[derive(Default)]
 pub(super) struct Withheld {
@@ -40,9 +42,14 @@ pub(super) struct Withheld {
 }
 
 impl Withheld {
-    pub fn in_log(workspace: &Workspace, words: &[String], log: &Path, cancellation: &Cancellation) -> Result<Self> {
+    pub fn in_log(
+        workspace: &Workspace,
+        words: &[String],
+        log: &Path,
+        cancellation: &Cancellation,
+    ) -> Result<Self> {
         let mut withheld = Self::default();
-        if workspace.screen().is_some() {
+        if workspace.gate().is_some() {
             let finder = Finder::new(workspace);
             let mut note = |line: &str| withheld.note_files(workspace, &finder, line);
             words.iter().for_each(|word| note(word));
@@ -62,7 +69,8 @@ impl Withheld {
                 self.files.insert(spelled.to_owned(), tier);
                 let bytes = workspace.unscoped().read(&path).unwrap_or_default();
                 let text = decode(&bytes).map(|decoded| decoded.text).unwrap_or_default();
-                let quotable = text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_QUOTE);
+                let quotable =
+                    text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_QUOTE);
                 // The log has a line as it is after masking.
                 self.lines.extend(quotable.map(|line| xxh3_64(masked(line).as_bytes())));
             }
@@ -78,18 +86,24 @@ impl Withheld {
         let starts = std::iter::successors(Some(trimmed.trim_start()), |rest| {
             Some(rest.split_once(char::is_whitespace)?.1.trim_start())
         });
-        let quotation = starts.take(MARGIN_WORDS + 1).find(|rest| self.lines.contains(&xxh3_64(rest.as_bytes())));
-        let margin =
-            NUMBERED.find(line).map(|margin| margin.end()).or(quotation.map(|rest| trimmed.len() - rest.len()));
+        let quotation = starts
+            .take(MARGIN_WORDS + 1)
+            .find(|rest| self.lines.contains(&xxh3_64(rest.as_bytes())));
+        let margin = NUMBERED
+            .find(line)
+            .map(|margin| margin.end())
+            .or(quotation.map(|rest| trimmed.len() - rest.len()));
         match margin {
             Some(end) => Cow::Owned(format!("{} {NOTE}", &line[..end])),
-            None => PATH.replace_all(line, |found: &Captures<'_>| match found[0].rsplit_once('.') {
-                // Readers know a place by its extension.
-                Some((_, extension)) if self.files.get(&found[0]) == Some(&Tier::Blocked) => {
-                    format!("<blocked>.{extension}")
-                }
-                _ => found[0].to_owned(),
-            }),
+            None => {
+                PATH.replace_all(line, |found: &Captures<'_>| match found[0].rsplit_once('.') {
+                    // Readers know a place by its extension.
+                    Some((_, extension)) if self.files.get(&found[0]) == Some(&Tier::Blocked) => {
+                        format!("<blocked>.{extension}")
+                    }
+                    _ => found[0].to_owned(),
+                })
+            }
         }
     }
 }

@@ -26,7 +26,8 @@ pub const CLIENTS: &[&str] = &[
 ];
 
 /// Every file that some client takes its rules from.
-pub const RULES_FILES: [&str; 6] = [AGENTS, "AGENTS.override.md", CLAUDE, ".claude/CLAUDE.md", GEMINI, COPILOT];
+pub const RULES_FILES: [&str; 6] =
+    [AGENTS, "AGENTS.override.md", CLAUDE, ".claude/CLAUDE.md", GEMINI, COPILOT];
 
 const AGENTS: &str = "AGENTS.md";
 const CLAUDE: &str = "CLAUDE.md";
@@ -38,7 +39,8 @@ const GEMINI_SETTINGS: &str = ".gemini/settings.json";
 /// The rules name tools of both sets.
 pub const SERVE: [&str; 3] = ["serve", "--tools", "core,workflow"];
 
-const NO_HOOK: &str = "it has no pre-tool hook, so a scope binds only our own tools, and whole files can be read";
+const NO_HOOK: &str =
+    "it has no pre-tool hook, so a scope binds only our own tools, and whole files can be read";
 
 #[derive(Default)]
 pub struct Setup {
@@ -58,20 +60,31 @@ pub struct Setup {
 pub fn setup(client: &str, project: &Project) -> Result<Setup> {
     let command = format!("{PROGRAM} guard {client}");
     let hook = |role, file: &str, event, value, companion| {
-        let entry =
-            Entry { path: vec!["hooks", event], identity: Identity::Command(command.clone()), value, companion };
+        let entry = Entry {
+            path: vec!["hooks", event],
+            identity: Identity::Command(command.clone()),
+            value,
+            companion,
+        };
         Part { role, files: vec![file.into()], content: Content::Json(entry) }
     };
     let handler = json!({ "type": "command", "command": command });
     let group = |matcher| json!({ "matcher": matcher, "hooks": [handler] });
     let standard = json!({ "command": PROGRAM, "args": SERVE });
     // Editors may start a server anywhere, and expand this variable.
-    let in_editor = json!({ "type": "stdio", "command": PROGRAM, "args": serving("${workspaceFolder}") });
+    let in_editor =
+        json!({ "type": "stdio", "command": PROGRAM, "args": serving("${workspaceFolder}") });
     // A new file could hide one that the client reads only in its absence.
     let rules = |read: &[&str], new: &str| {
-        Some(PathBuf::from(read.iter().copied().find(|file| project.root.join(file).is_file()).unwrap_or(new)))
+        Some(PathBuf::from(
+            read.iter().copied().find(|file| project.root.join(file).is_file()).unwrap_or(new),
+        ))
     };
-    let script = |files: Vec<PathBuf>, text| Part { role: Role::Hook, files, content: Content::Script(text) };
+    let script = |files: Vec<PathBuf>, text| Part {
+        role: Role::Hook,
+        files,
+        content: Content::Script(text),
+    };
 
     Ok(match client {
         "claude" => Setup {
@@ -96,13 +109,17 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 Part {
                     role: Role::Server,
                     files: vec![".codex/config.toml".into()],
-                    content: Content::Toml(toml::Server { arguments: SERVE.map(str::to_owned).into() }),
+                    content: Content::Toml(toml::Server {
+                        arguments: SERVE.map(str::to_owned).into(),
+                    }),
                 },
                 hook(Role::Hook, ".codex/hooks.json", "PreToolUse", group("*"), None),
             ],
             rules: rules(&["AGENTS.override.md"], AGENTS),
             rejects: &[Extension::Comment, Extension::TrailingComma, Extension::ByteOrderMark],
-            limits: &["it reads files through the shell, where the guard judges only the commands that it can parse"],
+            limits: &[
+                "it reads files through the shell, where the guard judges only the commands that it can parse",
+            ],
             next: "start `codex`, trust the project, and approve the hook in /hooks; until then it is skipped",
             ..Setup::default()
         },
@@ -113,7 +130,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 parts: vec![
                     server(&[GEMINI_SETTINGS], "mcpServers", standard, None),
                     hook(Role::Hook, GEMINI_SETTINGS, "BeforeTool", group("*"), None),
-                    hook(Role::AfterHook, GEMINI_SETTINGS, "AfterTool", group("grep_search|run_shell_command"), None),
+                    hook(
+                        Role::AfterHook,
+                        GEMINI_SETTINGS,
+                        "AfterTool",
+                        group("grep_search|run_shell_command"),
+                        None,
+                    ),
                 ],
                 rules: rules(&names, names.first().unwrap_or(&GEMINI)),
                 switches: &[(GEMINI_SETTINGS, "/hooksConfig/enabled", false)],
@@ -123,12 +146,18 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             }
         }
         "cursor" => {
-            let hook = |role, event, value| hook(role, ".cursor/hooks.json", event, value, Some(("version", json!(1))));
+            let hook = |role, event, value| {
+                hook(role, ".cursor/hooks.json", event, value, Some(("version", json!(1))))
+            };
             Setup {
                 parts: vec![
                     server(&[".cursor/mcp.json"], "mcpServers", in_editor, None),
                     hook(Role::Hook, "preToolUse", json!({ "command": command })),
-                    hook(Role::AfterHook, "postToolUse", json!({ "command": command, "matcher": "Grep|Shell" })),
+                    hook(
+                        Role::AfterHook,
+                        "postToolUse",
+                        json!({ "command": command, "matcher": "Grep|Shell" }),
+                    ),
                 ],
                 rules: Some(AGENTS.into()),
                 limits: &["open and attached files, and Cursor's own index, pass no hook"],
@@ -139,7 +168,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
         "vscode" => Setup {
             parts: vec![
                 server(&[".vscode/mcp.json"], "servers", in_editor, None),
-                hook(Role::Hook, ".github/hooks/codegraph.json", "PreToolUse", handler.clone(), None),
+                hook(
+                    Role::Hook,
+                    ".github/hooks/codegraph.json",
+                    "PreToolUse",
+                    handler.clone(),
+                    None,
+                ),
             ],
             rules: rules(&[COPILOT], AGENTS),
             limits: &[
@@ -151,35 +186,48 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
         },
         "windsurf" => {
             let events = ["pre_read_code", "pre_write_code", "pre_run_command", "pre_mcp_tool_use"];
-            let hooks = events
-                .map(|event| hook(Role::Hook, ".windsurf/hooks.json", event, json!({ "command": command }), None));
-            let server = server_for_user(project.home()?.join(".codeium/windsurf/mcp_config.json"), project)?;
+            let hooks = events.map(|event| {
+                hook(Role::Hook, ".windsurf/hooks.json", event, json!({ "command": command }), None)
+            });
+            let server = server_for_user(
+                project.home()?.join(".codeium/windsurf/mcp_config.json"),
+                project,
+            )?;
             Setup {
                 parts: std::iter::once(server).chain(hooks).collect(),
                 rules: Some(AGENTS.into()),
-                limits: &["its hook is told no line range, so long files can be read whole; searches get no advice"],
+                limits: &[
+                    "its hook is told no line range, so long files can be read whole; searches get no advice",
+                ],
                 next: "trust the workspace, and refresh Windsurf's list of MCP servers",
                 ..Setup::default()
             }
         }
         "cline" => {
-            let home = variable("CLINE_DIR").map_or_else(|| project.home().map(|home| home.join(".cline")), Ok)?;
+            let home = variable("CLINE_DIR")
+                .map_or_else(|| project.home().map(|home| home.join(".cline")), Ok)?;
             let data = variable("CLINE_DATA_DIR").unwrap_or(home.join("data"));
             // `.clinerules` may be a file of rules.
             let folders = [".clinerules", ".cline"].into_iter().enumerate();
-            let folders = folders.filter(|&(index, folder)| index > 0 || !project.root.join(folder).is_file());
+            let folders = folders
+                .filter(|&(index, folder)| index > 0 || !project.root.join(folder).is_file());
             Setup {
                 parts: vec![
                     server_for_user(data.join("settings/cline_mcp_settings.json"), project)?,
                     script(
-                        folders.map(|(_, folder)| Path::new(folder).join("hooks/PreToolUse")).collect(),
+                        folders
+                            .map(|(_, folder)| Path::new(folder).join("hooks/PreToolUse"))
+                            .collect(),
                         format!(
                             "#!/bin/sh\n# `git codegraph wire cline --unwire` removes this file.\nexec {command}\n"
                         ),
                     ),
                 ],
                 rules: Some(AGENTS.into()),
-                limits: &["the hook needs a POSIX shell", "a denial may end the task instead of only the call"],
+                limits: &[
+                    "the hook needs a POSIX shell",
+                    "a denial may end the task instead of only the call",
+                ],
                 next: "enable hooks in Cline's settings; an older extension needs the server copied into its own MCP settings",
                 ..Setup::default()
             }
@@ -210,14 +258,26 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             };
             let settings = named.map_or_else(|| project.home().map(|home| home.join(usual)), Ok)?;
             Setup {
-                parts: vec![server_for_user(settings.join("Claude/claude_desktop_config.json"), project)?],
-                limits: &[NO_HOOK, "it reads no rules file, so it has only the server's own instructions"],
+                parts: vec![server_for_user(
+                    settings.join("Claude/claude_desktop_config.json"),
+                    project,
+                )?],
+                limits: &[
+                    NO_HOOK,
+                    "it reads no rules file, so it has only the server's own instructions",
+                ],
                 next: "quit Claude Desktop and start it again",
                 ..Setup::default()
             }
         }
         "pk-agent" => Setup {
-            parts: vec![hook(Role::Hook, ".pk-agent/hooks.json", "tool:start", handler.clone(), None)],
+            parts: vec![hook(
+                Role::Hook,
+                ".pk-agent/hooks.json",
+                "tool:start",
+                handler.clone(),
+                None,
+            )],
             rules: Some(AGENTS.into()),
             limits: &[
                 "no MCP settings are known for it, so the rules have it run commands",
@@ -228,7 +288,8 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
         },
         "droid" => {
             let (value, companion) = (json!(root_of(project)?), Some(("denied", json!([]))));
-            let entry = Entry { path: vec!["trusted"], identity: Identity::Value, value, companion };
+            let entry =
+                Entry { path: vec!["trusted"], identity: Identity::Value, value, companion };
             let files = vec![project.home()?.join(".puzldai/trusted-dirs.json")];
             Setup {
                 parts: vec![Part { role: Role::Trust, files, content: Content::Json(entry) }],
@@ -245,17 +306,29 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
     })
 }
 
-fn server(files: &[&str], list: &'static str, value: Value, companion: Option<(&'static str, Value)>) -> Part {
-    let entry = Entry { path: vec![list], identity: Identity::Key(SERVER.to_owned()), value, companion };
-    Part { role: Role::Server, files: files.iter().map(PathBuf::from).collect(), content: Content::Json(entry) }
+fn server(
+    files: &[&str],
+    list: &'static str,
+    value: Value,
+    companion: Option<(&'static str, Value)>,
+) -> Part {
+    let entry =
+        Entry { path: vec![list], identity: Identity::Key(SERVER.to_owned()), value, companion };
+    Part {
+        role: Role::Server,
+        files: files.iter().map(PathBuf::from).collect(),
+        content: Content::Json(entry),
+    }
 }
 
 /// Such a client starts its servers anywhere and with a short `PATH`. Each project has an entry of its own,
 /// whose name is short because clients put it before each tool's.
 fn server_for_user(file: PathBuf, project: &Project) -> Result<Part> {
-    let (root, folder) = (root_of(project)?, project.root.file_name().unwrap_or_default().to_string_lossy());
+    let (root, folder) =
+        (root_of(project)?, project.root.file_name().unwrap_or_default().to_string_lossy());
     let folder: String = folder.chars().filter(char::is_ascii_alphanumeric).take(12).collect();
-    let identity = Identity::Key(format!("{folder}-{:04x}-{SERVER}", xxh3_64(root.as_bytes()) as u16));
+    let identity =
+        Identity::Key(format!("{folder}-{:04x}-{SERVER}", xxh3_64(root.as_bytes()) as u16));
     let value = json!({ "command": project.program.to_string_lossy(), "args": serving(root) });
     let entry = Entry { path: vec!["mcpServers"], identity, value, companion: None };
     Ok(Part { role: Role::Server, files: vec![file], content: Content::Json(entry) })
@@ -267,8 +340,11 @@ fn serving(root: &str) -> Vec<&str> {
 
 fn root_of(project: &Project) -> Result<&str> {
     project.root.to_str().ok_or_else(|| {
-        Error::new(format!("the path {} is not UTF-8, so no settings can name it", project.root.display()))
-            .hint("rename the directory")
+        Error::new(format!(
+            "the path {} is not UTF-8, so no settings can name it",
+            project.root.display()
+        ))
+        .hint("rename the directory")
     })
 }
 
@@ -279,9 +355,17 @@ fn variable(name: &str) -> Option<PathBuf> {
 /// The Markdown files in the root that the project has Gemini read in place of its own. Settings that
 /// cannot be read are reported when the server is added to them.
 fn gemini_context(project: &Project) -> Vec<String> {
-    let settings = Files::new(project).open(Path::new(GEMINI_SETTINGS)).and_then(|draft| json::read(draft));
+    let settings =
+        Files::new(project).open(Path::new(GEMINI_SETTINGS)).and_then(|draft| json::read(draft));
     let settings = settings.unwrap_or_default();
     let named = &settings["context"]["fileName"];
-    let names = named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice).iter().filter_map(Value::as_str);
-    names.filter(|name| name.ends_with(".md") && !name.contains(['/', '\\'])).map(str::to_owned).collect()
+    let names = named
+        .as_array()
+        .map_or(std::slice::from_ref(named), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str);
+    names
+        .filter(|name| name.ends_with(".md") && !name.contains(['/', '\\']))
+        .map(str::to_owned)
+        .collect()
 }

@@ -43,14 +43,26 @@ impl Draft {
         let whole = bytes.as_deref().unwrap_or_default();
         let body = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
         if body.contains(&0) || body.starts_with(b"\xff\xfe") || body.starts_with(b"\xfe\xff") {
-            return Err(Error::new(format!("{name} is UTF-16, or no text")).hint("save it as UTF-8"));
+            return Err(
+                Error::new(format!("{name} is UTF-16, or no text")).hint("save it as UTF-8")
+            );
         }
         let decoded = str::from_utf8(body).ok();
-        let text = decoded.map_or_else(|| body.iter().copied().map(char::from).collect(), str::to_owned);
+        let text =
+            decoded.map_or_else(|| body.iter().copied().map(char::from).collect(), str::to_owned);
         let is_utf8 = decoded.is_some();
         // What was noted about a file that has gone since means nothing.
         let found = if bytes.is_some() { found } else { Found::new() };
-        Ok(Self { name, original: text.clone(), text, found, is_executable: false, target, bytes, is_utf8 })
+        Ok(Self {
+            name,
+            original: text.clone(),
+            text,
+            found,
+            is_executable: false,
+            target,
+            bytes,
+            is_utf8,
+        })
     }
 
     pub fn exists(&self) -> bool {
@@ -80,7 +92,8 @@ impl Draft {
         } else if self.original.is_empty() && self.exists() {
             self.found.insert(EMPTY.to_owned(), String::new());
         }
-        let mut bytes = if self.has_byte_order_mark() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+        let mut bytes =
+            if self.has_byte_order_mark() { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         match self.is_utf8 {
             true => bytes.extend(self.text.bytes()),
             false => bytes.extend(self.text.chars().map(|letter| letter as u8)),
@@ -122,10 +135,14 @@ impl<'p> Files<'p> {
         }
         let name = target.strip_prefix(root).unwrap_or(&target).display().to_string();
         // A cloned repository could otherwise have us add lines to any of the user's files.
-        let is_in_worktree = target.strip_prefix(root).is_ok_and(|inside| !inside.starts_with(".git"));
+        let is_in_worktree =
+            target.strip_prefix(root).is_ok_and(|inside| !inside.starts_with(".git"));
         if path.is_relative() && !is_in_worktree && target.extension() != path.extension() {
-            return Err(Error::new(format!("{} links to {name}, which is another kind of file", path.display()))
-                .hint("replace the link with a file"));
+            return Err(Error::new(format!(
+                "{} links to {name}, which is another kind of file",
+                path.display()
+            ))
+            .hint("replace the link with a file"));
         }
         let found = self.noted(&target)?.clone();
         self.drafts.push(Draft::read(target, name, found)?);
@@ -133,7 +150,8 @@ impl<'p> Files<'p> {
     }
 
     fn noted(&mut self, path: &Path) -> Result<&mut Found> {
-        let inside = self.project.git_directory.as_ref().zip(path.strip_prefix(&self.project.root).ok());
+        let inside =
+            self.project.git_directory.as_ref().zip(path.strip_prefix(&self.project.root).ok());
         let (file, key) = match inside {
             Some((git_directory, inside)) => (git_directory.join("codegraph-wiring.json"), inside),
             None => (self.project.home()?.join(".git-codegraph-wiring.json"), path),
@@ -142,21 +160,25 @@ impl<'p> Files<'p> {
             let reading = || format!("read {}", file.display());
             let bytes = read(&file).cannot(reading)?;
             let entries = serde_json::from_slice(bytes.as_deref().unwrap_or(b"{}")).cannot(reading);
-            let entries = entries.map_err(|error| error.hint("delete it; it only notes what `--unwire` leaves"))?;
+            let entries = entries
+                .map_err(|error| error.hint("delete it; it only notes what `--unwire` leaves"))?;
             self.journals.push(Journal { file: file.clone(), bytes, entries });
         }
-        let journal = self.journals.iter_mut().find(|journal| journal.file == file).expect("it is loaded");
+        let journal =
+            self.journals.iter_mut().find(|journal| journal.file == file).expect("it is loaded");
         Ok(journal.entries.entry(key.to_string_lossy().into_owned()).or_default())
     }
 
     /// How many files would change. It fails if one may not.
     pub fn count_changes(&self) -> Result<usize> {
-        let changed: Vec<_> = self.drafts.iter().filter(|draft| draft.text != draft.original).collect();
-        let is_locked = |draft: &&&Draft| draft.target.metadata().is_ok_and(|status| status.permissions().readonly());
+        let changed: Vec<_> =
+            self.drafts.iter().filter(|draft| draft.text != draft.original).collect();
+        let is_locked = |draft: &&&Draft| {
+            draft.target.metadata().is_ok_and(|status| status.permissions().readonly())
+        };
         match changed.iter().find(is_locked) {
-            Some(Draft { name, .. }) => {
-                Err(Error::new(format!("{name} is read-only")).hint("make it writable; no file was changed"))
-            }
+            Some(Draft { name, .. }) => Err(Error::new(format!("{name} is read-only"))
+                .hint("make it writable; no file was changed")),
             None => Ok(changed.len()),
         }
     }
@@ -166,12 +188,18 @@ impl<'p> Files<'p> {
         for mut draft in std::mem::take(&mut self.drafts) {
             if draft.text != draft.original {
                 let (after, is_executable) = (draft.finish(), draft.is_executable);
-                changes.push(Change { target: draft.target.clone(), before: draft.bytes, after, is_executable });
+                changes.push(Change {
+                    target: draft.target.clone(),
+                    before: draft.bytes,
+                    after,
+                    is_executable,
+                });
             }
             *self.noted(&draft.target)? = draft.found;
         }
         for change in changes.iter().filter(|change| change.before.is_none()) {
-            let nearest = self.parents(&change.target).into_iter().find(|directory| directory.exists());
+            let nearest =
+                self.parents(&change.target).into_iter().find(|directory| directory.exists());
             if let Some(directory) = nearest.filter(|directory| is_empty(directory)) {
                 self.noted(&directory)?.insert(EMPTY.to_owned(), String::new());
             }
@@ -180,7 +208,9 @@ impl<'p> Files<'p> {
         self.write_journals()?;
         let written = self.apply(&changes);
         if written.is_err() {
-            self.journals.iter().for_each(|journal| drop(put(&journal.file, journal.bytes.as_deref(), false)));
+            self.journals
+                .iter()
+                .for_each(|journal| drop(put(&journal.file, journal.bytes.as_deref(), false)));
             return written;
         }
         self.write_journals()
@@ -204,7 +234,8 @@ impl<'p> Files<'p> {
     /// Removes the directories around a file that hold nothing now, and were made for it.
     fn prune(&mut self, file: &Path) -> Result<()> {
         for directory in self.parents(file).iter().take_while(|directory| is_empty(directory)) {
-            if self.noted(directory)?.remove(EMPTY).is_some() || fs::remove_dir(directory).is_err() {
+            if self.noted(directory)?.remove(EMPTY).is_some() || fs::remove_dir(directory).is_err()
+            {
                 break;
             }
         }
@@ -213,7 +244,8 @@ impl<'p> Files<'p> {
 
     /// From the nearest, up to the root or the home directory.
     fn parents(&self, file: &Path) -> Vec<PathBuf> {
-        let ends = [Some(self.project.root.clone()), self.project.home().ok().map(|home| resolve(&home))];
+        let ends =
+            [Some(self.project.root.clone()), self.project.home().ok().map(|home| resolve(&home))];
         let parents = file.ancestors().skip(1).map(Path::to_owned);
         parents.take_while(|directory| ends.iter().flatten().all(|end| end != directory)).collect()
     }
@@ -221,9 +253,11 @@ impl<'p> Files<'p> {
     fn write_journals(&mut self) -> Result<()> {
         for Journal { file, entries, .. } in &mut self.journals {
             entries.retain(|_, found| !found.is_empty());
-            let bytes = (!entries.is_empty()).then(|| serde_json::to_vec_pretty(entries).expect("strings serialise"));
+            let bytes = (!entries.is_empty())
+                .then(|| serde_json::to_vec_pretty(entries).expect("strings serialise"));
             if read(file).ok().as_ref() != Some(&bytes) {
-                put(file, bytes.as_deref(), false).cannot(|| format!("write {}", file.display()))?;
+                put(file, bytes.as_deref(), false)
+                    .cannot(|| format!("write {}", file.display()))?;
             }
         }
         Ok(())

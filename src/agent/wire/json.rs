@@ -68,11 +68,15 @@ impl Extension {
 
     pub fn is_in(self, draft: &Draft) -> Result<bool> {
         let document = Document::parse(draft)?;
-        let closes = |token: &TokenAndRange<'_>| matches!(token.token, Token::CloseBrace | Token::CloseBracket);
+        let closes = |token: &TokenAndRange<'_>| {
+            matches!(token.token, Token::CloseBrace | Token::CloseBracket)
+        };
         let mut pairs = document.code().zip(document.code().skip(1));
         Ok(match self {
             Self::Comment => document.tokens.iter().any(is_comment),
-            Self::TrailingComma => pairs.any(|(one, next)| one.token == Token::Comma && closes(next)),
+            Self::TrailingComma => {
+                pairs.any(|(one, next)| one.token == Token::Comma && closes(next))
+            }
             Self::ByteOrderMark => draft.has_byte_order_mark(),
         })
     }
@@ -88,7 +92,10 @@ impl Entry {
     pub fn current(&self, draft: &Draft) -> Result<Option<Value>> {
         let document = Document::parse(draft)?;
         let chain = self.chain(&document)?;
-        Ok(chain.get(self.path.len()).and_then(|container| self.find(container)).map(|(_, node)| node.clone().into()))
+        Ok(chain
+            .get(self.path.len())
+            .and_then(|container| self.find(container))
+            .map(|(_, node)| node.clone().into()))
     }
 
     /// A file that has nothing else.
@@ -103,7 +110,8 @@ impl Entry {
         match chain.last().map(|node| (*node, chain.len() - 1)) {
             None => text::append(&mut text, &pretty(&self.filling(0), "  ")),
             Some((node, depth)) if self.is_hollow(&document, node, depth) => {
-                let indent = (depth == 0 || text.trim().contains('\n')).then(|| document.indent_at(node.start()));
+                let indent = (depth == 0 || text.trim().contains('\n'))
+                    .then(|| document.indent_at(node.start()));
                 noted = Some((self.place(depth), text[span(node)].to_owned()));
                 text.replace_range(span(node), &document.render(&self.filling(depth), indent));
             }
@@ -120,19 +128,29 @@ impl Entry {
     pub fn remove(&self, draft: &mut Draft) -> Result<()> {
         let document = Document::parse(draft)?;
         let chain = self.chain(&document)?;
-        let Some((member, node)) = chain.get(self.path.len()).and_then(|container| self.find(container)) else {
+        let Some((member, node)) =
+            chain.get(self.path.len()).and_then(|container| self.find(container))
+        else {
             return Ok(());
         };
         // The user's own handlers may have joined our group.
-        let shared = child(node, "hooks").map(|(_, handlers)| handlers).filter(|handlers| members(handlers).len() > 1);
-        draft.text = document.without(shared.and_then(|handlers| self.find(handlers)).map_or(member, |(ours, _)| ours));
+        let shared = child(node, "hooks")
+            .map(|(_, handlers)| handlers)
+            .filter(|handlers| members(handlers).len() > 1);
+        draft.text = document.without(
+            shared.and_then(|handlers| self.find(handlers)).map_or(member, |(ours, _)| ours),
+        );
 
         for depth in (0..=self.path.len()).rev() {
             let document = Document::parse(draft)?;
             let chain = self.chain(&document)?;
-            let Some(node) = chain.get(depth).filter(|node| self.is_hollow(&document, node, depth)) else { break };
+            let Some(node) = chain.get(depth).filter(|node| self.is_hollow(&document, node, depth))
+            else {
+                break;
+            };
             let (range, mut text) = (span(node), draft.text.clone());
-            let holder = depth.checked_sub(1).and_then(|above| child(chain[above], self.path[above]));
+            let holder =
+                depth.checked_sub(1).and_then(|above| child(chain[above], self.path[above]));
             match (draft.found.get(&self.place(depth)), holder) {
                 (Some(original), _) => text.replace_range(range, original),
                 (None, Some((member, _))) => text = document.without(member),
@@ -160,10 +178,14 @@ impl Entry {
             match (node, is_array) {
                 (Node::Object(_), false) | (Node::Array(_), true) | (Node::NullKeyword(_), _) => {}
                 _ => {
-                    let name =
-                        chain.len().checked_sub(1).map_or("the file".to_owned(), |at| format!("`{}`", self.path[at]));
+                    let name = chain
+                        .len()
+                        .checked_sub(1)
+                        .map_or("the file".to_owned(), |at| format!("`{}`", self.path[at]));
                     let wanted = if is_array { "an array" } else { "an object" };
-                    return Err(document.draft.unparsable(node.start(), format!("{name} must be {wanted}")));
+                    return Err(document
+                        .draft
+                        .unparsable(node.start(), format!("{name} must be {wanted}")));
                 }
             }
             chain.push(node);
@@ -175,15 +197,19 @@ impl Entry {
     fn find<'d>(&self, container: &'d Node<'d>) -> Option<(Range<usize>, &'d Node<'d>)> {
         let is_it = |element: Value| match &self.identity {
             Identity::Command(command) => {
-                let mut handlers = element["hooks"].as_array().into_iter().flatten().chain([&element]);
-                handlers.any(|handler| handler["command"].as_str().is_some_and(|line| line.ends_with(command.as_str())))
+                let mut handlers =
+                    element["hooks"].as_array().into_iter().flatten().chain([&element]);
+                handlers.any(|handler| {
+                    handler["command"].as_str().is_some_and(|line| line.ends_with(command.as_str()))
+                })
             }
             _ => element == self.value,
         };
         if let Identity::Key(key) = &self.identity {
             return child(container, key);
         }
-        let element = container.as_array()?.elements.iter().find(|&element| is_it(element.clone().into()))?;
+        let element =
+            container.as_array()?.elements.iter().find(|&element| is_it(element.clone().into()))?;
         Some((span(element), element))
     }
 
@@ -193,10 +219,14 @@ impl Entry {
             Identity::Key(key) => json!({ key.as_str(): self.value }),
             _ => json!([self.value]),
         };
-        let filling = self.path[depth..].iter().rev().fold(innermost, |inner, &key| json!({ key: inner }));
+        let filling =
+            self.path[depth..].iter().rev().fold(innermost, |inner, &key| json!({ key: inner }));
         match (&self.companion, filling) {
             (Some((key, value)), Value::Object(ours)) if depth == 0 => {
-                std::iter::once((key.to_string(), value.clone())).chain(ours).collect::<Map<_, _>>().into()
+                std::iter::once((key.to_string(), value.clone()))
+                    .chain(ours)
+                    .collect::<Map<_, _>>()
+                    .into()
             }
             (_, filling) => filling,
         }
@@ -206,8 +236,14 @@ impl Entry {
     fn is_hollow(&self, document: &Document<'_>, node: &Node<'_>, depth: usize) -> bool {
         let companion = self.companion.as_ref().filter(|_| depth == 0);
         let is_bare = members(node).is_empty()
-            || companion.is_some_and(|&(key, ref value)| Value::from(node.clone()) == json!({ key: value }));
-        is_bare && !document.tokens.iter().any(|token| is_comment(token) && span(node).contains(&token.range.start))
+            || companion.is_some_and(|&(key, ref value)| {
+                Value::from(node.clone()) == json!({ key: value })
+            });
+        is_bare
+            && !document
+                .tokens
+                .iter()
+                .any(|token| is_comment(token) && span(node).contains(&token.range.start))
     }
 }
 
@@ -220,9 +256,11 @@ struct Document<'d> {
 impl<'d> Document<'d> {
     fn parse(draft: &'d Draft) -> Result<Self> {
         draft.require_utf8()?;
-        let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
-        let parsed = parse_to_ast(&draft.text, &collect, &SYNTAX)
-            .map_err(|error| draft.unparsable(error.range().start, format!("this is not JSON: {}", error.kind())))?;
+        let collect =
+            CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
+        let parsed = parse_to_ast(&draft.text, &collect, &SYNTAX).map_err(|error| {
+            draft.unparsable(error.range().start, format!("this is not JSON: {}", error.kind()))
+        })?;
         Ok(Self { draft, root: parsed.value, tokens: parsed.tokens.unwrap_or_default() })
     }
 
@@ -231,21 +269,31 @@ impl<'d> Document<'d> {
         let (text, close) = (&self.draft.text, container.end() - 1);
         let (end, last) = (text[..close].trim_end().len(), members(container).pop());
         let indent = text[end..close].contains('\n').then(|| {
-            let own_line = last.as_ref().filter(|last| text[container.start()..last.start].contains('\n'));
+            let own_line =
+                last.as_ref().filter(|last| text[container.start()..last.start].contains('\n'));
             own_line.map_or_else(
                 || self.indent_at(close).to_owned() + self.unit(),
                 |last| self.indent_at(last.start).into(),
             )
         });
         let space = if text.contains("\": ") { " " } else { "" };
-        let lead = indent.as_ref().map_or(space.to_owned(), |indent| format!("{}{indent}", text::newline(text)));
+        let lead = indent
+            .as_ref()
+            .map_or(space.to_owned(), |indent| format!("{}{indent}", text::newline(text)));
         let member = match filling.as_object().and_then(|fields| fields.iter().next_back()) {
-            Some((key, value)) => format!("{}:{space}{}", json!(key), self.render(value, indent.as_deref())),
+            Some((key, value)) => {
+                format!("{}:{space}{}", json!(key), self.render(value, indent.as_deref()))
+            }
             None => self.render(&filling[0], indent.as_deref()),
         };
         match last {
             Some(last) if self.comma_after(last.end).is_none() => {
-                format!("{},{}{lead}{member}{}", &text[..last.end], &text[last.end..end], &text[end..])
+                format!(
+                    "{},{}{lead}{member}{}",
+                    &text[..last.end],
+                    &text[last.end..end],
+                    &text[end..]
+                )
             }
             Some(_) => format!("{}{lead}{member},{}", &text[..end], &text[end..]),
             None => format!("{}{lead}{member}{}", &text[..end], &text[end..]),
@@ -261,11 +309,18 @@ impl<'d> Document<'d> {
         }
         let start = text[..member.start].trim_end().len();
         // What follows on its line must not join a comment on the line before.
-        let is_followed = text[member.end..].lines().next().is_some_and(|rest| !rest.trim().is_empty());
-        let start = if is_followed && text[start..member.start].contains('\n') { member.start } else { start };
+        let is_followed =
+            text[member.end..].lines().next().is_some_and(|rest| !rest.trim().is_empty());
+        let start = if is_followed && text[start..member.start].contains('\n') {
+            member.start
+        } else {
+            start
+        };
         text.replace_range(start..member.end, "");
         let preceding = self.code().rfind(|token| token.range.end <= member.start);
-        if let Some(comma) = preceding.filter(|token| token.token == Token::Comma && following.is_none()) {
+        if let Some(comma) =
+            preceding.filter(|token| token.token == Token::Comma && following.is_none())
+        {
             text.remove(comma.range.start);
         }
         text
@@ -289,18 +344,23 @@ impl<'d> Document<'d> {
     /// One level of indentation.
     fn unit(&self) -> &'d str {
         let first = self.root.iter().flat_map(members).next();
-        first.map(|member| self.indent_at(member.start)).filter(|unit| !unit.is_empty()).unwrap_or("  ")
+        first
+            .map(|member| self.indent_at(member.start))
+            .filter(|unit| !unit.is_empty())
+            .unwrap_or("  ")
     }
 
     /// With no `indent` it takes one line.
     fn render(&self, value: &Value, indent: Option<&str>) -> String {
         let Some(indent) = indent else { return value.to_string() };
-        pretty(value, self.unit()).replace('\n', &format!("{}{indent}", text::newline(&self.draft.text)))
+        pretty(value, self.unit())
+            .replace('\n', &format!("{}{indent}", text::newline(&self.draft.text)))
     }
 }
 
 fn pretty(value: &Value, unit: &str) -> String {
-    let mut writer = Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(unit.as_bytes()));
+    let mut writer =
+        Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(unit.as_bytes()));
     value.serialize(&mut writer).expect("a value serialises");
     String::from_utf8(writer.into_inner()).expect("JSON is UTF-8")
 }
@@ -315,7 +375,9 @@ fn is_comment(token: &TokenAndRange<'_>) -> bool {
 
 fn members(container: &Node<'_>) -> Vec<Range<usize>> {
     match container {
-        Node::Object(object) => object.properties.iter().map(|member| member.range.start..member.range.end).collect(),
+        Node::Object(object) => {
+            object.properties.iter().map(|member| member.range.start..member.range.end).collect()
+        }
         Node::Array(array) => array.elements.iter().map(span).collect(),
         _ => Vec::new(),
     }
@@ -323,6 +385,7 @@ fn members(container: &Node<'_>) -> Vec<Range<usize>> {
 
 /// The whole member, and its value. Of two with one name, clients take the last.
 fn child<'d>(object: &'d Node<'d>, key: &str) -> Option<(Range<usize>, &'d Node<'d>)> {
-    let member = object.as_object()?.properties.iter().rfind(|member| member.name.as_str() == key)?;
+    let member =
+        object.as_object()?.properties.iter().rfind(|member| member.name.as_str() == key)?;
     Some((member.range.start..member.range.end, &member.value))
 }

@@ -55,14 +55,16 @@ impl Project {
     pub fn new(workspace: &Workspace, on_path: Option<PathBuf>) -> Result<Self> {
         let repository = workspace.repository().ok();
         if repository.as_ref().is_some_and(|repository| repository.is_bare()) {
-            return Err(
-                Error::new("a bare repository has no place for a client's settings").hint("run this in a worktree")
-            );
+            return Err(Error::new("a bare repository has no place for a client's settings")
+                .hint("run this in a worktree"));
         }
         Ok(Self {
             root: workspace.root().to_owned(),
-            git_directory: repository.and_then(|repository| Some(repository.index_file().parent()?.to_owned())),
-            program: on_path.map_or_else(std::env::current_exe, Ok).cannot(|| "find this program")?,
+            git_directory: repository
+                .and_then(|repository| Some(repository.index_file().parent()?.to_owned())),
+            program: on_path
+                .map_or_else(std::env::current_exe, Ok)
+                .cannot(|| "find this program")?,
         })
     }
 
@@ -70,7 +72,9 @@ impl Project {
     pub fn is_wired(&self, client: &str) -> bool {
         let Ok(setup) = clients::setup(client, self) else { return false };
         let mut files = Files::new(self);
-        let is_telling = |part: &&Part| part.role == Role::Hook || part.role == Role::Server && part.is_for_user();
+        let is_telling = |part: &&Part| {
+            part.role == Role::Hook || part.role == Role::Server && part.is_for_user()
+        };
         let mut telling = setup.parts.iter().filter(is_telling);
         !with_rules(&mut files, &setup, client).is_empty()
             || telling.any(|part| part.locate(&mut files).is_ok_and(|(_, state)| state.is_ours()))
@@ -79,11 +83,13 @@ impl Project {
     pub fn plan(&self, client: &str, direction: Direction) -> Result<Plan<'_>> {
         let setup = clients::setup(client, self)?;
         let mut plan = Plan { files: Files::new(self), report: Report::new(client, direction) };
-        let places: Vec<_> = setup.parts.iter().map(|part| part.locate(&mut plan.files)).collect::<Result<_>>()?;
+        let places: Vec<_> =
+            setup.parts.iter().map(|part| part.locate(&mut plan.files)).collect::<Result<_>>()?;
         let ruled = with_rules(&mut plan.files, &setup, client);
         // Until a client is wired, whatever is there is the user's own work.
         let is_complete = places.iter().all(|(_, state)| *state == State::Exact);
-        let is_wired = !ruled.is_empty() || setup.rules.is_none() || is_complete && places.len() > 1;
+        let is_wired =
+            !ruled.is_empty() || setup.rules.is_none() || is_complete && places.len() > 1;
         for (part, (file, state)) in setup.parts.iter().zip(places) {
             match direction {
                 Direction::Wire => plan.add(part, &file, state, is_wired)?,
@@ -107,7 +113,11 @@ impl Project {
 /// The files whose rules name the client.
 fn with_rules(files: &mut Files<'_>, setup: &Setup, client: &str) -> Vec<PathBuf> {
     let candidates = setup.rules.iter().cloned().chain(RULES_FILES.map(PathBuf::from));
-    candidates.filter(|file| files.open(file).and_then(|draft| rules::names(draft, client)).unwrap_or(false)).collect()
+    candidates
+        .filter(|file| {
+            files.open(file).and_then(|draft| rules::names(draft, client)).unwrap_or(false)
+        })
+        .collect()
 }
 
 impl Plan<'_> {
@@ -134,14 +144,23 @@ impl Plan<'_> {
         }
         if state == State::Altered && part.role == Role::Server {
             let needed = clients::SERVE.join(" ");
-            self.report.notes.push(format!("the rules need the tools of `{PROGRAM} {needed}`; check {}", draft.name));
+            self.report.notes.push(format!(
+                "the rules need the tools of `{PROGRAM} {needed}`; check {}",
+                draft.name
+            ));
         }
         if part.is_for_user() {
-            self.report
-                .notes
-                .push(format!("{} is outside the project: the client has no other place for it", draft.name));
+            self.report.notes.push(format!(
+                "{} is outside the project: the client has no other place for it",
+                draft.name
+            ));
         }
-        self.report.add(Step { file: draft.name.clone(), part: part.role, action, text: part.preview() });
+        self.report.add(Step {
+            file: draft.name.clone(),
+            part: part.role,
+            action,
+            text: part.preview(),
+        });
         Ok(())
     }
 
@@ -154,17 +173,28 @@ impl Plan<'_> {
             State::Altered if !is_wired || part.is_script() => Action::Kept,
             _ => part.remove(draft).map(|()| Action::Removed)?,
         };
-        self.report.add(Step { file: draft.name.clone(), part: part.role, action, text: String::new() });
+        self.report.add(Step {
+            file: draft.name.clone(),
+            part: part.role,
+            action,
+            text: String::new(),
+        });
         Ok(())
     }
 
     /// Leaves the client named in no file but the one that it `reads`, and when unwiring in none.
-    fn move_rules(&mut self, ruled: &[PathBuf], reads: Option<&Path>, direction: Direction) -> Result<()> {
+    fn move_rules(
+        &mut self,
+        ruled: &[PathBuf],
+        reads: Option<&Path>,
+        direction: Direction,
+    ) -> Result<()> {
         let client = self.report.client.clone();
         let mut home = None;
         if let Some(file) = reads {
             let draft = self.files.open(file)?;
-            let action = if rules::names(draft, &client)? { Action::Present } else { Action::Added };
+            let action =
+                if rules::names(draft, &client)? { Action::Present } else { Action::Added };
             if direction == Direction::Wire {
                 rules::add(draft, &client)?;
                 home = Some(draft.name.clone());
@@ -179,8 +209,14 @@ impl Plan<'_> {
         for file in ruled {
             let draft = self.files.open(file)?;
             if home.as_ref() != Some(&draft.name) && rules::names(draft, &client)? {
-                let action = if rules::remove(draft, &client)? { Action::Shared } else { Action::Removed };
-                self.report.add(Step { file: draft.name.clone(), part: Role::Rules, action, text: String::new() });
+                let action =
+                    if rules::remove(draft, &client)? { Action::Shared } else { Action::Removed };
+                self.report.add(Step {
+                    file: draft.name.clone(),
+                    part: Role::Rules,
+                    action,
+                    text: String::new(),
+                });
             }
         }
         Ok(())
@@ -191,7 +227,8 @@ impl Plan<'_> {
             let (file, _) = part.locate(&mut self.files)?;
             let draft = self.files.open(&file)?;
             for extension in setup.rejects {
-                let obstacle = format!("{} keeps the client from loading {}", extension.name(), draft.name);
+                let obstacle =
+                    format!("{} keeps the client from loading {}", extension.name(), draft.name);
                 if extension.is_in(draft)? && !self.report.obstacles.contains(&obstacle) {
                     self.report.obstacles.push(obstacle);
                 }
@@ -199,8 +236,13 @@ impl Plan<'_> {
         }
         for &(file, pointer, off) in setup.switches {
             let settings = self.files.open(Path::new(file)).and_then(|draft| json::read(draft));
-            if settings.is_ok_and(|settings| settings.pointer(pointer).is_some_and(|value| *value == off)) {
-                self.report.obstacles.push(format!("`{}` in {file} turns hooks off", pointer[1..].replace('/', ".")));
+            if settings
+                .is_ok_and(|settings| settings.pointer(pointer).is_some_and(|value| *value == off))
+            {
+                self.report.obstacles.push(format!(
+                    "`{}` in {file} turns hooks off",
+                    pointer[1..].replace('/', ".")
+                ));
             }
         }
         self.report.not_enforced = setup.limits;

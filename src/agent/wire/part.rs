@@ -75,7 +75,8 @@ impl Part {
             let is_usable = if self.is_script() { state == State::Absent } else { draft.exists() };
             places.push(((!state.is_ours(), !is_usable), file.clone(), state));
         }
-        let (_, file, state) = places.into_iter().min_by_key(|(rank, ..)| *rank).expect("a part has a file");
+        let (_, file, state) =
+            places.into_iter().min_by_key(|(rank, ..)| *rank).expect("a part has a file");
         Ok((file, state))
     }
 
@@ -93,9 +94,10 @@ impl Part {
             Content::Json(entry) => (entry.current(draft)?, entry.value.clone()),
             Content::Toml(server) => (server.current(draft)?, server.value()),
             // Git may have converted the line endings.
-            Content::Script(script) => {
-                (draft.exists().then(|| draft.text.replace("\r\n", "\n").into()), script.as_str().into())
-            }
+            Content::Script(script) => (
+                draft.exists().then(|| draft.text.replace("\r\n", "\n").into()),
+                script.as_str().into(),
+            ),
         };
         let Some(current) = current else { return Ok(State::Absent) };
         let is_gone = |program: &str| self.is_for_user() && !std::path::Path::new(program).exists();
@@ -111,7 +113,9 @@ impl Part {
         match &self.content {
             Content::Json(entry) => entry.add(draft)?,
             Content::Toml(server) => server.add(draft)?,
-            Content::Script(script) => (draft.text, draft.is_executable) = (script.clone(), script.starts_with("#!")),
+            Content::Script(script) => {
+                (draft.text, draft.is_executable) = (script.clone(), script.starts_with("#!"))
+            }
         }
         Ok(())
     }
@@ -128,7 +132,9 @@ impl Part {
     /// Tells it from the other parts in its file, those of other projects included.
     pub fn key(&self) -> String {
         match &self.content {
-            Content::Json(entry @ Entry { identity: Identity::Key(name) | Identity::Command(name), .. }) => {
+            Content::Json(
+                entry @ Entry { identity: Identity::Key(name) | Identity::Command(name), .. },
+            ) => {
                 format!("{}/{name}", entry.place(entry.path.len()))
             }
             Content::Json(entry) => entry.value.to_string(),
@@ -147,8 +153,13 @@ impl Part {
 
     pub fn obstacle(&self, draft: &Draft) -> Error {
         let error = match self.is_script() {
-            true => Error::new(format!("{} is a script of yours, and the hook needs its name", draft.name)),
-            false => Error::new(format!("{} has another program as the server `{SERVER}`", draft.name)),
+            true => Error::new(format!(
+                "{} is a script of yours, and the hook needs its name",
+                draft.name
+            )),
+            false => {
+                Error::new(format!("{} has another program as the server `{SERVER}`", draft.name))
+            }
         };
         error.hint("rename or remove it and try again; no file was changed")
     }
@@ -157,5 +168,7 @@ impl Part {
 /// As `git-codegraph` or as `git codegraph`.
 fn runs_us(entry: &Value) -> bool {
     let text = entry.to_string();
-    text.contains(PROGRAM) || text.contains("git codegraph") || text.contains("\"git\"") && text.contains(SERVER)
+    text.contains(PROGRAM)
+        || text.contains("git codegraph")
+        || text.contains("\"git\"") && text.contains(SERVER)
 }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Direction, Role};
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::counted;
-use crate::query::{Answer, Budget};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -65,7 +65,9 @@ impl Report {
             step.text.clear();
         }
         match self.steps.last_mut() {
-            Some(last) if (&last.file, last.part, last.action) == (&step.file, step.part, step.action) => {
+            Some(last)
+                if (&last.file, last.part, last.action) == (&step.file, step.part, step.action) =>
+            {
                 last.text = format!("{}\n{}", last.text, step.text).trim().to_owned();
             }
             _ => self.steps.push(step),
@@ -97,11 +99,17 @@ impl Answer for Report {
                     Action::Shared => ("keeps", " for other clients"),
                 };
                 page.row(format_args!("{file}: {verb} {}{reason}", part.name()));
-                text.lines().filter(|_| self.dry_run).for_each(|line| page.row(format!("    {line}").trim_end()));
+                text.lines()
+                    .filter(|_| self.dry_run)
+                    .for_each(|line| page.row(format!("    {line}").trim_end()));
             }
-            self.obstacles.iter().for_each(|obstacle| page.row(format_args!("warning: {obstacle}")));
+            self.obstacles
+                .iter()
+                .for_each(|obstacle| page.row(format_args!("warning: {obstacle}")));
             self.notes.iter().for_each(|note| page.row(format_args!("note: {note}")));
-            self.not_enforced.iter().for_each(|limit| page.row(format_args!("not enforced: {limit}")));
+            self.not_enforced
+                .iter()
+                .for_each(|limit| page.row(format_args!("not enforced: {limit}")));
             self.next.iter().for_each(|next| page.row(format_args!("next: {next}")));
         })
     }

@@ -33,7 +33,9 @@ pub fn add(draft: &mut Draft, client: &str) -> Result<()> {
             block.clients.insert(client.to_owned());
             block.write(&mut draft.text);
         }
-        None => text::append(&mut draft.text, &format!("{START}{client}{START_CLOSES}\n{RULES}{END}")),
+        None => {
+            text::append(&mut draft.text, &format!("{START}{client}{START_CLOSES}\n{RULES}{END}"))
+        }
     }
     Ok(())
 }
@@ -58,7 +60,10 @@ impl Block {
 
 fn find(draft: &Draft) -> Result<Option<Block>> {
     let text = &draft.text;
-    let mut starts = text.match_indices(START).map(|(at, _)| at).filter(|&at| at == 0 || text[..at].ends_with('\n'));
+    let mut starts = text
+        .match_indices(START)
+        .map(|(at, _)| at)
+        .filter(|&at| at == 0 || text[..at].ends_with('\n'));
     let Some(start) = starts.next() else { return Ok(None) };
     if let Some(second) = starts.next() {
         return Err(draft.unparsable(second, "this is a second block of our rules"));
@@ -66,7 +71,9 @@ fn find(draft: &Draft) -> Result<Option<Block>> {
     let first = start + START.len();
     let listed = text[first..].lines().next().and_then(|line| line.split_once(START_CLOSES));
     let (Some((listed, _)), Some(length)) = (listed, text[start..].find(END)) else {
-        return Err(draft.unparsable(start, format!("our rules start here, and no `{END}` ends them")));
+        return Err(
+            draft.unparsable(start, format!("our rules start here, and no `{END}` ends them"))
+        );
     };
     Ok(Some(Block {
         range: start..start + length + END.len(),

@@ -33,7 +33,8 @@ pub fn cut(text: &mut String, paragraph: Range<usize>) {
         Some(rest) if after.is_empty() => rest.strip_suffix(newline).unwrap_or(rest),
         _ => spaced.unwrap_or(before),
     };
-    *text = [before, after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after)].concat();
+    *text =
+        [before, after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after)].concat();
 }
 
 /// From 1.
@@ -47,9 +48,10 @@ mod tests {
 
     #[test]
     fn cutting_undoes_appending() {
-        for original in
-            ["", "\n", " ", "a", "a\n", "a\n\n\n", "a\r\n", "a\r\nb", "a\r\nb\n", "a\nb\r\n", "a\nb\r", "a\r"]
-        {
+        for original in [
+            "", "\n", " ", "a", "a\n", "a\n\n\n", "a\r\n", "a\r\nb", "a\r\nb\n", "a\nb\r\n",
+            "a\nb\r", "a\r",
+        ] {
             let mut text = original.to_owned();
             append(&mut text, "<\n>");
             let paragraph = text.find('<').unwrap()..text.find('>').unwrap() + 1;

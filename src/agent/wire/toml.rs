@@ -64,11 +64,15 @@ impl Server {
             text::cut(&mut draft.text, section.start..section.end + rest);
         }
         if !server.is_table() {
-            draft.text = draft.text.replace(&format!("{},", self.inline()), "").replace(&self.inline(), "");
+            draft.text =
+                draft.text.replace(&format!("{},", self.inline()), "").replace(&self.inline(), "");
         }
         if ours(&parse(draft)?).is_some() {
             let start = server.span().map_or(0, |span| span.start);
-            return Err(draft.unparsable(start, format!("`{SERVERS}.{SERVER}` was rewritten, so remove it by hand")));
+            return Err(draft.unparsable(
+                start,
+                format!("`{SERVERS}.{SERVER}` was rewritten, so remove it by hand"),
+            ));
         }
         Ok(())
     }
@@ -91,7 +95,10 @@ impl Server {
 fn parse(draft: &Draft) -> Result<Document<String>> {
     draft.require_utf8()?;
     Document::parse(draft.text.clone()).map_err(|error| {
-        draft.unparsable(error.span().map_or(0, |span| span.start), format!("this is not TOML: {}", error.message()))
+        draft.unparsable(
+            error.span().map_or(0, |span| span.start),
+            format!("this is not TOML: {}", error.message()),
+        )
     })
 }
 
@@ -104,5 +111,7 @@ fn sections(table: &Table) -> Vec<Range<usize>> {
     let ends = table.get_values().into_iter().filter_map(|(_, value)| Some(value.span()?.end));
     let header = table.span().filter(|_| !table.is_implicit() && !table.is_dotted());
     let own = header.map(|header| header.start..ends.max().unwrap_or(header.end));
-    own.into_iter().chain(table.iter().filter_map(|(_, item)| item.as_table()).flat_map(sections)).collect()
+    own.into_iter()
+        .chain(table.iter().filter_map(|(_, item)| item.as_table()).flat_map(sections))
+        .collect()
 }

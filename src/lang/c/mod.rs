@@ -3,37 +3,21 @@
 //! No build configuration is read and no macro is expanded. A file is lexed, cleared of what the
 //! grammars cannot read (see [`draft`]), and parsed once.
 
-mod conversions;
-mod declarations;
-mod definitions;
-mod directives;
-mod draft;
-mod expressions;
-mod functions;
-mod headers;
-mod heads;
-mod includes;
-mod linkage;
-mod macros;
-mod members;
-mod names;
-mod platform;
-mod quirks;
+mod extract;
 mod rules;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod tidy;
-mod tokens;
-mod types;
-mod unseen;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Space, SymbolId, Visibility};
-use draft::Draft;
+use extract::draft::Draft;
 
-const fn reader(language: &'static str, patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+const fn reader(
+    language: &'static str,
+    patterns: &'static [&'static str],
+    read: fn(&str, &mut Builder),
+) -> Reader {
     Reader { language, patterns, is_manifest: false, rules: &rules::C, read }
 }
 
@@ -46,7 +30,8 @@ pub const READERS: &[Reader] = &[
     reader("cpp", CPP_HEADERS, |source, facts| read(source, facts, true, Visibility::Public)),
 ];
 
-const CPP_HEADERS: &[&str] = &["*.hpp", "*.hh", "*.hxx", "*.h++", "*.inl", "*.ipp", "*.tpp", "*.tcc", "*.txx"];
+const CPP_HEADERS: &[&str] =
+    &["*.hpp", "*.hh", "*.hxx", "*.h++", "*.inl", "*.ipp", "*.tpp", "*.tcc", "*.txx"];
 
 vocabulary! {
     kinds: AbstractArrayDeclarator AbstractFunctionDeclarator AbstractParenthesizedDeclarator AbstractPointerDeclarator
@@ -90,14 +75,14 @@ const IS_CPP: &str = "c++";
 
 /// `reach` is the visibility of the types and macros that the file defines.
 fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
-    let tokens = tokens::lex(source);
+    let tokens = extract::tokens::lex(source);
     if !facts.probes.is_empty() {
-        return tokens::answer(&tokens, &mut facts.probes);
+        return extract::tokens::answer(&tokens, &mut facts.probes);
     }
     let mut draft = Draft::new(source, is_cpp);
-    let (code, directives) = directives::separate(&tokens, &mut draft);
-    draft.is_cpp = is_cpp || tokens::shows_cpp(&code);
-    tidy::tidy(&code, &mut draft);
+    let (code, directives) = extract::directives::separate(&tokens, &mut draft);
+    draft.is_cpp = is_cpp || extract::tokens::shows_cpp(&code);
+    extract::body_macros::blank(&code, &mut draft);
     let text = draft.finish();
     let grammar = if draft.is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR };
     grammar.read(&text, facts, |root, facts| {
@@ -122,7 +107,7 @@ fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
         extract.items(root);
         extract.loose_names_before(None);
     });
-    facts.quoted = Some(unseen::quoted(&code, &directives));
+    facts.quoted = Some(rules::unseen::quoted(&code, &directives));
 }
 
 struct Extract<'f> {

@@ -1,46 +1,39 @@
 //! C#, with the project files of MSBuild.
 
-mod conditionals;
-mod conversions;
-mod definitions;
-mod expressions;
-mod extensions;
+mod extract;
 mod frameworks;
-mod functions;
-mod manifests;
-mod members;
-mod names;
-mod operations;
-mod patterns;
 mod rules;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unseen;
 
 use super::Reader;
-use super::extractor::Exits;
-use super::syntax::{Grammar, vocabulary};
+use super::common::extractor::Exits;
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, Expr, ExprId, Role, SymbolId};
 
 const FAMILY: &str = "csharp";
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "csharp", patterns: &["*.cs"], is_manifest: false, rules: &rules::CSharp, read },
+    Reader {
+        language: "csharp",
+        patterns: &["*.cs"],
+        is_manifest: false,
+        rules: &rules::CSharp,
+        read,
+    },
     Reader {
         language: "csharp",
         patterns: &["*.csproj"],
         is_manifest: true,
         rules: &rules::CSharp,
-        read: manifests::read_project,
+        read: extract::manifests::read_project,
     },
     Reader {
         language: "csharp",
-        patterns: &manifests::SHARED,
+        patterns: &extract::manifests::SHARED,
         is_manifest: true,
         rules: &rules::CSharp,
-        read: manifests::read_shared,
+        read: extract::manifests::read_shared,
     },
 ];
 
@@ -93,7 +86,7 @@ const INDEXER: &str = "this[]";
 const GLOBAL_USINGS: &str = "global using";
 
 fn read(source: &str, facts: &mut Builder) {
-    let flat = conditionals::flatten(source);
+    let flat = extract::preparation::flatten(source);
     GRAMMAR.read(&flat.source, facts, |root, facts| {
         let string = facts.builtin("String", &[]);
         Extract {
@@ -110,7 +103,11 @@ fn read(source: &str, facts: &mut Builder) {
     // No use may go unreported, so each word of a branch that could not be parsed is an undecided one.
     for (word, at) in flat.skipped_words {
         let name = facts.intern(word);
-        let unknown = facts.add(Expr::Member { space: crate::facts::Space::Value, name, of: ExprId::UNKNOWN });
+        let unknown = facts.add(Expr::Member {
+            space: crate::facts::Space::Value,
+            name,
+            of: ExprId::UNKNOWN,
+        });
         facts.refer(name, at, unknown, Role::Read);
     }
 }

@@ -3,33 +3,30 @@
 //! A selector follows pointers by itself, so `*T` is lowered as `T`. A type such as `type Hash []byte`
 //! is a `TypeAlias` that has a scope for members; a true alias has none.
 
-mod builds;
-mod declarations;
-mod expressions;
-mod interfaces;
-mod modules;
-mod packages;
+mod extract;
 mod rules;
-mod selectors;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unseen;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId};
 
 pub const READERS: &[Reader] = &[
     Reader { language: "go", patterns: &["*.go"], is_manifest: false, rules: &rules::Go, read },
-    Reader { language: "go", patterns: &["go.mod"], is_manifest: true, rules: &rules::Go, read: modules::read_module },
+    Reader {
+        language: "go",
+        patterns: &["go.mod"],
+        is_manifest: true,
+        rules: &rules::Go,
+        read: rules::modules::read_module,
+    },
     Reader {
         language: "go",
         patterns: &["go.work"],
         is_manifest: true,
         rules: &rules::Go,
-        read: modules::read_workspace,
+        read: rules::modules::read_workspace,
     },
 ];
 
@@ -57,9 +54,9 @@ const CHANNEL: &str = "_channel";
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
 
 fn read(source: &str, facts: &mut Builder) {
-    use super::extractor::Extractor;
+    use super::common::extractor::Extractor;
     GRAMMAR.read(source, facts, |root, facts| {
-        builds::read_constraint(root, facts);
+        extract::builds::read_constraint(root, facts);
         Extract { facts, has_tests: false }.walk(root);
     });
 }

@@ -1,46 +1,42 @@
 //! GDScript, scenes, resources and `project.godot`.
 
-mod calls;
-mod classes;
-mod definitions;
-mod engine;
-mod expressions;
-mod nodes;
-mod project;
+mod extract;
 mod rules;
-mod scenes;
-mod sections;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod unseen;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Position, SymbolId};
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "gdscript", patterns: &["*.gd"], is_manifest: false, rules: &rules::Godot, read },
+    Reader {
+        language: "gdscript",
+        patterns: &["*.gd"],
+        is_manifest: false,
+        rules: &rules::Godot,
+        read,
+    },
     Reader {
         language: "godot-scene",
         patterns: &["*.tscn", "*.tres"],
         is_manifest: false,
         rules: &rules::Godot,
-        read: scenes::read,
+        read: extract::scenes::read,
     },
     Reader {
         language: "gdscript",
-        patterns: &[project::FILE_NAME],
+        patterns: &[rules::modules::FILE_NAME],
         is_manifest: true,
         rules: &rules::Godot,
-        read: project::read,
+        read: rules::modules::read,
     },
     Reader {
         language: "gdscript",
         patterns: &["*.gd.uid"],
         is_manifest: true,
         rules: &rules::Godot,
-        read: |source, facts| project::declare_uid(facts, source.trim()),
+        read: |source, facts| rules::modules::declare_uid(facts, source.trim()),
     },
 ];
 
@@ -63,7 +59,8 @@ static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_gdscript::LANGUAGE.i
 fn read(source: &str, facts: &mut Builder) {
     // The grammar does not know `$%Name`, which means the same as `%Name`.
     GRAMMAR.read(&source.replace("$%", " %"), facts, |root, facts| {
-        Extract { facts, class: SymbolId::NONE, function: SymbolId::NONE, returned: Vec::new() }.script(root);
+        Extract { facts, class: SymbolId::NONE, function: SymbolId::NONE, returned: Vec::new() }
+            .script(root);
     });
 }
 
@@ -85,7 +82,8 @@ struct Literal<'t> {
 
 impl<'t> Literal<'t> {
     fn of(node: Node<'t>) -> Option<Self> {
-        let whole = matches!(node.kind(), Kind::String | Kind::StringName | Kind::NodePath).then(|| node.text())?;
+        let whole = matches!(node.kind(), Kind::String | Kind::StringName | Kind::NodePath)
+            .then(|| node.text())?;
         let inner = whole.trim_start_matches(['&', '^', '@', 'r']).trim_start_matches(['"', '\'']);
         Some(
             Self { text: whole, at: node.position() }
@@ -96,7 +94,10 @@ impl<'t> Literal<'t> {
 
     /// What follows the first `offset` bytes.
     fn after(self, offset: usize) -> Self {
-        Self { text: &self.text[offset..], at: Position { column: self.at.column + offset as u32, ..self.at } }
+        Self {
+            text: &self.text[offset..],
+            at: Position { column: self.at.column + offset as u32, ..self.at },
+        }
     }
 
     fn with(self, text: &'t str) -> Self {

@@ -1,43 +1,41 @@
 //! Java, with the manifests of Maven and Gradle.
 
-pub(super) mod conversions;
-mod definitions;
-mod expressions;
-pub(super) mod interop;
-mod manifests;
-mod names;
-mod rules;
-mod statements;
+mod extract;
+pub(super) mod rules;
 #[cfg(test)]
 mod tests;
-mod types;
-pub(super) mod unseen;
 
-pub(super) use names::{absent_from, in_package, is_accessible, merged, unseen_in};
 pub(super) use rules::Java;
+pub(super) use rules::names::{absent_from, in_package, is_accessible, merged, unseen_in};
 
 use super::Reader;
-use super::extractor::Exits;
-use super::syntax::{Grammar, vocabulary};
+use super::common::extractor::Exits;
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, SymbolId};
 
 pub(super) const FAMILY: &str = "java";
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "java", patterns: &["*.java"], is_manifest: false, rules: &rules::Java, read },
+    Reader {
+        language: "java",
+        patterns: &["*.java"],
+        is_manifest: false,
+        rules: &rules::Java,
+        read,
+    },
     Reader {
         language: "java",
         patterns: &["pom.xml"],
         is_manifest: true,
         rules: &rules::Java,
-        read: manifests::read_maven,
+        read: extract::manifests::read_maven,
     },
     Reader {
         language: "java",
         patterns: &["build.gradle", "build.gradle.kts"],
         is_manifest: true,
         rules: &rules::Java,
-        read: manifests::read_gradle,
+        read: extract::manifests::read_gradle,
     },
 ];
 
@@ -75,8 +73,13 @@ pub(super) const TEST_ANNOTATIONS: [&str; 5] =
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {
         let string = facts.builtin("String", &[]);
-        let mut extract =
-            Extract { facts, string, class: SymbolId::NONE, returns: Exits::default(), yields: Exits::default() };
+        let mut extract = Extract {
+            facts,
+            string,
+            class: SymbolId::NONE,
+            returns: Exits::default(),
+            yields: Exits::default(),
+        };
         extract.compilation_unit(root);
     });
 }

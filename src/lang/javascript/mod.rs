@@ -3,42 +3,25 @@
 //! What a file exports is bound in its scope [`EXPORTS`]: `default`, renamed exports, re-exports and
 //! all that CommonJS assigns. A declaration that is exported under its own name is only flagged.
 
-mod aliases;
-mod assignments;
-mod classes;
 pub mod components;
-mod expressions;
+mod extract;
 mod frameworks;
-mod functions;
-mod imports;
-mod jsdoc;
-mod jsdoc_types;
-mod manifests;
-mod modules;
-mod namespaces;
-mod narrowing;
-mod objects;
-mod operations;
-mod platforms;
 mod rules;
-mod specifiers;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unseen;
-mod variables;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, Extent, Hoisting, ScopeId, ScopeKind, SymbolId, SymbolKind, Visibility};
+use super::common::syntax::{Grammar, vocabulary};
+use crate::facts::{
+    Builder, ExprId, Extent, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
+};
 
 /// A reader for the files that play a part in Next.js by their names.
 macro_rules! next_part {
     ($part:ident, $language:literal, $read:ident, $($pattern:literal)*) => {
         source($language, &[$($pattern),*], |text, facts| {
             $read(text, facts);
-            frameworks::next::wire(facts, frameworks::next::Part::$part);
+            frameworks::next::register(facts, frameworks::next::Part::$part);
         })
     };
 }
@@ -60,14 +43,25 @@ pub const READERS: &[Reader] = &[
     }),
     source("typescript", &["*.ts", "*.mts", "*.cts"], read_typescript),
     source("typescript", &["*.tsx"], read_tsx),
-    Reader { is_manifest: true, ..source("javascript", &["package.json"], manifests::read_package) },
     Reader {
         is_manifest: true,
-        ..source("typescript", &["tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"], manifests::read_config)
+        ..source("javascript", &["package.json"], extract::manifests::read_package)
+    },
+    Reader {
+        is_manifest: true,
+        ..source(
+            "typescript",
+            &["tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"],
+            extract::manifests::read_config,
+        )
     },
 ];
 
-const fn source(language: &'static str, patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+const fn source(
+    language: &'static str,
+    patterns: &'static [&'static str],
+    read: fn(&str, &mut Builder),
+) -> Reader {
     Reader { language, patterns, is_manifest: false, rules: &rules::JavaScript, read }
 }
 
@@ -100,11 +94,12 @@ vocabulary! {
 }
 
 static JAVASCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());
-static TYPESCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+static TYPESCRIPT: Grammar<Kind> =
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
 static TSX: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into());
 
 /// The scope that every source file makes first.
-const EXPORTS: ScopeId = ScopeId::new(1);
+const EXPORTS: FrameId = FrameId::new(1);
 
 /// The export that stands for the whole module: `module.exports = …` or `export = …`.
 const WHOLE_EXPORT: &str = "export=";
@@ -143,14 +138,19 @@ fn read_javascript(source: &str, facts: &mut Builder) {
 
 fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typing) {
     facts.set_hoisting(Hoisting::Yes);
-    facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
+    facts.new_frame(FrameKind::Exports, FrameId::FILE, SymbolId::NONE);
     grammar.read(source, facts, |root, facts| {
         if source.contains("alias") {
-            aliases::read(root, facts);
+            extract::aliases::read(root, facts);
         }
-        let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
-        let mut extract =
-            Extract { facts, typing, frame, exports: imports::Exports::default(), mount_tables: Vec::new() };
+        let routine = Routine::new(FrameId::FILE, Receiver::UNKNOWN);
+        let mut extract = Extract {
+            facts,
+            typing,
+            routine,
+            exports: extract::imports::Exports::default(),
+            mount_tables: Vec::new(),
+        };
         extract.documented_declarations(root);
         extract.statements(root.children());
         extract.mount_rows(root);
@@ -161,15 +161,15 @@ fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typi
 struct Extract<'f> {
     facts: &'f mut Builder,
     typing: Typing,
-    frame: Frame,
-    exports: imports::Exports,
+    routine: Routine,
+    exports: extract::imports::Exports,
     mount_tables: Vec<frameworks::MountTable>,
 }
 
 /// A function, a namespace or the file.
-struct Frame {
+struct Routine {
     /// Where `var` declares.
-    scope: ScopeId,
+    frame: FrameId,
     this: Receiver,
     /// The type that `return` must give.
     expected_result: ExprId,
@@ -177,9 +177,15 @@ struct Frame {
     yields: Vec<ExprId>,
 }
 
-impl Frame {
-    fn new(scope: ScopeId, this: Receiver) -> Self {
-        Self { scope, this, expected_result: ExprId::UNKNOWN, returns: Vec::new(), yields: Vec::new() }
+impl Routine {
+    fn new(frame: FrameId, this: Receiver) -> Self {
+        Self {
+            frame,
+            this,
+            expected_result: ExprId::UNKNOWN,
+            returns: Vec::new(),
+            yields: Vec::new(),
+        }
     }
 }
 
@@ -207,7 +213,7 @@ impl Receiver {
 #[derive(Clone, Copy)]
 struct Naming<'t> {
     name: Node<'t>,
-    scope: ScopeId,
+    frame: FrameId,
     /// The node that it starts with, under its comment.
     lead: Node<'t>,
     /// The node that it ends with.
@@ -217,12 +223,13 @@ struct Naming<'t> {
 impl Extract<'_> {
     fn define(&mut self, naming: Naming<'_>, kind: SymbolKind, body: Option<Node<'_>>) -> SymbolId {
         let extent = naming.whole.extent_from(naming.lead, naming.name, body);
-        let id = self.facts.define(naming.scope, unquoted(naming.name), kind, extent);
-        let is_reachable = naming.scope.some().is_none_or(|scope| match self.facts.scope_at(scope).kind {
-            ScopeKind::Members | ScopeKind::Exports => true,
-            ScopeKind::File | ScopeKind::Module => self.typing == Typing::Ambient,
-            ScopeKind::Block => false,
-        });
+        let id = self.facts.define(naming.frame, unquoted(naming.name), kind, extent);
+        let is_reachable =
+            naming.frame.some().is_none_or(|frame| match self.facts.frame_at(frame).kind {
+                FrameKind::Members | FrameKind::Exports => true,
+                FrameKind::File | FrameKind::Module => self.typing == Typing::Ambient,
+                FrameKind::Block => false,
+            });
         if !is_reachable {
             self.facts.symbol_mut(id).visibility = Visibility::Private;
         }
@@ -231,7 +238,7 @@ impl Extract<'_> {
 
     /// Defines something that has no name, such as an object type.
     fn define_anonymous(&mut self, node: Node<'_>, kind: SymbolKind) -> SymbolId {
-        self.facts.define(ScopeId::NONE, "", kind, Extent::at(node.position()))
+        self.facts.define(FrameId::NONE, "", kind, Extent::at(node.position()))
     }
 
     /// Runs `read` as part of `symbol`, in the current scope.
@@ -243,10 +250,10 @@ impl Extract<'_> {
     }
 
     /// Runs `read` in `frame`, and gives the frame back with what it collected.
-    fn in_frame<T>(&mut self, frame: Frame, read: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
-        let outer = std::mem::replace(&mut self.frame, frame);
+    fn in_frame<T>(&mut self, routine: Routine, read: impl FnOnce(&mut Self) -> T) -> (T, Routine) {
+        let outer = std::mem::replace(&mut self.routine, routine);
         let result = read(self);
-        (result, std::mem::replace(&mut self.frame, outer))
+        (result, std::mem::replace(&mut self.routine, outer))
     }
 }
 

@@ -3,32 +3,23 @@
 //! What a name means depends on the receivers around it and on its arguments, so the extractor writes
 //! each use as an operation that holds them all. `uses` writes those, and `search` answers them.
 
-mod amendments;
-mod arguments;
-mod callables;
-mod classes;
-mod control;
-mod conversions;
-mod expressions;
-mod members;
-mod names;
-mod overloads;
+mod extract;
 mod rules;
-mod search;
-
-mod standard;
 #[cfg(test)]
 mod tests;
-mod types;
-mod uses;
 
 use super::Reader;
-use super::java::interop;
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, Flags, Position, ScopeId, SymbolId};
+use super::common::syntax::{Grammar, vocabulary};
+use super::java::rules::interop;
+use crate::facts::{Builder, ExprId, Flags, FrameId, Position, SymbolId};
 
-pub const READERS: &[Reader] =
-    &[Reader { language: "kotlin", patterns: &["*.kt", "*.kts"], is_manifest: false, rules: &rules::Kotlin, read }];
+pub const READERS: &[Reader] = &[Reader {
+    language: "kotlin",
+    patterns: &["*.kt", "*.kts"],
+    is_manifest: false,
+    rules: &rules::Kotlin,
+    read,
+}];
 
 vocabulary! {
     kinds: AdditiveExpression AnnotatedLambda Annotation AnonymousFunction AnonymousInitializer AsExpression Assignment
@@ -63,7 +54,7 @@ const EXPECTED: Flags = Flags::GLOBAL;
 
 fn read(source: &str, facts: &mut Builder) {
     // Probes are offsets into the source as it stands.
-    let amended = facts.probes.is_empty().then(|| amendments::amend(source));
+    let amended = facts.probes.is_empty().then(|| extract::preparation::amend(source));
     GRAMMAR.read(amended.as_deref().unwrap_or(source), facts, |root, facts| {
         let (string, absent) = (facts.builtin("String", &[]), facts.tuple(&[]));
         let mut extract = Extract {
@@ -71,7 +62,7 @@ fn read(source: &str, facts: &mut Builder) {
             string,
             absent,
             class: SymbolId::NONE,
-            initializers: ScopeId::FILE,
+            initializers: FrameId::FILE,
             receivers: Vec::new(),
             returns: ExprId::UNKNOWN,
         };
@@ -88,9 +79,9 @@ struct Extract<'f> {
     /// The innermost class.
     class: SymbolId,
     /// Where the parameters of its primary constructor are visible.
-    initializers: ScopeId,
+    initializers: FrameId,
     /// Outermost first.
-    receivers: Vec<uses::Receiver>,
+    receivers: Vec<extract::calls::Receiver>,
     /// What the innermost function is declared to return.
     returns: ExprId,
 }

@@ -1,42 +1,35 @@
 //! PHP, with `composer.json`.
 
-mod callables;
-mod classes;
-mod composer;
-mod doc;
-mod doc_types;
-mod expressions;
-mod functions;
-mod laravel;
-mod lookup;
-mod members;
-mod names;
-mod narrowing;
+mod extract;
+mod frameworks;
 mod rules;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod unseen;
-mod variables;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, NameId, ScopeId, Space, SymbolId};
+use super::common::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, FrameId, NameId, Space, SymbolId};
 
 const FAMILY: &str = "php";
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "php", patterns: &["*.php", "*.phtml"], is_manifest: false, rules: &rules::Php, read },
+    Reader {
+        language: "php",
+        patterns: &["*.php", "*.phtml"],
+        is_manifest: false,
+        rules: &rules::Php,
+        read,
+    },
     Reader {
         language: "php",
         patterns: &["composer.json"],
         is_manifest: true,
         rules: &rules::Php,
-        read: composer::read,
+        read: rules::modules::read,
     },
 ];
 
@@ -77,17 +70,18 @@ const MIXINS: &str = "@mixin";
 
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {
-        let hints = root.all_comments().filter(|(text, _)| text.starts_with("/*") && text.contains("var "));
+        let hints =
+            root.all_comments().filter(|(text, _)| text.starts_with("/*") && text.contains("var "));
         let mut extract = Extract {
             hints: hints.map(|(text, at)| ((at.line, at.column), text.to_owned())).collect(),
             nothing: facts.nothing(),
             facts,
-            namespace: ScopeId::FILE,
+            namespace: FrameId::FILE,
             aliases: FxHashMap::default(),
             class: Class::NONE,
             properties: FxHashMap::default(),
-            frame: Frame::default(),
-            routing: laravel::Routing::default(),
+            routine: Routine::default(),
+            routing: frameworks::Routing::default(),
             doc_names: Vec::new(),
         };
         extract.enter_namespace("", root);
@@ -100,14 +94,14 @@ struct Extract<'f> {
     /// The value of `null` and of every scalar: none of them has members.
     nothing: ExprId,
     /// Where functions and classes are bound, however deep their declarations stand.
-    namespace: ScopeId,
+    namespace: FrameId,
     /// The dotted name behind each class or namespace that `use` has imported.
     aliases: FxHashMap<String, String>,
     class: Class,
     /// By class and name. A method or a constant may have the same name.
     properties: FxHashMap<(SymbolId, NameId), SymbolId>,
-    frame: Frame,
-    routing: laravel::Routing,
+    routine: Routine,
+    routing: frameworks::Routing,
     /// The templates and type aliases that doc comments have declared, innermost last.
     doc_names: Vec<(String, ExprId)>,
     /// By line and column, the comments that may give a variable a type and are not used up yet.
@@ -128,9 +122,9 @@ impl Class {
 
 /// The function that is being read, or the code outside all functions.
 #[derive(Default)]
-struct Frame {
+struct Routine {
     /// The scopes whose variables it sees, ending with its own. Only an arrow function has several.
-    scopes: Vec<ScopeId>,
+    frames: Vec<FrameId>,
     returned: Vec<ExprId>,
     yielded: Vec<ExprId>,
     /// The assignments of the blocks that are being read, and those that a `break` or a `continue` took

@@ -1,25 +1,14 @@
 //! Python, with its stubs and manifests.
 
-mod annotations;
-mod builtins;
-mod conventions;
-mod definitions;
-mod dependencies;
-mod expressions;
+mod extract;
 mod frameworks;
-mod models;
-mod modules;
-mod narrowing;
 mod rules;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod unseen;
-mod untyped;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, Hoisting, ScopeId, SymbolId};
+use super::common::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, FrameId, Hoisting, SymbolId};
 
 pub const READERS: &[Reader] = &[
     Reader {
@@ -41,15 +30,18 @@ pub const READERS: &[Reader] = &[
         patterns: &["pyproject.toml"],
         is_manifest: true,
         rules: &rules::Python,
-        read: modules::read_pyproject,
+        read: rules::modules::read_pyproject,
     },
 ];
 
 /// The files that say no more than what a project requires.
 pub const REQUIREMENT_READERS: &[Reader] = &[
-    requirements(&["requirements*.txt", "*requirements.txt"], dependencies::read_requirements),
-    requirements(&["Pipfile"], dependencies::read_pipfile),
-    requirements(&["setup.cfg"], dependencies::read_setup_cfg),
+    requirements(
+        &["requirements*.txt", "*requirements.txt"],
+        rules::dependencies::read_requirements,
+    ),
+    requirements(&["Pipfile"], rules::dependencies::read_pipfile),
+    requirements(&["setup.cfg"], rules::dependencies::read_setup_cfg),
 ];
 
 const fn requirements(patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
@@ -80,16 +72,27 @@ fn read(source: &str, facts: &mut Builder, is_stub: bool) {
     facts.set_hoisting(Hoisting::Yes);
     GRAMMAR.read(source, facts, |root, facts| {
         if source.contains("setuptools") || source.contains("distutils") {
-            dependencies::read_setup_call(root, facts);
+            rules::dependencies::read_setup_call(root, facts);
         }
-        let changes =
-            ["sys.path.insert", "sys.path.append", "sys.path.extend", "sys.path[", "sys.path =", "sys.path +="];
+        let changes = [
+            "sys.path.insert",
+            "sys.path.append",
+            "sys.path.extend",
+            "sys.path[",
+            "sys.path =",
+            "sys.path +=",
+        ];
         if source.contains("sys.path") && changes.iter().any(|change| source.contains(change)) {
-            facts.setting(modules::CHANGES_PATH, "");
+            facts.setting(rules::modules::CHANGES_PATH, "");
         }
         let frameworks = frameworks::Frameworks::new(source);
-        let mut extract =
-            Extract { facts, is_stub, frame: Frame::new(ScopeId::FILE), class: SymbolId::NONE, frameworks };
+        let mut extract = Extract {
+            facts,
+            is_stub,
+            routine: Routine::new(FrameId::FILE),
+            class: SymbolId::NONE,
+            frameworks,
+        };
         extract.block(root);
         extract.finish_urls();
     });
@@ -98,15 +101,15 @@ fn read(source: &str, facts: &mut Builder, is_stub: bool) {
 struct Extract<'f> {
     facts: &'f mut Builder,
     is_stub: bool,
-    frame: Frame,
+    routine: Routine,
     /// The innermost class.
     class: SymbolId,
     frameworks: frameworks::Frameworks,
 }
 
 /// A module, a class body or a function: the unit that Python scopes names to.
-struct Frame {
-    scope: ScopeId,
+struct Routine {
+    frame: FrameId,
     is_function: bool,
     /// The names that `global` and `nonlocal` hand to an outer frame.
     outer_names: Vec<String>,
@@ -114,9 +117,15 @@ struct Frame {
     yields: Vec<ExprId>,
 }
 
-impl Frame {
-    fn new(scope: ScopeId) -> Self {
-        Self { scope, is_function: false, outer_names: Vec::new(), returns: Vec::new(), yields: Vec::new() }
+impl Routine {
+    fn new(frame: FrameId) -> Self {
+        Self {
+            frame,
+            is_function: false,
+            outer_names: Vec::new(),
+            returns: Vec::new(),
+            yields: Vec::new(),
+        }
     }
 }
 
@@ -126,7 +135,9 @@ fn last_name<'t>(node: Node<'t>) -> &'t str {
     let inner = match node.kind() {
         Kind::Identifier => return node.text(),
         Kind::Attribute | Kind::MemberType => node.last(),
-        Kind::Call | Kind::Subscript | Kind::GenericType | Kind::Type | Kind::Decorator => node.first(),
+        Kind::Call | Kind::Subscript | Kind::GenericType | Kind::Type | Kind::Decorator => {
+            node.first()
+        }
         _ => None,
     };
     inner.map_or("", last_name)
@@ -134,5 +145,6 @@ fn last_name<'t>(node: Node<'t>) -> &'t str {
 
 /// The content of a string with no interpolation.
 fn plain_string(node: Node<'_>) -> Option<Node<'_>> {
-    node.child(Kind::StringContent).filter(|_| node.is(Kind::String) && node.child(Kind::Interpolation).is_none())
+    node.child(Kind::StringContent)
+        .filter(|_| node.is(Kind::String) && node.child(Kind::Interpolation).is_none())
 }

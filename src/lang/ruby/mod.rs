@@ -3,27 +3,15 @@
 //! A class or a module is known by its full name, such as `Shop::Cart`, and any number of files may
 //! add to it. Each declaration is one part of it.
 
-mod ancestry;
-mod blocks;
-mod calls;
-mod constants;
-mod conventions;
-mod definitions;
-mod expressions;
-mod macros;
-mod methods;
-mod models;
+mod extract;
 mod rules;
-mod standard;
 #[cfg(test)]
 mod tests;
-mod unseen;
-mod variables;
 
 use super::Reader;
-use super::extractor::Extractor;
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, Position, ScopeId, SymbolId, Visibility};
+use super::common::extractor::Extractor;
+use super::common::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId, Visibility};
 
 pub const READERS: &[Reader] = &[Reader {
     language: "ruby",
@@ -52,9 +40,10 @@ static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(
 
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {
-        let frame = Frame::new(ScopeId::FILE, SymbolId::NONE, facts.builtin("Object", &[]));
+        let routine = Routine::new(FrameId::FILE, SymbolId::NONE, facts.builtin("Object", &[]));
         let lines = if source.contains("<<") { source.lines().collect() } else { Vec::new() };
-        let mut extract = Extract { facts, lines, heredoc_end: 0, frame, results: Results::default() };
+        let mut extract =
+            Extract { facts, lines, heredoc_end: 0, routine, results: Results::default() };
         extract.in_block(|this| this.walk(root));
     });
 }
@@ -65,15 +54,15 @@ struct Extract<'f> {
     lines: Vec<&'f str>,
     /// The line that ends the latest here document.
     heredoc_end: usize,
-    frame: Frame,
+    routine: Routine,
     results: Results,
 }
 
 /// What the code being read means by `self`, and where its definitions go.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Routine {
     /// The innermost `class` or `module` statement, which holds constants. A block does not change it.
-    nesting: ScopeId,
+    nesting: FrameId,
     /// The part that `def` adds to, or `NONE` at the top of the file.
     owner: SymbolId,
     /// The side of it that `def` adds to.
@@ -89,8 +78,8 @@ struct Frame {
     is_for_includer: bool,
 }
 
-impl Frame {
-    fn new(nesting: ScopeId, owner: SymbolId, this: ExprId) -> Self {
+impl Routine {
+    fn new(nesting: FrameId, owner: SymbolId, this: ExprId) -> Self {
         Self {
             nesting,
             owner,
@@ -130,7 +119,8 @@ enum Relation {
 }
 
 impl Relation {
-    const ALL: [Self; 5] = [Self::Superclass, Self::Include, Self::Prepend, Self::Extend, Self::ExtendIncluder];
+    const ALL: [Self; 5] =
+        [Self::Superclass, Self::Include, Self::Prepend, Self::Extend, Self::ExtendIncluder];
 
     /// A base is stored as a construction of it with this word as the argument.
     fn word(self) -> &'static str {
@@ -159,9 +149,14 @@ impl<'t> Word<'t> {
         match node.kind() {
             Kind::SimpleSymbol => {
                 let at = node.position();
-                Some(Self { text: node.text().get(1..)?, at: Position { column: at.column + 1, ..at } })
+                Some(Self {
+                    text: node.text().get(1..)?,
+                    at: Position { column: at.column + 1, ..at },
+                })
             }
-            Kind::String | Kind::DelimitedSymbol | Kind::BareSymbol if node.children().count() == 1 => {
+            Kind::String | Kind::DelimitedSymbol | Kind::BareSymbol
+                if node.children().count() == 1 =>
+            {
                 node.child(Kind::StringContent).map(Self::bare)
             }
             _ => None,
@@ -170,7 +165,8 @@ impl<'t> Word<'t> {
 
     /// Those of one literal, or of an array of them.
     fn all_in(node: Node<'t>) -> impl Iterator<Item = Self> {
-        let items = node.children().filter(move |_| matches!(node.kind(), Kind::Array | Kind::SymbolArray));
+        let items =
+            node.children().filter(move |_| matches!(node.kind(), Kind::Array | Kind::SymbolArray));
         std::iter::once(node).chain(items).filter_map(Self::quoted)
     }
 }
@@ -191,7 +187,10 @@ fn constant_name(node: Node<'_>) -> Option<Node<'_>> {
 /// Whether a list of words that are set apart by white space has this one.
 fn lists(words: &str, word: &str) -> bool {
     let is_gap = |at: usize| words.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace);
-    !word.is_empty() && words.match_indices(word).any(|(at, _)| is_gap(at.wrapping_sub(1)) && is_gap(at + word.len()))
+    !word.is_empty()
+        && words
+            .match_indices(word)
+            .any(|(at, _)| is_gap(at.wrapping_sub(1)) && is_gap(at + word.len()))
 }
 
 /// `line_item` as `LineItem`.
@@ -205,7 +204,10 @@ fn camel_case(name: &str) -> String {
 
 /// The singular of a regular English plural.
 fn singular(name: &str) -> String {
-    let endings = [("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"), ("s", "")];
-    let replaced = endings.iter().find_map(|(plural, ending)| Some([name.strip_suffix(plural)?, ending].concat()));
+    let endings =
+        [("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"), ("s", "")];
+    let replaced = endings
+        .iter()
+        .find_map(|(plural, ending)| Some([name.strip_suffix(plural)?, ending].concat()));
     replaced.unwrap_or_else(|| name.to_owned())
 }

@@ -3,36 +3,26 @@
 //! References are erased: `&T` is read as `T`, as a method call or a pattern sees it. No build is
 //! configured, so a name that `cfg` gives several meanings has all of them.
 
-mod attributes;
-mod cargo;
-mod dispatch;
-mod expressions;
-mod helpers;
-mod impls;
-mod items;
-mod macros;
-mod members;
-mod modules;
-mod names;
-mod operations;
-mod patterns;
+mod extract;
 mod rules;
-mod standard;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unseen;
-mod uses;
 
 use rustc_hash::FxHashSet;
 
 use super::Reader;
-use super::syntax::{Grammar, vocabulary};
+use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, SymbolId};
 
 pub const READERS: &[Reader] = &[
     Reader { language: "rust", patterns: &["*.rs"], is_manifest: false, rules: &rules::Rust, read },
-    Reader { language: "rust", patterns: &["Cargo.toml"], is_manifest: true, rules: &rules::Rust, read: cargo::read },
+    Reader {
+        language: "rust",
+        patterns: &["Cargo.toml"],
+        is_manifest: true,
+        rules: &rules::Rust,
+        read: rules::cargo::read,
+    },
 ];
 
 vocabulary! {
@@ -128,5 +118,7 @@ fn is_capitalised(name: &str) -> bool {
 
 /// The items of a list, among which the grammar makes `_` a token.
 fn elements<'t>(list: Node<'t>) -> impl Iterator<Item = Node<'t>> + Clone {
-    list.parts().filter(|part| if part.is_token() { part.text() == "_" } else { !part.is(Kind::AttributeItem) })
+    list.parts().filter(|part| {
+        if part.is_token() { part.text() == "_" } else { !part.is(Kind::AttributeItem) }
+    })
 }

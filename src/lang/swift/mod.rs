@@ -1,37 +1,23 @@
 //! Swift, with the manifests of its package manager.
 
-mod calls;
-mod conversions;
-mod declarations;
-mod expressions;
-mod invocations;
-mod lineage;
-mod manifests;
-mod members;
-mod modules;
-mod names;
-mod operations;
-mod overloads;
-mod overrides;
-mod patterns;
-mod pieces;
-mod preparation;
-mod receivers;
+mod extract;
 mod rules;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unseen;
 
 use super::Reader;
-use super::extractor::{Exits, Extractor};
-use super::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, Expr, ExprId, Flags, Role, ScopeId, SymbolId, Visibility};
+use super::common::extractor::{Exits, Extractor};
+use super::common::syntax::{Grammar, vocabulary};
+use crate::facts::{Builder, Expr, ExprId, Flags, FrameId, Role, SymbolId, Visibility};
 
 /// A manifest is told by what it imports, since any source file may be called `Package.swift`.
-pub const READERS: &[Reader] =
-    &[Reader { language: "swift", patterns: &["*.swift"], is_manifest: false, rules: &rules::Swift, read }];
+pub const READERS: &[Reader] = &[Reader {
+    language: "swift",
+    patterns: &["*.swift"],
+    is_manifest: false,
+    rules: &rules::Swift,
+    read,
+}];
 
 vocabulary! {
     kinds: AdditiveExpression ArrayLiteral ArrayType AsExpression Assignment AssociatedtypeDeclaration Attribute
@@ -101,15 +87,21 @@ mod keys {
 }
 
 fn read(source: &str, facts: &mut Builder) {
-    GRAMMAR.read(&preparation::prepare(source), facts, |root, facts| {
+    GRAMMAR.read(&extract::preparation::prepare(source), facts, |root, facts| {
         // Statements at the top of a script bind locals, which the scope of a file cannot hold.
         facts.enter_block();
-        let top = facts.scope;
-        let mut extract = Extract { facts, top, holder: Holder::NONE, returns: Exits::default(), has_xctest: false };
+        let top = facts.frame;
+        let mut extract = Extract {
+            facts,
+            top,
+            holder: Holder::NONE,
+            returns: Exits::default(),
+            has_xctest: false,
+        };
         extract.walk(root);
         let mut imports = root.children_of(Kind::ImportDeclaration).filter_map(Node::last);
         if imports.any(|module| module.text() == "PackageDescription") {
-            manifests::read_targets(facts, root);
+            extract::manifests::read_targets(facts, root);
         }
     });
 }
@@ -117,7 +109,7 @@ fn read(source: &str, facts: &mut Builder) {
 struct Extract<'f> {
     facts: &'f mut Builder,
     /// The block around the whole file.
-    top: ScopeId,
+    top: FrameId,
     holder: Holder,
     returns: Exits,
     has_xctest: bool,
@@ -135,8 +127,12 @@ struct Holder {
 }
 
 impl Holder {
-    const NONE: Self =
-        Self { id: SymbolId::NONE, visibility: Visibility::Internal, wrapped: Vec::new(), stored: Vec::new() };
+    const NONE: Self = Self {
+        id: SymbolId::NONE,
+        visibility: Visibility::Internal,
+        wrapped: Vec::new(),
+        stored: Vec::new(),
+    };
 }
 
 /// `` `default` `` and `default` are one name.
@@ -165,7 +161,8 @@ fn split_at_commas<'p, 't>(parts: &'p [Node<'t>]) -> impl Iterator<Item = &'p [N
 
 /// What stands between the first `(` of `parts` and their end, less the `)` there.
 fn parenthesized<'p, 't>(parts: &'p [Node<'t>]) -> &'p [Node<'t>] {
-    let start = parts.iter().position(|&part| is_token(part, "(")).map_or(parts.len(), |open| open + 1);
+    let start =
+        parts.iter().position(|&part| is_token(part, "(")).map_or(parts.len(), |open| open + 1);
     let end = parts.iter().rposition(|&part| is_token(part, ")")).unwrap_or(parts.len());
     parts.get(start..end).unwrap_or(&[])
 }

@@ -26,7 +26,11 @@ impl<T> Best<T> {
 
     /// The best of all that were offered to any of them, the best first.
     pub fn of_all(count: usize, parts: impl IntoIterator<Item = Self>) -> Vec<(f32, Target, T)> {
-        let mut all = Self { count, items: parts.into_iter().flat_map(|part| part.items).collect(), floor: 0.0 };
+        let mut all = Self {
+            count,
+            items: parts.into_iter().flat_map(|part| part.items).collect(),
+            floor: 0.0,
+        };
         all.trim();
         all.items
     }

@@ -9,15 +9,16 @@ mod relevance;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::listing::Listing;
-use super::page::counted;
-use super::selector::files_at;
-use super::source::Sources;
-use super::warnings::Warnings;
-use super::{Answer, Budget, Since, facts_of, require_files};
+use super::support::listing::Listing;
+use super::support::selector::files_at;
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use super::support::{Since, facts_of, require_files};
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
-use crate::lang::words::Terms;
+use crate::lang::common::words::Terms;
 use crate::resolve::{Files, Target};
 use best::Best;
 use places::Places;
@@ -51,17 +52,28 @@ pub struct Ask {
     has_signatures: bool,
 }
 
-pub fn ask(workspace: &Workspace, view: &View, request: &Request<'_>, since: Option<&Since<'_>>) -> Result<Ask> {
+pub fn ask(
+    workspace: &Workspace,
+    view: &View,
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Ask> {
     require_files(view)?;
     let mut terms = Terms::default();
     let ideas = question::ideas(request.question, &mut terms);
     if ideas.is_empty() {
-        return Err(Error::new("the question has no word").hint("say what the code does; `grep` finds other text"));
+        return Err(Error::new("the question has no word")
+            .hint("say what the code does; `grep` finds other text"));
     }
-    let files = request.path.map(|path| files_at(workspace, view, path)).transpose()?.map(FxHashSet::from_iter);
+    let files = request
+        .path
+        .map(|path| files_at(workspace, view, path))
+        .transpose()?
+        .map(FxHashSet::from_iter);
     let test = terms.of("test");
     let aside = if ideas.iter().any(|idea| idea.typed == Some(test)) { DECLARATION } else { ASIDE };
-    let (places, limit) = (view.derived(|| Places::of(view)), request.limit.min(request.budget.most_lines()));
+    let (places, limit) =
+        (view.derived(|| Places::of(view)), request.limit.min(request.budget.most_lines()));
     let kept = limit.saturating_mul(20);
     let parts = view.with_lexicon(|lexicon| {
         let relevance = Relevance::new(lexicon, &places, &ideas)?;
@@ -74,12 +86,20 @@ pub fn ask(workspace: &Workspace, view: &View, request: &Request<'_>, since: Opt
             |(total, best), each| {
                 if since.is_none_or(|since| since.has_symbol(each.target)) {
                     *total += 1;
-                    let evidence = each.own / unit + each.setting + support.get(&each.target).unwrap_or(&0.0);
+                    let evidence =
+                        each.own / unit + each.setting + support.get(&each.target).unwrap_or(&0.0);
                     if evidence * MOST_FOR_SIZE >= best.floor {
                         let factors = [(each.is_aside, aside), (each.is_declaration, DECLARATION)];
-                        let prior =
-                            factors.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product::<f32>();
-                        best.offer(evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()), each.target, ());
+                        let prior = factors
+                            .iter()
+                            .filter(|(holds, _)| *holds)
+                            .map(|(_, factor)| factor)
+                            .product::<f32>();
+                        best.offer(
+                            evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()),
+                            each.target,
+                            (),
+                        );
                     }
                 }
             },
@@ -111,7 +131,9 @@ impl Answer for Ask {
             let anchors = page.take(self.symbols.len());
             let signatures = page.take(if self.has_signatures { anchors } else { 0 });
             match self.total {
-                0 => page.row("no symbol has a word of the question; `grep` searches the other files too"),
+                0 => page.row(
+                    "no symbol has a word of the question; `grep` searches the other files too",
+                ),
                 total => page.row(format_args!(
                     "the best {} of {}, by words alone",
                     self.symbols.len(),

@@ -50,19 +50,28 @@ pub fn support(view: &View, mut followed: Vec<Candidate>) -> FxHashMap<Target, f
     let callees: Vec<_> = by_file.flat_map_iter(|group| callees(view, group)).collect();
 
     let strength = |each: &Candidate| each.own.min(1.2).powi(2);
-    let strengths: FxHashMap<_, _> =
-        followed.iter().filter(|each| !each.is_aside).map(|each| (each.target, strength(each))).collect();
+    let strengths: FxHashMap<_, _> = followed
+        .iter()
+        .filter(|each| !each.is_aside)
+        .map(|each| (each.target, strength(each)))
+        .collect();
     let mut sums = FxHashMap::<Target, [f32; 3]>::default();
     for (caller, callees) in followed.iter().zip(callees) {
         for &callee in &callees {
             // A link says less the more links there are at either end.
-            let share = 1.0 / ((callees.len() + 1) as f32 * (popularity(view, callee) + 1.0)).sqrt();
-            sums.entry(callee).or_default()[usize::from(caller.is_aside)] += strength(caller) * share;
-            sums.entry(caller.target).or_default()[2] += strengths.get(&callee).unwrap_or(&0.0) * share;
+            let share =
+                1.0 / ((callees.len() + 1) as f32 * (popularity(view, callee) + 1.0)).sqrt();
+            sums.entry(callee).or_default()[usize::from(caller.is_aside)] +=
+                strength(caller) * share;
+            sums.entry(caller.target).or_default()[2] +=
+                strengths.get(&callee).unwrap_or(&0.0) * share;
         }
     }
     let gain = |sums: [f32; 3]| {
-        sums.into_iter().zip([CALLEE, TESTED, CALLER]).map(|(sum, most)| most * sum / (sum + HALF)).sum()
+        sums.into_iter()
+            .zip([CALLEE, TESTED, CALLER])
+            .map(|(sum, most)| most * sum / (sum + HALF))
+            .sum()
     };
     sums.into_iter().map(|(target, sums)| (target, gain(sums))).collect()
 }
@@ -70,7 +79,8 @@ pub fn support(view: &View, mut followed: Vec<Candidate>) -> FxHashMap<Target, f
 /// For each of the passages of one file, what it refers to.
 fn callees(view: &View, group: &[Candidate]) -> Vec<Vec<Target>> {
     let links = resolve::links(view.unscoped(), group[0].target.file, |reference| {
-        reference.role != Role::Import && group.iter().any(|each| each.target.symbol == reference.within)
+        reference.role != Role::Import
+            && group.iter().any(|each| each.target.symbol == reference.within)
     });
     let of = |caller: &Candidate| {
         let mut callees = Vec::new();
@@ -88,7 +98,8 @@ fn callees(view: &View, group: &[Candidate]) -> Vec<Vec<Target>> {
 
 /// Estimates how many symbols use it, since counting them would take a search for each.
 fn popularity(view: &View, target: Target) -> f32 {
-    let name = view.facts(target.file).map_or("", |facts| facts.name(facts.symbol(target.symbol).name));
+    let name =
+        view.facts(target.file).map_or("", |facts| facts.name(facts.symbol(target.symbol).name));
     let files = |posting| view.posted(posting, name).len() as f32;
     2.0 * files(Posting::Mentions) / files(Posting::Defines).max(1.0)
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::index::View;
-use crate::lang::words::{Term, Terms, for_each_word};
-use crate::query::rank::{Standing, standing};
+use crate::lang::common::words::{Term, Terms, for_each_word};
+use crate::query::support::rank::{Standing, standing};
 use crate::resolve::{Files, paths};
 
 /// The lists are by file.
@@ -20,7 +20,8 @@ pub struct Places {
 
 impl Places {
     pub fn of(view: &View) -> Self {
-        let (mut places, mut terms, mut numbers) = (Self::default(), Terms::default(), FxHashMap::default());
+        let (mut places, mut terms, mut numbers) =
+            (Self::default(), Terms::default(), FxHashMap::default());
         for file in view.unscoped().files() {
             let (path, next) = (view.path(file), numbers.len());
             places.is_aside.push(standing(path) != Standing::Product);

@@ -1,9 +1,10 @@
 //! From a question to the ideas in it, each with the words that code may have for it.
 
-use crate::lang::words::{Term, Terms, words};
+use crate::lang::common::words::{Term, Terms, words};
 
 /// Each with what its words are worth beside one that was typed, the greater first.
-const VOCABULARIES: [(&str, f32); 2] = [(include_str!("vocabulary.txt"), 0.8), (include_str!("associations.txt"), 0.6)];
+const VOCABULARIES: [(&str, f32); 2] =
+    [(include_str!("vocabulary.txt"), 0.8), (include_str!("associations.txt"), 0.6)];
 
 /// More than a long bug report has, so that a pasted file cannot make a query slow.
 const MOST_WORDS: usize = 300;
@@ -39,11 +40,18 @@ pub fn ideas(question: &str, terms: &mut Terms) -> Vec<Idea> {
     let mut typed = words(question);
     typed.truncate(MOST_WORDS);
     let is_all_filler = typed.iter().all(|word| is_filler(word));
-    let mut spelled: Vec<_> =
-        typed.iter().filter(|word| is_all_filler || !is_filler(word)).map(|&word| word.to_owned()).collect();
+    let mut spelled: Vec<_> = typed
+        .iter()
+        .filter(|word| is_all_filler || !is_filler(word))
+        .map(|&word| word.to_owned())
+        .collect();
     // Code may write as one word what the question has as two, or as the parts of a name.
-    spelled.extend(typed.windows(2).filter(|pair| !pair.iter().all(|word| is_filler(word))).map(<[_]>::concat));
-    let names = question.split(|character: char| !character.is_alphanumeric() && character != '_').map(words);
+    spelled.extend(
+        typed.windows(2).filter(|pair| !pair.iter().all(|word| is_filler(word))).map(<[_]>::concat),
+    );
+    let names = question
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .map(words);
     spelled.extend(names.filter(|name| name.len() > 2).take(MOST_WORDS).map(|name| name.concat()));
 
     let mut ideas = Vec::<Idea>::new();
@@ -58,7 +66,9 @@ pub fn ideas(question: &str, terms: &mut Terms) -> Vec<Idea> {
 }
 
 fn entries() -> impl Iterator<Item = (&'static str, f32)> {
-    let lines = VOCABULARIES.into_iter().flat_map(|(text, weight)| text.lines().map(move |line| (line, weight)));
+    let lines = VOCABULARIES
+        .into_iter()
+        .flat_map(|(text, weight)| text.lines().map(move |line| (line, weight)));
     lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
 }
 
@@ -68,7 +78,11 @@ fn add_synonyms(typed: &[&str], ideas: &mut Vec<Idea>, terms: &mut Terms) {
     let mut phrases = Vec::<(Vec<Term>, usize)>::new();
     for (entry, weight) in entries() {
         let (keys, meanings) = entry.split_once(" > ").unwrap_or((entry, entry));
-        for key in keys.split(", ").map(|key| key.trim_start_matches("a ")).filter(|key| starts.contains(&start(key))) {
+        for key in keys
+            .split(", ")
+            .map(|key| key.trim_start_matches("a "))
+            .filter(|key| starts.contains(&start(key)))
+        {
             let key: Vec<_> = words(key).into_iter().map(|word| terms.of(word)).collect();
             if key.is_empty() || !stems.windows(key.len()).any(|window| window == key) {
                 continue;
@@ -82,7 +96,10 @@ fn add_synonyms(typed: &[&str], ideas: &mut Vec<Idea>, terms: &mut Terms) {
                     Some(ideas.len() - 1)
                 }
             };
-            let Some(Idea { words: known, .. }) = position.map(|position| &mut ideas[position]) else { continue };
+            let Some(Idea { words: known, .. }) = position.map(|position| &mut ideas[position])
+            else {
+                continue;
+            };
             for meaning in meanings.split(", ") {
                 let term = terms.of(meaning);
                 if !stems.contains(&term) && known.iter().all(|word| word.term != term) {
@@ -103,9 +120,13 @@ mod tests {
         let ideas = ideas("How do I get rid of the folders?", &mut terms);
         let mut leads = |typed: Option<&str>, word| {
             let (typed, word) = (typed.map(|typed| terms.of(typed)), terms.of(word));
-            ideas.iter().any(|idea| idea.typed == typed && idea.words.iter().any(|known| known.term == word))
+            ideas.iter().any(|idea| {
+                idea.typed == typed && idea.words.iter().any(|known| known.term == word)
+            })
         };
-        assert!(leads(None, "delete") && leads(Some("folder"), "dir") && !leads(Some("how"), "how"));
+        assert!(
+            leads(None, "delete") && leads(Some("folder"), "dir") && !leads(Some("how"), "how")
+        );
     }
 
     #[test]
@@ -113,7 +134,9 @@ mod tests {
         for (entry, _) in entries() {
             let meanings = entry.split_once(" > ").map_or(entry, |(_, meanings)| meanings);
             assert!(
-                meanings.split(", ").all(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric)),
+                meanings
+                    .split(", ")
+                    .all(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric)),
                 "{entry}"
             );
         }

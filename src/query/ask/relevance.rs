@@ -53,7 +53,9 @@ impl Tally {
     }
 
     fn end_idea(&mut self) {
-        self.touched.drain(..).for_each(|item| self.totals[item] += std::mem::take(&mut self.best[item]));
+        self.touched
+            .drain(..)
+            .for_each(|item| self.totals[item] += std::mem::take(&mut self.best[item]));
     }
 }
 
@@ -89,7 +91,8 @@ fn holders(part: &Part, word: &Word) -> Option<[usize; 2]> {
     let (mut passages, mut is_holder) = (0, vec![false; part.files.len()]);
     part.find(word.term, |file, _, how| {
         let is_spelled = how.count > 0 || how.in_name;
-        (passages, is_holder[file]) = (passages + usize::from(is_spelled), is_holder[file] || is_spelled);
+        (passages, is_holder[file]) =
+            (passages + usize::from(is_spelled), is_holder[file] || is_spelled);
         Some(())
     })?;
     Some([passages, is_holder.into_iter().filter(|&holds| holds).count()])
@@ -102,7 +105,8 @@ impl<'q> Scoring<'q> {
             // A synonym that happens to be rare must not outweigh the word that was typed.
             let mut most = [f32::MAX; 2];
             let weighed = idea.words.iter().map(|word| {
-                let add = |[a, b]: [usize; 2], part| holders(part, word).map(|[c, d]| [a + c, b + d]);
+                let add =
+                    |[a, b]: [usize; 2], part| holders(part, word).map(|[c, d]| [a + c, b + d]);
                 let holders = lexicon.parts.iter().try_fold([0, 0], add)?;
                 let rare = [0, 1].map(|level| rarity(holders[level], all[level]).min(most[level]));
                 if Some(word.term) == idea.typed {
@@ -115,26 +119,37 @@ impl<'q> Scoring<'q> {
         };
         let files = lexicon.parts.iter().flat_map(|part| &part.files);
         let product = files.filter(|held| !places.is_aside[held.file.0 as usize]);
-        let sum = |of: fn(&Held) -> u32| product.clone().map(|held| u64::from(of(held))).sum::<u64>() as f32 + 1.0;
+        let sum = |of: fn(&Held) -> u32| {
+            product.clone().map(|held| u64::from(of(held))).sum::<u64>() as f32 + 1.0
+        };
         Some(Self {
             words: ideas.par_iter().map(weigh).collect::<Option<_>>()?,
-            passage_words: sum(|held| held.lengths.product_words) / sum(|held| held.lengths.product_passages),
+            passage_words: sum(|held| held.lengths.product_words)
+                / sum(|held| held.lengths.product_passages),
             file_words: sum(|held| held.lengths.words) / sum(|_| 1),
         })
     }
 
     fn part<'l>(&self, part: &'l Part) -> Option<Scored<'l>> {
-        let (mut by_passage, mut by_file) = (Tally::new(part.passage_count()), Tally::new(part.files.len()));
-        let (mut by_path, mut counts) = (Tally::new(part.files.len()), vec![0u32; part.files.len()]);
+        let (mut by_passage, mut by_file) =
+            (Tally::new(part.passage_count()), Tally::new(part.files.len()));
+        let (mut by_path, mut counts) =
+            (Tally::new(part.files.len()), vec![0u32; part.files.len()]);
         for idea in &self.words {
             for Weighed { word, in_passage, in_file, naming } in idea {
-                let in_path = |held: &Held| if naming.get(held.file.0 as usize) == Some(&true) { PATH } else { 0.0 };
+                let in_path = |held: &Held| {
+                    if naming.get(held.file.0 as usize) == Some(&true) { PATH } else { 0.0 }
+                };
                 let score = |frequency: f32| in_passage * frequency / (frequency + SATURATION);
                 part.find(word.term, |file, number, how| {
                     let (held, count) = (&part.files[file], u32::from(how.count));
                     let passage = part.passage(held, number)?;
                     counts[file] += count + 2 * u32::from(how.in_name);
-                    let name = if how.in_name { NAME * 2.0 / f32::from(passage.name_words.max(1)) } else { 0.0 };
+                    let name = if how.in_name {
+                        NAME * 2.0 / f32::from(passage.name_words.max(1))
+                    } else {
+                        0.0
+                    };
                     let around = OWNER * f32::from(how.in_owner) + in_path(held);
                     let text = count as f32 / norm(passage.words.into(), self.passage_words);
                     by_passage.offer(number, score(text + name + around));
@@ -146,7 +161,8 @@ impl<'q> Scoring<'q> {
                         by_path.offer(file, score(in_path));
                     }
                     if count > 0 || in_path > 0.0 {
-                        let frequency = count as f32 / norm(held.lengths.words, self.file_words) + in_path;
+                        let frequency =
+                            count as f32 / norm(held.lengths.words, self.file_words) + in_path;
                         by_file.offer(file, in_file * frequency / (frequency + FILE_SATURATION));
                     }
                 }
@@ -154,7 +170,8 @@ impl<'q> Scoring<'q> {
             // Each passage of a file has at least what its path gives.
             for &file in &by_path.touched {
                 let (least, passages) = (by_path.best[file], part.files[file].passages.clone());
-                let each = by_passage.totals[passages.clone()].iter_mut().zip(&by_passage.best[passages]);
+                let each =
+                    by_passage.totals[passages.clone()].iter_mut().zip(&by_passage.best[passages]);
                 each.for_each(|(total, best)| *total += (least - best).max(0.0));
             }
             [&mut by_path, &mut by_passage, &mut by_file].into_iter().for_each(Tally::end_idea);
@@ -185,7 +202,8 @@ impl<'l> Relevance<'l> {
     /// `None` if the lexicon is damaged.
     pub fn new(lexicon: &'l Lexicon, places: &'l Places, ideas: &[Idea]) -> Option<Self> {
         let scoring = Scoring::new(lexicon, places, ideas)?;
-        let parts: Vec<_> = lexicon.parts.par_iter().map(|part| scoring.part(part)).collect::<Option<_>>()?;
+        let parts: Vec<_> =
+            lexicon.parts.par_iter().map(|part| scoring.part(part)).collect::<Option<_>>()?;
 
         let files = parts.iter().flat_map(|scored| scored.part.files.iter().zip(&scored.files));
         let files = files.map(|(held, &score)| (held.file.0 as usize, score));
@@ -193,11 +211,13 @@ impl<'l> Relevance<'l> {
         for (file, score) in files.clone() {
             let (is_aside, directory) = (places.is_aside[file], places.directories[file]);
             best[usize::from(is_aside)] = best[usize::from(is_aside)].max(score);
-            by_directory[directory] = by_directory[directory].max(if is_aside { 0.0 } else { score });
+            by_directory[directory] =
+                by_directory[directory].max(if is_aside { 0.0 } else { score });
         }
         let mut settings = vec![0.0; places.is_aside.len()];
         for (file, score) in files {
-            settings[file] = (FILE * score + DIRECTORY * by_directory[places.directories[file]]) / unit(best);
+            settings[file] =
+                (FILE * score + DIRECTORY * by_directory[places.directories[file]]) / unit(best);
         }
         Some(Self { parts, places, settings })
     }
@@ -217,12 +237,18 @@ impl<'l> Relevance<'l> {
                 if scores.iter().all(|&score| score == 0.0) {
                     continue;
                 }
-                let (setting, is_aside) = (self.settings[file.0 as usize], self.places.is_aside[file.0 as usize]);
-                for (passage, &own) in part.passages(held)?.zip(scores).filter(|(_, own)| **own > 0.0) {
+                let (setting, is_aside) =
+                    (self.settings[file.0 as usize], self.places.is_aside[file.0 as usize]);
+                for (passage, &own) in
+                    part.passages(held)?.zip(scores).filter(|(_, own)| **own > 0.0)
+                {
                     let (target, words) = (Target { file, symbol: passage.symbol }, passage.words);
                     let is_declaration = passage.sort == Sort::Declaration;
                     let is_aside = is_aside || passage.sort == Sort::Test;
-                    step(&mut folded, Candidate { target, own, setting, words, is_declaration, is_aside });
+                    step(
+                        &mut folded,
+                        Candidate { target, own, setting, words, is_declaration, is_aside },
+                    );
                 }
             }
             Some(folded)

@@ -9,11 +9,11 @@ use super::List;
 use crate::error::Result;
 use crate::facts::{Posting, Symbol, keys};
 use crate::index::View;
-use crate::query::facts_of;
-use crate::query::listing::Listing;
-use crate::query::rank::standing;
-use crate::query::source::Sources;
-use crate::query::whole::Region;
+use crate::query::support::facts_of;
+use crate::query::support::listing::Listing;
+use crate::query::support::rank::standing;
+use crate::query::support::source::Sources;
+use crate::query::support::whole::Region;
 use crate::resolve::{Files, Target};
 
 #[derive(Serialize)]
@@ -33,16 +33,24 @@ fn height(symbol: &Symbol) -> u32 {
 pub(super) fn groups(view: &View, region: &Region, limit: usize) -> Result<List<Group>> {
     let mut by_shape: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for &file in &region.product {
-        for (id, symbol) in facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.has_shape()) {
+        for (id, symbol) in facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.has_shape())
+        {
             let target = Target { file, symbol: id };
             if region.has_product(view, target) {
-                by_shape.entry((symbol.shape_hash, view.dialect(file).family())).or_default().push((target, symbol));
+                by_shape
+                    .entry((symbol.shape_hash, view.dialect(file).family()))
+                    .or_default()
+                    .push((target, symbol));
             }
         }
     }
     let mut groups: Vec<_> = by_shape.into_values().filter(|group| group.len() > 1).collect();
     groups.sort_by_key(|group| {
-        (Reverse(height(group[0].1) as usize * (group.len() - 1)), group[0].0.file.0, group[0].0.symbol)
+        (
+            Reverse(height(group[0].1) as usize * (group.len() - 1)),
+            group[0].0.file.0,
+            group[0].0.symbol,
+        )
     });
     let mut sources = Sources::new(view);
     List::new(groups, limit, |group| {
@@ -54,8 +62,13 @@ pub(super) fn groups(view: &View, region: &Region, limit: usize) -> Result<List<
             };
             bodies.push(sources.get(target.file)?.measure(words));
         }
-        let symbols = group.iter().map(|&(target, _)| Listing::of(view, target)).collect::<Result<_>>()?;
-        Ok(Group { exact: bodies.iter().all(|body| *body == bodies[0]), lines: height(group[0].1), symbols })
+        let symbols =
+            group.iter().map(|&(target, _)| Listing::of(view, target)).collect::<Result<_>>()?;
+        Ok(Group {
+            exact: bodies.iter().all(|body| *body == bodies[0]),
+            lines: height(group[0].1),
+            symbols,
+        })
     })
 }
 
@@ -63,13 +76,21 @@ pub(super) fn groups(view: &View, region: &Region, limit: usize) -> Result<List<
 pub(in crate::query) fn clones_of(view: &View, target: Target) -> Result<Vec<Target>> {
     let own = facts_of(view, target.file)?.symbol(target.symbol);
     let mut clones = Vec::new();
-    let files =
-        if own.has_shape() { view.posted(Posting::Key, &keys::shape(own.shape_hash.get())) } else { Vec::new() };
-    for file in files.into_iter().filter(|&file| view.dialect(file).family() == view.dialect(target.file).family()) {
+    let files = if own.has_shape() {
+        view.posted(Posting::Key, &keys::shape(own.shape_hash.get()))
+    } else {
+        Vec::new()
+    };
+    for file in files
+        .into_iter()
+        .filter(|&file| view.dialect(file).family() == view.dialect(target.file).family())
+    {
         let same = facts_of(view, file)?
             .symbols()
             .filter(|(_, other)| other.has_shape() && other.shape_hash == own.shape_hash);
-        clones.extend(same.map(|(symbol, _)| Target { file, symbol }).filter(|&other| other != target));
+        clones.extend(
+            same.map(|(symbol, _)| Target { file, symbol }).filter(|&other| other != target),
+        );
     }
     clones.sort_by_key(|clone| standing(view.path(clone.file)));
     Ok(clones)

@@ -2,9 +2,9 @@
 
 use super::unused::Finding;
 use super::{Audit, List};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::{counted, joined};
-use crate::query::{Answer, Budget};
 
 const CLONES_IN_A_ROW: usize = 4;
 
@@ -15,18 +15,33 @@ struct Section {
     rows: Vec<String>,
 }
 
-fn section<T>(words: [&'static str; 3], list: Option<&List<T>>, row: impl Fn(&T) -> String) -> Option<Section> {
-    list.map(|list| Section { words, total: list.total, rows: list.items.iter().map(row).collect() })
+fn section<T>(
+    words: [&'static str; 3],
+    list: Option<&List<T>>,
+    row: impl Fn(&T) -> String,
+) -> Option<Section> {
+    list.map(|list| Section {
+        words,
+        total: list.total,
+        rows: list.items.iter().map(row).collect(),
+    })
 }
 
 impl Audit {
     fn sections(&self) -> Vec<Section> {
         let finding = |Finding { symbol, doubt }: &Finding| {
-            doubt.as_ref().map_or_else(|| symbol.anchor().to_string(), |doubt| format!("{}: {doubt}", symbol.anchor()))
+            doubt.as_ref().map_or_else(
+                || symbol.anchor().to_string(),
+                |doubt| format!("{}: {doubt}", symbol.anchor()),
+            )
         };
         let sections = [
             section(["proven", "proven unused", "Proven unused"], self.proven.as_ref(), finding),
-            section(["uncertain", "perhaps unused", "Perhaps unused"], self.uncertain.as_ref(), finding),
+            section(
+                ["uncertain", "perhaps unused", "Perhaps unused"],
+                self.uncertain.as_ref(),
+                finding,
+            ),
             section(
                 ["exports", "needlessly exported", "Exported, but used only in their own file"],
                 self.exports.as_ref(),
@@ -38,18 +53,26 @@ impl Audit {
                 finding,
             ),
             section(["hotspots", "complex function", "Hotspots"], self.hotspots.as_ref(), |spot| {
-                let (callers, commits) = (counted(spot.callers, "caller"), counted(spot.commits, "commit"));
-                format!("{}: {} branches, {callers}, {commits}", spot.symbol.anchor(), spot.branches)
+                let (callers, commits) =
+                    (counted(spot.callers, "caller"), counted(spot.commits, "commit"));
+                format!(
+                    "{}: {} branches, {callers}, {commits}",
+                    spot.symbol.anchor(),
+                    spot.branches
+                )
             }),
             section(["clones", "clone group", "Clones"], self.clones.as_ref(), |group| {
-                let places = group
-                    .symbols
-                    .iter()
-                    .take(CLONES_IN_A_ROW)
-                    .map(|each| format!("{}:{} {}", each.path, each.span(), each.qualified_name));
+                let places =
+                    group.symbols.iter().take(CLONES_IN_A_ROW).map(|each| {
+                        format!("{}:{} {}", each.path, each.span(), each.qualified_name)
+                    });
                 let more = (group.symbols.len() > CLONES_IN_A_ROW)
                     .then(|| format!("+{}", group.symbols.len() - CLONES_IN_A_ROW));
-                format!("{}: {}", if group.exact { "exact" } else { "renamed" }, joined(places.chain(more), ", "))
+                format!(
+                    "{}: {}",
+                    if group.exact { "exact" } else { "renamed" },
+                    joined(places.chain(more), ", ")
+                )
             }),
         ];
         sections.into_iter().flatten().collect()
@@ -61,22 +84,27 @@ impl Answer for Audit {
         let sections = self.sections();
         budget.fit(|page| {
             let shown = page.share(sections.iter().map(|section| section.rows.len()));
-            let totals = sections.iter().map(|Section { words: [part, noun, _], total, .. }| match *part {
-                "hotspots" | "clones" => counted(*total, noun).to_string(),
-                _ => format!("{total} {noun}"),
-            });
+            let totals =
+                sections.iter().map(|Section { words: [part, noun, _], total, .. }| match *part {
+                    "hotspots" | "clones" => counted(*total, noun).to_string(),
+                    _ => format!("{total} {noun}"),
+                });
             page.row(format_args!("{}: {}", self.path, joined(totals, ", ")));
             self.warnings.write(page);
-            for (Section { words: [part, _, heading], total, rows }, &count) in sections.iter().zip(&shown) {
+            for (Section { words: [part, _, heading], total, rows }, &count) in
+                sections.iter().zip(&shown)
+            {
                 page.section(if count < *total {
-                    format!("{heading}: {count} of {total}; see `audit --only {part} --limit {total}`")
+                    format!(
+                        "{heading}: {count} of {total}; see `audit --only {part} --limit {total}`"
+                    )
                 } else {
                     (*heading).to_owned()
                 });
                 rows[..count].iter().for_each(|row| page.row(row));
             }
-            if let missing @ 1.. =
-                sections.iter().map(|section| section.rows.len()).sum::<usize>() - shown.iter().sum::<usize>()
+            if let missing @ 1.. = sections.iter().map(|section| section.rows.len()).sum::<usize>()
+                - shown.iter().sum::<usize>()
             {
                 page.cut(counted(missing, "row"), "raise --budget");
             }

@@ -8,13 +8,14 @@ mod unused;
 
 use serde::Serialize;
 
-use super::warnings::Warnings;
-use super::whole::{Region, Whole};
+use super::support::warnings::Warnings;
+use super::support::whole::{Region, Whole};
 use crate::error::Result;
 use crate::index::Workspace;
 
 /// The lists that can be asked for alone. Without that, the public API is only counted.
-pub const PARTS: &[&str] = &["unused", "proven", "uncertain", "exports", "public", "hotspots", "clones"];
+pub const PARTS: &[&str] =
+    &["unused", "proven", "uncertain", "exports", "public", "hotspots", "clones"];
 
 pub struct Request<'a> {
     /// One of [`PARTS`].
@@ -54,17 +55,31 @@ struct List<T> {
 impl<T> List<T> {
     /// Describes the first `limit` of `all`.
     fn new<A>(all: Vec<A>, limit: usize, describe: impl FnMut(A) -> Result<T>) -> Result<Self> {
-        Ok(Self { total: all.len(), items: all.into_iter().take(limit).map(describe).collect::<Result<_>>()? })
+        Ok(Self {
+            total: all.len(),
+            items: all.into_iter().take(limit).map(describe).collect::<Result<_>>()?,
+        })
     }
 }
 
-pub fn audit(workspace: &Workspace, whole: &Whole<'_>, region: &Region, request: &Request<'_>) -> Result<Audit> {
+pub fn audit(
+    workspace: &Workspace,
+    whole: &Whole<'_>,
+    region: &Region,
+    request: &Request<'_>,
+) -> Result<Audit> {
     let (view, limit, mut warnings) = (whole.view, request.limit, Warnings::default());
     let wants = |parts: &[&str]| request.only.is_none_or(|only| parts.contains(&only));
     let wants_unused = wants(&["unused", "proven", "uncertain", "exports", "public"]);
-    let found = if wants_unused { unused::find(workspace, whole, region)? } else { unused::Found::default() };
+    let found = if wants_unused {
+        unused::find(workspace, whole, region)?
+    } else {
+        unused::Found::default()
+    };
     let list = |parts: &[&str], all, limit| {
-        wants(parts).then(|| List::new(all, limit, |each| unused::Finding::new(view, each))).transpose()
+        wants(parts)
+            .then(|| List::new(all, limit, |each| unused::Finding::new(view, each)))
+            .transpose()
     };
     Ok(Audit {
         path: region.title().to_owned(),

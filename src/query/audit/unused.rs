@@ -11,13 +11,13 @@ use serde::Serialize;
 
 use super::mentions::unexplained;
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Role, ScopeKind, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Facts, Flags, FrameKind, Role, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::query::doubt::{Doubt, Doubter, Need};
-use crate::query::facts_of;
-use crate::query::graph::{lies_within, stored_name, uses_of};
-use crate::query::listing::Listing;
-use crate::query::whole::{Region, Whole};
+use crate::query::support::doubt::{Doubt, Doubter, Need};
+use crate::query::support::facts_of;
+use crate::query::support::graph::{lies_within, stored_name, uses_of};
+use crate::query::support::listing::Listing;
+use crate::query::support::whole::{Region, Whole};
 use crate::resolve::{self, FileId, Files, Reach, Target};
 
 #[derive(Serialize)]
@@ -68,12 +68,19 @@ impl Usages {
     fn new(whole: &Whole<'_>) -> Result<Self> {
         let mut usages = FxHashMap::default();
         for edge in whole.edges.iter().chain(&whole.withheld) {
-            let (facts, is_home) = (facts_of(whole.view.unscoped(), edge.to.file)?, edge.from.file == edge.to.file);
-            let is_inside =
-                |id| is_home && edge.role != Role::Implicit && lies_within(facts, id, edge.from.symbol, edge.line);
+            let (facts, is_home) =
+                (facts_of(whole.view.unscoped(), edge.to.file)?, edge.from.file == edge.to.file);
+            let is_inside = |id| {
+                is_home
+                    && edge.role != Role::Implicit
+                    && lies_within(facts, id, edge.from.symbol, edge.line)
+            };
             let around = facts.ancestors(edge.to.symbol).map(|(id, _)| id);
-            for symbol in std::iter::once(edge.to.symbol).chain(around).take_while(|&id| !is_inside(id)) {
-                let (furthest, is_used) = usages.entry(Target { symbol, ..edge.to }).or_insert((Usage::None, false));
+            for symbol in
+                std::iter::once(edge.to.symbol).chain(around).take_while(|&id| !is_inside(id))
+            {
+                let (furthest, is_used) =
+                    usages.entry(Target { symbol, ..edge.to }).or_insert((Usage::None, false));
                 let usage = match (is_home, edge.role) {
                     (true, Role::Implicit) => Usage::Elsewhere,
                     (true, _) => Usage::OwnFile,
@@ -115,16 +122,21 @@ pub(super) fn find(workspace: &Workspace, whole: &Whole<'_>, region: &Region) ->
     let miscased: FxHashSet<_> =
         resolve::miscased(view.unscoped(), &unused).into_iter().map(|(each, _)| each).collect();
     let respelled = found.proven.extract_if(.., |(target, _)| miscased.contains(target));
-    found
-        .uncertain
-        .extend(respelled.map(|(target, _)| (target, Some("a site has its name in another case".to_owned()))));
+    found.uncertain.extend(
+        respelled
+            .map(|(target, _)| (target, Some("a site has its name in another case".to_owned()))),
+    );
     let (mentions, missed) = unexplained(&workspace.unscoped(), view, unused.into_iter())?;
     let mentioned = found.proven.extract_if(.., |(target, _)| mentions.contains_key(target));
-    found
-        .uncertain
-        .extend(mentioned.map(|(target, _)| (target, Some(format!("its name is also at {}", mentions[&target])))));
+    found.uncertain.extend(
+        mentioned.map(|(target, _)| {
+            (target, Some(format!("its name is also at {}", mentions[&target])))
+        }),
+    );
     if let Some(Doubt { reason, .. }) = Doubt::missed(&missed) {
-        found.uncertain.extend(found.proven.drain(..).map(|(target, _)| (target, Some(reason.clone()))));
+        found
+            .uncertain
+            .extend(found.proven.drain(..).map(|(target, _)| (target, Some(reason.clone()))));
     }
 
     let height = |target: Target| {
@@ -151,9 +163,13 @@ fn judge_file(
         let (target, is_api) = (Target { file, symbol: id }, published.get(&id) == Some(&true));
         let (usage, is_used) = usages.of(target);
         let name = facts.name(symbol.name);
-        let is_exported = symbol.is(Flags::GLOBAL) && symbol.parent.some().is_none() && !symbol.kind.is_type();
-        let is_needless_export = usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name);
-        if is_used && !is_needless_export || facts.ancestors(id).any(|(around, _)| reported.contains(&around)) {
+        let is_exported =
+            symbol.is(Flags::GLOBAL) && symbol.parent.some().is_none() && !symbol.kind.is_type();
+        let is_needless_export =
+            usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name);
+        if is_used && !is_needless_export
+            || facts.ancestors(id).any(|(around, _)| reported.contains(&around))
+        {
             continue;
         }
         let variants = resolve::variants(view, target);
@@ -166,7 +182,8 @@ fn judge_file(
             view.facts(variant.file).map(|facts| facts.symbol(variant.symbol).is(Flags::BODILESS))
         }) == Some(&target);
         let is_member = symbol.parent.some().is_some() && !symbol.kind.is_type();
-        let ancestry = if is_member { resolve::ancestors(view, target) } else { resolve::Ancestry::default() };
+        let ancestry =
+            if is_member { resolve::ancestors(view, target) } else { resolve::Ancestry::default() };
         if !is_lead
             || variants.iter().any(|&variant| usages.of(variant).1)
             || !ancestry.relatives.is_empty()
@@ -175,14 +192,16 @@ fn judge_file(
             continue;
         }
         // What a trait from outside asks for is part of its implementation.
-        if facts.symbol(symbol.parent).kind == SymbolKind::Extension && !ancestry.outside.is_empty() {
+        if facts.symbol(symbol.parent).kind == SymbolKind::Extension && !ancestry.outside.is_empty()
+        {
             continue;
         }
         reported.insert(id);
         let verdict = match published.get(&id) {
             Some(true) => Verdict::Public(None),
             Some(false) => Verdict::Public(Some(
-                "no entry point of its package offers it, but its file could be imported".to_owned(),
+                "no entry point of its package offers it, but its file could be imported"
+                    .to_owned(),
             )),
             None => Verdict::Unused(doubt(whole, doubter, target, usage)?),
         };
@@ -194,30 +213,36 @@ fn judge_file(
 /// The rest is run or named by the language, a test runner or a client.
 fn is_judged(facts: &Facts, id: SymbolId, symbol: &Symbol) -> bool {
     let name = facts.name(symbol.name);
-    let is_of_literal = symbol
-        .parent
-        .some()
-        .is_some_and(|parent| facts.symbol(parent).is(Flags::HIDDEN) && facts.symbol(parent).kind.is_nominal());
+    let is_of_literal = symbol.parent.some().is_some_and(|parent| {
+        facts.symbol(parent).is(Flags::HIDDEN) && facts.symbol(parent).kind.is_nominal()
+    });
     symbol.is_listed()
         && !matches!(symbol.kind, SymbolKind::Module | SymbolKind::Constructor | SymbolKind::Route)
-        && !symbol.is_wiring()
+        && !symbol.is_named_by_string()
         && !symbol.is(Flags::IMPLICIT | Flags::TEST | Flags::PROVIDER)
         && !facts.is_local(id)
         && !is_of_literal
         // A function that is written as a value may have a name that nothing but itself can use.
-        && facts.scope(symbol.scope).kind != ScopeKind::Block
+        && facts.frame(symbol.frame).kind != FrameKind::Block
         && !matches!(name, "main" | "Main" | "init" | "_")
         && !(name.starts_with("__") && name.ends_with("__"))
 }
 
-fn doubt(whole: &Whole<'_>, doubter: &Doubter<'_>, target: Target, usage: Usage) -> Result<Option<String>> {
+fn doubt(
+    whole: &Whole<'_>,
+    doubter: &Doubter<'_>,
+    target: Target,
+    usage: Usage,
+) -> Result<Option<String>> {
     const UNDECIDED: &str = "a site that could not be decided has its name";
     let view = whole.view.unscoped();
     let symbol = facts_of(view, target.file)?.symbol(target.symbol);
 
     // The names of members are common, so a search for the sites of each would be slow.
     if symbol.parent.some().is_some()
-        && whole.undecided.contains(&(view.dialect(target.file).family(), stored_name(view, target)))
+        && whole
+            .undecided
+            .contains(&(view.dialect(target.file).family(), stored_name(view, target)))
     {
         return Ok(Some(UNDECIDED.to_owned()));
     }

@@ -6,13 +6,13 @@ use serde::Serialize;
 use super::comparison::Comparison;
 use super::judge::Judge;
 use super::orphans::orphans;
+use crate::answer::Line;
+use crate::answer::page::{Page, joined};
 use crate::error::Result;
 use crate::facts::{Facts, NameId, Posting, Reference, SymbolKind};
 use crate::index::{View, Withheld};
-use crate::query::facts_of;
-use crate::query::page::{Page, joined};
-use crate::query::rank::{Standing, standing};
-use crate::query::source::Line;
+use crate::query::support::facts_of;
+use crate::query::support::rank::{Standing, standing};
 use crate::resolve::{self, FileId, Files, Health, Target, paths};
 use crate::scope::Tier;
 
@@ -76,18 +76,24 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     for (file, sites) in &suspects {
         let facts = facts_of(new, *file)?;
         if let Some(earlier) = comparison.earlier(*file) {
-            doubted.entry(earlier).or_default().extend(sites.iter().map(|(site, _)| facts.name(site.name)));
+            doubted
+                .entry(earlier)
+                .or_default()
+                .extend(sites.iter().map(|(site, _)| facts.name(site.name)));
         }
     }
     let mut earlier: Vec<_> = doubted.keys().copied().collect();
     earlier.sort_by_key(|&file| old.path(file));
-    let was = resolve::health(old, &earlier, |file, facts, site| doubted[&file].contains(facts.name(site.name)));
+    let was = resolve::health(old, &earlier, |file, facts, site| {
+        doubted[&file].contains(facts.name(site.name))
+    });
     let was: FxHashMap<_, _> = earlier.into_iter().zip(was).collect();
 
     let (mut judge, mut breaks) = (Judge::new(comparison)?, Vec::new());
     for (file, sites) in suspects {
-        let earlier =
-            comparison.earlier(file).map(|earlier| facts_of(old, earlier).map(|facts| (facts, &was[&earlier][..])));
+        let earlier = comparison
+            .earlier(file)
+            .map(|earlier| facts_of(old, earlier).map(|facts| (facts, &was[&earlier][..])));
         breaks.extend(judge.file(file, &sites, earlier.transpose()?)?);
     }
     breaks.extend(orphans(comparison)?);
@@ -99,7 +105,10 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
 /// Takes out and counts those that lie where the scope of `view` does not let one read. Returns whether any did.
 pub fn withhold(view: &View, breaks: &mut Vec<Break>) -> bool {
     let withheld = breaks.extract_if(.., |each| view.tier_at(&each.path) < Tier::ReadOnly);
-    withheld.map(|each| view.withhold(Withheld::BrokenReferences, (each.path, each.line, each.name))).count() > 0
+    withheld
+        .map(|each| view.withhold(Withheld::BrokenReferences, (each.path, each.line, each.name)))
+        .count()
+        > 0
 }
 
 /// The names whose meaning may have changed in files that did not. `None` if any may have.
@@ -108,7 +117,8 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
     let mut names = FxHashSet::default();
     for &(path, before, after) in &comparison.files {
         let Some(before) = before else { continue };
-        let (was, is) = (facts_of(old, before)?, after.map(|after| facts_of(new, after)).transpose()?);
+        let (was, is) =
+            (facts_of(old, before)?, after.map(|after| facts_of(new, after)).transpose()?);
         let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
         if wildcards(was) > is.map_or(0, wildcards)
             || is.is_some_and(|is| !module_structure(was).is_subset(&module_structure(is)))
@@ -118,7 +128,11 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
         }
         let bindings = |facts: &Facts| -> FxHashSet<_> {
             let spelled = |id| facts.last_name(id).unwrap_or("").to_owned();
-            facts.imports().iter().map(|import| (facts.name(import.name).to_owned(), spelled(import.target))).collect()
+            facts
+                .imports()
+                .iter()
+                .map(|import| (facts.name(import.name).to_owned(), spelled(import.target)))
+                .collect()
         };
         for (bound, spelled) in bindings(was).difference(&is.map(bindings).unwrap_or_default()) {
             // A default export is used under names of the importer's choice.
@@ -127,7 +141,9 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
             }
             names.extend([bound.clone(), spelled.clone()]);
         }
-        names.extend(is.is_none().then(|| paths::file_name(path).split('.').next().unwrap_or("").to_owned()));
+        names.extend(
+            is.is_none().then(|| paths::file_name(path).split('.').next().unwrap_or("").to_owned()),
+        );
     }
     for difference in &comparison.differences {
         if let Some(added) = difference.new.filter(|_| difference.old.is_none()) {
@@ -136,14 +152,19 @@ fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String
                 names.extend(resolve::spellings(new, added));
             }
         }
-        let Some(target) = difference.old.filter(|_| difference.is_gone() || difference.has_new_signature) else {
+        let Some(target) =
+            difference.old.filter(|_| difference.is_gone() || difference.has_new_signature)
+        else {
             continue;
         };
         names.extend(resolve::spellings(old, target));
-        if facts_of(old, target.file)?.symbol(target.symbol).kind.is_nominal() && difference.has_new_signature {
+        if facts_of(old, target.file)?.symbol(target.symbol).kind.is_nominal()
+            && difference.has_new_signature
+        {
             for base in resolve::ancestors(old, target).relatives {
                 let facts = facts_of(old, base.target.file)?;
-                let members = facts.symbols().filter(|(_, member)| member.parent == base.target.symbol);
+                let members =
+                    facts.symbols().filter(|(_, member)| member.parent == base.target.symbol);
                 names.extend(members.map(|(_, member)| facts.name(member.name).to_owned()));
             }
         }
@@ -164,7 +185,8 @@ pub fn write(page: &mut Page, breaks: &[Break], shown: usize, with_source: usize
         page.row(&file[0].path);
         for group in file.chunk_by(|a, b| (&a.within, &a.reason) == (&b.within, &b.reason)) {
             let Break { path, within, reason, .. } = &group[0];
-            let place = within.as_ref().map_or("at top level".to_owned(), |name| format!("in {name}"));
+            let place =
+                within.as_ref().map_or("at top level".to_owned(), |name| format!("in {name}"));
             if left >= group.len() && group.iter().all(|each| !page.has_line(path, each.line)) {
                 page.row(format_args!(" {place}: {reason}"));
                 page.source(path, group.iter().filter_map(|each| each.source.as_ref()));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::matching::{Difference, differences};
 use crate::error::Result;
 use crate::index::View;
-use crate::query::edits::Edits;
+use crate::query::support::edits::Edits;
 use crate::resolve::{FileId, Files, Target};
 
 pub struct Comparison<'v> {
@@ -24,7 +24,9 @@ impl<'v> Comparison<'v> {
         let files = old.changes_to(new);
         let differences = differences(old, new, &files)?;
         let mut origins = FxHashMap::default();
-        for (from, to) in differences.iter().filter_map(|difference| difference.old.zip(difference.new)) {
+        for (from, to) in
+            differences.iter().filter_map(|difference| difference.old.zip(difference.new))
+        {
             if new.find(old.path(from.file)).is_none() {
                 origins.entry(to.file).or_insert(from.file);
             }
@@ -35,7 +37,11 @@ impl<'v> Comparison<'v> {
             Some(edits().map(|edits| (after, (before, edits))))
         };
         let versions = files.par_iter().filter_map(version).collect::<Result<_>>()?;
-        let by_old = differences.iter().enumerate().filter_map(|(index, each)| Some((each.old?, index))).collect();
+        let by_old = differences
+            .iter()
+            .enumerate()
+            .filter_map(|(index, each)| Some((each.old?, index)))
+            .collect();
         Ok(Self { old, new, files, differences, versions, by_old })
     }
 
@@ -60,9 +66,10 @@ impl<'v> Comparison<'v> {
 
     /// What a file of the newer view was in the older one.
     pub fn earlier(&self, file: FileId) -> Option<FileId> {
-        self.versions
-            .get(&file)
-            .map_or_else(|| self.old.unscoped().find(self.new.unscoped().path(file)), |(earlier, _)| *earlier)
+        self.versions.get(&file).map_or_else(
+            || self.old.unscoped().find(self.new.unscoped().path(file)),
+            |(earlier, _)| *earlier,
+        )
     }
 }
 

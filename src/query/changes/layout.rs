@@ -1,9 +1,10 @@
 //! The text of `changes`.
 
 use super::{Change, Changes, Risk, breaks};
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget, doubt};
+use crate::query::support::doubt;
 
 /// These many of each come before the budget is spent on the rest.
 const FIRST_BREAKS: usize = 20;
@@ -17,10 +18,14 @@ impl Changes {
     fn layout(&self, page: &mut Page) {
         let lengths = [self.broken.len(), self.changes.len(), self.tests.len()];
         let first = page.share(
-            [FIRST_BREAKS, FIRST_CHANGES, FIRST_TEST_FILES].into_iter().zip(lengths).map(|(most, all)| most.min(all)),
+            [FIRST_BREAKS, FIRST_CHANGES, FIRST_TEST_FILES]
+                .into_iter()
+                .zip(lengths)
+                .map(|(most, all)| most.min(all)),
         );
         let first_details = page.share([first[0], first[1]]);
-        let [broken, changes, tests] = [0, 1, 2].map(|list| first[list] + page.take(lengths[list] - first[list]));
+        let [broken, changes, tests] =
+            [0, 1, 2].map(|list| first[list] + page.take(lengths[list] - first[list]));
         let sources = first_details[0] + page.take(broken - first_details[0]);
         let details = first_details[1] + page.take(changes - first_details[1]);
 
@@ -31,7 +36,11 @@ impl Changes {
             counted(self.changes.len(), "symbol"),
             counted(self.files, "source file"),
             counted(self.broken.len(), "reference"),
-            if public > 0 { format!(", {} removed", counted(public, "public name")) } else { String::new() },
+            if public > 0 {
+                format!(", {} removed", counted(public, "public name"))
+            } else {
+                String::new()
+            },
         ));
         self.warnings.write(page);
         page.section("Broken");
@@ -50,16 +59,26 @@ impl Changes {
         }
         page.section("Tests to run");
         for file in &self.tests[..tests] {
-            let more = (file.names.len() > TESTS_IN_A_ROW).then(|| format!("+{}", file.names.len() - TESTS_IN_A_ROW));
+            let more = (file.names.len() > TESTS_IN_A_ROW)
+                .then(|| format!("+{}", file.names.len() - TESTS_IN_A_ROW));
             let names = joined(file.names.iter().take(TESTS_IN_A_ROW).chain(&more), ", ");
-            page.row(format_args!("{}{}{names}", file.path, if names.is_empty() { "" } else { ": " }));
+            page.row(format_args!(
+                "{}{}{names}",
+                file.path,
+                if names.is_empty() { "" } else { ": " }
+            ));
         }
-        let left = [(broken, "broken reference"), (changes, "symbol"), (tests, "test file")].into_iter().zip(lengths);
+        let left = [(broken, "broken reference"), (changes, "symbol"), (tests, "test file")]
+            .into_iter()
+            .zip(lengths);
         let mut missing: Vec<_> = left
             .filter(|((shown, _), all)| shown < all)
             .map(|((shown, noun), all)| counted(all - shown, noun).to_string())
             .collect();
-        missing.extend((missing.is_empty() && (sources < broken || details < changes)).then(|| "details".to_owned()));
+        missing.extend(
+            (missing.is_empty() && (sources < broken || details < changes))
+                .then(|| "details".to_owned()),
+        );
         if !missing.is_empty() {
             page.cut(joined(missing, ", "), "raise --budget");
         }
@@ -72,32 +91,46 @@ impl Change {
         let before = self.before.as_ref().unwrap_or(symbol);
         let kinds = self.kinds.iter().map(|&kind| match kind {
             "renamed" => format!("renamed from {}", before.name),
-            "moved" if before.path == symbol.path => format!("moved from {}", before.qualified_name),
+            "moved" if before.path == symbol.path => {
+                format!("moved from {}", before.qualified_name)
+            }
             "moved" if before.owner() == symbol.owner() => format!("moved from {}", before.path),
             "moved" => format!("moved from {}", before.selector),
             other => other.to_owned(),
         });
         let separator = if self.reason.is_empty() { "" } else { "; " };
-        page.row(format_args!("{}: {}{separator}{}", symbol.anchor(), joined(kinds, ", "), self.reason));
+        page.row(format_args!(
+            "{}: {}{separator}{}",
+            symbol.anchor(),
+            joined(kinds, ", "),
+            self.reason
+        ));
         if !is_detailed {
             return;
         }
-        let [was, now] = [before, symbol].map(|side| side.declaration(&side.name, true).to_string());
+        let [was, now] =
+            [before, symbol].map(|side| side.declaration(&side.name, true).to_string());
         if self.kinds.contains(&"signature") && was != now {
             page.row(format_args!(" was: {was}"));
             page.row(format_args!(" now: {now}"));
         }
         if let Some(callers @ [_, ..]) = self.untouched_callers.as_deref() {
-            let files = callers[..callers.len().min(CALLERS_IN_A_ROW)].chunk_by(|a, b| a.path == b.path);
-            let places =
-                files.map(|file| format!("{}:{}", file[0].path, joined(file.iter().map(|caller| caller.line), ", ")));
+            let files =
+                callers[..callers.len().min(CALLERS_IN_A_ROW)].chunk_by(|a, b| a.path == b.path);
+            let places = files.map(|file| {
+                format!("{}:{}", file[0].path, joined(file.iter().map(|caller| caller.line), ", "))
+            });
             let more = (callers.len() > CALLERS_IN_A_ROW)
                 .then(|| format!("+{}, see `refs`", callers.len() - CALLERS_IN_A_ROW));
             page.row(format_args!(" not touched: {}", joined(places.chain(more), "; ")));
         }
         if let spelled @ [_, ..] = &self.doubts.spelled[..] {
             let (shown, rest) = spelled.split_at(spelled.len().min(CALLERS_IN_A_ROW));
-            let more = if rest.is_empty() { String::new() } else { format!("; +{}, see `grep`", rest.len()) };
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!("; +{}, see `grep`", rest.len())
+            };
             page.row(format_args!(" spelled at: {}{more}", doubt::places(shown)));
         }
         if let Some(doubt) = self.doubts.unseen.first() {

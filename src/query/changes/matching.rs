@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, Symbol, SymbolKind};
 use crate::index::View;
-use crate::query::facts_of;
+use crate::query::support::facts_of;
 use crate::resolve::{FileId, Files, Target};
 
 /// A shorter definition is too likely to equal an unrelated one in another place.
@@ -104,7 +104,8 @@ fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item<'_
             if symbol.is_listed() && symbol.kind != SymbolKind::Module && !facts.is_local(id) {
                 let (name, mut owner) = (facts.name(symbol.name), facts.qualified_name(id));
                 owner.truncate(owner.len() - name.len());
-                let text = FxBuildHasher.hash_one((symbol.signature_hash.get(), symbol.body_hash.get()));
+                let text =
+                    FxBuildHasher.hash_one((symbol.signature_hash.get(), symbol.body_hash.get()));
                 items.push(Item {
                     target: Target { file, symbol: id },
                     symbol,
@@ -126,12 +127,13 @@ fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item<'_
 /// By symbol, a hash of the names of its members, or 0.
 fn member_hashes(facts: &Facts) -> Vec<u64> {
     let mut hashes = vec![0u64; facts.symbols().count()];
-    for (_, member) in
-        facts.symbols().filter(|(_, member)| member.is_listed() && member.kind != SymbolKind::Constructor)
+    for (_, member) in facts
+        .symbols()
+        .filter(|(_, member)| member.is_listed() && member.kind != SymbolKind::Constructor)
     {
         if let Some(parent) = member.parent.some() {
-            hashes[parent.index()] =
-                hashes[parent.index()].wrapping_add(FxBuildHasher.hash_one(facts.name(member.name)));
+            hashes[parent.index()] = hashes[parent.index()]
+                .wrapping_add(FxBuildHasher.hash_one(facts.name(member.name)));
         }
     }
     hashes
@@ -142,7 +144,8 @@ impl<'v> Sides<'v> {
     fn pair<K: Hash + Eq>(&mut self, how: Pairing, key: impl Fn(&Item<'v>) -> Option<K>) {
         let mut groups = FxHashMap::<K, [Vec<usize>; 2]>::default();
         for (side, items) in [&self.old, &self.new].into_iter().enumerate() {
-            for (index, item) in items.iter().enumerate().filter(|(_, item)| item.partner.is_none()) {
+            for (index, item) in items.iter().enumerate().filter(|(_, item)| item.partner.is_none())
+            {
                 if let Some(key) = key(item) {
                     groups.entry(key).or_default()[side].push(index);
                 }
@@ -159,18 +162,25 @@ impl<'v> Sides<'v> {
 
     /// Overloads are paired by the most that they have in common.
     fn pair_by_name(&mut self) {
-        let name = |item: &Item<'v>| (item.language, item.owner.clone(), item.own_name().to_owned());
+        let name =
+            |item: &Item<'v>| (item.language, item.owner.clone(), item.own_name().to_owned());
         self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes())));
         self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes().0)));
         self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes().1)));
         self.pair(Pairing::InOrder, |item| Some((item.path, name(item))));
-        self.pair(Pairing::InOrder, |item| Some((name(item), item.symbol.kind as u8, item.hashes())));
+        self.pair(Pairing::InOrder, |item| {
+            Some((name(item), item.symbol.kind as u8, item.hashes()))
+        });
         self.pair(Pairing::Unique, |item| Some((name(item), item.symbol.kind as u8)));
     }
 
     fn pair_by_content(&mut self, admits: impl Fn(SymbolKind) -> bool) {
         let content = |item: &Item<'v>| {
-            admits(item.symbol.kind).then_some((item.language, item.symbol.kind as u8, item.fingerprint))
+            admits(item.symbol.kind).then_some((
+                item.language,
+                item.symbol.kind as u8,
+                item.fingerprint,
+            ))
         };
         self.pair(Pairing::Unique, |item| Some((content(item)?, item.path, item.owner.clone())));
         self.pair(Pairing::Unique, |item| content(item).filter(|_| item.is_distinctive()));
@@ -180,38 +190,54 @@ impl<'v> Sides<'v> {
         let prefix = |item: &Item<'_>| format!("{}{}.", item.owner, item.name);
         let pairs = self.old.iter().filter_map(|old| Some((old, &self.new[old.partner?])));
         let renamed: FxHashMap<_, _> = pairs
-            .filter(|(old, new)| old.symbol.kind.is_nominal() && (&old.owner, old.name) != (&new.owner, new.name))
+            .filter(|(old, new)| {
+                old.symbol.kind.is_nominal() && (&old.owner, old.name) != (&new.owner, new.name)
+            })
             .map(|(old, new)| ((old.path, prefix(old)), prefix(new)))
             .collect();
-        for item in self.old.iter_mut().filter(|item| item.partner.is_none() && !renamed.is_empty()) {
+        for item in self.old.iter_mut().filter(|item| item.partner.is_none() && !renamed.is_empty())
+        {
             let mut ends = item.owner.rmatch_indices('.').map(|(dot, _)| dot + 1);
-            if let Some((end, new)) =
-                ends.find_map(|end| Some((end, renamed.get(&(item.path, item.owner[..end].to_owned()))?)))
-            {
+            if let Some((end, new)) = ends.find_map(|end| {
+                Some((end, renamed.get(&(item.path, item.owner[..end].to_owned()))?))
+            }) {
                 item.owner.replace_range(..end, new);
             }
         }
     }
 
     fn differences(&self) -> Vec<Difference> {
-        let removed = self.old.iter().filter(|old| old.partner.is_none()).map(|old| (Some(old), None));
+        let removed =
+            self.old.iter().filter(|old| old.partner.is_none()).map(|old| (Some(old), None));
         let kept = self.new.iter().map(|new| (new.partner.map(|old| &self.old[old]), Some(new)));
-        let mut all: Vec<_> =
-            kept.chain(removed).filter_map(|(old, new)| Some((compare(old, new)?, old, new))).collect();
+        let mut all: Vec<_> = kept
+            .chain(removed)
+            .filter_map(|(old, new)| Some((compare(old, new)?, old, new)))
+            .collect();
 
         let targets = |is_wanted: &dyn Fn(&Difference) -> bool| -> [FxHashSet<Target>; 2] {
-            let wanted = all.iter().map(|(difference, ..)| difference).filter(|difference| is_wanted(difference));
-            [wanted.clone().filter_map(|each| each.old).collect(), wanted.filter_map(|each| each.new).collect()]
+            let wanted = all
+                .iter()
+                .map(|(difference, ..)| difference)
+                .filter(|difference| is_wanted(difference));
+            [
+                wanted.clone().filter_map(|each| each.old).collect(),
+                wanted.filter_map(|each| each.new).collect(),
+            ]
         };
         let [removed, added] = targets(&|each| each.old.is_none() || each.new.is_none());
         let [_, relocated] = targets(&|each| each.is_moved || each.is_renamed);
-        let old_owners: FxHashSet<_> = all.iter().filter_map(|(_, old, _)| old.map(Item::parent)).collect();
-        let new_owners: FxHashSet<_> = all.iter().filter_map(|(.., new)| new.map(Item::parent)).collect();
+        let old_owners: FxHashSet<_> =
+            all.iter().filter_map(|(_, old, _)| old.map(Item::parent)).collect();
+        let new_owners: FxHashSet<_> =
+            all.iter().filter_map(|(.., new)| new.map(Item::parent)).collect();
         for (difference, old, new) in &mut all {
             difference.is_implied = match (old, new) {
                 (Some(old), Some(new)) => {
-                    difference.has_new_body &= !old_owners.contains(&old.target) && !new_owners.contains(&new.target);
-                    let follows = relocated.contains(&new.parent()) && old.own_name() == new.own_name();
+                    difference.has_new_body &=
+                        !old_owners.contains(&old.target) && !new_owners.contains(&new.target);
+                    let follows =
+                        relocated.contains(&new.parent()) && old.own_name() == new.own_name();
                     let is_relocated = (difference.is_moved || difference.is_renamed) && !follows;
                     !(is_relocated || difference.has_new_signature || difference.has_new_body)
                 }
@@ -225,7 +251,11 @@ impl<'v> Sides<'v> {
 
 /// `None` if nothing differs.
 fn compare(old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> Option<Difference> {
-    let sides = Difference { old: old.map(|old| old.target), new: new.map(|new| new.target), ..Difference::default() };
+    let sides = Difference {
+        old: old.map(|old| old.target),
+        new: new.map(|new| new.target),
+        ..Difference::default()
+    };
     let Some((old, new)) = old.zip(new) else { return Some(sides) };
     // The lines of an assigned field belong to a method, which answers for them.
     let has_text = !old.symbol.is(Flags::ASSIGNED) || !new.symbol.is(Flags::ASSIGNED);
@@ -243,6 +273,9 @@ fn compare(old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> Option<Difference>
         has_new_body: has_text && old.hashes().1 != new.hashes().1 || is_other_header && is_value,
         ..sides
     };
-    (difference.is_moved || difference.is_renamed || difference.has_new_signature || difference.has_new_body)
+    (difference.is_moved
+        || difference.is_renamed
+        || difference.has_new_signature
+        || difference.has_new_body)
         .then_some(difference)
 }

@@ -14,14 +14,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::doubt::Doubts;
-use super::graph::{is_run_by_runner, is_test};
-use super::listing::Listing;
-use super::page::counted;
-use super::rank::{Standing, standing};
-use super::source::Sources;
-use super::warnings::Warnings;
-use super::{Budget, Cancellation, facts_of};
+use super::support::doubt::Doubts;
+use super::support::graph::{is_run_by_runner, is_test};
+use super::support::listing::Listing;
+use super::support::rank::{Standing, standing};
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use super::support::{Cancellation, facts_of};
+use crate::answer::Budget;
+use crate::answer::page::counted;
 use crate::error::Result;
 use crate::facts::Visibility;
 use crate::index::View;
@@ -120,26 +121,41 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
     let mut wanted: Vec<_> = weighed.iter_mut().filter(has_past).collect();
     let unexamined = wanted.len().saturating_sub(MOST_EXAMINED);
     wanted.truncate(MOST_EXAMINED);
-    wanted.into_par_iter().try_for_each(|each| request.cancellation.heed().and_then(|()| each.examine(&comparison)))?;
+    wanted.into_par_iter().try_for_each(|each| {
+        request.cancellation.heed().and_then(|()| each.examine(&comparison))
+    })?;
     weighed.sort_by_key(Weighed::rank);
 
-    let changed_tests = weighed.iter().filter(|each| each.is_test).filter_map(|each| each.difference.new);
-    let callers = weighed.iter().flat_map(|each| &each.reach).flat_map(|reach| reach.callers.iter().copied());
+    let changed_tests =
+        weighed.iter().filter(|each| each.is_test).filter_map(|each| each.difference.new);
+    let callers =
+        weighed.iter().flat_map(|each| &each.reach).flat_map(|reach| reach.callers.iter().copied());
     let broken_symbols = broken.iter().map(|each| each.site);
-    let (tests, is_cut) =
-        reach::tests(&comparison, broken_symbols.chain(changed_tests).chain(callers).collect(), request.cancellation)?;
+    let (tests, is_cut) = reach::tests(
+        &comparison,
+        broken_symbols.chain(changed_tests).chain(callers).collect(),
+        request.cancellation,
+    )?;
 
     let mut warnings = Warnings::default();
     if unexamined > 0 {
         let symbols = counted(unexamined, "less risky symbol");
-        warnings.add(format!("the callers and tests of {symbols} were not looked for; `impact` gives those of one"));
+        warnings.add(format!(
+            "the callers and tests of {symbols} were not looked for; `impact` gives those of one"
+        ));
     } else if is_cut || weighed.iter().flat_map(|each| &each.reach).any(|reach| reach.is_partial) {
-        warnings.add("the change reaches too far to follow every caller, so more tests may be affected".to_owned());
+        warnings.add(
+            "the change reaches too far to follow every caller, so more tests may be affected"
+                .to_owned(),
+        );
     }
     warnings.rest_on_files(new, comparison.files.iter().filter_map(|file| file.2));
     let mut sources = [Sources::new(old), Sources::new(new)];
     let signed = request.budget.most_lines() / 4;
-    let changes = weighed.into_iter().enumerate().map(|(index, each)| each.describe(&mut sources, index < signed));
+    let changes = weighed
+        .into_iter()
+        .enumerate()
+        .map(|(index, each)| each.describe(&mut sources, index < signed));
     Ok(Changes {
         compared: request.title.to_owned(),
         files: comparison.files.len(),
@@ -156,17 +172,21 @@ fn weigh(comparison: &Comparison<'_>, broken: &[Break]) -> Result<Vec<Weighed>> 
     let mut counts = vec![0; differences.len()];
     broken.iter().filter_map(|each| each.cause).for_each(|cause| counts[cause] += 1);
     let mut weighed = Vec::new();
-    for (&difference, broken) in differences.iter().zip(counts).filter(|(each, broken)| !each.is_implied || *broken > 0)
+    for (&difference, broken) in
+        differences.iter().zip(counts).filter(|(each, broken)| !each.is_implied || *broken > 0)
     {
-        let was_public = difference.old.map(|target| is_public(old, target)).transpose()? == Some(true);
-        let is_public = difference.new.map(|target| is_public(new, target)).transpose()? == Some(true);
+        let was_public =
+            difference.old.map(|target| is_public(old, target)).transpose()? == Some(true);
+        let is_public =
+            difference.new.map(|target| is_public(new, target)).transpose()? == Some(true);
         weighed.push(Weighed {
             difference,
             broken,
             removes_public_api: was_public && (!is_public || difference.is_renamed),
-            is_test: difference
-                .new
-                .map_or_else(|| difference.old.is_some_and(|was| is_test(old, was)), |now| is_test(new, now)),
+            is_test: difference.new.map_or_else(
+                || difference.old.is_some_and(|was| is_test(old, was)),
+                |now| is_test(new, now),
+            ),
             reach: None,
         });
     }
@@ -175,8 +195,12 @@ fn weigh(comparison: &Comparison<'_>, broken: &[Break]) -> Result<Vec<Weighed>> 
 
 fn is_public(view: &View, target: Target) -> Result<bool> {
     let facts = facts_of(view, target.file)?;
-    let mut nest = std::iter::once(facts.symbol(target.symbol))
-        .chain(facts.ancestors(target.symbol).map(|(_, outer)| outer).filter(|outer| outer.kind.is_nominal()));
+    let mut nest = std::iter::once(facts.symbol(target.symbol)).chain(
+        facts
+            .ancestors(target.symbol)
+            .map(|(_, outer)| outer)
+            .filter(|outer| outer.kind.is_nominal()),
+    );
     Ok(nest.all(|symbol| symbol.visibility == Visibility::Public)
         && standing(view.path(target.file)) == Standing::Product
         && !is_test(view, target))
@@ -205,7 +229,8 @@ impl Weighed {
     }
 
     fn is_doubted(&self) -> bool {
-        self.spelled() > 0 || self.reach.as_ref().is_some_and(|reach| !reach.doubts.unseen.is_empty())
+        self.spelled() > 0
+            || self.reach.as_ref().is_some_and(|reach| !reach.doubts.unseen.is_empty())
     }
 
     fn untouched(&self) -> usize {
@@ -218,7 +243,10 @@ impl Weighed {
 
     fn risk(&self) -> Risk {
         let has_new_signature = self.difference.has_new_signature;
-        if self.broken > 0 || self.removes_public_api || has_new_signature && self.untouched() > 0 && !self.is_test {
+        if self.broken > 0
+            || self.removes_public_api
+            || has_new_signature && self.untouched() > 0 && !self.is_test
+        {
             Risk::High
         } else if self.untouched() > 0 && !self.is_test
             || self.uncertain() > 0 && (self.loses_name() || has_new_signature)
@@ -238,12 +266,22 @@ impl Weighed {
 
     fn reason(&self) -> String {
         let mut reasons = Vec::new();
-        reasons.extend((self.broken > 0).then(|| format!("breaks {}", counted(self.broken, "reference"))));
+        reasons.extend(
+            (self.broken > 0).then(|| format!("breaks {}", counted(self.broken, "reference"))),
+        );
         reasons.extend(self.removes_public_api.then(|| "removes public API".to_owned()));
-        reasons.extend((self.untouched() > 0).then(|| format!("{} not touched", counted(self.untouched(), "use"))));
-        reasons.extend((self.uncertain() > 0).then(|| counted(self.uncertain(), "uncertain site").to_string()));
-        let name = if self.loses_name() { "the old name still stands" } else { "its name is spelled" };
-        reasons.extend((self.spelled() > 0).then(|| format!("{name} on {}", counted(self.spelled(), "line"))));
+        reasons.extend(
+            (self.untouched() > 0)
+                .then(|| format!("{} not touched", counted(self.untouched(), "use"))),
+        );
+        reasons.extend(
+            (self.uncertain() > 0).then(|| counted(self.uncertain(), "uncertain site").to_string()),
+        );
+        let name =
+            if self.loses_name() { "the old name still stands" } else { "its name is spelled" };
+        reasons.extend(
+            (self.spelled() > 0).then(|| format!("{name} on {}", counted(self.spelled(), "line"))),
+        );
         reasons.join(", ")
     }
 
@@ -259,18 +297,27 @@ impl Weighed {
         ];
         let is_signed = may_be_signed && difference.has_new_signature;
         let list = |sources: &mut Sources<'_>, target| {
-            if is_signed { Listing::signed_of(sources, target) } else { Listing::of(sources.view, target) }
+            if is_signed {
+                Listing::signed_of(sources, target)
+            } else {
+                Listing::of(sources.view, target)
+            }
         };
         let view = new.view;
         let callers = self.reach.as_ref().map(|reach| {
             let mut sites = reach.untouched.clone();
-            sites
-                .sort_by_cached_key(|site| (standing(view.path(site.file)), view.path(site.file), site.reference.line));
+            sites.sort_by_cached_key(|site| {
+                (standing(view.path(site.file)), view.path(site.file), site.reference.line)
+            });
             sites.dedup_by_key(|site| (site.file, site.reference.line));
             let callers = sites.into_iter().map(|site| {
                 let facts = facts_of(view, site.file)?;
                 let within = facts.name_around(&site.reference);
-                Ok(Caller { path: view.path(site.file).to_owned(), line: site.reference.line, within })
+                Ok(Caller {
+                    path: view.path(site.file).to_owned(),
+                    line: site.reference.line,
+                    within,
+                })
             });
             callers.collect::<Result<_>>()
         });

@@ -3,31 +3,39 @@
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::matching::Difference;
+use crate::answer::CONTEXT_WIDTH;
 use crate::error::Result;
 use crate::facts::{Flags, SymbolKind};
-use crate::query::facts_of;
-use crate::query::graph::qualified_name;
-use crate::query::source::{CONTEXT_WIDTH, Sources};
+use crate::query::support::facts_of;
+use crate::query::support::graph::qualified_name;
+use crate::query::support::source::Sources;
 use crate::resolve::{self, Files, Target};
 
 pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let ((old, new), differences) = (comparison.unscoped(), &comparison.differences);
 
-    let is_marked =
-        |target: Target, flag| old.facts(target.file).is_some_and(|facts| facts.symbol(target.symbol).is(flag));
+    let is_marked = |target: Target, flag| {
+        old.facts(target.file).is_some_and(|facts| facts.symbol(target.symbol).is(flag))
+    };
     let (mut sources, mut breaks) = (Sources::new(new), Vec::new());
     for (cause, difference) in differences.iter().enumerate() {
         let Difference { old: Some(was), new: now, is_renamed, .. } = *difference else { continue };
-        let is_member =
-            matches!(facts_of(old, was.file)?.symbol(was.symbol).kind, SymbolKind::Method | SymbolKind::Property);
+        let is_member = matches!(
+            facts_of(old, was.file)?.symbol(was.symbol).kind,
+            SymbolKind::Method | SymbolKind::Property
+        );
         if !is_member || !is_renamed && now.is_some() {
             continue;
         }
         // Without a rename, only a member that says it overrides is sure to need its base.
-        let below =
-            resolve::descendants(old, was).into_iter().filter(|each| each.distance == 1).map(|each| each.target);
-        let mut pairs: Vec<_> =
-            below.filter(|&each| is_renamed || is_marked(each, Flags::OVERRIDE)).map(|each| (each, was)).collect();
+        let below = resolve::descendants(old, was)
+            .into_iter()
+            .filter(|each| each.distance == 1)
+            .map(|each| each.target);
+        let mut pairs: Vec<_> = below
+            .filter(|&each| is_renamed || is_marked(each, Flags::OVERRIDE))
+            .map(|each| (each, was))
+            .collect();
         if is_renamed {
             let base = resolve::ancestors(old, was).relatives.first().map(|base| base.target);
             let is_needed = |&base: &Target| {
@@ -48,7 +56,8 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
                 continue;
             }
             let facts = facts_of(new, orphan.file)?;
-            let (symbol, line) = (facts.symbol(orphan.symbol), facts.symbol(orphan.symbol).name_line.get());
+            let (symbol, line) =
+                (facts.symbol(orphan.symbol), facts.symbol(orphan.symbol).name_line.get());
             let fate = match difference.new {
                 _ if base != was => String::new(),
                 Some(now) => format!(", which is now {}", qualified_name(new, now)?),
@@ -60,7 +69,10 @@ pub fn orphans(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
                 name: facts.name(symbol.name).to_owned(),
                 fault: Fault::Override,
                 within: Some(facts.qualified_name(orphan.symbol)),
-                reason: format!("it no longer overrides {}{fate}", qualified_name(comparison.old, base)?),
+                reason: format!(
+                    "it no longer overrides {}{fate}",
+                    qualified_name(comparison.old, base)?
+                ),
                 source: sources.get(orphan.file)?.lines(line..=line, CONTEXT_WIDTH).next(),
                 cause: Some(cause),
                 site: orphan,
@@ -76,8 +88,10 @@ fn counterpart(comparison: &Comparison<'_>, target: Target) -> Result<Option<Tar
     let Some(file) = new.find(old.path(target.file)) else { return Ok(None) };
     let (was, is) = (facts_of(old, target.file)?, facts_of(new, file)?);
     let (symbol, name) = (was.symbol(target.symbol), was.qualified_name(target.symbol));
-    let mut namesakes = is.find_name(was.name(symbol.name)).into_iter().flat_map(|name| is.symbols_named(name));
-    let same =
-        namesakes.find(|&(id, other)| other.signature_hash == symbol.signature_hash && is.qualified_name(id) == name);
+    let mut namesakes =
+        is.find_name(was.name(symbol.name)).into_iter().flat_map(|name| is.symbols_named(name));
+    let same = namesakes.find(|&(id, other)| {
+        other.signature_hash == symbol.signature_hash && is.qualified_name(id) == name
+    });
     Ok(same.map(|(symbol, _)| Target { file, symbol }))
 }

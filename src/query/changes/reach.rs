@@ -7,10 +7,10 @@ use super::comparison::Comparison;
 use crate::error::Result;
 use crate::facts::Role;
 use crate::index::View;
-use crate::query::Cancellation;
-use crate::query::doubt::Doubts;
-use crate::query::graph::{is_run_by_runner, is_test, uses_of};
-use crate::query::sites::INTERACTIVE_REACH;
+use crate::query::support::Cancellation;
+use crate::query::support::doubt::Doubts;
+use crate::query::support::graph::{is_run_by_runner, is_test, uses_of};
+use crate::query::support::sites::INTERACTIVE_REACH;
 use crate::resolve::{Files, Target, Use, Uses};
 
 /// Tests are looked for this many calls away, through at most this many symbols at each distance.
@@ -42,15 +42,26 @@ fn caller(site: Use) -> Target {
 }
 
 /// Of a symbol of the newer view. What used it unseen is only at risk if the way to use it has changed.
-pub fn reach(comparison: &Comparison<'_>, target: Target, has_new_interface: bool) -> Result<Reach> {
+pub fn reach(
+    comparison: &Comparison<'_>,
+    target: Target,
+    has_new_interface: bool,
+) -> Result<Reach> {
     let uses = uses_of(comparison.new, target, INTERACTIVE_REACH);
-    let is_untouched = |site: &Use| !comparison.has_edited(site.file, site.reference.line) && caller(*site) != target;
+    let is_untouched = |site: &Use| {
+        !comparison.has_edited(site.file, site.reference.line) && caller(*site) != target
+    };
     let in_all = |view: &View| calls(&uses_of(view.unscoped(), target, INTERACTIVE_REACH)).count();
 
-    let doubts = has_new_interface.then(|| Doubts::beside(comparison.new, target, &uses, INTERACTIVE_REACH));
+    let doubts =
+        has_new_interface.then(|| Doubts::beside(comparison.new, target, &uses, INTERACTIVE_REACH));
     Ok(Reach {
         doubts: doubts.transpose()?.unwrap_or_default(),
-        withheld: if comparison.new.is_scoped() { in_all(comparison.new) - calls(&uses).count() } else { 0 },
+        withheld: if comparison.new.is_scoped() {
+            in_all(comparison.new) - calls(&uses).count()
+        } else {
+            0
+        },
         untouched: calls(&uses).filter(is_untouched).collect(),
         uncertain: uses.uncertain.iter().filter(|site| is_untouched(site)).count(),
         is_partial: uses.files_left > 0,
@@ -62,10 +73,12 @@ pub fn reach(comparison: &Comparison<'_>, target: Target, has_new_interface: boo
 /// that are still as they were, and its doubts, with the lines of the newer view that spell it.
 pub fn left_behind(comparison: &Comparison<'_>, target: Target) -> Result<(usize, Doubts)> {
     let (old, new) = comparison.unscoped();
-    let is_left = |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
+    let is_left =
+        |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
     let uses = uses_of(old, target, INTERACTIVE_REACH);
 
-    let doubts = Doubts::left_behind(comparison.old, target, &uses, comparison.new, INTERACTIVE_REACH)?;
+    let doubts =
+        Doubts::left_behind(comparison.old, target, &uses, comparison.new, INTERACTIVE_REACH)?;
     Ok((uses.uncertain.iter().filter(is_left).count(), doubts))
 }
 
@@ -77,17 +90,20 @@ pub fn tests(
     cancellation: &Cancellation,
 ) -> Result<(Vec<Target>, bool)> {
     let view = comparison.new;
-    let (mut frontier, mut seen, mut tests, mut is_cut) = (near, FxHashSet::default(), Vec::new(), false);
+    let (mut frontier, mut seen, mut tests, mut is_cut) =
+        (near, FxHashSet::default(), Vec::new(), false);
     for distance in 1..=TEST_DISTANCE {
         cancellation.heed()?;
         frontier.retain(|&target| seen.insert(target));
         tests.extend(frontier.iter().filter(|&&target| is_test(view, target)));
-        frontier.retain(|&target| target.symbol.some().is_some() && !is_run_by_runner(view, target));
+        frontier
+            .retain(|&target| target.symbol.some().is_some() && !is_run_by_runner(view, target));
         if distance < TEST_DISTANCE {
             is_cut |= frontier.len() > MOST_FOLLOWED;
             frontier.truncate(MOST_FOLLOWED);
-            let callers =
-                |&target: &Target| calls(&uses_of(view, target, INTERACTIVE_REACH)).map(caller).collect::<Vec<_>>();
+            let callers = |&target: &Target| {
+                calls(&uses_of(view, target, INTERACTIVE_REACH)).map(caller).collect::<Vec<_>>()
+            };
             frontier = frontier.par_iter().flat_map_iter(callers).collect();
         }
     }

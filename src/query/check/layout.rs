@@ -2,10 +2,10 @@
 
 use super::occurrences::Occurrence;
 use super::{Check, Group, Lines, Verdict};
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::doubt::write_notes;
-use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget};
+use crate::query::support::doubt::write_notes;
 
 /// Each group has this many lines served early, so that a long one cannot starve the others.
 const FEW: usize = 10;
@@ -18,13 +18,17 @@ impl Group {
             Self::Above => ("overridden by it", "Overrides"),
             Self::Below => ("overriding it", "Overridden by"),
             Self::Use => ("using it", "Uses"),
-            Self::Related => ("using a relative", "Uses of a base, an override, its type or its event"),
+            Self::Related => {
+                ("using a relative", "Uses of a base, an override, its type or its event")
+            }
             Self::Import => ("importing it", "Imports and re-exports"),
             Self::Recursion => ("in its own body", "In its own body"),
             Self::Unresolved => ("unresolved", "Unresolved: only the name matches"),
             Self::Derived => ("under a derived name", "Under a name derived from it"),
             Self::String => ("in strings", "In strings"),
-            Self::Configuration => ("in other files", "In templates, schemas, configuration and other files"),
+            Self::Configuration => {
+                ("in other files", "In templates, schemas, configuration and other files")
+            }
             Self::Unlinked => ("unlinked", "Unlinked: locals, keys, keyword arguments"),
             Self::Comment => ("in comments or documents", "In comments and documents"),
             Self::Other => ("of other symbols", "Other symbols of this name"),
@@ -48,7 +52,8 @@ impl Answer for Check {
             .flat_map(|line| [line.text.as_str(), "\n"])
             .collect();
         Some(
-            lines().map(|line| line.grep_bytes).sum::<usize>() * crate::query::tokens::roughly(&sample)
+            lines().map(|line| line.grep_bytes).sum::<usize>()
+                * crate::answer::tokens::roughly(&sample)
                 / sample.len().max(1),
         )
     }
@@ -70,16 +75,23 @@ impl Check {
         let matters = |lines: &Lines| lines.group.verdict() >= Verdict::Uncertain;
         // Raises what each group shows toward what is `wanted` of it.
         let grow = |page: &mut Page, shown: &mut Vec<usize>, wanted: &dyn Fn(&Lines) -> usize| {
-            let more =
-                page.share(groups.iter().zip(&*shown).map(|(lines, &shown)| wanted(lines).saturating_sub(shown)));
+            let more = page.share(
+                groups
+                    .iter()
+                    .zip(&*shown)
+                    .map(|(lines, &shown)| wanted(lines).saturating_sub(shown)),
+            );
             shown.iter_mut().zip(more).for_each(|(shown, more)| *shown += more);
         };
-        let count_if = |lines: &Lines, condition: bool| if condition { lines.lines.len() } else { 0 };
+        let count_if =
+            |lines: &Lines, condition: bool| if condition { lines.lines.len() } else { 0 };
         let (mut anchors, mut sources) = (vec![0; groups.len()], vec![0; groups.len()]);
         grow(page, &mut anchors, &|lines| lines.lines.len().min(FEW));
         grow(page, &mut sources, &|lines| count_if(lines, lines.group.needs_source()).min(FEW));
         grow(page, &mut anchors, &|lines| count_if(lines, matters(lines)));
-        grow(page, &mut sources, &|lines| count_if(lines, matters(lines) && lines.group.needs_source()));
+        grow(page, &mut sources, &|lines| {
+            count_if(lines, matters(lines) && lines.group.needs_source())
+        });
         grow(page, &mut anchors, &|lines| lines.lines.len());
 
         page.row(format_args!("{}: {}", self.symbol.anchor(), self.conclusion()));
@@ -95,7 +107,8 @@ impl Check {
                 (anchors < lines.lines.len())
                     .then(|| format!("{} {}", lines.lines.len() - anchors, lines.group.words().0)),
             );
-            bare += if matters(lines) && lines.group.needs_source() { anchors - sources } else { 0 };
+            bare +=
+                if matters(lines) && lines.group.needs_source() { anchors - sources } else { 0 };
         }
         missing.extend((bare > 0).then(|| format!("the text of {}", counted(bare, "line"))));
         if !missing.is_empty() {
@@ -110,13 +123,24 @@ impl Check {
             Verdict::Uncertain => "uncertain, no use is proven but some may exist",
             Verdict::InUse => "in use",
         };
-        format!("{verdict}{}", if self.public { "; it is public, so code elsewhere may use it" } else { "" })
+        format!(
+            "{verdict}{}",
+            if self.public { "; it is public, so code elsewhere may use it" } else { "" }
+        )
     }
 
     fn totals(&self) -> String {
         let spelled = self.groups.iter().filter(|lines| lines.word_lines > 0);
-        let counts = joined(spelled.map(|lines| format!("{} {}", lines.word_lines, lines.group.words().0)), ", ");
-        let renamed = match self.groups.iter().map(|lines| lines.lines.len() - lines.word_lines).sum::<usize>() {
+        let counts = joined(
+            spelled.map(|lines| format!("{} {}", lines.word_lines, lines.group.words().0)),
+            ", ",
+        );
+        let renamed = match self
+            .groups
+            .iter()
+            .map(|lines| lines.lines.len() - lines.word_lines)
+            .sum::<usize>()
+        {
             0 => String::new(),
             count => format!("; it is also used without the word on {}", counted(count, "line")),
         };
@@ -132,11 +156,15 @@ fn write(page: &mut Page, detailed: &[Occurrence], bare: &[Occurrence]) {
     }
     for file in bare.chunk_by(|a, b| a.path == b.path) {
         let place = |line: &Occurrence| {
-            line.defines.as_ref().map_or(line.line.to_string(), |name| format!("{} {name}", line.line))
+            line.defines
+                .as_ref()
+                .map_or(line.line.to_string(), |name| format!("{} {name}", line.line))
         };
         match file[0].line {
             0 => page.row(&file[0].path),
-            _ => page.row(format_args!("{}:{}", file[0].path, joined(file.iter().map(place), ", "))),
+            _ => {
+                page.row(format_args!("{}:{}", file[0].path, joined(file.iter().map(place), ", ")))
+            }
         }
     }
 }

@@ -9,14 +9,14 @@ mod occurrences;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::doubt::{Doubt, Doubter, Kind, Need};
-use super::facts_of;
-use super::graph::{is_recursion, qualified_name, uses_of};
 use super::impls::nearest_descendants;
-use super::listing::Listing;
-use super::rank::standing;
-use super::selector::select;
-use super::warnings::Warnings;
+use super::support::doubt::{Doubt, Doubter, Kind, Need};
+use super::support::facts_of;
+use super::support::graph::{is_recursion, qualified_name, uses_of};
+use super::support::listing::Listing;
+use super::support::rank::standing;
+use super::support::selector::select;
+use super::support::warnings::Warnings;
 use crate::error::Result;
 use crate::facts::{NameId, Role, Symbol, SymbolKind, Visibility};
 use crate::index::{View, Workspace};
@@ -66,9 +66,12 @@ impl Group {
     fn verdict(self) -> Verdict {
         match self {
             Self::Above | Self::Below | Self::Use | Self::Related | Self::Import => Verdict::InUse,
-            Self::Unresolved | Self::Derived | Self::String | Self::Configuration | Self::Unlinked | Self::Binary => {
-                Verdict::Uncertain
-            }
+            Self::Unresolved
+            | Self::Derived
+            | Self::String
+            | Self::Configuration
+            | Self::Unlinked
+            | Self::Binary => Verdict::Uncertain,
             Self::Comment => Verdict::Mentioned,
             Self::Definition | Self::Recursion | Self::Other => Verdict::Safe,
         }
@@ -110,21 +113,27 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
 
     // The verdict rests on every file, whatever the scope shows of them.
     let whole = view.unscoped();
-    let ancestry = if own.kind.is_type() { resolve::Ancestry::default() } else { resolve::ancestors(whole, target) };
-    let (mut uses, variants) = (uses_of(whole, target, Reach::All), resolve::variants(whole, target));
+    let ancestry = if own.kind.is_type() {
+        resolve::Ancestry::default()
+    } else {
+        resolve::ancestors(whole, target)
+    };
+    let (mut uses, variants) =
+        (uses_of(whole, target, Reach::All), resolve::variants(whole, target));
     uses.uncertain.extend(resolve::miscased(whole, &[target]).into_iter().map(|(_, site)| site));
     let known = known(whole, target, &variants, &ancestry, &uses)?;
     let doubts = Doubter::new(view, Need::Verdict).doubts(target, &uses)?;
     let mut found = occurrences::search(&workspace.unscoped(), whole, &symbol.name, &known)?;
     found.add(doubts.spelled);
 
-    let mut verdict = found.lines.iter().map(|line| line.group.verdict()).max().unwrap_or(Verdict::Safe);
+    let mut verdict =
+        found.lines.iter().map(|line| line.group.verdict()).max().unwrap_or(Verdict::Safe);
     let mut unseen = doubts.unseen;
     if let Some(wiring) = run_by_framework(view, &variants, &uses)? {
         unseen.insert(0, wiring);
         verdict = Verdict::InUse;
     }
-    if found.screen(view) && unseen.iter().all(|doubt| doubt.path.is_some()) {
+    if found.gate(view) && unseen.iter().all(|doubt| doubt.path.is_some()) {
         unseen.push(Doubt::withheld());
     }
 
@@ -132,13 +141,15 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     let holding = || found.lines.iter().filter_map(|line| view.find(&line.path));
     warnings.rest_on_files(view, holding());
     warnings.rest_on_manifests(view, target.file);
-    let is_partial =
-        |&file: &FileId| file != target.file && view.facts(file).is_some_and(|it| !it.problems().is_empty());
+    let is_partial = |&file: &FileId| {
+        file != target.file && view.facts(file).is_some_and(|it| !it.problems().is_empty())
+    };
     unseen.extend(holding().find(is_partial).map(|file| partly_read(view.path(file))));
     unseen.extend(Doubt::missed(&found.missed));
 
     let groups = grouped(found.lines, &symbol.path);
-    let is_public = |symbol: &Symbol| matches!(symbol.visibility, Visibility::Public | Visibility::Protected);
+    let is_public =
+        |symbol: &Symbol| matches!(symbol.visibility, Visibility::Public | Visibility::Protected);
     Ok(Check {
         symbol,
         verdict: verdict.max(if unseen.is_empty() { Verdict::Safe } else { Verdict::Uncertain }),
@@ -183,16 +194,19 @@ fn known(
     let own = facts.symbol(target.symbol);
     let below = if own.kind.is_type() { Vec::new() } else { nearest_descendants(view, target) };
     let above = ancestry.relatives.iter().map(|relative| (relative.target, Group::Above));
-    let relatives: Vec<_> = above.chain(below.iter().map(|relative| (relative.target, Group::Below))).collect();
+    let relatives: Vec<_> =
+        above.chain(below.iter().map(|relative| (relative.target, Group::Below))).collect();
     // Each place that spells an undeclared event is a use of it.
     let declared = variants.iter().filter(|_| !own.is_named_channel());
     let mut definitions: Vec<_> = declared.map(|&variant| (variant, Group::Definition)).collect();
     for &(relative, group) in &relatives {
-        definitions.extend(resolve::variants(view, relative).into_iter().map(|variant| (variant, group)));
+        definitions
+            .extend(resolve::variants(view, relative).into_iter().map(|variant| (variant, group)));
     }
     for (definition, group) in definitions {
         let symbol = facts_of(view, definition.file)?.symbol(definition.symbol);
-        let name = (group != Group::Definition).then(|| qualified_name(view, definition)).transpose()?;
+        let name =
+            (group != Group::Definition).then(|| qualified_name(view, definition)).transpose()?;
         known
             .entry(definition.file)
             .or_default()
@@ -217,21 +231,33 @@ fn known(
         add(site, group);
     }
     // Where a framework takes it from its definition, that line stays the definition's.
-    let is_wired_there = |site: &Use| {
-        site.reference.origin != NameId::NONE && site.file == target.file && site.reference.line == own.name_line.get()
+    let is_registered_there = |site: &Use| {
+        site.reference.origin != NameId::NONE
+            && site.file == target.file
+            && site.reference.line == own.name_line.get()
     };
-    for (site, linked) in uses.indirect.iter().filter(|(site, _)| !is_wired_there(site)) {
+    for (site, linked) in uses.indirect.iter().filter(|(site, _)| !is_registered_there(site)) {
         add(site, if variants.contains(linked) { Group::Use } else { Group::Related });
     }
-    uses.others.iter().filter(|(_, linked)| family.contains(linked)).for_each(|(site, _)| add(site, Group::Related));
+    uses.others
+        .iter()
+        .filter(|(_, linked)| family.contains(linked))
+        .for_each(|(site, _)| add(site, Group::Related));
     uses.uncertain.iter().for_each(|site| add(site, Group::Unresolved));
     Ok(known)
 }
 
-fn run_by_framework(shown: &View, variants: &[Target], uses: &resolve::Uses) -> Result<Option<Doubt>> {
+fn run_by_framework(
+    shown: &View,
+    variants: &[Target],
+    uses: &resolve::Uses,
+) -> Result<Option<Doubt>> {
     let mut is_withheld = false;
-    for (Use { file, reference, .. }, _) in uses.indirect.iter().filter(|(_, linked)| variants.contains(linked)) {
-        let (facts, within) = (facts_of(shown.unscoped(), *file)?, Target { file: *file, symbol: reference.within });
+    for (Use { file, reference, .. }, _) in
+        uses.indirect.iter().filter(|(_, linked)| variants.contains(linked))
+    {
+        let (facts, within) =
+            (facts_of(shown.unscoped(), *file)?, Target { file: *file, symbol: reference.within });
         let Some(origin) = facts.origin(reference) else { continue };
         if !shown.is_readable(*file) {
             is_withheld = true;
@@ -240,10 +266,17 @@ fn run_by_framework(shown: &View, variants: &[Target], uses: &resolve::Uses) -> 
 
         let (path, line) = (shown.path(*file), reference.line);
         let reason = match facts.symbol(within.symbol).kind {
-            SymbolKind::Route => format!("it runs for {} ({origin})", qualified_name(shown, within)?),
+            SymbolKind::Route => {
+                format!("it runs for {} ({origin})", qualified_name(shown, within)?)
+            }
             _ => format!("{path}:{line} has it run without naming it ({origin})"),
         };
-        return Ok(Some(Doubt { kind: Kind::Convention, reason, path: Some(path.to_owned()), line: Some(line) }));
+        return Ok(Some(Doubt {
+            kind: Kind::Convention,
+            reason,
+            path: Some(path.to_owned()),
+            line: Some(line),
+        }));
     }
     Ok(is_withheld.then(Doubt::withheld))
 }

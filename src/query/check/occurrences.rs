@@ -9,15 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Group, Known, Verdict};
+use crate::answer::Line;
 use crate::error::Result;
 use crate::facts::{Facts, Passage};
 use crate::index::{View, Withheld, Workspace};
-use crate::lang::strays::is_document;
+use crate::lang::common::strays::is_document;
 use crate::lang::text::decode;
-use crate::query::doubt::Spelled;
-use crate::query::facts_of;
-use crate::query::source::{Line, Source};
-use crate::query::texts::Texts;
+use crate::query::support::doubt::Spelled;
+use crate::query::support::facts_of;
+use crate::query::support::source::Source;
+use crate::query::support::texts::Texts;
 use crate::resolve::{FileId, Files};
 use crate::scope::Tier;
 
@@ -55,8 +56,12 @@ pub(super) struct Found {
 impl Found {
     /// Adds the lines that the search did not find, or did not take for a use.
     pub fn add(&mut self, spelled: Vec<Spelled>) {
-        let known: FxHashMap<_, _> =
-            self.lines.iter().enumerate().map(|(index, line)| ((line.path.clone(), line.line), index)).collect();
+        let known: FxHashMap<_, _> = self
+            .lines
+            .iter()
+            .enumerate()
+            .map(|(index, line)| ((line.path.clone(), line.line), index))
+            .collect();
 
         for Spelled { path, line, derived, source } in spelled {
             let group = if derived.is_some() { Group::Derived } else { Group::Unlinked };
@@ -77,10 +82,13 @@ impl Found {
     }
 
     /// Counts the lines that the scope of `view` withholds. Returns whether such a file could not be read in full.
-    pub fn screen(&mut self, view: &View) -> bool {
-        let (whole, is_withheld) = (view.unscoped(), |path: &str| view.tier_at(path) < Tier::ReadOnly);
+    pub fn gate(&mut self, view: &View) -> bool {
+        let (whole, is_withheld) =
+            (view.unscoped(), |path: &str| view.tier_at(path) < Tier::ReadOnly);
         let mut is_partial = self.missed.extract_if(.., |path| is_withheld(path)).count() > 0;
-        for Occurrence { group, path, line, .. } in self.lines.extract_if(.., |line| is_withheld(&line.path)) {
+        for Occurrence { group, path, line, .. } in
+            self.lines.extract_if(.., |line| is_withheld(&line.path))
+        {
             let facts = whole.find(&path).and_then(|file| whole.facts(file));
             is_partial |= facts.is_some_and(|facts| !facts.problems().is_empty());
             let is_use = matches!(group, Group::Use | Group::Related | Group::Import);
@@ -106,7 +114,12 @@ struct Search<'a> {
     known: &'a Known,
 }
 
-pub(super) fn search(workspace: &Workspace, view: &View, word: &str, known: &Known) -> Result<Found> {
+pub(super) fn search(
+    workspace: &Workspace,
+    view: &View,
+    word: &str,
+    known: &Known,
+) -> Result<Found> {
     let texts = Texts::new(workspace, view)?;
     let paths = texts.paths();
     let search = Search { texts: &texts, view, word, finder: Finder::new(word), known };
@@ -127,7 +140,8 @@ impl Search<'_> {
         let Some(bytes) = self.texts.read(path)? else { return Ok(None) };
         let file = self.texts.indexed(path);
         let known = file.and_then(|file| self.known.get(&file));
-        let is_ascii_compatible = self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
+        let is_ascii_compatible =
+            self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
         // Where words end shows only in the decoded text, since the last byte of a character may be an ASCII letter.
         if known.is_none() && is_ascii_compatible && self.finder.find(&bytes).is_none() {
             return Ok(Some(Vec::new()));
@@ -143,7 +157,10 @@ impl Search<'_> {
         };
         let Some(decoded) = decode(&bytes) else {
             return Ok(Some(
-                self.offsets(&bytes).take(1).map(|_| occurrence(Group::Binary, true, 0, None, None)).collect(),
+                self.offsets(&bytes)
+                    .take(1)
+                    .map(|_| occurrence(Group::Binary, true, 0, None, None))
+                    .collect(),
             ));
         };
         let mut spots = self.spots(&decoded.text);
@@ -159,13 +176,19 @@ impl Search<'_> {
         spots.retain(|spot| known.is_none_or(|known| !known.contains_key(&spot.position)));
         let groups = match file.filter(|&file| !self.view.dialect(file).is_manifest()) {
             Some(file) => self.sort_source(file, &decoded.text, &spots)?,
-            None => vec![if is_document(path) { Group::Comment } else { Group::Configuration }; spots.len()],
+            None => vec![
+                if is_document(path) { Group::Comment } else { Group::Configuration };
+                spots.len()
+            ],
         };
         // A definition may repeat its own name, as in `self.size = size` or `SMALL = "SMALL"`.
-        let declaring =
-            known.into_iter().flatten().filter(|(_, (group, _))| matches!(group, Group::Definition | Group::Recursion));
+        let declaring = known
+            .into_iter()
+            .flatten()
+            .filter(|(_, (group, _))| matches!(group, Group::Definition | Group::Recursion));
         let own_lines: FxHashSet<_> = declaring.map(|(&(line, _), _)| line).collect();
-        let others = spots.iter().zip(groups).filter(|(spot, _)| !own_lines.contains(&spot.position.0));
+        let others =
+            spots.iter().zip(groups).filter(|(spot, _)| !own_lines.contains(&spot.position.0));
         others.for_each(|(spot, group)| add(spot.position.0, (group, None)));
 
         let source = Source::new(path, &bytes)?;
@@ -177,7 +200,13 @@ impl Search<'_> {
             let grep_bytes = lengths.iter().take(printed).skip(start).map(|len| len + 1).sum();
             Occurrence {
                 grep_bytes,
-                ..occurrence(group, has_word, line, defines, source.lines(line..=line, WIDTH).next())
+                ..occurrence(
+                    group,
+                    has_word,
+                    line,
+                    defines,
+                    source.lines(line..=line, WIDTH).next(),
+                )
             }
         });
         Ok(Some(lines.collect()))
@@ -185,7 +214,9 @@ impl Search<'_> {
 
     /// Words end where they do for git.
     fn offsets(&self, bytes: &[u8]) -> impl Iterator<Item = usize> {
-        let is_boundary = |at: usize| bytes.get(at).is_none_or(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+        let is_boundary = |at: usize| {
+            bytes.get(at).is_none_or(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_')
+        };
         self.finder
             .find_iter(bytes)
             .filter(move |&at| is_boundary(at.wrapping_sub(1)) && is_boundary(at + self.word.len()))
@@ -208,10 +239,16 @@ impl Search<'_> {
         let mut others = namesakes(facts_of(self.view, file)?, self.word);
         // An installed grammar resolves nothing, so it cannot show that a name means something else.
         others.retain(|_| self.view.dialect(file).is_built_in());
-        let unexplained: Vec<_> =
-            spots.iter().filter(|spot| !others.contains(&spot.position)).map(|spot| spot.offset).collect();
+        let unexplained: Vec<_> = spots
+            .iter()
+            .filter(|spot| !others.contains(&spot.position))
+            .map(|spot| spot.offset)
+            .collect();
         let mut passages = self.view.dialect(file).passages(text, &unexplained).into_iter();
-        let group = |spot: &Spot| match (!others.contains(&spot.position)).then(|| passages.next()).flatten() {
+        let group = |spot: &Spot| match (!others.contains(&spot.position))
+            .then(|| passages.next())
+            .flatten()
+        {
             None => Group::Other,
             Some(Passage::Code) => Group::Unlinked,
             Some(Passage::String) => Group::String,
@@ -229,7 +266,9 @@ fn rank(group: Group) -> impl Ord {
 /// The positions of all definitions of the word and of all references to it.
 fn namesakes(facts: &Facts, word: &str) -> FxHashSet<(u32, u32)> {
     let Some(name) = facts.find_name(word) else { return FxHashSet::default() };
-    let definitions = facts.symbols_named(name).map(|(_, symbol)| (symbol.name_line.get(), symbol.name_column.get()));
+    let definitions = facts
+        .symbols_named(name)
+        .map(|(_, symbol)| (symbol.name_line.get(), symbol.name_column.get()));
     let references = facts.references().filter(|reference| reference.name == name);
     definitions.chain(references.map(|reference| (reference.line, reference.column))).collect()
 }

@@ -5,16 +5,18 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{CallSite, End, Holder, Step};
+use crate::answer::page::counted;
 use crate::error::Result;
-use crate::facts::{Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, SymbolId, SymbolKind, Term};
+use crate::facts::{
+    Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, SymbolId, SymbolKind, Term,
+};
 use crate::index::View;
 use crate::lang::text::decode;
-use crate::query::facts_of;
-use crate::query::graph::{dispatch_of, uses_of};
-use crate::query::page::counted;
-use crate::query::sites::INTERACTIVE_REACH;
-use crate::query::visible;
-use crate::query::warnings::Warnings;
+use crate::query::support::facts_of;
+use crate::query::support::graph::{dispatch_of, uses_of};
+use crate::query::support::sites::INTERACTIVE_REACH;
+use crate::query::support::visible;
+use crate::query::support::warnings::Warnings;
 use crate::resolve::{FileId, Files, Link, Meaning, Target};
 
 pub(super) struct Parsed<'v> {
@@ -52,8 +54,10 @@ impl<'v> Parsed<'v> {
         if let Some(file) = self.files.get(&id) {
             return Ok(Rc::clone(file));
         }
-        let (view, bytes) = (self.view, if self.view.admits(id) { self.view.source(id)? } else { Vec::new() });
-        let moves = decode(&bytes).map_or(Vec::new(), |decoded| view.dialect(id).moves(&decoded.text));
+        let (view, bytes) =
+            (self.view, if self.view.admits(id) { self.view.source(id)? } else { Vec::new() });
+        let moves =
+            decode(&bytes).map_or(Vec::new(), |decoded| view.dialect(id).moves(&decoded.text));
         let links = visible::links(view, id, |reference| reference.role != Role::Implicit);
         let file = Rc::new(File { id, facts: facts_of(view, id)?, moves, view, links });
         self.files.insert(id, Rc::clone(&file));
@@ -65,7 +69,13 @@ impl<'v> Parsed<'v> {
         let symbol = facts_of(self.view, function.file)?.symbol(function.symbol);
         let is_end = symbol.is(Flags::BODILESS) && dispatch_of(self.view, function)?.is_empty();
         let to = End::Stop(None, "no body for it is known".to_owned());
-        Ok(is_end.then(|| Step { file: function.file, line: symbol.name_line.get(), how, through: None, to }))
+        Ok(is_end.then(|| Step {
+            file: function.file,
+            line: symbol.name_line.get(),
+            how,
+            through: None,
+            to,
+        }))
     }
 
     pub fn is_mentioned(&self, dotted: &str) -> bool {
@@ -75,7 +85,8 @@ impl<'v> Parsed<'v> {
     /// The parameters of a function, and then its variables.
     pub fn locals(&mut self, function: Target) -> Result<Vec<String>> {
         let file = self.file(function.file)?;
-        let mut names: Vec<_> = file.parameter_names(function.symbol).into_iter().map(str::to_owned).collect();
+        let mut names: Vec<_> =
+            file.parameter_names(function.symbol).into_iter().map(str::to_owned).collect();
         for each in file.moves_in(function.symbol) {
             for term in each.terms.iter().chain(targets(each)).flat_map(flattened) {
                 if matches!(file.meant(term)?, Meant::Holder(Holder::Local(owner, _)) if owner == function)
@@ -91,14 +102,23 @@ impl<'v> Parsed<'v> {
 
     /// The files that use a symbol, its own first. Sites that may use it are counted in a warning.
     pub fn users(&mut self, target: Target, warnings: &mut Warnings) -> Result<Vec<Rc<File<'v>>>> {
-        let (uses, name) = (uses_of(self.view, target, INTERACTIVE_REACH), super::qualified_name(self.view, target)?);
+        let (uses, name) = (
+            uses_of(self.view, target, INTERACTIVE_REACH),
+            super::qualified_name(self.view, target)?,
+        );
         if let Some(first) = uses.uncertain.first() {
-            let (count, path) = (counted(uses.uncertain.len(), "undecided site"), self.view.path(first.file));
-            warnings
-                .add(format!("{count} may mean {name} and were not followed, such as {path}:{}", first.reference.line));
+            let (count, path) =
+                (counted(uses.uncertain.len(), "undecided site"), self.view.path(first.file));
+            warnings.add(format!(
+                "{count} may mean {name} and were not followed, such as {path}:{}",
+                first.reference.line
+            ));
         }
         if uses.files_left > 0 {
-            warnings.add(format!("{} that may use {name} were not examined", counted(uses.files_left, "file")));
+            warnings.add(format!(
+                "{} that may use {name} were not examined",
+                counted(uses.files_left, "file")
+            ));
         }
         let mut files: Vec<_> = uses
             .direct
@@ -108,7 +128,13 @@ impl<'v> Parsed<'v> {
             .map(|site| site.file)
             .chain([target.file])
             .collect();
-        files.sort_by_key(|&file| (file != target.file, crate::query::rank::standing(self.view.path(file)), file.0));
+        files.sort_by_key(|&file| {
+            (
+                file != target.file,
+                crate::query::support::rank::standing(self.view.path(file)),
+                file.0,
+            )
+        });
         files.dedup();
         files.into_iter().map(|file| self.file(file)).collect()
     }
@@ -124,7 +150,10 @@ pub(super) fn flattened(term: &Term) -> Vec<&Term> {
     while let Some(&term) = all.get(next) {
         next += 1;
         all.extend(
-            term.receiver.iter().flatten().chain(term.arguments.iter().flatten().flat_map(|argument| &argument.terms)),
+            term.receiver
+                .iter()
+                .flatten()
+                .chain(term.arguments.iter().flatten().flat_map(|argument| &argument.terms)),
         );
     }
     all
@@ -163,11 +192,18 @@ impl File<'_> {
     /// As the function's body calls them.
     pub fn parameter_names(&self, function: SymbolId) -> Vec<&str> {
         let symbol = self.facts.symbol(function);
-        let is_own =
-            |each: &&Move| matches!(each.to, Destination::Parameters) && each.line <= symbol.signature_end_line.get();
+        let is_own = |each: &&Move| {
+            matches!(each.to, Destination::Parameters)
+                && each.line <= symbol.signature_end_line.get()
+        };
         match self.moves_in(function).find(is_own).filter(|_| function.some().is_some()) {
             Some(inner) => inner.terms.iter().map(|term| term.name.as_str()).collect(),
-            None => self.facts.parameters(symbol).iter().map(|parameter| self.label(parameter)).collect(),
+            None => self
+                .facts
+                .parameters(symbol)
+                .iter()
+                .map(|parameter| self.label(parameter))
+                .collect(),
         }
     }
 
@@ -183,13 +219,18 @@ impl File<'_> {
     fn functions_at(&self, line: u32) -> Vec<SymbolId> {
         let runs = |symbol: &crate::facts::Symbol| {
             symbol.kind.is_callable()
-                || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Route) && !symbol.is(Flags::ASSIGNED)
+                || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Route)
+                    && !symbol.is(Flags::ASSIGNED)
         };
         let around = self.facts.symbols().filter(|(_, symbol)| {
-            symbol.is_listed() && runs(symbol) && (symbol.start_line.get()..=symbol.end_line.get()).contains(&line)
+            symbol.is_listed()
+                && runs(symbol)
+                && (symbol.start_line.get()..=symbol.end_line.get()).contains(&line)
         });
         let mut around: Vec<_> = around.collect();
-        around.sort_by_key(|(id, symbol)| (symbol.end_line.get() - symbol.start_line.get(), std::cmp::Reverse(*id)));
+        around.sort_by_key(|(id, symbol)| {
+            (symbol.end_line.get() - symbol.start_line.get(), std::cmp::Reverse(*id))
+        });
         around.into_iter().map(|(id, _)| id).collect()
     }
 
@@ -197,7 +238,9 @@ impl File<'_> {
     pub fn returner(&self, each: &Move) -> Option<Option<Holder>> {
         let (lines, is_closure) = match each.to {
             Destination::Returned { lines, is_closure } => (lines, is_closure),
-            Destination::Last { lines, is_closure } if self.view.rules(self.facts).traits().returns_last_value => {
+            Destination::Last { lines, is_closure }
+                if self.view.rules(self.facts).traits().returns_last_value =>
+            {
                 (lines, is_closure)
             }
             _ => return None,
@@ -217,13 +260,12 @@ impl File<'_> {
     }
 
     pub fn meant(&self, term: &Term) -> Result<Meant> {
-        let first = self
-            .links
-            .partition_point(|link| (link.reference.line, link.reference.column) < (term.line, term.columns.start));
-        let link = self
-            .links
-            .get(first)
-            .filter(|link| link.reference.line == term.line && term.columns.contains(&link.reference.column));
+        let first = self.links.partition_point(|link| {
+            (link.reference.line, link.reference.column) < (term.line, term.columns.start)
+        });
+        let link = self.links.get(first).filter(|link| {
+            link.reference.line == term.line && term.columns.contains(&link.reference.column)
+        });
         let targets = match link.map(|link| &link.meaning) {
             Some(Meaning::Linked { targets, .. }) => targets,
             Some(Meaning::NameOnly) => return Ok(Meant::Undecided),
@@ -231,7 +273,9 @@ impl File<'_> {
             None => return Ok(self.unlinked(term)),
         };
         let kind = |target: &Target| {
-            self.view.facts(target.file).map_or(SymbolKind::Module, |facts| facts.symbol(target.symbol).kind)
+            self.view
+                .facts(target.file)
+                .map_or(SymbolKind::Module, |facts| facts.symbol(target.symbol).kind)
         };
         if kind(&targets[0]).is_data() || kind(&targets[0]) == SymbolKind::Property {
             return Ok(Meant::Holder(Holder::Symbol(targets[0])));
@@ -245,7 +289,11 @@ impl File<'_> {
         }
         let makes = targets.iter().copied().find(|target| kind(target).is_nominal());
         functions.retain(|function| kind(function).is_callable());
-        Ok(if functions.is_empty() && makes.is_none() { Meant::Outside } else { Meant::Callees { functions, makes } })
+        Ok(if functions.is_empty() && makes.is_none() {
+            Meant::Outside
+        } else {
+            Meant::Callees { functions, makes }
+        })
     }
 
     /// A definition, or else a local: of the innermost function that has it as a parameter, or that assigns it.
@@ -253,12 +301,14 @@ impl File<'_> {
         let mut namesakes = self.facts.symbols().filter(|(_, symbol)| {
             symbol.name_line.get() == term.line && term.columns.contains(&symbol.name_column.get())
         });
-        match namesakes.find(|(_, symbol)| symbol.is_listed() && !symbol.is_wiring()) {
+        match namesakes.find(|(_, symbol)| symbol.is_listed() && !symbol.is_named_by_string()) {
             Some((symbol, found)) if found.kind.is_data() || found.kind == SymbolKind::Property => {
                 return Meant::Holder(Holder::Symbol(Target { file: self.id, symbol }));
             }
             Some(_) => return Meant::Outside,
-            None if term.receiver.is_some() || matches!(term.name.as_str(), "self" | "this" | "cls" | "_") => {
+            None if term.receiver.is_some()
+                || matches!(term.name.as_str(), "self" | "this" | "cls" | "_") =>
+            {
                 return Meant::Outside;
             }
             None => {}
@@ -278,7 +328,8 @@ impl File<'_> {
 
     /// The parameter of a function of this file that takes the argument at `index` of a call.
     pub fn parameter_for(&self, function: SymbolId, call: &Term, index: usize) -> Option<&str> {
-        let (symbol, arguments): (_, &[Argument]) = (self.facts.symbol(function), call.arguments.as_ref()?);
+        let (symbol, arguments): (_, &[Argument]) =
+            (self.facts.symbol(function), call.arguments.as_ref()?);
         let all = self.facts.parameters(symbol);
         // `Type.method(object, x)` passes the receiver itself.
         let positional = arguments.iter().filter(|argument| argument.keyword.is_none()).count();
@@ -286,19 +337,24 @@ impl File<'_> {
             && (positional < all.len() || all.iter().any(|each| each.flags.has(Flags::REST)));
         let passed = &all[usize::from(is_bound)..];
         let rest = |by_name: bool| {
-            passed
-                .iter()
-                .find(|parameter| parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD) == by_name)
+            passed.iter().find(|parameter| {
+                parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD) == by_name
+            })
         };
         let found = match &arguments[index].keyword {
-            Some(keyword) => passed.iter().find(|parameter| self.label(parameter) == keyword).or_else(|| rest(true)),
+            Some(keyword) => passed
+                .iter()
+                .find(|parameter| self.label(parameter) == keyword)
+                .or_else(|| rest(true)),
             None => passed
                 .iter()
                 .take_while(|parameter| !parameter.flags.has(Flags::REST))
                 .nth(index)
                 .or_else(|| rest(false)),
         };
-        let position = all.iter().position(|parameter| found.is_some_and(|found| std::ptr::eq(found, parameter)))?;
+        let position = all
+            .iter()
+            .position(|parameter| found.is_some_and(|found| std::ptr::eq(found, parameter)))?;
         self.parameter_names(function).get(position).copied().filter(|name| !name.is_empty())
     }
 }

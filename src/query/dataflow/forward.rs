@@ -4,16 +4,24 @@ use super::files::{File, Meant, Parsed, stores, targets};
 use super::{End, Holder, State, Step};
 use crate::error::Result;
 use crate::facts::{Move, Term};
-use crate::query::warnings::Warnings;
+use crate::query::support::warnings::Warnings;
 
 /// The search forgets the calls that it entered before these.
 pub(super) const MOST_CALLS: usize = 6;
 
-pub(super) fn steps(parsed: &mut Parsed<'_>, state: &State, warnings: &mut Warnings) -> Result<Vec<Step>> {
+pub(super) fn steps(
+    parsed: &mut Parsed<'_>,
+    state: &State,
+    warnings: &mut Warnings,
+) -> Result<Vec<Step>> {
     let mut calls = state.calls.clone();
     let (files, function, only_call) = match (&state.holder, state.calls.last()) {
-        (Holder::Local(function, _), _) => (vec![parsed.file(function.file)?], function.symbol, None),
-        (Holder::Result(_), Some(&(file, ..))) => (vec![parsed.file(file)?], crate::facts::SymbolId::NONE, calls.pop()),
+        (Holder::Local(function, _), _) => {
+            (vec![parsed.file(function.file)?], function.symbol, None)
+        }
+        (Holder::Result(_), Some(&(file, ..))) => {
+            (vec![parsed.file(file)?], crate::facts::SymbolId::NONE, calls.pop())
+        }
         (Holder::Result(target) | Holder::Symbol(target), _) => {
             (parsed.users(*target, warnings)?, crate::facts::SymbolId::NONE, None)
         }
@@ -24,7 +32,15 @@ pub(super) fn steps(parsed: &mut Parsed<'_>, state: &State, warnings: &mut Warni
     };
     let mut steps = Vec::new();
     for file in &files {
-        let mut walk = Walk { parsed, file, tracked: &state.holder, name, only_call, calls: &calls, steps: &mut steps };
+        let mut walk = Walk {
+            parsed,
+            file,
+            tracked: &state.holder,
+            name,
+            only_call,
+            calls: &calls,
+            steps: &mut steps,
+        };
         file.moves_in(function).try_for_each(|each| walk.follow(each))?;
     }
     if let (Holder::Local(function, _), true) = (&state.holder, steps.is_empty()) {
@@ -54,14 +70,17 @@ impl Walk<'_, '_> {
     }
 
     fn state(&self, holder: Holder) -> End {
-        let calls = if matches!(holder, Holder::Symbol(_)) { Vec::new() } else { self.calls.to_vec() };
+        let calls =
+            if matches!(holder, Holder::Symbol(_)) { Vec::new() } else { self.calls.to_vec() };
         End::State(State { holder, calls })
     }
 
     fn follow(&mut self, each: &Move) -> Result<()> {
         let Some(through) = self.any(&each.terms)? else { return Ok(()) };
         match self.file.returner(each) {
-            Some(Some(holder)) => self.step(each.line, "returned", through.clone(), self.state(holder)),
+            Some(Some(holder)) => {
+                self.step(each.line, "returned", through.clone(), self.state(holder))
+            }
             Some(None) => self.step(
                 each.line,
                 "returned",
@@ -70,11 +89,19 @@ impl Walk<'_, '_> {
             ),
             None => {}
         }
-        targets(each).iter().try_for_each(|target| self.store(target, each.line, "assigned", &through))
+        targets(each)
+            .iter()
+            .try_for_each(|target| self.store(target, each.line, "assigned", &through))
     }
 
     /// A member that is not ours stands for the object that has it.
-    fn store(&mut self, target: &Term, line: u32, how: &'static str, through: &Option<String>) -> Result<()> {
+    fn store(
+        &mut self,
+        target: &Term,
+        line: u32,
+        how: &'static str,
+        through: &Option<String>,
+    ) -> Result<()> {
         match (self.file.meant(target)?, target.receiver.as_deref()) {
             (Meant::Holder(holder), _) => self.step(line, how, through.clone(), self.state(holder)),
             (_, Some([.., owner])) => self.store(owner, line, "stored", through)?,
@@ -122,7 +149,8 @@ impl Walk<'_, '_> {
                 for (index, through) in passed {
                     let has_constructor = self.enter(term, &functions, index, &through)?;
                     // With no constructor to follow, the new object holds it.
-                    carried = carried.or(makes.filter(|_| !has_constructor).map(|_| Some(term.name.clone())));
+                    carried = carried
+                        .or(makes.filter(|_| !has_constructor).map(|_| Some(term.name.clone())));
                 }
                 return Ok(carried);
             }
@@ -133,7 +161,9 @@ impl Walk<'_, '_> {
         };
         if let Some((_, through)) = passed.first() {
             match term.receiver.as_deref() {
-                Some([.., container]) if stores(&term.name) => self.store(container, term.line, "stored", through)?,
+                Some([.., container]) if stores(&term.name) => {
+                    self.store(container, term.line, "stored", through)?
+                }
                 _ => self.step(
                     term.line,
                     "argument",
@@ -156,10 +186,15 @@ impl Walk<'_, '_> {
         let before = self.steps.len();
         for &function in functions {
             let file = self.parsed.file(function.file)?;
-            let calls =
-                [&self.calls[self.calls.len().saturating_sub(MOST_CALLS - 1)..], &[self.file.site(call)]].concat();
+            let calls = [
+                &self.calls[self.calls.len().saturating_sub(MOST_CALLS - 1)..],
+                &[self.file.site(call)],
+            ]
+            .concat();
             let end = match file.parameter_for(function.symbol, call, index) {
-                Some(name) => End::State(State { holder: Holder::Local(function, name.to_owned()), calls }),
+                Some(name) => {
+                    End::State(State { holder: Holder::Local(function, name.to_owned()), calls })
+                }
                 None => End::Stop(
                     Some(call.name.clone()),
                     format!("into {}(), whose parameter for it has no name", call.name),

@@ -1,18 +1,22 @@
 //! The text of a data flow: a tree of hops, each under the one that led to it.
 
 use super::Dataflow;
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::counted;
-use crate::query::{Answer, Budget};
 
 impl Dataflow<'_> {
     fn totals(&self) -> String {
-        let (hops, stops) =
-            (counted(self.hops.len(), "hop"), self.hops.iter().filter(|hop| hop.stopped.is_some()).count());
+        let (hops, stops) = (
+            counted(self.hops.len(), "hop"),
+            self.hops.iter().filter(|hop| hop.stopped.is_some()).count(),
+        );
         let (source, verb) = (&self.source, if self.back { "come from" } else { "reach" });
         match (&self.sink, self.reached) {
             (Some(sink), Some(true)) => format!("{source} can {verb} {sink}, in {hops}"),
-            (Some(sink), _) => format!("{source} is not seen to {verb} {sink}: {hops}, tracking stopped at {stops}"),
+            (Some(sink), _) => format!(
+                "{source} is not seen to {verb} {sink}: {hops}, tracking stopped at {stops}"
+            ),
             _ if self.hops.is_empty() => format!(
                 "{source}: no assignment, argument or return {}",
                 if self.back { "gives it a value" } else { "takes it further" }
@@ -38,12 +42,13 @@ impl Answer for Dataflow<'_> {
             page.row(self.totals());
             self.warnings.write(page);
             for (hop, &rank) in self.hops.iter().zip(&ranks).filter(|&(_, &rank)| rank < anchors) {
-                let through = hop.through.as_ref().map_or(String::new(), |name| format!(" through {name}()"));
-                let holder = hop
-                    .holder
-                    .as_ref()
-                    .map_or(String::new(), |holder| format!(" {} {holder}", if self.back { "<-" } else { "->" }));
-                let stopped = hop.stopped.as_ref().map_or(String::new(), |why| format!("; stops: {why}"));
+                let through =
+                    hop.through.as_ref().map_or(String::new(), |name| format!(" through {name}()"));
+                let holder = hop.holder.as_ref().map_or(String::new(), |holder| {
+                    format!(" {} {holder}", if self.back { "<-" } else { "->" })
+                });
+                let stopped =
+                    hop.stopped.as_ref().map_or(String::new(), |why| format!("; stops: {why}"));
                 page.row(format_args!(
                     "{:1$}{2}:{3} {4}{through}{holder}{stopped}",
                     "",
@@ -55,9 +60,15 @@ impl Answer for Dataflow<'_> {
                 page.source(hop.path, hop.source.iter().filter(|_| rank < sources));
             }
             if anchors < self.hops.len() {
-                page.cut(counted(self.hops.len() - anchors, "hop"), "raise --budget, or name a sink");
+                page.cut(
+                    counted(self.hops.len() - anchors, "hop"),
+                    "raise --budget, or name a sink",
+                );
             } else if sources < anchors {
-                page.cut(format_args!("the source of {}", counted(anchors - sources, "hop")), "raise --budget");
+                page.cut(
+                    format_args!("the source of {}", counted(anchors - sources, "hop")),
+                    "raise --budget",
+                );
             }
         })
     }

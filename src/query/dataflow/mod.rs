@@ -14,11 +14,12 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::graph::qualified_name;
-use super::selector::select;
-use super::source::{CONTEXT_WIDTH, Line, Sources};
-use super::warnings::Warnings;
-use super::{Cancellation, facts_of};
+use super::support::graph::qualified_name;
+use super::support::selector::select;
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use super::support::{Cancellation, facts_of};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::{Error, Result};
 use crate::facts::SymbolKind;
 use crate::index::{View, Workspace};
@@ -104,7 +105,11 @@ struct Hop<'v> {
     is_goal: bool,
 }
 
-pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Dataflow<'v>> {
+pub fn dataflow<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    request: &Request<'_>,
+) -> Result<Dataflow<'v>> {
     let mut parsed = Parsed::new(view);
     let start = holder(workspace, &mut parsed, request.source)?;
     // A sink may also be a function outside the repository, which has only a name.
@@ -114,20 +119,27 @@ pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>
     });
     let goal = goal.transpose()?.flatten();
     let is_goal = |end: &End| match (end, &goal) {
-        (End::State(State { holder: Holder::Local(function, _), .. }), Some(Holder::Result(goal))) => {
-            !request.is_backward && function == goal
-        }
+        (
+            End::State(State { holder: Holder::Local(function, _), .. }),
+            Some(Holder::Result(goal)),
+        ) => !request.is_backward && function == goal,
         (End::State(state), Some(goal)) => state.holder == *goal,
-        (End::Stop(Some(name), _), None) => request.sink.and_then(|sink| sink.rsplit('.').next()) == Some(name),
+        (End::Stop(Some(name), _), None) => {
+            request.sink.and_then(|sink| sink.rsplit('.').next()) == Some(name)
+        }
         _ => false,
     };
-    let (mut hops, mut sources, mut warnings) = (Vec::new(), Sources::new(view), Warnings::default());
+    let (mut hops, mut sources, mut warnings) =
+        (Vec::new(), Sources::new(view), Warnings::default());
     let first = State { holder: start.clone(), calls: Vec::new() };
-    let (mut seen, mut queue) = (FxHashSet::from_iter([first.clone()]), VecDeque::from([(first, None, 1)]));
+    let (mut seen, mut queue) =
+        (FxHashSet::from_iter([first.clone()]), VecDeque::from([(first, None, 1)]));
     while let Some((state, parent, depth)) = queue.pop_front() {
         request.cancellation.heed()?;
         if hops.len() >= MOST_HOPS {
-            warnings.add(format!("the search stopped after {MOST_HOPS} hops; start from a holder on the way"));
+            warnings.add(format!(
+                "the search stopped after {MOST_HOPS} hops; start from a holder on the way"
+            ));
             break;
         }
         let steps = if request.is_backward {
@@ -143,8 +155,16 @@ pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>
                 End::Stop(_, why) if !stops.insert((file, line, why.clone())) => continue,
                 End::State(next) => {
                     let name = describe(view, &next.holder)?;
-                    queue.extend((depth < request.depth && !is_goal).then_some((next, Some(hops.len()), depth + 1)));
-                    (Some(name), (depth == request.depth && !is_goal).then(|| "--depth is reached".to_owned()))
+                    queue.extend((depth < request.depth && !is_goal).then_some((
+                        next,
+                        Some(hops.len()),
+                        depth + 1,
+                    )));
+                    (
+                        Some(name),
+                        (depth == request.depth && !is_goal)
+                            .then(|| "--depth is reached".to_owned()),
+                    )
                 }
                 End::Stop(_, why) => (None, Some(why)),
             };
@@ -182,10 +202,13 @@ pub fn dataflow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>
 
 /// Takes hops that follow their parents. With `to_goals`, only those that lead to a goal are kept.
 fn depth_first(hops: Vec<Hop<'_>>, to_goals: bool) -> Vec<Hop<'_>> {
-    let ways: Vec<Vec<_>> =
-        (0..hops.len()).map(|hop| std::iter::successors(Some(hop), |&hop| hops[hop].parent).collect()).collect();
-    let wanted: FxHashSet<_> = ways.iter().filter(|way| !to_goals || hops[way[0]].is_goal).flatten().copied().collect();
-    let mut kept: Vec<_> = ways.into_iter().zip(hops).filter(|(way, _)| wanted.contains(&way[0])).collect();
+    let ways: Vec<Vec<_>> = (0..hops.len())
+        .map(|hop| std::iter::successors(Some(hop), |&hop| hops[hop].parent).collect())
+        .collect();
+    let wanted: FxHashSet<_> =
+        ways.iter().filter(|way| !to_goals || hops[way[0]].is_goal).flatten().copied().collect();
+    let mut kept: Vec<_> =
+        ways.into_iter().zip(hops).filter(|(way, _)| wanted.contains(&way[0])).collect();
     kept.sort_by(|(a, _), (b, _)| a.iter().rev().cmp(b.iter().rev()));
     kept.into_iter().map(|(_, hop)| hop).collect()
 }
@@ -202,16 +225,22 @@ fn describe(view: &View, holder: &Holder) -> Result<String> {
 /// `function.name`, `function.return`, a function for its result, or a field or variable.
 fn holder(workspace: &Workspace, parsed: &mut Parsed<'_>, text: &str) -> Result<Holder> {
     let view = parsed.view;
-    let kind = |target: Target| facts_of(view, target.file).map(|facts| facts.symbol(target.symbol).kind);
-    let runs = |kind: SymbolKind| kind.is_callable() || matches!(kind, SymbolKind::Property | SymbolKind::Route);
+    let kind =
+        |target: Target| facts_of(view, target.file).map(|facts| facts.symbol(target.symbol).kind);
+    let runs = |kind: SymbolKind| {
+        kind.is_callable() || matches!(kind, SymbolKind::Property | SymbolKind::Route)
+    };
     let miss = match select(workspace, view, text).map(|selected| selected.target) {
         Ok(target) if kind(target)?.is_callable() => return Ok(Holder::Result(target)),
         Ok(target) if kind(target)?.is_data() || kind(target)? == SymbolKind::Property => {
             return Ok(Holder::Symbol(target));
         }
         Ok(target) => {
-            return Err(Error::new(format!("`{text}` is a {}, which holds no value", kind(target)?.label()))
-                .hint("name a field, a variable, function.parameter or function.return"));
+            return Err(Error::new(format!(
+                "`{text}` is a {}, which holds no value",
+                kind(target)?.label()
+            ))
+            .hint("name a field, a variable, function.parameter or function.return"));
         }
         Err(error) if error.is_miss() => error,
         Err(error) => return Err(error),
@@ -227,8 +256,13 @@ fn holder(workspace: &Workspace, parsed: &mut Parsed<'_>, text: &str) -> Result<
     let (name, locals) = (name.trim_start_matches('$'), parsed.locals(function)?);
     match name {
         "return" => Ok(Holder::Result(function)),
-        _ if locals.iter().any(|local| local == name) => Ok(Holder::Local(function, name.to_owned())),
-        _ => Err(Error::miss(format!("{} has no parameter or variable `{name}`", qualified_name(view, function)?))
-            .hint(format!("it has: {}", [&locals[..], &["return".to_owned()]].concat().join(", ")))),
+        _ if locals.iter().any(|local| local == name) => {
+            Ok(Holder::Local(function, name.to_owned()))
+        }
+        _ => Err(Error::miss(format!(
+            "{} has no parameter or variable `{name}`",
+            qualified_name(view, function)?
+        ))
+        .hint(format!("it has: {}", [&locals[..], &["return".to_owned()]].concat().join(", ")))),
     }
 }

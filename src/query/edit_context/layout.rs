@@ -1,11 +1,11 @@
 //! The text of an edit context: its sections, and the order in which a budget is spent on them.
 
 use super::{Definition, EditContext};
+use crate::answer::Line;
+use crate::answer::page::{Page, counted, joined, path_word};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined, path_word};
-use crate::query::sites::Shown;
-use crate::query::source::Line;
-use crate::query::{Answer, Budget};
+use crate::query::support::sites::Shown;
 use crate::resolve::Confidence;
 
 /// Long lists have this many served early, so that they cannot starve the other sections.
@@ -40,7 +40,10 @@ impl Answer for EditContext<'_> {
     }
 
     fn text(&self, budget: Budget) -> Result<String> {
-        let whole = self.file.as_ref().and_then(|file| budget.fit(|page| self.layout(page, Some(file))).ok());
+        let whole = self
+            .file
+            .as_ref()
+            .and_then(|file| budget.fit(|page| self.layout(page, Some(file))).ok());
         whole.map_or_else(|| budget.fit(|page| self.layout(page, None)), Ok)
     }
 }
@@ -113,9 +116,19 @@ impl EditContext<'_> {
         page.section("Also declared at");
         self.declarations.iter().for_each(|declaration| page.row(declaration.anchor()));
         page.section("Callees");
-        self.write_used(page, &self.used.callees[..plan.callees], plan.callee_signatures, plan.callee_sources);
+        self.write_used(
+            page,
+            &self.used.callees[..plan.callees],
+            plan.callee_signatures,
+            plan.callee_sources,
+        );
         page.section("Members used");
-        self.write_used(page, &self.used.members[..plan.members.anchors], plan.members.sources, plan.members.sources);
+        self.write_used(
+            page,
+            &self.used.members[..plan.members.anchors],
+            plan.members.sources,
+            plan.members.sources,
+        );
         page.section(if self.is_callable { "Callers" } else { "Uses" });
         self.callers.write(page, plan.callers);
         page.section("Uncertain: only the name matches");
@@ -140,10 +153,12 @@ impl EditContext<'_> {
     }
 
     fn write_unresolved(&self, page: &mut Page, count: usize) {
-        for (undefined, lead) in
-            [(true, "it uses names that nothing defines"), (false, "could not tell what these names in it mean")]
-        {
-            let names = self.used.unresolved[..count].iter().filter(|name| name.undefined == undefined);
+        for (undefined, lead) in [
+            (true, "it uses names that nothing defines"),
+            (false, "could not tell what these names in it mean"),
+        ] {
+            let names =
+                self.used.unresolved[..count].iter().filter(|name| name.undefined == undefined);
             let names = joined(names.map(|name| format!("{} ({})", name.name, name.line)), ", ");
             if !names.is_empty() {
                 page.row(format_args!("warning: {lead}: {names}"));
@@ -152,27 +167,47 @@ impl EditContext<'_> {
     }
 
     /// Of `definitions`, the first `sources` come with their lines and the first `signatures` with at least that.
-    fn write_used(&self, page: &mut Page, definitions: &[Definition], signatures: usize, sources: usize) {
+    fn write_used(
+        &self,
+        page: &mut Page,
+        definitions: &[Definition],
+        signatures: usize,
+        sources: usize,
+    ) {
         let mark = |used: &Definition| {
-            if Confidence::is_marked(used.confidence) { format!(" ({})", used.confidence) } else { String::new() }
+            if Confidence::is_marked(used.confidence) {
+                format!(" ({})", used.confidence)
+            } else {
+                String::new()
+            }
         };
         let is_in_full = |index: usize| index < sources && !definitions[index].source.is_empty();
-        let mut in_full: Vec<_> =
-            (0..definitions.len()).filter(|&index| is_in_full(index)).map(|index| &definitions[index]).collect();
+        let mut in_full: Vec<_> = (0..definitions.len())
+            .filter(|&index| is_in_full(index))
+            .map(|index| &definitions[index])
+            .collect();
         in_full.sort_by_key(|used| used.symbol.start_line);
         for used in in_full {
             if page.has_line(&used.symbol.path, used.symbol.name_line) {
                 continue;
             }
             // A line alone would say neither whose member it is nor that more follows.
-            let is_complete = used.source.last().is_some_and(|last| last.line == used.symbol.end_line);
-            let is_foreign = !used.symbol.owner().is_empty() && used.symbol.owner() != self.symbol.owner();
+            let is_complete =
+                used.source.last().is_some_and(|last| last.line == used.symbol.end_line);
+            let is_foreign =
+                !used.symbol.owner().is_empty() && used.symbol.owner() != self.symbol.owner();
             if is_foreign || !is_complete || !mark(used).is_empty() {
-                page.row(format_args!(" {} {}{}", used.symbol.span(), used.symbol.qualified_name, mark(used)));
+                page.row(format_args!(
+                    " {} {}{}",
+                    used.symbol.span(),
+                    used.symbol.qualified_name,
+                    mark(used)
+                ));
             }
             page.source(&used.symbol.path, &used.source);
         }
-        for (index, used) in definitions.iter().enumerate().filter(|&(index, _)| !is_in_full(index)) {
+        for (index, used) in definitions.iter().enumerate().filter(|&(index, _)| !is_in_full(index))
+        {
             if !page.has_line(&used.symbol.path, used.symbol.name_line) {
                 page.row(format_args!("{}{}", used.symbol.row(index < signatures), mark(used)));
             }
@@ -186,10 +221,12 @@ impl EditContext<'_> {
         page.source(&self.symbol.path, skeleton);
 
         page.section("Other signatures");
-        let mut signatures: Vec<_> = self.surroundings.signatures[..plan.signatures].iter().collect();
+        let mut signatures: Vec<_> =
+            self.surroundings.signatures[..plan.signatures].iter().collect();
         signatures.retain(|symbol| {
-            let is_callee =
-                self.used.callees[..plan.callees].iter().any(|callee| callee.symbol.selector == symbol.selector);
+            let is_callee = self.used.callees[..plan.callees]
+                .iter()
+                .any(|callee| callee.symbol.selector == symbol.selector);
             !is_callee && !page.has_line(&symbol.path, symbol.name_line)
         });
         signatures.sort_by_key(|symbol| symbol.start_line);
@@ -207,11 +244,15 @@ impl EditContext<'_> {
         }
 
         page.section("Members of other types");
-        let mut members: Vec<_> = self.surroundings.other_members[..plan.other_members].iter().collect();
+        let mut members: Vec<_> =
+            self.surroundings.other_members[..plan.other_members].iter().collect();
         members.retain(|member| !page.has_line(&member.path, member.name_line));
         members.sort_by_key(|member| (member.owner(), member.name_line));
         for members in members.chunk_by(|a, b| a.owner() == b.owner()) {
-            let names = joined(members.iter().map(|member| format!("{} {}", member.name_line, member.name)), ", ");
+            let names = joined(
+                members.iter().map(|member| format!("{} {}", member.name_line, member.name)),
+                ", ",
+            );
             page.row(format_args!("{}: {names}", members[0].owner().trim_end_matches('.')));
         }
     }
@@ -219,12 +260,22 @@ impl EditContext<'_> {
     fn write_cuts(&self, page: &mut Page, plan: &Plan, is_whole: bool) {
         let (used, around) = (&self.used, &self.surroundings);
         let list = |counts: &[(usize, &str)]| {
-            joined(counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)), ", ")
+            joined(
+                counts
+                    .iter()
+                    .filter(|(count, _)| *count > 0)
+                    .map(|&(count, noun)| counted(count, noun)),
+                ", ",
+            )
         };
-        let bodies =
-            |definitions: &[Definition]| definitions.iter().filter(|used| !used.source.is_empty() && !is_whole).count();
+        let bodies = |definitions: &[Definition]| {
+            definitions.iter().filter(|used| !used.source.is_empty() && !is_whole).count()
+        };
         let sites = [
-            (self.callers.len() - plan.callers.anchors, if self.is_callable { "caller" } else { "use" }),
+            (
+                self.callers.len() - plan.callers.anchors,
+                if self.is_callable { "caller" } else { "use" },
+            ),
             (plan.callers.anchors - plan.callers.sources, "source window"),
             (self.uncertain.len().min(FEW_UNCERTAIN) - plan.uncertain.anchors, "uncertain site"),
         ];
@@ -250,7 +301,10 @@ impl EditContext<'_> {
             ),
             (list(&details), "raise --budget".to_owned()),
             (
-                list(&[(if is_whole || rest == 0 { 0 } else { rest + around.declarations_left }, "other declaration")]),
+                list(&[(
+                    if is_whole || rest == 0 { 0 } else { rest + around.declarations_left },
+                    "other declaration",
+                )]),
                 outline.clone(),
             ),
         ];

@@ -11,20 +11,22 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::doubt::Doubts;
-use super::graph::uses_of;
 use super::impls::Family;
 use super::lines::Lines;
-use super::listing::Listing;
-use super::selector::{Selected, select};
-use super::sites::{INTERACTIVE_REACH, Sites, import_lines, warn_of_gaps};
-use super::source::{CONTEXT_WIDTH, Line, Sources};
-use super::warnings::Warnings;
-use super::{Budget, facts_of};
+use super::support::doubt::Doubts;
+use super::support::facts_of;
+use super::support::graph::uses_of;
+use super::support::listing::Listing;
+use super::support::selector::{Selected, select};
+use super::support::sites::{INTERACTIVE_REACH, Sites, import_lines, warn_of_gaps};
+use super::support::source::Sources;
+use super::support::visible;
+use super::support::warnings::Warnings;
+use crate::answer::Budget;
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::Result;
 use crate::facts::{Facts, NameId, Role, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::query::visible;
 use crate::resolve::{Confidence, Files, Meaning, Target, Use};
 use surroundings::Surroundings;
 
@@ -104,12 +106,18 @@ struct Unresolved {
     undefined: bool,
 }
 
-pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<EditContext<'v>> {
+pub fn edit_context<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    request: &Request<'_>,
+) -> Result<EditContext<'v>> {
     let Selected { target, variants, .. } = select(workspace, view, request.symbol)?;
-    let (path, facts, budget) = (view.path(target.file), facts_of(view, target.file)?, request.budget);
+    let (path, facts, budget) =
+        (view.path(target.file), facts_of(view, target.file)?, request.budget);
     let mut sources = Sources::new(view);
     let source = sources.get(target.file)?;
-    let (here, elsewhere): (Vec<Target>, Vec<_>) = variants.iter().partition(|variant| variant.file == target.file);
+    let (here, elsewhere): (Vec<Target>, Vec<_>) =
+        variants.iter().partition(|variant| variant.file == target.file);
     let spans = spans_of(facts, &here);
 
     let mut warnings = Warnings::default();
@@ -121,14 +129,25 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
         .indirect
         .iter()
         .filter(|(site, _)| {
-            matches!(site.reference.role, Role::Call | Role::Emit) || site.reference.origin != NameId::NONE
+            matches!(site.reference.role, Role::Call | Role::Emit)
+                || site.reference.origin != NameId::NONE
         })
         .map(|&(site, through)| (site, Some(through)));
-    let callers =
-        Sites::new(&mut sources, target.file, direct.chain(indirect), CALLER_CONTEXT, budget.most_lines() / 2)?;
+    let callers = Sites::new(
+        &mut sources,
+        target.file,
+        direct.chain(indirect),
+        CALLER_CONTEXT,
+        budget.most_lines() / 2,
+    )?;
     let uncertain = found.uncertain.iter().map(|&site| (site, None));
-    let uncertain =
-        Sites::new(&mut sources, target.file, uncertain, 0, budget.most_lines().min(layout::FEW_UNCERTAIN))?;
+    let uncertain = Sites::new(
+        &mut sources,
+        target.file,
+        uncertain,
+        0,
+        budget.most_lines().min(layout::FEW_UNCERTAIN),
+    )?;
     warnings.rest_on_files(view, callers.files().chain(uncertain.files()));
 
     let kind = facts.symbol(target.symbol).kind;
@@ -138,7 +157,10 @@ pub fn edit_context<'v>(workspace: &Workspace, view: &'v View, request: &Request
             .iter()
             .map(|span| Lines::new(path.to_owned(), &source, *span.start(), *span.end(), budget))
             .collect(),
-        declarations: elsewhere.into_iter().map(|variant| Listing::of(view, variant)).collect::<Result<_>>()?,
+        declarations: elsewhere
+            .into_iter()
+            .map(|variant| Listing::of(view, variant))
+            .collect::<Result<_>>()?,
         used: used(&mut sources, target, &spans, &mut warnings)?,
         callers,
         uncertain,
@@ -178,27 +200,39 @@ fn used(
     let facts = facts_of(view, target.file)?;
     let in_body = |line: u32| spans.iter().any(|span| span.contains(&line));
     let mut used = Used::default();
-    let (mut seen, mut seen_names) = (rustc_hash::FxHashSet::default(), rustc_hash::FxHashSet::default());
+    let (mut seen, mut seen_names) =
+        (rustc_hash::FxHashSet::default(), rustc_hash::FxHashSet::default());
     // One line may register several routes.
-    let is_other_route = |id: SymbolId| id != target.symbol && facts.symbol(id).kind == SymbolKind::Route;
-    let is_apart = |within| facts.symbol(target.symbol).kind == SymbolKind::Route && is_other_route(within);
-    for link in visible::links(view, target.file, |reference| in_body(reference.line) && !is_apart(reference.within)) {
+    let is_other_route =
+        |id: SymbolId| id != target.symbol && facts.symbol(id).kind == SymbolKind::Route;
+    let is_apart =
+        |within| facts.symbol(target.symbol).kind == SymbolKind::Route && is_other_route(within);
+    for link in visible::links(view, target.file, |reference| {
+        in_body(reference.line) && !is_apart(reference.within)
+    }) {
         match link.meaning {
             Meaning::Linked { targets, confidence } => {
                 for other in targets.into_iter().filter(|&other| seen.insert(other)) {
                     let symbol = facts_of(view, other.file)?.symbol(other.symbol);
-                    if symbol.kind == SymbolKind::Module || other.file == target.file && in_body(symbol.name_line.get())
+                    if symbol.kind == SymbolKind::Module
+                        || other.file == target.file && in_body(symbol.name_line.get())
                     {
                         continue;
                     }
                     warnings.rest_on_files(view, [other.file]);
-                    let list = if symbol.kind.is_data() { &mut used.members } else { &mut used.callees };
+                    let list =
+                        if symbol.kind.is_data() { &mut used.members } else { &mut used.callees };
                     list.push(definition(sources, other, target, confidence)?);
                 }
             }
             Meaning::NameOnly | Meaning::Dangling if seen_names.insert(link.reference.name) => {
-                let (name, line) = (facts.name(link.reference.name).to_owned(), link.reference.line);
-                used.unresolved.push(Unresolved { name, line, undefined: link.meaning == Meaning::Dangling });
+                let (name, line) =
+                    (facts.name(link.reference.name).to_owned(), link.reference.line);
+                used.unresolved.push(Unresolved {
+                    name,
+                    line,
+                    undefined: link.meaning == Meaning::Dangling,
+                });
             }
             _ => {}
         }
@@ -206,7 +240,12 @@ fn used(
     Ok(used)
 }
 
-fn definition(sources: &mut Sources<'_>, used: Target, user: Target, confidence: Confidence) -> Result<Definition> {
+fn definition(
+    sources: &mut Sources<'_>,
+    used: Target,
+    user: Target,
+    confidence: Confidence,
+) -> Result<Definition> {
     let symbol = facts_of(sources.view, used.file)?.symbol(used.symbol);
     let span = symbol.start_line.get()..=symbol.end_line.get();
     let most = match span.end().saturating_sub(*span.start()) {
@@ -216,5 +255,9 @@ fn definition(sources: &mut Sources<'_>, used: Target, user: Target, confidence:
         _ => 0,
     };
     let source = sources.get(used.file)?.lines(span, CONTEXT_WIDTH).take(most).collect();
-    Ok(Definition { symbol: Listing::signed_of(sources, used)?, confidence: confidence.label(), source })
+    Ok(Definition {
+        symbol: Listing::signed_of(sources, used)?,
+        confidence: confidence.label(),
+        source,
+    })
 }

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::facts::{Facts, Flags, ScopeKind, Symbol, SymbolId, SymbolKind};
-use crate::query::listing::Listing;
-use crate::query::source::{CONTEXT_WIDTH, Line, Source};
+use crate::answer::{CONTEXT_WIDTH, Line};
+use crate::facts::{Facts, Flags, FrameKind, Symbol, SymbolId, SymbolKind};
+use crate::query::support::listing::Listing;
+use crate::query::support::source::Source;
 
 /// A longer value or header is given by its first line.
 const SHORT_DECLARATION_LINES: u32 = 3;
@@ -26,39 +27,62 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(path: &str, facts: &Facts, source: &Source, id: SymbolId, body: &[RangeInclusive<u32>]) -> Self {
+    pub fn new(
+        path: &str,
+        facts: &Facts,
+        source: &Source,
+        id: SymbolId,
+        body: &[RangeInclusive<u32>],
+    ) -> Self {
         let in_body = |line: u32| body.iter().any(|span| span.contains(&line));
         let around: Vec<_> = facts.ancestors(id).collect();
         let encloses = |other: SymbolId| around.iter().any(|&(outer, _)| outer == other);
         // Names are compared, so that a type and its extensions count as one owner.
         let own = || around.iter().map(|&(_, outer)| outer).chain([facts.symbol(id)]);
-        let bases = own().flat_map(|owner| facts.list(owner.bases)).filter_map(|&base| facts.last_name(base));
+        let bases = own()
+            .flat_map(|owner| facts.list(owner.bases))
+            .filter_map(|&base| facts.last_name(base));
         let owners: Vec<_> = own().map(|owner| facts.name(owner.name)).chain(bases).collect();
         let is_near = |symbol: &Symbol| {
-            symbol.parent.some().is_none_or(|parent| owners.contains(&facts.name(facts.symbol(parent).name)))
+            symbol
+                .parent
+                .some()
+                .is_none_or(|parent| owners.contains(&facts.name(facts.symbol(parent).name)))
         };
-        let is_in_other_body =
-            |other| facts.ancestors(other).any(|(outer, symbol)| has_body(symbol) && !encloses(outer));
+        let is_in_other_body = |other| {
+            facts.ancestors(other).any(|(outer, symbol)| has_body(symbol) && !encloses(outer))
+        };
         let line = facts.symbol(id).start_line.get();
 
         let mut others = facts.structure();
-        others.retain(|&(other, symbol)| !in_body(symbol.name_line.get()) && !is_in_other_body(other));
+        others.retain(|&(other, symbol)| {
+            !in_body(symbol.name_line.get()) && !is_in_other_body(other)
+        });
         others.sort_by_key(|&(other, symbol)| {
             (!encloses(other), !is_near(symbol), symbol.start_line.get().abs_diff(line))
         });
         let declarations_left = others.len().saturating_sub(MOST_DECLARATIONS);
         others.truncate(MOST_DECLARATIONS);
 
-        let mut this =
-            Self { skeleton: Vec::new(), signatures: Vec::new(), other_members: Vec::new(), declarations_left };
+        let mut this = Self {
+            skeleton: Vec::new(),
+            signatures: Vec::new(),
+            other_members: Vec::new(),
+            declarations_left,
+        };
         let mut taken = rustc_hash::FxHashSet::default();
         let mut add = |skeleton: &mut Vec<Line>, span| {
             skeleton.extend(
-                source.lines(span, CONTEXT_WIDTH).filter(|line| !in_body(line.line) && taken.insert(line.line)),
+                source
+                    .lines(span, CONTEXT_WIDTH)
+                    .filter(|line| !in_body(line.line) && taken.insert(line.line)),
             );
         };
-        let (enclosing, rest) = others.split_at(others.partition_point(|&(other, _)| encloses(other)));
-        let headers = enclosing.iter().map(|(_, symbol)| symbol.name_line.get()..=symbol.signature_end_line.get());
+        let (enclosing, rest) =
+            others.split_at(others.partition_point(|&(other, _)| encloses(other)));
+        let headers = enclosing
+            .iter()
+            .map(|(_, symbol)| symbol.name_line.get()..=symbol.signature_end_line.get());
         headers.chain(import_spans(facts, id)).for_each(|span| add(&mut this.skeleton, span));
         for &(other, symbol) in rest {
             if !is_near(symbol) {
@@ -79,20 +103,23 @@ fn has_body(symbol: &Symbol) -> bool {
 
 fn declaration_span(symbol: &Symbol) -> RangeInclusive<u32> {
     let first = symbol.name_line.get();
-    let last = if symbol.kind.is_data() { symbol.end_line } else { symbol.signature_end_line }.get();
+    let last =
+        if symbol.kind.is_data() { symbol.end_line } else { symbol.signature_end_line }.get();
     let is_short = last < first + SHORT_DECLARATION_LINES && !symbol.is(Flags::ASSIGNED);
     first..=if is_short { last } else { first }
 }
 
 /// The import statements that are in force at the symbol, in the order of the source.
 fn import_spans(facts: &Facts, id: SymbolId) -> Vec<RangeInclusive<u32>> {
-    let scopes: Vec<_> = facts.scope_chain(facts.symbol(id).scope).map(|(scope, _)| scope).collect();
-    let in_force = facts.imports().iter().filter(|import| match facts.scope(import.scope).kind {
-        ScopeKind::File => true,
-        ScopeKind::Exports => false,
-        _ => scopes.contains(&import.scope),
+    let frames: Vec<_> =
+        facts.frame_chain(facts.symbol(id).frame).map(|(frame, _)| frame).collect();
+    let in_force = facts.imports().iter().filter(|import| match facts.frame(import.frame).kind {
+        FrameKind::File => true,
+        FrameKind::Exports => false,
+        _ => frames.contains(&import.frame),
     });
-    let mut spans: Vec<_> = in_force.map(|import| (import.start_line.get(), import.end_line.get())).collect();
+    let mut spans: Vec<_> =
+        in_force.map(|import| (import.start_line.get(), import.end_line.get())).collect();
     spans.sort_unstable();
     spans.dedup();
     spans.into_iter().map(|(start, end)| start..=end).collect()

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::{Impact, Reached};
+use crate::answer::page::{Page, counted, joined, path_word};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::query::page::{Page, counted, joined, path_word};
-use crate::query::{Answer, Budget};
 use crate::resolve::Confidence;
 
 /// Each list has this many served early, so that a long one cannot starve the others.
@@ -53,9 +53,9 @@ impl Impact<'_> {
             ));
         }
         page.section("Edited");
-        self.symbols[..edited]
-            .iter()
-            .for_each(|symbol| page.row(format_args!(" {} {}", symbol.span(), symbol.qualified_name)));
+        self.symbols[..edited].iter().for_each(|symbol| {
+            page.row(format_args!(" {} {}", symbol.span(), symbol.qualified_name))
+        });
         page.section("Clones, which may need the same edit");
         self.clones[..clones].iter().for_each(|clone| page.row(clone.anchor()));
         self.write(page, Direction::Callers, &self.callers[..shown[0]], windows);
@@ -72,8 +72,13 @@ impl Impact<'_> {
             (shown[0] - windows, "source window"),
             (self.unresolved.len() - unresolved, "unresolved name"),
         ];
-        let missing =
-            joined(missing.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)), ", ");
+        let missing = joined(
+            missing
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|&(count, noun)| counted(count, noun)),
+            ", ",
+        );
         if !missing.is_empty() {
             page.cut(missing, "raise --budget");
         }
@@ -87,9 +92,12 @@ impl Impact<'_> {
             Some(region) => format!("{region} touches {}", counted(self.symbols.len(), "symbol")),
             None => self.symbols[0].anchor().to_string(),
         };
-        let (callers, tests) = (counted(self.callers.len(), "caller"), counted(self.tests.len(), "test"));
+        let (callers, tests) =
+            (counted(self.callers.len(), "caller"), counted(self.tests.len(), "test"));
         let uncertain = match self.uncertain {
-            count if count == 0 || self.follows_uncertain => counted(count, "uncertain site").to_string(),
+            count if count == 0 || self.follows_uncertain => {
+                counted(count, "uncertain site").to_string()
+            }
             count => format!("{} not followed (--uncertain)", counted(count, "uncertain site")),
         };
         let spelled = self.doubts.total().map(|total| format!(", {total}")).unwrap_or_default();
@@ -129,11 +137,12 @@ impl Impact<'_> {
 
 impl Reached<'_> {
     fn row(&self, direction: Direction, names_via: bool) -> String {
-        let mut row = self
-            .symbol
-            .as_ref()
-            .map_or(" top level".to_owned(), |symbol| format!(" {} {}", symbol.span(), symbol.qualified_name));
-        let mut add = |lead: &str, text: &str| write!(row, "{lead}{text}").expect("writing to a string cannot fail");
+        let mut row = self.symbol.as_ref().map_or(" top level".to_owned(), |symbol| {
+            format!(" {} {}", symbol.span(), symbol.qualified_name)
+        });
+        let mut add = |lead: &str, text: &str| {
+            write!(row, "{lead}{text}").expect("writing to a string cannot fail")
+        };
         if direction != Direction::Callees {
             add(", line ", &joined(&self.lines, ", "));
         }

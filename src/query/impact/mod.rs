@@ -7,16 +7,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::audit::clones::clones_of;
-use super::doubt::{Doubter, Doubts, Need};
-use super::graph::{Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of};
-use super::listing::Listing;
-use super::page::{counted, path_word};
-use super::rank::standing;
-use super::selector::{Selector, Wanted, files_at, select};
-use super::sites::{INTERACTIVE_REACH, warn_of_gaps};
-use super::source::{CONTEXT_WIDTH, Line, Sources};
-use super::warnings::Warnings;
-use super::{Budget, facts_of};
+use super::support::doubt::{Doubter, Doubts, Need};
+use super::support::facts_of;
+use super::support::graph::{
+    Body, Forward, bodies_of, is_run_by_runner, is_test, qualified_name, uses_of,
+};
+use super::support::listing::Listing;
+use super::support::rank::standing;
+use super::support::selector::{Selector, Wanted, files_at, select};
+use super::support::sites::{INTERACTIVE_REACH, warn_of_gaps};
+use super::support::source::Sources;
+use super::support::warnings::Warnings;
+use crate::answer::Budget;
+use crate::answer::page::{counted, path_word};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Flags, Role, Symbol, SymbolId};
 use crate::index::{View, Workspace};
@@ -96,7 +100,11 @@ struct Walk {
     seen: FxHashMap<Target, Option<usize>>,
 }
 
-pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) -> Result<Impact<'v>> {
+pub fn impact<'v>(
+    workspace: &Workspace,
+    view: &'v View,
+    request: &Request<'_>,
+) -> Result<Impact<'v>> {
     let (region, roots, body) = edited(workspace, view, request.symbol)?;
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, [body.owner.file]);
@@ -104,11 +112,15 @@ pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
     let (callees, unresolved) = callees(view, &roots, body, request.depth)?;
     warnings.rest_on_files(view, callers.iter().chain(&callees).map(|step| step.symbol.file));
 
-    let (tests, callers): (Vec<_>, _) = callers.into_iter().partition(|step| is_test(view, step.symbol));
+    let (tests, callers): (Vec<_>, _) =
+        callers.into_iter().partition(|step| is_test(view, step.symbol));
     let mut sources = Sources::new(view);
     let mut describe = |steps: Vec<Step>, context: Option<u32>| -> Result<Vec<_>> {
         let mut most_lines = request.budget.most_lines() / 2;
-        steps.into_iter().map(|step| step.describe(&mut sources, context, &mut most_lines)).collect()
+        steps
+            .into_iter()
+            .map(|step| step.describe(&mut sources, context, &mut most_lines))
+            .collect()
     };
     let mut clones = Vec::new();
     for &root in roots.iter().filter(|_| region.is_some()) {
@@ -132,7 +144,11 @@ pub fn impact<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) 
 }
 
 /// The region if `text` is one, the symbols that an edit touches, and the edited lines.
-fn edited(workspace: &Workspace, view: &View, text: &str) -> Result<(Option<String>, Vec<Target>, Body)> {
+fn edited(
+    workspace: &Workspace,
+    view: &View,
+    text: &str,
+) -> Result<(Option<String>, Vec<Target>, Body)> {
     if let Selector { path: Some(path), wanted: Wanted::Range(start, end) } = Selector::parse(text)?
         && let [file] = files_at(workspace, view, path)?[..]
     {
@@ -141,10 +157,14 @@ fn edited(workspace: &Workspace, view: &View, text: &str) -> Result<(Option<Stri
             return Err(Error::new(format!("{path} has no line {start}"))
                 .hint(format!("it ends at line {}", facts.line_count())));
         }
-        let spans_it = |symbol: &Symbol| (symbol.start_line.get(), symbol.end_line.get()) == (start, end);
+        let spans_it =
+            |symbol: &Symbol| (symbol.start_line.get(), symbol.end_line.get()) == (start, end);
         if !facts.symbols().any(|(_, symbol)| symbol.is_listed() && spans_it(symbol)) {
             let end = end.min(facts.line_count());
-            let roots = touched(facts, start, end).into_iter().map(|symbol| Target { file, symbol }).collect();
+            let roots = touched(facts, start, end)
+                .into_iter()
+                .map(|symbol| Target { file, symbol })
+                .collect();
             let body = Body { owner: Target { file, symbol: SymbolId::NONE }, lines: start..=end };
             return Ok((Some(format!("{path}:{start}-{end}")), roots, body));
         }
@@ -163,8 +183,11 @@ fn touched(facts: &Facts, start: u32, end: u32) -> Vec<SymbolId> {
             && overlaps(symbol, symbol.end_line.get())
             && !facts.is_local(id)
     });
-    let outer: FxHashSet<_> = found.iter().flat_map(|&(id, _)| facts.ancestors(id)).map(|(id, _)| id).collect();
-    found.retain(|(id, symbol)| !outer.contains(id) || overlaps(symbol, symbol.signature_end_line.get()));
+    let outer: FxHashSet<_> =
+        found.iter().flat_map(|&(id, _)| facts.ancestors(id)).map(|(id, _)| id).collect();
+    found.retain(|(id, symbol)| {
+        !outer.contains(id) || overlaps(symbol, symbol.signature_end_line.get())
+    });
     found.into_iter().map(|(id, _)| id).collect()
 }
 
@@ -180,8 +203,10 @@ fn callers(
 
     for distance in 1..=request.depth {
         if frontier.len() > MOST_FOLLOWED {
-            let (left, next) =
-                (counted(frontier.len() - MOST_FOLLOWED, "symbol"), Listing::of(view, frontier[MOST_FOLLOWED])?);
+            let (left, next) = (
+                counted(frontier.len() - MOST_FOLLOWED, "symbol"),
+                Listing::of(view, frontier[MOST_FOLLOWED])?,
+            );
             warnings.add(format!(
                 "the callers of {left} at distance {} were not looked for; see `impact {}` and so on",
                 distance - 1,
@@ -189,7 +214,8 @@ fn callers(
             ));
             frontier.truncate(MOST_FOLLOWED);
         }
-        let found: Vec<_> = frontier.par_iter().map(|&target| uses_of(view, target, INTERACTIVE_REACH)).collect();
+        let found: Vec<_> =
+            frontier.par_iter().map(|&target| uses_of(view, target, INTERACTIVE_REACH)).collect();
         let mut sites = Vec::new();
         for (&via, uses) in frontier.iter().zip(&found) {
             if distance == 1 || uses.files_left > 0 {
@@ -199,18 +225,21 @@ fn callers(
                 let name = (roots.len() > 1).then(|| qualified_name(view, via)).transpose()?;
                 doubts.add(doubter.doubts(via, uses)?, name.as_deref());
             }
-            uncertain.extend(uses.uncertain.iter().map(|site| (site.file, site.reference.line, site.reference.column)));
+            uncertain.extend(
+                uses.uncertain
+                    .iter()
+                    .map(|site| (site.file, site.reference.line, site.reference.column)),
+            );
             let undecided = uses.uncertain.iter().filter(|_| request.uncertain);
             sites.extend(uses.direct.iter().chain(undecided).map(|&site| (site, via, None)));
-            sites.extend(
-                uses.indirect
-                    .iter()
-                    .map(|&(site, through)| (site, via, Some(through).filter(|&through| through != via))),
-            );
+            sites.extend(uses.indirect.iter().map(|&(site, through)| {
+                (site, via, Some(through).filter(|&through| through != via))
+            }));
         }
         // Those who listen to an event on the way do not lead to it.
         sites.retain(|(site, ..)| {
-            site.reference.role != Role::Import && (distance == 1 || site.reference.role != Role::Listen)
+            site.reference.role != Role::Import
+                && (distance == 1 || site.reference.role != Role::Listen)
         });
         let caller = |site: Use| Target { file: site.file, symbol: site.reference.within };
         frontier = walk.advance(
@@ -219,7 +248,8 @@ fn callers(
             sites.into_iter().map(|(site, via, through)| (caller(site), site, via, through)),
         );
         // Nothing calls the top level of a file, and only a runner calls a test. Its helpers do have callers.
-        frontier.retain(|&caller| caller.symbol.some().is_some() && !is_run_by_runner(view, caller));
+        frontier
+            .retain(|&caller| caller.symbol.some().is_some() && !is_run_by_runner(view, caller));
         if frontier.is_empty() {
             break;
         }
@@ -227,19 +257,33 @@ fn callers(
     Ok((walk.steps, uncertain.len(), doubts))
 }
 
-fn callees(view: &View, roots: &[Target], body: Body, depth: u32) -> Result<(Vec<Step>, Vec<String>)> {
+fn callees(
+    view: &View,
+    roots: &[Target],
+    body: Body,
+    depth: u32,
+) -> Result<(Vec<Step>, Vec<String>)> {
     let facts = facts_of(view, body.owner.file)?;
-    let (mut walk, mut forward, mut unresolved) = (Walk::from(roots), Forward::new(view), Vec::new());
+    let (mut walk, mut forward, mut unresolved) =
+        (Walk::from(roots), Forward::new(view), Vec::new());
     let mut bodies = vec![body];
     for distance in 1..=depth {
         let calls = forward.calls(&bodies)?;
         if distance == 1 {
             let mut names = FxHashSet::default();
-            let first_uses =
-                calls.undecided.iter().map(|(_, site)| site.reference).filter(|call| names.insert(call.name));
-            unresolved.extend(first_uses.map(|call| format!("{} ({})", facts.name(call.name), call.line)));
+            let first_uses = calls
+                .undecided
+                .iter()
+                .map(|(_, site)| site.reference)
+                .filter(|call| names.insert(call.name));
+            unresolved.extend(
+                first_uses.map(|call| format!("{} ({})", facts.name(call.name), call.line)),
+            );
         }
-        let sites = calls.decided.into_iter().map(|call| (call.callee, call.site, call.caller, call.through));
+        let sites = calls
+            .decided
+            .into_iter()
+            .map(|call| (call.callee, call.site, call.caller, call.through));
         bodies = bodies_of(view, walk.advance(view, distance, sites))?;
         if bodies.is_empty() {
             break;
@@ -261,13 +305,19 @@ impl Walk {
         distance: u32,
         sites: impl Iterator<Item = (Target, Use, Target, Option<Target>)>,
     ) -> Vec<Target> {
-        let so_far =
-            |via| self.seen.get(&via).copied().flatten().map_or(Confidence::Exact, |step| self.steps[step].confidence);
+        let so_far = |via| {
+            self.seen
+                .get(&via)
+                .copied()
+                .flatten()
+                .map_or(Confidence::Exact, |step| self.steps[step].confidence)
+        };
         let step = |(symbol, site, via, through): (Target, Use, Target, Option<Target>)| {
             let confidence = site.confidence.max(so_far(via));
             Step { symbol, distance, via, through, confidence, lines: vec![site.reference.line] }
         };
-        let mut steps: Vec<_> = sites.filter(|(symbol, ..)| !self.seen.contains_key(symbol)).map(step).collect();
+        let mut steps: Vec<_> =
+            sites.filter(|(symbol, ..)| !self.seen.contains_key(symbol)).map(step).collect();
         steps.sort_by_cached_key(|step| {
             let path = view.path(step.symbol.file);
             (
@@ -281,9 +331,11 @@ impl Walk {
         });
         let first = self.steps.len();
         for step in steps {
-            match self.seen.get(&step.symbol).copied().flatten().map(|known| &mut self.steps[known]) {
+            match self.seen.get(&step.symbol).copied().flatten().map(|known| &mut self.steps[known])
+            {
                 Some(known)
-                    if known.via == step.via && step.confidence <= known.confidence.max(Confidence::Guessed) =>
+                    if known.via == step.via
+                        && step.confidence <= known.confidence.max(Confidence::Guessed) =>
                 {
                     known.lines.extend(step.lines);
                 }
@@ -311,21 +363,31 @@ impl Step {
         self.lines.dedup();
         let mut source: Vec<Line> = Vec::new();
         if let Some(context) = context.filter(|_| *most_lines > 0) {
-            let (context, file) = (if self.distance == 1 { context } else { 0 }, sources.get(self.symbol.file)?);
+            let (context, file) =
+                (if self.distance == 1 { context } else { 0 }, sources.get(self.symbol.file)?);
             for line in &self.lines {
-                let start = line.saturating_sub(context).max(source.last().map_or(0, |last| last.line + 1));
+                let start =
+                    line.saturating_sub(context).max(source.last().map_or(0, |last| last.line + 1));
                 source.extend(
-                    file.lines(start..=line + context, CONTEXT_WIDTH).filter(|line| !line.text.trim().is_empty()),
+                    file.lines(start..=line + context, CONTEXT_WIDTH)
+                        .filter(|line| !line.text.trim().is_empty()),
                 );
             }
             *most_lines = most_lines.saturating_sub(source.len());
         }
         let name = |target: Option<Target>| {
-            target.filter(|target| target.symbol.some().is_some()).map(|target| qualified_name(view, target))
+            target
+                .filter(|target| target.symbol.some().is_some())
+                .map(|target| qualified_name(view, target))
         };
         Ok(Reached {
             path: view.path(self.symbol.file),
-            symbol: self.symbol.symbol.some().map(|_| Listing::of(view, self.symbol)).transpose()?,
+            symbol: self
+                .symbol
+                .symbol
+                .some()
+                .map(|_| Listing::of(view, self.symbol))
+                .transpose()?,
             distance: self.distance,
             via: name(Some(self.via)).transpose()?,
             lines: self.lines,

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::facts::{Role, keys};
-use crate::query::facts_of;
-use crate::query::listing::Listing;
-use crate::query::visible;
-use crate::query::whole::{Region, Whole};
+use crate::query::support::facts_of;
+use crate::query::support::listing::Listing;
+use crate::query::support::visible;
+use crate::query::support::whole::{Region, Whole};
 use crate::resolve::{Files, Target};
 
 #[derive(Serialize)]
@@ -45,14 +45,22 @@ impl Entries {
         let mut routes = Vec::new();
         for route in visible::routes(view, &region.product) {
             let (path, facts) = (view.path(route.target.file), facts_of(view, route.target.file)?);
-            routes.extend(route.names.iter().map(|name| Listing::new(path, facts, route.target.symbol).called(name)));
+            routes.extend(
+                route
+                    .names
+                    .iter()
+                    .map(|name| Listing::new(path, facts, route.target.symbol).called(name)),
+            );
         }
         routes.sort_by_cached_key(|route| {
             route.name.split_once(' ').map(|(method, path)| (path.to_owned(), method.to_owned()))
         });
         let mut autoloads = Vec::new();
-        for manifest in view.under(&region.path).into_iter().filter(|&file| view.dialect(file).is_manifest()) {
-            autoloads.extend(facts_of(view, manifest)?.values_of(keys::AUTOLOAD).map(str::to_owned));
+        for manifest in
+            view.under(&region.path).into_iter().filter(|&file| view.dialect(file).is_manifest())
+        {
+            autoloads
+                .extend(facts_of(view, manifest)?.values_of(keys::AUTOLOAD).map(str::to_owned));
         }
         Ok(Self { entry_points, routes, autoloads, events: events(whole, region)? })
     }
@@ -60,11 +68,9 @@ impl Entries {
 
 fn events(whole: &Whole<'_>, region: &Region) -> Result<Vec<Event>> {
     let mut counts: FxHashMap<Target, [usize; 2]> = FxHashMap::default();
-    for edge in whole
-        .edges
-        .iter()
-        .filter(|edge| matches!(edge.role, Role::Emit | Role::Listen) && region.has_product(whole.view, edge.from))
-    {
+    for edge in whole.edges.iter().filter(|edge| {
+        matches!(edge.role, Role::Emit | Role::Listen) && region.has_product(whole.view, edge.from)
+    }) {
         counts.entry(edge.to).or_default()[usize::from(edge.role == Role::Listen)] += 1;
     }
     let mut ranked: Vec<_> = counts.into_iter().collect();

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::{Cycle, Report};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
-use crate::query::page::{counted, joined};
-use crate::query::{Answer, Budget, escaped};
 
 /// How many names share a row before the rest are counted.
 const NAMES_IN_A_ROW: usize = 6;
@@ -29,13 +29,15 @@ impl Style {
             return name.to_owned();
         }
         let name = escaped(name);
-        let fence = "`".repeat(name.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) + 1);
+        let fence =
+            "`".repeat(name.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) + 1);
         let pad = if fence.len() > 1 { " " } else { "" };
         format!("{fence}{pad}{name}{pad}{fence}")
     }
 
     fn names<'n>(self, names: impl ExactSizeIterator<Item = &'n String>, most: usize) -> String {
-        let more = names.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("+{more}"));
+        let more =
+            names.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("+{more}"));
         let mut names: Vec<_> = names.take(most).collect();
         // Two parts of like size would swap places with every edit.
         if self == Self::Markdown {
@@ -48,7 +50,9 @@ impl Style {
     fn lines(self, lines: usize) -> String {
         let step = 10usize.pow(lines.max(1).ilog10().saturating_sub(1).max(1));
         match self {
-            Self::Markdown if lines >= step => format!("about {} lines", (lines + step / 2) / step * step),
+            Self::Markdown if lines >= step => {
+                format!("about {} lines", (lines + step / 2) / step * step)
+            }
             _ => counted(lines, "line").to_string(),
         }
     }
@@ -61,29 +65,44 @@ impl Report<'_> {
         }
         let share = |lines: usize| (lines * 100 + self.lines / 2) / self.lines.max(1);
         let languages = self.languages.iter().filter(|language| share(language.lines) > 0);
-        let languages = joined(languages.map(|language| format!("{} {}%", language.name, share(language.lines))), ", ");
-        let symbols =
-            if style == Style::Plain { format!(", {}", counted(self.symbols, "symbol")) } else { String::new() };
+        let languages = joined(
+            languages.map(|language| format!("{} {}%", language.name, share(language.lines))),
+            ", ",
+        );
+        let symbols = if style == Style::Plain {
+            format!(", {}", counted(self.symbols, "symbol"))
+        } else {
+            String::new()
+        };
         let (files, lines) = (counted(self.files, "file"), style.lines(self.lines));
-        let others = Some(self.other_files).filter(|&count| count > 0).map(|count| counted(count, "file"));
         let others =
-            others.map_or(String::new(), |files| format!("; {files} of tests, generated or vendored left out"));
-        let stem =
-            if self.stem.is_empty() { String::new() } else { format!("; paths leave out {}", style.name(self.stem)) };
+            Some(self.other_files).filter(|&count| count > 0).map(|count| counted(count, "file"));
+        let others = others.map_or(String::new(), |files| {
+            format!("; {files} of tests, generated or vendored left out")
+        });
+        let stem = if self.stem.is_empty() {
+            String::new()
+        } else {
+            format!("; paths leave out {}", style.name(self.stem))
+        };
         format!("{}: {files}, {lines}{symbols} ({languages}){others}{stem}", style.name(&self.path))
     }
 
     fn sections(&self, style: Style) -> Vec<Section> {
         let (few, entries) = (self.top.div_ceil(3), &self.entries);
         let section = |title: &str, most: usize, mut rows: Vec<String>| {
-            let heading =
-                if rows.len() > most { format!("{title}: {most} of {}", rows.len()) } else { title.to_owned() };
+            let heading = if rows.len() > most {
+                format!("{title}: {most} of {}", rows.len())
+            } else {
+                title.to_owned()
+            };
             rows.truncate(most);
             rows.iter_mut().for_each(|row| *row = row.replace(self.stem, ""));
             Section { heading, rows }
         };
         let modules = self.modules.iter().map(|module| {
-            let manifests = joined(module.manifests.iter().take(2).map(|name| style.name(name)), ", ");
+            let manifests =
+                joined(module.manifests.iter().take(2).map(|name| style.name(name)), ", ");
             format!(
                 "{} ({manifests}): {}, {}",
                 style.name(module.path),
@@ -92,16 +111,23 @@ impl Report<'_> {
             )
         });
         let clusters =
-            self.units.chunk_by(|a, b| a.cluster == b.cluster).filter(|units| units.len() > 1).map(|units| {
-                format!(
-                    "{}: {}",
-                    style.lines(units.iter().map(|unit| unit.lines).sum()),
-                    style.names(units.iter().map(|unit| &unit.name), NAMES_IN_A_ROW)
-                )
-            });
+            self.units.chunk_by(|a, b| a.cluster == b.cluster).filter(|units| units.len() > 1).map(
+                |units| {
+                    format!(
+                        "{}: {}",
+                        style.lines(units.iter().map(|unit| unit.lines).sum()),
+                        style.names(units.iter().map(|unit| &unit.name), NAMES_IN_A_ROW)
+                    )
+                },
+            );
         let hubs = self.hubs.iter().map(|hub| match style {
             Style::Plain => {
-                format!("{}: {} in {}", hub.symbol.anchor(), counted(hub.uses, "use"), counted(hub.files, "file"))
+                format!(
+                    "{}: {} in {}",
+                    hub.symbol.anchor(),
+                    counted(hub.uses, "use"),
+                    counted(hub.files, "file")
+                )
             }
             Style::Markdown => format!(
                 "{} in {}: {}",
@@ -126,19 +152,28 @@ impl Report<'_> {
         };
         // Where units are single files, their cycles have been told.
         let unit_cycles = self.unit_cycles.iter().filter(|cycle| {
-            self.import_cycles.is_empty() || cycle.members.iter().any(|name| name.ends_with(['/', '*']))
+            self.import_cycles.is_empty()
+                || cycle.members.iter().any(|name| name.ends_with(['/', '*']))
         });
         let cycles = unit_cycles
             .map(|each| cycle("part", each))
             .chain(self.import_cycles.iter().map(|each| cycle("file", each)));
         let coupling = self.dependencies.iter().map(|edge| {
-            let count =
-                if style == Style::Plain { format!(": {}", counted(edge.count, "reference")) } else { String::new() };
+            let count = if style == Style::Plain {
+                format!(": {}", counted(edge.count, "reference"))
+            } else {
+                String::new()
+            };
             format!("{} -> {}{count}", style.name(&edge.from), style.name(&edge.to))
         });
         let events = entries.events.iter().map(|event| {
-            let (name, path) = (style.name(&event.symbol.qualified_name), style.name(&event.symbol.path));
-            format!("{name} ({path}): {}, {}", counted(event.emitters, "emitter"), counted(event.listeners, "listener"))
+            let (name, path) =
+                (style.name(&event.symbol.qualified_name), style.name(&event.symbol.path));
+            format!(
+                "{name} ({path}): {}, {}",
+                counted(event.emitters, "emitter"),
+                counted(event.listeners, "listener")
+            )
         });
         let ways_in = [
             ("programs", entries.entry_points.iter().collect::<Vec<_>>()),
@@ -146,8 +181,9 @@ impl Report<'_> {
             ("autoloads", entries.autoloads.iter().collect()),
         ];
         let ways_in = ways_in.into_iter().filter(|(_, names)| !names.is_empty());
-        let ways_in =
-            ways_in.map(|(title, names)| format!("{title}: {}", style.names(names.into_iter(), self.top * 2 / 3 + 1)));
+        let ways_in = ways_in.map(|(title, names)| {
+            format!("{title}: {}", style.names(names.into_iter(), self.top * 2 / 3 + 1))
+        });
         vec![
             section("Modules", few, modules.collect()),
             section("Clusters", few, clusters.collect()),
@@ -164,8 +200,12 @@ impl Report<'_> {
         for Section { heading, rows } in
             self.sections(Style::Markdown).iter().filter(|section| !section.rows.is_empty())
         {
-            write!(text, "\n## {heading}\n\n{}", joined(rows.iter().map(|row| format!("- {row}\n")), ""))
-                .expect("writing to a string cannot fail");
+            write!(
+                text,
+                "\n## {heading}\n\n{}",
+                joined(rows.iter().map(|row| format!("- {row}\n")), "")
+            )
+            .expect("writing to a string cannot fail");
         }
         text
     }
@@ -189,8 +229,8 @@ impl Answer for Report<'_> {
                 page.section(section.heading.clone());
                 section.rows[..count].iter().for_each(|row| page.row(row));
             }
-            if let missing @ 1.. =
-                sections.iter().map(|section| section.rows.len()).sum::<usize>() - shown.iter().sum::<usize>()
+            if let missing @ 1.. = sections.iter().map(|section| section.rows.len()).sum::<usize>()
+                - shown.iter().sum::<usize>()
             {
                 page.cut(counted(missing, "row"), "raise --budget");
             }

@@ -13,14 +13,14 @@ use serde::Serialize;
 
 pub use dot::{modules_as_dot, neighbourhood_as_dot};
 pub use layout::is_our_markdown;
-pub use page::{GENERATOR, html, is_our_page};
+pub use page::{html, is_our_page};
 
-use super::facts_of;
-use super::listing::Listing;
-use super::warnings::Warnings;
-use super::whole::cycles::tangles;
-use super::whole::units::{Units, lines_of};
-use super::whole::{Region, Whole};
+use super::support::facts_of;
+use super::support::listing::Listing;
+use super::support::warnings::Warnings;
+use super::support::whole::cycles::tangles;
+use super::support::whole::units::{Units, lines_of};
+use super::support::whole::{Region, Whole};
 use crate::error::Result;
 use crate::facts::{Role, SymbolKind};
 use crate::index::View;
@@ -114,18 +114,29 @@ pub fn report<'v>(whole: &Whole<'v>, region: &Region, top: usize) -> Result<Repo
     let mut symbols = 0;
     for &file in &region.product {
         *languages.entry(view.dialect(file).language()).or_default() += lines_of(view, file);
-        symbols +=
-            facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.is_listed() && !symbol.is_wiring()).count();
+        symbols += facts_of(view, file)?
+            .symbols()
+            .filter(|(_, symbol)| symbol.is_listed() && !symbol.is_named_by_string())
+            .count();
     }
-    let mut languages: Vec<_> = languages.into_iter().map(|(name, lines)| Language { name, lines }).collect();
+    let mut languages: Vec<_> =
+        languages.into_iter().map(|(name, lines)| Language { name, lines }).collect();
     languages.sort_by_key(|language| Reverse(language.lines));
     let mut warnings = Warnings::default();
-    if let broken @ 1.. = view.problems().iter().filter(|(file, _)| region.has_product_file(*file)).count() {
-        warnings.add(format!("{} could not be read in full; see `status`", super::page::counted(broken, "file")));
+    if let broken @ 1.. =
+        view.problems().iter().filter(|(file, _)| region.has_product_file(*file)).count()
+    {
+        warnings.add(format!(
+            "{} could not be read in full; see `status`",
+            crate::answer::page::counted(broken, "file")
+        ));
     }
     let unit_name = |unit: usize| units.all[unit].name.clone();
-    let mut dependencies: Vec<_> =
-        units.weights.iter().map(|(&edge, &count)| Dependency::new(edge, count, unit_name)).collect();
+    let mut dependencies: Vec<_> = units
+        .weights
+        .iter()
+        .map(|(&edge, &count)| Dependency::new(edge, count, unit_name))
+        .collect();
     dependencies.sort_by_key(|dependency| Reverse(dependency.count));
     Ok(Report {
         path: region.title().to_owned(),
@@ -140,7 +151,9 @@ pub fn report<'v>(whole: &Whole<'v>, region: &Region, top: usize) -> Result<Repo
         units: describe(&units),
         dependencies,
         hubs: hubs(whole, region, top)?,
-        import_cycles: cycles(&import_weights(view, region), |file| view.path(FileId(file as u32)).to_owned()),
+        import_cycles: cycles(&import_weights(view, region), |file| {
+            view.path(FileId(file as u32)).to_owned()
+        }),
         unit_cycles: cycles(&units.weights, unit_name),
         entries: Entries::new(whole, region)?,
         warnings,
@@ -151,9 +164,16 @@ pub fn report<'v>(whole: &Whole<'v>, region: &Region, top: usize) -> Result<Repo
 fn stem<'v>(view: &'v View, region: &Region) -> &'v str {
     let paths: Vec<_> = region.product.iter().map(|&file| view.path(file)).collect();
     let Some(&middle) = paths.get(paths.len() / 2) else { return "" };
-    let holds_most =
-        |folder: &&str| paths.iter().filter(|path| path.starts_with(folder)).count() * 5 >= paths.len() * 4;
-    middle.match_indices('/').skip(2).map(|(slash, _)| &middle[..=slash]).take_while(holds_most).last().unwrap_or("")
+    let holds_most = |folder: &&str| {
+        paths.iter().filter(|path| path.starts_with(folder)).count() * 5 >= paths.len() * 4
+    };
+    middle
+        .match_indices('/')
+        .skip(2)
+        .map(|(slash, _)| &middle[..=slash])
+        .take_while(holds_most)
+        .last()
+        .unwrap_or("")
 }
 
 impl Dependency {
@@ -181,7 +201,8 @@ fn modules<'v>(view: &'v View, region: &Region) -> Vec<Module<'v>> {
         module.manifests.push(paths::file_name(manifest));
     }
     for &file in &region.product {
-        let nearest = paths::ancestors(paths::parent(view.path(file))).find(|folder| modules.contains_key(folder));
+        let nearest = paths::ancestors(paths::parent(view.path(file)))
+            .find(|folder| modules.contains_key(folder));
         if let Some(module) = nearest.and_then(|folder| modules.get_mut(folder)) {
             module.files += 1;
             module.lines += lines_of(view, file);
@@ -217,14 +238,19 @@ fn describe(units: &Units) -> Vec<Unit> {
 fn hubs(whole: &Whole<'_>, region: &Region, top: usize) -> Result<Vec<Hub>> {
     let view = whole.view;
     let mut users: FxHashMap<Target, (usize, FxHashSet<FileId>)> = FxHashMap::default();
-    for edge in whole.edges.iter().filter(|edge| edge.role != Role::Import && edge.from.file != edge.to.file) {
+    for edge in whole
+        .edges
+        .iter()
+        .filter(|edge| edge.role != Role::Import && edge.from.file != edge.to.file)
+    {
         if !region.has_product(view, edge.from) || !region.has_product(view, edge.to) {
             continue;
         }
         let facts = facts_of(view, edge.to.file)?;
         let own = facts.symbol(edge.to.symbol);
-        let owner =
-            own.parent.some().filter(|&owner| facts.symbol(owner).kind.is_nominal() && facts.symbol(owner).is_listed());
+        let owner = own.parent.some().filter(|&owner| {
+            facts.symbol(owner).kind.is_nominal() && facts.symbol(owner).is_listed()
+        });
         let is_code = own.kind != SymbolKind::Module && !own.kind.is_data();
         if let Some(symbol) = owner.or(is_code.then_some(edge.to.symbol)) {
             let (uses, files) = users.entry(Target { symbol, ..edge.to }).or_default();
@@ -232,8 +258,11 @@ fn hubs(whole: &Whole<'_>, region: &Region, top: usize) -> Result<Vec<Hub>> {
             files.insert(edge.from.file);
         }
     }
-    let mut ranked: Vec<_> = users.into_iter().map(|(target, (uses, files))| (files.len(), uses, target)).collect();
-    ranked.sort_by_key(|&(files, uses, target)| (Reverse((files, uses)), target.file.0, target.symbol));
+    let mut ranked: Vec<_> =
+        users.into_iter().map(|(target, (uses, files))| (files.len(), uses, target)).collect();
+    ranked.sort_by_key(|&(files, uses, target)| {
+        (Reverse((files, uses)), target.file.0, target.symbol)
+    });
     ranked
         .into_iter()
         .take(top)
@@ -243,18 +272,30 @@ fn hubs(whole: &Whole<'_>, region: &Region, top: usize) -> Result<Vec<Hub>> {
 
 fn import_weights(view: &View, region: &Region) -> BTreeMap<(usize, usize), usize> {
     let mut weights = BTreeMap::new();
-    for (from, imported) in region.product.iter().zip(resolve::imported_files(view.unscoped(), &region.product)) {
-        for to in imported.into_iter().filter(|&to| view.is_readable(*from) && region.has_product_file(to)) {
+    for (from, imported) in
+        region.product.iter().zip(resolve::imported_files(view.unscoped(), &region.product))
+    {
+        for to in imported
+            .into_iter()
+            .filter(|&to| view.is_readable(*from) && region.has_product_file(to))
+        {
             *weights.entry((from.0 as usize, to.0 as usize)).or_default() += 1;
         }
     }
     weights
 }
 
-fn cycles(weights: &BTreeMap<(usize, usize), usize>, name: impl Fn(usize) -> String + Copy) -> Vec<Cycle> {
-    let cycle = |tangle: super::whole::cycles::Tangle| Cycle {
+fn cycles(
+    weights: &BTreeMap<(usize, usize), usize>,
+    name: impl Fn(usize) -> String + Copy,
+) -> Vec<Cycle> {
+    let cycle = |tangle: super::support::whole::cycles::Tangle| Cycle {
         members: tangle.members.into_iter().map(name).collect(),
-        breaks: tangle.breaks.into_iter().map(|edge| Dependency::new(edge, weights[&edge], name)).collect(),
+        breaks: tangle
+            .breaks
+            .into_iter()
+            .map(|edge| Dependency::new(edge, weights[&edge], name))
+            .collect(),
     };
     tangles(weights).into_iter().map(cycle).collect()
 }

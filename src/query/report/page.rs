@@ -7,17 +7,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Report;
+use crate::answer::GENERATOR;
 use crate::error::Result;
 use crate::facts::Role;
 use crate::query::audit::Audit;
-use crate::query::facts_of;
-use crate::query::rank::{Standing, standing};
 use crate::query::savings::Savings;
-use crate::query::whole::{Region, Whole};
+use crate::query::support::facts_of;
+use crate::query::support::rank::{Standing, standing};
+use crate::query::support::whole::{Region, Whole};
 use crate::resolve::{Files, Target};
-
-/// Stands in the first bytes of every page, so that an audit does not take the names in it for uses.
-pub const GENERATOR: &str = r#"<meta name="generator" content="git-codegraph">"#;
 
 const FRAME: &str = include_str!("page/frame.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -41,15 +39,28 @@ pub fn is_our_page(head: &[u8]) -> bool {
     String::from_utf8_lossy(head).lines().take(frame.clone().count()).eq(frame)
 }
 
-pub fn html(whole: &Whole<'_>, region: &Region, title: &str, parts: (&Report<'_>, &Audit, &Savings)) -> Result<String> {
+pub fn html(
+    whole: &Whole<'_>,
+    region: &Region,
+    title: &str,
+    parts: (&Report<'_>, &Audit, &Savings),
+) -> Result<String> {
     let view = whole.view;
     let mut uses: FxHashMap<Target, usize> = FxHashMap::default();
-    whole.edges.iter().filter(|edge| edge.role != Role::Import).for_each(|edge| *uses.entry(edge.to).or_default() += 1);
+    whole
+        .edges
+        .iter()
+        .filter(|edge| edge.role != Role::Import)
+        .for_each(|edge| *uses.entry(edge.to).or_default() += 1);
     let (mut files, mut symbols) = (Vec::new(), Vec::new());
     for &file in &region.sources {
-        let (path, facts, is_product) = (view.path(file), facts_of(view, file)?, region.has_product_file(file));
+        let (path, facts, is_product) =
+            (view.path(file), facts_of(view, file)?, region.has_product_file(file));
         let shown = facts.symbols().filter(|&(id, symbol)| {
-            symbol.is_listed() && !symbol.kind.is_data() && !symbol.is_wiring() && !facts.is_local(id)
+            symbol.is_listed()
+                && !symbol.kind.is_data()
+                && !symbol.is_named_by_string()
+                && !facts.is_local(id)
         });
         symbols.extend(shown.map(|(id, symbol)| {
             let uses = uses.get(&Target { file, symbol: id }).copied().unwrap_or(0);

@@ -5,15 +5,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use scip::types::symbol_information::Kind;
 use scip::types::{
-    Descriptor, Document, Index, Metadata, MultiLineRange, Occurrence, PositionEncoding, Relationship, SingleLineRange,
-    SymbolInformation, SymbolRole, TextEncoding, ToolInfo, descriptor::Suffix, occurrence,
+    Descriptor, Document, Index, Metadata, MultiLineRange, Occurrence, PositionEncoding,
+    Relationship, SingleLineRange, SymbolInformation, SymbolRole, TextEncoding, ToolInfo,
+    descriptor::Suffix, occurrence,
 };
 
 use crate::error::{Context, Result};
 use crate::facts::{Facts, Flags, Role, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
-use crate::query::facts_of;
-use crate::query::visible;
+use crate::query::support::facts_of;
+use crate::query::support::visible;
 use crate::resolve::{FileId, Files, Link, Meaning, Target};
 use crate::scope::Tier;
 
@@ -32,11 +33,13 @@ pub fn export(workspace: &Workspace, view: &View) -> Result<Vec<u8>> {
         .collect::<Result<Vec<_>>>()?;
     let mut files = view.files();
     files.retain(|&file| {
-        !view.dialect(file).is_manifest() || names[file.0 as usize].iter().any(|name| !name.is_empty())
+        !view.dialect(file).is_manifest()
+            || names[file.0 as usize].iter().any(|name| !name.is_empty())
     });
-    let documents = visible::map_links(view, &files, |file, links| document(view, &names, file, links))
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
+    let documents =
+        visible::map_links(view, &files, |file, links| document(view, &names, file, links))
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
 
     let tool = ToolInfo {
         name: env!("CARGO_PKG_NAME").into(),
@@ -77,8 +80,11 @@ fn file_uri(root: &std::path::Path) -> String {
 
 /// By symbol, its name in SCIP, or an empty string for one that has none.
 fn names_in(path: &str, facts: &Facts) -> Vec<String> {
-    let descriptor =
-        |name: &str, suffix: Suffix| Descriptor { name: name.to_owned(), suffix: suffix.into(), ..Default::default() };
+    let descriptor = |name: &str, suffix: Suffix| Descriptor {
+        name: name.to_owned(),
+        suffix: suffix.into(),
+        ..Default::default()
+    };
     let own = |symbol: &Symbol| {
         let suffix = match symbol.kind {
             SymbolKind::Module => Suffix::Namespace,
@@ -92,7 +98,7 @@ fn names_in(path: &str, facts: &Facts) -> Vec<String> {
     };
     let mut taken = FxHashSet::default();
     let name = |(id, symbol): (SymbolId, &Symbol)| {
-        if !symbol.is_listed() || symbol.is_wiring() {
+        if !symbol.is_listed() || symbol.is_named_by_string() {
             return String::new();
         }
         let mut descriptors: Vec<_> = facts
@@ -114,7 +120,9 @@ fn names_in(path: &str, facts: &Facts) -> Vec<String> {
             let place = format!("{}-{}", symbol.name_line.get(), symbol.name_column.get());
             match named.descriptors.last_mut().filter(|_| symbol.kind.is_callable()) {
                 Some(method) => method.disambiguator = place,
-                None => named.descriptors.insert(named.descriptors.len() - 1, descriptor(&place, Suffix::Meta)),
+                None => named
+                    .descriptors
+                    .insert(named.descriptors.len() - 1, descriptor(&place, Suffix::Meta)),
             }
         }
         scip::symbol::format_symbol(named)
@@ -171,16 +179,25 @@ fn occurrence(
             end_character,
             ..Default::default()
         })),
-        enclosing_range: enclosing.as_ref().map_or(Vec::new(), |range| vec![range.start_line, 0, range.end_line, 0]),
-        typed_enclosing_range: enclosing.map(occurrence::Typed_enclosing_range::MultiLineEnclosingRange),
+        enclosing_range: enclosing
+            .as_ref()
+            .map_or(Vec::new(), |range| vec![range.start_line, 0, range.end_line, 0]),
+        typed_enclosing_range: enclosing
+            .map(occurrence::Typed_enclosing_range::MultiLineEnclosingRange),
         ..Default::default()
     }
 }
 
-fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) -> Result<Document> {
+fn document(
+    view: &View,
+    names: &[Vec<String>],
+    file: FileId,
+    links: Vec<Link>,
+) -> Result<Document> {
     let facts = facts_of(view, file)?;
-    let name_of =
-        |target: Target| names[target.file.0 as usize].get(target.symbol.index()).filter(|name| !name.is_empty());
+    let name_of = |target: Target| {
+        names[target.file.0 as usize].get(target.symbol.index()).filter(|name| !name.is_empty())
+    };
     let mut document = Document {
         relative_path: view.path(file).to_owned(),
         language: view.dialect(file).language().to_owned(),
@@ -190,10 +207,15 @@ fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) 
     for (id, symbol) in facts.symbols() {
         let target = Target { file, symbol: id };
         let Some(name) = name_of(target) else { continue };
-        let (written, holder) =
-            (facts.name(symbol.name), if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) });
-        let above =
-            if facts.list(holder.bases).is_empty() { Vec::new() } else { visible::ancestors(view, target).relatives };
+        let (written, holder) = (
+            facts.name(symbol.name),
+            if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) },
+        );
+        let above = if facts.list(holder.bases).is_empty() {
+            Vec::new()
+        } else {
+            visible::ancestors(view, target).relatives
+        };
         let relationship = |base: &String| Relationship {
             symbol: base.clone(),
             is_implementation: true,
@@ -204,10 +226,15 @@ fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) 
             symbol: name.clone(),
             kind: kind(symbol.kind).into(),
             display_name: written.to_owned(),
-            relationships: above.iter().filter_map(|base| name_of(base.target)).map(relationship).collect(),
+            relationships: above
+                .iter()
+                .filter_map(|base| name_of(base.target))
+                .map(relationship)
+                .collect(),
             ..Default::default()
         });
-        let roles = SymbolRole::Definition as i32 | if symbol.is(Flags::TEST) { SymbolRole::Test as i32 } else { 0 };
+        let roles = SymbolRole::Definition as i32
+            | if symbol.is(Flags::TEST) { SymbolRole::Test as i32 } else { 0 };
         let lines = (symbol.start_line.get(), symbol.end_line.get());
         document.occurrences.push(occurrence(
             name,
@@ -217,7 +244,9 @@ fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) 
             Some(lines),
         ));
     }
-    for Link { reference, meaning } in links.into_iter().filter(|link| link.reference.role != Role::Implicit) {
+    for Link { reference, meaning } in
+        links.into_iter().filter(|link| link.reference.role != Role::Implicit)
+    {
         let Meaning::Linked { targets, .. } = meaning else { continue };
         let role = match reference.role {
             Role::Import => SymbolRole::Import,
@@ -225,7 +254,13 @@ fn document(view: &View, names: &[Vec<String>], file: FileId, links: Vec<Link>) 
             _ => SymbolRole::ReadAccess,
         };
         let at = |name: &String| {
-            occurrence(name, role as i32, (reference.line, reference.column), facts.name(reference.name).len(), None)
+            occurrence(
+                name,
+                role as i32,
+                (reference.line, reference.column),
+                facts.name(reference.name).len(),
+                None,
+            )
         };
         document.occurrences.extend(targets.into_iter().filter_map(name_of).map(at));
     }

@@ -8,15 +8,18 @@ use std::path::Path;
 use protobuf::Message;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scip::types::{Document, Index, Occurrence, PositionEncoding, SymbolRole, occurrence::Typed_range};
+use scip::types::{
+    Document, Index, Occurrence, PositionEncoding, SymbolRole, occurrence::Typed_range,
+};
 use serde::Serialize;
 
+use crate::answer::page::counted;
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::facts::Flags;
 use crate::index::{PreciseSites, View, Workspace};
 use crate::lang::text::decode;
-use crate::query::page::counted;
-use crate::query::{Answer, Budget, facts_of};
+use crate::query::support::facts_of;
 use crate::resolve::{FileId, Files, Precise, paths};
 
 /// Indexers put a few names at odd places, so one in this many may be wrong.
@@ -54,9 +57,11 @@ pub fn read(
     // What is imported outlasts the scope, and the answer holds only counts.
     let view = view.unscoped();
     let refusal = |why: String| Error::new(format!("{name} {why}, so nothing was imported"));
-    let index = Index::parse_from_bytes(bytes)
-        .map_err(|error| refusal(format!("is truncated or no SCIP index ({error})")).hint("run the indexer again"))?;
-    let (indexer, folder) = (index.metadata.tool_info.name.clone(), project_folder(workspace, view, &index));
+    let index = Index::parse_from_bytes(bytes).map_err(|error| {
+        refusal(format!("is truncated or no SCIP index ({error})")).hint("run the indexer again")
+    })?;
+    let (indexer, folder) =
+        (index.metadata.tool_info.name.clone(), project_folder(workspace, view, &index));
     let mut imported = Imported { indexer, ..Imported::default() };
     let mut documents = Vec::new();
     for document in &index.documents {
@@ -69,27 +74,34 @@ pub fn read(
             Some(Some(file)) => documents.push((file, document)),
         }
     }
-    let placed = documents
-        .par_iter()
-        .map(|&(file, document)| Ok(place(document, &view.source(file)?).map(|placed| (file, placed))));
+    let placed = documents.par_iter().map(|&(file, document)| {
+        Ok(place(document, &view.source(file)?).map(|placed| (file, placed)))
+    });
     let placed: Vec<_> = placed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     imported.changed = documents.len() - placed.len();
 
     let all = index.documents.iter().flat_map(|document| &document.occurrences);
-    let defined: FxHashSet<_> =
-        all.filter(|occurrence| is_definition(occurrence)).map(|occurrence| occurrence.symbol.as_str()).collect();
+    let defined: FxHashSet<_> = all
+        .filter(|occurrence| is_definition(occurrence))
+        .map(|occurrence| occurrence.symbol.as_str())
+        .collect();
     let own_packages: FxHashSet<_> = defined.iter().filter_map(|symbol| package(symbol)).collect();
     let definitions = definitions(view, &placed)?;
     let mut files = Vec::new();
     for (file, occurrences) in &placed {
         let facts = facts_of(view, *file)?;
-        let ours: FxHashSet<_> = facts.references().map(|reference| (reference.line, reference.column)).collect();
+        let ours: FxHashSet<_> =
+            facts.references().map(|reference| (reference.line, reference.column)).collect();
         let mut sites = FxHashMap::<Position, Option<Precise>>::default();
-        for occurrence in
-            occurrences.iter().filter(|occurrence| !occurrence.is_definition && ours.contains(&occurrence.at))
+        for occurrence in occurrences
+            .iter()
+            .filter(|occurrence| !occurrence.is_definition && ours.contains(&occurrence.at))
         {
             let known = definitions
-                .get(&(occurrence.symbol, scip::symbol::is_local_symbol(occurrence.symbol).then_some(*file)))
+                .get(&(
+                    occurrence.symbol,
+                    scip::symbol::is_local_symbol(occurrence.symbol).then_some(*file),
+                ))
                 .and_then(|(first, _)| *first);
             // Another package of the same repository may have been indexed as a dependency.
             let is_foreign = || {
@@ -103,7 +115,8 @@ pub fn read(
                 .and_modify(|other| *other = other.filter(|other| Some(*other) == meaning))
                 .or_insert(meaning);
         }
-        let sites: Vec<_> = sites.into_iter().filter_map(|(at, meaning)| Some((at, meaning?))).collect();
+        let sites: Vec<_> =
+            sites.into_iter().filter_map(|(at, meaning)| Some((at, meaning?))).collect();
         imported.sites += sites.len();
         files.push((*file, sites));
     }
@@ -111,7 +124,9 @@ pub fn read(
     if imported.sites == 0 {
         let documents = counted(index.documents.len(), "document");
         let why = format!("decides no reference here ({documents}{})", imported.left_out());
-        return Err(refusal(why).hint("index this repository as it is now; `providers` lists the indexers"));
+        return Err(
+            refusal(why).hint("index this repository as it is now; `providers` lists the indexers")
+        );
     }
     Ok((imported, files))
 }
@@ -124,10 +139,15 @@ type Definitions<'i> = FxHashMap<(&'i str, Option<FileId>), (Option<Precise>, bo
 fn definitions<'i>(view: &View, placed: &[(FileId, Vec<Placed<'i>>)]) -> Result<Definitions<'i>> {
     let mut definitions = Definitions::default();
     for &(file, ref occurrences) in placed {
-        let statics = facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.is(Flags::STATIC));
-        let statics: FxHashSet<_> = statics.map(|(_, each)| (each.name_line.get(), each.name_column.get())).collect();
-        for &Placed { at, symbol, .. } in occurrences.iter().filter(|occurrence| occurrence.is_definition) {
-            let (place, is_static) = (Precise::At { file, line: at.0, column: at.1 }, statics.contains(&at));
+        let statics =
+            facts_of(view, file)?.symbols().filter(|(_, symbol)| symbol.is(Flags::STATIC));
+        let statics: FxHashSet<_> =
+            statics.map(|(_, each)| (each.name_line.get(), each.name_column.get())).collect();
+        for &Placed { at, symbol, .. } in
+            occurrences.iter().filter(|occurrence| occurrence.is_definition)
+        {
+            let (place, is_static) =
+                (Precise::At { file, line: at.0, column: at.1 }, statics.contains(&at));
             let key = (symbol, scip::symbol::is_local_symbol(symbol).then_some(file));
             let (first, was_static) = definitions.entry(key).or_insert((Some(place), is_static));
             first.take_if(|_| *was_static != is_static);
@@ -156,7 +176,11 @@ fn project_folder(workspace: &Workspace, view: &View, index: &Index) -> String {
 
 /// The scheme, the manager and the name of a global symbol's package.
 fn package(symbol: &str) -> Option<&str> {
-    symbol.match_indices(' ').nth(2).map(|(end, _)| &symbol[..end]).filter(|_| !scip::symbol::is_local_symbol(symbol))
+    symbol
+        .match_indices(' ')
+        .nth(2)
+        .map(|(end, _)| &symbol[..end])
+        .filter(|_| !scip::symbol::is_local_symbol(symbol))
 }
 
 fn is_platform(package: &str) -> bool {
@@ -210,7 +234,11 @@ fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
             .map(|(at, letter)| (at, width(letter)))
             .chain([(line.len(), 0)])
             .scan(0, |before, (at, width)| Some((at, std::mem::replace(before, *before + width))));
-        if line.is_ascii() { Some(column) } else { widths.find(|&(_, before)| before == column).map(|(at, _)| at) }
+        if line.is_ascii() {
+            Some(column)
+        } else {
+            widths.find(|&(_, before)| before == column).map(|(at, _)| at)
+        }
     };
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut placed, mut misfits, mut renamed) = (Vec::new(), 0, 0);
@@ -219,7 +247,8 @@ fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
     {
         let found = lines.get(number).and_then(|line| {
             let (start, end) = (offset(line, start)?, offset(line, end)?);
-            let (before, name, after) = (line.get(..start)?, line.get(start..end)?, line.get(end..)?);
+            let (before, name, after) =
+                (line.get(..start)?, line.get(start..end)?, line.get(end..)?);
             let is_cut = before.ends_with(is_in_word) && name.starts_with(is_in_word)
                 || name.ends_with(is_in_word) && after.starts_with(is_in_word);
             (!is_cut && name.trim() == name).then_some((start, name))
@@ -230,9 +259,13 @@ fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
         };
         // An alias has another name than its symbol, but then the file also spells that name.
         let own = last_name(&occurrence.symbol).filter(|own| {
-            own.chars().all(is_in_word) && name.chars().all(is_in_word) && !own.ends_with(char::is_numeric)
+            own.chars().all(is_in_word)
+                && name.chars().all(is_in_word)
+                && !own.ends_with(char::is_numeric)
         });
-        if own.is_some_and(|own| !own.contains(name) && !text.contains(own)) && is_definition(occurrence) {
+        if own.is_some_and(|own| !own.contains(name) && !text.contains(own))
+            && is_definition(occurrence)
+        {
             renamed += 1;
         }
         // So a name that was replaced by another of its length decides nothing.
@@ -264,9 +297,16 @@ fn last_name(symbol: &str) -> Option<&str> {
 
 impl Imported {
     fn left_out(&self) -> String {
-        let counts =
-            [(self.changed, "changed since"), (self.unknown, "not indexed here"), (self.outside, "outside the root")];
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!(", {count} {why}")).collect()
+        let counts = [
+            (self.changed, "changed since"),
+            (self.unknown, "not indexed here"),
+            (self.outside, "outside the root"),
+        ];
+        counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, why)| format!(", {count} {why}"))
+            .collect()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::answer::page::{joined, path_word};
+use crate::answer::{Answer, Budget, escaped};
 use crate::error::{Error, Result};
 use crate::index::Workspace;
-use crate::query::page::{joined, path_word};
-use crate::query::{Answer, Budget, escaped};
 use crate::scope::{Scope, Tier};
 
 #[derive(Serialize)]
@@ -30,7 +30,8 @@ pub fn yaml(scope: &Scope) -> Exported {
 
 pub fn export(workspace: &Workspace, scope: &Scope, format: &str) -> Result<Exported> {
     let (name, reason) = (escaped(&scope.name), joined(scope.reason.lines().map(escaped), " "));
-    let reason = |lead: &str| if reason.is_empty() { String::new() } else { format!("{lead}{reason}\n") };
+    let reason =
+        |lead: &str| if reason.is_empty() { String::new() } else { format!("{lead}{reason}\n") };
     let lines = |tier, line: &dyn Fn(&str) -> String| -> String {
         scope.patterns(tier).map(|pattern| line(&escaped(pattern)) + "\n").collect()
     };
@@ -40,17 +41,25 @@ pub fn export(workspace: &Workspace, scope: &Scope, format: &str) -> Result<Expo
     };
     let text = match format {
         "claude" => {
-            let headings = ["Read and change", "Read, but do not change", "Use only the signatures", "Do not open"];
-            let section = |(tier, heading)| match lines(tier, &|pattern| format!("- {}", code(pattern))) {
-                list if list.is_empty() => list,
-                list => format!("\n## {heading}\n\n{list}"),
-            };
+            let headings = [
+                "Read and change",
+                "Read, but do not change",
+                "Use only the signatures",
+                "Do not open",
+            ];
+            let section =
+                |(tier, heading)| match lines(tier, &|pattern| format!("- {}", code(pattern))) {
+                    list if list.is_empty() => list,
+                    list => format!("\n## {heading}\n\n{list}"),
+                };
             let sections: String = Tier::LISTED.into_iter().zip(headings).map(section).collect();
             format!("# Scope: {name}\n{}{sections}\n{rest}\n", reason("\n"))
         }
         "cursor" => {
             let keys = Tier::LISTED.into_iter().zip(["allow", "read-only", "signature", "visible"]);
-            let rules: String = keys.map(|(tier, key)| lines(tier, &|pattern| format!("{key}: {pattern}"))).collect();
+            let rules: String = keys
+                .map(|(tier, key)| lines(tier, &|pattern| format!("{key}: {pattern}")))
+                .collect();
             format!("# Scope: {name}\n{}{rules}# {rest}\n", reason("# "))
         }
         "aider" => aider(workspace, scope)?,
@@ -87,5 +96,6 @@ fn aider(workspace: &Workspace, scope: &Scope) -> Result<String> {
         let paths = files.iter().filter(move |file| file.1 == tier).map(|(path, _)| path);
         paths.map(move |path| format!("{option} {}", path_word(path)))
     };
-    Ok(joined(options("--file", Tier::ReadWrite).chain(options("--read", Tier::ReadOnly)), " ") + "\n")
+    Ok(joined(options("--file", Tier::ReadWrite).chain(options("--read", Tier::ReadOnly)), " ")
+        + "\n")
 }

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::answer::page::{Page, counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::Workspace;
-use crate::query::page::{Page, counted, joined};
-use crate::query::{Answer, Budget};
 use crate::resolve::paths;
 use crate::scope::{Scope, Tier};
 
@@ -30,25 +30,37 @@ pub fn map(workspace: &Workspace, scope: &Scope, directory: Option<&str>) -> Res
     let top = directory.map(|typed| workspace.confine(typed)).transpose()?.unwrap_or_default();
     files.retain(|(path, _)| paths::below(path, &top).is_some());
     if let Some(typed) = directory.filter(|_| files.is_empty()) {
-        return Err(Error::miss(format!("there are no files below {typed}")).hint("`scope why` explains one path"));
+        return Err(Error::miss(format!("there are no files below {typed}"))
+            .hint("`scope why` explains one path"));
     }
     let mut rows = Vec::new();
     collapse(&files, top.len() + usize::from(!top.is_empty()), &mut rows);
     let group = |tier: Tier| {
         let is_named = tier > Tier::Blocked || !scope.is_enforced();
-        let paths = rows.iter().filter(|row| row.1 == tier && is_named).map(|row| row.0.to_owned()).collect();
+        let paths = rows
+            .iter()
+            .filter(|row| row.1 == tier && is_named)
+            .map(|row| row.0.to_owned())
+            .collect();
         Group { tier, files: files.iter().filter(|file| file.1 == tier).count(), paths }
     };
-    let title = format!("scope `{}` is {}", scope.name, if scope.is_enforced() { "on" } else { "off" });
-    Ok(Map { title, tiers: Tier::LISTED.into_iter().chain([Tier::Blocked]).map(group).collect(), warnings: Vec::new() })
+    let title =
+        format!("scope `{}` is {}", scope.name, if scope.is_enforced() { "on" } else { "off" });
+    Ok(Map {
+        title,
+        tiers: Tier::LISTED.into_iter().chain([Tier::Blocked]).map(group).collect(),
+        warnings: Vec::new(),
+    })
 }
 
 /// `files` are sorted, and share a directory of `shared` bytes.
 fn collapse<'f>(files: &'f [(String, Tier)], shared: usize, rows: &mut Vec<(&'f str, Tier)>) {
-    let entry = |path: &'f str| path[shared..].find('/').map_or(path, |slash| &path[..=shared + slash]);
+    let entry =
+        |path: &'f str| path[shared..].find('/').map_or(path, |slash| &path[..=shared + slash]);
     let mut rest = files;
     while let [(first, tier), ..] = rest {
-        let (own, others) = rest.split_at(rest.iter().take_while(|(path, _)| entry(path) == entry(first)).count());
+        let (own, others) =
+            rest.split_at(rest.iter().take_while(|(path, _)| entry(path) == entry(first)).count());
         match own {
             [_] => rows.push((first, *tier)),
             _ if own.iter().all(|(_, other)| other == tier) => rows.push((entry(first), *tier)),
@@ -61,7 +73,8 @@ fn collapse<'f>(files: &'f [(String, Tier)], shared: usize, rows: &mut Vec<(&'f 
 impl Map {
     fn layout(&self, page: &mut Page) {
         let shown = page.share(self.tiers.iter().map(|group| group.paths.len()));
-        let counts = joined(self.tiers.iter().map(|group| format!("{} {}", group.files, group.tier)), ", ");
+        let counts =
+            joined(self.tiers.iter().map(|group| format!("{} {}", group.files, group.tier)), ", ");
         page.row(format_args!("{}; files: {counts}", self.title));
         self.warnings.iter().for_each(|warning| page.row(format_args!("warning: {warning}")));
         for (group, &count) in self.tiers.iter().zip(&shown) {

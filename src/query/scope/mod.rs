@@ -6,8 +6,8 @@ pub mod trace;
 
 use serde::Serialize;
 
-use super::page::{counted, joined};
-use super::{Answer, Budget};
+use crate::answer::page::{counted, joined};
+use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::Workspace;
 use crate::scope::{Cause, FILE_NAME, Scope, Tier, WriteConflict, write_conflicts};
@@ -48,12 +48,20 @@ impl Status {
             explorer: scope.is_explorer,
             reason: scope.reason.clone(),
             tiers: Tier::LISTED
-                .map(|tier| Patterns { tier, patterns: scope.patterns(tier).map(str::to_owned).collect() })
+                .map(|tier| Patterns {
+                    tier,
+                    patterns: scope.patterns(tier).map(str::to_owned).collect(),
+                })
                 .into(),
         });
-        let unused = scope.map(|scope| scope.unused_keys.join(", ")).filter(|keys| !keys.is_empty());
+        let unused =
+            scope.map(|scope| scope.unused_keys.join(", ")).filter(|keys| !keys.is_empty());
         let unused = unused.map(|keys| format!("these keys have no effect here: {keys}"));
-        Self { scope: listed, warnings: scope.and_then(doubling).into_iter().chain(unused).collect(), is_brief: false }
+        Self {
+            scope: listed,
+            warnings: scope.and_then(doubling).into_iter().chain(unused).collect(),
+            is_brief: false,
+        }
     }
 
     pub fn after_edit(scope: &Scope, warnings: Vec<String>) -> Self {
@@ -66,7 +74,8 @@ impl Status {
 }
 
 fn doubling(scope: &Scope) -> Option<String> {
-    let (count, original) = (scope.pattern_count(), scope.original_count.filter(|&count| count > 0)?);
+    let (count, original) =
+        (scope.pattern_count(), scope.original_count.filter(|&count| count > 0)?);
     (count / 2 >= original).then(|| {
         format!("the scope has at least doubled, from {original} to {count} patterns; the task may need to be split")
     })
@@ -78,11 +87,19 @@ impl Answer for Status {
             let Some(scope) = &self.scope else {
                 return page.row("no scope: every file may be read and written");
             };
-            let lengths = scope.tiers.iter().map(|list| if self.is_brief { 0 } else { list.patterns.len() });
+            let lengths =
+                scope.tiers.iter().map(|list| if self.is_brief { 0 } else { list.patterns.len() });
             let shown = page.share(lengths.clone());
-            let counts = joined(scope.tiers.iter().map(|list| format!("{} {}", list.patterns.len(), list.tier)), ", ");
+            let counts = joined(
+                scope.tiers.iter().map(|list| format!("{} {}", list.patterns.len(), list.tier)),
+                ", ",
+            );
             let state = if scope.active { "on" } else { "off" };
-            let rest = if scope.explorer { "as an explorer it may read all files" } else { "the rest is blocked" };
+            let rest = if scope.explorer {
+                "as an explorer it may read all files"
+            } else {
+                "the rest is blocked"
+            };
             page.row(format_args!("scope `{}` is {state}; patterns: {counts}; {rest}", scope.name));
             self.warnings.iter().for_each(|warning| page.row(format_args!("warning: {warning}")));
             if !self.is_brief && !scope.reason.is_empty() {
@@ -121,12 +138,18 @@ pub fn why(workspace: &Workspace, scope: &Scope, paths: &[&str]) -> Why {
             Some((tier, Cause::Pattern(pattern))) => {
                 (tier, format!("`{pattern}` in {} matches it", tier.key().unwrap_or_default()))
             }
-            Some((tier, Cause::Protected)) => (tier, "a task may not change its scope or the git directory".to_owned()),
+            Some((tier, Cause::Protected)) => {
+                (tier, "a task may not change its scope or the git directory".to_owned())
+            }
             Some((tier, Cause::Explorer)) => (tier, "an explorer may read all files".to_owned()),
             Some((tier, Cause::Unlisted)) => (tier, "no pattern matches it".to_owned()),
             None => (scope.least_tier(), "it lies outside the directory of the scope".to_owned()),
         };
-        let pattern = if let Some((_, Cause::Pattern(pattern))) = decided { Some(pattern.to_owned()) } else { None };
+        let pattern = if let Some((_, Cause::Pattern(pattern))) = decided {
+            Some(pattern.to_owned())
+        } else {
+            None
+        };
         Decision { path: (*typed).to_owned(), tier, pattern, reason }
     };
     Why { active: scope.is_enforced(), paths: paths.iter().map(decide).collect() }
@@ -168,7 +191,8 @@ impl Answer for Conflicts {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
             let shown = page.take(self.conflicts.len());
-            let (conflicts, scopes) = (counted(self.conflicts.len(), "write conflict"), self.paths.len());
+            let (conflicts, scopes) =
+                (counted(self.conflicts.len(), "write conflict"), self.paths.len());
             page.row(format_args!("{conflicts} among {scopes} scopes"));
             for WriteConflict { scopes, patterns: [a, b], example } in &self.conflicts[..shown] {
                 let [one, other] = scopes.map(|index| &self.paths[index]);
@@ -187,7 +211,7 @@ impl Answer for Conflicts {
 
 /// Each file that git does not ignore, from the root of the workspace, with its tier.
 pub fn files(workspace: &Workspace, scope: &Scope) -> Result<Vec<(String, Tier)>> {
-    let (screened, paths) = (workspace.under(scope.clone()), workspace.all_files()?.paths);
-    let tiers: Vec<_> = paths.iter().map(|path| screened.tier(path)).collect();
+    let (admitted, paths) = (workspace.under(scope.clone()), workspace.all_files()?.paths);
+    let tiers: Vec<_> = paths.iter().map(|path| admitted.tier(path)).collect();
     Ok(paths.into_iter().zip(tiers).collect())
 }

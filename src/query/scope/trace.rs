@@ -10,14 +10,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::map::{Group, Map};
+use crate::answer::page::counted;
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Symbol, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::lang::text::decode;
-use crate::query::graph::uses_of;
-use crate::query::page::counted;
-use crate::query::selector::{confine, select};
-use crate::query::{Since, facts_of};
+use crate::query::support::graph::uses_of;
+use crate::query::support::selector::{confine, select};
+use crate::query::support::{Since, facts_of};
 use crate::resolve::{self, FileId, Files, Meaning, Reach, Target, paths};
 use crate::scope::Tier;
 
@@ -42,7 +42,10 @@ pub fn trace(workspace: &Workspace, view: &View, starts: &[&str], depth: u32) ->
         if !workspace.exists(&path) {
             for target in select(workspace, view, start)?.variants {
                 let facts = facts_of(view, target.file)?;
-                let is_part = |id| id == target.symbol || facts.ancestors(id).any(|(outer, _)| outer == target.symbol);
+                let is_part = |id| {
+                    id == target.symbol
+                        || facts.ancestors(id).any(|(outer, _)| outer == target.symbol)
+                };
                 proposal.raise(view.path(target.file), Tier::ReadWrite);
                 edited.add(target.file, facts, |id, _| is_part(id));
             }
@@ -58,8 +61,15 @@ pub fn trace(workspace: &Workspace, view: &View, starts: &[&str], depth: u32) ->
 }
 
 /// From all that differs between `earlier`, whose view is `old`, and the worktree.
-pub fn diff(workspace: &Workspace, view: &View, earlier: &Workspace, old: &View, depth: u32) -> Result<Proposal> {
-    let (mut proposal, mut edited, since) = (Proposal::default(), Edited::default(), Since::new(earlier, old, view)?);
+pub fn diff(
+    workspace: &Workspace,
+    view: &View,
+    earlier: &Workspace,
+    old: &View,
+    depth: u32,
+) -> Result<Proposal> {
+    let (mut proposal, mut edited, since) =
+        (Proposal::default(), Edited::default(), Since::new(earlier, old, view)?);
     for (path, _, file) in old.changes_to(view) {
         proposal.raise(path, Tier::ReadWrite);
         let Some(file) = file else { continue };
@@ -76,7 +86,9 @@ pub fn diff(workspace: &Workspace, view: &View, earlier: &Workspace, old: &View,
     others.sort();
     others.dedup();
     let differs = |path: &&String| {
-        let read = |side: usize| sides[side].paths.binary_search(path).ok().map(|_| sides[side].read(path));
+        let read = |side: usize| {
+            sides[side].paths.binary_search(path).ok().map(|_| sides[side].read(path))
+        };
         match (read(0), read(1)) {
             // Git may convert the ends of lines.
             (Some(Some(a)), Some(Some(b))) => {
@@ -91,9 +103,8 @@ pub fn diff(workspace: &Workspace, view: &View, earlier: &Workspace, old: &View,
         }
     }
     if proposal.0.is_empty() {
-        return Err(
-            Error::miss("nothing has changed since the merge base").hint("name another base, or use `scope trace`")
-        );
+        return Err(Error::miss("nothing has changed since the merge base")
+            .hint("name another base, or use `scope trace`"));
     }
     proposal.surround(view, edited, depth)
 }
@@ -103,7 +114,10 @@ impl Edited {
         for (id, symbol) in facts.symbols() {
             if symbol.is_listed() && !facts.is_local(id) && is_edited(id, symbol) {
                 self.symbols.push(Target { file, symbol: id });
-                self.spans.entry(file).or_default().push(symbol.start_line.get()..=symbol.end_line.get());
+                self.spans
+                    .entry(file)
+                    .or_default()
+                    .push(symbol.start_line.get()..=symbol.end_line.get());
             }
         }
     }
@@ -118,10 +132,16 @@ impl Proposal {
         }
     }
 
-    fn surround(mut self, view: &View, Edited { symbols, mut spans }: Edited, depth: u32) -> Result<Self> {
+    fn surround(
+        mut self,
+        view: &View,
+        Edited { symbols, mut spans }: Edited,
+        depth: u32,
+    ) -> Result<Self> {
         let users = |&target: &Target| {
             let uses = uses_of(view, target, Reach::All);
-            let overrides = resolve::descendants(view, target).into_iter().map(|relative| relative.target.file);
+            let overrides =
+                resolve::descendants(view, target).into_iter().map(|relative| relative.target.file);
             uses.direct.into_iter().map(|site| site.file).chain(overrides).collect::<FxHashSet<_>>()
         };
         for file in symbols.par_iter().flat_map_iter(users).collect::<FxHashSet<_>>() {
@@ -130,18 +150,30 @@ impl Proposal {
         let mut seen = FxHashSet::default();
         for distance in 1..=depth {
             let links = spans.par_iter().flat_map_iter(|(&file, spans)| {
-                resolve::links(view, file, |reference| spans.iter().any(|span| span.contains(&reference.line)))
+                resolve::links(view, file, |reference| {
+                    spans.iter().any(|span| span.contains(&reference.line))
+                })
             });
             let links: Vec<_> = links.collect();
             spans.clear();
             for link in links {
                 let Meaning::Linked { targets, .. } = link.meaning else { continue };
                 for target in targets.into_iter().filter(|&target| seen.insert(target)) {
-                    self.raise(view.path(target.file), if distance == 1 { Tier::ReadOnly } else { Tier::Signatures });
+                    self.raise(
+                        view.path(target.file),
+                        if distance == 1 { Tier::ReadOnly } else { Tier::Signatures },
+                    );
                     let symbol = facts_of(view, target.file)?.symbol(target.symbol);
                     // To use a type is not to use all of its members.
-                    let last = if symbol.kind.is_nominal() { symbol.signature_end_line } else { symbol.end_line };
-                    spans.entry(target.file).or_default().push(symbol.start_line.get()..=last.get());
+                    let last = if symbol.kind.is_nominal() {
+                        symbol.signature_end_line
+                    } else {
+                        symbol.end_line
+                    };
+                    spans
+                        .entry(target.file)
+                        .or_default()
+                        .push(symbol.start_line.get()..=last.get());
                 }
             }
             if spans.is_empty() {
@@ -156,13 +188,21 @@ impl Proposal {
         let group = |tier: Tier| {
             let own = self.0.iter().filter(|&(_, &other)| other == tier).map(|(path, _)| path);
             let named = own.clone().filter(|path| shown.tier(path) > Tier::Blocked);
-            let row = |path: &String| if shown.is_directory(path) { format!("{path}/") } else { path.clone() };
+            let row = |path: &String| {
+                if shown.is_directory(path) { format!("{path}/") } else { path.clone() }
+            };
             Group { tier, files: own.count(), paths: named.map(row).collect() }
         };
         let tiers: Vec<_> = [Tier::ReadWrite, Tier::ReadOnly, Tier::Signatures].map(group).into();
         let unnamed = tiers.iter().map(|group| group.files - group.paths.len()).sum();
-        let warning =
-            format!("the scope that is on blocks {}; after `scope off` all are named", counted(unnamed, "file"));
-        Map { title: title.to_owned(), tiers, warnings: (unnamed > 0).then_some(warning).into_iter().collect() }
+        let warning = format!(
+            "the scope that is on blocks {}; after `scope off` all are named",
+            counted(unnamed, "file")
+        );
+        Map {
+            title: title.to_owned(),
+            tiers,
+            warnings: (unnamed > 0).then_some(warning).into_iter().collect(),
+        }
     }
 }

@@ -25,18 +25,24 @@ pub struct Exchanged {
 
 impl Notes<'_> {
     /// Merges the remote's notes into ours. A push then gives it the result.
-    pub fn exchange(repository: &Repository, remote: Option<&str>, direction: Direction) -> Result<Exchanged> {
+    pub fn exchange(
+        repository: &Repository,
+        remote: Option<&str>,
+        direction: Direction,
+    ) -> Result<Exchanged> {
         let remote = repository.remote(remote, direction)?;
         let name = match remote_prefix(repository)? {
             prefix if prefix == REF_PREFIX => NOTES_REF.to_owned(),
             prefix => format!("{prefix}/notes"),
         };
-        let mut exchanged = Exchanged { remote: remote.name.clone(), name: name.clone(), ..Exchanged::default() };
+        let mut exchanged =
+            Exchanged { remote: remote.name.clone(), name: name.clone(), ..Exchanged::default() };
         let mut theirs = download(repository, &remote, &name)?;
         for _ in 0..ATTEMPTS {
             exchanged.remote_had_notes = theirs.is_some();
             let tip = absorb(repository, theirs, &mut exchanged)?;
-            let Some(tip) = tip.filter(|&tip| direction == Direction::Push && Some(tip) != theirs) else {
+            let Some(tip) = tip.filter(|&tip| direction == Direction::Push && Some(tip) != theirs)
+            else {
                 return Ok(exchanged);
             };
             let Err(refusal) = remote.upload(&name, tip, theirs) else {
@@ -72,7 +78,11 @@ fn download(repository: &Repository, remote: &Remote<'_>, name: &str) -> Result<
 }
 
 /// Makes our ref a descendant of `theirs`, and returns its commit.
-fn absorb(repository: &Repository, theirs: Option<Id>, exchanged: &mut Exchanged) -> Result<Option<Id>> {
+fn absorb(
+    repository: &Repository,
+    theirs: Option<Id>,
+    exchanged: &mut Exchanged,
+) -> Result<Option<Id>> {
     loop {
         let ours = Notes::open(repository)?.tip;
         let Some(theirs) = theirs else { return Ok(ours) };
@@ -94,7 +104,11 @@ fn absorb(repository: &Repository, theirs: Option<Id>, exchanged: &mut Exchanged
 /// Returns the commit, and how many notes both sides had changed. A change wins over a removal.
 fn merge(repository: &Repository, base: Option<Id>, ours: Id, theirs: Id) -> Result<(Id, usize)> {
     let objects = &repository.objects();
-    let sides = [blobs_at(objects, Some(theirs))?, blobs_at(objects, base)?, blobs_at(objects, Some(ours))?];
+    let sides = [
+        blobs_at(objects, Some(theirs))?,
+        blobs_at(objects, base)?,
+        blobs_at(objects, Some(ours))?,
+    ];
     let (mut merged, mut combined) = (NoteBlobs::new(), 0);
     for &object in sides.iter().flat_map(NoteBlobs::keys).collect::<BTreeSet<_>>() {
         let blob = match sides.each_ref().map(|side| side.get(&object).copied()) {
@@ -102,7 +116,11 @@ fn merge(repository: &Repository, base: Option<Id>, ours: Id, theirs: Id) -> Res
             [theirs, base, ours] if ours == base => theirs,
             [Some(theirs), base, Some(ours)] => {
                 let base = base.map(|base| text_of(objects, base)).transpose()?.unwrap_or_default();
-                let text = repository.unite_lines(&text_of(objects, theirs)?, &base, &text_of(objects, ours)?)?;
+                let text = repository.unite_lines(
+                    &text_of(objects, theirs)?,
+                    &base,
+                    &text_of(objects, ours)?,
+                )?;
                 combined += 1;
                 Some(repository.writer(Packing::Loose)?.blob(text.as_bytes())?)
             }
@@ -110,7 +128,10 @@ fn merge(repository: &Repository, base: Option<Id>, ours: Id, theirs: Id) -> Res
         };
         merged.extend(blob.map(|blob| (object, blob)));
     }
-    Ok((repository.commit_notes(&merged, &[ours, theirs], &format!("Notes merged {SIGNATURE}"))?, combined))
+    Ok((
+        repository.commit_notes(&merged, &[ours, theirs], &format!("Notes merged {SIGNATURE}"))?,
+        combined,
+    ))
 }
 
 fn differences(repository: &Repository, old: Option<Id>, new: Id) -> Result<usize> {

@@ -61,7 +61,12 @@ impl<'a> Notes<'a> {
     /// Changes the note on a content that has these ids, and returns its text before and after.
     ///
     /// A note stays on the last id that has one, and a new one goes on `home`.
-    pub fn change(repository: &'a Repository, ids: &[Id], home: Id, change: NoteChange<'_>) -> Result<[String; 2]> {
+    pub fn change(
+        repository: &'a Repository,
+        ids: &[Id],
+        home: Id,
+        change: NoteChange<'_>,
+    ) -> Result<[String; 2]> {
         // A round is lost only to a writer who succeeds.
         loop {
             let notes = Self::open(repository)?;
@@ -75,8 +80,11 @@ impl<'a> Notes<'a> {
                 return Ok([before, after]);
             }
             if after.len() > MAX_NOTE_BYTES {
-                return Err(Error::new(format!("the note would be over the limit of {} KiB", MAX_NOTE_BYTES >> 10))
-                    .hint("nothing was changed; set a shorter text"));
+                return Err(Error::new(format!(
+                    "the note would be over the limit of {} KiB",
+                    MAX_NOTE_BYTES >> 10
+                ))
+                .hint("nothing was changed; set a shorter text"));
             }
             let mut blobs = blobs_at(&repository.objects(), notes.tip).map_err(damaged)?;
             let home = ids.iter().copied().rfind(|id| blobs.contains_key(id)).unwrap_or(home);
@@ -84,7 +92,11 @@ impl<'a> Notes<'a> {
             if !after.is_empty() {
                 blobs.insert(home, repository.writer(Packing::Loose)?.blob(after.as_bytes())?);
             }
-            let commit = repository.commit_notes(&blobs, notes.tip.as_slice(), &format!("Note {verb} {SIGNATURE}"))?;
+            let commit = repository.commit_notes(
+                &blobs,
+                notes.tip.as_slice(),
+                &format!("Note {verb} {SIGNATURE}"),
+            )?;
             if repository.swap_reference(NOTES_REF, notes.tip, commit)? {
                 return Ok([before, after]);
             }
@@ -108,9 +120,13 @@ fn pruned(objects: &Objects, tip: Id) -> Result<NoteBlobs> {
         if message.trim_end().ends_with(SIGNATURE) {
             break;
         }
-        if let Some(parent) = objects.first_parents(commit).nth(1).filter(|_| message.trim_end() == PRUNED_BY_GIT) {
+        if let Some(parent) =
+            objects.first_parents(commit).nth(1).filter(|_| message.trim_end() == PRUNED_BY_GIT)
+        {
             let kept = objects.notes(commit)?;
-            for (object, blob) in objects.notes(parent)?.into_iter().filter(|(object, _)| !kept.contains_key(object)) {
+            for (object, blob) in
+                objects.notes(parent)?.into_iter().filter(|(object, _)| !kept.contains_key(object))
+            {
                 dropped.entry(object).or_insert(blob);
             }
         }
@@ -121,17 +137,20 @@ fn pruned(objects: &Objects, tip: Id) -> Result<NoteBlobs> {
 /// Plain git stores whatever bytes it is given.
 fn text_of(objects: &Objects, blob: Id) -> Result<String> {
     match objects.blob(blob, MAX_FILE_BYTES)? {
-        Blob::Bytes(bytes) => {
-            Ok(as_lines(&decode(&bytes).map_or_else(|| String::from_utf8_lossy(&bytes), |decoded| decoded.text)))
+        Blob::Bytes(bytes) => Ok(as_lines(
+            &decode(&bytes).map_or_else(|| String::from_utf8_lossy(&bytes), |decoded| decoded.text),
+        )),
+        Blob::TooLarge => {
+            Err(Error::new(format!("the note {blob} is over {} MiB", MAX_FILE_BYTES >> 20)))
         }
-        Blob::TooLarge => Err(Error::new(format!("the note {blob} is over {} MiB", MAX_FILE_BYTES >> 20))),
         Blob::Missing => Err(Error::new(format!("this clone lacks the note {blob}"))),
     }
 }
 
 /// Text that git can merge: with no NUL, and each line ended by a line feed.
 fn as_lines(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n").replace('\r', "\n");
+    let text =
+        text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n").replace('\r', "\n");
     if text.is_empty() { text } else { text.replace('\0', "\u{fffd}") + "\n" }
 }
 

@@ -14,7 +14,10 @@ fn service() -> Repo {
         ),
         ("app/net.py", "def backoff(attempt):\n    ...\n\n\ndef fetch_page(url):\n    ...\n"),
         ("app/pool.py", "def drain(workers):\n    ...\n\n\ndef lease(workers):\n    ...\n"),
-        ("tests/test_pool.py", "from app.pool import lease\n\n\ndef test_starved_workers():\n    lease(1)\n"),
+        (
+            "tests/test_pool.py",
+            "from app.pool import lease\n\n\ndef test_starved_workers():\n    lease(1)\n",
+        ),
         ("run.py", "import sys\n\nprint('starting the nightly export', sys.argv)\n"),
     ])
 }
@@ -59,7 +62,10 @@ fn the_words_follow_edits_and_survive_damage() {
     let repo = service();
     let answer = |repo: &Repo| repo.ok(&["ask", "read the page of the customer's invoice"]);
     for round in 0..24 {
-        repo.write(&format!("app/new{}.py", round % 3), format!("def invoice_{round}(page):\n    ...\n"));
+        repo.write(
+            &format!("app/new{}.py", round % 3),
+            format!("def invoice_{round}(page):\n    ...\n"),
+        );
         assert!(answer(&repo).contains(&format!("invoice_{round}(")));
     }
     assert!(repo.cache_files("words").len() <= 12);

@@ -9,7 +9,8 @@ use crate::repo::Repo;
 fn names(repo: &Repo, part: &str) -> Vec<String> {
     let audit = repo.json(&["audit", "--only", part, "--limit", "99"]);
     let items = audit[part]["items"].as_array().unwrap().iter();
-    let mut names: Vec<_> = items.map(|item| item["qualified_name"].as_str().unwrap().to_owned()).collect();
+    let mut names: Vec<_> =
+        items.map(|item| item["qualified_name"].as_str().unwrap().to_owned()).collect();
     names.sort();
     names
 }
@@ -93,7 +94,10 @@ fn an_export_is_needless_unless_the_package_offers_it() {
     let repo = Repo::with(&[
         ("package.json", r#"{"name": "thing", "main": "index.ts"}"#),
         ("index.ts", "export { offered } from './parts';\n"),
-        ("parts.ts", "export function offered() { inner(); }\nexport function inner() {}\nexport function dead() {}\n"),
+        (
+            "parts.ts",
+            "export function offered() { inner(); }\nexport function inner() {}\nexport function dead() {}\n",
+        ),
     ]);
     assert_eq!(
         [names(&repo, "exports"), names(&repo, "uncertain"), names(&repo, "public")],
@@ -114,8 +118,11 @@ const ORIGINAL: &str = "def NAME(rows, limit):
 #[test]
 fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
     let named = |name: &str| ORIGINAL.replace("NAME", name);
-    let renamed =
-        named("renamed").replace("row", "item").replace("total", "sum").replace("gift", "sale").replace('2', "7");
+    let renamed = named("renamed")
+        .replace("row", "item")
+        .replace("total", "sum")
+        .replace("gift", "sale")
+        .replace('2', "7");
     let other = named("other").replace("+=", "-=");
     let repo = Repo::with(&[
         ("a.py", &named("first")),
@@ -147,8 +154,11 @@ fn clones_are_found_with_other_names_and_literals_but_not_other_logic() {
 #[test]
 fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
     let branching = |name: &str| format!("def {name}(x):\n{}", "    if x: x -= 1\n".repeat(9));
-    let repo =
-        Repo::with(&[("a.py", &branching("calm")), ("b.py", &branching("busy")), ("c.py", "def plain(): ...\n")]);
+    let repo = Repo::with(&[
+        ("a.py", &branching("calm")),
+        ("b.py", &branching("busy")),
+        ("c.py", "def plain(): ...\n"),
+    ]);
     repo.write("b.py", branching("busy") + "\n");
     repo.commit();
     expect![[r#"
@@ -164,14 +174,16 @@ fn of_two_equal_functions_the_one_that_changes_more_is_hotter() {
 #[test]
 fn a_class_of_options_inside_another_is_not_proven_unused() {
     let models = "from django.db import models\nclass Post(models.Model):\n    class Meta: ...\ndef _dead(): ...\n";
-    let repo = Repo::with(&[("models.py", models), ("manage.py", "from models import Post\nPost()\n")]);
+    let repo =
+        Repo::with(&[("models.py", models), ("manage.py", "from models import Post\nPost()\n")]);
     assert_eq!([names(&repo, "proven"), names(&repo, "uncertain")], [["_dead"], ["Post.Meta"]]);
 }
 
 #[test]
 fn a_function_that_is_called_in_another_case_is_not_proven_unused() {
     let index = "<?php\nRoute::get('/', fn () => start());\n";
-    let library = "<?php\nfunction start() { sendmail(); }\nfunction sendMail() {}\nfunction dead() {}\n";
+    let library =
+        "<?php\nfunction start() { sendmail(); }\nfunction sendMail() {}\nfunction dead() {}\n";
     let repo = Repo::with(&[("routes/web.php", index), ("library.php", library)]);
     assert_eq!([names(&repo, "proven"), names(&repo, "uncertain")], [["dead"], ["sendMail"]]);
 }
@@ -179,7 +191,10 @@ fn a_function_that_is_called_in_another_case_is_not_proven_unused() {
 #[test]
 fn the_name_of_a_package_does_not_make_a_program_a_library() {
     let code = "package org.samples\nfun main() {}\nfun dead() {}\n";
-    assert_eq!(names(&Repo::with(&[("src/main/kotlin/org/samples/App.kt", code)]), "proven"), ["dead"]);
+    assert_eq!(
+        names(&Repo::with(&[("src/main/kotlin/org/samples/App.kt", code)]), "proven"),
+        ["dead"]
+    );
     assert_eq!(names(&Repo::with(&[("samples/src/main/kotlin/App.kt", code)]), "public"), ["dead"]);
 }
 
@@ -200,15 +215,17 @@ int main(void) { return twice(1); }
 
 #[test]
 fn what_a_compiler_or_a_linker_looks_for_is_not_proven_unused() {
-    let rust =
-        "#[global_allocator]\nstatic HEAP: Heap = Heap;\n#[unsafe(no_mangle)]\nfn hook() {}\n#[inline]\nfn dead() {}\n";
+    let rust = "#[global_allocator]\nstatic HEAP: Heap = Heap;\n#[unsafe(no_mangle)]\nfn hook() {}\n#[inline]\nfn dead() {}\n";
     let repo = Repo::with(&[
         ("main.rs", rust),
         (
             "main.go",
             "package main\n\n//export Start\nfunc Start() {}\n\n// Idle waits.\nfunc Idle() {}\nfunc main() {}\n",
         ),
-        ("main.c", "__attribute__((constructor)) static void prepare(void) {}\nint main(void) {}\n"),
+        (
+            "main.c",
+            "__attribute__((constructor)) static void prepare(void) {}\nint main(void) {}\n",
+        ),
         ("Init.cs", "namespace System.Runtime.CompilerServices;\nclass IsExternalInit {}\n"),
     ]);
     assert_eq!(names(&repo, "proven"), ["Idle", "dead"]);

@@ -6,16 +6,23 @@ use crate::repo::Repo;
 
 /// A class with a long method, many overrides and many callers, whose names and comments come from `word`.
 fn repository(mut word: impl FnMut() -> String, mut remark: impl FnMut() -> String) -> Repo {
-    let body: String = (0..200).map(|n| format!("        step{}({})  # {}\n", n % 40, word(), remark())).collect();
+    let body: String =
+        (0..200).map(|n| format!("        step{}({})  # {}\n", n % 40, word(), remark())).collect();
     let mut source = format!("class Base:\n    def work(self):\n{body}");
     for n in 0..120 {
         let (name, argument, next) = (word(), word(), n + 1);
-        source +=
-            &format!("class Sub{n}{name}(Base):\n    def work(self, {argument}):  # {}\n        pass\n", remark());
-        source += &format!("def step{n}({argument}: Base):\n    {argument}.work(step{next}())  # {}\n", remark());
+        source += &format!(
+            "class Sub{n}{name}(Base):\n    def work(self, {argument}):  # {}\n        pass\n",
+            remark()
+        );
+        source += &format!(
+            "def step{n}({argument}: Base):\n    {argument}.work(step{next}())  # {}\n",
+            remark()
+        );
     }
     let repo = Repo::with(&[("a.py", &source)]);
-    (0..100).for_each(|_| repo.write(&format!("many/{}.py", word()), format!("def {}(): (\n", word())));
+    (0..100)
+        .for_each(|_| repo.write(&format!("many/{}.py", word()), format!("def {}(): (\n", word())));
     repo
 }
 
@@ -42,15 +49,25 @@ fn assert_budgets_hold(repo: &Repo) {
         "log Base.work",
     ];
     let mut cut = 0;
-    for (command, budget) in commands.iter().flat_map(|command| [300, 700, 2000].map(|budget| (command, budget))) {
-        let outcome = repo.run(&format!("{command} --budget {budget}").split(' ').collect::<Vec<_>>());
+    for (command, budget) in
+        commands.iter().flat_map(|command| [300, 700, 2000].map(|budget| (command, budget)))
+    {
+        let outcome =
+            repo.run(&format!("{command} --budget {budget}").split(' ').collect::<Vec<_>>());
         assert!(outcome.code < Some(2), "{command} {budget}: {outcome:?}");
         let answer = outcome.stdout;
-        let [tokens, other] = [cl100k_base_singleton(), o200k_base_singleton()].map(|bpe| bpe.count_ordinary(&answer));
-        assert!(tokens.max(other) <= budget, "{command}: {tokens} and {other} tokens exceed {budget}\n{answer}");
+        let [tokens, other] = [cl100k_base_singleton(), o200k_base_singleton()]
+            .map(|bpe| bpe.count_ordinary(&answer));
+        assert!(
+            tokens.max(other) <= budget,
+            "{command}: {tokens} and {other} tokens exceed {budget}\n{answer}"
+        );
         if answer.contains("\ncut: ") {
             cut += 1;
-            assert!(tokens * 4 >= budget * 3, "{command}: only {tokens} tokens of {budget}\n{answer}");
+            assert!(
+                tokens * 4 >= budget * 3,
+                "{command}: only {tokens} tokens of {budget}\n{answer}"
+            );
         }
     }
     assert!(cut >= 30, "only {cut} answers were cut");

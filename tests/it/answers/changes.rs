@@ -12,7 +12,10 @@ fn broken(repo: &Repo, command: &[&str]) -> Vec<String> {
     let answer: serde_json::Value = serde_json::from_str(&outcome.stdout).expect(&outcome.stderr);
     let sites = answer["broken"].as_array().unwrap().iter();
     let sites: Vec<_> = sites
-        .map(|site| format!("{}:{} {} {}", site["path"], site["line"], site["name"], site["fault"]).replace('"', ""))
+        .map(|site| {
+            format!("{}:{} {} {}", site["path"], site["line"], site["name"], site["fault"])
+                .replace('"', "")
+        })
         .collect();
     assert_eq!(outcome.code, Some(i32::from(!sites.is_empty())));
     sites
@@ -30,7 +33,10 @@ fn every_kind_of_change_is_named_and_ordered_by_risk() {
     repo.write("shop/cart.py", cart);
     repo.write("shop/free.py", format!("from .cart import Cart\n\n\nclass FreeCart{free}"));
     repo.write("shop/tax.py", TAX.replace("else 0", "else 0.0") + "\n\ndef _round(price): ...\n");
-    repo.write("shop/checkout.py", CHECKOUT.replace("def guess(thing):\n    return thing.total(\"fr\")\n", ""));
+    repo.write(
+        "shop/checkout.py",
+        CHECKOUT.replace("def guess(thing):\n    return thing.total(\"fr\")\n", ""),
+    );
     expect![[r#"
         $ changes
         worktree against HEAD: 6 symbols changed in 4 source files, 3 references broken, 2 public names removed
@@ -85,8 +91,14 @@ const LANGUAGES: [[(&str, &str); 3]; 7] = [
     ],
     [
         ("package.json", "{}"),
-        ("lib.js", "export function price(n) { return n }\nexport class Cart { total(n) { return n } }\n"),
-        ("use.js", "import * as lib from './lib.js'\nfunction pay() {\n  lib.price(1)\n  new lib.Cart().total(1)\n}\n"),
+        (
+            "lib.js",
+            "export function price(n) { return n }\nexport class Cart { total(n) { return n } }\n",
+        ),
+        (
+            "use.js",
+            "import * as lib from './lib.js'\nfunction pay() {\n  lib.price(1)\n  new lib.Cart().total(1)\n}\n",
+        ),
     ],
     [
         ("go.mod", "module shop\n"),
@@ -102,12 +114,21 @@ const LANGUAGES: [[(&str, &str); 3]; 7] = [
             "src/lib.rs",
             "mod pay;\npub fn price(n: u8) -> u8 { n }\npub struct Cart;\nimpl Cart { fn total(&self, n: u8) -> u8 { n } }\n",
         ),
-        ("src/pay.rs", "use crate::Cart;\nfn pay(cart: Cart) {\n    crate::price(1);\n    cart.total(1);\n}\n"),
+        (
+            "src/pay.rs",
+            "use crate::Cart;\nfn pay(cart: Cart) {\n    crate::price(1);\n    cart.total(1);\n}\n",
+        ),
     ],
     [
         ("pom.xml", "<project/>"),
-        ("Cart.java", "class Cart {\n  static int price(int n) { return n; }\n  int total(int n) { return -n; }\n}\n"),
-        ("Use.java", "class Use {\n  void pay(Cart cart) {\n    Cart.price(1);\n    cart.total(1);\n  }\n}\n"),
+        (
+            "Cart.java",
+            "class Cart {\n  static int price(int n) { return n; }\n  int total(int n) { return -n; }\n}\n",
+        ),
+        (
+            "Use.java",
+            "class Use {\n  void pay(Cart cart) {\n    Cart.price(1);\n    cart.total(1);\n  }\n}\n",
+        ),
     ],
     [
         ("Shop.csproj", "<Project/>"),
@@ -115,7 +136,10 @@ const LANGUAGES: [[(&str, &str); 3]; 7] = [
             "Cart.cs",
             "class Cart {\n  public static int price(int n) { return n; }\n  public int total(int n) { return -n; }\n}\n",
         ),
-        ("Use.cs", "class Use {\n  void pay(Cart cart) {\n    Cart.price(1);\n    cart.total(1);\n  }\n}\n"),
+        (
+            "Use.cs",
+            "class Use {\n  void pay(Cart cart) {\n    Cart.price(1);\n    cart.total(1);\n  }\n}\n",
+        ),
     ],
 ];
 
@@ -123,25 +147,37 @@ const LANGUAGES: [[(&str, &str); 3]; 7] = [
 fn leftover_callers_are_found_in_each_language() {
     for files @ [_, (library, source), (user, usage)] in LANGUAGES {
         let repo = Repo::with(&files);
-        let expected = |fault| [format!("{user}:3 price {fault}"), format!("{user}:4 total {fault}")];
+        let expected =
+            |fault| [format!("{user}:3 price {fault}"), format!("{user}:4 total {fault}")];
         let rename = |text: &str| text.replace("price", "cost").replace("total", "sum_up");
 
         repo.write(library, rename(source));
         assert_eq!(broken(&repo, CHECK), expected("dangling"), "renamed");
         repo.write(
             library,
-            rename(source).replace(" n }", " n + 1 }").replace("n;", "n + 1;").replace("return n\n", "return 0\n"),
+            rename(source)
+                .replace(" n }", " n + 1 }")
+                .replace("n;", "n + 1;")
+                .replace("return n\n", "return 0\n"),
         );
         assert_eq!(broken(&repo, CHECK), expected("dangling"), "renamed and rewritten");
         repo.write(user, rename(usage));
         assert_eq!(broken(&repo, CHECK), [""; 0], "{user}");
 
-        let parameter =
-            ["n: number", "n: u8", "int n", "n int", "n"].into_iter().find(|each| source.contains(each)).unwrap();
-        let second =
-            parameter.replace("n:", "m:").replace(" n", " m").replace("n int", "m int").replace("mumber", "number");
+        let parameter = ["n: number", "n: u8", "int n", "n int", "n"]
+            .into_iter()
+            .find(|each| source.contains(each))
+            .unwrap();
+        let second = parameter
+            .replace("n:", "m:")
+            .replace(" n", " m")
+            .replace("n int", "m int")
+            .replace("mumber", "number");
         let second = if parameter == "n" { "m" } else { &second };
-        repo.write(library, source.replace(&format!("{parameter})"), &format!("{parameter}, {second})")));
+        repo.write(
+            library,
+            source.replace(&format!("{parameter})"), &format!("{parameter}, {second})")),
+        );
         repo.write(user, usage);
         assert_eq!(broken(&repo, CHECK), expected("arguments"));
         repo.write(user, usage.replace("(1)", "(1, 2)"));
@@ -167,7 +203,10 @@ fn imports_bases_and_files_break_what_rests_on_them() {
     };
     assert_eq!(after(&|| repo.write("pkg/__init__.py", ""))[0], "app.py:1 make dangling");
     assert_eq!(after(&|| repo.write("pkg/job.py", "class Job: ...\n")), ["app.py:3 run dangling"]);
-    assert_eq!(after(&|| repo.write("pkg/job.py", "class Job(Base): ...\n")), ["pkg/job.py:1 Base dangling"]);
+    assert_eq!(
+        after(&|| repo.write("pkg/job.py", "class Job(Base): ...\n")),
+        ["pkg/job.py:1 Base dangling"]
+    );
     assert_eq!(after(&|| _ = repo.git(&["mv", "util.ts", "text.ts"])), ["page.ts:1 pad dangling"]);
     // The name now comes from outside the repository, which breaks nothing.
     assert_eq!(after(&|| repo.write("pkg/core.py", "from jobs import Base, make\n")), [""; 0]);
@@ -187,7 +226,8 @@ fn assert_breaks(cases: &[Case<'_>]) {
         }
         broken(&repo, CHECK).into_iter().next().unwrap_or_default()
     };
-    let wrong = cases.iter().map(|case| (first_break(case), case)).filter(|(found, case)| found != case.2);
+    let wrong =
+        cases.iter().map(|case| (first_break(case), case)).filter(|(found, case)| found != case.2);
     let wrong: Vec<_> = wrong.map(|(found, case)| format!("{found:?} for {case:?}")).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
@@ -196,9 +236,13 @@ fn assert_breaks(cases: &[Case<'_>]) {
 fn a_lost_module_namespace_or_import_breaks_its_uses() {
     const DELETE: (&str, &str) = ("", "");
     let (cargo, module) = (("Cargo.toml", "[package]\nname = 'm'\n"), ("go.mod", "module m\n"));
-    let go =
-        [("a/a.go", "package a\nfunc F() {}\n"), ("u.go", "package u\nimport \"m/a\"\nfunc G() { a.F() }\n"), module];
-    let rust = [("src/lib.rs", "mod a;\nfn u() { a::f() }\n"), ("src/a.rs", "pub fn f() {}\n"), cargo];
+    let go = [
+        ("a/a.go", "package a\nfunc F() {}\n"),
+        ("u.go", "package u\nimport \"m/a\"\nfunc G() { a.F() }\n"),
+        module,
+    ];
+    let rust =
+        [("src/lib.rs", "mod a;\nfn u() { a::f() }\n"), ("src/a.rs", "pub fn f() {}\n"), cargo];
     let paths = r#"{"compilerOptions": {"paths": {"lib": ["./a.ts"]}}}"#;
     assert_breaks(&[
         (&[("a.py", "def z(): ...\n"), ("u.py", "import a\na.z()\n")], DELETE, "u.py:2 z dangling"),
@@ -212,12 +256,19 @@ fn a_lost_module_namespace_or_import_breaks_its_uses() {
         (&rust, ("mod a;", ""), "src/lib.rs:2 f dangling"),
         (&[rust[1], rust[0], cargo], DELETE, "src/lib.rs:2 f dangling"),
         (
-            &[("A.cs", "namespace P; public class A {}"), ("B.cs", "using P; namespace Q; class B : A {}")],
+            &[
+                ("A.cs", "namespace P; public class A {}"),
+                ("B.cs", "using P; namespace Q; class B : A {}"),
+            ],
             ("P;", "Z;"),
             "B.cs:1 A dangling",
         ),
         (
-            &[("tsconfig.json", paths), ("a.ts", "export function f() {}"), ("u.ts", "import { f } from 'lib'")],
+            &[
+                ("tsconfig.json", paths),
+                ("a.ts", "export function f() {}"),
+                ("u.ts", "import { f } from 'lib'"),
+            ],
             ("lib", "other"),
             "u.ts:1 f dangling",
         ),
@@ -238,10 +289,22 @@ fn a_lost_module_namespace_or_import_breaks_its_uses() {
             "u.go:3 fmt dangling",
         ),
         // Each of these still has a meaning.
-        (&[("A.java", "import java.util.*;\nclass A { @Deprecated int n; }")], ("import java.util.*;", ""), ""),
+        (
+            &[("A.java", "import java.util.*;\nclass A { @Deprecated int n; }")],
+            ("import java.util.*;", ""),
+            "",
+        ),
         (&[("u.py", "from io import open\nopen('a')\n")], ("from io import open", ""), ""),
-        (&[("u.py", "from a import z\nz()\n"), ("a.py", "def z(): ...\n")], ("from a", "from elsewhere"), ""),
-        (&[("u.py", "import a\na.z()\n"), ("a.py", "def z(): ...\n")], ("import a", "import elsewhere as a"), ""),
+        (
+            &[("u.py", "from a import z\nz()\n"), ("a.py", "def z(): ...\n")],
+            ("from a", "from elsewhere"),
+            "",
+        ),
+        (
+            &[("u.py", "import a\na.z()\n"), ("a.py", "def z(): ...\n")],
+            ("import a", "import elsewhere as a"),
+            "",
+        ),
     ]);
 }
 
@@ -249,7 +312,8 @@ fn a_lost_module_namespace_or_import_breaks_its_uses() {
 fn calls_constructions_and_overrides_must_still_fit() {
     let java = "class A { void run() {} }\nclass B extends A { @Override void run() {} }\n";
     let rust = "trait T { fn run(&self); }\nstruct S;\nimpl T for S { fn run(&self) {} }\n";
-    let python = "class A:\n    def run(self): return 1\nclass B(A):\n    def run(self): return 2\n";
+    let python =
+        "class A:\n    def run(self): return 1\nclass B(A):\n    def run(self): return 2\n";
     assert_breaks(&[
         (&[("u.py", "def f(): ...\nf()\n")], ("\nf()", "\nf(1)"), "u.py:2 f arguments"),
         (
@@ -289,8 +353,15 @@ fn ranges_mean_what_they_do_for_git_diff() {
     repo.write("staged.py", "STAGED = 1\n");
     repo.git(&["add", "."]);
     repo.write("new.py", "NEW = 2\n");
-    let commands =
-        ["main..topic", "main...topic", "topic", "--since topic", "--staged", "nowhere", "main..topic --staged"];
+    let commands = [
+        "main..topic",
+        "main...topic",
+        "topic",
+        "--since topic",
+        "--staged",
+        "nowhere",
+        "main..topic --staged",
+    ];
     let commands = commands.map(|arguments| format!("changes {arguments}"));
     expect![[r#"
         $ changes main..topic
@@ -362,8 +433,12 @@ fn a_clean_merge_that_breaks_is_found_and_writes_nothing() {
     repo.commit();
 
     let objects = repo.paths_in(".git/objects");
-    let commands =
-        ["conflicts main rename", "conflicts main main~", "conflicts clash rename", "conflicts main nowhere"];
+    let commands = [
+        "conflicts main rename",
+        "conflicts main main~",
+        "conflicts clash rename",
+        "conflicts main nowhere",
+    ];
     expect![[r#"
         $ conflicts main rename
         merging main and rename: 2 references broken, 2 duplicate definitions, 0 files in conflict for git
@@ -390,6 +465,9 @@ fn a_clean_merge_that_breaks_is_found_and_writes_nothing() {
         [exit 2]
     "#]]
     .assert_eq(&transcript(&repo, &commands));
-    assert_eq!(broken(&repo, &["conflicts", "rename", "main"]), broken(&repo, &["conflicts", "main", "rename"]));
+    assert_eq!(
+        broken(&repo, &["conflicts", "rename", "main"]),
+        broken(&repo, &["conflicts", "main", "rename"])
+    );
     assert_eq!(repo.paths_in(".git/objects"), objects);
 }

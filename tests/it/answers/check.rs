@@ -77,9 +77,16 @@ class Invoice:
         blob.bin
         [exit 1]
     "#]].assert_eq(&transcript(&repo, &["check Cart.total"]));
-    for (symbol, word) in [("Cart.total", "total"), ("FreeCart.total", "total"), ("rate", "rate"), ("Cart", "Cart")] {
-        let check: serde_json::Value = serde_json::from_str(&repo.run(&["check", symbol, "--json"]).stdout).unwrap();
-        assert_eq!(check["word_lines"], repo.git(&["grep", "-w", word]).lines().count(), "{symbol}");
+    for (symbol, word) in
+        [("Cart.total", "total"), ("FreeCart.total", "total"), ("rate", "rate"), ("Cart", "Cart")]
+    {
+        let check: serde_json::Value =
+            serde_json::from_str(&repo.run(&["check", symbol, "--json"]).stdout).unwrap();
+        assert_eq!(
+            check["word_lines"],
+            repo.git(&["grep", "-w", word]).lines().count(),
+            "{symbol}"
+        );
     }
 }
 
@@ -140,8 +147,9 @@ class Plain:
     def _helper(): ...
 "#;
     let repo = Repo::with(&[("a.py", source)]);
-    let commands = ["_alone", "public", "_noted", "_named", "_routed", "default", "__enter__", "_helper"]
-        .map(|name| format!("check {name}"));
+    let commands =
+        ["_alone", "public", "_noted", "_named", "_routed", "default", "__enter__", "_helper"]
+            .map(|name| format!("check {name}"));
     expect![[r#"
         $ check _alone
         a.py:5-6 function _alone: safe to rename or delete in this repository
@@ -199,12 +207,16 @@ fn an_inferred_or_structural_link_to_a_namesake_proves_nothing() {
         ("a.py", format!("{python}def u(x=None):\n    x = x or A()\n    x.hit()\n"), "uncertain"),
         (
             "a.py",
-            format!("from typing import Protocol\n{}def u(x: A):\n    x.hit()\n", python.replace("A:", "A(Protocol):")),
+            format!(
+                "from typing import Protocol\n{}def u(x: A):\n    x.hit()\n",
+                python.replace("A:", "A(Protocol):")
+            ),
             "uncertain",
         ),
         (
             "a.ts",
-            "class B { hit() {} }\ninterface I { hit(): void }\nfunction u(i: I) { i.hit() }\n".to_owned(),
+            "class B { hit() {} }\ninterface I { hit(): void }\nfunction u(i: I) { i.hit() }\n"
+                .to_owned(),
             "uncertain",
         ),
         ("a.py", format!("{python}def u(x: A):\n    x.hit()\n"), "safe"),

@@ -167,13 +167,19 @@ def handle(request, callback):
         hint: it has: request, callback, name, return
         [exit 1]
     "#]]
-    .assert_eq(&transcript(&Repo::with(&[("handler.py", handler), ("store.py", store)]), &commands));
+    .assert_eq(&transcript(
+        &Repo::with(&[("handler.py", handler), ("store.py", store)]),
+        &commands,
+    ));
 }
 
 #[test]
 fn a_macro_and_a_mere_declaration_end_the_trail_with_a_reason() {
     let java = "interface Store {\n  int find(int key);\n}\nclass Shop {\n  int show(Store store, int id) { return store.find(id); }\n}\n";
-    let repo = Repo::with(&[("a.c", "#define keep(x) (x)\nvoid run(int size) { keep(size); }\n"), ("Shop.java", java)]);
+    let repo = Repo::with(&[
+        ("a.c", "#define keep(x) (x)\nvoid run(int size) { keep(size); }\n"),
+        ("Shop.java", java),
+    ]);
     expect![[r#"
         $ dataflow run.size
         run.size goes on by 1 hop; tracking stopped at 1
@@ -192,5 +198,8 @@ fn a_macro_and_a_mere_declaration_end_the_trail_with_a_reason() {
          Shop.java:2 returned; stops: no body for it is known
         2|  int find(int key);
     "#]]
-    .assert_eq(&transcript(&repo, &["dataflow run.size", "dataflow show.id", "dataflow show --back"]));
+    .assert_eq(&transcript(
+        &repo,
+        &["dataflow run.size", "dataflow show.id", "dataflow show --back"],
+    ));
 }

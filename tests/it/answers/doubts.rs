@@ -15,7 +15,9 @@ fn verdicts(repo: &Repo, symbols: &[&str]) -> String {
         for doubt in check["unseen"].as_array().unwrap() {
             row += &format!(", {} {}", text(&doubt["kind"]), text(&doubt["path"]));
         }
-        for group in check["groups"].as_array().unwrap().iter().filter(|group| group["group"] == "derived") {
+        for group in
+            check["groups"].as_array().unwrap().iter().filter(|group| group["group"] == "derived")
+        {
             for line in group["lines"].as_array().unwrap() {
                 row += &format!(", derived {}:{}", text(&line["path"]), line["line"]);
             }
@@ -32,13 +34,18 @@ fn text(value: &Value) -> &str {
 /// Whatever the exit status.
 fn json(repo: &Repo, arguments: &[&str]) -> Value {
     let outcome = repo.run(&[arguments, &["--json"]].concat());
-    serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{arguments:?}: {}", outcome.stderr))
+    serde_json::from_str(&outcome.stdout)
+        .unwrap_or_else(|_| panic!("{arguments:?}: {}", outcome.stderr))
 }
 
 fn audited(repo: &Repo, list: &str) -> Vec<String> {
     let audit = repo.json(&["audit", "--only", list, "--limit", "9999"]);
-    let mut names: Vec<_> =
-        audit[list]["items"].as_array().unwrap().iter().map(|it| text(&it["selector"]).to_owned()).collect();
+    let mut names: Vec<_> = audit[list]["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| text(&it["selector"]).to_owned())
+        .collect();
     names.sort();
     names
 }
@@ -52,8 +59,14 @@ fn what_a_framework_finds_by_convention_is_in_doubt_and_its_dead_neighbour_is_no
         ("store/versions/b2.py", "def upgrade(): ...\ndef _dead(): ...\n"),
         ("web/package.json", r#"{"private": true, "dependencies": {"@sveltejs/kit": "2"}}"#),
         ("web/src/routes/+layout.ts", "export function load() {}\nfunction idle() {}\n"),
-        ("web/types.d.ts", "import 'dials';\ndeclare module 'dials' {\n  interface Knob { size: number }\n}\n"),
-        ("go/main.go", "package main\n\ntype T int\n\nfunc (T) String() string { return \"\" }\n\nfunc main() {}\n"),
+        (
+            "web/types.d.ts",
+            "import 'dials';\ndeclare module 'dials' {\n  interface Knob { size: number }\n}\n",
+        ),
+        (
+            "go/main.go",
+            "package main\n\ntype T int\n\nfunc (T) String() string { return \"\" }\n\nfunc main() {}\n",
+        ),
     ]);
     let symbols = [
         "store/versions/b2.py::upgrade",
@@ -90,8 +103,14 @@ fn a_name_that_is_put_together_reaches_only_what_fits_it() {
     let repo = Repo::with(&[
         ("view.py", view),
         ("verbs.c", verbs),
-        ("keys.js", "class Keys {\n  press(key) { this['key' + key](); }\n  keyUp() {}\n  #idle() {}\n}\n"),
-        ("any.rb", "class Any\n  def go(name) = send(name)\n\n  private\n\n  def hidden = 1\nend\n"),
+        (
+            "keys.js",
+            "class Keys {\n  press(key) { this['key' + key](); }\n  keyUp() {}\n  #idle() {}\n}\n",
+        ),
+        (
+            "any.rb",
+            "class Any\n  def go(name) = send(name)\n\n  private\n\n  def hidden = 1\nend\n",
+        ),
     ]);
     expect![[r#"
         _on_save: uncertain, built_name view.py
@@ -102,7 +121,10 @@ fn a_name_that_is_put_together_reaches_only_what_fits_it() {
         keyUp: uncertain, built_name keys.js
         hidden: uncertain, reflection any.rb
     "#]]
-    .assert_eq(&verdicts(&repo, &["_on_save", "_idle", "_on_load", "do_get", "do_put", "keyUp", "hidden"]));
+    .assert_eq(&verdicts(
+        &repo,
+        &["_on_save", "_idle", "_on_load", "do_get", "do_put", "keyUp", "hidden"],
+    ));
 }
 
 #[test]
@@ -133,7 +155,10 @@ fn a_file_that_is_loaded_whole_or_embedded_is_in_use_as_a_whole() {
         wave: safe
         register: uncertain, loaded_by_path app/__init__.py
     "#]]
-    .assert_eq(&verdicts(&repo, &["jump", "local", "dead", "cave", "spare", "greet", "wave", "register"]));
+    .assert_eq(&verdicts(
+        &repo,
+        &["jump", "local", "dead", "cave", "spare", "greet", "wave", "register"],
+    ));
     assert_eq!(
         audited(&repo, "proven"),
         ["moves.js::local", "other/seed.go::wave", "src/main.rs::spare", "tools.js::dead"]
@@ -144,11 +169,20 @@ fn a_file_that_is_loaded_whole_or_embedded_is_in_use_as_a_whole() {
 fn a_derived_name_is_a_possible_use() {
     let repo = Repo::with(&[
         ("Jar.java", "import lombok.Data;\n\n@Data\nclass Jar {\n    private String seal;\n}\n"),
-        ("Use.java", "class Use {\n    private int idle;\n    String of(Jar jar) { return jar.getSeal(); }\n}\n"),
-        ("Player.cs", "partial class Player {\n    [RelayCommand]\n    private void Seek() {}\n}\n"),
+        (
+            "Use.java",
+            "class Use {\n    private int idle;\n    String of(Jar jar) { return jar.getSeal(); }\n}\n",
+        ),
+        (
+            "Player.cs",
+            "partial class Player {\n    [RelayCommand]\n    private void Seek() {}\n}\n",
+        ),
         ("Player.xaml", "<Button Command=\"{Binding SeekCommand}\" />\n"),
         ("gate.py", "class Gate:\n    def __open(self): ...\n\nclass Lock:\n    depth = 1\n"),
-        ("use.py", "def use(gate, locks):\n    gate._Gate__open()\n    locks.filter(depth__gte=2)\n"),
+        (
+            "use.py",
+            "def use(gate, locks):\n    gate._Gate__open()\n    locks.filter(depth__gte=2)\n",
+        ),
     ]);
     expect![[r#"
         seal: uncertain, annotation Jar.java, derived Use.java:3
@@ -274,7 +308,10 @@ fn an_import_that_could_not_be_followed_is_named() {
 #[test]
 fn a_use_on_the_line_of_the_definition_counts() {
     let repo = Repo::with(&[
-        ("a.c", "static int wide = 3, tall = wide;\nstatic int spare = 4;\nint main(void) { return tall; }\n"),
+        (
+            "a.c",
+            "static int wide = 3, tall = wide;\nstatic int spare = 4;\nint main(void) { return tall; }\n",
+        ),
         ("b.js", "function last() {\n  return last();\n} last();\nfunction alone() { alone(); }\n"),
     ]);
     expect![[r#"
@@ -317,7 +354,10 @@ fn a_sparse_checkout_is_searched_in_full_and_a_missing_blob_is_a_doubt() {
     .assert_eq(&[verdicts(&repo, &symbols), verdicts(&thin, &symbols)].join("\n"));
     assert!(repo.ok(&["grep", "_nightly"]).contains("svc/plan.yaml"));
     assert_eq!(json(&thin, &["refs", "_hourly"])["unseen"][0]["kind"], "out_of_sight");
-    assert_eq!([audited(&repo, "proven"), audited(&thin, "proven")], [vec!["core/jobs.py::_dead"], vec![]]);
+    assert_eq!(
+        [audited(&repo, "proven"), audited(&thin, "proven")],
+        [vec!["core/jobs.py::_dead"], vec![]]
+    );
 }
 
 #[test]
@@ -331,7 +371,14 @@ fn a_file_that_is_too_large_to_parse_is_still_searched() {
 fn a_submodule_is_searched_if_it_is_checked_out_and_named_either_way() {
     let plugin = Repo::with(&[("chime.py", "from main import on_ring\n")]);
     let repo = Repo::with(&[("main.py", "def on_ring(): ...\ndef _dead(): ...\n")]);
-    repo.git(&["-c", "protocol.file.allow=always", "submodule", "add", plugin.root().to_str().unwrap(), "plugins"]);
+    repo.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        plugin.root().to_str().unwrap(),
+        "plugins",
+    ]);
     repo.commit();
 
     expect![[r#"
@@ -379,8 +426,9 @@ fn a_submodule_is_searched_if_it_is_checked_out_and_named_either_way() {
 #[test]
 fn check_is_never_safe_where_refs_has_a_use_or_audit_a_doubt() {
     const SYMBOLS: usize = 25;
-    let sources =
-        ["py", "js", "ts", "go", "rs", "php"].into_iter().flat_map(|extension| own_files("fixtures", extension));
+    let sources = ["py", "js", "ts", "go", "rs", "php"]
+        .into_iter()
+        .flat_map(|extension| own_files("fixtures", extension));
     let repo = Repo::empty();
     // Under its own name the folder would be one of tests, which an audit leaves out.
     sources.for_each(|(path, text)| repo.write(&path.replace("fixtures/", ""), text));
@@ -406,7 +454,8 @@ fn check_is_never_safe_where_refs_has_a_use_or_audit_a_doubt() {
         let refs = repo.json(&["refs", symbol, "--all"]);
         let own = &refs["symbol"];
         let is_own = |site: &Value| {
-            site["path"] == own["path"] && text(&site["within"]).starts_with(text(&own["qualified_name"]))
+            site["path"] == own["path"]
+                && text(&site["within"]).starts_with(text(&own["qualified_name"]))
         };
         assert!(refs["uses"].as_array().unwrap().iter().all(is_own), "{symbol}");
         for list in ["indirect", "uncertain", "spelled", "unseen"] {

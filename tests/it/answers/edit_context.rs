@@ -10,7 +10,10 @@ use crate::repo::Repo;
 /// The shop, with a cart that is too long to be given whole.
 fn long_shop() -> Repo {
     let repo = shop();
-    repo.write("shop/cart.py", format!("{CART}\n\ndef report(cart):\n{}", "    print(cart)\n".repeat(300)));
+    repo.write(
+        "shop/cart.py",
+        format!("{CART}\n\ndef report(cart):\n{}", "    print(cart)\n".repeat(300)),
+    );
     repo
 }
 
@@ -139,13 +142,17 @@ fn a_tight_budget_keeps_the_body_and_says_what_was_cut() {
 
 #[test]
 fn no_line_is_printed_twice() {
-    let body: String =
-        (0..6).map(|n| format!("def f{n}():\n    return f{}() + f{} + LIMIT\n", (n + 1) % 6, (n + 5) % 6)).collect();
+    let body: String = (0..6)
+        .map(|n| format!("def f{n}():\n    return f{}() + f{} + LIMIT\n", (n + 1) % 6, (n + 5) % 6))
+        .collect();
     for padding in [0, 300] {
         let repo = Repo::with(&[("a.py", &format!("LIMIT = 1\n{body}{}", "\n".repeat(padding)))]);
         let answer = repo.ok(&["edit-context", "f2"]);
-        let numbers: Vec<_> =
-            answer.lines().filter_map(|line| line.split_once('\t')).map(|(number, _)| number).collect();
+        let numbers: Vec<_> = answer
+            .lines()
+            .filter_map(|line| line.split_once('\t'))
+            .map(|(number, _)| number)
+            .collect();
         assert!(numbers.len() >= 7, "{answer}");
         assert_eq!(numbers.iter().collect::<HashSet<_>>().len(), numbers.len(), "{answer}");
     }

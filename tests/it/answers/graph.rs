@@ -56,15 +56,17 @@ fn refs_keeps_proven_indirect_and_uncertain_uses_apart() {
 #[test]
 fn refs_finds_exactly_the_sites_that_the_export_links() {
     let repo = shop();
-    let (symbols, edges) = (repo.json(&["search", "--limit", "99"]), repo.json(&["export", "edges"]));
+    let (symbols, edges) =
+        (repo.json(&["search", "--limit", "99"]), repo.json(&["export", "edges"]));
     let mut compared = 0;
     for symbol in symbols["symbols"].as_array().unwrap() {
         let leads_here = |edge: &&serde_json::Value| {
             (&edge["def_path"], &edge["def_line"]) == (&symbol["path"], &symbol["name_line"])
         };
         let forward = edges["edges"].as_array().unwrap().iter().filter(leads_here);
-        let forward: BTreeSet<_> =
-            forward.map(|edge| format!("{} {} {}", edge["ref_path"], edge["ref_line"], edge["ref_column"])).collect();
+        let forward: BTreeSet<_> = forward
+            .map(|edge| format!("{} {} {}", edge["ref_path"], edge["ref_line"], edge["ref_column"]))
+            .collect();
         let refs = repo.json(&["refs", "--all", symbol["selector"].as_str().unwrap()]);
         let backward = refs["uses"]
             .as_array()
@@ -80,9 +82,13 @@ fn refs_finds_exactly_the_sites_that_the_export_links() {
 #[test]
 fn a_very_common_name_says_how_many_files_are_left() {
     let repo = Repo::with(&[("base.py", "def f(): ...\n")]);
-    (0..410).for_each(|number| repo.write(&format!("m{number}.py"), format!("import base\nbase.f({number})\n")));
+    (0..410).for_each(|number| {
+        repo.write(&format!("m{number}.py"), format!("import base\nbase.f({number})\n"))
+    });
     assert!(
-        repo.ok(&["refs", "f"]).contains("10 more files with this name were not examined; see `refs base.py::f --all`")
+        repo.ok(&["refs", "f"]).contains(
+            "10 more files with this name were not examined; see `refs base.py::f --all`"
+        )
     );
     assert_eq!(repo.json(&["refs", "f", "--all"])["uses"].as_array().unwrap().len(), 410);
     assert!(repo.run(&["check", "f"]).stdout.contains("410 using it"));
@@ -180,7 +186,8 @@ fn impact_lists_callers_tests_and_callees_by_distance() {
 
 #[test]
 fn the_impact_of_a_region_has_the_callees_of_its_lines_alone() {
-    let commands = ["impact shop/checkout.py:9-13 --depth 1", "impact shop/cart.py:11-11 --depth 1"];
+    let commands =
+        ["impact shop/checkout.py:9-13 --depth 1", "impact shop/cart.py:11-11 --depth 1"];
     expect![[r#"
         $ impact shop/checkout.py:9-13 --depth 1
         shop/checkout.py:9-13 touches 2 symbols: 0 callers, 0 tests, 3 callees within distance 1; 0 uncertain sites
@@ -261,7 +268,8 @@ fn flow_gives_the_shortest_paths_and_owns_up_to_a_miss() {
 
 #[test]
 fn flow_counts_the_paths_through_a_lattice_with_cycles() {
-    let level = |n: u32| format!("def a{n}(): a{0}(); b{0}(); a0()\ndef b{n}(): a{0}(); b{0}()\n", n + 1);
+    let level =
+        |n: u32| format!("def a{n}(): a{0}(); b{0}(); a0()\ndef b{n}(): a{0}(); b{0}()\n", n + 1);
     let repo = Repo::with(&[("a.py", &(0..31).map(level).collect::<String>())]);
     let flow = repo.json(&["flow", "a0", "a30", "--depth", "99"]);
     assert_eq!(flow["total"], 1 << 29);
@@ -360,7 +368,9 @@ fn a_function_that_is_only_compared_is_not_called() {
         assert!(repo.ok(&["refs", to]).contains(from), "{from} still uses {to}");
         assert_eq!(repo.run(&["flow", from, to]).code, Some(1), "{from} does not call {to}");
     }
-    for (from, to) in [("loops", "purge"), ("binds", "purge"), ("reads", "goal"), ("passes", "drop")] {
+    for (from, to) in
+        [("loops", "purge"), ("binds", "purge"), ("reads", "goal"), ("passes", "drop")]
+    {
         repo.ok(&["flow", from, to]);
     }
 }
@@ -370,7 +380,12 @@ fn a_guess_is_marked_and_leaves_the_site_open_for_namesakes() {
     let source = "class Cart:\n    def total(self): ...\nclass Invoice:\n    def total(self): ...\n\
         def show(cart):\n    cart.total()\n";
     let repo = Repo::with(&[("shop.py", source)]);
-    let commands = ["refs Cart.total", "refs Invoice.total", "flow show Cart.total", "flow show Invoice.total"];
+    let commands = [
+        "refs Cart.total",
+        "refs Invoice.total",
+        "flow show Cart.total",
+        "flow show Invoice.total",
+    ];
     expect![[r#"
         $ refs Cart.total
         shop.py:2-2 method Cart.total: 1 use, 0 uncertain

@@ -29,7 +29,9 @@ fn every_query_answers_at_a_commit_as_its_checkout_would() {
         "export edges",
     ];
     let answers = |repo: &Repo, options: &[&str]| {
-        commands.map(|command| repo.run(&[&command.split(' ').collect::<Vec<_>>(), options].concat()).stdout)
+        commands.map(|command| {
+            repo.run(&[&command.split(' ').collect::<Vec<_>>(), options].concat()).stdout
+        })
     };
     let checked_out = answers(&repo, &[]);
     assert!(checked_out.iter().all(|answer| !answer.is_empty()));
@@ -53,7 +55,10 @@ fn since_keeps_what_this_branch_changed_down_to_the_symbol() {
     repo.git(&["switch", "-q", "topic"]);
     repo.write("shop/cart.py", CART.replace("return 0", "return 0.0"));
     repo.commit();
-    repo.write("shop/checkout.py", CHECKOUT.replace("def pay(cart: Cart)", "def pay(cart: Cart, tip=0)"));
+    repo.write(
+        "shop/checkout.py",
+        CHECKOUT.replace("def pay(cart: Cart)", "def pay(cart: Cart, tip=0)"),
+    );
     repo.write("notes.md", "total one\ntotal two\n");
     let commands = [
         "search",
@@ -118,18 +123,30 @@ fn log_follows_a_symbol_through_moves_renames_and_merges() {
     let (padding, last) = ("\n".repeat(9), "def fee(order):\n    base = 2\n    return base\n");
     commit("Add", &[("a.py", "def cost():\n    base = 1\n    return base\n")]);
     commit("Only a neighbour", &[("a.py", "X = 1\ndef cost():\n    base = 1\n    return base\n")]);
-    commit("Take the order", &[("a.py", "X = 1\ndef cost(order):\n    base = 1\n    return base\n")]);
-    commit("Split", &[("a.py", "X = 1\n"), ("b.py", "def cost(order):\n    base = 1\n    return base\n")]);
+    commit(
+        "Take the order",
+        &[("a.py", "X = 1\ndef cost(order):\n    base = 1\n    return base\n")],
+    );
+    commit(
+        "Split",
+        &[("a.py", "X = 1\n"), ("b.py", "def cost(order):\n    base = 1\n    return base\n")],
+    );
     commit(
         "Move the file",
-        &[("b.py", ""), ("c/d.py", &format!("def cost(order):\n    base = 1\n    return base\n{padding}"))],
+        &[
+            ("b.py", ""),
+            ("c/d.py", &format!("def cost(order):\n    base = 1\n    return base\n{padding}")),
+        ],
     );
     repo.git(&["switch", "-qc", "topic"]);
     commit("Raise it", &[("c/d.py", &(last.replace("fee", "cost") + &padding))]);
     repo.git(&["switch", "-q", "main"]);
     commit(
         "Another neighbour",
-        &[("c/d.py", &format!("def cost(order):\n    base = 1\n    return base\n{padding}Y = 1\n"))],
+        &[(
+            "c/d.py",
+            &format!("def cost(order):\n    base = 1\n    return base\n{padding}Y = 1\n"),
+        )],
     );
     repo.git(&["merge", "-q", "--no-edit", "topic"]);
     commit("Rename", &[("c/d.py", last)]);

@@ -92,7 +92,10 @@ fn shop() -> Repo {
 fn transcript(repo: &Repo, commands: &[&str]) -> String {
     let run = |command: &&str| {
         let outcome = repo.run(&command.split(' ').collect::<Vec<_>>());
-        let status = outcome.code.filter(|&code| code != 0).map_or(String::new(), |code| format!("[exit {code}]\n"));
+        let status = outcome
+            .code
+            .filter(|&code| code != 0)
+            .map_or(String::new(), |code| format!("[exit {code}]\n"));
         format!("$ {command}\n{}{}{status}", outcome.stdout, outcome.stderr)
     };
     let text: String = commands.iter().map(run).collect();

@@ -80,11 +80,15 @@ fn outlines_map_a_file_and_a_directory() {
 #[test]
 fn a_long_file_gets_signatures_where_they_are_cheap_or_asked_for() {
     let file = |functions, lines| {
-        (0..functions).map(|n| format!("def f{n}(a: int):\n{}", "    print(a)\n".repeat(lines))).collect::<String>()
+        (0..functions)
+            .map(|n| format!("def f{n}(a: int):\n{}", "    print(a)\n".repeat(lines)))
+            .collect::<String>()
     };
     let repo = Repo::with(&[("dense.py", &file(200, 1)), ("sparse.py", &file(2, 200))]);
     assert!(repo.ok(&["outline", "dense.py"]).contains("without --signatures\n1-2 f0()\n"));
-    assert!(repo.ok(&["outline", "dense.py", "--signatures"]).contains("lines\n1-2 def f0(a: int)\n"));
+    assert!(
+        repo.ok(&["outline", "dense.py", "--signatures"]).contains("lines\n1-2 def f0(a: int)\n")
+    );
     assert!(repo.ok(&["outline", "sparse.py"]).contains("lines\n1-201 def f0(a: int)\n"));
 }
 
@@ -116,9 +120,11 @@ fn source_is_exact_and_ranges_are_clamped() {
 #[test]
 fn reading_a_named_file_needs_no_index() {
     let repo = shop();
-    for command in
-        [&["outline", "shop/cart.py"][..], &["lines", "shop/cart.py", "1", "2"], &["show", "shop/tax.py::rate"]]
-    {
+    for command in [
+        &["outline", "shop/cart.py"][..],
+        &["lines", "shop/cart.py", "1", "2"],
+        &["show", "shop/tax.py::rate"],
+    ] {
         repo.ok(command);
     }
     assert!(repo.cache_files("segment").is_empty() && repo.local_ref().is_empty());
@@ -132,7 +138,12 @@ fn every_printed_selector_and_place_is_accepted_back() {
     let symbols = found["symbols"].as_array().unwrap();
     assert!(symbols.len() > 15);
     for symbol in symbols {
-        let place = format!("{}:{}-{}", symbol["path"].as_str().unwrap(), symbol["start_line"], symbol["end_line"]);
+        let place = format!(
+            "{}:{}-{}",
+            symbol["path"].as_str().unwrap(),
+            symbol["start_line"],
+            symbol["end_line"]
+        );
         for selector in [symbol["selector"].as_str().unwrap(), &place] {
             let found = repo.json(&["impls", &selector.replace('\t', r"\t")]);
             assert_eq!(found["symbol"]["selector"], symbol["selector"], "{selector}");
@@ -145,10 +156,14 @@ fn an_edit_is_in_the_next_answer_and_a_broken_file_is_admitted() {
     let repo = shop();
     repo.ok(&["index"]);
     repo.write("shop/tax.py", "def half(:\n    x = [1,\n\n\ndef rate(country):\n    return 1\n");
-    for command in ["edit-context", "refs", "check", "impact", "inspect", "impls", "search", "show"] {
+    for command in ["edit-context", "refs", "check", "impact", "inspect", "impls", "search", "show"]
+    {
         let answer = repo.run(&[command, "rate"]).stdout;
         assert!(answer.contains("shop/tax.py:5-6"), "{command}: {answer}");
-        assert!(answer.contains("warning: shop/tax.py did not parse cleanly"), "{command}: {answer}");
+        assert!(
+            answer.contains("warning: shop/tax.py did not parse cleanly"),
+            "{command}: {answer}"
+        );
     }
     assert!(repo.ok(&["edit-context", "Cart.total"]).contains("shop/tax.py did not parse cleanly"));
     assert!(repo.ok(&["status"]).contains("shop/tax.py did not parse cleanly"));
@@ -168,8 +183,10 @@ fn control_characters_never_reach_the_terminal() {
 
 #[test]
 fn exports_are_tables() {
-    let repo =
-        Repo::with(&[("a.py", "class A:\n    def f(self): ...\n\ndef g(x):\n    A().f()\n    x.f()\n    print(x)\n")]);
+    let repo = Repo::with(&[(
+        "a.py",
+        "class A:\n    def f(self): ...\n\ndef g(x):\n    A().f()\n    x.f()\n    print(x)\n",
+    )]);
     expect![[r#"
         $ export symbols
         path|name|kind|name_line|start_line|end_line|qualified_name
@@ -190,7 +207,10 @@ fn a_signature_stops_before_its_neighbours_on_the_line() {
     let repo = Repo::with(&[
         ("a.rs", "enum E { A(u32, u8), B }\n"),
         ("a.ts", "class C { f(): { a: 1 } { return g() } static s() {} }\n"),
-        ("a.rb", "class D\n  attr_reader :one, :two,\n    :three\n  belongs_to :user, optional: true\nend\n"),
+        (
+            "a.rb",
+            "class D\n  attr_reader :one, :two,\n    :three\n  belongs_to :user, optional: true\nend\n",
+        ),
     ]);
     expect![[r#"
         a.rb: 5 symbols in 5 lines

@@ -23,8 +23,14 @@ if __name__ == '__main__':
         ("pyproject.toml", "[project]\nname = 'store'\n"),
         ("main.py", main),
         ("core/__init__.py", ""),
-        ("core/orders.py", "from .stock import take, Item\n\ndef place():\n    take(Item())\n    take(Item())\n"),
-        ("core/stock.py", "from .orders import place\n\nclass Item: ...\n\ndef take(item):\n    place()\n"),
+        (
+            "core/orders.py",
+            "from .stock import take, Item\n\ndef place():\n    take(Item())\n    take(Item())\n",
+        ),
+        (
+            "core/stock.py",
+            "from .orders import place\n\nclass Item: ...\n\ndef take(item):\n    place()\n",
+        ),
         ("tests/test_orders.py", "from core.stock import take\n\ndef test_take():\n    take(1)\n"),
     ])
 }
@@ -144,7 +150,10 @@ fn the_saved_report_outlasts_moved_lines_and_its_own_presence() {
         - routes: `POST /orders`
     "#]]
     .assert_eq(&first);
-    repo.write("core/orders.py", format!("# Orders.\n{}", fs::read_to_string(repo.path("core/orders.py")).unwrap()));
+    repo.write(
+        "core/orders.py",
+        format!("# Orders.\n{}", fs::read_to_string(repo.path("core/orders.py")).unwrap()),
+    );
     repo.commit();
     assert_eq!(saved(), first);
 }
@@ -177,12 +186,18 @@ fn dot_draws_the_parts_or_a_neighbourhood() {
 #[cfg(unix)]
 fn names_like_markup_stay_text() {
     let name = "</script>`x`\"<b>/a.js";
-    let repo =
-        Repo::with(&[(name, "export function f() {}\n"), ("b.js", &format!("import {{f}} from './{name}';\nf();\n"))]);
+    let repo = Repo::with(&[
+        (name, "export function f() {}\n"),
+        ("b.js", &format!("import {{f}} from './{name}';\nf();\n")),
+    ]);
     repo.ok(&["report", "--write", "--html", "page.html"]);
     let read = |path| fs::read_to_string(repo.path(path)).unwrap();
     assert_eq!(read("page.html").matches("</script>").count(), 2);
-    assert!(read("GRAPH_REPORT.md").contains(&format!("`` {name} ``")), "{}", read("GRAPH_REPORT.md"));
+    assert!(
+        read("GRAPH_REPORT.md").contains(&format!("`` {name} ``")),
+        "{}",
+        read("GRAPH_REPORT.md")
+    );
     assert!(repo.ok(&["export", "dot"]).contains(r#"`x`\"<b>"#));
 }
 

@@ -10,7 +10,9 @@ use super::{shop, transcript};
 fn a_sample_is_measured_until_answers_are_logged() {
     let repo = shop();
     let mut text = transcript(&repo, &["savings"]);
-    for arguments in [["outline", "shop/cart.py"], ["show", "subtotal"], ["show", "pay"], ["refs", "subtotal"]] {
+    for arguments in
+        [["outline", "shop/cart.py"], ["show", "subtotal"], ["show", "pay"], ["refs", "subtotal"]]
+    {
         repo.ok(&arguments);
     }
     text += &transcript(&repo, &["savings"]);

@@ -33,18 +33,27 @@ fn document(path: &str, [line, column]: [i32; 2], roles: i32) -> Document {
 
 fn index(documents: Vec<Document>) -> Vec<u8> {
     let mut index = Index { documents, ..Default::default() };
-    index.metadata.mut_or_insert_default().tool_info.mut_or_insert_default().name = "compiler".into();
+    index.metadata.mut_or_insert_default().tool_info.mut_or_insert_default().name =
+        "compiler".into();
     index.write_to_bytes().unwrap()
 }
 
 fn documents() -> Vec<Document> {
-    vec![document("shapes.ts", [1, 20], 1), document("a.ts", [0, 20], 0), document("b.ts", [0, 8], 0)]
+    vec![
+        document("shapes.ts", [1, 20], 1),
+        document("a.ts", [0, 20], 0),
+        document("b.ts", [0, 8], 0),
+    ]
 }
 
 /// How sure the edges of the two calls are.
 fn confidences(repo: &Repo) -> Vec<String> {
     let edges = repo.ok(&["export", "edges"]);
-    edges.lines().filter(|row| row.contains("\tarea\t")).map(|row| row.split('\t').nth(6).unwrap().to_owned()).collect()
+    edges
+        .lines()
+        .filter(|row| row.contains("\tarea\t"))
+        .map(|row| row.split('\t').nth(6).unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -86,9 +95,14 @@ fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
     repo.write("cut.scip", &whole[..whole.len() - 5]);
     repo.write("empty.scip", "");
     repo.write("foreign.scip", index(vec![document("other.ts", [0, 0], 1)]));
-    let odd = [document("../a.ts", [0, 20], 0), document("/a.ts", [0, 20], 0), document("b.ts", [0, 5], 0)];
+    let odd = [
+        document("../a.ts", [0, 20], 0),
+        document("/a.ts", [0, 20], 0),
+        document("b.ts", [0, 5], 0),
+    ];
     repo.write("partial.scip", index([&documents()[..2], &odd].concat()));
-    let commands = ["good", "cut", "empty", "foreign", "partial", "missing"].map(|name| format!("import {name}.scip"));
+    let commands = ["good", "cut", "empty", "foreign", "partial", "missing"]
+        .map(|name| format!("import {name}.scip"));
     expect![[r#"
         $ import good.scip
         2 references decided by compiler in 3 files
@@ -118,27 +132,41 @@ fn a_bad_index_is_refused_or_counted_and_the_earlier_edges_stay() {
 #[test]
 fn the_export_is_valid_and_every_range_is_its_name() {
     let repo = shop();
-    repo.write("odd name.ts", "function twin() {}\nfunction twin() {}\nconst été = ['😀', twin()];\nété;\n");
+    repo.write(
+        "odd name.ts",
+        "function twin() {}\nfunction twin() {}\nconst été = ['😀', twin()];\nété;\n",
+    );
     repo.ok(&["export", "scip"]);
     let index = Index::parse_from_bytes(&fs::read(repo.path("index.scip")).unwrap()).unwrap();
     let symbols: Vec<_> = index.documents.iter().flat_map(|document| &document.symbols).collect();
-    assert_eq!(symbols.iter().map(|each| &each.symbol).collect::<FxHashSet<_>>().len(), symbols.len());
+    assert_eq!(
+        symbols.iter().map(|each| &each.symbol).collect::<FxHashSet<_>>().len(),
+        symbols.len()
+    );
     for each in &symbols {
-        assert_eq!(scip::symbol::format_symbol(scip::symbol::parse_symbol(&each.symbol).unwrap()), each.symbol);
+        assert_eq!(
+            scip::symbol::format_symbol(scip::symbol::parse_symbol(&each.symbol).unwrap()),
+            each.symbol
+        );
     }
     assert!(symbols.iter().any(|each| each.symbol.ends_with("GiftCart#total().") && each.relationships.len() == 1));
     let mut names = FxHashSet::default();
     for document in &index.documents {
         let text = fs::read_to_string(repo.path(&document.relative_path)).unwrap();
         for Occurrence { symbol, range, .. } in &document.occurrences {
-            let written = &text.lines().nth(range[0] as usize).unwrap()[range[1] as usize..range[2] as usize];
+            let written =
+                &text.lines().nth(range[0] as usize).unwrap()[range[1] as usize..range[2] as usize];
             names.insert((
                 written.to_owned(),
                 &symbols.iter().find(|each| each.symbol == *symbol).unwrap().display_name,
             ));
         }
     }
-    let aliases: Vec<_> = names.iter().filter(|(written, name)| written != *name).map(|(written, _)| written).collect();
+    let aliases: Vec<_> = names
+        .iter()
+        .filter(|(written, name)| written != *name)
+        .map(|(written, _)| written)
+        .collect();
     assert_eq!(aliases, ["vat"]);
 }
 
@@ -149,7 +177,10 @@ async fn the_tool_writes_through_no_link_that_leaves_the_root() {
     std::os::unix::fs::symlink("../new.txt", repo.path("index.scip")).unwrap();
     let client = crate::mcp::connect(&repo, &["--tools", "admin"]).await;
     let answer = crate::mcp::call(&client, "export_scip", serde_json::json!({})).await;
-    assert!(answer.as_ref().is_err_and(|error| error.contains("is outside the root")), "{answer:?}");
+    assert!(
+        answer.as_ref().is_err_and(|error| error.contains("is outside the root")),
+        "{answer:?}"
+    );
     assert!(!repo.path("../new.txt").exists());
 }
 
@@ -157,6 +188,9 @@ async fn the_tool_writes_through_no_link_that_leaves_the_root() {
 fn providers_lists_what_fits_and_runs_nothing_that_is_missing() {
     let repo = untyped();
     let rows = repo.json(&["providers"]);
-    assert_eq!((&rows["providers"][0]["name"], &rows["providers"][0]["files"]), (&"scip-typescript".into(), &3.into()));
+    assert_eq!(
+        (&rows["providers"][0]["name"], &rows["providers"][0]["files"]),
+        (&"scip-typescript".into(), &3.into())
+    );
     repo.assert_fails(&["providers", "run", "scip-cobol"], 2, "these are known: scip-typescript");
 }

@@ -87,7 +87,9 @@ fn no_matching_file_disappears_under_any_budget() {
     for budget in ["120", "400", "900", "1500", "9000"] {
         let answer = repo.ok(&["grep", "needle", "--budget", budget]);
         let listed = (0..90).filter(|n| answer.contains(&format!("/f{n}.txt"))).count();
-        let cut = answer.lines().find_map(|line| line.strip_prefix("cut: ")?.split_once(" file")?.0.parse().ok());
+        let cut = answer
+            .lines()
+            .find_map(|line| line.strip_prefix("cut: ")?.split_once(" file")?.0.parse().ok());
         assert!(answer.starts_with("223 matching lines in 90 files\n"), "{answer}");
         assert_eq!(listed + cut.unwrap_or(0usize), 90, "{answer}");
     }
@@ -121,10 +123,15 @@ fn no_answer_shows_a_secret() {
         "flow main connect",
         "changes",
     ];
-    for (command, format) in commands.iter().flat_map(|command| [(command, None), (command, Some("--json"))]) {
+    for (command, format) in
+        commands.iter().flat_map(|command| [(command, None), (command, Some("--json"))])
+    {
         let answer = repo.run(&command.split(' ').chain(format).collect::<Vec<_>>()).stdout;
         assert!(answer.contains("masked>"), "{command}: {answer}");
-        assert!([&token, &password, &key].iter().all(|secret| !answer.contains(&secret[..8])), "{command}: {answer}");
+        assert!(
+            [&token, &password, &key].iter().all(|secret| !answer.contains(&secret[..8])),
+            "{command}: {answer}"
+        );
     }
     expect![[r#"
         $ lines a.py 1 4

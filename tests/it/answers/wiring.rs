@@ -22,12 +22,23 @@ function save(req, res) {
 router.put('/:id', save);
 module.exports = router;
 ";
-    Repo::with(&[("app.js", app), ("users.js", users), ("bus.js", "exports.bus = new EventEmitter();\n")])
+    Repo::with(&[
+        ("app.js", app),
+        ("users.js", users),
+        ("bus.js", "exports.bus = new EventEmitter();\n"),
+    ])
 }
 
 #[test]
 fn a_route_is_found_by_its_full_path_in_any_spelling() {
-    let commands = ["search --kind route", "search /users/{id}", "refs save", "impact auth", "refs /…", "show /people"];
+    let commands = [
+        "search --kind route",
+        "search /users/{id}",
+        "refs save",
+        "impact auth",
+        "refs /…",
+        "show /people",
+    ];
     expect![[r#"
         $ search --kind route
         2 symbols found
@@ -68,8 +79,13 @@ fn a_route_is_found_by_its_full_path_in_any_spelling() {
         [exit 1]
     "#]]
     .assert_eq(&transcript(&server(), &commands));
-    for selector in ["PUT /users/:id", "put /users/<int:id>/", "users.js::PUT /users/:id", "PUT /:id"] {
-        assert_eq!(server().json(&["refs", selector])["symbol"]["selector"], "users.js::PUT /users/:id");
+    for selector in
+        ["PUT /users/:id", "put /users/<int:id>/", "users.js::PUT /users/:id", "PUT /:id"]
+    {
+        assert_eq!(
+            server().json(&["refs", selector])["symbol"]["selector"],
+            "users.js::PUT /users/:id"
+        );
     }
 }
 
@@ -193,7 +209,10 @@ fn a_lazy_import_uses_the_default_export() {
     let repo = Repo::with(&[
         ("Home.vue", "<template><p /></template>\n"),
         ("Chart.jsx", "export default function Chart() {}\n"),
-        ("router.js", "route({ component: () => import('./Home.vue') });\nlazy(() => import('./Chart'));\n"),
+        (
+            "router.js",
+            "route({ component: () => import('./Home.vue') });\nlazy(() => import('./Chart'));\n",
+        ),
     ]);
     expect![[r#"
         $ refs Home.vue::default
@@ -216,5 +235,8 @@ fn a_lazy_import_uses_the_default_export() {
 fn a_route_calls_only_its_own_handler_on_a_line_of_several() {
     let app = "function read() {}\nfunction save() {}\napp.route('/a').get(read).put(save);\n";
     let context = Repo::with(&[("app.js", app)]).json(&["edit-context", "PUT /a"]);
-    assert_eq!(Vec::from_iter(context["callees"].as_array().unwrap().iter().map(|each| &each["name"])), ["save"]);
+    assert_eq!(
+        Vec::from_iter(context["callees"].as_array().unwrap().iter().map(|each| &each["name"])),
+        ["save"]
+    );
 }

@@ -4,7 +4,8 @@ use super::*;
 
 /// How a client spells a whole read, a ranged read, a write and a shell command.
 fn payloads(repo: &Repo, client: &str, path: &str) -> [Value; 4] {
-    let (cwd, cat, patch) = (repo.root(), format!("cat {path}"), format!("*** Begin Patch\n*** Update File: {path}\n"));
+    let (cwd, cat, patch) =
+        (repo.root(), format!("cat {path}"), format!("*** Begin Patch\n*** Update File: {path}\n"));
     let (range, path) = (format!("sed -n 1,20p {path}"), repo.path(path));
     let calls = match client {
         "codex" => [
@@ -28,12 +29,18 @@ fn payloads(repo: &Repo, client: &str, path: &str) -> [Value; 4] {
         "windsurf" => [
             ("pre_run_command", json!({ "command_line": cat, "cwd": cwd })),
             ("pre_read_code", json!({ "file_path": path })),
-            ("pre_write_code", json!({ "file_path": path, "edits": [{ "old_string": "a", "new_string": "b" }] })),
+            (
+                "pre_write_code",
+                json!({ "file_path": path, "edits": [{ "old_string": "a", "new_string": "b" }] }),
+            ),
             ("pre_run_command", json!({ "command_line": cat })),
         ],
         "cline" => [
             ("read_file", json!({ "path": path })),
-            ("read_files", json!({ "files": json!([{ "path": path, "start_line": 1, "end_line": 20 }]).to_string() })),
+            (
+                "read_files",
+                json!({ "files": json!([{ "path": path, "start_line": 1, "end_line": 20 }]).to_string() }),
+            ),
             ("apply_patch", json!({ "input": patch })),
             ("run_commands", json!({ "commands": json!(["true", cat]).to_string() })),
         ],
@@ -69,7 +76,9 @@ fn payloads(repo: &Repo, client: &str, path: &str) -> [Value; 4] {
 /// The text that the client shows its model, if it takes the reply for a denial.
 fn denial(client: &str, outcome: Outcome) -> Option<String> {
     let (flag, denying, text) = match client {
-        _ if outcome.code == Some(0) && outcome.stdout.is_empty() && outcome.stderr.is_empty() => return None,
+        _ if outcome.code == Some(0) && outcome.stdout.is_empty() && outcome.stderr.is_empty() => {
+            return None;
+        }
         "claude" | "codex" | "vscode" => return reason(outcome),
         "gemini" => ("decision", json!("deny"), "reason"),
         "cursor" => ("permission", json!("deny"), "agent_message"),
@@ -87,21 +96,28 @@ fn denial(client: &str, outcome: Outcome) -> Option<String> {
 #[test]
 fn every_client_is_answered_in_its_own_form_named_or_not() {
     let repo = scoped_shop();
-    for client in
-        ["claude", "codex", "gemini", "cursor", "vscode", "windsurf", "cline", "opencode", "pk-agent", "droid"]
-    {
+    for client in [
+        "claude", "codex", "gemini", "cursor", "vscode", "windsurf", "cline", "opencode",
+        "pk-agent", "droid",
+    ] {
         let named = [client];
-        let spellings: &[&[&str]] = if matches!(client, "pk-agent" | "droid") { &[&named] } else { &[&named, &[]] };
+        let spellings: &[&[&str]] =
+            if matches!(client, "pk-agent" | "droid") { &[&named] } else { &[&named, &[]] };
         for arguments in spellings {
             let denied = |path, words| {
                 payloads(&repo, client, path).map(|payload| {
                     let text = denial(client, feed(&mut guard(&repo, arguments), &payload));
-                    text.inspect(|text| assert!(text.contains(words), "{payload}\n{text}")).is_some()
+                    text.inspect(|text| assert!(text.contains(words), "{payload}\n{text}"))
+                        .is_some()
                 })
             };
             assert_eq!(denied("src/cart.py", ""), [false; 4], "{client}");
             assert_eq!(denied("src/long.py", "301-302"), [true, false, false, true], "{client}");
-            assert_eq!(denied("docs/guide.md", "read-only"), [false, false, true, false], "{client}");
+            assert_eq!(
+                denied("docs/guide.md", "read-only"),
+                [false, false, true, false],
+                "{client}"
+            );
             assert_eq!(denied("vault/keys.py", "blocks vault/keys.py"), [true; 4], "{client}");
         }
     }
@@ -111,23 +127,32 @@ fn every_client_is_answered_in_its_own_form_named_or_not() {
 fn cursor_gets_its_own_form_from_the_hook_in_claudes_settings() {
     let repo = shop();
     let [read, ..] = payloads(&repo, "cursor", "src/long.py");
-    assert!(denial("cursor", feed(&mut guard(&repo, &["claude"]), format!("\u{feff}{read}\r\n"))).is_some());
+    assert!(
+        denial("cursor", feed(&mut guard(&repo, &["claude"]), format!("\u{feff}{read}\r\n")))
+            .is_some()
+    );
 }
 
 #[test]
 fn a_long_read_does_not_end_the_run_of_clines_program() {
-    let (repo, line) = (shop(), |path| json!({ "files": [{ "path": path, "start_line": 1, "end_line": 1 }] }));
+    let (repo, line) =
+        (shop(), |path| json!({ "files": [{ "path": path, "start_line": 1, "end_line": 1 }] }));
     let calls = [
         (
             "read_files",
             json!({ "files": [{ "path": "src/long.py", "start_line": null }] }),
             line(repo.path("src/long.py")),
         ),
-        ("run_commands", json!([{ "command": "cat", "args": ["src/long.py"] }]), json!({ "commands": ["echo"] })),
+        (
+            "run_commands",
+            json!([{ "command": "cat", "args": ["src/long.py"] }]),
+            json!({ "commands": ["echo"] }),
+        ),
     ];
     for (tool, input, emptied) in calls {
         let payload = json!({ "tool_call": { "name": tool, "input": input }, "preToolUse": { "toolName": tool } });
-        let reply: Value = serde_json::from_str(&feed(&mut guard(&repo, &["cline"]), payload).success()).unwrap();
+        let reply: Value =
+            serde_json::from_str(&feed(&mut guard(&repo, &["cline"]), payload).success()).unwrap();
         assert_eq!((&reply["cancel"], &reply["overrideInput"]), (&json!(false), &emptied));
         assert!(reply["contextModification"].as_str().unwrap().contains("301-302"));
     }
@@ -141,16 +166,22 @@ fn with_no_scope_no_failure_blocks_a_call() {
         assert!(outcome.stderr.contains("let this call through: the hook's input"), "{outcome:?}");
         assert_eq!(outcome.success(), "");
     }
-    for input in
-        [json!(null), json!({ "file_path": 7 }), json!({ "file_path": "a\0.py" }), json!({ "file_path": "no.py" })]
-    {
+    for input in [
+        json!(null),
+        json!({ "file_path": 7 }),
+        json!({ "file_path": "a\0.py" }),
+        json!({ "file_path": "no.py" }),
+    ] {
         assert_passes(&repo, call(&repo, "Read", input));
     }
     assert_passes(&repo, bash(&repo, "cat 'src/cart.py; (("));
 
     let read = file(&repo, "Read", "src/cart.py");
     let unknown = feed(&mut guard(&repo, &["emacs"]), &read);
-    assert!(unknown.code == Some(1) && unknown.stderr.contains("no client `emacs`; the clients are: claude"));
+    assert!(
+        unknown.code == Some(1)
+            && unknown.stderr.contains("no client `emacs`; the clients are: claude")
+    );
     assert_eq!(feed(&mut guard(&repo, &["claude", "--fast"]), &read).code, Some(1));
     assert_eq!(feed(&mut guard(&repo, &["claude", "extra"]), &read).code, Some(1));
     assert_eq!(reason(feed(&mut guard(&repo, &["-C", "missing"]), &read)), None);

@@ -5,7 +5,11 @@ use super::*;
 #[test]
 fn a_payload_over_the_limit_is_not_read() {
     let write = |repo: &Repo, mebibytes: usize| {
-        call(repo, "Write", json!({ "file_path": "src/new.py", "content": "x".repeat(mebibytes << 20) }))
+        call(
+            repo,
+            "Write",
+            json!({ "file_path": "src/new.py", "content": "x".repeat(mebibytes << 20) }),
+        )
     };
     let (scoped, free) = (scoped_shop(), shop());
     assert_passes(&scoped, write(&scoped, 15));
@@ -18,7 +22,9 @@ fn a_payload_over_the_limit_is_not_read() {
 #[test]
 fn a_script_that_is_too_large_is_not_followed() {
     let (scoped, free) = (scoped_shop(), shop());
-    let heredoc = |lines: usize| format!("cat > src/new.py <<'END'\n{}END", "total = price * count\n".repeat(lines));
+    let heredoc = |lines: usize| {
+        format!("cat > src/new.py <<'END'\n{}END", "total = price * count\n".repeat(lines))
+    };
     assert_passes(&scoped, bash(&scoped, &heredoc(20_000)));
     for script in [
         heredoc(50_000),

@@ -5,8 +5,14 @@ use super::*;
 #[test]
 fn a_long_file_is_outlined_with_calls_that_work_and_no_index() {
     let repo = shop();
-    let text = assert_denied(&repo, file(&repo, "Read", "src/long.py"), "src/long.py has 302 lines, over the 300");
-    assert!(text.contains("`git codegraph show src/long.py::NAME` or `git codegraph lines src/long.py START END`"));
+    let text = assert_denied(
+        &repo,
+        file(&repo, "Read", "src/long.py"),
+        "src/long.py has 302 lines, over the 300",
+    );
+    assert!(text.contains(
+        "`git codegraph show src/long.py::NAME` or `git codegraph lines src/long.py START END`"
+    ));
     assert_eq!(assert_denied(&repo, bash(&repo, "cd src && cat long.py"), "step_300"), text);
     assert_passes(&repo, call(&repo, "Grep", json!({ "pattern": "step_300" })));
     assert!(!repo.path(".git/codegraph").exists());
@@ -28,7 +34,8 @@ fn ranges_short_files_and_what_is_no_source_pass() {
     }
     assert_passes(&repo, call(&repo, "Read", json!({ "file_path": "src/long.py", "limit": 2000 })));
     assert_passes(&repo, call(&repo, "Read", json!({ "file_path": "src/long.py", "offset": 40 })));
-    for command in ["head -50 src/long.py", "cat src/long.py | wc -l", "cat src/long.py > copy.py"] {
+    for command in ["head -50 src/long.py", "cat src/long.py | wc -l", "cat src/long.py > copy.py"]
+    {
         assert_passes(&repo, bash(&repo, command));
     }
     repo.write("edge.py", module(300) + "last = 1");
@@ -53,7 +60,9 @@ fn a_denial_fits_what_clients_show() {
     let repo = shop();
     (0..5).for_each(|number| repo.write(&format!("huge{number}.py"), module(6000)));
     for command in ["cat huge0.py", "cat huge*.py"] {
-        assert!(assert_denied(&repo, bash(&repo, command), "outline huge0.py` has more").len() < 10_000);
+        assert!(
+            assert_denied(&repo, bash(&repo, command), "outline huge0.py` has more").len() < 10_000
+        );
     }
 }
 
@@ -77,8 +86,7 @@ fn a_search_for_a_name_is_told_where_it_is_defined_now() {
     assert!(advice(unlock()).contains("vault/keys.py:1-2 function unlock\n`Cart.total`"));
     assert_eq!(advice(bash(&repo, "make | grep total")), "");
     assert_eq!(advice(bash(&repo, "rg 'grand total'")), "");
-    let after =
-        json!({ "hook_event_name": "AfterTool", "tool_name": "grep_search", "tool_input": { "pattern": "Cart" } });
+    let after = json!({ "hook_event_name": "AfterTool", "tool_name": "grep_search", "tool_input": { "pattern": "Cart" } });
     assert!(advice(after).ends_with("src/cart.py:1-3 class Cart"));
 
     repo.write(".consurg.yaml", SCOPE);

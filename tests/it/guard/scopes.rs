@@ -25,11 +25,18 @@ fn the_existence_tier_shows_names_and_the_blocked_one_hides_them() {
     let repo = scoped_shop();
     assert_passes(&repo, bash(&repo, "ls assets src; find lib -name '*.py'"));
     assert_passes(&repo, call(&repo, "Glob", json!({ "pattern": "**/*.txt" })));
-    assert_denied(&repo, file(&repo, "Read", "assets/logo.txt"), "only that assets/logo.txt exists");
+    assert_denied(
+        &repo,
+        file(&repo, "Read", "assets/logo.txt"),
+        "only that assets/logo.txt exists",
+    );
     let listings = [
         (bash(&repo, "ls"), "these:\nassets/\ndocs/\nlib/\nsrc/"),
         (bash(&repo, "find . -name '*.py'"), "these:\nlib/tax.py\nsrc/cart.py\nsrc/long.py"),
-        (call(&repo, "Glob", json!({ "pattern": "**/*.py" })), "these:\nlib/tax.py\nsrc/cart.py\nsrc/long.py"),
+        (
+            call(&repo, "Glob", json!({ "pattern": "**/*.py" })),
+            "these:\nlib/tax.py\nsrc/cart.py\nsrc/long.py",
+        ),
         (bash(&repo, "wc v*/*"), "a path that this command covers"),
     ];
     for (payload, words) in listings {
@@ -51,14 +58,29 @@ fn shells_notebooks_language_servers_and_other_servers_are_checked() {
         call(&repo, "PowerShell", json!({ "command": r"Get-Content vault\keys.py" })),
         call(&repo, "NotebookEdit", json!({ "notebook_path": "docs/a.ipynb", "new_source": "" })),
         call(&repo, "LSP", json!({ "operation": "hover", "filePath": "vault/keys.py" })),
-        call(&repo, "mcp__files__read_multiple_files", json!({ "paths": ["src/cart.py", "vault/keys.py"] })),
-        call(&repo, "mcp__files__move_file", json!({ "source": "src/cart.py", "destination": "docs/cart.py" })),
-        call(&repo, "apply_patch", json!({ "command": "*** Update File: src/cart.py\n*** Move to: vault/cart.py\n" })),
+        call(
+            &repo,
+            "mcp__files__read_multiple_files",
+            json!({ "paths": ["src/cart.py", "vault/keys.py"] }),
+        ),
+        call(
+            &repo,
+            "mcp__files__move_file",
+            json!({ "source": "src/cart.py", "destination": "docs/cart.py" }),
+        ),
+        call(
+            &repo,
+            "apply_patch",
+            json!({ "command": "*** Update File: src/cart.py\n*** Move to: vault/cart.py\n" }),
+        ),
     ];
     denied.into_iter().for_each(|payload| drop(assert_denied(&repo, payload, "The scope `cart`")));
     let allowed = [
         bash(&repo, "pytest -q tests 2>/dev/null | tail; git status; git diff -- src"),
-        bash(&repo, "cp docs/guide.md src/new.py && sed -i s/a/b/ src/cart.py; git codegraph outline lib"),
+        bash(
+            &repo,
+            "cp docs/guide.md src/new.py && sed -i s/a/b/ src/cart.py; git codegraph outline lib",
+        ),
         call(&repo, "mcp__codegraph__outline", json!({ "path": "lib/tax.py" })),
         call(&repo, "mcp__web__get", json!({ "path": "/no/such/route" })),
         call(&repo, "TodoWrite", json!({ "todos": [] })),
@@ -73,16 +95,25 @@ fn a_search_is_judged_by_the_files_that_it_covers() {
         input["pattern"] = json!("a b");
         call(&repo, "Grep", input)
     };
-    for input in [json!({}), json!({ "glob": "*.py" }), json!({ "path": "lib" }), json!({ "type": "py" })] {
+    for input in
+        [json!({}), json!({ "glob": "*.py" }), json!({ "path": "lib" }), json!({ "type": "py" })]
+    {
         assert_denied(&repo, grep(input), "`git codegraph grep 'a b'`");
     }
-    for input in
-        [json!({ "path": "src" }), json!({ "glob": "*.md" }), json!({ "glob": "src/*.py" }), json!({ "type": "md" })]
-    {
+    for input in [
+        json!({ "path": "src" }),
+        json!({ "glob": "*.md" }),
+        json!({ "glob": "src/*.py" }),
+        json!({ "type": "md" }),
+    ] {
         assert_passes(&repo, grep(input));
     }
     assert_denied(&repo, grep(json!({ "path": "src", "glob": "../vault/*" })), "The scope");
-    assert_denied(&repo, call(&repo, "Glob", json!({ "path": "src", "pattern": "../vault/*" })), "hides");
+    assert_denied(
+        &repo,
+        call(&repo, "Glob", json!({ "path": "src", "pattern": "../vault/*" })),
+        "hides",
+    );
     assert_denied(&repo, bash(&repo, "rg 'a b'"), "every file in the working directory");
     assert_passes(&repo, bash(&repo, "grep -r 'a b' --include='*.md' .; rg 'a b' src docs"));
 
@@ -102,7 +133,9 @@ fn paths_are_resolved_before_they_are_judged() {
     }
     assert_passes(&repo, file(&repo, "Edit", "vault/../src/./cart.py"));
     #[cfg(unix)]
-    for (link, target) in [("src/link.py", "../vault/keys.py"), ("src/dangling.py", "../vault/new.py")] {
+    for (link, target) in
+        [("src/link.py", "../vault/keys.py"), ("src/dangling.py", "../vault/new.py")]
+    {
         std::os::unix::fs::symlink(target, repo.path(link)).unwrap();
         assert_denied(&repo, file(&repo, "Write", link), &format!("blocks {link}"));
     }
@@ -114,14 +147,27 @@ fn the_scope_is_found_wherever_the_agent_stands() {
     for cwd in ["src", ".."] {
         assert_denied(&repo, from(file(&repo, "Read", "vault/keys.py"), repo.path(cwd)), "blocks");
     }
-    assert_denied(&repo, from(bash(&repo, "git -C root codegraph scope off"), repo.path("..")), "only the user");
-    assert_denied(&repo, bash(&repo, "git -C .. codegraph lines root/vault/keys.py 1 2"), "where it holds");
+    assert_denied(
+        &repo,
+        from(bash(&repo, "git -C root codegraph scope off"), repo.path("..")),
+        "only the user",
+    );
+    assert_denied(
+        &repo,
+        bash(&repo, "git -C .. codegraph lines root/vault/keys.py 1 2"),
+        "where it holds",
+    );
     assert_passes(
         &repo,
-        bash(&repo, r#"git codegraph -C src grep a; cd "$(git rev-parse --show-toplevel)"; git codegraph grep a"#),
+        bash(
+            &repo,
+            r#"git codegraph -C src grep a; cd "$(git rev-parse --show-toplevel)"; git codegraph grep a"#,
+        ),
     );
     let outside = from(file(&repo, "Write", "../elsewhere.py"), repo.path(".."));
-    assert!(reason(feed(guard(&repo, &[]).env("CLAUDE_PROJECT_DIR", repo.root()), outside)).is_some());
+    assert!(
+        reason(feed(guard(&repo, &[]).env("CLAUDE_PROJECT_DIR", repo.root()), outside)).is_some()
+    );
 
     repo.write("vault/.consurg.yaml", "version: 1\nworking_set: ['*']\n");
     assert_denied(&repo, file(&repo, "Read", "vault/keys.py"), "`cart` blocks");
@@ -132,8 +178,14 @@ fn an_active_scope_fails_closed() {
     let repo = scoped_shop();
     let malformed = reason(feed(&mut guard(&repo, &["claude"]), "{\"tool_name\": "));
     assert!(malformed.unwrap().contains("not JSON"));
-    assert!(feed(&mut guard(&repo, &["emacs"]), file(&repo, "Read", "vault/keys.py")).success().contains("deny"));
-    for (text, line) in [("version: 1\nworking_set: [src\n", "line "), ("scope: a\nversion: 9\n", "line 2")] {
+    assert!(
+        feed(&mut guard(&repo, &["emacs"]), file(&repo, "Read", "vault/keys.py"))
+            .success()
+            .contains("deny")
+    );
+    for (text, line) in
+        [("version: 1\nworking_set: [src\n", "line "), ("scope: a\nversion: 9\n", "line 2")]
+    {
         repo.write(".consurg.yaml", text);
         assert_denied(&repo, file(&repo, "Read", "src/cart.py"), line);
         assert_denied(&repo, bash(&repo, "make"), "cannot be read");
@@ -170,7 +222,9 @@ fn the_agent_cannot_lift_its_scope_however_wide_it_is() {
         ".git/config",
         "../home/.claude/settings.json",
     ];
-    files.into_iter().for_each(|path| drop(assert_denied(&repo, file(&repo, "Write", path), "Only the user")));
+    files
+        .into_iter()
+        .for_each(|path| drop(assert_denied(&repo, file(&repo, "Write", path), "Only the user")));
     let commands = [
         "git codegraph scope off",
         "cd src && git-codegraph scope add '**'",
@@ -185,14 +239,20 @@ fn the_agent_cannot_lift_its_scope_however_wide_it_is() {
         "sed -i s/1/0/ .consurg.yaml",
         "python3 -c \"import os; os.remove('.consurg.yaml')\"",
     ];
-    commands.into_iter().for_each(|command| drop(assert_denied(&repo, bash(&repo, command), "nly the user")));
+    commands
+        .into_iter()
+        .for_each(|command| drop(assert_denied(&repo, bash(&repo, command), "nly the user")));
     assert_passes(&repo, bash(&repo, "cat .consurg.yaml; rm -r vault; git codegraph scope status"));
     assert_passes(&repo, file(&repo, "Write", ".claude/commands/review.md"));
 
     #[cfg(unix)]
     {
         repo.write("dotfiles/claude.json", "{}");
-        std::os::unix::fs::symlink("../dotfiles/claude.json", repo.path(".claude/settings.local.json")).unwrap();
+        std::os::unix::fs::symlink(
+            "../dotfiles/claude.json",
+            repo.path(".claude/settings.local.json"),
+        )
+        .unwrap();
         assert_denied(&repo, file(&repo, "Write", "dotfiles/claude.json"), "Only the user");
     }
 }

@@ -13,14 +13,29 @@ impl<'r> Screen<'r> {
     fn open(repo: &'r Repo, directory: &str) -> Self {
         let screen = Self(repo);
         let script = r#""$0" -C "$1" guard -i; echo "ended with $?"; read -r _"#;
-        screen.tmux(&["new-session", "-d", "-x", "140", "-y", "40", "sh", "-c", script, BINARY, directory]);
+        screen.tmux(&[
+            "new-session",
+            "-d",
+            "-x",
+            "140",
+            "-y",
+            "40",
+            "sh",
+            "-c",
+            script,
+            BINARY,
+            directory,
+        ]);
         screen.wait_for("No call is waiting");
         screen
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut tmux = self.0.command("tmux");
-        tmux.env_remove("TMUX").args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.path("../tmux")).args(arguments);
+        tmux.env_remove("TMUX")
+            .args(["-u", "-f", "/dev/null", "-S"])
+            .arg(self.0.path("../tmux"))
+            .args(arguments);
         tmux
     }
 
@@ -37,7 +52,8 @@ impl<'r> Screen<'r> {
     fn wait_for(&self, words: &str) -> String {
         let mut text = String::new();
         for _ in 0..600 {
-            text = self.tmux(&["capture-pane", "-p"]).split_whitespace().collect::<Vec<_>>().join(" ");
+            text =
+                self.tmux(&["capture-pane", "-p"]).split_whitespace().collect::<Vec<_>>().join(" ");
             if text.contains(words) {
                 return text;
             }
@@ -79,13 +95,20 @@ fn a_key_grants_its_tier_and_no_more_until_the_screen_closes() {
     assert_denied(&repo, bash(&repo, "cat src/long.py"), "302 lines");
     assert!(screen.wait_for("outlined Bash cat src/long.py").contains("allowed Read src/cart.py"));
 
-    let (read, write) = (|| file(&repo, "Read", "vault/keys.py"), || file(&repo, "Edit", "vault/keys.py"));
-    let (reading, writing) = ("Read needs read-only for vault/keys.py", "Edit needs read-write for vault/keys.py");
+    let (read, write) =
+        (|| file(&repo, "Read", "vault/keys.py"), || file(&repo, "Edit", "vault/keys.py"));
+    let (reading, writing) =
+        ("Read needs read-only for vault/keys.py", "Edit needs read-write for vault/keys.py");
     assert!(screen.answer(read(), reading, "d").unwrap().contains("blocks"));
     let signatures = screen.answer(read(), reading, "s").unwrap();
     assert!(signatures.contains("def unlock()") && !signatures.contains(SECRET));
     for key in ["S", "R"] {
-        assert!(screen.answer(write(), writing, key).unwrap().contains("does not let vault/keys.py be written"));
+        assert!(
+            screen
+                .answer(write(), writing, key)
+                .unwrap()
+                .contains("does not let vault/keys.py be written")
+        );
     }
     assert_passes(&repo, read());
     assert_eq!(screen.answer(write(), writing, "W"), None);
@@ -107,8 +130,8 @@ fn a_key_grants_its_tier_and_no_more_until_the_screen_closes() {
 fn silence_denies_while_other_calls_go_on_under_the_scope_as_it_is_now() {
     let repo = scoped_shop();
     let screen = Screen::open(&repo, "src");
-    let mut waiting =
-        ["vault/keys.py", "assets/logo.txt"].map(|path| start(&mut guard(&repo, &[]), file(&repo, "Read", path)));
+    let mut waiting = ["vault/keys.py", "assets/logo.txt"]
+        .map(|path| start(&mut guard(&repo, &[]), file(&repo, "Read", path)));
     screen.wait_for("1 more waiting");
     assert_passes(&repo, file(&repo, "Edit", "src/cart.py"));
     assert!(waiting.iter_mut().all(|hook| hook.try_wait().unwrap().is_none()));
@@ -127,7 +150,10 @@ fn the_socket_is_private_short_and_outlives_no_screen() {
     let screen = Screen::open(&repo, &deep);
     let socket = screen.socket();
     let directory = socket.parent().unwrap().metadata().unwrap();
-    assert_eq!((directory.mode() & 0o777, directory.uid()), (0o700, repo.root().metadata().unwrap().uid()));
+    assert_eq!(
+        (directory.mode() & 0o777, directory.uid()),
+        (0o700, repo.root().metadata().unwrap().uid())
+    );
     let read = || file(&repo, "Read", &format!("{deep}/a.py"));
     assert_eq!(screen.answer(read(), "Read needs read-only for a.py", "r"), None);
 

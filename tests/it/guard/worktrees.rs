@@ -9,7 +9,8 @@ fn a_call_that_would_go_to_the_wrong_worktree_is_denied() {
     let repo = shop();
     repo.git(&["init", "-q", "nested"]);
     let judge = |cwd: &str, project_path: &str| {
-        let mut payload = call(&repo, "mcp__codegraph__analyze_changes", json!({ "project_path": project_path }));
+        let mut payload =
+            call(&repo, "mcp__codegraph__analyze_changes", json!({ "project_path": project_path }));
         payload["cwd"] = json!(repo.path(cwd));
         reason(feed(guard(&repo, &["claude"]).env("CLAUDE_PROJECT_DIR", repo.root()), payload))
     };
@@ -19,7 +20,10 @@ fn a_call_that_would_go_to_the_wrong_worktree_is_denied() {
         let (full, inside) = (repo.path(path).canonicalize().unwrap(), format!("{path}/src"));
         for (cwd, named) in [(path, ""), (&inside, ""), (path, ".")] {
             let denial = judge(cwd, named).unwrap();
-            assert!(denial.contains(&format!("project_path set to {},", full.display())), "{denial}");
+            assert!(
+                denial.contains(&format!("project_path set to {},", full.display())),
+                "{denial}"
+            );
         }
         for named in [path, full.to_str().unwrap(), repo.root().to_str().unwrap()] {
             assert_eq!(judge(path, named), None, "{named}");

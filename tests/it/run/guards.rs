@@ -15,7 +15,9 @@ use crate::repo::{Outcome, Repo};
 /// Every program that these tests name is a script that prints its arguments.
 fn echoing() -> Repo {
     let repo = Repo::empty();
-    for program in "pytest python3 vitest jest tsc eslint phpunit php go cargo npm npx make uv".split(' ') {
+    for program in
+        "pytest python3 vitest jest tsc eslint phpunit php go cargo npm npx make uv".split(' ')
+    {
         install(&repo, &format!("../bin/{program}"), r#"touch "$TMPDIR/ran"; printf '<%s>' "$@""#);
     }
     repo
@@ -25,7 +27,10 @@ fn echoing() -> Repo {
 fn assert_refused(repo: &Repo, command: &str, complaint: &str) {
     fs::remove_file(repo.path("../ran")).ok();
     let outcome = run(repo, &[], &[command]);
-    assert!(outcome.code == Some(2) && outcome.stderr.contains(complaint), "{command}: {outcome:#?}");
+    assert!(
+        outcome.code == Some(2) && outcome.stderr.contains(complaint),
+        "{command}: {outcome:#?}"
+    );
     assert!(!repo.path("../ran").exists(), "{command}");
 }
 
@@ -36,7 +41,9 @@ fn allow(repo: &Repo, entry: &str) {
 
 #[test]
 fn arguments_reach_the_runner_untouched() {
-    let answer = run(&echoing(), &[], &["pytest", "-k", "a or b", "$(id)", "*", "--json", "--", "a;b", ""]).success();
+    let answer =
+        run(&echoing(), &[], &["pytest", "-k", "a or b", "$(id)", "*", "--json", "--", "a;b", ""])
+            .success();
     assert_eq!(steady(&answer), "ok: exit 0\n<-k><a or b><$(id)><*><--json><--><a;b><>\n");
 }
 
@@ -66,10 +73,24 @@ fn everyday_commands_are_allowed() {
 fn other_programs_and_shell_syntax_are_refused() {
     let repo = echoing();
     install(&repo, "pytest", r#"touch "$TMPDIR/ran""#);
-    for command in ["make", "./pytest", "../bin/pytest", "python3 -c pass", "go run .", "cargo run", "npm run deploy"] {
+    for command in [
+        "make",
+        "./pytest",
+        "../bin/pytest",
+        "python3 -c pass",
+        "go run .",
+        "cargo run",
+        "npm run deploy",
+    ] {
         assert_refused(&repo, command, "is not on the allowlist");
     }
-    for command in ["npx -p other jest", "npx jest@other", "A=1 pytest", "vendor/bin/../../pytest", "cargo +a test"] {
+    for command in [
+        "npx -p other jest",
+        "npx jest@other",
+        "A=1 pytest",
+        "vendor/bin/../../pytest",
+        "cargo +a test",
+    ] {
         assert_refused(&repo, command, "git config --global --add codegraph.runAllow");
     }
     assert_refused(&repo, "pytest | make", "needs a shell");
@@ -110,7 +131,12 @@ fn arguments_that_start_other_programs_are_refused() {
     repo.write("../outside/a.py", "");
     std::os::unix::fs::symlink("../outside", repo.path("link")).unwrap();
     let absolute = format!("jest -c{}", repo.path("../outside/a.py").display());
-    for command in ["pytest ../outside/a.py::b", "pytest link", "cargo test --manifest-path=../Cargo.toml", &absolute] {
+    for command in [
+        "pytest ../outside/a.py::b",
+        "pytest link",
+        "cargo test --manifest-path=../Cargo.toml",
+        &absolute,
+    ] {
         assert_refused(&repo, command, "leads outside the root");
     }
 }
@@ -127,7 +153,10 @@ fn the_user_widens_the_allowlist() {
     assert_refused(&repo, "make install", "is not on the allowlist");
     assert_refused(&repo, "uv run pytest -p other", "is refused");
     assert_refused(&repo, "pytest -p mine -p other", "is refused");
-    Outcome::of(binary(&repo).env("CODEGRAPH_RUN_ALLOW", "a; make all;").args(["run", "--", "make", "all"])).success();
+    Outcome::of(
+        binary(&repo).env("CODEGRAPH_RUN_ALLOW", "a; make all;").args(["run", "--", "make", "all"]),
+    )
+    .success();
     repo.write("../system", "[codegraph]\nrunAllow = make lint\n");
     let mut command = binary(&repo);
     command.env_remove("GIT_CONFIG_NOSYSTEM").env("GIT_CONFIG_SYSTEM", repo.path("../system"));
@@ -154,7 +183,9 @@ fn the_repository_cannot_widen_the_allowlist() {
 fn a_runner_is_found_in_the_project_but_never_through_a_relative_path_entry() {
     let repo = Repo::with(&[("tests/a.php", "")]);
     install(&repo, "pest", "echo impostor");
-    let pest = || Outcome::of(binary(&repo).env("PATH", ".:..").args(["-C", "tests", "run", "--", "pest"]));
+    let pest = || {
+        Outcome::of(binary(&repo).env("PATH", ".:..").args(["-C", "tests", "run", "--", "pest"]))
+    };
     assert!(pest().stderr.contains("there is no program `pest`"));
     install(&repo, "vendor/bin/pest", "echo installed");
     assert!(pest().success().ends_with("installed\n"));
@@ -163,7 +194,9 @@ fn a_runner_is_found_in_the_project_but_never_through_a_relative_path_entry() {
 
 /// A runner with a child that ignores signals. Both hold `../alive` open, so that it ends only when they are gone.
 fn lingering(last: &str) -> Repo {
-    let repo = with_runner(&format!("exec 3>../alive; trap '' INT TERM; sleep 600 & echo started; echo >&3; {last}"));
+    let repo = with_runner(&format!(
+        "exec 3>../alive; trap '' INT TERM; sleep 600 & echo started; echo >&3; {last}"
+    ));
     Outcome::of(repo.command("mkfifo").arg("../alive")).success();
     repo
 }
@@ -178,13 +211,15 @@ fn outlive(repo: &Repo, stop: impl FnOnce()) {
 
 #[test]
 fn nothing_outlives_a_timeout_or_the_end_of_the_runner() {
-    for (last, code, answer) in
-        [("wait", 124, "FAILED: timed out and was killed\nstarted\n"), ("exit", 0, "ok: exit 0\nstarted\n")]
-    {
+    for (last, code, answer) in [
+        ("wait", 124, "FAILED: timed out and was killed\nstarted\n"),
+        ("exit", 0, "ok: exit 0\nstarted\n"),
+    ] {
         let repo = lingering(last);
         std::thread::scope(|scope| {
             scope.spawn(|| outlive(&repo, || ()));
-            let outcome = run(&repo, &["--timeout", if code == 0 { "300" } else { "3" }], &["pytest"]);
+            let outcome =
+                run(&repo, &["--timeout", if code == 0 { "300" } else { "3" }], &["pytest"]);
             assert_eq!((outcome.code, steady(&outcome.stdout).as_str()), (Some(code), answer));
         });
     }
@@ -202,20 +237,27 @@ fn nothing_outlives_our_own_death() {
 fn nothing_outlives_a_cancelled_call() {
     let repo = lingering("wait");
     let mut server = binary(&repo);
-    let mut server =
-        server.args(["serve", "--tools", "workflow"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut server = server
+        .args(["serve", "--tools", "workflow"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut input = server.stdin.take().unwrap();
     let mut send = |mut message: serde_json::Value| {
         message["jsonrpc"] = "2.0".into();
         writeln!(input, "{message}").unwrap();
     };
     let client = json!({ "name": "test", "version": "1" });
-    let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+    let hello =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
     send(json!({ "id": 1, "method": "initialize", "params": hello }));
     send(json!({ "method": "notifications/initialized" }));
     let call = json!({ "name": "run_compact", "arguments": { "command": ["pytest"], "timeout_seconds": 9000 } });
     send(json!({ "id": 2, "method": "tools/call", "params": call }));
-    outlive(&repo, || send(json!({ "method": "notifications/cancelled", "params": { "requestId": 2 } })));
+    outlive(&repo, || {
+        send(json!({ "method": "notifications/cancelled", "params": { "requestId": 2 } }))
+    });
     assert!(server.try_wait().unwrap().is_none());
     drop(input);
     server.wait().unwrap();
@@ -225,7 +267,10 @@ fn nothing_outlives_a_cancelled_call() {
 fn endless_output_is_stopped() {
     let repo = with_runner("exec cat /dev/zero");
     let outcome = run(&repo, &[], &["pytest"]);
-    assert!(outcome.code == Some(124) && outcome.stdout.starts_with("FAILED: killed for printing"), "{outcome:?}");
+    assert!(
+        outcome.code == Some(124) && outcome.stdout.starts_with("FAILED: killed for printing"),
+        "{outcome:?}"
+    );
     assert_eq!(log_of(&outcome.stdout).metadata().unwrap().len(), 128 << 20);
 }
 
@@ -234,15 +279,20 @@ async fn the_tool_runs_a_command_that_cannot_read_the_protocol() {
     let repo = with_runner(r#"cat; printf '<%s>' "$@"; exit 1"#);
     let mut server = binary(&repo);
     server.args(["serve", "--tools", "workflow"]);
-    let client = ().serve(TokioChildProcess::new(tokio::process::Command::from(server)).unwrap()).await.unwrap();
+    let client =
+        ().serve(TokioChildProcess::new(tokio::process::Command::from(server)).unwrap())
+            .await
+            .unwrap();
     for (command, is_error, text) in [
         (json!(["pytest", "-k", "a or b"]), false, "FAILED: exit 1\n<-k><a or b>\n"),
         (json!("pytest -k 'a or b'"), false, "FAILED: exit 1\n<-k><a or b>\n"),
         (json!(["make"]), true, "error: `make` is not on the allowlist\n"),
     ] {
         let arguments = json!({ "command": command }).as_object().unwrap().clone();
-        let result =
-            client.call_tool(CallToolRequestParams::new("run_compact").with_arguments(arguments)).await.unwrap();
+        let result = client
+            .call_tool(CallToolRequestParams::new("run_compact").with_arguments(arguments))
+            .await
+            .unwrap();
         let answer = steady(&result.content[0].as_text().unwrap().text);
         assert!(answer.starts_with(text) && result.is_error == Some(is_error), "{answer}");
     }

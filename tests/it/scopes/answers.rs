@@ -14,7 +14,8 @@ use crate::repo::{BINARY, Repo};
 /// In any letter case. No question spells it, so no answer can echo it.
 const MARKER: &str = "zq";
 
-const SCOPE: &str = "scope: task\nworking_set: [open, '*.out', '*.scip']\nsignatures: [signed]\nvisible: [seen]\n";
+const SCOPE: &str =
+    "scope: task\nworking_set: [open, '*.out', '*.scip']\nsignatures: [signed]\nvisible: [seen]\n";
 
 const CART: &str = "\
 from flask import Blueprint
@@ -86,7 +87,8 @@ def pagezq(zq_thing):
 
 /// Functions that are long enough to count as clones.
 fn cloned(name: &str) -> String {
-    let branches: String = (0..9).map(|n| format!("    if a > {n}:\n        a = a * b + {n}\n")).collect();
+    let branches: String =
+        (0..9).map(|n| format!("    if a > {n}:\n        a = a * b + {n}\n")).collect();
     format!("\ndef {name}(a, b):\n{branches}    return a\n")
 }
 
@@ -150,8 +152,17 @@ const SYMBOLS: &[&str] = &[
     "seen/list.py:3",
     "list.py:3",
 ];
-const PATHS: &[&str] =
-    &[".", "open", "signed", "seen", "dark", "signed/api.py", "signed/notes.md", "signed/package.json", "seen/list.py"];
+const PATHS: &[&str] = &[
+    ".",
+    "open",
+    "signed",
+    "seen",
+    "dark",
+    "signed/api.py",
+    "signed/notes.md",
+    "signed/package.json",
+    "seen/list.py",
+];
 
 /// `SYM` and `PATH` stand for each of those above.
 const QUESTIONS: &[&str] = &[
@@ -231,11 +242,15 @@ const QUESTIONS: &[&str] = &[
 const SILENT: &[&str] = &["serve", "help", "completions", "manual", "guard", "run"];
 
 fn questions() -> Vec<String> {
-    let each =
-        |question: &&str| match [("SYM", SYMBOLS), ("PATH", PATHS)].iter().find(|(hole, _)| question.contains(hole)) {
-            Some((hole, fillers)) => fillers.iter().map(|filler| question.replace(hole, filler)).collect(),
-            None => vec![(*question).to_owned()],
-        };
+    let each = |question: &&str| match [("SYM", SYMBOLS), ("PATH", PATHS)]
+        .iter()
+        .find(|(hole, _)| question.contains(hole))
+    {
+        Some((hole, fillers)) => {
+            fillers.iter().map(|filler| question.replace(hole, filler)).collect()
+        }
+        None => vec![(*question).to_owned()],
+    };
     QUESTIONS.iter().flat_map(each).collect()
 }
 
@@ -246,9 +261,12 @@ fn leaks(text: &str) -> bool {
 /// What was printed or written, as text and as JSON.
 fn told(repo: &Repo, question: &str) -> String {
     let printed = session(repo, &[question, &format!("{question} --json")]);
-    let written = words(question).into_iter().filter(|word| word.ends_with(".out") || word.ends_with(".scip"));
-    let written: String =
-        written.map(|file| String::from_utf8_lossy(&fs::read(repo.path(file)).unwrap()).into_owned()).collect();
+    let written = words(question)
+        .into_iter()
+        .filter(|word| word.ends_with(".out") || word.ends_with(".scip"));
+    let written: String = written
+        .map(|file| String::from_utf8_lossy(&fs::read(repo.path(file)).unwrap()).into_owned())
+        .collect();
     // The name of the temporary directory is random.
     (printed + &written).replace(repo.root().parent().unwrap().to_str().unwrap(), "")
 }
@@ -257,7 +275,11 @@ fn told(repo: &Repo, question: &str) -> String {
 fn no_command_tells_what_the_scope_withholds() {
     let repo = planted();
     let help = repo.ok(&["--help"]);
-    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     for command in commands.filter_map(|line| line.split_whitespace().next()) {
         let is_asked = QUESTIONS.iter().any(|question| words(question)[0] == command);
         assert!(is_asked || SILENT.contains(&command), "`{command}` is not tried under a scope");
@@ -277,9 +299,11 @@ fn no_command_tells_what_the_scope_withholds() {
         assert!(leaks(&told(&repo, question)), "with no scope, `{question}` meets no marker");
     }
     repo.write(FILE, SCOPE);
-    let is_wrong =
-        |answer: &String| leaks(answer) || ["damaged", "panicked", "Usage:"].iter().any(|sign| answer.contains(sign));
-    let wrong: Vec<_> = questions().iter().map(|question| told(&repo, question)).filter(is_wrong).collect();
+    let is_wrong = |answer: &String| {
+        leaks(answer) || ["damaged", "panicked", "Usage:"].iter().any(|sign| answer.contains(sign))
+    };
+    let wrong: Vec<_> =
+        questions().iter().map(|question| told(&repo, question)).filter(is_wrong).collect();
     assert!(wrong.is_empty(), "{}", wrong.concat());
 }
 
@@ -292,34 +316,51 @@ async fn a_warm_server_obeys_the_scope_from_its_next_call() {
     command.args(["serve", "--tools", "all"]);
     let client = ().serve(TokioChildProcess::new(command).unwrap()).await.unwrap();
     let call = async |tool: &str, arguments: Value| {
-        let request =
-            CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.as_object().unwrap().clone());
-        let text = client.call_tool(request).await.unwrap().content[0].as_text().unwrap().text.clone();
+        let request = CallToolRequestParams::new(tool.to_owned())
+            .with_arguments(arguments.as_object().unwrap().clone());
+        let text =
+            client.call_tool(request).await.unwrap().content[0].as_text().unwrap().text.clone();
         text.replace(repo.root().parent().unwrap().to_str().unwrap(), "")
     };
     assert!(leaks(&call("find_references", json!({ "symbol": "Cart" })).await));
     assert!(leaks(&call("get_architecture_map", json!({})).await));
 
     set_scope("working_set: [root/open]\nsignatures: [root/signed]\nvisible: [root/seen]\n");
-    for tool in client.list_all_tools().await.unwrap().into_iter().filter(|tool| tool.name != "run_compact") {
+    for tool in
+        client.list_all_tools().await.unwrap().into_iter().filter(|tool| tool.name != "run_compact")
+    {
         for (symbol, path) in SYMBOLS.iter().zip(PATHS.iter().cycle()) {
             let mut arguments = json!({
                 "symbol": symbol, "symbols": [symbol], "from": "page", "to": symbol, "source": symbol, "query": symbol,
                 "question": symbol, "pattern": ".", "path": path, "start_line": 1, "end_line": 99, "ours": "main",
                 "theirs": "side", "project_path": "open",
             });
-            arguments.as_object_mut().unwrap().retain(|name, _| tool.input_schema["properties"].get(name).is_some());
+            arguments
+                .as_object_mut()
+                .unwrap()
+                .retain(|name, _| tool.input_schema["properties"].get(name).is_some());
             let answer = call(&tool.name, arguments.clone()).await;
-            let required = tool.input_schema.get("required").and_then(Value::as_array).into_iter().flatten();
-            assert!(required.into_iter().all(|name| arguments.get(name.as_str().unwrap()).is_some()), "{}", tool.name);
+            let required =
+                tool.input_schema.get("required").and_then(Value::as_array).into_iter().flatten();
+            assert!(
+                required.into_iter().all(|name| arguments.get(name.as_str().unwrap()).is_some()),
+                "{}",
+                tool.name
+            );
             assert!(!leaks(&answer), "{} {arguments}: {answer}", tool.name);
         }
     }
     assert!(call("get_scope", json!({})).await.contains("## signatures\nroot/signed\n"));
-    assert!(call("get_scope", json!({ "paths": ["seen/list.py"] })).await.starts_with("seen/list.py: existence"));
+    assert!(
+        call("get_scope", json!({ "paths": ["seen/list.py"] }))
+            .await
+            .starts_with("seen/list.py: existence")
+    );
 
     set_scope("working_set: [");
-    assert!(call("read_symbol", json!({ "symbols": ["page"] })).await.contains("nothing is allowed"));
+    assert!(
+        call("read_symbol", json!({ "symbols": ["page"] })).await.contains("nothing is allowed")
+    );
     set_scope("active: false");
     assert!(leaks(&call("get_architecture_map", json!({})).await));
 }
@@ -411,7 +452,11 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
     "#]].assert_eq(&session(&repo, &questions));
     assert_eq!(repo.json(&["refs", "_lonely"])["withheld"], json!({ "uses": 4 }));
     let cut = repo.ok(&words("refs Cart --budget 70"));
-    assert!(cut.contains("withholds") && tiktoken_rs::cl100k_base_singleton().count_ordinary(&cut) <= 70, "{cut}");
+    assert!(
+        cut.contains("withholds")
+            && tiktoken_rs::cl100k_base_singleton().count_ordinary(&cut) <= 70,
+        "{cut}"
+    );
 }
 
 #[test]
@@ -523,10 +568,19 @@ fn signatures_lack_the_bodies_and_values_that_share_their_lines() {
             "A.cs",
             "class A {\n  public int Size => zq;\n  public int Count { get; } = zq;\n  A(int a) : base(zq) {}\n  int Get() => zq;\n}\n",
         ),
-        ("a.php", "<?php\nconst KEY = 'zq';\ndefine('OTHER', 'zq');\nfunction get($a) { return zq(); } # zq\n"),
+        (
+            "a.php",
+            "<?php\nconst KEY = 'zq';\ndefine('OTHER', 'zq');\nfunction get($a) { return zq(); } # zq\n",
+        ),
         ("a.rb", "KEY = 'zq'\ndef get(a) = zq\ndef put(a); zq; end\ndef take(a) zq end\n"),
-        ("a.c", "#define KEY zq\n#define MAX(a, b) (zq)\nint size = zq;\nint get(void) { return zq; }\n"),
-        ("a.kt", "val key = \"zq\"\nval late by lazy { zq }\nfun get(a: Int): Int = zq\nclass B : A(zq)\n"),
+        (
+            "a.c",
+            "#define KEY zq\n#define MAX(a, b) (zq)\nint size = zq;\nint get(void) { return zq; }\n",
+        ),
+        (
+            "a.kt",
+            "val key = \"zq\"\nval late by lazy { zq }\nfun get(a: Int): Int = zq\nclass B : A(zq)\n",
+        ),
     ]);
     repo.write(FILE, "signatures: ['*']");
     let files = ["a.ts", "a.rs", "a.go", "A.java", "A.cs", "a.php", "a.rb", "a.c", "a.kt"];

@@ -15,7 +15,8 @@ const TELLING: usize = 6;
 
 fn filled(text: &str, random: &mut fastrand::Rng) -> String {
     let fill = |found: &Captures<'_>| {
-        let (lower, upper, digits) = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789");
+        let (lower, upper, digits) =
+            ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789");
         let alphabet = match &found[1] {
             "a" => [lower, upper, digits].concat(),
             "b" => [lower, upper, digits, "+/"].concat(),
@@ -25,9 +26,14 @@ fn filled(text: &str, random: &mut fastrand::Rng) -> String {
             _ => [upper, digits].concat(),
         };
         let letters = 0..found[2].parse().unwrap();
-        letters.map(|_: usize| char::from(random.choice(alphabet.bytes()).unwrap())).collect::<String>()
+        letters
+            .map(|_: usize| char::from(random.choice(alphabet.bytes()).unwrap()))
+            .collect::<String>()
     };
-    Regex::new(r"\{([abdhlu])(\d+)\}").unwrap().replace_all(text, fill).replace("{key}", "PRIVATE KEY")
+    Regex::new(r"\{([abdhlu])(\d+)\}")
+        .unwrap()
+        .replace_all(text, fill)
+        .replace("{key}", "PRIVATE KEY")
 }
 
 /// How many spellings a set has, and those that are missed.
@@ -47,9 +53,9 @@ fn misses(set: &str) -> (usize, Vec<String>) {
             let line = line.to_string();
             Outcome::of(repo.command(&binary).args(["lines", &path, &line, &line])).success()
         };
-        let mut secrets = (1..)
-            .zip(text.lines())
-            .flat_map(|(line, text)| text.split('«').skip(1).map(move |rest| (line, rest.split_once('»').unwrap().0)));
+        let mut secrets = (1..).zip(text.lines()).flat_map(|(line, text)| {
+            text.split('«').skip(1).map(move |rest| (line, rest.split_once('»').unwrap().0))
+        });
         let harmless = marked.replace_all(&text, "") + &*path + "[secret masked]";
         let is_shown = |(line, secret): (usize, &str)| {
             let (answer, letters) = (show(line), secret.chars().collect::<Vec<_>>());

@@ -15,7 +15,10 @@ const ANY_SECRET: &[(&str, &str)] = &[
     ("G.cs", "class G { const string Address = \"https://api.example/v1?password=¤\"; }"),
     ("h.vue", "<script setup>const api = open('¤')</script>"),
     ("i.js", "import run from 'https://deploy:¤@modules.example/run.js';"),
-    ("Cargo.toml", "[package]\nname = 'a'\n[dependencies]\nb = { git = 'https://deploy:¤@git.example/b' }"),
+    (
+        "Cargo.toml",
+        "[package]\nname = 'a'\n[dependencies]\nb = { git = 'https://deploy:¤@git.example/b' }",
+    ),
 ];
 
 /// Here only what looks generated can be told from a name.
@@ -23,7 +26,10 @@ const GENERATED_SECRET: &[(&str, &str)] = &[
     ("j.js", "export const users = { '¤': 'alice' };"),
     ("k.php", "<?php function users() { return ['¤' => 1]; }"),
     ("l.py", "from flask import Flask\napp = Flask('a')\n@app.post('/hook/¤')\ndef hook(): ..."),
-    ("m.js", "import express from 'express';\nconst app = express();\napp.get('/hook/¤', () => 1);"),
+    (
+        "m.js",
+        "import express from 'express';\nconst app = express();\napp.get('/hook/¤', () => 1);",
+    ),
     ("n.py", "import requests\ndef notify(): requests.post('https://chat.example/hooks/¤')"),
     ("o.ts", "type Key = '¤';\nbus.emit('¤');"),
     ("p.rb", "KEYS = { '¤' => 1 }\nclient.send('¤')"),
@@ -38,7 +44,12 @@ const NAMED_WORD: &[(&str, &str)] = &[
 
 /// Every object, and every file of the cache.
 fn everything_stored(repo: &Repo) -> String {
-    let mut bytes = repo.command("git").args(["cat-file", "--batch-all-objects", "--batch"]).output().unwrap().stdout;
+    let mut bytes = repo
+        .command("git")
+        .args(["cat-file", "--batch-all-objects", "--batch"])
+        .output()
+        .unwrap()
+        .stdout;
     for file in repo.paths_in(".git/codegraph").into_iter().filter(|path| path.is_file()) {
         bytes.extend(fs::read(file).unwrap());
     }
@@ -62,7 +73,9 @@ fn assert_purged(secret: &str, files: &[(&str, &str)]) {
     let stored = everything_stored(&repo);
     assert!(stored.contains("witness_of_the_purged_commit"), "the snapshot is still there");
     let end = secret[secret.len() - 8..].to_lowercase();
-    let around = |at: usize| &stored[stored.floor_char_boundary(at - 60)..stored.ceil_char_boundary(at + 30)];
+    let around = |at: usize| {
+        &stored[stored.floor_char_boundary(at - 60)..stored.ceil_char_boundary(at + 30)]
+    };
     assert_eq!(stored.find(&end).map(around), None, "{secret}");
 }
 
@@ -89,7 +102,12 @@ fn names_that_resemble_secrets_keep_their_edges() {
     let user = "import { codecs, convertUtf8ToBase64Url } from './x509v3';\ncodecs['windows1252']();\nconvertUtf8ToBase64Url();\n";
     let exported = "__all__ = ['convertUtf8ToBase64Url']\ndef convertUtf8ToBase64Url(): ...\n";
     let urls = "from django.urls import path\ndef year(request): ...\nurlpatterns = [path('archive2024', year)]\n";
-    let repo = Repo::with(&[("x509v3.js", codecs), ("user.js", user), ("codec.py", exported), ("urls.py", urls)]);
+    let repo = Repo::with(&[
+        ("x509v3.js", codecs),
+        ("user.js", user),
+        ("codec.py", exported),
+        ("urls.py", urls),
+    ]);
 
     assert!(!repo.export().contains("masked") && repo.ok(&["report"]).contains("/archive2024"));
     assert!(repo.ok(&["refs", "x509v3.js::convertUtf8ToBase64Url"]).contains("user.js"));

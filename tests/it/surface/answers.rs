@@ -6,10 +6,22 @@ use super::Facts;
 use crate::repo::{BINARY, Outcome, Repo};
 
 /// Objects that many answers share, each known by fields that only it has. They are listed once.
-const SHARED: [(&str, &[&str]); 3] =
-    [("<symbol>", &["selector", "qualified_name"]), ("<site>", &["column", "role"]), ("<line>", &["line", "text"])];
-const SYMBOL_FIELDS: [&str; 9] =
-    ["selector", "path", "name", "qualified_name", "kind", "start_line", "name_line", "end_line", "signature"];
+const SHARED: [(&str, &[&str]); 3] = [
+    ("<symbol>", &["selector", "qualified_name"]),
+    ("<site>", &["column", "role"]),
+    ("<line>", &["line", "text"]),
+];
+const SYMBOL_FIELDS: [&str; 9] = [
+    "selector",
+    "path",
+    "name",
+    "qualified_name",
+    "kind",
+    "start_line",
+    "name_line",
+    "end_line",
+    "signature",
+];
 
 /// These print no answer.
 const SILENT: [&str; 4] = ["serve", "guard", "manual", "completions"];
@@ -90,7 +102,8 @@ bus.on('saved', heard);
 
 fn sample() -> Repo {
     let branching = |name: &str| {
-        let arms: String = (0..9).map(|n| format!("    if value == {n}:\n        return value * {n}\n")).collect();
+        let arms: String =
+            (0..9).map(|n| format!("    if value == {n}:\n        return value * {n}\n")).collect();
         format!("def {name}(value):\n{arms}\n")
     };
     let long = CART.to_owned() + &"\n".repeat(300) + &branching("pick") + &branching("choose");
@@ -101,7 +114,10 @@ fn sample() -> Repo {
         ("shop/tax.py", TAX),
         ("shop/broken.py", "def broken(:\n    rate\n"),
         ("app.py", APP),
-        ("tests/test_cart.py", "from shop.cart import Cart\ndef test_total():\n    Cart().total('de')\n"),
+        (
+            "tests/test_cart.py",
+            "from shop.cart import Cart\ndef test_total():\n    Cart().total('de')\n",
+        ),
         ("web/package.json", r#"{"name": "web", "main": "index.ts", "bin": "events.ts"}"#),
         ("web/events.ts", EVENTS),
         (
@@ -125,18 +141,25 @@ impl Session {
     /// Each command, less `--json`, may follow the name of its answer and a colon. That name is by default its first word.
     fn ask(&mut self, questions: &[&str]) {
         for question in questions {
-            let (answer, words) = question.split_once(": ").unwrap_or((question.split(' ').next().unwrap(), question));
+            let (answer, words) = question
+                .split_once(": ")
+                .unwrap_or((question.split(' ').next().unwrap(), question));
             let (command, rest) = words.split_once(' ').unwrap_or((words, ""));
             let mut binary = self.repo.command(BINARY);
-            binary.args([command, "--json"]).args(rest.split_whitespace()).env("CODEGRAPH_RUN_ALLOW", "git");
+            binary
+                .args([command, "--json"])
+                .args(rest.split_whitespace())
+                .env("CODEGRAPH_RUN_ALLOW", "git");
             let outcome = Outcome::of(&mut binary);
-            let json = serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{question}: {outcome:#?}"));
+            let json = serde_json::from_str(&outcome.stdout)
+                .unwrap_or_else(|_| panic!("{question}: {outcome:#?}"));
             self.record(&format!("{answer} "), &json);
         }
     }
 
     fn record(&mut self, path: &str, value: &Value) {
-        let shape = SHARED.iter().find(|(_, marks)| marks.iter().all(|mark| value.get(mark).is_some()));
+        let shape =
+            SHARED.iter().find(|(_, marks)| marks.iter().all(|mark| value.get(mark).is_some()));
         let kind = match value {
             Value::Null => ": null",
             Value::Bool(_) => ": boolean",
@@ -148,8 +171,9 @@ impl Session {
             }
             Value::Object(fields) => {
                 for (name, field) in fields {
-                    let owner =
-                        shape.filter(|(shape, _)| *shape != "<symbol>" || SYMBOL_FIELDS.contains(&name.as_str()));
+                    let owner = shape.filter(|(shape, _)| {
+                        *shape != "<symbol>" || SYMBOL_FIELDS.contains(&name.as_str())
+                    });
                     let owner = owner.map_or(path.to_owned(), |(shape, _)| format!("{shape} "));
                     self.record(&format!("{owner}.{name}"), field);
                 }
@@ -161,7 +185,8 @@ impl Session {
     }
 
     fn edit(&self, path: &str, from: &str, to: &str) {
-        self.repo.write(path, std::fs::read_to_string(self.repo.path(path)).unwrap().replace(from, to));
+        self.repo
+            .write(path, std::fs::read_to_string(self.repo.path(path)).unwrap().replace(from, to));
     }
 }
 
@@ -172,18 +197,27 @@ pub fn fields() -> Facts {
     reviewing(&mut session);
     keeping(&mut session);
     scoping(&mut session);
-    for command in super::commands(&session.repo).iter().filter(|command| !SILENT.contains(&command.as_str())) {
-        let is_asked = session.facts.iter().any(|fact| fact.split([' ', '/']).nth(1) == Some(command));
+    for command in
+        super::commands(&session.repo).iter().filter(|command| !SILENT.contains(&command.as_str()))
+    {
+        let is_asked =
+            session.facts.iter().any(|fact| fact.split([' ', '/']).nth(1) == Some(command));
         assert!(is_asked, "the answer of `{command}` is not pinned: ask it in {}", file!());
     }
     // That a field can be null is no promise, but that it is there is one.
     let is_typed = |path: &str| {
         let typed = |fact: &String| {
-            fact.strip_prefix(path).is_some_and(|rest| rest.starts_with([':', '.']) && rest != ": null")
+            fact.strip_prefix(path)
+                .is_some_and(|rest| rest.starts_with([':', '.']) && rest != ": null")
         };
         session.facts.iter().any(typed)
     };
-    session.facts.iter().filter(|fact| !fact.strip_suffix(": null").is_some_and(is_typed)).cloned().collect()
+    session
+        .facts
+        .iter()
+        .filter(|fact| !fact.strip_suffix(": null").is_some_and(is_typed))
+        .cloned()
+        .collect()
 }
 
 fn reading(session: &mut Session) {
@@ -266,11 +300,17 @@ fn keeping(session: &mut Session) {
     }
     session.ask(&["push --notes", "fetch --notes", "verify --all", "watch --once", "gc"]);
     session.repo.replace_shard("0.facts", b"damaged");
-    session.ask(&["verify --all", "gc --all", "install-hooks", "doctor", "wire claude --dry-run", "wire claude"]);
+    session.ask(&[
+        "verify --all",
+        "gc --all",
+        "install-hooks",
+        "doctor",
+        "wire claude --dry-run",
+        "wire claude",
+    ]);
 }
 
-const FAILURES: &str =
-    "shop/tax.py(6,5): error TS2322: No number.\n--- FAIL: TestRate (0.00s)\n    tax_test.go:6: wrong\nFAIL\n";
+const FAILURES: &str = "shop/tax.py(6,5): error TS2322: No number.\n--- FAIL: TestRate (0.00s)\n    tax_test.go:6: wrong\nFAIL\n";
 
 fn scoping(session: &mut Session) {
     session.ask(&[

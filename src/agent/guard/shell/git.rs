@@ -6,15 +6,28 @@ use crate::agent::guard::plan::{Access, Reach};
 use crate::scope::Tier;
 
 /// With these, a command that shows changes gives only names and counts.
-const SUMMARIES: &str = "stat shortstat numstat name-only name-status summary quiet no-patch s check";
+const SUMMARIES: &str =
+    "stat shortstat numstat name-only name-status summary quiet no-patch s check";
 
 /// The actions on a scope that change nothing, unless `--apply` is given.
-const HARMLESS_ACTIONS: &[&str] =
-    &["status", "map", "why", "export", "narrow", "conflicts", "trace", "diff", "git-diff", "ls", "prompt"];
+const HARMLESS_ACTIONS: &[&str] = &[
+    "status",
+    "map",
+    "why",
+    "export",
+    "narrow",
+    "conflicts",
+    "trace",
+    "diff",
+    "git-diff",
+    "ls",
+    "prompt",
+];
 
 impl Shell<'_> {
     pub(super) fn git(&mut self, words: &[String], streams: &Streams) {
-        let ((global, rest), cwd) = (Line::leading(words, "C c git-dir work-tree"), self.cwd.clone());
+        let ((global, rest), cwd) =
+            (Line::leading(words, "C c git-dir work-tree"), self.cwd.clone());
         global.values("C").iter().for_each(|directory| self.enter(directory));
         if let Some((command, words)) = rest.split_first() {
             self.git_command(command, words, streams);
@@ -33,9 +46,14 @@ impl Shell<'_> {
                     .filter_map(|operand| operand.rsplit_once(':'))
                     .for_each(|(_, path)| self.stored(path, read));
             }
-            "diff" | "show" if !line.has(SUMMARIES) || line.has("p patch") => self.pathspecs(&line, read),
+            "diff" | "show" if !line.has(SUMMARIES) || line.has("p patch") => {
+                self.pathspecs(&line, read)
+            }
             "log" if line.has("L") => {
-                let files = line.values("L").into_iter().filter_map(|range| Some(range.rsplit_once(':')?.1));
+                let files = line
+                    .values("L")
+                    .into_iter()
+                    .filter_map(|range| Some(range.rsplit_once(':')?.1));
                 files.for_each(|file| _ = self.read(file));
             }
             "log" if line.has("p u patch") => self.pathspecs(&line, read),
@@ -48,12 +66,23 @@ impl Shell<'_> {
                 line.dashes = line.dashes.map(|at| at.saturating_sub(count - line.operands.len()));
                 self.pathspecs(&line, read);
             }
-            "rm" | "restore" if !line.has("cached staged") || line.has("worktree W") => self.pathspecs(&line, write),
+            "rm" | "restore" if !line.has("cached staged") || line.has("worktree W") => {
+                self.pathspecs(&line, write)
+            }
             "checkout" if !self.paths(&line).is_empty() => self.pathspecs(&line, write),
             "clean" if !line.has("n dry-run") => self.pathspecs(&line, write),
             "reset" if line.has("hard") => self.stored("", write),
-            "stash" if line.operands.first().is_none_or(|action| matches!(*action, "push" | "save")) => {
-                if self.paths(&line).is_empty() { self.stored("", write) } else { self.pathspecs(&line, write) }
+            "stash"
+                if line
+                    .operands
+                    .first()
+                    .is_none_or(|action| matches!(*action, "push" | "save")) =>
+            {
+                if self.paths(&line).is_empty() {
+                    self.stored("", write)
+                } else {
+                    self.pathspecs(&line, write)
+                }
             }
             "mv" => self.transfer(words, write),
             "apply" | "am" if !line.has("check stat") => self.apply(&line.operands, streams),
@@ -72,13 +101,17 @@ impl Shell<'_> {
 
     /// With no path, a command covers the current directory.
     fn pathspecs(&mut self, line: &Line<'_>, needs: Tier) {
-        let paths = Some(self.paths(line)).filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec!["."]);
+        let paths =
+            Some(self.paths(line)).filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec!["."]);
         for path in paths {
             // Git's wildcards cross directories, so only the last name narrows the search.
             let (directory, globs) = match path.find(['*', '?', ':']) {
                 None => (path, Vec::new()),
                 Some(wild) => {
-                    let name = path.rsplit('/').next().filter(|name| name.starts_with("*.") && !path.starts_with(':'));
+                    let name = path
+                        .rsplit('/')
+                        .next()
+                        .filter(|name| name.starts_with("*.") && !path.starts_with(':'));
                     (
                         path[..wild].rsplit_once('/').map_or(".", |(start, _)| start),
                         name.map(str::to_owned).into_iter().collect(),
@@ -86,16 +119,24 @@ impl Shell<'_> {
                 }
             };
             let reach = Reach { globs, ..Reach::unignored() };
-            self.plan.accesses.extend(self.locate(directory).map(|path| Access::new(path, needs).reaching(reach)));
+            self.plan.accesses.extend(
+                self.locate(directory).map(|path| Access::new(path, needs).reaching(reach)),
+            );
         }
     }
 
     /// As in `REV:PATH`, `path` starts at the top of the worktree, unless it starts with a dot and a slash.
     fn stored(&mut self, path: &str, needs: Tier) {
         let is_relative = path.starts_with("./") || path.starts_with("../");
-        let top = self.cwd.ancestors().find(|directory| directory.join(".git").exists()).filter(|_| !is_relative);
+        let top = self
+            .cwd
+            .ancestors()
+            .find(|directory| directory.join(".git").exists())
+            .filter(|_| !is_relative);
         let path = self.locate(&top.unwrap_or(&self.cwd).join(path).to_string_lossy());
-        self.plan.accesses.extend(path.map(|path| Access::new(path, needs).reaching(Reach::unignored())));
+        self.plan
+            .accesses
+            .extend(path.map(|path| Access::new(path, needs).reaching(Reach::unignored())));
     }
 
     /// Our queries obey the scope by themselves.
@@ -105,7 +146,9 @@ impl Shell<'_> {
         match line.operands.first().copied() {
             _ if line.has("h help") => {}
             Some("scope") => self.scope_action(line.operands.get(1).copied(), &line),
-            Some("wire") if !line.has("dry-run") => self.refuse("would change its hooks, which only the user may do"),
+            Some("wire") if !line.has("dry-run") => {
+                self.refuse("would change its hooks, which only the user may do")
+            }
             Some("guard") if line.has("i interactive") => {
                 self.refuse("would answer its prompts, which only the user may do")
             }

@@ -16,7 +16,8 @@ fn is_among(name: &str, names: &str) -> bool {
 impl<'w> Line<'w> {
     /// `valued` names the options that take a value, separated by spaces.
     pub fn of(words: &'w [String], valued: &str) -> Self {
-        let (mut line, mut rest) = (Self { options: Vec::new(), operands: Vec::new(), dashes: None }, words);
+        let (mut line, mut rest) =
+            (Self { options: Vec::new(), operands: Vec::new(), dashes: None }, words);
         while let [word, later @ ..] = rest {
             rest = later;
             match word.as_str() {
@@ -51,11 +52,14 @@ impl<'w> Line<'w> {
             });
             return true;
         }
-        let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) else { return false };
+        let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) else {
+            return false;
+        };
         for (at, letter) in letters.char_indices() {
             let (name, attached) = letters[at..].split_at(letter.len_utf8());
             if is_among(name, valued) {
-                self.options.push((name, if attached.is_empty() { next() } else { Some(attached) }));
+                self.options
+                    .push((name, if attached.is_empty() { next() } else { Some(attached) }));
                 break;
             }
             self.options.push((name, None));
@@ -68,7 +72,11 @@ impl<'w> Line<'w> {
     }
 
     pub fn values(&self, names: &str) -> Vec<&'w str> {
-        self.options.iter().filter(|(name, _)| is_among(name, names)).filter_map(|(_, value)| *value).collect()
+        self.options
+            .iter()
+            .filter(|(name, _)| is_among(name, names))
+            .filter_map(|(_, value)| *value)
+            .collect()
     }
 
     /// The operands, or else the current directory.

@@ -84,7 +84,9 @@ impl Shell<'_> {
     fn script(&mut self, source: &str, is_shown: bool) {
         self.bytes += source.len();
         let parse = || run_parser(&tree_sitter_bash::LANGUAGE.into(), source.as_bytes());
-        let Some(tree) = (self.bytes <= MOST_BYTES).then(parse).flatten() else { return self.refuse(TOO_LARGE) };
+        let Some(tree) = (self.bytes <= MOST_BYTES).then(parse).flatten() else {
+            return self.refuse(TOO_LARGE);
+        };
         if tree.root_node().has_error() {
             self.opaque(source);
         }
@@ -103,7 +105,13 @@ impl Shell<'_> {
     }
 
     /// The grammar hangs the redirections of a list's last command on the whole list, so they are passed down.
-    fn statement<'t>(&mut self, node: Node<'t>, source: &str, is_shown: bool, redirects: &[Node<'t>]) {
+    fn statement<'t>(
+        &mut self,
+        node: Node<'t>,
+        source: &str,
+        is_shown: bool,
+        redirects: &[Node<'t>],
+    ) {
         self.nested(|shell| match node.kind() {
             "command" => shell.command(node, source, is_shown, redirects),
             "redirected_statement" => {
@@ -118,7 +126,12 @@ impl Shell<'_> {
             "list" | "negated_command" => {
                 let parts = children(node);
                 for (index, &part) in parts.iter().enumerate() {
-                    shell.statement(part, source, is_shown, if index + 1 == parts.len() { redirects } else { &[] });
+                    shell.statement(
+                        part,
+                        source,
+                        is_shown,
+                        if index + 1 == parts.len() { redirects } else { &[] },
+                    );
                 }
             }
             "pipeline" => shell.pipeline(&children(node), source, is_shown, redirects),
@@ -129,9 +142,17 @@ impl Shell<'_> {
         });
     }
 
-    fn pipeline<'t>(&mut self, stages: &[Node<'t>], source: &str, is_shown: bool, redirects: &[Node<'t>]) {
+    fn pipeline<'t>(
+        &mut self,
+        stages: &[Node<'t>],
+        source: &str,
+        is_shown: bool,
+        redirects: &[Node<'t>],
+    ) {
         let (start, cwd, outer) = (self.plan.accesses.len(), self.cwd.clone(), self.piped_from);
-        let passes_all = |stage: &Node<'_>| programs::prints_all(text(*stage, source).split(' ').next().unwrap_or(""));
+        let passes_all = |stage: &Node<'_>| {
+            programs::prints_all(text(*stage, source).split(' ').next().unwrap_or(""))
+        };
         let last_filter = stages.iter().rposition(|stage| !passes_all(stage)).unwrap_or(0);
         let stays_shown = is_shown && redirects.is_empty();
         for (index, &stage) in stages.iter().enumerate() {
@@ -148,7 +169,9 @@ impl Shell<'_> {
 
     fn compound(&mut self, node: Node<'_>, source: &str, is_shown: bool) {
         let visit = |shell: &mut Self, is_shown| {
-            children(node).into_iter().for_each(|child| shell.statement(child, source, is_shown, &[]));
+            children(node)
+                .into_iter()
+                .for_each(|child| shell.statement(child, source, is_shown, &[]));
         };
         match node.kind() {
             "subshell" | "command_substitution" | "process_substitution" => {
@@ -159,18 +182,22 @@ impl Shell<'_> {
             "file_redirect" => drop(self.redirect(&[node], source, is_shown, &mut Vec::new())),
             "variable_assignment" => {
                 let name = node.child_by_field_name("name").map_or("", |name| text(name, source));
-                let value = node.child_by_field_name("value").map(|value| self.plain_word(value, source));
+                let value =
+                    node.child_by_field_name("value").map(|value| self.plain_word(value, source));
                 self.opaque(name);
                 self.variables.insert(name.to_owned(), value.unwrap_or_default());
             }
             "unset_command" => self.opaque(text(node, source)),
             "for_statement" => {
-                let name = node.child_by_field_name("variable").map_or("", |name| text(name, source));
+                let name =
+                    node.child_by_field_name("variable").map_or("", |name| text(name, source));
                 let mut values = self.words(&fields(node, "value"), source);
                 values.extend(values.is_empty().then(|| UNKNOWN.to_string()));
                 for value in values {
                     self.variables.insert(name.to_owned(), value);
-                    fields(node, "body").into_iter().for_each(|body| self.statement(body, source, is_shown, &[]));
+                    fields(node, "body")
+                        .into_iter()
+                        .for_each(|body| self.statement(body, source, is_shown, &[]));
                 }
             }
             _ => visit(self, is_shown),
@@ -178,12 +205,20 @@ impl Shell<'_> {
     }
 
     fn command<'t>(&mut self, node: Node<'t>, source: &str, is_shown: bool, outer: &[Node<'t>]) {
-        for part in children(node).into_iter().filter(|part| matches!(part.kind(), "variable_assignment" | "subshell"))
+        for part in children(node)
+            .into_iter()
+            .filter(|part| matches!(part.kind(), "variable_assignment" | "subshell"))
         {
             self.statement(part, source, is_shown, &[]);
         }
-        let mut words = self.words(&[fields(node, "name"), fields(node, "argument")].concat(), source);
-        let mut streams = self.redirect(&[&fields(node, "redirect"), outer].concat(), source, is_shown, &mut words);
+        let mut words =
+            self.words(&[fields(node, "name"), fields(node, "argument")].concat(), source);
+        let mut streams = self.redirect(
+            &[&fields(node, "redirect"), outer].concat(),
+            source,
+            is_shown,
+            &mut words,
+        );
         streams.fed = streams.fed.or(self.piped_text.take());
         self.run(&words, &streams);
         // The rest of a line that opens a here-document lies inside its node.
@@ -197,18 +232,29 @@ impl Shell<'_> {
     }
 
     /// Arguments that follow a redirection are parsed as its targets, and are added to `words`.
-    fn redirect(&mut self, redirects: &[Node<'_>], source: &str, is_shown: bool, words: &mut Vec<String>) -> Streams {
+    fn redirect(
+        &mut self,
+        redirects: &[Node<'_>],
+        source: &str,
+        is_shown: bool,
+        words: &mut Vec<String>,
+    ) -> Streams {
         let mut streams = Streams { is_shown, ..Streams::default() };
-        let inner: Vec<_> = redirects.iter().flat_map(|redirect| fields(*redirect, "redirect")).collect();
+        let inner: Vec<_> =
+            redirects.iter().flat_map(|redirect| fields(*redirect, "redirect")).collect();
         for &redirect in redirects.iter().chain(&inner) {
             match redirect.kind() {
                 "file_redirect" => {
-                    let mut targets = self.words(&fields(redirect, "destination"), source).into_iter();
+                    let mut targets =
+                        self.words(&fields(redirect, "destination"), source).into_iter();
                     let Some(target) = targets.next() else { continue };
                     words.extend(targets);
                     let spelled = text(redirect, source);
-                    let operator = spelled.trim_start_matches(|letter: char| letter.is_ascii_digit());
-                    if operator.get(1..2) == Some("&") && (target == "-" || target.parse::<u32>().is_ok()) {
+                    let operator =
+                        spelled.trim_start_matches(|letter: char| letter.is_ascii_digit());
+                    if operator.get(1..2) == Some("&")
+                        && (target == "-" || target.parse::<u32>().is_ok())
+                    {
                         continue;
                     }
                     if operator.starts_with('<') {
@@ -216,17 +262,24 @@ impl Shell<'_> {
                         streams.file = Some(target);
                     } else {
                         self.write(&target);
-                        streams.is_shown &= spelled.starts_with(['2', '3', '4', '5', '6', '7', '8', '9']);
+                        streams.is_shown &=
+                            spelled.starts_with(['2', '3', '4', '5', '6', '7', '8', '9']);
                     }
                 }
                 "heredoc_redirect" => {
                     words.extend(self.words(&fields(redirect, "argument"), source));
-                    for body in children(redirect).into_iter().filter(|child| child.kind() == "heredoc_body") {
+                    for body in children(redirect)
+                        .into_iter()
+                        .filter(|child| child.kind() == "heredoc_body")
+                    {
                         self.compound(body, source, false);
                         streams.fed = Some(text(body, source).to_owned());
                     }
                 }
-                _ => streams.fed = children(redirect).last().map(|&word| self.plain_word(word, source)),
+                _ => {
+                    streams.fed =
+                        children(redirect).last().map(|&word| self.plain_word(word, source))
+                }
             }
         }
         streams
@@ -235,13 +288,15 @@ impl Shell<'_> {
     /// `None` if only a run would tell.
     fn locate(&self, word: &str) -> Option<PathBuf> {
         let path = self.cwd.join(word);
-        (!word.is_empty() && word != "-" && !path.as_os_str().as_encoded_bytes().contains(&0)).then_some(path)
+        (!word.is_empty() && word != "-" && !path.as_os_str().as_encoded_bytes().contains(&0))
+            .then_some(path)
     }
 
     /// A word that names no file is some option's value, or makes the command fail.
     fn read(&mut self, word: &str) -> Option<&mut Access> {
-        let path =
-            self.locate(word).filter(|path| path.exists() && !path.is_dir() || programs::is_placeholder(path))?;
+        let path = self
+            .locate(word)
+            .filter(|path| path.exists() && !path.is_dir() || programs::is_placeholder(path))?;
         self.plan.accesses.push(Access::new(path, Tier::ReadOnly));
         self.plan.accesses.last_mut()
     }
@@ -249,7 +304,9 @@ impl Shell<'_> {
     /// An access to a file, or to those that `reach` finds in a directory.
     fn sweep(&mut self, word: &str, needs: Tier, reach: &Reach) {
         let path = self.locate(word).filter(|path| path.exists() || programs::is_placeholder(path));
-        self.plan.accesses.extend(path.map(|path| Access::new(path, needs).reaching(reach.clone())));
+        self.plan
+            .accesses
+            .extend(path.map(|path| Access::new(path, needs).reaching(reach.clone())));
     }
 
     fn write(&mut self, word: &str) {

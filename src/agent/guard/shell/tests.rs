@@ -20,9 +20,13 @@ fn check(rows: &str) {
                 Tier::ReadOnly => "r",
                 _ => "ls",
             };
-            format!("{verb} {}", super::super::plan::shown(&crate::disk::resolve(&access.path), &root))
+            format!(
+                "{verb} {}",
+                super::super::plan::shown(&crate::disk::resolve(&access.path), &root)
+            )
         });
-        let mut found: Vec<_> = accesses.chain(plan.refusals.iter().map(|_| "refused".to_owned())).collect();
+        let mut found: Vec<_> =
+            accesses.chain(plan.refusals.iter().map(|_| "refused".to_owned())).collect();
         found.dedup();
         if found.join(", ") != expected.trim() {
             wrong += &format!("{script}=> {}\n", found.join(", "));

@@ -19,10 +19,12 @@ impl Shell<'_> {
     /// Commands inside them are followed too.
     pub(super) fn words(&mut self, nodes: &[Node<'_>], source: &str) -> Vec<String> {
         // The grammar splits some words, as it does one that a line continuation runs through.
-        let pieces = nodes.chunk_by(|a, b| matches!(source.get(a.end_byte()..b.start_byte()), Some("" | "\\\n")));
+        let pieces = nodes
+            .chunk_by(|a, b| matches!(source.get(a.end_byte()..b.start_byte()), Some("" | "\\\n")));
         let mut words = Vec::new();
         for pieces in pieces {
-            let pattern: String = pieces.iter().map(|&piece| self.pattern(piece, source, false)).collect();
+            let pattern: String =
+                pieces.iter().map(|&piece| self.pattern(piece, source, false)).collect();
             let parts = pattern.split(SPLIT).filter(|part| !part.is_empty() || pattern.is_empty());
             let Some(alternatives) = parts.map(braces).collect::<Option<Vec<_>>>() else {
                 self.refuse(TOO_LARGE);
@@ -34,7 +36,11 @@ impl Shell<'_> {
                 if found.len() >= MOST_MATCHES {
                     self.refuse("names too many files to be checked. Name fewer");
                 }
-                words.extend(if found.is_empty() { vec![unprotected(&alternative)] } else { found });
+                words.extend(if found.is_empty() {
+                    vec![unprotected(&alternative)]
+                } else {
+                    found
+                });
             }
         }
         words
@@ -49,26 +55,43 @@ impl Shell<'_> {
         let (spelled, mut pattern) = (text(node, source), String::new());
         self.nested(|shell| {
             pattern = match node.kind() {
-                "command_name" | "concatenation" => {
-                    children(node).into_iter().map(|part| shell.pattern(part, source, is_quoted)).collect()
-                }
+                "command_name" | "concatenation" => children(node)
+                    .into_iter()
+                    .map(|part| shell.pattern(part, source, is_quoted))
+                    .collect(),
                 "string" => shell.quoted(node, source),
-                "raw_string" => protected(spelled.get(1..spelled.len().saturating_sub(1)).unwrap_or_default()),
-                "ansi_c_string" => protected(spelled.get(2..spelled.len().saturating_sub(1)).unwrap_or_default()),
+                "raw_string" => {
+                    protected(spelled.get(1..spelled.len().saturating_sub(1)).unwrap_or_default())
+                }
+                "ansi_c_string" => {
+                    protected(spelled.get(2..spelled.len().saturating_sub(1)).unwrap_or_default())
+                }
                 "simple_expansion" | "expansion" => {
                     shell.compound(node, source, false);
                     // In a string, the grammar counts the spaces before an expansion to it.
                     let (space, name) = spelled.split_once('$').unwrap_or_default();
                     let value = shell.variable(name.trim_matches(['{', '}']));
-                    let value = if is_quoted { protected(&value) } else { value.replace(char::is_whitespace, SPLIT) };
+                    let value = if is_quoted {
+                        protected(&value)
+                    } else {
+                        value.replace(char::is_whitespace, SPLIT)
+                    };
                     format!("{space}{value}")
                 }
-                "command_substitution" if matches!(spelled, "$(pwd)" | "`pwd`") => protected(&shell.variable("PWD")),
-                "command_substitution" | "process_substitution" | "arithmetic_expansion" | "array" => {
+                "command_substitution" if matches!(spelled, "$(pwd)" | "`pwd`") => {
+                    protected(&shell.variable("PWD"))
+                }
+                "command_substitution"
+                | "process_substitution"
+                | "arithmetic_expansion"
+                | "array" => {
                     shell.compound(node, source, false);
                     UNKNOWN.to_string()
                 }
-                _ => match spelled.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+                _ => match spelled
+                    .strip_prefix('~')
+                    .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+                {
                     Some(rest) => protected(&shell.variable("HOME")) + rest,
                     None => spelled.to_owned(),
                 },
@@ -94,7 +117,11 @@ impl Shell<'_> {
     fn variable(&self, name: &str) -> String {
         let known = self.variables.get(name).cloned().or_else(|| match name {
             "PWD" => Some(self.cwd.to_string_lossy().into_owned()),
-            _ if name.is_empty() || name.contains(|letter: char| !letter.is_alphanumeric() && letter != '_') => None,
+            _ if name.is_empty()
+                || name.contains(|letter: char| !letter.is_alphanumeric() && letter != '_') =>
+            {
+                None
+            }
             // The hook and the agent's shell have the same parent.
             _ => std::env::var(name).ok(),
         });
@@ -109,7 +136,9 @@ const SPLIT: &str = "\u{1}";
 const LONGEST_VALUE: usize = 1 << 16;
 
 fn protected(text: &str) -> String {
-    text.chars().flat_map(|letter| r"\*?[]{},".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+    text.chars()
+        .flat_map(|letter| r"\*?[]{},".contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
 }
 
 /// Each character with its position, and whether it is protected.
@@ -154,7 +183,12 @@ fn braces(pattern: &str) -> Option<Vec<String>> {
             return None;
         }
         let (before, after) = (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
-        open.extend(marks.windows(2).rev().map(|pair| format!("{before}{}{after}", &pattern[pair[0] + 1..pair[1]])));
+        open.extend(
+            marks
+                .windows(2)
+                .rev()
+                .map(|pair| format!("{before}{}{after}", &pattern[pair[0] + 1..pair[1]])),
+        );
     }
     Some(done)
 }
@@ -171,7 +205,9 @@ fn matches(cwd: &Path, pattern: &str) -> Vec<String> {
     let mut found = vec![String::new()];
     for step in pattern.split_inclusive('/') {
         let (name, slash) = step.strip_suffix('/').map_or((step, ""), |name| (name, "/"));
-        let glob = is_wild(name).then(|| GlobBuilder::new(name).backslash_escape(true).build().ok()).flatten();
+        let glob = is_wild(name)
+            .then(|| GlobBuilder::new(name).backslash_escape(true).build().ok())
+            .flatten();
         let Some(glob) = glob.map(|glob| glob.compile_matcher()) else {
             found.iter_mut().for_each(|path| path.push_str(&unprotected(step)));
             continue;
@@ -179,8 +215,9 @@ fn matches(cwd: &Path, pattern: &str) -> Vec<String> {
         let below = |directory: &String| {
             let entries = std::fs::read_dir(cwd.join(directory)).into_iter().flatten().flatten();
             let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-            let fitting =
-                names.filter(|entry| glob.is_match(entry) && (!entry.starts_with('.') || name.starts_with('.')));
+            let fitting = names.filter(|entry| {
+                glob.is_match(entry) && (!entry.starts_with('.') || name.starts_with('.'))
+            });
             fitting.map(|entry| format!("{directory}{entry}{slash}")).collect::<Vec<_>>()
         };
         found = found.iter().flat_map(below).take(MOST_MATCHES).collect();

@@ -36,13 +36,16 @@ const WORDS_OF_TOTALS: &str = "all and assertion assertions broken cancelled cas
     success successes suite suites summary test tests time todo total undefined unexpected warning warnings with xfailed \
     xpassed";
 
-static VERDICT: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^\s*{MARGIN}({})", VERDICTS.join("|"))));
+static VERDICT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"^\s*{MARGIN}({})", VERDICTS.join("|"))));
 static PREFIX: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{MARGIN}")));
 
 /// `2 failed`, `1 test failed`, `Failures: 3`
 static COUNT: LazyLock<Regex> = LazyLock::new(|| {
     let failed = "(fail(ed|ing|ures?)?|errors?|errored)";
-    pattern(&format!(r"(?i)(^|[^\w.])[1-9]\d* ((tests?|specs?|of \d+( tests?)?) )?{failed}\b|\b{failed} ?[:=] *[1-9]"))
+    pattern(&format!(
+        r"(?i)(^|[^\w.])[1-9]\d* ((tests?|specs?|of \d+( tests?)?) )?{failed}\b|\b{failed} ?[:=] *[1-9]"
+    ))
 });
 
 fn pattern(text: &str) -> Regex {
@@ -58,7 +61,8 @@ pub struct Alarms {
 impl Reader for Alarms {
     fn read(&mut self, line: &str, findings: &mut Findings) {
         let line = line.trim_end();
-        let was_excused = std::mem::replace(&mut self.is_excused, line.contains("<skipped type=\"todo\""));
+        let was_excused =
+            std::mem::replace(&mut self.is_excused, line.contains("<skipped type=\"todo\""));
         if !was_excused && is_alarm(line) {
             findings.raise_alarm(line);
         }
@@ -81,11 +85,13 @@ pub(super) fn is_expected(line: &str) -> bool {
 
 fn is_total(line: &str) -> bool {
     // The runner may have put its own name or a duration's unit there, but a test's name has more words of its own.
-    let is_passed_test = line.trim_start().starts_with(['✓', '✔', '√']) || line.trim_start().starts_with("ok ");
+    let is_passed_test =
+        line.trim_start().starts_with(['✓', '✔', '√']) || line.trim_start().starts_with("ok ");
     let start = PREFIX.find(line.as_bytes()).map_or(0, |prefix| prefix.end());
-    let words = line[start..].split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
-    let (known, others): (Vec<_>, Vec<_>) =
-        words.partition(|word| WORDS_OF_TOTALS.split(' ').any(|known| known.eq_ignore_ascii_case(word)));
+    let words =
+        line[start..].split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    let (known, others): (Vec<_>, Vec<_>) = words
+        .partition(|word| WORDS_OF_TOTALS.split(' ').any(|known| known.eq_ignore_ascii_case(word)));
     !is_passed_test && others.len() * 3 <= known.len()
 }
 

@@ -30,9 +30,10 @@ enum Part {
 impl Reader for Cargo {
     fn read(&mut self, line: &str, findings: &mut Findings) {
         let panic = pattern!(r"thread '(.+?)'(?: \(\d+\))? panicked at (.+):(\d+):\d+:$");
-        if let Some(counts) =
-            parts::<3>(pattern!(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored"), line)
-        {
+        if let Some(counts) = parts::<3>(
+            pattern!(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored"),
+            line,
+        ) {
             for (total, count) in self.totals.get_or_insert_default().iter_mut().zip(counts) {
                 *total = total.saturating_add(count.parse().unwrap_or(0));
             }
@@ -40,12 +41,16 @@ impl Reader for Cargo {
         } else if line == "failures:" || line == "successes:" {
             (self.current, self.is_captured, self.is_in_list) = (None, false, line == "failures:");
         } else if let Some([name]) = parts(pattern!(r"^---- (.+) stdout ----$"), line) {
-            (self.current, self.is_captured, self.is_in_list) = (Some((name.to_owned(), Part::Printed)), true, false);
+            (self.current, self.is_captured, self.is_in_list) =
+                (Some((name.to_owned(), Part::Printed)), true, false);
         } else if let Some(name) = line.strip_prefix("    ").filter(|_| self.is_in_list) {
             self.fail(name, findings);
         } else if let Some([thread, path, number]) = parts(panic, line) {
-            let (name, part) =
-                self.current.take().filter(|_| self.is_captured).unwrap_or_else(|| (thread.to_owned(), Part::Printed));
+            let (name, part) = self
+                .current
+                .take()
+                .filter(|_| self.is_captured)
+                .unwrap_or_else(|| (thread.to_owned(), Part::Printed));
             self.tests.change(&name, |test| {
                 if part == Part::Printed {
                     test.forget_message();
@@ -55,7 +60,9 @@ impl Reader for Cargo {
             self.current = Some((name, Part::Panic));
         } else if self.is_captured {
             self.read_output(line);
-        } else if let Some([name, rest]) = parts(pattern!(r"^test (.+?)(?: - should panic)? \.\.\. ?(.*)$"), line) {
+        } else if let Some([name, rest]) =
+            parts(pattern!(r"^test (.+?)(?: - should panic)? \.\.\. ?(.*)$"), line)
+        {
             self.current = None;
             match rest {
                 "FAILED" => self.fail(name, findings),
@@ -63,7 +70,9 @@ impl Reader for Cargo {
                 _ if rest.starts_with("Error: ") => self.tests.change(name, |test| test.say(rest)),
                 _ => {}
             }
-        } else if let Some([name]) = parts(pattern!(r"^thread '(.+?)'.* has overflowed its stack$"), line) {
+        } else if let Some([name]) =
+            parts(pattern!(r"^thread '(.+?)'.* has overflowed its stack$"), line)
+        {
             self.tests.change(name, |test| test.say("it has overflowed its stack"));
             self.fail(name, findings);
         } else if self.current.is_some() && !["", "ok", "FAILED"].contains(&line) {
@@ -113,7 +122,9 @@ impl Cargo {
             }
         } else if !line.starts_with("note: run with `RUST_BACKTRACE") {
             self.tests.change(name, |test| {
-                if let Some([path, number]) = parts(pattern!(r"did not panic as expected at (.+):(\d+):\d+$"), line) {
+                if let Some([path, number]) =
+                    parts(pattern!(r"did not panic as expected at (.+):(\d+):\d+$"), line)
+                {
                     test.at(path, number);
                 }
                 test.say(line);
@@ -165,7 +176,9 @@ impl Reader for Compiler {
             // It follows a blank line. If the error above was only advice, a test program has crashed.
             self.open.get_or_insert_with(|| ("error".to_owned(), Failure::default()));
         } else if let Some((_, failure)) = &mut self.open {
-            let remark = pattern!(r"^\s*\|[\s|_-]*\^[\^-]* +(\S.*)|^\s*(?:= )?((?:help|note): .*)|^\s*\d+ ([+~] .*)");
+            let remark = pattern!(
+                r"^\s*\|[\s|_-]*\^[\^-]* +(\S.*)|^\s*(?:= )?((?:help|note): .*)|^\s*\d+ ([+~] .*)"
+            );
             if let Some([path, number]) = parts(pattern!(r"^\s*--> (.+):(\d+):\d+$"), line) {
                 if failure.places.is_empty() {
                     failure.at(path, number);
@@ -175,8 +188,10 @@ impl Reader for Compiler {
             } else if line.is_empty() {
                 self.finish(findings);
             } else if let Some(remark) = parts::<3>(remark, line)
-                && !pattern!(r"for further information|implied by|to override|on by default|originates in")
-                    .is_match(line)
+                && !pattern!(
+                    r"for further information|implied by|to override|on by default|originates in"
+                )
+                .is_match(line)
             {
                 failure.say(&remark.concat());
             }

@@ -37,13 +37,26 @@ impl Reader for Go {
             self.end_package(verdict, package, rest, findings);
         } else if let Some([name]) = parts(pattern!(r"^=== (?:RUN|CONT|NAME|PAUSE) +(.*)$"), line) {
             self.current = Some(name.to_owned());
-        } else if let Some([verdict, name]) = parts(pattern!(r"^\s*--- (FAIL|PASS|SKIP): (\S+)"), line) {
+        } else if let Some([verdict, name]) =
+            parts(pattern!(r"^\s*--- (FAIL|PASS|SKIP): (\S+)"), line)
+        {
             self.follows_failure = verdict == "FAIL";
             self.current = self.follows_failure.then(|| name.to_owned());
-            if self.follows_failure { self.fail(name, findings) } else { drop(self.tests.take(name)) }
-        } else if self.panic.is_none() && (line.starts_with("panic: ") || line.starts_with("fatal error: ")) {
-            let name = self.current.take().filter(|_| follows_failure).unwrap_or_else(|| "panic".to_owned());
-            self.tests.change(&name, |test| test.say(line.split(" [recovered").next().unwrap_or(line)));
+            if self.follows_failure {
+                self.fail(name, findings)
+            } else {
+                drop(self.tests.take(name))
+            }
+        } else if self.panic.is_none()
+            && (line.starts_with("panic: ") || line.starts_with("fatal error: "))
+        {
+            let name = self
+                .current
+                .take()
+                .filter(|_| follows_failure)
+                .unwrap_or_else(|| "panic".to_owned());
+            self.tests
+                .change(&name, |test| test.say(line.split(" [recovered").next().unwrap_or(line)));
             if !follows_failure {
                 self.fail(&name, findings);
             }
@@ -56,15 +69,19 @@ impl Reader for Go {
             } else if let Some([path, number]) = parts(pattern!(r"^\t(.+\.go):(\d+)"), line) {
                 self.tests.change(name, |test| test.at(path, number));
             }
-        } else if let Some([path, number, text]) = parts(pattern!(r"^(?:vet: )?(\S+\.go):(\d+):\d+: (.*)$"), line) {
+        } else if let Some([path, number, text]) =
+            parts(pattern!(r"^(?:vet: )?(\S+\.go):(\d+):\d+: (.*)$"), line)
+        {
             self.complaint.insert(Failure::saying(text)).at(path, number);
         } else if let Some(name) = self.current.as_ref().filter(|_| line.starts_with("    ")) {
-            self.tests.change(name, |test| match parts(pattern!(r"^\s+(\S+\.go):(\d+):(.*)$"), line) {
-                Some([path, number, text]) => {
-                    test.at(path, number);
-                    test.say(text);
+            self.tests.change(name, |test| {
+                match parts(pattern!(r"^\s+(\S+\.go):(\d+):(.*)$"), line) {
+                    Some([path, number, text]) => {
+                        test.at(path, number);
+                        test.say(text);
+                    }
+                    None => test.say(line),
                 }
-                None => test.say(line),
             });
         } else if line != "FAIL" {
             self.other.say(line);
@@ -75,7 +92,10 @@ impl Reader for Go {
         findings.failures.add(self.complaint.take());
         self.hand_over(None, findings);
         if self.packages_passed + self.packages_failed > 0 {
-            findings.sum_up(&format!("packages: {} failed, {} passed", self.packages_failed, self.packages_passed));
+            findings.sum_up(&format!(
+                "packages: {} failed, {} passed",
+                self.packages_failed, self.packages_passed
+            ));
         }
     }
 }
@@ -114,7 +134,9 @@ impl Go {
         for (index, name) in failed.iter().enumerate() {
             let mut test = self.tests.take(name);
             // A test fails with its subtests, which are named right after it.
-            let is_subtest = |next: &String| next.strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with('/'));
+            let is_subtest = |next: &String| {
+                next.strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with('/'))
+            };
             if !(test.message.is_empty() && failed.get(index + 1).is_some_and(is_subtest)) {
                 test.places.iter_mut().for_each(|place| place.package.clone_from(&package));
                 findings.failures.add(test);

@@ -26,11 +26,15 @@ impl Reader for Vitest {
             self.finish(findings);
             let title = line.trim_matches(['⎯', ' ']);
             self.is_in_failures |= title.starts_with("Failed ");
-            if pattern!(r"^(Unhandled (Rejection|Error)|Uncaught Exception|Startup Error)$").is_match(title) {
+            if pattern!(r"^(Unhandled (Rejection|Error)|Uncaught Exception|Startup Error)$")
+                .is_match(title)
+            {
                 self.open.push(Failure::of_test(title));
             }
         } else if let Some(name) = line.strip_prefix(" FAIL ").filter(|_| self.is_in_failures) {
-            if self.open.len() == MOST_WAITING || self.open.first().is_some_and(|open| !open.message.is_empty()) {
+            if self.open.len() == MOST_WAITING
+                || self.open.first().is_some_and(|open| !open.message.is_empty())
+            {
                 self.finish(findings);
             }
             self.open.push(Failure::of_test(name.split(" [ ").next().unwrap_or(name)));
@@ -41,7 +45,9 @@ impl Reader for Vitest {
             // Vite writes the file that it could not parse from the project's root, or else in full.
             let full = frame.is_empty().then(|| format!("/{path}"));
             for failure in &mut self.open {
-                std::iter::once(path).chain(full.as_deref()).for_each(|path| failure.at(path, number));
+                std::iter::once(path)
+                    .chain(full.as_deref())
+                    .for_each(|path| failure.at(path, number));
             }
             self.is_past_message = true;
         } else if !self.is_past_message && !is_code(line) {
@@ -68,18 +74,24 @@ impl Reader for Jest {
             self.finish(findings);
             self.open = match name {
                 "Console" => None,
-                "Test suite failed to run" => Some(Failure::of_test(&format!("{} failed to run", self.suite))),
+                "Test suite failed to run" => {
+                    Some(Failure::of_test(&format!("{} failed to run", self.suite)))
+                }
                 _ => Some(Failure::of_test(name)),
             };
         } else if !line.is_empty() && !line.starts_with("    ") {
             self.finish(findings);
             if let Some([suite]) = parts(pattern!(r"^ ?FAIL +(.+?)(?: \([\d.]+ m?s.*\))?$"), line) {
                 suite.clone_into(&mut self.suite);
-            } else if pattern!(r"^(Test Suites|Tests): .*\d+ total$|^Snapshots: .* failed").is_match(line) {
+            } else if pattern!(r"^(Test Suites|Tests): .*\d+ total$|^Snapshots: .* failed")
+                .is_match(line)
+            {
                 findings.sum_up(line);
             }
         } else if let Some(failure) = &mut self.open {
-            if let Some([path, number]) = parts(pattern!(r"^\s+at (?:.*? \()?(.+):(\d+):\d+\)?$"), line) {
+            if let Some([path, number]) =
+                parts(pattern!(r"^\s+at (?:.*? \()?(.+):(\d+):\d+\)?$"), line)
+            {
                 failure.at(path, number);
                 self.is_past_message = true;
             } else if line.trim() == "Details:" {
@@ -87,7 +99,9 @@ impl Reader for Jest {
                 failure.forget_message();
             } else if !self.is_past_message && !is_code(line) {
                 let babel = || parts(pattern!(r"^\s+SyntaxError: (.+?): .* \((\d+):\d+\)$"), line);
-                if let Some([path, number]) = parts(pattern!(r"^\s+(.+):(\d+):\d+ - error TS"), line).or_else(babel) {
+                if let Some([path, number]) =
+                    parts(pattern!(r"^\s+(.+):(\d+):\d+ - error TS"), line).or_else(babel)
+                {
                     failure.at(path, number);
                 }
                 failure.say(line);
@@ -112,9 +126,12 @@ impl Reader for Tsc {
             return failure.say(line);
         }
         self.finish(findings);
-        let complaint = pattern!(r"^(?:(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS\d+: .*)$");
+        let complaint =
+            pattern!(r"^(?:(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS\d+: .*)$");
         if let Some([path, plain, pretty, message]) = parts(complaint, line) {
-            self.open.insert(Failure::saying(message)).at(path, if plain.is_empty() { pretty } else { plain });
+            self.open
+                .insert(Failure::saying(message))
+                .at(path, if plain.is_empty() { pretty } else { plain });
         }
     }
 
@@ -133,9 +150,14 @@ impl Reader for Eslint {
         let complaint = pattern!(r"^ +(\d+):\d+ +(error|warning) +(.+?)(?: {2,}(\S+))?\s*$");
         if pattern!(r"^(/|[A-Za-z]:\\)").is_match(line) {
             line.clone_into(&mut self.file);
-        } else if let Some([number, level, text, rule]) = parts(complaint, line).filter(|_| !self.file.is_empty()) {
-            let mut failure =
-                Failure::saying(&if rule.is_empty() { text.to_owned() } else { format!("{rule}: {text}") });
+        } else if let Some([number, level, text, rule]) =
+            parts(complaint, line).filter(|_| !self.file.is_empty())
+        {
+            let mut failure = Failure::saying(&if rule.is_empty() {
+                text.to_owned()
+            } else {
+                format!("{rule}: {text}")
+            });
             failure.at(&self.file, number);
             findings.of_level(level).add(failure);
         } else if pattern!(r"^✖ \d+ problem|potentially fixable with").is_match(line) {

@@ -23,8 +23,9 @@ enum Section {
 
 impl Reader for Pytest {
     fn read(&mut self, line: &str, findings: &mut Findings) {
-        let totals =
-            pattern!(r"^(?:=+ )?((?:\d+ [a-z ]+(?:, \d+ [a-z ]+)*|no tests ran) in [\d.]+s(?: \(.+\))?)(?: =+)?$");
+        let totals = pattern!(
+            r"^(?:=+ )?((?:\d+ [a-z ]+(?:, \d+ [a-z ]+)*|no tests ran) in [\d.]+s(?: \(.+\))?)(?: =+)?$"
+        );
         if let Some([totals]) = parts(totals, line) {
             self.finish(findings);
             findings.sum_up(totals);
@@ -70,7 +71,9 @@ impl Pytest {
             self.finish(findings);
         }
         let Some(failure) = &mut self.open else { return };
-        if let Some([path, number]) = parts(pattern!(r#"^(?:E?\s+File "|file )(.+?)"?, line (\d+)"#), line) {
+        if let Some([path, number]) =
+            parts(pattern!(r#"^(?:E?\s+File "|file )(.+?)"?, line (\d+)"#), line)
+        {
             failure.at(path, number);
             self.plain.forget_message();
         } else if let Some(text) = line.strip_prefix("E ") {
@@ -78,9 +81,13 @@ impl Pytest {
             if !pattern!(r"^\s+(\+ {4,}(where|and) |Use -v+ to get more diff)").is_match(text) {
                 failure.say(text);
             }
-        } else if let Some([path, number]) = parts(pattern!(r"^([^\s>][^=]*?\.\w+):(\d+)(?::$|: )"), line) {
+        } else if let Some([path, number]) =
+            parts(pattern!(r"^([^\s>][^=]*?\.\w+):(\d+)(?::$|: )"), line)
+        {
             failure.at(path, number);
-        } else if line.starts_with("During handling of the above") || line.starts_with("The above exception was") {
+        } else if line.starts_with("During handling of the above")
+            || line.starts_with("The above exception was")
+        {
             let cause = failure.message.first().cloned().unwrap_or_default();
             failure.forget_message();
             failure.say(&cause);

@@ -29,7 +29,8 @@ impl Reader for Tap {
 
         if let Some([name]) = parts(pattern!(r"^not ok \d+(?: -)? ?(.*)$"), text) {
             self.finish(findings);
-            self.open = (!is_expected(text)).then(|| Failure::of_test(if name.is_empty() { text } else { name }));
+            self.open = (!is_expected(text))
+                .then(|| Failure::of_test(if name.is_empty() { text } else { name }));
         } else if let Some([field, value]) = parts(pattern!(r"^(\w+):(?: '?(.*?)'?)?$"), text) {
             self.read_field(field, value, indentation);
         } else if text != "---" {
@@ -59,7 +60,9 @@ impl Tap {
             // A suite only repeats what its tests have said.
             ("failureType", _) if value == "subtestsFailed" => self.open = None,
             ("error" | "message", _) if !value.starts_with(['|', '>']) => failure.say(value),
-            ("location", Some([path, number])) => self.location = Some((path.to_owned(), number.to_owned())),
+            ("location", Some([path, number])) => {
+                self.location = Some((path.to_owned(), number.to_owned()))
+            }
             _ => {}
         }
     }

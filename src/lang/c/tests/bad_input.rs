@@ -25,7 +25,8 @@ void use(A a, Up up) { a.run(); up->run(); LOOP.run(); one::gone(); } // => ?run
 
 #[test]
 fn long_chains_of_includes_and_of_calls_are_followed() {
-    let headers: String = (0..300).map(|index| format!("=== h{index}.h\n#include \"h{}.h\"\n", index + 1)).collect();
+    let headers: String =
+        (0..300).map(|index| format!("=== h{index}.h\n#include \"h{}.h\"\n", index + 1)).collect();
     let chain = "->next".repeat(150);
     check_calls(&format!(
         "{headers}=== h300.h\nstruct Link {{ Link* next; void end(); }};
@@ -56,8 +57,9 @@ class Cart { public: int total() { return total(); } }; // => Cart.total",
 
 #[test]
 fn another_language_gives_a_problem_and_no_edge() {
-    let fixture =
-        Fixture::new("=== a.c\ndef total(cart):\n    return cart.rate()\n=== b.c\nstatic int rate(void) { return 1; }");
+    let fixture = Fixture::new(
+        "=== a.c\ndef total(cart):\n    return cart.rate()\n=== b.c\nstatic int rate(void) { return 1; }",
+    );
     assert!(!fixture.facts_of(FileId(0)).problems().is_empty());
     assert!(
         resolve::links(&fixture, FileId(0), |_| true)
@@ -71,12 +73,15 @@ fn any_run_of_tokens_gives_sound_facts() {
     let words = r#"( ) ( ) { } { } [ ] < > ; ; , : :: * & = ~ . -> ... API API x x Cart é "s" ' " R"( /* \ 1 int const struct
         class enum typedef template typename namespace using operator new case if return public friend offsetof asm
         __attribute__ decltype extern #if #else #endif #define #include"#;
-    let (words, mut random): (Vec<_>, _) = (words.split_whitespace().collect(), fastrand::Rng::with_seed(1));
+    let (words, mut random): (Vec<_>, _) =
+        (words.split_whitespace().collect(), fastrand::Rng::with_seed(1));
     for round in 0..4000 {
         let text: String = (0..random.usize(..24))
             .flat_map(|_| [words[random.usize(..words.len())], [" ", " ", "\n"][random.usize(..3)]])
             .collect();
-        let block = Dialect::of_path(["a.c", "a.cc"][round % 2]).unwrap().extract(text.trim_end().as_bytes());
+        let block = Dialect::of_path(["a.c", "a.cc"][round % 2])
+            .unwrap()
+            .extract(text.trim_end().as_bytes());
         assert!(Facts::open(&block).is_ok(), "{text}");
     }
 }

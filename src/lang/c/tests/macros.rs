@@ -112,7 +112,9 @@ int fast(void) { return STEP; } // => fast.h::STEP"#,
 
 #[test]
 fn what_only_a_macro_calls_is_used() {
-    let fixture = Fixture::new("=== log.c\nvoid flush(void) {}\n#define DONE(flush) flush()\n#define END() flush()");
+    let fixture = Fixture::new(
+        "=== log.c\nvoid flush(void) {}\n#define DONE(flush) flush()\n#define END() flush()",
+    );
     assert_eq!(fixture.indirect_uses("flush"), ["log.c:3"]);
 }
 

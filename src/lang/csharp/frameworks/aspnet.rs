@@ -2,14 +2,16 @@
 
 use super::*;
 use crate::facts::Posting;
-use crate::lang::wiring::{Mounting, Order, Route, is_http_method};
+use crate::lang::common::registrations::{Mounting, Order, Route, is_http_method};
 
 pub const ORIGIN: &str = "aspnet";
 
-const LIFETIMES: [&str; 7] = ["Scoped", "Transient", "Singleton", "HostedService", "DbContext", "HttpClient", "Hub"];
+const LIFETIMES: [&str; 7] =
+    ["Scoped", "Transient", "Singleton", "HostedService", "DbContext", "HttpClient", "Hub"];
 
 /// How the methods start that configure a group and give it back.
-const FLUENT: [&str; 9] = ["With", "Require", "Allow", "AddEndpoint", "Produces", "Has", "Disable", "Cache", "Exclude"];
+const FLUENT: [&str; 9] =
+    ["With", "Require", "Allow", "AddEndpoint", "Produces", "Has", "Disable", "Cache", "Exclude"];
 
 impl Extract<'_> {
     pub(super) fn aspnet_call(&mut self, call: Called<'_>) -> Option<ExprId> {
@@ -17,7 +19,10 @@ impl Extract<'_> {
         if let Some(rest) = name.strip_prefix("Map").filter(|_| !call.receiver_text().is_empty()) {
             return self.map(call, rest);
         }
-        let added = name.trim_start_matches("Try").strip_prefix("Add").map(|rest| rest.trim_start_matches("Keyed"));
+        let added = name
+            .trim_start_matches("Try")
+            .strip_prefix("Add")
+            .map(|rest| rest.trim_start_matches("Keyed"));
         if added.is_some_and(|lifetime| LIFETIMES.contains(&lifetime))
             || matches!(name, "GetRequiredService" | "GetService")
         {
@@ -26,13 +31,13 @@ impl Extract<'_> {
                 .1
                 .into_iter()
                 .chain(types)
-                .for_each(|types| self.facts.wired_in(ORIGIN, span(types)));
+                .for_each(|types| self.facts.attribute_all_to(ORIGIN, span(types)));
         }
         if matches!(name, "UseMiddleware" | "AddEndpointFilter")
             && let Expr::Apply { arguments, .. } = self.facts.expr(call.callee)
             && let Some(written) = split_generic(call.name).1
         {
-            self.facts.wired_in(ORIGIN, span(written));
+            self.facts.attribute_all_to(ORIGIN, span(written));
             self.facts.reach_methods(
                 ORIGIN,
                 self.facts.items(arguments)[0],
@@ -49,7 +54,8 @@ impl Extract<'_> {
         {
             self.facts.middleware(Order::RoutesInFolder, ExprId::UNKNOWN, ExprId::UNKNOWN, own);
         }
-        let is_fluent = FLUENT.iter().any(|start| name.starts_with(start)) && self.facts.is_router(call.receiver);
+        let is_fluent = FLUENT.iter().any(|start| name.starts_with(start))
+            && self.facts.is_router(call.receiver);
         is_fluent.then(|| self.facts.same_router(call.value, call.receiver))
     }
 
@@ -66,7 +72,13 @@ impl Extract<'_> {
                 self.path_pieces(call.arguments().next()?, &mut pieces);
                 let (parent, prefix) = (self.builder(call.receiver), self.facts.path(&pieces));
                 let group = self.facts.router(call.value, call.name.position(), prefix);
-                self.facts.mount(Mounting::BeforeOwnPrefix, parent, ExprId::UNKNOWN, group, span(call.node));
+                self.facts.mount(
+                    Mounting::BeforeOwnPrefix,
+                    parent,
+                    ExprId::UNKNOWN,
+                    group,
+                    span(call.node),
+                );
                 return Some(group);
             }
             "ControllerRoute" | "DefaultControllerRoute" => {
@@ -74,13 +86,22 @@ impl Extract<'_> {
                     .arguments()
                     .filter_map(text_of)
                     .find(|text| text.contains("{controller") && text.contains("{action"));
-                self.facts
-                    .setting(mvc::CONVENTION, pattern.or(what.starts_with("Default").then_some(mvc::DEFAULT_PATTERN))?);
+                self.facts.setting(
+                    mvc::CONVENTION,
+                    pattern.or(what.starts_with("Default").then_some(mvc::DEFAULT_PATTERN))?,
+                );
                 self.facts.post(Posting::Key, mvc::CONVENTION);
                 return None;
             }
             "Methods" => call.arguments().nth(1)?.descendants().filter_map(text_of).collect(),
-            "" if call.arguments().next().and_then(text_of).is_some_and(|path| path.starts_with('/')) => vec!["ANY"],
+            "" if call
+                .arguments()
+                .next()
+                .and_then(text_of)
+                .is_some_and(|path| path.starts_with('/')) =>
+            {
+                vec!["ANY"]
+            }
             _ if is_http_method(what) => vec![what],
             _ => {
                 if self.facts.is_router(call.receiver) {
@@ -108,7 +129,7 @@ impl Extract<'_> {
             });
         }
         if !matches!(handler.kind(), Kind::LambdaExpression | Kind::AnonymousMethodExpression) {
-            self.facts.wired_in(ORIGIN, span(handler));
+            self.facts.attribute_all_to(ORIGIN, span(handler));
         }
         None
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::facts::{Position, Space, SymbolKind};
-use crate::lang::wiring::{EVENT, LITERAL, is_identifier};
+use crate::lang::common::registrations::{EVENT, LITERAL, is_identifier};
 use crate::resolve::{Hit, Lookup, Operation, Query, Resolver, Value};
 
 /// Its operands are an object, which may be unknown, and a name.
@@ -11,20 +11,28 @@ pub const BY_NAME: &str = "by name";
 impl Extract<'_> {
     pub(super) fn event_call(&mut self, call: Called<'_>) {
         let first = call.arguments().next();
-        let named = first.and_then(|written| Some((written, text_of(written).filter(|name| is_identifier(name))?)));
+        let named = first.and_then(|written| {
+            Some((written, text_of(written).filter(|name| is_identifier(name))?))
+        });
         match (call.name(), named) {
             ("SendMessage" | "BroadcastMessage" | "SendMessageUpwards", Some(named)) => {
                 self.call_by_name(ExprId::UNKNOWN, named)
             }
-            ("Invoke" | "InvokeRepeating" | "StartCoroutine" | "Call" | "CallDeferred", Some(named))
-                if call.receiver.known().is_none() =>
-            {
-                let own = self.class.some().map_or(ExprId::UNKNOWN, |class| self.facts.add(Expr::This(class)));
+            (
+                "Invoke" | "InvokeRepeating" | "StartCoroutine" | "Call" | "CallDeferred",
+                Some(named),
+            ) if call.receiver.known().is_none() => {
+                let own = self
+                    .class
+                    .some()
+                    .map_or(ExprId::UNKNOWN, |class| self.facts.add(Expr::This(class)));
                 self.call_by_name(own, named);
             }
             ("Invoke" | "BeginInvoke", _) => self.emit(call.receiver),
             ("AddListener", _) => self.facts.listen(EVENT, call.receiver, first.map(span)),
-            _ if matches!(self.facts.expr(call.callee), Expr::Inferred(_)) => self.emit(call.callee),
+            _ if matches!(self.facts.expr(call.callee), Expr::Inferred(_)) => {
+                self.emit(call.callee)
+            }
             _ => {}
         }
     }
@@ -34,7 +42,9 @@ impl Extract<'_> {
         while self.facts.reference_of(event).is_none() {
             event = match self.facts.expr(event) {
                 Expr::Inferred(held) => held,
-                Expr::Operation { operator, operands } if self.facts.text(operator) == "present" => {
+                Expr::Operation { operator, operands }
+                    if self.facts.text(operator) == "present" =>
+                {
                     self.facts.items(operands)[0]
                 }
                 _ => return,
@@ -46,9 +56,11 @@ impl Extract<'_> {
     }
 
     /// `target += handler`, unless the handler is plainly a number or a string.
-    pub(in super::super) fn wire_addition(&mut self, target: ExprId, handler: Node<'_>) {
+    pub(in super::super) fn register_addition(&mut self, target: ExprId, handler: Node<'_>) {
         let may_run = match handler.kind() {
-            Kind::LambdaExpression | Kind::AnonymousMethodExpression | Kind::ObjectCreationExpression => true,
+            Kind::LambdaExpression
+            | Kind::AnonymousMethodExpression
+            | Kind::ObjectCreationExpression => true,
             kind => matches!(kind, Kind::Identifier | Kind::MemberAccessExpression),
         };
         if may_run && self.facts.reference_of(target).is_some() {
@@ -75,8 +87,11 @@ pub fn by_name<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
     if object != Value::Unknown {
         return r.member(object, Query { name, space: Space::Call, from: operation.file });
     }
-    let methods: Vec<_> =
-        r.defs_named(name, operation.file).filter(|def| def.kind() == SymbolKind::Method).take(2).collect();
+    let methods: Vec<_> = r
+        .defs_named(name, operation.file)
+        .filter(|def| def.kind() == SymbolKind::Method)
+        .take(2)
+        .collect();
     r.guess();
     if methods.len() == 1 { r.symbols(methods.into_iter().map(Hit::from)) } else { Lookup::Unknown }
 }

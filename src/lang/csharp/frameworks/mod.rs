@@ -6,10 +6,10 @@ pub mod mvc;
 #[cfg(test)]
 mod tests;
 
-use super::types::split_generic;
+use super::extract::types::split_generic;
 use super::*;
-use crate::lang::extractor::Extractor;
-use crate::lang::wiring::span;
+use crate::lang::common::extractor::Extractor;
+use crate::lang::common::registrations::span;
 
 /// A call that has been read.
 #[derive(Clone, Copy)]
@@ -29,7 +29,10 @@ impl<'t> Called<'t> {
     }
 
     fn receiver_text(self) -> &'t str {
-        let access = self.node.field(Field::Function).filter(|callee| callee.is(Kind::MemberAccessExpression));
+        let access = self
+            .node
+            .field(Field::Function)
+            .filter(|callee| callee.is(Kind::MemberAccessExpression));
         access.and_then(|access| access.parts().next()).map_or("", Node::text)
     }
 
@@ -46,10 +49,18 @@ fn text_of(node: Node<'_>) -> Option<&str> {
 
 impl Extract<'_> {
     /// Returns the call's value, which may have become a router.
-    pub(super) fn wire_call(&mut self, node: Node<'_>, callee: ExprId, value: ExprId) -> ExprId {
+    pub(super) fn register_call(
+        &mut self,
+        node: Node<'_>,
+        callee: ExprId,
+        value: ExprId,
+    ) -> ExprId {
         let Some(function) = node.field(Field::Function) else { return value };
-        let last =
-            if function.is(Kind::ConditionalAccessExpression) { function.last().unwrap_or(function) } else { function };
+        let last = if function.is(Kind::ConditionalAccessExpression) {
+            function.last().unwrap_or(function)
+        } else {
+            function
+        };
         let name = last.field(Field::Name).filter(|_| !last.is(Kind::GenericName)).unwrap_or(last);
         let mut named = callee;
         let receiver = loop {
@@ -75,11 +86,13 @@ impl Extract<'_> {
     /// A path that starts a new segment.
     fn path_pieces(&mut self, node: Node<'_>, pieces: &mut Vec<ExprId>) {
         if let Some(text) = text_of(node) {
-            return pieces.push(self.facts.literal_text(&crate::lang::wiring::segment(text)));
+            return pieces
+                .push(self.facts.literal_text(&crate::lang::common::registrations::segment(text)));
         }
-        let is_name = node
-            .descendants()
-            .all(|part| part.is_token() || matches!(part.kind(), Kind::Identifier | Kind::MemberAccessExpression));
+        let is_name = node.descendants().all(|part| {
+            part.is_token()
+                || matches!(part.kind(), Kind::Identifier | Kind::MemberAccessExpression)
+        });
         pieces.extend([self.facts.literal_text("/"), self.value(Some(node).filter(|_| is_name))]);
     }
 }

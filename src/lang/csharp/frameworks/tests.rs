@@ -86,5 +86,5 @@ class Bell { Bell(Door door) { door.Opened += Ring; } void Ring() {} }
         Door.cs:9 literal read Bell.Ring
         Door.cs:12 event listen Door.Opened
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
 }

@@ -49,7 +49,8 @@ func f(g G[int]) {
 
 #[test]
 fn a_chain_of_ten_thousand_calls_ends() {
-    let chain: String = (0..10_000).map(|link| format!("var v{} = v{link}.Run()\n", link + 1)).collect();
+    let chain: String =
+        (0..10_000).map(|link| format!("var v{} = v{link}.Run()\n", link + 1)).collect();
     let fixture = Fixture::new(&format!(
         "=== a.go\npackage a\ntype A int\nfunc (A) Run() A\nvar v0 A\n{chain}var _ = v0{}\n",
         ".Run()".repeat(10_000)
@@ -61,7 +62,9 @@ fn a_chain_of_ten_thousand_calls_ends() {
 
 #[test]
 fn definitions_after_an_unclosed_bracket_are_found() {
-    let fixture = Fixture::new("=== a.go\npackage a\nfunc one() {\n\tif x {\n\t\tcall(1,\n}\n\nfunc two() {\n}\n");
+    let fixture = Fixture::new(
+        "=== a.go\npackage a\nfunc one() {\n\tif x {\n\t\tcall(1,\n}\n\nfunc two() {\n}\n",
+    );
     assert!(fixture.outline().ends_with("\nfunction two 7-8\n"), "{}", fixture.outline());
     assert_eq!(fixture.facts_of(FileId(0)).problems()[0].kind, ProblemKind::Syntax);
 }

@@ -2,7 +2,8 @@ use super::*;
 
 /// Checks the calls of a file in which `Cat` and `Dog` both have a method `Feed`.
 fn check_pets(code: &str) {
-    let pets = "package a\ntype Cat struct{}\nfunc (Cat) Feed() {}\ntype Dog int\nfunc (d *Dog) Feed() {}";
+    let pets =
+        "package a\ntype Cat struct{}\nfunc (Cat) Feed() {}\ntype Dog int\nfunc (d *Dog) Feed() {}";
     check_calls(&format!("=== pets.go\n{pets}\n=== use.go\npackage a{code}"));
 }
 

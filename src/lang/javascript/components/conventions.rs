@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::super::manifests::DEPENDENCY;
-use super::super::rules::JavaScript;
 use super::template::pascal_case;
 use crate::facts::{Flags, Posting, Space};
 use crate::lang::Prelude;
+use crate::lang::javascript::extract::manifests::DEPENDENCY;
+use crate::lang::javascript::rules::JavaScript;
 use crate::resolve::*;
 
 /// Every component is posted under this key.
@@ -30,7 +30,7 @@ pub(super) fn tag_specifier(name: &str) -> String {
 }
 
 fn as_module<'a>(file: &'a Source<'a>) -> Value<'a> {
-    Value::Module(Module::Scope(file.top()))
+    Value::Module(Module::Frame(file.top()))
 }
 
 fn stubs() -> &'static Source<'static> {
@@ -44,7 +44,9 @@ pub fn module<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) ->
     match specifier.strip_prefix(TAG_PREFIX) {
         Some(name) => {
             let (root, imports_itself) = package(r, from);
-            Some(r.memo_value(Key::Text("tag", root, name), || component_named(r, root, imports_itself, name)))
+            Some(r.memo_value(Key::Text("tag", root, name), || {
+                component_named(r, root, imports_itself, name)
+            }))
         }
         None if specifier == IMPLICIT_SPECIFIER => Some(Value::Module(Module::Path(specifier))),
         None => (specifier == STUBS_SPECIFIER).then(|| as_module(stubs())),
@@ -52,30 +54,49 @@ pub fn module<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) ->
 }
 
 /// What the stubs declare of a package.
-pub fn package_stub<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Option<Place<'a>> {
-    let found = name.contains("svelte/").then(|| r.named_in(stubs().top(), Query { name, space: Space::Any, from }))?;
+pub fn package_stub<'a>(
+    r: &Resolver<'a>,
+    from: &'a Source<'a>,
+    name: &'a str,
+) -> Option<Place<'a>> {
+    let found = name
+        .contains("svelte/")
+        .then(|| r.named_in(stubs().top(), Query { name, space: Space::Any, from }))?;
     found.hits().first()?.def.members()
 }
 
 /// The folder of the file's package, and whether that package has its imports written for it.
 fn package<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> (&'a str, bool) {
-    let Some(package) = r.nearest_file(from.directory(), "package.json") else { return ("", false) };
+    let Some(package) = r.nearest_file(from.directory(), "package.json") else {
+        return ("", false);
+    };
     let depends = |name: &&str| {
-        package.facts.find_name(name).is_some() && package.facts.values_of(DEPENDENCY).any(|other| other == *name)
+        package.facts.find_name(name).is_some()
+            && package.facts.values_of(DEPENDENCY).any(|other| other == *name)
     };
     (package.directory(), AUTO_IMPORTERS.iter().any(depends))
 }
 
 /// The only component below a `components` folder that bears this name, alone or behind those of its folders.
-fn component_named<'a>(r: &Resolver<'a>, root: &str, imports_itself: bool, name: &str) -> Value<'a> {
+fn component_named<'a>(
+    r: &Resolver<'a>,
+    root: &str,
+    imports_itself: bool,
+    name: &str,
+) -> Value<'a> {
     // Libraries register names of one word too, so there it takes a tool that is known to go by files.
     if !imports_itself && name.matches(char::is_uppercase).count() < 2 {
         return Value::Unknown;
     }
-    let wanted = name.strip_prefix("Lazy").filter(|rest| imports_itself && rest.starts_with(char::is_uppercase));
+    let wanted = name
+        .strip_prefix("Lazy")
+        .filter(|rest| imports_itself && rest.starts_with(char::is_uppercase));
     let is_named = |file: &FileId| {
-        let path = paths::below(r.files.path(*file), root).and_then(|path| paths::without_ending(path, ".vue"));
-        let Some((_, path)) = path.and_then(|path| path.rsplit_once("components/")) else { return false };
+        let path = paths::below(r.files.path(*file), root)
+            .and_then(|path| paths::without_ending(path, ".vue"));
+        let Some((_, path)) = path.and_then(|path| path.rsplit_once("components/")) else {
+            return false;
+        };
         let path = path.split('.').next().unwrap_or(path);
         let path = path.strip_suffix("/index").unwrap_or(path);
         let may_fit = paths::file_name(path)
@@ -83,9 +104,11 @@ fn component_named<'a>(r: &Resolver<'a>, root: &str, imports_itself: bool, name:
             .last()
             .zip(name.bytes().last())
             .is_some_and(|(a, b)| a.eq_ignore_ascii_case(&b));
-        may_fit && names_of(path, imports_itself).any(|own| own == name || Some(own.as_str()) == wanted)
+        may_fit
+            && names_of(path, imports_itself).any(|own| own == name || Some(own.as_str()) == wanted)
     };
-    let found: Vec<_> = r.files.posted(Posting::Key, COMPONENT_KEY).into_iter().filter(is_named).collect();
+    let found: Vec<_> =
+        r.files.posted(Posting::Key, COMPONENT_KEY).into_iter().filter(is_named).collect();
     let [only] = found[..] else { return Value::Unknown };
     r.infer();
     r.source(only).map_or(Value::Unknown, as_module)
@@ -95,8 +118,12 @@ fn component_named<'a>(r: &Resolver<'a>, root: &str, imports_itself: bool, name:
 fn names_of(path: &str, with_folders: bool) -> impl Iterator<Item = String> {
     let mut parts = path.rsplit('/').map(pascal_case);
     let own = parts.next().unwrap_or_default();
-    let whole = with_folders
-        .then(|| parts.fold(own.clone(), |name, folder| if name.starts_with(&folder) { name } else { folder + &name }));
+    let whole = with_folders.then(|| {
+        parts.fold(
+            own.clone(),
+            |name, folder| if name.starts_with(&folder) { name } else { folder + &name },
+        )
+    });
     [own].into_iter().chain(whole)
 }
 
@@ -112,7 +139,8 @@ pub fn implicit<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
         return Lookup::Missing;
     }
     let is_offered = |def: &Def<'a>| {
-        let mut folders = paths::below(def.file.directory(), root).into_iter().flat_map(|below| below.split('/'));
+        let mut folders =
+            paths::below(def.file.directory(), root).into_iter().flat_map(|below| below.split('/'));
         def.is(Flags::GLOBAL)
             && def.place() == def.file.top()
             && def.file.rules.accepts(query.space, *def)

@@ -83,16 +83,29 @@ struct Scanner<'s> {
 }
 
 pub fn scan(syntax: Syntax, text: &str) -> Markup<'_> {
-    let mut scanner = Scanner { syntax, text, at: 0, depth: 0, has_unclosed_brace: false, markup: Markup::default() };
+    let mut scanner = Scanner {
+        syntax,
+        text,
+        at: 0,
+        depth: 0,
+        has_unclosed_brace: false,
+        markup: Markup::default(),
+    };
     // At the top of Vue's files there are only blocks, so this one is in another language.
     let first = text.find(|first: char| !first.is_whitespace());
-    scanner.markup.problems.extend(first.filter(|&first| syntax == Syntax::Vue && !text[first..].starts_with('<')));
+    scanner
+        .markup
+        .problems
+        .extend(first.filter(|&first| syntax == Syntax::Vue && !text[first..].starts_with('<')));
     while let Some(step) = memchr::memchr2(b'<', b'{', &text.as_bytes()[scanner.at..]) {
         scanner.at += step;
         scanner.step();
     }
     if scanner.depth > 0 {
-        scanner.markup.problems.extend(scanner.markup.template.as_ref().map(|template| template.start));
+        scanner
+            .markup
+            .problems
+            .extend(scanner.markup.template.as_ref().map(|template| template.start));
     }
     scanner.markup
 }
@@ -166,7 +179,8 @@ impl<'s> Scanner<'s> {
         let is_foreign = name == "template" && self.depth == 0 && !["", "html"].contains(&language);
         let is_block = !self.is_rendered() && name != "template";
         if !(is_foreign || is_block || ["script", "style"].contains(&name)) {
-            let is_verbatim = tag.has_content && self.syntax == Syntax::Vue && tag.attribute("v-pre").is_some();
+            let is_verbatim =
+                tag.has_content && self.syntax == Syntax::Vue && tag.attribute("v-pre").is_some();
             self.depth += usize::from(tag.has_content && self.counts(name));
             self.emit(start, Event::Open(tag));
             if is_verbatim {
@@ -183,13 +197,18 @@ impl<'s> Scanner<'s> {
         }
         let content = self.take_before(&format!("</{name}"));
         let is_script = name == "script" && self.depth == 0;
-        if is_script && ["", "js", "jsx", "javascript", "ts", "tsx", "typescript"].contains(&language) {
+        if is_script
+            && ["", "js", "jsx", "javascript", "ts", "tsx", "typescript"].contains(&language)
+        {
             self.markup.scripts.push(Script { code: content.start..self.at, language, is_setup });
         } else if is_script || is_foreign {
             self.markup.problems.push(start);
         } else if name == "style" && self.syntax == Syntax::Vue {
-            let bound = content.text.split("v-bind(").skip(1).filter_map(|rest| rest.split_once(')'));
-            let bound = bound.map(|(code, _)| code.trim().trim_matches(['\'', '"'])).filter(|code| !code.contains('('));
+            let bound =
+                content.text.split("v-bind(").skip(1).filter_map(|rest| rest.split_once(')'));
+            let bound = bound
+                .map(|(code, _)| code.trim().trim_matches(['\'', '"']))
+                .filter(|code| !code.contains('('));
             self.markup.events.extend(bound.map(|code| Event::Code(content.part(code))));
         }
         self.skip(&format!("</{name}"));
@@ -197,8 +216,11 @@ impl<'s> Scanner<'s> {
 
     fn tag(&mut self) -> Tag<'s> {
         let name = self.take_until(|next| next.is_whitespace() || "/><".contains(next));
-        let mut tag =
-            Tag { name, attributes: Vec::new(), has_content: VOID_ELEMENTS.split(' ').all(|void| void != name.text) };
+        let mut tag = Tag {
+            name,
+            attributes: Vec::new(),
+            has_content: VOID_ELEMENTS.split(' ').all(|void| void != name.text),
+        };
         loop {
             self.take_until(|next| !next.is_whitespace());
             if self.skip("/>") {
@@ -221,7 +243,9 @@ impl<'s> Scanner<'s> {
 
     fn attribute(&mut self) -> Attribute<'s> {
         let is_svelte = self.syntax == Syntax::Svelte;
-        let name = self.take_until(|next| next.is_whitespace() || "=/><".contains(next) || is_svelte && next == '{');
+        let name = self.take_until(|next| {
+            next.is_whitespace() || "=/><".contains(next) || is_svelte && next == '{'
+        });
         let mut attribute = Attribute { name, values: Vec::new(), is_code: false };
         self.take_until(|next| !next.is_whitespace());
         if !self.skip("=") && !name.text.is_empty() {
@@ -231,7 +255,9 @@ impl<'s> Scanner<'s> {
         let quote = ["\"", "'"].into_iter().find(|quote| self.skip(quote));
         let start = self.at;
         loop {
-            let ends = |next: char| quote.map_or(next.is_whitespace() || next == '>', |quote| quote.starts_with(next));
+            let ends = |next: char| {
+                quote.map_or(next.is_whitespace() || next == '>', |quote| quote.starts_with(next))
+            };
             self.take_until(|next| ends(next) || is_svelte && next == '{');
             if !self.rest().starts_with('{') {
                 break;

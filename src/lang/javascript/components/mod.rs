@@ -13,6 +13,7 @@ mod template;
 mod tests;
 mod vue;
 
+use super::extract::imports;
 use std::ops::Range;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -20,7 +21,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use self::markup::{Markup, Script, Syntax};
 use super::*;
 use crate::facts::{Flags, Number, Passage, Position, Posting, ProblemKind, Space};
-use crate::lang::extractor::Extractor;
+use crate::lang::common::extractor::Extractor;
 
 pub const READERS: &[Reader] = &[
     source("vue", &["*.vue"], |text, facts| read_component(Syntax::Vue, text, facts)),
@@ -39,23 +40,33 @@ struct Document<'s> {
 
 fn read_component(syntax: Syntax, text: &str, facts: &mut Builder) {
     let markup = markup::scan(syntax, text);
-    let is_in = |languages: &[&str]| markup.scripts.iter().any(|script| languages.contains(&script.language));
+    let is_in = |languages: &[&str]| {
+        markup.scripts.iter().any(|script| languages.contains(&script.language))
+    };
     let (grammar, typing) = match (is_in(&["tsx"]), is_in(&["ts", "typescript"])) {
         (true, _) => (&TSX, Typing::Annotated),
         (_, true) => (&TYPESCRIPT, Typing::Annotated),
         _ => (&JAVASCRIPT, Typing::Documented),
     };
-    let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect();
+    let line_starts = [0]
+        .into_iter()
+        .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1))
+        .collect();
     let document = Document { text, markup, grammar, line_starts };
     for &offset in &document.markup.problems {
         facts.problem(ProblemKind::Syntax, document.position(offset).line);
     }
     facts.set_hoisting(Hoisting::Yes);
-    facts.new_scope(ScopeKind::Exports, ScopeId::FILE, SymbolId::NONE);
+    facts.new_frame(FrameKind::Exports, FrameId::FILE, SymbolId::NONE);
     grammar.read(&only_scripts(text, &document.markup.scripts), facts, |root, facts| {
-        let frame = Frame::new(ScopeId::FILE, Receiver::UNKNOWN);
-        let mut extract =
-            Extract { facts, typing, frame, exports: imports::Exports::default(), mount_tables: Vec::new() };
+        let routine = Routine::new(FrameId::FILE, Receiver::UNKNOWN);
+        let mut extract = Extract {
+            facts,
+            typing,
+            routine,
+            exports: imports::Exports::default(),
+            mount_tables: Vec::new(),
+        };
         extract.documented_declarations(root);
         match syntax {
             Syntax::Vue => vue::read(&mut extract, &document, root),
@@ -71,7 +82,9 @@ fn read_component(syntax: Syntax, text: &str, facts: &mut Builder) {
 fn only_scripts(text: &str, scripts: &[Script<'_>]) -> String {
     let mut program = String::with_capacity(text.len());
     for Script { code, .. } in scripts {
-        let blanks = text[program.len()..code.start].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        let blanks = text[program.len()..code.start]
+            .bytes()
+            .map(|byte| if byte == b'\n' { '\n' } else { ' ' });
         program.extend(blanks);
         program.push_str(&text[code.clone()]);
         // In place of the `<` of the closing tag, it keeps one script's last statement from running into the next.
@@ -95,13 +108,20 @@ impl Document<'_> {
 
 impl Extract<'_> {
     /// Defines the class that the file is. Its `options` are its only code that no other symbol holds.
-    fn define_component(&mut self, document: &Document<'_>, name: Option<Node<'_>>, options: &str) -> SymbolId {
+    fn define_component(
+        &mut self,
+        document: &Document<'_>,
+        name: Option<Node<'_>>,
+        options: &str,
+    ) -> SymbolId {
         let mut extent = document.extent(0..document.text.len());
         if let Some(Position { line, column }) = name.map(Node::position) {
-            (extent.name, extent.signature_end_line) = (Position { line, column: column + 1 }, line);
+            (extent.name, extent.signature_end_line) =
+                (Position { line, column: column + 1 }, line);
         }
         extent.body_hash = xxh3_64(options.as_bytes()) as u32;
-        let id = self.facts.define(EXPORTS, name.map_or("default", unquoted), SymbolKind::Class, extent);
+        let id =
+            self.facts.define(EXPORTS, name.map_or("default", unquoted), SymbolKind::Class, extent);
         self.facts.members_of(id);
         self.facts.post(Posting::Key, conventions::COMPONENT_KEY);
         if let Some(name) = name.map(unquoted).filter(|&name| name != "default") {
@@ -112,38 +132,52 @@ impl Extract<'_> {
     }
 
     /// Runs `read` inside the symbol for the markup, if there is any.
-    fn in_template(&mut self, document: &Document<'_>, component: SymbolId, read: impl FnOnce(&mut Self)) {
+    fn in_template(
+        &mut self,
+        document: &Document<'_>,
+        component: SymbolId,
+        read: impl FnOnce(&mut Self),
+    ) {
         let Some(bytes) = document.markup.template.clone() else { return };
-        let (scope, kind) = match component.some() {
+        let (frame, kind) = match component.some() {
             Some(component) => (self.facts.members_of(component), SymbolKind::Constructor),
-            None => (ScopeId::NONE, SymbolKind::Function),
+            None => (FrameId::NONE, SymbolKind::Function),
         };
-        let id = self.facts.define(scope, TEMPLATE, kind, document.extent(bytes.clone()));
+        let id = self.facts.define(frame, TEMPLATE, kind, document.extent(bytes.clone()));
         self.facts.flag(id, Flags::IMPLICIT);
         // A script may stand in the middle of Svelte's markup.
-        let inside =
-            document.markup.scripts.iter().map(|script| &script.code).filter(|code| bytes.contains(&code.start));
+        let inside = document
+            .markup
+            .scripts
+            .iter()
+            .map(|script| &script.code)
+            .filter(|code| bytes.contains(&code.start));
         let (mut hash, mut start) = (0, bytes.start);
         for gap in inside.cloned().chain(std::iter::once(bytes.end..bytes.end)) {
-            hash = xxh3_64_with_seed(document.text.as_bytes().get(start..gap.start).unwrap_or(&[]), hash);
+            hash = xxh3_64_with_seed(
+                document.text.as_bytes().get(start..gap.start).unwrap_or(&[]),
+                hash,
+            );
             start = gap.end;
         }
         self.facts.symbol_mut(id).body_hash = Number::new(hash as u32);
-        self.inside(id, |this| this.in_frame(Frame::new(this.facts.scope, Receiver::UNKNOWN), read));
+        self.inside(id, |this| {
+            this.in_frame(Routine::new(this.facts.frame, Receiver::UNKNOWN), read)
+        });
     }
 
     /// A component is a module even if it neither imports nor exports.
     fn finish_component<'t>(&mut self, mut statements: impl Iterator<Item = Node<'t>>) {
-        if statements
-            .any(|statement| statement.child(Kind::ExportClause).is_some() && statement.is(Kind::ExportStatement))
-        {
+        if statements.any(|statement| {
+            statement.child(Kind::ExportClause).is_some() && statement.is(Kind::ExportStatement)
+        }) {
             self.finish_exports();
         }
     }
 
-    fn name_in(&mut self, scope: ScopeId, name: &str) -> ExprId {
+    fn name_in(&mut self, frame: FrameId, name: &str) -> ExprId {
         let name = self.facts.intern(name);
-        self.facts.add(crate::facts::Expr::Name { space: Space::Value, name, scope })
+        self.facts.add(crate::facts::Expr::Name { space: Space::Value, name, frame })
     }
 
     /// Passes a value through one of the functions of `stubs.d.ts`.
@@ -158,7 +192,9 @@ impl Markup<'_> {
     /// `None` inside a script.
     fn passage_at(&self, offset: usize) -> Option<Passage> {
         let holds = |ranges: &[Range<usize>]| {
-            ranges.get(ranges.partition_point(|range| range.end <= offset)).is_some_and(|range| range.contains(&offset))
+            ranges
+                .get(ranges.partition_point(|range| range.end <= offset))
+                .is_some_and(|range| range.contains(&offset))
         };
         let is_script = self.scripts.iter().any(|script| script.code.contains(&offset));
         (!is_script).then(|| if holds(&self.comments) { Passage::Comment } else { Passage::String })

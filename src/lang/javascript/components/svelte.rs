@@ -4,6 +4,7 @@ use super::markup::{Attribute, Event, Span, Tag};
 use super::template::{Form, Template, splits};
 use super::*;
 use crate::facts::Role;
+use crate::lang::javascript::extract::variables;
 
 /// Names with a `$` that are no subscriptions to a store.
 const RUNES: &[&str] = &["state", "derived", "effect", "props", "bindable", "inspect", "host"];
@@ -34,7 +35,9 @@ pub(super) fn read(extract: &mut Extract<'_>, document: &Document<'_>, root: Nod
 
 /// Makes each `$store` in the code another name of `store`, and gives it the value that the store holds.
 fn subscribe(extract: &mut Extract<'_>, nodes: &[Node<'_>]) {
-    let is_name = |node: &Node<'_>| matches!(node.kind(), Kind::Identifier | Kind::ShorthandPropertyIdentifier);
+    let is_name = |node: &Node<'_>| {
+        matches!(node.kind(), Kind::Identifier | Kind::ShorthandPropertyIdentifier)
+    };
     for name in nodes.iter().flat_map(|node| node.descendants()).filter(is_name) {
         let store = name
             .text()
@@ -43,33 +46,43 @@ fn subscribe(extract: &mut Extract<'_>, nodes: &[Node<'_>]) {
         let Some(store) = store else { continue };
         let id = extract.facts.intern(store);
         let local = extract.facts.local(id);
-        let target = local.unwrap_or_else(|| extract.name_in(ScopeId::FILE, store));
+        let target = local.unwrap_or_else(|| extract.name_in(FrameId::FILE, store));
         let held = extract.through_stub("held", target);
         if local.is_some() {
             extract.facts.declare(name.text(), ExprId::UNKNOWN, held);
             continue;
         }
-        if !extract.facts.binds(ScopeId::FILE, name.text()) {
-            extract.facts.import(ScopeId::FILE, name.text(), target, name.lines());
+        if !extract.facts.binds(FrameId::FILE, name.text()) {
+            extract.facts.import(FrameId::FILE, name.text(), target, name.lines());
         }
         extract.facts.narrow(name.text(), held);
     }
 }
 
 fn reactive_body(statement: Node<'_>) -> Option<Node<'_>> {
-    statement.field(Field::Body).filter(|_| statement.first().is_some_and(|label| label.text() == "$"))
+    statement
+        .field(Field::Body)
+        .filter(|_| statement.first().is_some_and(|label| label.text() == "$"))
 }
 
 /// `$: name = value` declares `name` if nothing else does.
 fn react(extract: &mut Extract<'_>, statement: Node<'_>) {
     let body = reactive_body(statement).filter(|body| body.is(Kind::ExpressionStatement));
-    let assignment = body.and_then(Node::first).map(without_parentheses).filter(|it| it.is(Kind::AssignmentExpression));
-    let target = assignment
-        .and_then(|assignment| assignment.field(Field::Left))
-        .filter(|target| !target.is(Kind::MemberExpression) && !target.is(Kind::SubscriptExpression));
-    let is_name = |node: &Node<'_>| matches!(node.kind(), Kind::Identifier | Kind::ShorthandPropertyIdentifierPattern);
+    let assignment = body
+        .and_then(Node::first)
+        .map(without_parentheses)
+        .filter(|it| it.is(Kind::AssignmentExpression));
+    let target = assignment.and_then(|assignment| assignment.field(Field::Left)).filter(|target| {
+        !target.is(Kind::MemberExpression) && !target.is(Kind::SubscriptExpression)
+    });
+    let is_name = |node: &Node<'_>| {
+        matches!(node.kind(), Kind::Identifier | Kind::ShorthandPropertyIdentifierPattern)
+    };
     let is_new = |target: &Node<'_>| {
-        target.descendants().filter(is_name).all(|name| !extract.facts.binds(ScopeId::FILE, name.text()))
+        target
+            .descendants()
+            .filter(is_name)
+            .all(|name| !extract.facts.binds(FrameId::FILE, name.text()))
     };
     let Some(target) = target.filter(is_new) else {
         extract.statement(statement);
@@ -77,13 +90,14 @@ fn react(extract: &mut Extract<'_>, statement: Node<'_>) {
     };
     let value = assignment.and_then(|assignment| assignment.field(Field::Right));
     if target.is(Kind::Identifier) {
-        let naming = Naming { name: target, scope: ScopeId::FILE, lead: statement, whole: statement };
+        let naming =
+            Naming { name: target, frame: FrameId::FILE, lead: statement, whole: statement };
         let id = extract.define(naming, SymbolKind::Variable, value);
         let value = extract.within(id, |extract| extract.value(value));
         return extract.facts.infer_value(id, value);
     }
     let binder = variables::Binder::Symbol {
-        scope: ScopeId::FILE,
+        frame: FrameId::FILE,
         kind: SymbolKind::Variable,
         lead: statement,
         whole: statement,
@@ -104,12 +118,15 @@ impl<'s> Svelte<'_, '_, 's> {
             subscribe(extract, nodes);
             extract.read_code(nodes)
         };
-        self.template.parse(code, &[Form::Expression, Form::Statements], read).unwrap_or(ExprId::UNKNOWN)
+        self.template
+            .parse(code, &[Form::Expression, Form::Statements], read)
+            .unwrap_or(ExprId::UNKNOWN)
     }
 
     fn declare(&mut self, patterns: Span<'_>, values: &[ExprId]) {
-        self.template
-            .parse(patterns, &[Form::Parameters], |extract, patterns| extract.declare_patterns(patterns, values));
+        self.template.parse(patterns, &[Form::Parameters], |extract, patterns| {
+            extract.declare_patterns(patterns, values)
+        });
     }
 
     /// A name or a path, as in a tag or a directive.
@@ -138,7 +155,10 @@ impl<'s> Svelte<'_, '_, 's> {
         others.iter().filter(|_| !is_filling).for_each(|attribute| self.attribute(attribute));
         self.template.open(tag.name);
         for Attribute { name, values, .. } in bound {
-            self.declare(values.first().copied().unwrap_or(name.part(&name.text["let:".len()..])), &[]);
+            self.declare(
+                values.first().copied().unwrap_or(name.part(&name.text["let:".len()..])),
+                &[],
+            );
         }
         others.iter().filter(|_| is_filling).for_each(|attribute| self.attribute(attribute));
         if !tag.has_content {
@@ -157,19 +177,25 @@ impl<'s> Svelte<'_, '_, 's> {
         }
         for &value in values.iter().filter(|_| *is_code) {
             let text = value.text.trim_start();
-            self.evaluate(value.part(text.strip_prefix("...").or(text.strip_prefix("@attach")).unwrap_or(text)));
+            self.evaluate(
+                value.part(
+                    text.strip_prefix("...").or(text.strip_prefix("@attach")).unwrap_or(text),
+                ),
+            );
         }
     }
 
     fn code(&mut self, code: Span<'s>) {
         let text = code.text.trim_start();
-        let is_marked = text.starts_with(['#', ':', '@', '/']) && text[1..].starts_with(char::is_alphabetic);
+        let is_marked =
+            text.starts_with(['#', ':', '@', '/']) && text[1..].starts_with(char::is_alphabetic);
         if !is_marked {
             self.evaluate(code);
             return;
         }
-        let (keyword, rest) =
-            text.split_at(text[1..].find(|next: char| !next.is_alphabetic()).map_or(text.len(), |end| end + 1));
+        let (keyword, rest) = text.split_at(
+            text[1..].find(|next: char| !next.is_alphabetic()).map_or(text.len(), |end| end + 1),
+        );
         let (keyword, rest) = (code.part(keyword), code.part(rest));
         match keyword.text {
             "#each" => self.each(keyword, rest),
@@ -193,7 +219,8 @@ impl<'s> Svelte<'_, '_, 's> {
     fn each(&mut self, keyword: Span<'s>, code: Span<'s>) {
         // In TypeScript, an earlier `as` is a cast.
         let parts = splits(code, "as").last().map(|(items, bound)| (items, bound, true));
-        let parts = parts.or_else(|| splits(code, ",").next().map(|(items, index)| (items, index, false)));
+        let parts =
+            parts.or_else(|| splits(code, ",").next().map(|(items, index)| (items, index, false)));
         let items = self.evaluate(parts.map_or(code, |(items, ..)| items));
         self.template.open(keyword);
         let Some((_, bound, has_item)) = parts else { return };
@@ -220,7 +247,9 @@ impl<'s> Svelte<'_, '_, 's> {
         let name = code.text.split(['(', '<']).next().unwrap_or("").trim();
         self.template.extract.facts.declare(name, ExprId::UNKNOWN, ExprId::UNKNOWN);
         self.template.open(keyword);
-        if let Some(parameters) = code.text.split_once('(').and_then(|(_, rest)| rest.trim_end().strip_suffix(')')) {
+        if let Some(parameters) =
+            code.text.split_once('(').and_then(|(_, rest)| rest.trim_end().strip_suffix(')'))
+        {
             self.declare(code.part(parameters), &[]);
         }
     }

@@ -1,10 +1,10 @@
 //! What the markup of Vue and of Svelte has in common: pieces of code, tags, and the scopes that elements open.
 
-use super::super::variables::Binder;
 use super::markup::Span;
 use super::*;
 use crate::facts::Role;
-use crate::lang::syntax::Tree;
+use crate::lang::common::syntax::Tree;
+use crate::lang::javascript::extract::variables::Binder;
 
 /// Elements and blocks that nest deeper open no scope, and the file says so.
 const MAX_NESTING: usize = 500;
@@ -22,7 +22,7 @@ pub(super) struct Template<'a, 'f, 's> {
     pub extract: &'a mut Extract<'f>,
     pub document: &'a Document<'s>,
     /// The elements and blocks that are open, each with the scope around it.
-    open: Vec<(&'s str, ScopeId)>,
+    open: Vec<(&'s str, FrameId)>,
 }
 
 impl<'a, 'f, 's> Template<'a, 'f, 's> {
@@ -33,7 +33,10 @@ impl<'a, 'f, 's> Template<'a, 'f, 's> {
     /// Starts an element or a block. What it declares must go into a scope of its own.
     pub fn open(&mut self, name: Span<'s>) {
         match self.open.len() {
-            MAX_NESTING => self.extract.facts.problem(ProblemKind::TooDeep, self.document.position(name.start).line),
+            MAX_NESTING => self
+                .extract
+                .facts
+                .problem(ProblemKind::TooDeep, self.document.position(name.start).line),
             _ => self.open.push((name.text, self.extract.facts.enter_block())),
         }
     }
@@ -41,7 +44,7 @@ impl<'a, 'f, 's> Template<'a, 'f, 's> {
     /// Also ends those inside it whose closing tags HTML lets one leave out.
     pub fn close(&mut self, name: &str) {
         if let Some(index) = self.open.iter().rposition(|&(open, _)| open == name) {
-            self.extract.facts.scope = self.open[index].1;
+            self.extract.facts.frame = self.open[index].1;
             self.open.truncate(index);
         }
     }
@@ -65,15 +68,21 @@ impl<'a, 'f, 's> Template<'a, 'f, 's> {
         };
         let mut trees = forms.iter().filter(|_| !code.text.trim().is_empty()).filter_map(parse);
         let first = trees.next()?;
-        let (form, tree) =
-            if first.1.is_clean() { first } else { trees.find(|(_, tree)| tree.is_clean()).unwrap_or(first) };
+        let (form, tree) = if first.1.is_clean() {
+            first
+        } else {
+            trees.find(|(_, tree)| tree.is_clean()).unwrap_or(first)
+        };
         if !tree.is_clean() {
             self.extract.facts.problem(ProblemKind::Syntax, at.line);
         }
         Some(tree.descend(|root| {
             let whole = root.first().and_then(Node::first);
             let nodes: Vec<_> = match form {
-                Form::Parameters => whole.into_iter().flat_map(|arrow| arrow.children_in(Field::Parameters)).collect(),
+                Form::Parameters => whole
+                    .into_iter()
+                    .flat_map(|arrow| arrow.children_in(Field::Parameters))
+                    .collect(),
                 Form::Expression if tree.is_clean() => whole.into_iter().collect(),
                 _ => root.children().collect(),
             };
@@ -92,10 +101,13 @@ impl Extract<'_> {
     /// Declares the names of each pattern as locals. Those beyond `values` are unknown.
     pub(super) fn declare_patterns(&mut self, parameters: &[Node<'_>], values: &[ExprId]) {
         for (index, &parameter) in parameters.iter().enumerate() {
-            let declared = parameter.field(Field::Type).map(|annotation| self.annotation(annotation));
-            let pattern = parameter.field(Field::Pattern).inspect(|_| _ = self.value(parameter.field(Field::Value)));
+            let declared =
+                parameter.field(Field::Type).map(|annotation| self.annotation(annotation));
+            let pattern = parameter
+                .field(Field::Pattern)
+                .inspect(|_| _ = self.value(parameter.field(Field::Value)));
             let value = declared.or(values.get(index).copied()).unwrap_or(ExprId::UNKNOWN);
-            self.bind(pattern.or(Some(parameter)), value, Binder::local(self.facts.scope));
+            self.bind(pattern.or(Some(parameter)), value, Binder::local(self.facts.frame));
         }
     }
 
@@ -112,22 +124,29 @@ impl Extract<'_> {
 }
 
 /// Each place where `separator` stands outside all brackets, as what is before and after it.
-pub(super) fn splits<'s>(code: Span<'s>, separator: &str) -> impl Iterator<Item = (Span<'s>, Span<'s>)> {
+pub(super) fn splits<'s>(
+    code: Span<'s>,
+    separator: &str,
+) -> impl Iterator<Item = (Span<'s>, Span<'s>)> {
     let mut depth = 0_i32;
     let places = code.text.char_indices().filter(move |&(at, character)| {
         let is_word = separator.starts_with(char::is_alphabetic);
         let stands_alone = || {
-            code.text[..at].ends_with(|before: char| before.is_whitespace() || ")]}".contains(before))
+            code.text[..at]
+                .ends_with(|before: char| before.is_whitespace() || ")]}".contains(before))
                 && code.text[at + separator.len()..]
                     .chars()
                     .next()
                     .is_none_or(|after| after.is_whitespace() || "([{".contains(after))
         };
-        let is_here = depth == 0 && code.text[at..].starts_with(separator) && (!is_word || stands_alone());
+        let is_here =
+            depth == 0 && code.text[at..].starts_with(separator) && (!is_word || stands_alone());
         depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
         is_here
     });
-    places.map(move |(at, _)| (code.part(&code.text[..at]), code.part(&code.text[at + separator.len()..])))
+    places.map(move |(at, _)| {
+        (code.part(&code.text[..at]), code.part(&code.text[at + separator.len()..]))
+    })
 }
 
 /// `foo-bar` as `fooBar`.
@@ -139,5 +158,7 @@ pub(super) fn camel_case(name: &str) -> String {
 /// `foo-bar` and `fooBar` as `FooBar`.
 pub(super) fn pascal_case(name: &str) -> String {
     let letters = name.split('-').flat_map(|word| word.chars().enumerate());
-    letters.map(|(index, letter)| if index == 0 { letter.to_ascii_uppercase() } else { letter }).collect()
+    letters
+        .map(|(index, letter)| if index == 0 { letter.to_ascii_uppercase() } else { letter })
+        .collect()
 }

@@ -174,21 +174,30 @@ fn symbols_stand_at_their_true_places() {
     .assert_eq(&Fixture::new(&format!("=== A.vue\n{source}")).outline());
     let block = Dialect::of_path("A.vue").unwrap().extract(source.as_bytes());
     let facts = Facts::open(&block).unwrap();
-    assert_eq!(facts.references().map(|site| (site.line, site.column)).collect::<Vec<_>>(), [(2, 11)]);
-    assert_eq!(facts.symbols_named(facts.find_name("a").unwrap()).next().unwrap().1.name_column.get(), 14);
+    assert_eq!(
+        facts.references().map(|site| (site.line, site.column)).collect::<Vec<_>>(),
+        [(2, 11)]
+    );
+    assert_eq!(
+        facts.symbols_named(facts.find_name("a").unwrap()).next().unwrap().1.name_column.get(),
+        14
+    );
 }
 
 #[test]
 fn a_tag_runs_the_template_and_components_may_form_chains_and_cycles() {
     let link = |n: usize| {
-        let (base, methods) = (format!("C{}.vue", (n + 1) % 30), if n == 0 { "go() {}" } else { "" });
+        let (base, methods) =
+            (format!("C{}.vue", (n + 1) % 30), if n == 0 { "go() {}" } else { "" });
         format!(
             "=== C{n}.vue\n<script>import B from './{base}'\nexport default {{ extends: B, methods: {{ {methods} }} }}</script>\n\
              <template><p @click=\"go\" /></template> // => default.go\n"
         )
     };
     check_calls(&(0..30).map(link).collect::<String>());
-    let pair = Fixture::new("=== A.svelte\n<p />\n=== B.svelte\n<script>import A from './A.svelte'</script>\n<A />\n");
+    let pair = Fixture::new(
+        "=== A.svelte\n<p />\n=== B.svelte\n<script>import A from './A.svelte'</script>\n<A />\n",
+    );
     assert_eq!(pair.indirect_uses("A.svelte::default.<template>"), ["B.svelte:2"]);
 }
 
@@ -204,18 +213,30 @@ fn text_and_comments_of_the_markup_are_no_code() {
 fn bad_input_gives_a_problem_and_the_rest_of_the_facts() {
     let deep = format!("<template>{}</template>", "<b>".repeat(5000));
     for (path, source, kind) in [
-        ("a.vue", "<script>function f() {\n  g(\n}\nfunction kept() {}</script>", ProblemKind::Syntax),
+        (
+            "a.vue",
+            "<script>function f() {\n  g(\n}\nfunction kept() {}</script>",
+            ProblemKind::Syntax,
+        ),
         (
             "a.vue",
             "<template lang=\"pug\">p {{ a }}</template><script>function kept() {}</script>",
             ProblemKind::Syntax,
         ),
-        ("a.vue", "<template><p :a=\"(\"></template><script>function kept() {}</script>", ProblemKind::Syntax),
+        (
+            "a.vue",
+            "<template><p :a=\"(\"></template><script>function kept() {}</script>",
+            ProblemKind::Syntax,
+        ),
         ("a.vue", &format!("{deep}<script>function kept() {{}}"), ProblemKind::Syntax),
         ("a.vue", "def f():\n  pass\n<script>function kept() {}</script>", ProblemKind::Syntax),
         ("a.svelte", "{#if a <script>function kept() {}</script>", ProblemKind::Syntax),
         ("a.svelte", &format!("{deep}<script>function kept() {{}}</script>"), ProblemKind::TooDeep),
-        ("a.svelte", "def f():\n  return {1: 2 3}\n<script>function kept() {}</script>", ProblemKind::Syntax),
+        (
+            "a.svelte",
+            "def f():\n  return {1: 2 3}\n<script>function kept() {}</script>",
+            ProblemKind::Syntax,
+        ),
     ] {
         let block = Dialect::of_path(path).unwrap().extract(source.as_bytes());
         let facts = Facts::open(&block).unwrap();
@@ -227,12 +248,18 @@ fn bad_input_gives_a_problem_and_the_rest_of_the_facts() {
 #[test]
 fn no_jumble_of_markup_panics() {
     let pieces = "<|>|</|/>|{|}|{{|}}|\"|'|`|${|\\|/|=| |\n|é|<!--|<template>|</template>|<script>|</script>|<style>v-bind(|)|(|<A | v-for=\"| in | as |{#each |{#await |{:then |{#snippet |{/each}|:[|]|#a|let:|$a|use:|,";
-    let (pieces, mut random): (Vec<_>, _) = (pieces.split('|').collect(), fastrand::Rng::with_seed(6));
+    let (pieces, mut random): (Vec<_>, _) =
+        (pieces.split('|').collect(), fastrand::Rng::with_seed(6));
     for _ in 0..1500 {
-        let source: String =
-            ["<template>"].into_iter().chain((0..20).map(|_| pieces[random.usize(..pieces.len())])).collect();
+        let source: String = ["<template>"]
+            .into_iter()
+            .chain((0..20).map(|_| pieces[random.usize(..pieces.len())]))
+            .collect();
         for path in ["a.vue", "a.svelte"] {
-            assert!(Facts::open(&Dialect::of_path(path).unwrap().extract(source.as_bytes())).is_ok(), "{source}");
+            assert!(
+                Facts::open(&Dialect::of_path(path).unwrap().extract(source.as_bytes())).is_ok(),
+                "{source}"
+            );
         }
     }
 }

@@ -9,8 +9,8 @@ mod tests;
 
 use super::*;
 use crate::facts::{Expr, Role, Space};
-use crate::lang::extractor::Extractor;
-use crate::lang::wiring::{self, LITERAL, span};
+use crate::lang::common::extractor::Extractor;
+use crate::lang::common::registrations::{self, LITERAL, span};
 
 pub use express::MountTable;
 
@@ -33,8 +33,10 @@ type Argument<'t> = (Node<'t>, ExprId);
 impl<'t> Called<'t> {
     fn new(facts: &Builder, node: Node<'t>, value: ExprId) -> Option<Self> {
         let Expr::Call { callee, .. } = facts.expr(value) else { return None };
-        let callee = if let Expr::Apply { generic, .. } = facts.expr(callee) { generic } else { callee };
-        let receiver = if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
+        let callee =
+            if let Expr::Apply { generic, .. } = facts.expr(callee) { generic } else { callee };
+        let receiver =
+            if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
         Some(Self { node, value, name: last_name(node.field(Field::Function)?), receiver })
     }
 
@@ -44,7 +46,10 @@ impl<'t> Called<'t> {
 
     fn arguments(self, facts: &Builder) -> Vec<Argument<'t>> {
         let Expr::Call { arguments, .. } = facts.expr(self.value) else { return Vec::new() };
-        self.node.children_in(Field::Arguments).zip(facts.items(arguments).iter().copied()).collect()
+        self.node
+            .children_in(Field::Arguments)
+            .zip(facts.items(arguments).iter().copied())
+            .collect()
     }
 }
 
@@ -55,7 +60,8 @@ fn last_name(node: Node<'_>) -> &str {
 }
 
 fn text_of(node: Node<'_>) -> Option<&str> {
-    (node.is(Kind::String) || node.is(Kind::TemplateString) && !node.text().contains("${")).then(|| unquoted(node))
+    (node.is(Kind::String) || node.is(Kind::TemplateString) && !node.text().contains("${"))
+        .then(|| unquoted(node))
 }
 
 /// Where the text of a string starts.
@@ -65,7 +71,7 @@ fn inside(string: Node<'_>) -> crate::facts::Position {
 
 impl Extract<'_> {
     /// Returns the call's value, which may have become a router.
-    pub(super) fn wire_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
+    pub(super) fn register_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         let Some(call) = Called::new(self.facts, node, value) else { return value };
         self.call_by_name(call);
         self.event_call(call);
@@ -75,9 +81,12 @@ impl Extract<'_> {
 
     /// `object["name"]()`
     fn call_by_name(&mut self, call: Called<'_>) -> Option<ExprId> {
-        let subscript = call.node.field(Field::Function).filter(|callee| callee.is(Kind::SubscriptExpression))?;
+        let subscript = call
+            .node
+            .field(Field::Function)
+            .filter(|callee| callee.is(Kind::SubscriptExpression))?;
         let key = subscript.field(Field::Index)?;
-        let name = text_of(key).filter(|name| wiring::is_identifier(name))?;
+        let name = text_of(key).filter(|name| registrations::is_identifier(name))?;
         let Expr::Call { callee, .. } = self.facts.expr(call.value) else { return None };
         let object = match self.facts.expr(callee) {
             Expr::Operation { operands, .. } => *self.facts.items(operands).first()?,

@@ -5,8 +5,8 @@
 
 use super::*;
 use crate::facts::{Flags, Position, Span, Symbol};
-use crate::lang::javascript::manifests::DEPENDENCY;
-use crate::lang::wiring::{Order, Route, is_http_method};
+use crate::lang::common::registrations::{Order, Route, is_http_method};
+use crate::lang::javascript::extract::manifests::DEPENDENCY;
 use crate::resolve::{Lookup, Operation, Resolver, Source, Value, paths};
 
 const ORIGIN: &str = "nextjs";
@@ -39,7 +39,7 @@ pub enum Part {
 }
 
 /// Runs after a file has been read.
-pub fn wire(facts: &mut Builder, part: Part) {
+pub fn register(facts: &mut Builder, part: Part) {
     let (pages, path) = (facts.literal_text("next pages"), facts.operation(PATH, &[]));
     let path = facts.path(&[path]);
     for (name, expr, at) in exports(facts) {
@@ -48,7 +48,9 @@ pub fn wire(facts: &mut Builder, part: Part) {
         let route = |method, router| Route { method, router, path, span, at };
         let within = match (part, name.as_str()) {
             (Part::Page, "default") => facts.route(route("GET", pages)),
-            (Part::Handlers, method) if is_http_method(method) && method.ends_with(char::is_uppercase) => {
+            (Part::Handlers, method)
+                if is_http_method(method) && method.ends_with(char::is_uppercase) =>
+            {
                 facts.route(route(method, ExprId::UNKNOWN))
             }
             (Part::Layout, "default") => {
@@ -59,7 +61,8 @@ pub fn wire(facts: &mut Builder, part: Part) {
             _ => continue,
         };
         within.some().into_iter().for_each(|route| facts.flag(route, Flags::ASSIGNED));
-        let (own_name, outer) = (facts.last_name(expr).to_owned(), std::mem::replace(&mut facts.within, within));
+        let (own_name, outer) =
+            (facts.last_name(expr).to_owned(), std::mem::replace(&mut facts.within, within));
         facts.reach(ORIGIN, &own_name, at, run);
         facts.within = outer;
     }
@@ -68,15 +71,16 @@ pub fn wire(facts: &mut Builder, part: Part) {
 /// Each export's name, what it means, and a place at the start of its statement.
 fn exports(facts: &mut Builder) -> Vec<(String, ExprId, Position)> {
     let start = |line: crate::facts::Number| Position { line: line.get(), column: 0 };
-    let listed = facts.imports().iter().filter(|import| import.scope == EXPORTS);
-    let mut exports: Vec<_> =
-        listed.map(|import| (facts.text(import.name).to_owned(), import.target, start(import.start_line))).collect();
+    let listed = facts.imports().iter().filter(|import| import.frame == EXPORTS);
+    let mut exports: Vec<_> = listed
+        .map(|import| (facts.text(import.name).to_owned(), import.target, start(import.start_line)))
+        .collect();
     for id in (0..facts.symbol_count()).map(SymbolId::from) {
-        let symbol @ Symbol { name, scope, start_line, .. } = *facts.symbol(id);
-        if scope == EXPORTS || scope == ScopeId::FILE && symbol.is(Flags::GLOBAL) {
+        let symbol @ Symbol { name, frame, start_line, .. } = *facts.symbol(id);
+        if frame == EXPORTS || frame == FrameId::FILE && symbol.is(Flags::GLOBAL) {
             exports.push((
                 facts.text(name).to_owned(),
-                facts.add(Expr::Name { space: Space::Value, name, scope }),
+                facts.add(Expr::Name { space: Space::Value, name, frame }),
                 start(start_line),
             ));
         }
@@ -90,10 +94,15 @@ pub fn path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
             && !folders.split('/').any(|folder| folder.starts_with('_'))
     };
     let app = paths::ancestors(file.directory()).filter(|&folder| is_app(r, folder)).last();
-    app.and_then(|app| paths::below(file.directory(), app)).filter(is_served).map_or(Value::Nothing, |folders| {
-        let is_in_url = |folder: &&str| !(folder.starts_with('@') || folder.starts_with('(') && folder.ends_with(')'));
-        Value::Text(r.text(&folders.split('/').filter(is_in_url).collect::<Vec<_>>().join("/")))
-    })
+    app.and_then(|app| paths::below(file.directory(), app)).filter(is_served).map_or(
+        Value::Nothing,
+        |folders| {
+            let is_in_url = |folder: &&str| {
+                !(folder.starts_with('@') || folder.starts_with('(') && folder.ends_with(')'))
+            };
+            Value::Text(r.text(&folders.split('/').filter(is_in_url).collect::<Vec<_>>().join("/")))
+        },
+    )
 }
 
 pub fn run<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {

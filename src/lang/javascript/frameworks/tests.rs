@@ -117,7 +117,7 @@ class CatsModule {}
         src/cats.ts:12 nestjs read CatsController
         src/cats.ts:12 nestjs read Cats
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
     assert_eq!(fixture.indirect_uses("Cats.constructor"), ["src/cats.ts:7", "src/cats.ts:12"]);
 }
 
@@ -186,5 +186,5 @@ new Job()['run']();
         b.js:5 event emit a.js::chat message
         b.js:7 literal call Job.run
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
 }

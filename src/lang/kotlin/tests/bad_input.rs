@@ -30,11 +30,15 @@ fn a_long_chain_keeps_its_type() {
 
 #[test]
 fn a_chain_that_is_too_long_is_given_up() {
-    let fixture =
-        Fixture::new(&format!("=== a.kt\nclass A {{ fun next() = this }}\nval a = A(){}", ".next()".repeat(900)));
+    let fixture = Fixture::new(&format!(
+        "=== a.kt\nclass A {{ fun next() = this }}\nval a = A(){}",
+        ".next()".repeat(900)
+    ));
     let links = resolve::links(&fixture, FileId(0), |_| true);
     assert!(matches!(links[1].meaning, Meaning::Linked { .. }));
-    assert!(links.iter().all(|link| matches!(link.meaning, Meaning::Linked { .. } | Meaning::NameOnly)));
+    assert!(
+        links.iter().all(|link| matches!(link.meaning, Meaning::Linked { .. } | Meaning::NameOnly))
+    );
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn a_long_chain_keeps_its_type() {
 fn an_unclosed_bracket_spares_the_rest_of_the_file() {
     let source = "=== a.php\n<?php\nclass A {\n    function one() {\n        call(1;\n    }\n    function two() {}\n}\nfunction three() {}";
     let outline = Fixture::new(source).outline();
-    assert!(outline.contains("method A.two 6-6") && outline.contains("function three 8-8"), "{outline}");
+    assert!(
+        outline.contains("method A.two 6-6") && outline.contains("function three 8-8"),
+        "{outline}"
+    );
 }
 
 #[test]

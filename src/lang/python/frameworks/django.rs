@@ -4,7 +4,7 @@
 
 use super::*;
 use crate::facts::{Position, Span};
-use crate::lang::wiring::Mounting;
+use crate::lang::common::registrations::Mounting;
 
 pub const ORIGIN: &str = "django";
 const PATTERNS: &str = "urlpatterns";
@@ -28,7 +28,8 @@ pub struct Url {
 
 impl Extract<'_> {
     pub(super) fn url_pattern(&mut self, call: Called<'_>) -> Option<()> {
-        let (written, view) = (call.argument(self.facts, 0, "route")?.0, call.argument(self.facts, 1, "view")?);
+        let (written, view) =
+            (call.argument(self.facts, 0, "route")?.0, call.argument(self.facts, 1, "view")?);
         if matches!(view.0.kind(), Kind::String | Kind::None | Kind::True | Kind::False)
             || call.receiver_node().is_some_and(|owner| last_name(owner) != "urls")
         {
@@ -36,13 +37,14 @@ impl Extract<'_> {
         }
         let mut pieces = Vec::new();
         match text_of(written).filter(|_| call.name != "path") {
-            Some(pattern) => {
-                pieces.push(self.facts.literal_text(pattern.trim_start_matches('^').trim_end_matches('$')))
-            }
+            Some(pattern) => pieces.push(
+                self.facts.literal_text(pattern.trim_start_matches('^').trim_end_matches('$')),
+            ),
             None => self.path_pieces(written, &mut pieces),
         }
         let children = match last_name(view.0) {
-            "include" => self.included(Called::new(self.facts, view.0, view.1).argument(self.facts, 0, "arg")?),
+            "include" => self
+                .included(Called::new(self.facts, view.0, view.1).argument(self.facts, 0, "arg")?),
             // An admin site or another object that makes its patterns at run time.
             "urls" => return None,
             _ if view.0.is(Kind::Tuple) => self.included(view),
@@ -51,7 +53,12 @@ impl Extract<'_> {
                 Vec::new()
             }
         };
-        self.frameworks.urls.push(Url { span: span(call.node), at: written.position(), pieces, children });
+        self.frameworks.urls.push(Url {
+            span: span(call.node),
+            at: written.position(),
+            pieces,
+            children,
+        });
         Some(())
     }
 
@@ -76,7 +83,8 @@ impl Extract<'_> {
 
     /// Gives a list the patterns in `content`, and the other lists that are joined to it there.
     fn fill_url_list(&mut self, list: ExprId, content: Node<'_>) {
-        let first = self.frameworks.urls.iter().rposition(|url| url.span.start() < span(content).start());
+        let first =
+            self.frameworks.urls.iter().rposition(|url| url.span.start() < span(content).start());
         for url in self.frameworks.urls.split_off(first.map_or(0, |before| before + 1)) {
             self.register(url, list);
         }
@@ -87,9 +95,17 @@ impl Extract<'_> {
                     pending.extend(node.children())
                 }
                 Kind::List => pending.extend(node.children_of(Kind::ListSplat)),
-                Kind::Identifier | Kind::Attribute if node.descendants().all(|part| !part.is(Kind::Call)) => {
+                Kind::Identifier | Kind::Attribute
+                    if node.descendants().all(|part| !part.is(Kind::Call)) =>
+                {
                     if let Some(other) = self.value(node).known() {
-                        self.facts.mount(Mounting::BeforeOwnPrefix, list, ExprId::UNKNOWN, other, span(node));
+                        self.facts.mount(
+                            Mounting::BeforeOwnPrefix,
+                            list,
+                            ExprId::UNKNOWN,
+                            other,
+                            span(node),
+                        );
                     }
                 }
                 _ => {}
@@ -108,15 +124,24 @@ impl Extract<'_> {
     }
 
     fn url_list_named(&mut self, name: Node<'_>, content: Node<'_>) {
-        let has_patterns = self.frameworks.urls.last().is_some_and(|url| url.span.start() >= span(content).start());
-        if self.frame.scope == ScopeId::FILE && name.is(Kind::Identifier) && (has_patterns || name.text() == PATTERNS) {
+        let has_patterns = self
+            .frameworks
+            .urls
+            .last()
+            .is_some_and(|url| url.span.start() >= span(content).start());
+        if self.routine.frame == FrameId::FILE
+            && name.is(Kind::Identifier)
+            && (has_patterns || name.text() == PATTERNS)
+        {
             let list = self.facts.name(name.text(), Space::Value);
             self.fill_url_list(list, content);
         }
     }
 
     pub(super) fn grow_url_list(&mut self, call: Called<'_>) {
-        if let Some((name, content)) = call.receiver_node().zip(call.node.children_in(Field::Arguments).last()) {
+        if let Some((name, content)) =
+            call.receiver_node().zip(call.node.children_in(Field::Arguments).last())
+        {
             self.url_list_named(name, content);
         }
     }
@@ -129,24 +154,38 @@ impl Extract<'_> {
         }
     }
 
-    pub(in super::super) fn wire_assignment(&mut self, target: Node<'_>, value: Node<'_>) {
+    pub(in super::super) fn register_assignment(&mut self, target: Node<'_>, value: Node<'_>) {
         self.url_list_named(target, value);
         let name = target.text();
         let is_setting = name.bytes().all(|byte| !byte.is_ascii_lowercase())
             || name.strip_prefix("handler").is_some_and(|status| status.parse::<u16>().is_ok());
-        if !self.frame.is_function && target.is(Kind::Identifier) && is_setting {
-            value.descendants().filter_map(plain_string).for_each(|text| _ = self.dotted_path(name, text));
+        if !self.routine.is_function && target.is(Kind::Identifier) && is_setting {
+            value
+                .descendants()
+                .filter_map(plain_string)
+                .for_each(|text| _ = self.dotted_path(name, text));
         }
     }
 
     fn dotted_path(&mut self, setting: &str, text: Node<'_>) -> Option<()> {
-        let (module, name) = text.text().rsplit_once('.').filter(|_| text.text().split('.').all(is_identifier))?;
+        let (module, name) =
+            text.text().rsplit_once('.').filter(|_| text.text().split('.').all(is_identifier))?;
         // With two parts it is more often a model's label, a logger or a host.
-        if !module.contains('.') && !setting.contains("MIDDLEWARE") && !setting.starts_with("handler") {
+        if !module.contains('.')
+            && !setting.contains("MIDDLEWARE")
+            && !setting.starts_with("handler")
+        {
             return None;
         }
-        let origin = if self.frameworks.mentions_django || setting == "MIDDLEWARE" { ORIGIN } else { LITERAL };
-        let at = Position { column: text.position().column + module.len() as u32 + 1, ..text.position() };
+        let origin = if self.frameworks.mentions_django || setting == "MIDDLEWARE" {
+            ORIGIN
+        } else {
+            LITERAL
+        };
+        let at = Position {
+            column: text.position().column + module.len() as u32 + 1,
+            ..text.position()
+        };
         let module = self.facts.module(module);
         let named = self.facts.member(module, name, Space::Value);
         self.facts.refer_by_text(origin, name, at, named, Role::Read);

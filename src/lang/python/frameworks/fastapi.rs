@@ -1,7 +1,7 @@
 //! FastAPI: routers, dependencies and middleware.
 
 use super::*;
-use crate::lang::wiring::{Mounting, Order};
+use crate::lang::common::registrations::{Mounting, Order};
 
 pub const ORIGIN: &str = "fastapi";
 
@@ -9,38 +9,61 @@ impl Extract<'_> {
     pub(super) fn fastapi_call(&mut self, call: Called<'_>) -> Option<ExprId> {
         match call.name {
             "FastAPI" | "APIRouter" => {
-                let prefix = self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
+                let prefix =
+                    self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
                 let router = self.facts.router(call.value, call.node.position(), prefix);
                 self.shared_dependencies(call, router);
                 return Some(router);
             }
             "include_router" => {
                 let child = call.argument(self.facts, 0, "router")?.1.known()?;
-                let prefix = self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
-                self.facts.mount(Mounting::BeforeOwnPrefix, call.receiver, prefix, child, span(call.node));
+                let prefix =
+                    self.route_path(call.keyword(self.facts, "prefix").map(|(node, _)| node));
+                self.facts.mount(
+                    Mounting::BeforeOwnPrefix,
+                    call.receiver,
+                    prefix,
+                    child,
+                    span(call.node),
+                );
                 self.shared_dependencies(call, child);
             }
             "mount" if self.frameworks.mentions_fastapi => {
-                let (written, child) =
-                    (call.argument(self.facts, 0, "path")?.0, call.argument(self.facts, 1, "app")?.1.known()?);
+                let (written, child) = (
+                    call.argument(self.facts, 0, "path")?.0,
+                    call.argument(self.facts, 1, "app")?.1.known()?,
+                );
                 let prefix = self.route_path(Some(written));
-                self.facts.mount(Mounting::BeforeOwnPrefix, call.receiver, prefix, child, span(call.node));
+                self.facts.mount(
+                    Mounting::BeforeOwnPrefix,
+                    call.receiver,
+                    prefix,
+                    child,
+                    span(call.node),
+                );
             }
             "add_api_route" => {
-                let (path, endpoint) =
-                    (call.argument(self.facts, 0, "path")?, call.argument(self.facts, 1, "endpoint")?);
+                let (path, endpoint) = (
+                    call.argument(self.facts, 0, "path")?,
+                    call.argument(self.facts, 1, "endpoint")?,
+                );
                 self.added_route(ORIGIN, call, path.0, endpoint);
             }
             "Depends" | "Security" => {
                 let (node, dependency) = call.argument(self.facts, 0, "dependency")?;
-                self.facts.wired(ORIGIN, dependency);
+                self.facts.attribute_to(ORIGIN, dependency);
                 self.facts.reach_methods(ORIGIN, dependency, &["__call__"], node.position());
             }
             "add_middleware" => {
                 let (node, class) = call.argument(self.facts, 0, "middleware_class")?;
                 let object = self.facts.instance(class);
-                self.facts.wired(ORIGIN, class);
-                self.facts.reach_methods(ORIGIN, object, &["dispatch", "__call__"], node.position());
+                self.facts.attribute_to(ORIGIN, class);
+                self.facts.reach_methods(
+                    ORIGIN,
+                    object,
+                    &["dispatch", "__call__"],
+                    node.position(),
+                );
                 self.facts.middleware(Order::AllRoutes, call.receiver, ExprId::UNKNOWN, span(node));
             }
             _ => {}
@@ -53,7 +76,7 @@ impl Extract<'_> {
         if self.frameworks.mentions_fastapi
             && last_name(value) == "Annotated"
             && value.text().contains("Depends(")
-            && let Some(alias) = self.facts.defined_in(ScopeId::FILE, target.text())
+            && let Some(alias) = self.facts.defined_in(FrameId::FILE, target.text())
         {
             self.facts.just_read(span(value)).for_each(|reference| reference.within = alias);
             self.frameworks.dependency_aliases.push(target.text().to_owned());
@@ -67,10 +90,18 @@ impl Extract<'_> {
             .filter(|_| self.frameworks.mentions_fastapi)
             .filter_map(|each| each.field(Field::Type))
         {
-            let is_name = written.first().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Attribute));
-            if is_name && (is_handler || self.frameworks.dependency_aliases.iter().any(|alias| alias == written.text()))
+            let is_name = written
+                .first()
+                .is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Attribute));
+            if is_name
+                && (is_handler
+                    || self
+                        .frameworks
+                        .dependency_aliases
+                        .iter()
+                        .any(|alias| alias == written.text()))
             {
-                self.facts.wired_in(ORIGIN, span(written));
+                self.facts.attribute_all_to(ORIGIN, span(written));
             }
         }
     }

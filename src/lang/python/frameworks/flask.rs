@@ -1,7 +1,7 @@
 //! Flask: applications, blueprints, rules and request hooks.
 
 use super::*;
-use crate::lang::wiring::Mounting;
+use crate::lang::common::registrations::Mounting;
 
 pub const ORIGIN: &str = "flask";
 
@@ -9,25 +9,40 @@ impl Extract<'_> {
     pub(super) fn flask_call(&mut self, call: Called<'_>) -> Option<ExprId> {
         match call.name {
             "Flask" | "Blueprint" => {
-                let prefix = self.route_path(call.keyword(self.facts, "url_prefix").map(|(node, _)| node));
+                let prefix =
+                    self.route_path(call.keyword(self.facts, "url_prefix").map(|(node, _)| node));
                 return Some(self.facts.router(call.value, call.node.position(), prefix));
             }
             "register_blueprint" => {
                 let child = call.argument(self.facts, 0, "blueprint")?.1.known()?;
-                let written =
-                    call.keyword(self.facts, "url_prefix").map(|(node, _)| node).filter(|node| !node.is(Kind::None));
-                let how = if written.is_some() { Mounting::InsteadOfOwnPrefix } else { Mounting::BeforeOwnPrefix };
+                let written = call
+                    .keyword(self.facts, "url_prefix")
+                    .map(|(node, _)| node)
+                    .filter(|node| !node.is(Kind::None));
+                let how = if written.is_some() {
+                    Mounting::InsteadOfOwnPrefix
+                } else {
+                    Mounting::BeforeOwnPrefix
+                };
                 let prefix = self.route_path(written);
                 self.facts.mount(how, call.receiver, prefix, child, span(call.node));
             }
             "add_url_rule" => {
-                let (rule, view) = (call.argument(self.facts, 0, "rule")?, call.argument(self.facts, 2, "view_func")?);
+                let (rule, view) = (
+                    call.argument(self.facts, 0, "rule")?,
+                    call.argument(self.facts, 2, "view_func")?,
+                );
                 self.added_route(ORIGIN, call, rule.0, view);
             }
             "before_request" | "after_request" | "teardown_request" => {
                 let (function, _) = call.argument(self.facts, 0, "f")?;
-                self.facts.wired_in(ORIGIN, span(function));
-                self.facts.middleware(wiring::Order::AllRoutes, call.receiver, ExprId::UNKNOWN, span(function));
+                self.facts.attribute_all_to(ORIGIN, span(function));
+                self.facts.middleware(
+                    registrations::Order::AllRoutes,
+                    call.receiver,
+                    ExprId::UNKNOWN,
+                    span(function),
+                );
             }
             _ => {}
         }

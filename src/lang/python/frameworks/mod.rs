@@ -9,8 +9,10 @@ mod tests;
 
 use super::*;
 use crate::facts::{Expr, Role, Space};
-use crate::lang::extractor::Extractor;
-use crate::lang::wiring::{self, LITERAL, Route, is_http_method, is_identifier, span};
+use crate::lang::common::extractor::Extractor;
+use crate::lang::common::registrations::{
+    self, LITERAL, Route, is_http_method, is_identifier, span,
+};
 
 pub(super) use signals::is_signal;
 
@@ -26,7 +28,8 @@ pub(super) struct Frameworks {
 
 impl Frameworks {
     pub fn new(source: &str) -> Self {
-        let mentions = |word: &str| memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some();
+        let mentions =
+            |word: &str| memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some();
         Self {
             mentions_django: mentions("django"),
             mentions_fastapi: mentions("fastapi"),
@@ -57,7 +60,8 @@ impl<'t> Called<'t> {
             Expr::Call { callee, .. } => callee,
             _ => value,
         };
-        let receiver = if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
+        let receiver =
+            if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
         Self { node, value, name: last_name(node), receiver }
     }
 
@@ -70,8 +74,11 @@ impl<'t> Called<'t> {
     }
 
     fn argument(self, facts: &Builder, position: usize, keyword: &str) -> Option<Argument<'t>> {
-        let Expr::Call { arguments, .. } = facts.expr(unnoted(facts, self.value)) else { return None };
-        let mut pairs = self.node.children_in(Field::Arguments).zip(facts.items(arguments)).enumerate();
+        let Expr::Call { arguments, .. } = facts.expr(unnoted(facts, self.value)) else {
+            return None;
+        };
+        let mut pairs =
+            self.node.children_in(Field::Arguments).zip(facts.items(arguments)).enumerate();
         pairs.find_map(|(index, (node, &value))| match facts.expr(value) {
             Expr::Named { name, value } => {
                 (facts.text(name) == keyword).then(|| node.field(Field::Value))?.zip(Some(value))
@@ -93,13 +100,15 @@ fn text_of(node: Node<'_>) -> Option<&str> {
 
 impl Extract<'_> {
     /// Returns the call's value, which may have become a router.
-    pub(super) fn wire_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
+    pub(super) fn register_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         let call = Called::new(self.facts, node, value);
         match call.name {
             "getattr" | "hasattr" | "setattr" | "delattr" if call.receiver_node().is_none() => {
                 _ = self.attribute_by_name(call)
             }
-            "path" | "re_path" | "url" if self.frameworks.mentions_django => _ = self.url_pattern(call),
+            "path" | "re_path" | "url" if self.frameworks.mentions_django => {
+                _ = self.url_pattern(call)
+            }
             "append" | "extend" | "insert" => self.grow_url_list(call),
             _ => {
                 self.event_call(call);
@@ -110,7 +119,12 @@ impl Extract<'_> {
     }
 
     /// Returns whether it makes a route.
-    pub(super) fn wire_decorator(&mut self, node: Node<'_>, value: ExprId, decorated: SymbolId) -> bool {
+    pub(super) fn register_decorator(
+        &mut self,
+        node: Node<'_>,
+        value: ExprId,
+        decorated: SymbolId,
+    ) -> bool {
         let (call, mut is_route) = (Called::new(self.facts, node, value), false);
         if call.receiver_node().is_some() {
             is_route = self.route_decorator(call, decorated).is_some();
@@ -122,7 +136,8 @@ impl Extract<'_> {
     }
 
     fn attribute_by_name(&mut self, call: Called<'_>) -> Option<ExprId> {
-        let (object, name) = (call.argument(self.facts, 0, "")?.1, call.argument(self.facts, 1, "")?.0);
+        let (object, name) =
+            (call.argument(self.facts, 0, "")?.1, call.argument(self.facts, 1, "")?.0);
         let name = plain_string(name).filter(|name| is_identifier(name.text()))?;
         let member = self.facts.member(object, name.text(), Space::Value);
         Some(self.facts.refer_by_text(LITERAL, name.text(), name.position(), member, Role::Read))
@@ -136,24 +151,38 @@ impl Extract<'_> {
             name if is_http_method(name) => vec![name],
             _ => return None,
         };
-        let (written, _) = call.argument(self.facts, 0, "path").or_else(|| call.keyword(self.facts, "rule"))?;
+        let (written, _) =
+            call.argument(self.facts, 0, "path").or_else(|| call.keyword(self.facts, "rule"))?;
         let Frameworks { mentions_fastapi, mentions_flask, .. } = self.frameworks;
-        let is_mock = call.receiver_node().is_some_and(|receiver| receiver.text().to_lowercase().contains("mock"));
+        let is_mock = call
+            .receiver_node()
+            .is_some_and(|receiver| receiver.text().to_lowercase().contains("mock"));
         let is_made_here = self.facts.is_router(call.receiver);
         let is_known = is_made_here || (mentions_fastapi || mentions_flask) && !is_mock;
         if !text_of(written).map_or(is_known, |text| {
-            text.starts_with('/') || text.is_empty() || is_made_here || is_known && call.name == "route"
+            text.starts_with('/')
+                || text.is_empty()
+                || is_made_here
+                || is_known && call.name == "route"
         }) {
             return None;
         }
         let origin = match () {
-            () if mentions_fastapi || !mentions_flask && written.text().contains('{') => fastapi::ORIGIN,
+            () if mentions_fastapi || !mentions_flask && written.text().contains('{') => {
+                fastapi::ORIGIN
+            }
             () if mentions_flask || call.name == "route" => flask::ORIGIN,
             () => "route",
         };
         let path = self.route_path(Some(written));
         for method in methods {
-            let route = Route { method, router: call.receiver, path, span: span(call.node), at: written.position() };
+            let route = Route {
+                method,
+                router: call.receiver,
+                path,
+                span: span(call.node),
+                at: written.position(),
+            };
             self.facts.route_to(origin, route, handler);
         }
         Some(())
@@ -169,7 +198,9 @@ impl Extract<'_> {
     /// A path that starts a new segment, unless it is empty.
     fn route_path(&mut self, written: Option<Node<'_>>) -> ExprId {
         let mut pieces = Vec::new();
-        if let Some(written) = written.filter(|&written| text_of(written) != Some("") && !written.is(Kind::None)) {
+        if let Some(written) =
+            written.filter(|&written| text_of(written) != Some("") && !written.is(Kind::None))
+        {
             if text_of(written).is_some() {
                 pieces.push(self.facts.literal_text("/"));
             }
@@ -182,18 +213,23 @@ impl Extract<'_> {
         match node.kind() {
             Kind::StringContent => pieces.push(self.facts.literal_text(node.text())),
             Kind::String => {
-                let parts =
-                    node.children().filter(|part| matches!(part.kind(), Kind::StringContent | Kind::Interpolation));
+                let parts = node.children().filter(|part| {
+                    matches!(part.kind(), Kind::StringContent | Kind::Interpolation)
+                });
                 parts.for_each(|part| self.path_pieces(part, pieces));
             }
-            Kind::Interpolation => node.first().into_iter().for_each(|part| self.path_pieces(part, pieces)),
+            Kind::Interpolation => {
+                node.first().into_iter().for_each(|part| self.path_pieces(part, pieces))
+            }
             Kind::ConcatenatedString | Kind::ParenthesizedExpression => {
                 node.children().for_each(|part| self.path_pieces(part, pieces))
             }
             Kind::BinaryOperator if node.operator() == "+" => {
                 node.children().for_each(|part| self.path_pieces(part, pieces))
             }
-            Kind::Identifier | Kind::Attribute if node.descendants().all(|part| !part.is(Kind::Call)) => {
+            Kind::Identifier | Kind::Attribute
+                if node.descendants().all(|part| !part.is(Kind::Call)) =>
+            {
                 pieces.push(self.value(node))
             }
             _ => pieces.push(ExprId::UNKNOWN),
@@ -203,22 +239,42 @@ impl Extract<'_> {
     /// Marks what the framework is handed to run. A view class is given as `View.as_view()`.
     fn view(&mut self, origin: &str, (node, value): Argument<'_>) {
         if !node.is(Kind::Lambda) {
-            self.facts.wired_in(origin, span(node));
+            self.facts.attribute_all_to(origin, span(node));
         }
         let call = Called::new(self.facts, node, value);
         if call.name == "as_view" {
-            let methods = ["get", "post", "put", "patch", "delete", "head", "options", "dispatch", "dispatch_request"];
+            let methods = [
+                "get",
+                "post",
+                "put",
+                "patch",
+                "delete",
+                "head",
+                "options",
+                "dispatch",
+                "dispatch_request",
+            ];
             let object = self.facts.instance(call.receiver);
             self.facts.reach_methods(origin, object, &methods, node.position());
-        } else if let Some(wrapped) = call.argument(self.facts, 0, "").filter(|_| node.is(Kind::Call)) {
+        } else if let Some(wrapped) =
+            call.argument(self.facts, 0, "").filter(|_| node.is(Kind::Call))
+        {
             self.view(origin, wrapped);
         }
     }
 
     /// A route whose handler is an argument.
-    fn added_route(&mut self, origin: &str, call: Called<'_>, written: Node<'_>, handler: Argument<'_>) {
+    fn added_route(
+        &mut self,
+        origin: &str,
+        call: Called<'_>,
+        written: Node<'_>,
+        handler: Argument<'_>,
+    ) {
         let path = self.route_path(Some(written));
-        for method in self.listed_methods(call, if last_name(handler.0) == "as_view" { "ANY" } else { "GET" }) {
+        for method in
+            self.listed_methods(call, if last_name(handler.0) == "as_view" { "ANY" } else { "GET" })
+        {
             self.facts.route(Route {
                 method,
                 router: call.receiver,
@@ -233,6 +289,11 @@ impl Extract<'_> {
     /// A decorator that makes the function below it run for each route of the object before the dot.
     fn hook(&mut self, origin: &str, call: Called<'_>, function: SymbolId) {
         let code = self.facts.reach_below(origin, function, call.node);
-        self.facts.middleware(wiring::Order::AllRoutes, call.receiver, ExprId::UNKNOWN, code);
+        self.facts.middleware(
+            registrations::Order::AllRoutes,
+            call.receiver,
+            ExprId::UNKNOWN,
+            code,
+        );
     }
 }

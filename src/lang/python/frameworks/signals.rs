@@ -1,13 +1,14 @@
 //! Signals, which are objects, and events that are only a string.
 
 use super::*;
-use crate::lang::wiring::EVENT;
+use crate::lang::common::registrations::EVENT;
 
 /// Whether a variable that is given this value is a signal of Django, blinker, Qt or their kin.
 pub fn is_signal(value: Node<'_>) -> bool {
     let name = last_name(value);
     // The standard library's `signal.signal` takes a number and a handler.
-    let takes_name = value.children_in(Field::Arguments).next().is_some_and(|first| first.is(Kind::String));
+    let takes_name =
+        value.children_in(Field::Arguments).next().is_some_and(|first| first.is(Kind::String));
     value.is(Kind::Call) && (name.ends_with("Signal") || name == "signal" && takes_name)
 }
 
@@ -18,11 +19,20 @@ impl Extract<'_> {
                 let event = self.named_channel(call).unwrap_or(call.receiver);
                 self.facts.emit(EVENT, event);
             }
-            "send" | "send_robust" | "asend" | "asend_robust" | "send_async" => self.facts.emit(EVENT, call.receiver),
+            "send" | "send_robust" | "asend" | "asend_robust" | "send_async" => {
+                self.facts.emit(EVENT, call.receiver)
+            }
             "connect" => {
                 let (handler, _) = call.argument(self.facts, 0, "receiver")?;
-                let may_run = matches!(handler.kind(), Kind::Identifier | Kind::Attribute | Kind::Lambda | Kind::Call);
-                self.facts.listen(EVENT, call.receiver.known().filter(|_| may_run)?, Some(span(handler)));
+                let may_run = matches!(
+                    handler.kind(),
+                    Kind::Identifier | Kind::Attribute | Kind::Lambda | Kind::Call
+                );
+                self.facts.listen(
+                    EVENT,
+                    call.receiver.known().filter(|_| may_run)?,
+                    Some(span(handler)),
+                );
             }
             "on" | "once" | "on_event" | "subscribe" | "add_listener" | "add_event_handler" => {
                 let (handler, _) = call.argument(self.facts, 1, "handler")?;
@@ -39,12 +49,15 @@ impl Extract<'_> {
             "receiver" => {
                 let (written, value) = call.argument(self.facts, 0, "signal")?;
                 let is_list = matches!(written.kind(), Kind::List | Kind::Tuple);
-                let listed = written.children().filter(|_| is_list).map(|signal| self.reread(signal));
+                let listed =
+                    written.children().filter(|_| is_list).map(|signal| self.reread(signal));
                 let events: Vec<_> = listed.chain((!is_list).then_some(value)).collect();
                 (django::ORIGIN, events)
             }
             "connect" | "connect_via" => (EVENT, vec![call.receiver.known()?]),
-            "on" | "once" | "on_event" | "subscribe" | "listener" => (EVENT, vec![self.named_channel(call)?]),
+            "on" | "once" | "on_event" | "subscribe" | "listener" => {
+                (EVENT, vec![self.named_channel(call)?])
+            }
             "listens_for" => (EVENT, Vec::new()),
             _ => return None,
         };
@@ -60,8 +73,8 @@ impl Extract<'_> {
     }
 
     fn named_channel(&mut self, call: Called<'_>) -> Option<ExprId> {
-        let name =
-            plain_string(call.argument(self.facts, 0, "event")?.0).filter(|name| wiring::is_event_name(name.text()))?;
+        let name = plain_string(call.argument(self.facts, 0, "event")?.0)
+            .filter(|name| registrations::is_event_name(name.text()))?;
         Some(self.facts.channel(
             call.receiver,
             call.receiver_node().map_or("", last_name),

@@ -89,7 +89,7 @@ def create(): ...
         main.py:9 fastapi read token
         main.py:10 fastapi implicit health
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
 }
 
 #[test]
@@ -143,7 +143,7 @@ def more():
         site/settings.py:1 django read Clock
         site/urls.py:3 django read about
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
 }
 
 #[test]
@@ -183,5 +183,5 @@ bus.emit("order.lost")
         b.py:2 event listen shipped
         b.py:4 event emit a.py::order.lost
     "#]]
-    .assert_eq(&fixture.wired_edges());
+    .assert_eq(&fixture.framework_edges());
 }

@@ -2,8 +2,11 @@ use super::*;
 
 /// Checks the calls of a file in which `Cat` and `Dog` both have a method `feed`.
 fn check_pets(code: &str) {
-    let pets = "=== pets.py\nclass Cat:\n    def feed(self): ...\nclass Dog:\n    def feed(self): ...";
-    check_calls(&format!("{pets}\n=== main.py\nfrom typing import *\nfrom pets import Cat, Dog{code}"));
+    let pets =
+        "=== pets.py\nclass Cat:\n    def feed(self): ...\nclass Dog:\n    def feed(self): ...";
+    check_calls(&format!(
+        "{pets}\n=== main.py\nfrom typing import *\nfrom pets import Cat, Dog{code}"
+    ));
 }
 
 #[test]

@@ -39,7 +39,10 @@ class C { func go() {} }",
 #[test]
 fn a_long_chain_is_followed_and_an_endless_one_is_survived() {
     let source = |links| {
-        format!("=== A.swift\nclass A {{ func next() -> A {{ self }} }}\nlet a = A(){}", ".next()".repeat(links))
+        format!(
+            "=== A.swift\nclass A {{ func next() -> A {{ self }} }}\nlet a = A(){}",
+            ".next()".repeat(links)
+        )
     };
     check_calls(&format!("{} // => A.next", source(60)));
     let fixture = Fixture::new(&source(3000));
@@ -49,14 +52,16 @@ fn a_long_chain_is_followed_and_an_endless_one_is_survived() {
 
 #[test]
 fn an_unclosed_bracket_spares_the_rest() {
-    let fixture = Fixture::new("=== A.swift\nfunc first() {\n    second(1,\n}\n\nfunc second() {}\n");
+    let fixture =
+        Fixture::new("=== A.swift\nfunc first() {\n    second(1,\n}\n\nfunc second() {}\n");
     assert_eq!(fixture.facts_of(FileId(0)).problems()[0].kind, ProblemKind::Syntax);
     assert_eq!(fixture.outline(), "function first 1-3\nfunction second 5-5\n");
 }
 
 #[test]
 fn another_language_gives_a_problem_and_no_edge() {
-    let fixture = Fixture::new("=== A.swift\n<html><body class=\"a\">\n<p>It's (half) {{ done</p></body>\n");
+    let fixture =
+        Fixture::new("=== A.swift\n<html><body class=\"a\">\n<p>It's (half) {{ done</p></body>\n");
     assert_eq!(fixture.facts_of(FileId(0)).problems()[0].kind, ProblemKind::Syntax);
     let links = resolve::links(&fixture, FileId(0), |_| true);
     assert!(links.iter().all(|link| !matches!(link.meaning, Meaning::Linked { .. })));

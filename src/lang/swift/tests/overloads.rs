@@ -152,8 +152,9 @@ let page = Node.same() // => Node.same",
 
 #[test]
 fn the_labels_of_a_memberwise_initialiser_use_the_properties() {
-    let fixture =
-        Fixture::new("=== A.swift\nstruct Size { let width: Int }\nlet a = Size(width: 1)\nlet b = Other(width: 1)");
+    let fixture = Fixture::new(
+        "=== A.swift\nstruct Size { let width: Int }\nlet a = Size(width: 1)\nlet b = Other(width: 1)",
+    );
     assert_eq!(fixture.indirect_uses("Size.width"), ["A.swift:2"]);
 }
 

@@ -1,0 +1,4 @@
+//! What is done to the index on request or ahead of time, and never for a query.
+pub mod maintenance;
+pub mod sharing;
+pub mod upgrade;

@@ -1,0 +1,225 @@
+//! A segment: blocks of facts, each under its key, and postings from names to those blocks.
+//!
+//! The payload of its [`Pages`] is the blocks, a [`Table`] for each [`Posting`], a [`trigrams`] of the defined names,
+//! the [`Contents`], and the offset of the contents.
+//!
+//! A read that meets damage returns nothing and marks the segment, so that the answer is thrown away.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rkyv::rancor::Failure;
+
+use super::pages::{Draft, PageWriter, Pages};
+use super::terms::{ArchivedTable, Table, TableWriter, slots};
+use super::trigrams::{self, Clue, GROUP_NAMES};
+use crate::facts::{Facts, Posting, Problem, Run};
+use crate::index::scan::stamp::status_digest;
+use crate::store::Key;
+
+pub const EXTENSION: &str = "segment";
+
+/// A segment is closed at either limit. For each open segment, they bound the memory and what a kill loses.
+const FULL_BYTES: usize = 64 << 20;
+const FULL_BLOCKS: usize = 16_384;
+
+/// The number of a block within its segment.
+pub type Slot = u16;
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct Contents {
+    /// By slot.
+    entries: Vec<Entry>,
+    tables: [Table; Posting::ALL.len()],
+    trigrams: Run,
+}
+
+/// What is known of a block without opening it.
+#[derive(rkyv::Archive, rkyv::Serialize)]
+pub struct Entry {
+    pub key: Key,
+    block: Run,
+    pub listed_symbols: u32,
+    /// The one that skips the file, or else the first.
+    pub problem: Option<Problem>,
+}
+
+pub struct Segment {
+    path: PathBuf,
+    /// Of the file when it was mapped. `None` for a segment in memory, whose path is empty.
+    status: Option<u64>,
+    pages: Pages,
+    contents: Range<usize>,
+    /// By slot, whether [`Facts::open`] has accepted the block.
+    opened: Box<[AtomicBool]>,
+    damaged: AtomicBool,
+}
+
+impl Segment {
+    /// `None` if the file is damaged.
+    pub fn open(path: &Path) -> io::Result<Option<Self>> {
+        let file = File::open(path)?;
+        let status = status_digest(&file.metadata()?);
+        Ok(Pages::map(&file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+    }
+
+    /// `None` if the bytes are damaged.
+    pub fn in_memory(bytes: &[u8]) -> io::Result<Option<Self>> {
+        Ok(Pages::in_memory(bytes)?.and_then(|pages| Self::of(pages, PathBuf::new(), None)))
+    }
+
+    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+        let contents = pages.last_part()?;
+        let checked =
+            rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
+        let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
+        Some(Self { path, status, pages, contents, opened, damaged: AtomicBool::new(false) })
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.status.is_none()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// Whether it is too large to gain from being merged with others.
+    pub fn is_large(&self) -> bool {
+        self.bytes() >= FULL_BYTES / 2 || self.entries().len() >= FULL_BLOCKS / 2
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.damaged.load(Relaxed)
+    }
+
+    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    pub fn is_intact(&self) -> bool {
+        !self.is_damaged()
+            && self.status == self.path.metadata().ok().map(|status| status_digest(&status))
+    }
+
+    pub fn entries(&self) -> &[ArchivedEntry] {
+        &self.contents().entries
+    }
+
+    pub fn block(&self, slot: Slot) -> Option<&[u8]> {
+        self.sound(self.pages.get(self.entries()[usize::from(slot)].block.range()))
+    }
+
+    pub fn facts(&self, slot: Slot) -> Option<&Facts> {
+        let opened = &self.opened[usize::from(slot)];
+        if opened.load(Relaxed) {
+            let block = self.pages.get_again(self.entries()[usize::from(slot)].block.range());
+            // SAFETY: `Facts::open` accepted these very bytes below, and a mapping does not change.
+            return Some(unsafe { rkyv::access_unchecked::<Facts>(block) });
+        }
+        let facts = self.sound(Facts::open(self.block(slot)?).ok())?;
+        opened.store(true, Relaxed);
+        Some(facts)
+    }
+
+    pub fn posted(&self, posting: Posting, name: &str) -> impl Iterator<Item = Slot> + use<'_> {
+        slots(self.sound(self.table(posting).find(&self.pages, name)).unwrap_or_default())
+    }
+
+    /// The groups of defined names that the clue leaves.
+    pub fn groups(&self, clue: &Clue) -> Vec<usize> {
+        let start = self.contents().trigrams.start.index();
+        let read = |range: Range<usize>| self.pages.get(start + range.start..start + range.end);
+        self.sound(clue.groups(self.table(Posting::Defines).len(), read)).unwrap_or_default()
+    }
+
+    /// The defined names of one group, each with its slots.
+    pub fn defined(
+        &self,
+        group: usize,
+    ) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
+        (group * GROUP_NAMES..self.table(Posting::Defines).len()).take(GROUP_NAMES).map_while(
+            move |index| {
+                let term = self.table(Posting::Defines).term(&self.pages, index);
+                self.sound(
+                    term.and_then(|(name, posted)| {
+                        Some((str::from_utf8(name).ok()?, slots(posted)))
+                    }),
+                )
+            },
+        )
+    }
+
+    fn contents(&self) -> &ArchivedContents {
+        // SAFETY: `open` checked these very bytes, and a mapping does not change.
+        unsafe { rkyv::access_unchecked(self.pages.get_again(self.contents.clone())) }
+    }
+
+    fn table(&self, posting: Posting) -> &ArchivedTable {
+        &self.contents().tables[posting as usize]
+    }
+
+    fn sound<T>(&self, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            self.damaged.store(true, Relaxed);
+        }
+        read
+    }
+}
+
+/// Streams blocks to disk, and holds only their postings in memory.
+pub struct SegmentWriter {
+    pages: PageWriter,
+    entries: Vec<Entry>,
+    postings: [TableWriter; Posting::ALL.len()],
+}
+
+impl SegmentWriter {
+    pub fn new(file: Draft) -> Self {
+        Self { pages: PageWriter::new(file), entries: Vec::new(), postings: Default::default() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.pages.len() >= FULL_BYTES || self.entries.len() >= FULL_BLOCKS
+    }
+
+    /// `facts` is `block`, opened.
+    pub fn add(&mut self, key: Key, block: &[u8], facts: &Facts) -> io::Result<()> {
+        let slot = self.entries.len() as Slot;
+        for posting in Posting::ALL {
+            facts.posted(posting).for_each(|name| self.postings[posting as usize].post(name, slot));
+        }
+        self.entries.push(Entry {
+            key,
+            block: self.pages.append(block)?.into(),
+            listed_symbols: facts.symbols().filter(|(_, symbol)| symbol.is_listed()).count() as u32,
+            problem: facts
+                .problems()
+                .iter()
+                .min_by_key(|problem| !problem.kind.skips_file())
+                .copied(),
+        });
+        Ok(())
+    }
+
+    /// Returns the segment, and a name for it that is made of its content.
+    pub fn finish(mut self) -> io::Result<(Draft, String)> {
+        let mut tables = [Table::default(); Posting::ALL.len()];
+        for (table, terms) in tables.iter_mut().zip(&self.postings) {
+            *table = terms.finish(&mut self.pages)?;
+        }
+        let trigrams = self
+            .pages
+            .append(&trigrams::build(self.postings[Posting::Defines as usize].names()))?
+            .into();
+        let contents =
+            rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, tables, trigrams });
+        self.pages.append_last(&contents.map_err(io::Error::other)?)?;
+        let (file, hash) = self.pages.finish()?;
+        Ok((file, format!("{hash:016x}.{EXTENSION}")))
+    }
+}

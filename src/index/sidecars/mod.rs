@@ -1,0 +1,4 @@
+//! What is kept beside the graph and is no part of it.
+pub mod answers;
+pub mod notes;
+pub mod usage;

@@ -1,0 +1,369 @@
+//! Which passages hold a word. Only `ask` needs this, so the first question derives it from the source.
+//!
+//! Like segments, the volumes of the lexicon hold files by key and know no paths. A question that
+//! meets files in no volume adds one for them.
+//!
+//! The payload of a volume's [`Pages`] is its postings, grouped by term; the terms, sorted, each with
+//! the number of its first posting; the passages; and its [`Contents`] with their offset.
+
+pub mod passages;
+
+use std::fs::{self, File};
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rkyv::rancor::Failure;
+use rustc_hash::FxHashMap;
+
+use super::cache::Cache;
+use super::cache::LEXICON_EXTENSION;
+use super::cache::location::unwritten;
+use super::cache::pages::{Draft, PageWriter, Pages};
+use super::scan::stamp::status_digest;
+use super::workspace::view::View;
+use crate::error::{Error, Result};
+use crate::facts::{Run, SymbolId};
+use crate::lang::common::words::{Term, Terms};
+use crate::lang::text::decode;
+use crate::resolve::{FileId, Files};
+use crate::store::Key;
+use passages::{Counted, Occurrence, Passage, Sort, count};
+
+/// Bounds the memory of a build.
+const FULL_FILES: usize = 2048;
+/// Beyond this number, the volumes of which a view uses little are dropped and derived again as one.
+const MAX_SPARSE_VOLUMES: usize = 8;
+
+const POSTING_BYTES: usize = 6;
+const TERM_BYTES: usize = 8;
+const PASSAGE_BYTES: usize = 8;
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct Contents {
+    /// By slot: a file, where its passages lie, and their lengths.
+    files: Vec<(Key, Run, [u32; 3])>,
+    terms: Run,
+}
+
+struct Volume {
+    path: PathBuf,
+    /// Of the file when it was mapped. `None` for a volume in memory, whose path is empty.
+    status: Option<u64>,
+    pages: Pages,
+    files: Vec<(Key, Range<usize>, Lengths)>,
+    terms: Range<usize>,
+}
+
+/// The passages of a view, in parts that can be searched side by side.
+pub struct Lexicon {
+    pub parts: Vec<Part>,
+}
+
+/// The files of a view that one volume holds.
+pub struct Part {
+    volume: Volume,
+    pub files: Vec<Held>,
+    /// By slot, the positions in `files` of those with that content.
+    by_slot: Vec<Range<usize>>,
+}
+
+pub struct Held {
+    pub file: FileId,
+    /// The numbers of its passages within the part.
+    pub passages: Range<usize>,
+    pub lengths: Lengths,
+    bytes: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lengths {
+    pub words: u32,
+    /// Of the passages that are no tests.
+    pub product_words: u32,
+    pub product_passages: u32,
+}
+
+/// What a view keeps of its lexicon: nothing, until one is opened.
+type Kept = Mutex<Option<Arc<Lexicon>>>;
+
+impl View {
+    /// Runs `query` on the lexicon. It gives `None` if it meets damage, and then runs again on a new one.
+    pub fn with_lexicon<T>(&self, query: impl Fn(&Lexicon) -> Option<T>) -> Result<T> {
+        let kept = self.derived(Kept::default);
+        let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
+        for _ in 0..2 {
+            let known = lock()
+                .clone()
+                .filter(|lexicon| lexicon.parts.iter().all(|part| part.volume.is_intact()));
+            let lexicon = if known.is_some() { known } else { Lexicon::open(self)?.map(Arc::new) };
+            let answer = lexicon.as_deref().and_then(&query);
+            *lock() = lexicon.filter(|_| answer.is_some());
+            if let Some(answer) = answer {
+                return Ok(answer);
+            }
+            self.cache().forget_words();
+        }
+        Err(Error::new("the index of words keeps being damaged")
+            .hint("check the disk, then ask again"))
+    }
+}
+
+impl Lexicon {
+    /// The volumes are those of the whole view, so that they do not depend on the scope.
+    fn open(shown: &View) -> Result<Option<Self>> {
+        let view = shown.unscoped();
+        let mut files = view.files();
+        files.retain(|&file| !view.dialect(file).is_manifest());
+        let wanted: FxHashMap<_, _> = files.iter().map(|&file| (view.key(file), file)).collect();
+
+        let mut volumes = Vec::new();
+        for path in view.cache().files(LEXICON_EXTENSION) {
+            match File::open(&path).and_then(|file| Volume::open(&file, &path)) {
+                Ok(Some(volume)) => volumes.push(volume),
+                Ok(None) => return Ok(None),
+                // Another process has just dropped it.
+                Err(_) => {}
+            }
+        }
+        let is_sparse = |volume: &Volume| {
+            let used = volume.files.iter().filter(|(key, ..)| wanted.contains_key(key));
+            view.cache().location().owns(&volume.path)
+                && used.count() <= FULL_FILES.min(wanted.len()) / 4
+        };
+        if volumes.len() > MAX_SPARSE_VOLUMES
+            && volumes.iter().filter(|volume| is_sparse(volume)).count() > MAX_SPARSE_VOLUMES
+        {
+            volumes
+                .extract_if(.., |volume| is_sparse(volume))
+                .for_each(|volume| drop(fs::remove_file(volume.path)));
+        }
+        let mut places = FxHashMap::with_capacity_and_hasher(wanted.len(), Default::default());
+        let place = |places: &mut FxHashMap<_, _>, number: usize, volume: &Volume| {
+            places.extend(
+                volume.files.iter().enumerate().map(|(slot, (key, ..))| (*key, (number, slot))),
+            );
+        };
+        volumes.iter().enumerate().for_each(|(number, volume)| place(&mut places, number, volume));
+        let is_missing = |&file: &FileId| {
+            !places.contains_key(&view.key(file)) && wanted[&view.key(file)] == file
+        };
+        for batch in files.iter().copied().filter(is_missing).collect::<Vec<_>>().chunks(FULL_FILES)
+        {
+            let Some(volume) = Volume::derive(view, batch)? else { return Ok(None) };
+            place(&mut places, volumes.len(), &volume);
+            volumes.push(volume);
+        }
+
+        let mut held = vec![Vec::new(); volumes.len()];
+        for file in files.into_iter().filter(|&file| shown.admits(file)) {
+            let (number, slot) = places[&view.key(file)];
+            held[number].push((slot, file));
+        }
+        let parts = volumes.into_iter().zip(held).filter(|(_, held)| !held.is_empty());
+        Ok(Some(Self { parts: parts.map(|(volume, held)| Part::new(volume, held)).collect() }))
+    }
+}
+
+impl Part {
+    fn new(volume: Volume, mut held: Vec<(usize, FileId)>) -> Self {
+        held.sort_by_key(|&(slot, _)| slot);
+        let (mut files, mut by_slot) = (Vec::<Held>::new(), vec![0..0; volume.files.len()]);
+        for twins in held.chunk_by(|a, b| a.0 == b.0) {
+            by_slot[twins[0].0] = files.len()..files.len() + twins.len();
+            for &(slot, file) in twins {
+                let (_, bytes, lengths) = volume.files[slot].clone();
+                let start = files.last().map_or(0, |last| last.passages.end);
+                files.push(Held {
+                    file,
+                    passages: start..start + bytes.len() / PASSAGE_BYTES,
+                    lengths,
+                    bytes,
+                });
+            }
+        }
+        Self { volume, files, by_slot }
+    }
+
+    pub fn passage_count(&self) -> usize {
+        self.files.last().map_or(0, |last| last.passages.end)
+    }
+
+    /// `None` if the volume is damaged.
+    pub fn passages(&self, held: &Held) -> Option<impl Iterator<Item = Passage>> {
+        Some(
+            self.volume
+                .pages
+                .get(held.bytes.clone())?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| decode_passage(bytes)),
+        )
+    }
+
+    /// The passage of this number, which is one of `held`. `None` if the volume is damaged.
+    pub fn passage(&self, held: &Held, number: usize) -> Option<Passage> {
+        let at = held.bytes.start + (number - held.passages.start) * PASSAGE_BYTES;
+        Some(decode_passage(*self.volume.pages.get(at..at + PASSAGE_BYTES)?.first_chunk()?))
+    }
+
+    /// Visits the passages that hold a term, each as the position of its file and its number.
+    /// `None` if the volume is damaged, or if `visit` says so.
+    pub fn find(
+        &self,
+        term: Term,
+        mut visit: impl FnMut(usize, usize, Occurrence) -> Option<()>,
+    ) -> Option<()> {
+        for &[a, b, c, d, count, flags] in
+            self.volume.postings(term)?.as_chunks::<POSTING_BYTES>().0
+        {
+            let occurrence =
+                Occurrence { count, in_name: flags & 1 != 0, in_owner: flags & 2 != 0 };
+            for position in self.by_slot.get(usize::from(u16::from_le_bytes([a, b])))?.clone() {
+                visit(
+                    position,
+                    self.files[position].passages.clone().nth(u16::from_le_bytes([c, d]).into())?,
+                    occurrence,
+                )?;
+            }
+        }
+        Some(())
+    }
+}
+
+impl Volume {
+    /// `None` if it is damaged.
+    fn open(file: &File, path: &Path) -> io::Result<Option<Self>> {
+        let status = status_digest(&file.metadata()?);
+        Ok(Pages::map(file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+    }
+
+    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+        let contents =
+            rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
+        let files = contents.files.iter().map(|file| {
+            let [words, product_words, product_passages] = file.2.map(|length| length.to_native());
+            (file.0, file.1.range(), Lengths { words, product_words, product_passages })
+        });
+        let (files, terms) = (files.collect(), contents.terms.range());
+        Some(Self { path, status, pages, files, terms })
+    }
+
+    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    fn is_intact(&self) -> bool {
+        self.status == self.path.metadata().ok().map(|status| status_digest(&status))
+    }
+
+    fn postings(&self, term: Term) -> Option<&[u8]> {
+        let entry = |index: usize| {
+            let at = self.terms.start + index * TERM_BYTES;
+            let (term, first) = self.pages.get(at..at + TERM_BYTES)?.split_first_chunk()?;
+            Some((
+                Term::from_le_bytes(*term),
+                u32::from_le_bytes(*first.first_chunk()?) as usize * POSTING_BYTES,
+            ))
+        };
+        // The last entry only marks where the postings end.
+        let (mut low, mut high) = (0, (self.terms.len() / TERM_BYTES).checked_sub(1)?);
+        while low < high {
+            let middle = usize::midpoint(low, high);
+            match entry(middle)? {
+                (found, start) if found == term => {
+                    return self.pages.get(start..entry(middle + 1)?.1);
+                }
+                (found, _) if found < term => low = middle + 1,
+                _ => high = middle,
+            }
+        }
+        Some(&[])
+    }
+
+    fn derive(view: &View, files: &[FileId]) -> Result<Option<Self>> {
+        let count_file = |terms: &mut Terms, file: FileId| {
+            let facts = view.facts(file).ok_or_else(|| Error::new("the cache is damaged"))?;
+            let bytes = if facts.line_count() == 0 { Vec::new() } else { view.source(file)? };
+            Ok(count(facts, &decode(&bytes).map(|decoded| decoded.text).unwrap_or_default(), terms))
+        };
+        // Few batches, since each has to stem the common words anew.
+        let batches = files.par_chunks(files.len().div_ceil(rayon::current_num_threads() * 2));
+        let counted = batches.flat_map_iter(|batch| {
+            let mut terms = Terms::default();
+            batch.iter().map(move |&file| count_file(&mut terms, file))
+        });
+        let (counted, cache) = (counted.collect::<Result<Vec<_>>>()?, view.cache());
+        Self::write(cache, files.iter().map(|&file| view.key(file)), &counted)
+            .map_err(|cause| unwritten(cache.directory(), cause))
+    }
+
+    fn write(
+        cache: &Cache,
+        keys: impl Iterator<Item = Key>,
+        counted: &[Counted],
+    ) -> io::Result<Option<Self>> {
+        let mut postings =
+            Vec::with_capacity(counted.iter().map(|file| file.occurrences.len()).sum());
+        for (slot, file) in counted.iter().enumerate() {
+            postings.extend(file.occurrences.iter().map(|&(term, passage, how)| {
+                let ([a, b], [c, d]) = ((slot as u16).to_le_bytes(), passage.to_le_bytes());
+                (term, [a, b, c, d, how.count, u8::from(how.in_name) | u8::from(how.in_owner) << 1])
+            }));
+        }
+        // A stable sort keeps the postings of a term in the order of files, in which they are read fastest.
+        postings.par_sort_by_key(|&(term, _)| term);
+        let mut pages = PageWriter::new(cache.draft()?);
+        pages
+            .append(postings.iter().map(|&(_, bytes)| bytes).collect::<Vec<_>>().as_flattened())?;
+        let starts = (0..postings.len())
+            .filter(|&index| index == 0 || postings[index - 1].0 != postings[index].0);
+        let entries =
+            starts.map(|index| (postings[index].0, index)).chain([(Term::MAX, postings.len())]);
+        let table: Vec<_> = entries
+            .flat_map(|(term, first)| [term, first as u32])
+            .flat_map(u32::to_le_bytes)
+            .collect();
+        let mut contents = Contents { terms: pages.append(&table)?.into(), files: Vec::new() };
+        for (key, file) in keys.zip(counted) {
+            let bytes: Vec<_> = file.passages.iter().flat_map(encode_passage).collect();
+            let words = |passage: &Passage| u32::from(passage.words);
+            let product = file.passages.iter().filter(|passage| passage.sort != Sort::Test);
+            let lengths = [
+                file.passages.iter().map(words).sum(),
+                product.clone().map(words).sum(),
+                product.count() as u32,
+            ];
+            contents.files.push((key, pages.append(&bytes)?.into(), lengths));
+        }
+        pages.append_last(&rkyv::to_bytes::<Failure>(&contents).map_err(io::Error::other)?)?;
+
+        match pages.finish()? {
+            (Draft::File(file), hash) => {
+                let path = cache.directory().join(format!("{hash:016x}.{LEXICON_EXTENSION}"));
+                // A writer of segments may have swept the file away. The mapping still serves this question.
+                Self::open(
+                    &file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()),
+                    &path,
+                )
+            }
+            (Draft::Memory(bytes), _) => {
+                Ok(Pages::in_memory(&bytes)?
+                    .and_then(|pages| Self::of(pages, PathBuf::new(), None)))
+            }
+        }
+    }
+}
+
+const SORTS: [Sort; 3] = [Sort::Code, Sort::Declaration, Sort::Test];
+
+fn encode_passage(passage: &Passage) -> [u8; PASSAGE_BYTES] {
+    let ([a, b, c, d], [e, f]) = (passage.symbol.get().to_le_bytes(), passage.words.to_le_bytes());
+    [a, b, c, d, e, f, passage.name_words, passage.sort as u8]
+}
+
+fn decode_passage([a, b, c, d, e, f, name_words, sort]: [u8; PASSAGE_BYTES]) -> Passage {
+    let (symbol, words) =
+        (SymbolId::new(u32::from_le_bytes([a, b, c, d])), u16::from_le_bytes([e, f]));
+    Passage { symbol, words, name_words, sort: SORTS[usize::from(sort) % SORTS.len()] }
+}

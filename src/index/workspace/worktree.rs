@@ -1,0 +1,67 @@
+//! From the directories of a scan to the files of a view.
+
+use rayon::prelude::*;
+
+use super::view::{File, Origin};
+use crate::index::scan::{Directory, ScannedFile};
+use crate::lang::generic::Grammars;
+use crate::store::{Key, Listing};
+
+/// One directory in both listings of `HEAD`.
+type Head<'a> = [Option<&'a Listing>; 2];
+
+/// Files of one directory that are neighbours in the order of paths.
+struct Run<'a> {
+    prefix: String,
+    files: &'a [ScannedFile],
+    head: Head<'a>,
+}
+
+/// Sorted by path.
+pub fn worktree_files(root: &Directory, head: Head<'_>, grammars: &Grammars) -> Vec<File> {
+    let mut runs = Vec::new();
+    add_runs(root, head, String::new(), &mut runs);
+    runs.par_iter()
+        .with_min_len(256)
+        .flat_map_iter(|run| run.files.iter().filter_map(|file| run.file(file, grammars)))
+        .collect()
+}
+
+fn add_runs<'a>(directory: &'a Directory, head: Head<'a>, prefix: String, runs: &mut Vec<Run<'a>>) {
+    let filled = directory
+        .directories
+        .iter()
+        .filter(|inner| !inner.files.is_empty() || !inner.directories.is_empty());
+    // Among paths, a directory stands where its name and a slash do.
+    let mut inner: Vec<_> =
+        filled.map(|inner| ([prefix.as_str(), &inner.name, "/"].concat(), inner)).collect();
+    inner.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut rest = &directory.files[..];
+    for (path, inner) in inner {
+        let count = rest.partition_point(|file| *file.name < path[prefix.len()..]);
+        let files = rest.split_off(..count).unwrap_or_default();
+        runs.extend((count > 0).then(|| Run { prefix: prefix.clone(), files, head }));
+        add_runs(inner, head.map(|head| head?.directory(&inner.name)), path, runs);
+    }
+    runs.push(Run { prefix, files: rest, head });
+}
+
+impl Run<'_> {
+    fn file(&self, file: &ScannedFile, grammars: &Grammars) -> Option<File> {
+        let (content, dialect) = (file.content?, file.dialect(&self.prefix, grammars)?);
+        let in_head = self
+            .head
+            .iter()
+            .find_map(|head| (*head)?.file(&file.name))
+            .map(|listed| listed.key.blob);
+        let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
+        // A file over the limit is not hashed, so only its path can be compared.
+        let is_committed = committed.is_some() || content.is_too_large() && in_head.is_some();
+        Some(File {
+            path: [self.prefix.as_str(), &file.name].concat(),
+            dialect,
+            key: Key::new(committed.unwrap_or(content.blob), dialect),
+            origin: Origin::Worktree { checksum: content.checksum, is_committed },
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! What the languages share. Nothing here asks which of them it serves.
+pub mod extractor;
+pub mod manifest;
+pub mod namespaces;
+pub mod projects;
+pub mod registrations;
+pub mod strays;
+pub mod syntax;
+pub mod words;

@@ -1,0 +1,102 @@
+//! Tells code from strings and comments, by the names that all grammars give their nodes.
+
+use std::ops::Range;
+
+use crate::facts::{Passage, Quoted};
+
+fn is_string(kind: &str) -> bool {
+    kind.contains("string") || kind.contains("regex") || kind.ends_with("_text")
+}
+
+/// What a kind of node means for the words inside it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quoting {
+    None,
+    /// They are no references.
+    Text,
+    /// They are code again.
+    Hole,
+    /// A string that is all of it is documentation.
+    Statement,
+    /// It loads a file for the names that it defines, which are then spelled where they are used.
+    Inclusion,
+}
+
+impl Quoting {
+    pub fn of(kind: &str) -> Self {
+        match kind {
+            "expression_statement" => Self::Statement,
+            "require_expression"
+            | "require_once_expression"
+            | "include_expression"
+            | "include_once_expression" => Self::Inclusion,
+            "interpolation"
+            | "template_substitution"
+            | "interpolated_expression"
+            | "interpolated_identifier" => Self::Hole,
+            "heredoc" | "heredoc_body" | "nowdoc" | "simple_symbol" | "delimited_symbol"
+            | "symbol_array" => Self::Text,
+            "macro_rule" | "text" | "node_path" | "get_node" => Self::Text,
+            _ if is_string(kind) && kind != "jsx_text" && !kind.contains("regex") => Self::Text,
+            _ => Self::None,
+        }
+    }
+}
+
+/// Gathers the quoted parts of a tree whose nodes it is shown in preorder.
+#[derive(Default)]
+pub(super) struct Quotes {
+    statement: Range<usize>,
+    ignored_end: usize,
+}
+
+impl Quotes {
+    pub fn enter(&mut self, quoting: Quoting, node: Range<usize>, quoted: &mut Quoted) {
+        match quoting {
+            Quoting::None => {}
+            Quoting::Statement => self.statement = node,
+            Quoting::Inclusion => self.ignored_end = node.end,
+            Quoting::Text if node == self.statement => self.ignored_end = node.end,
+            _ if node.start < self.ignored_end => {}
+            Quoting::Text => quoted.texts.push(node),
+            Quoting::Hole => quoted.holes.push(node),
+        }
+    }
+}
+
+/// Fills in what stands at each offset. If the parser gives up, all is taken for code.
+pub(super) fn answer(
+    language: &tree_sitter::Language,
+    source: &str,
+    probes: &mut [(usize, Passage)],
+) {
+    if let Some(tree) = super::tree::run_parser(language, source.as_bytes()) {
+        for (offset, passage) in probes {
+            *passage = passage_at(&tree, *offset);
+        }
+    }
+}
+
+fn passage_at(tree: &tree_sitter::Tree, offset: usize) -> Passage {
+    let mut cursor = tree.walk();
+    let (mut passage, mut is_whole_statement) = (Passage::Code, false);
+    // A child that merely ends after the offset does not hold it.
+    while cursor.goto_first_child_for_byte(offset).is_some() && cursor.node().start_byte() <= offset
+    {
+        let node = cursor.node();
+        let kind = if node.is_named() { node.kind() } else { "" };
+        if kind.ends_with("comment") {
+            return Passage::Comment;
+        }
+        if kind.ends_with("identifier") {
+            // A name inside a string is interpolated.
+            return Passage::Code;
+        }
+        if passage == Passage::Code && is_string(kind) {
+            // A string that nothing uses is documentation.
+            passage = if is_whole_statement { Passage::Comment } else { Passage::String };
+        }
+        is_whole_statement = kind == "expression_statement" && node.named_child_count() == 1;
+    }
+    passage
+}

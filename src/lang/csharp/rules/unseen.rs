@@ -1,0 +1,55 @@
+//! How C# uses a symbol without a reference that leads to it.
+
+use crate::facts::{Sign, SymbolKind};
+use crate::resolve::{Case, Convention, Derivation, Unseen};
+
+pub const UNSEEN: Unseen = Unseen {
+    conventions: &[
+        Convention::member(
+            "the language",
+            "*",
+            "Main GetEnumerator GetAsyncEnumerator MoveNext Current GetAwaiter GetResult IsCompleted Deconstruct \
+             Dispose DisposeAsync GetPinnableReference PrintMembers",
+        ),
+        Convention::top_level("ASP.NET", "*", "*Controller Startup"),
+        Convention::member("ASP.NET", "*Startup*", "Configure*"),
+        Convention::member("ASP.NET", "*Middleware*", "Invoke InvokeAsync"),
+        Convention::member("a serialiser", "*", "ShouldSerialize*"),
+        // The other part of such a class is made from markup.
+        Convention::member(
+            "its markup",
+            "*.xaml.cs *.axaml.cs *.aspx.cs *.razor.cs *.cshtml.cs",
+            "On* Page_*",
+        ),
+        Convention::member(
+            "Unity",
+            "*/Assets/* */Packages/*",
+            "Awake Start Update FixedUpdate LateUpdate Reset On*",
+        ),
+    ],
+    derivations: &[
+        // The MVVM toolkit.
+        Derivation::new(SymbolKind::is_callable, "*", "*Command", Case::Same).if_marked(),
+        Derivation::new(SymbolKind::is_callable, "*Async", "*Command", Case::Same).if_marked(),
+        Derivation::new(SymbolKind::is_callable, "On*", "*Command", Case::Same).if_marked(),
+        Derivation::new(SymbolKind::is_data, "*", "*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_data, "m_*", "*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_nominal, "*Attribute", "*", Case::Same),
+    ],
+    signs: &[
+        (
+            Sign::AnyMembers,
+            r#"\.Get(Method|Property|Member|Event)s?\(\s*([^"n\s]|"[^"]*"\s*\+)|\.(GetProperties|InvokeMember)\("#,
+        ),
+        (Sign::BuiltNames, r"\b(GetType|CreateInstance)\([^)]"),
+        (Sign::Fields, r"\.GetFields?\(|\bStructLayout\b"),
+        (
+            Sign::Subtypes,
+            r"\.(GetTypes|GetExportedTypes|IsSubclassOf|IsAssignableFrom)\(|\bFromAssembl",
+        ),
+    ],
+    inert_marks: "Obsolete SuppressMessage MethodImpl Debugger* Pure Conditional ExcludeFromCodeCoverage Flags \
+        IDisposable *Exception",
+    finds_methods: true,
+    ..Unseen::NONE
+};

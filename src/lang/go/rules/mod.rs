@@ -1,0 +1,246 @@
+//! Go's rules of lookup, and its operators.
+
+pub mod interfaces;
+pub mod members;
+pub mod modules;
+pub mod names;
+pub mod unseen;
+
+use super::{CHANNEL, MAP, SLICE};
+use crate::facts::{Facts, SymbolKind};
+use crate::lang::Prelude;
+use crate::resolve::*;
+use members::{is_defined_type, shape};
+
+pub struct Go;
+
+static PRELUDE: Prelude = Prelude::new("prelude.go", include_str!("prelude.go"));
+
+impl Rules for Go {
+    fn traits(&self) -> &'static Traits {
+        &Traits {
+            family: "go",
+            has_extensions: true,
+            string_type: "string",
+            unseen: &unseen::UNSEEN,
+            ..Traits::PLAIN
+        }
+    }
+
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let is_command = r
+            .posted(crate::facts::Posting::Key, crate::facts::keys::PROGRAM, file)
+            .any(|main| main.directory() == file.directory());
+        !is_command && !file.path.split('/').any(|folder| folder == "internal")
+    }
+
+    fn prelude(&self) -> &'static Facts {
+        PRELUDE.facts()
+    }
+
+    fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+        modules::find(r, from, specifier)
+    }
+
+    fn module_member<'a>(
+        &self,
+        r: &Resolver<'a>,
+        module: Module<'a>,
+        query: Query<'a>,
+    ) -> Lookup<'a> {
+        match module {
+            Module::Path(path) => names::member(r, path, query),
+            Module::Frame(place) => names::name(r, place, query),
+        }
+    }
+
+    fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+        names::name(r, place, query)
+    }
+
+    fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        members::select(r, receiver, query)
+    }
+
+    fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
+        self.apply(r, hit.def, &[])
+    }
+
+    fn apply<'a>(
+        &self,
+        r: &Resolver<'a>,
+        generic: Def<'a>,
+        arguments: &'a [Value<'a>],
+    ) -> Option<Value<'a>> {
+        is_defined_type(generic).then(|| r.type_of(Value::Object(generic, arguments)))
+    }
+
+    fn call<'a>(
+        &self,
+        r: &Resolver<'a>,
+        callee: Value<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        match callee {
+            Value::Callable([hit], _)
+                if hit.def.is_builtin("new") || hit.def.is_builtin("make") =>
+            {
+                let operand = arguments.value(r, 0);
+                Some(r.instance(operand).known().unwrap_or(operand))
+            }
+            // Only a generic function can return a type that its package does not know. Those of the
+            // standard library have stubs, which leaves the packages that are named after a host.
+            Value::Foreign(foreign) => {
+                let may_be_generic = !foreign.is_instance
+                    && foreign.name.split_once('/').is_some_and(|(host, _)| host.contains('.'));
+                (!may_be_generic && !callee.may_hold_our_types()).then(|| r.foreign(""))
+            }
+            _ => None,
+        }
+    }
+
+    fn call_signatures<'a>(
+        &self,
+        r: &Resolver<'a>,
+        object: Value<'a>,
+        _: &'a Source<'a>,
+    ) -> Lookup<'a> {
+        Lookup::Other(shape(r, object))
+    }
+
+    /// The type parameters of a receiver have the constraints that its type declares.
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        match names::extension_of(parameter).map(|extension| r.this(extension)) {
+            Some(Value::Object(def, arguments)) => {
+                let bindings = r.bind(def, arguments);
+                let declared = bindings
+                    .iter()
+                    .filter(|(_, argument)| *argument == Value::Parameter(parameter));
+                let bounds = declared.flat_map(|&(declared, _)| r.declared_bases(declared));
+                bounds.map(|bound| r.substitute(bound, &bindings)).collect()
+            }
+            _ => r.declared_bases(parameter),
+        }
+    }
+
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        names::twins(r, def)
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        let by_name = [value, shape(r, value)]
+            .into_iter()
+            .find_map(|value| r.inherited_arguments(value, ancestor));
+        by_name.or_else(|| interfaces::arguments(r, value, ancestor))
+    }
+
+    fn implicit_supertypes<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        interfaces::satisfied(r, def)
+    }
+
+    fn implicit_subtypes<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        interfaces::implementers(r, def)
+    }
+
+    fn overridden<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
+        Some(interfaces::implemented(r, member))
+    }
+
+    fn overriding<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
+        Some(interfaces::implementations(r, member))
+    }
+
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        ranged(r, sequence, from)[1]
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let (first, file) = (operation.operand(r, 0), operation.file);
+        match operation.operator {
+            "key" => ranged(r, first, file)[0],
+            "element" => self.element(r, first, file),
+            "index" => index(r, first, operation),
+            "holder of key" => holder_of_key(r, first, operation),
+            // Both operands have one type, unless one is a constant that has none.
+            _ if first.builtin_name().is_some() => operation.operand(r, 1),
+            _ => first.known().unwrap_or_else(|| {
+                Some(operation.operand(r, 1))
+                    .filter(|right| right.builtin_name().is_none())
+                    .unwrap_or(first)
+            }),
+        }
+    }
+}
+
+/// The two values that `range` gives.
+fn ranged<'a>(r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> [Value<'a>; 2] {
+    let number = || r.builtin(from, "int", &[]);
+    match shape(r, sequence) {
+        Value::Object(def, arguments) if def.in_prelude() => match def.name() {
+            SLICE => [number(), nth(arguments, 0)],
+            MAP => [nth(arguments, 0), nth(arguments, 1)],
+            CHANNEL => [nth(arguments, 0); 2],
+            "string" => [number(); 2],
+            _ => [sequence, Value::Unknown],
+        },
+        foreign @ Value::Foreign(_) => [r.value_of(r.foreign_member(foreign, "")); 2],
+        iterator => {
+            let yielded = r
+                .signature(iterator, from)
+                .and_then(|(parameters, _)| r.signature(nth(parameters, 0), from));
+            [0, 1].map(|index| {
+                yielded.map_or(Value::Unknown, |(parameters, _)| nth(parameters, index))
+            })
+        }
+    }
+}
+
+fn index<'a>(r: &Resolver<'a>, operand: Value<'a>, operation: Operation<'a>) -> Value<'a> {
+    let indexes = || (1..operation.operands.len()).map(|index| operation.operand(r, index));
+    let is_generic = match operand {
+        Value::Type(_) | Value::Callable(..) => true,
+        Value::Foreign(foreign) => {
+            !foreign.is_instance && indexes().any(|index| matches!(index, Value::Type(_)))
+        }
+        _ => false,
+    };
+    if is_generic {
+        r.with_arguments(operand, r.collect(indexes().map(|index| r.instance(index))))
+    } else {
+        ranged(r, operand, operation.file)[1]
+    }
+}
+
+/// Where the name before a colon in a literal of `object` is looked up. The second operand is that
+/// name as a variable, and is unknown if it is a local.
+fn holder_of_key<'a>(r: &Resolver<'a>, object: Value<'a>, operation: Operation<'a>) -> Value<'a> {
+    let variable =
+        || operation.operands.get(1).map_or(&[][..], |&name| r.lookup(operation.file, name).hits());
+    let is_variable = || {
+        variable()
+            .iter()
+            .any(|hit| matches!(hit.def.kind(), SymbolKind::Constant | SymbolKind::Variable))
+    };
+    match shape(r, object) {
+        // An outside type may be a struct or a map.
+        Value::Foreign(_) if is_variable() => Value::Unknown,
+        inside if matches!(inside.builtin_name(), Some(MAP | SLICE)) => {
+            if is_variable() {
+                Value::Module(Module::Frame(operation.file.top()))
+            } else {
+                r.foreign("")
+            }
+        }
+        inside => inside,
+    }
+}

@@ -1,0 +1,86 @@
+//! What `package.json` and `tsconfig.json` say about where modules are.
+
+use serde_json::Value as Json;
+
+use crate::facts::{Builder, Posting};
+use crate::lang::common::manifest;
+
+/// Settings whose key starts so map the pattern behind it to a target.
+pub const EXPORT: &str = "export:";
+pub const IMPORT: &str = "import:";
+pub const PATH: &str = "path:";
+
+pub const ENTRY: &str = "entry";
+pub const PRIVATE: &str = "private";
+pub const DEPENDENCY: &str = "dependency";
+/// A dependency that is a folder or another package under a new name, as its name, a space and its version.
+pub const REDIRECTED: &str = "redirected";
+pub const EXTENDS: &str = "extends";
+pub const REFERENCE: &str = "reference";
+pub const BASE_URL: &str = "baseUrl";
+
+pub fn package_key(name: &str) -> String {
+    format!("package:{name}")
+}
+
+pub fn read_package(source: &str, facts: &mut Builder) {
+    let Some(package) = manifest::json(source, facts) else { return };
+    if let Some(name) = package["name"].as_str() {
+        facts.post(Posting::Key, &package_key(name));
+    }
+    for key in ["source", "main", "module", "types", "typings"] {
+        add_strings(facts, ENTRY, &package[key]);
+    }
+    if package["private"] == true {
+        facts.setting(PRIVATE, "");
+    }
+    let exports = &package["exports"];
+    if entries(exports).any(|(key, _)| key.starts_with('.')) {
+        add_patterns(facts, EXPORT, exports);
+    } else {
+        add_strings(facts, &format!("{EXPORT}."), exports);
+    }
+    add_patterns(facts, IMPORT, &package["imports"]);
+    for key in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"] {
+        for (name, version) in entries(&package[key]) {
+            facts.setting(DEPENDENCY, name);
+            if let Some(version) = version.as_str().filter(|version| is_redirection(version)) {
+                facts.setting(REDIRECTED, &format!("{name} {version}"));
+            }
+        }
+    }
+}
+
+fn is_redirection(version: &str) -> bool {
+    ["workspace:", "file:", "link:", "portal:", "npm:", "."]
+        .iter()
+        .any(|start| version.starts_with(start))
+}
+
+pub fn read_config(source: &str, facts: &mut Builder) {
+    let Some(config) = manifest::json(source, facts) else { return };
+    add_strings(facts, EXTENDS, &config["extends"]);
+    for reference in config["references"].as_array().into_iter().flatten() {
+        add_strings(facts, REFERENCE, &reference["path"]);
+    }
+    add_strings(facts, BASE_URL, &config["compilerOptions"]["baseUrl"]);
+    add_patterns(facts, PATH, &config["compilerOptions"]["paths"]);
+}
+
+fn entries(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn add_patterns(facts: &mut Builder, prefix: &str, patterns: &Json) {
+    entries(patterns)
+        .for_each(|(pattern, targets)| add_strings(facts, &format!("{prefix}{pattern}"), targets));
+}
+
+/// Every string inside `value`: all conditions of an export lead to the same source.
+fn add_strings(facts: &mut Builder, key: &str, value: &Json) {
+    match value {
+        Json::String(text) => facts.setting(key, text),
+        Json::Array(items) => items.iter().for_each(|item| add_strings(facts, key, item)),
+        _ => entries(value).for_each(|(_, item)| add_strings(facts, key, item)),
+    }
+}

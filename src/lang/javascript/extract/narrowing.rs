@@ -1,0 +1,133 @@
+//! What a condition shows about the variables and members that it tests.
+
+use super::*;
+use crate::facts::Expr;
+use crate::lang::common::extractor::Extractor;
+
+/// The name under which a function's result holds the `T` of `x is T`.
+pub const PREDICATE: &str = "is";
+
+/// Each operand of a long `&&` assumes all those before it, so only the nearest ones count.
+const MAX_NESTING: u32 = 8;
+
+impl Extract<'_> {
+    /// Reads an operand that runs only if `condition` is as `holds` says.
+    pub fn assuming(
+        &mut self,
+        condition: Option<Node<'_>>,
+        holds: bool,
+        operand: Option<Node<'_>>,
+        expected: ExprId,
+    ) -> ExprId {
+        let before = self.facts.fork();
+        self.assume(condition, holds);
+        let after = self.facts.fork();
+        let value = operand.map_or(ExprId::UNKNOWN, |operand| self.value_as(operand, expected));
+        self.facts.forget(before..after);
+        value
+    }
+
+    pub fn assume(&mut self, condition: Option<Node<'_>>, holds: bool) {
+        self.assume_within(condition, holds, MAX_NESTING);
+    }
+
+    fn assume_within(
+        &mut self,
+        condition: Option<Node<'_>>,
+        holds: bool,
+        nesting: u32,
+    ) -> Option<()> {
+        let (node, nesting) = (without_parentheses(condition?), nesting.checked_sub(1)?);
+        let (left, right) = (node.field(Field::Left), node.field(Field::Right));
+        match (node.kind(), node.operator()) {
+            (Kind::UnaryExpression, "!") => {
+                self.assume_within(node.field(Field::Argument), !holds, nesting)
+            }
+            (Kind::BinaryExpression, operator @ ("&&" | "||")) if holds == (operator == "&&") => {
+                self.assume_within(left, holds, nesting);
+                self.assume_within(right, holds, nesting)
+            }
+            (Kind::BinaryExpression, "instanceof") => {
+                let class = self.value(right.filter(|&class| is_path(class))?);
+                let tested = self.constructed(class);
+                self.narrow(left?, if holds { "instance" } else { "not instance" }, &[tested])
+            }
+            (Kind::BinaryExpression, "in") if left?.is(Kind::String) => {
+                let name = self.literal(left?);
+                self.narrow(right?, if holds { "has" } else { "has not" }, &[name])
+            }
+            (Kind::BinaryExpression, operator @ ("===" | "==" | "!==" | "!=")) => {
+                let (subject, label) =
+                    if left?.is(Kind::String) { (right?, left?) } else { (left?, right?) };
+                self.assume_equal(subject, &[label], holds == operator.starts_with('='))
+            }
+            (Kind::MemberExpression, _) if self.typing != Typing::Documented => {
+                let ruled_out = if holds { "false" } else { "true" };
+                let operands = [node.field(Field::Property)?.text(), ruled_out]
+                    .map(|text| self.facts.literal_text(text));
+                self.narrow(node.field(Field::Object)?, "not tagged", &operands)
+            }
+            (Kind::CallExpression, _) if self.typing != Typing::Documented => {
+                let guard =
+                    self.value(node.field(Field::Function).filter(|&guard| is_path(guard))?);
+                let subject = node.children_in(Field::Arguments).next()?;
+                self.narrow(subject, if holds { "guard" } else { "not guard" }, &[guard])
+            }
+            _ => None,
+        }
+    }
+
+    /// Assumes that `subject` is one of `labels`, or none of them.
+    pub fn assume_equal(
+        &mut self,
+        subject: Node<'_>,
+        labels: &[Node<'_>],
+        holds: bool,
+    ) -> Option<()> {
+        if !labels
+            .iter()
+            .all(|label| matches!(label.kind(), Kind::String | Kind::True | Kind::False))
+        {
+            return None;
+        }
+        let (operator, tested, mut operands) = match subject.kind() {
+            Kind::UnaryExpression if subject.operator() == "typeof" => (
+                if holds { "typeof" } else { "not typeof" },
+                subject.field(Field::Argument)?,
+                Vec::new(),
+            ),
+            Kind::MemberExpression if self.typing != Typing::Documented => {
+                let tag = self.facts.literal_text(subject.field(Field::Property)?.text());
+                (
+                    if holds { "tagged" } else { "not tagged" },
+                    subject.field(Field::Object)?,
+                    vec![tag],
+                )
+            }
+            _ => return None,
+        };
+        operands.extend(labels.iter().map(|&label| self.literal(label)));
+        self.narrow(tested, operator, &operands)
+    }
+
+    /// Replaces `subject` by the result of the test `operator`. Reading a path again adds no reference.
+    fn narrow(&mut self, subject: Node<'_>, operator: &str, operands: &[ExprId]) -> Option<()> {
+        let subject = Some(without_parentheses(subject)).filter(|&subject| is_path(subject))?;
+        let value = self.value(subject);
+        if value.known().is_none() && !matches!(operator, "instance" | "guard") {
+            return None;
+        }
+        let to = self.facts.operation(operator, &[&[value], operands].concat());
+        let narrowed = self.facts.add(Expr::Narrowed { value, to });
+        self.facts.narrow(subject.text(), narrowed);
+        Some(())
+    }
+
+    /// After an assignment to `target`, it holds what it is declared to hold again.
+    pub fn forget_narrowing(&mut self, target: Node<'_>, declared: ExprId) {
+        if self.facts.narrowed(target.text()).is_some() {
+            let fresh = self.facts.add(self.facts.expr(declared));
+            self.facts.narrow(target.text(), fresh);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! From the syntax of Python to facts. Nothing here sees another file.
+
+pub mod definitions;
+pub mod expressions;
+pub mod narrowing;
+pub mod statements;
+pub mod types;
+
+use super::*;

@@ -1,0 +1,214 @@
+//! A member of a value of unknown type, told by the way things are named.
+//!
+//! `schema_editor.execute` is the `execute` of a class called `…SchemaEditor`, and
+//! `x.contribute_to_class` is that method if only one family of classes has a name so particular.
+
+use super::standard;
+use super::untyped::{is_test, is_test_path};
+use crate::facts::{Expr, ExprId, Flags, FrameKind, Posting, SymbolKind};
+use crate::resolve::*;
+
+/// A name that more files define is too common to say anything, and too slow to look into.
+const MAX_FILES: usize = 64;
+
+/// How far a value is followed towards its origin.
+const MAX_STEPS: usize = 16;
+
+const ABBREVIATIONS: [(&str, &str); 7] = [
+    ("cfg", "config"),
+    ("conn", "connection"),
+    ("ctx", "context"),
+    ("expr", "expression"),
+    ("opts", "options"),
+    ("req", "request"),
+    ("resp", "response"),
+];
+
+pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
+    let value = r.value(query.from, receiver);
+    if !value.choices().iter().all(|&value| says_nothing(r, value, query)) {
+        return None;
+    }
+    let declared = declarations(r, query);
+    if declared.is_empty() || !is_proxy(value) && comes_from_outside(r, query.from, receiver) {
+        return None;
+    }
+    let called = name_of(query.from, receiver).unwrap_or("").trim_matches('_');
+    let last_word = called.rsplit('_').next().unwrap_or(called);
+    let last_word = ABBREVIATIONS
+        .iter()
+        .find(|(short, _)| *short == last_word)
+        .map_or(last_word, |(_, long)| long);
+    let whole = called.replace('_', "");
+    let of_class = |is_named: &dyn Fn(&str) -> bool| {
+        let named = declared
+            .iter()
+            .copied()
+            .filter(|def| def.parent().is_some_and(|class| is_named(stem(class.name()))));
+        Some(Vec::from_iter(named)).filter(|named| !named.is_empty())
+    };
+    let named = of_class(&|class| class.eq_ignore_ascii_case(&whole))
+        .or_else(|| of_class(&|class| ends_with_word(class, &whole)))
+        .or_else(|| of_class(&|class| class.eq_ignore_ascii_case(last_word)))
+        .or_else(|| of_class(&|class| ends_with_word(class, last_word)));
+    let is_particular =
+        query.name.trim_matches('_').contains('_') || query.name.contains(char::is_uppercase);
+    let found = named
+        .and_then(|named| {
+            most_general(r, &named).or_else(|| most_general(r, &nearest(named, query.from)))
+        })
+        .or_else(|| most_general(r, &declared).filter(|_| is_particular))?;
+    r.guess();
+    let object = Value::Object(found.parent()?, &[]);
+    r.own_member(object, object, query).found()
+}
+
+/// Whether a value that lacks a member leaves open what it really is, as a placeholder or a proxy does.
+fn says_nothing<'a>(r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> bool {
+    match value {
+        Value::Unknown | Value::Nothing => true,
+        Value::Object(def, _) if def.in_prelude() => true,
+        Value::Object(..) => {
+            !r.member(value, Query { name: "__getattr__", ..query }).hits().is_empty()
+        }
+        _ => is_proxy(value),
+    }
+}
+
+/// Whether it is a framework's stand-in for an object of the application, such as `current_user`.
+pub fn is_proxy(value: Value<'_>) -> bool {
+    matches!(value, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with("current_"))
+}
+
+/// The members that share the most directories with `from`.
+fn nearest<'a>(mut members: Vec<Def<'a>>, from: &Source<'_>) -> Vec<Def<'a>> {
+    let nearness = |member: &Def<'a>| paths::nearness(member.file.directory(), from.directory());
+    let best = members.iter().map(nearness).max();
+    members.retain(|member| Some(nearness(member)) == best);
+    members
+}
+
+/// What the code in sight of the query defines under its name, one for each class or module.
+fn declarations<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<Def<'a>> {
+    let tests = if is_test(query.from) { query.from.path } else { "" };
+    let found = r.memo_defs(Key::Text("python namesakes", tests, query.name), || {
+        if standard::is_common(query.name) {
+            return Vec::new();
+        }
+        // A test sees the doubles of its own file and the helpers beside it; other code sees neither.
+        let is_in_sight = |path: &str| {
+            !is_test_path(path)
+                || path == tests
+                || !tests.is_empty()
+                    && !paths::file_name(path).starts_with("test")
+                    && paths::below(tests, paths::parent(path)).is_some()
+        };
+        let mut files = r.files.posted(Posting::Defines, query.name);
+        files.retain(|&file| {
+            paths::has_extension(r.files.path(file), &["py"]) && is_in_sight(r.files.path(file))
+        });
+        let files =
+            files.iter().filter(|_| files.len() <= MAX_FILES).filter_map(|&file| r.source(file));
+        let mut defs: Vec<_> = files.flat_map(|file| file.defs_named(query.name)).collect();
+        defs.retain(|def| def.place().kind() == FrameKind::Members);
+        defs.dedup_by_key(|def| def.place());
+        defs
+    });
+    found.collect()
+}
+
+/// A class's name without the words that only tell its place in a family.
+fn stem(class: &str) -> &str {
+    let class =
+        class.trim_start_matches('_').trim_start_matches("Abstract").trim_start_matches("Base");
+    class.trim_end_matches("Base").trim_end_matches("Mixin").trim_end_matches("Wrapper")
+}
+
+fn ends_with_word(class: &str, word: &str) -> bool {
+    let tail = class.len().checked_sub(word.len()).and_then(|start| class.get(start..));
+    word.len() > 2
+        && tail.is_some_and(|tail| {
+            tail.starts_with(char::is_uppercase) && tail.eq_ignore_ascii_case(word)
+        })
+}
+
+/// The one of these members that all the others override.
+fn most_general<'a>(r: &Resolver<'a>, members: &[Def<'a>]) -> Option<Def<'a>> {
+    let overrides = |member: Def<'a>, other: Def<'a>| {
+        let classes = member.parent().zip(other.parent());
+        classes.is_some_and(|(class, base)| {
+            r.inherited_arguments(Value::Object(class, &[]), base).is_some()
+        })
+    };
+    let general = members
+        .iter()
+        .copied()
+        .reduce(|best, other| if overrides(best, other) { other } else { best })?;
+    members.iter().all(|&member| overrides(member, general)).then_some(general)
+}
+
+/// What a value is called: the parameter, the attribute or the function that it came from.
+fn name_of<'a>(file: &'a Source<'a>, mut value: ExprId) -> Option<&'a str> {
+    let facts = file.facts;
+    for _ in 0..MAX_STEPS {
+        value = match facts.expr(value) {
+            Expr::Text(name) => return Some(facts.name(name)),
+            Expr::Inferred(inner) => inner,
+            Expr::Either(choices) => *facts.list(choices).first()?,
+            Expr::Operation { operator, operands } if facts.name(operator) == "parameter" => {
+                *facts.list(operands).first()?
+            }
+            Expr::Operation { operator, operands } if facts.name(operator) == "element" => {
+                return facts.last_name(*facts.list(operands).first()?)?.strip_suffix('s');
+            }
+            _ => return facts.last_name(value),
+        };
+    }
+    None
+}
+
+/// Whether an unknown value was made by code outside the repository, and so is likely of its types.
+fn comes_from_outside<'a>(r: &Resolver<'a>, mut file: &'a Source<'a>, mut value: ExprId) -> bool {
+    for _ in 0..MAX_STEPS {
+        if matches!(r.value(file, value), Value::Foreign(_)) {
+            return true;
+        }
+        let first = |list| {
+            file.facts
+                .list(list)
+                .iter()
+                .copied()
+                .find(|&item| r.value(file, item) != Value::Nothing)
+        };
+        let held = r.lookup(file, value).hits().first().map(|hit| hit.def);
+        let origin = match (held, file.facts.expr(value)) {
+            (Some(def), _) if def.is(Flags::INFERRED) && def.kind() != SymbolKind::Class => {
+                file = def.file;
+                Some(def.symbol().value)
+            }
+            (Some(_), _) => None,
+            // Given one of our classes, it most likely makes or finds an object of it.
+            (_, Expr::Call { arguments, .. }) if matches!(first(arguments).map(|class| r.value(file, class)), Some(Value::Type(Value::Object(def, _))) if !def.in_prelude()) => {
+                None
+            }
+            // `getattr` and its kin hand back whatever they are asked for.
+            (_, Expr::Call { callee, .. }) if file.facts.last_name(callee) == Some("getattr") => {
+                None
+            }
+            (
+                _,
+                Expr::Member { of, .. }
+                | Expr::Nth { of, .. }
+                | Expr::Call { callee: of, .. }
+                | Expr::Inferred(of),
+            ) => Some(of),
+            (_, Expr::Either(list) | Expr::Operation { operands: list, .. }) => first(list),
+            _ => None,
+        };
+        match origin {
+            Some(origin) => value = origin,
+            None => return false,
+        }
+    }
+    false
+}

@@ -1,0 +1,444 @@
+//! Python's rules of lookup, and its protocols.
+
+pub mod dependencies;
+pub mod guesses;
+pub mod models;
+pub mod modules;
+pub mod standard;
+pub mod unseen;
+pub mod untyped;
+
+use crate::facts::{Expr, ExprId, Facts, Flags, FrameKind, Space, SymbolKind};
+use crate::lang::Prelude;
+use crate::resolve::*;
+
+pub struct Python;
+
+static PRELUDE: Prelude = Prelude::new("prelude.pyi", include_str!("prelude.pyi"));
+
+impl Rules for Python {
+    fn traits(&self) -> &'static Traits {
+        &Traits {
+            family: "python",
+            is_dynamic: true,
+            string_type: "str",
+            root_type: "object",
+            call_member: "__call__",
+            stand_ins: &["cls"],
+            protocol_base: "Protocol",
+            importable_globals: &[
+                "ConnectionError",
+                "FileNotFoundError",
+                "ModuleNotFoundError",
+                "ExceptionGroup",
+                "TimeoutError",
+                "ascii",
+                "bytes",
+                "callable",
+                "chr",
+                "dict",
+                "filter",
+                "hex",
+                "input",
+                "int",
+                "list",
+                "map",
+                "max",
+                "min",
+                "next",
+                "object",
+                "oct",
+                "open",
+                "pow",
+                "range",
+                "round",
+                "str",
+                "super",
+                "zip",
+            ],
+            unseen: &unseen::UNSEEN,
+            ..Traits::PLAIN
+        }
+    }
+
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let projects =
+            r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);
+        let is_application = |root: &str| {
+            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
+                .iter()
+                .any(|name| r.source_at(&paths::join(root, name)).is_some())
+        };
+        projects
+            .filter(|root| paths::below(file.path, root).is_some())
+            .max()
+            .is_some_and(|root| !is_application(root))
+    }
+
+    fn prelude(&self) -> &'static Facts {
+        PRELUDE.facts()
+    }
+
+    fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+        modules::find(r, from, specifier)
+    }
+
+    fn possible_modules<'a>(
+        &self,
+        r: &Resolver<'a>,
+        _: &'a Source<'a>,
+        specifier: &'a str,
+    ) -> Vec<Value<'a>> {
+        modules::possible(r, specifier)
+    }
+
+    fn module_member<'a>(
+        &self,
+        r: &Resolver<'a>,
+        module: Module<'a>,
+        query: Query<'a>,
+    ) -> Lookup<'a> {
+        modules::member(r, module, query)
+    }
+
+    fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        match value {
+            Value::Module(Module::Frame(place)) if modules::exports(place.file, query.name) => {
+                r.bound_in(place, query)
+            }
+            Value::Unknown | Value::Unfollowed if r.unfollowed_member(query) == Lookup::Unknown => {
+                Lookup::Unknown
+            }
+            _ => Lookup::Missing,
+        }
+    }
+
+    fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+        if query.space == Space::Provided {
+            return fixture(r, place, query);
+        }
+        let in_frame = |place: Place<'a>| match place.kind() {
+            // What methods assign to `self` is no name of the class body.
+            FrameKind::Members => r.symbols(
+                r.named_in(place, query)
+                    .hits()
+                    .iter()
+                    .copied()
+                    .filter(|hit| !hit.def.is(Flags::ASSIGNED)),
+            ),
+            _ => r.bound_in(place, query),
+        };
+        Lookup::first(place.chain().map(in_frame)).or_else(|| r.in_prelude(query))
+    }
+
+    fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        if guesses::is_proxy(receiver) {
+            return Lookup::Unknown;
+        }
+        let object = as_object(r, receiver, query.from);
+        let found = match r.inherited_member(object, query) {
+            Lookup::Other(_) if standard::lacks(r, object, query.name) => Lookup::Missing,
+            found => found,
+        };
+        match found {
+            Lookup::Symbols(hits)
+                if hits
+                    .iter()
+                    .all(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED)) =>
+            {
+                declared_above(r, receiver, query).unwrap_or(Lookup::Symbols(hits))
+            }
+            absent @ (Lookup::Missing | Lookup::Unknown) => {
+                models::implicit_member(r, receiver, query)
+                    .map(Lookup::Other)
+                    .or_else(|| untyped::in_heirs(r, receiver, query))
+                    .unwrap_or(absent)
+            }
+            found => found,
+        }
+    }
+
+    fn unfound_member<'a>(
+        &self,
+        r: &Resolver<'a>,
+        receiver: ExprId,
+        query: Query<'a>,
+    ) -> Option<Lookup<'a>> {
+        guesses::member(r, receiver, query)
+    }
+
+    fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
+        let class = hit
+            .def
+            .parent()
+            .filter(|_| hit.def.kind() == SymbolKind::Field && !hit.def.is(Flags::ASSIGNED))?;
+        let is_enum = r
+            .ancestors_of(Value::Object(class, &[]))
+            .iter()
+            .any(|base| base.builtin_name() == Some("Enum"));
+        if is_enum && hit.def.is(Flags::INFERRED) {
+            return Some(Value::Object(class, &[]));
+        }
+        let held = r.held_by(hit);
+        if let Some(value) = models::field(r, hit, held) {
+            return Some(value);
+        }
+        // A descriptor in a class body stands for what its `__get__` returns.
+        let is_instance = hit.receiver.is_some_and(|receiver| !matches!(receiver, Value::Type(_)));
+        let getter = if is_instance && matches!(held, Value::Object(..)) {
+            r.member(held, Query { name: "__get__", space: Space::Call, from: hit.def.file })
+        } else {
+            Lookup::Missing
+        };
+        let for_instances = getter
+            .hits()
+            .iter()
+            .rfind(|getter| getter.def.is(Flags::BODILESS))
+            .or(getter.hits().first());
+        Some(for_instances.map_or(held, |&getter| r.held_by(getter)))
+    }
+
+    fn call<'a>(
+        &self,
+        r: &Resolver<'a>,
+        callee: Value<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        // By convention a capitalised name is a class, whose instances are as foreign as it is.
+        let is_class = matches!(callee, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with(char::is_uppercase));
+        is_class.then(|| r.instance(callee)).or_else(|| models::call(r, callee, arguments.file))
+    }
+
+    fn type_parameters<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut parameters: Vec<_> = def.type_parameters().collect();
+        if parameters.is_empty() && def.kind() == SymbolKind::Class {
+            let is_generic = |base: &&_| matches!(def.file.facts.expr(**base), Expr::Instance(class) if matches!(def.file.facts.expr(class), Expr::Apply { .. }));
+            let mut bases: Vec<_> = def
+                .file
+                .facts
+                .list(def.symbol().bases)
+                .iter()
+                .filter(is_generic)
+                .map(|&base| r.value(def.file, base))
+                .collect();
+            bases.sort_by_key(|base| !matches!(base.builtin_name(), Some("Generic" | "Protocol")));
+            bases.iter().for_each(|&base| collect_variables(base, &mut parameters));
+        }
+        parameters
+    }
+
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut variants = r.namesakes_in_scope(def);
+        if let Some(other) = def.file.id.and_then(|_| modules::counterpart(r, def.file)) {
+            let name = def.file.facts.qualified_name(def.id);
+            variants.extend(
+                other
+                    .defs_named(def.name())
+                    .filter(|twin| other.facts.qualified_name(twin.id) == name),
+            );
+            variants.sort_by_key(|variant| (variant.file.path, variant.id));
+        }
+        variants
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        let by_protocol = || {
+            ancestor
+                .is_builtin("Iterable")
+                .then(|| r.slice(&[self.element(r, value, ancestor.file)]))
+        };
+        r.inherited_arguments(as_object(r, value, ancestor.file), ancestor).or_else(by_protocol)
+    }
+
+    fn conversion<'a>(
+        &self,
+        _: &Resolver<'a>,
+        argument: Value<'a>,
+        parameter: Value<'a>,
+    ) -> Option<Fit> {
+        match (argument, parameter) {
+            (Value::Nothing, Value::Object(def, _)) if !def.is_builtin("object") => {
+                Some(Fit::Maybe)
+            }
+            _ => None,
+        }
+    }
+
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        let call = |receiver, name| r.call_member(receiver, name, Arguments::none(from));
+        r.map_choices(sequence, |sequence| match sequence {
+            Value::Tuple(items) => r.either(items.iter().copied()),
+            // Iterating over an enumeration gives its members.
+            Value::Type(member) => *member,
+            _ => {
+                let iterator = call(sequence, "__iter__")
+                    .known()
+                    .unwrap_or_else(|| call(sequence, "__aiter__"));
+                call(iterator, "__next__")
+                    .known()
+                    .unwrap_or_else(|| awaited(r, call(iterator, "__anext__")))
+            }
+        })
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let file = operation.file;
+        if operation.operator == "type variable" {
+            let variable = operation
+                .operands
+                .first()
+                .and_then(|&variable| r.lookup(file, variable).hits().first());
+            return variable.map_or(Value::Unknown, |hit| r.type_of(Value::Parameter(hit.def)));
+        }
+        let (first, rest) = (operation.operand(r, 0), operation.arguments(1));
+        match operation.operator {
+            "parameter" => untyped::parameter(r, operation),
+            "made base" => made_base(r, operation),
+            "element" => self.element(r, first, file),
+            "await" => awaited(r, first),
+            "with" => r.map_choices(first, |manager| r.call_member(manager, "__enter__", rest)),
+            "async with" => r.map_choices(first, |manager| {
+                awaited(r, r.call_member(manager, "__aenter__", rest))
+            }),
+            "slice" => r.map_choices(first, |sequence| {
+                if sequence.builtin_name().is_some() || matches!(sequence, Value::Both(_)) {
+                    sequence
+                } else {
+                    Value::Unknown
+                }
+            }),
+            "index" => r.map_choices(first, |container| match container {
+                Value::Type(&Value::Object(def, _)) if r.type_parameters(def).next().is_some() => r
+                    .with_arguments(
+                        container,
+                        r.collect(
+                            (0..rest.exprs.len()).map(|index| r.instance(rest.value(r, index))),
+                        ),
+                    ),
+                Value::Type(member) => *member,
+                _ => r.call_member(container, "__getitem__", rest),
+            }),
+            "|" if first.choices().iter().all(|choice| matches!(choice, Value::Type(_))) => {
+                r.either([first, operation.operand(r, 1)])
+            }
+            operator => r.map_choices(first, |left| match left.builtin_name() {
+                Some("str" | "bytes" | "list" | "set" | "dict") => left,
+                _ => operator_method(operator)
+                    .map_or(Value::Unknown, |method| r.call_member(left, method, rest)),
+            }),
+        }
+    }
+}
+
+/// A base that a call makes, as `with_metaclass(Meta, Base)` does, has the members of the classes that
+/// went into it. The operands are the call's result, its receiver and its arguments.
+fn made_base<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+    let is_class = |object: &Value<'a>| {
+        let is_metaclass = |base: &Value<'a>| {
+            matches!(base, Value::Foreign(Foreign { name: "type" | "ABCMeta", .. }))
+        };
+        matches!(object, Value::Object(..)) && !r.ancestors_of(*object).iter().any(is_metaclass)
+    };
+    let class = |index| match operation.operand(r, index) {
+        Value::Type(object) => Some(*object).filter(is_class),
+        _ => None,
+    };
+    class(0).unwrap_or_else(|| {
+        r.infer();
+        Value::Both(r.slice(&Vec::from_iter(
+            (1..operation.operands.len()).filter_map(class).chain([Value::Unknown]),
+        )))
+    })
+}
+
+fn operator_method(operator: &str) -> Option<&'static str> {
+    let methods = [
+        ("+", "__add__"),
+        ("-", "__sub__"),
+        ("*", "__mul__"),
+        ("/", "__truediv__"),
+        ("@", "__matmul__"),
+        ("%", "__mod__"),
+        ("&", "__and__"),
+        ("|", "__or__"),
+        ("^", "__xor__"),
+        ("<<", "__lshift__"),
+        (">>", "__rshift__"),
+    ];
+    methods.iter().find(|(symbol, _)| *symbol == operator).map(|(_, method)| *method)
+}
+
+fn as_object<'a>(r: &Resolver<'a>, value: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
+    match value {
+        Value::Tuple(items) => r.builtin(from, "tuple", &[r.either(items.iter().copied())]),
+        _ => value,
+    }
+}
+
+/// An assignment to `self.x` does not redeclare an `x` that a base gave a type.
+fn declared_above<'a>(
+    r: &Resolver<'a>,
+    receiver: Value<'a>,
+    query: Query<'a>,
+) -> Option<Lookup<'a>> {
+    let mut found = r
+        .ancestors_of(r.instance_or_same(receiver))
+        .into_iter()
+        .map(|ancestor| r.own_member(ancestor, receiver, query));
+    found.find(|found| {
+        found
+            .hits()
+            .iter()
+            .any(|hit| !hit.def.is(Flags::INFERRED) || hit.def.kind() == SymbolKind::Property)
+    })
+}
+
+fn awaited<'a>(r: &Resolver<'a>, value: Value<'a>) -> Value<'a> {
+    r.map_choices(value, |value| {
+        let mut ancestors = r.ancestors_of(value).into_iter();
+        ancestors
+            .find_map(|ancestor| ancestor.builtin_arguments("Awaitable"))
+            .map_or(Value::Unknown, |arguments| nth(arguments, 0))
+    })
+}
+
+fn collect_variables<'a>(value: Value<'a>, found: &mut Vec<Def<'a>>) {
+    match value {
+        Value::Parameter(def) if !found.contains(&def) => found.push(def),
+        Value::Object(_, parts)
+        | Value::Tuple(parts)
+        | Value::Either(parts)
+        | Value::Foreign(&Foreign { arguments: parts, .. }) => {
+            parts.iter().for_each(|&part| collect_variables(part, found));
+        }
+        _ => {}
+    }
+}
+
+/// The pytest fixture that fills a parameter: the class's, the module's, or the nearest `conftest.py`'s.
+fn fixture<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    let query = Query { space: Space::Value, ..query };
+    let in_frame =
+        |place: Place<'a>| match place.owner().filter(|_| place.kind() == FrameKind::Members) {
+            Some(class) => r.member(r.this(class), query),
+            None => r.bound_in(place, query),
+        };
+    let conftests = paths::ancestors(place.file.directory())
+        .filter_map(|directory| r.source_at(&paths::join(directory, "conftest.py")));
+    let places =
+        place.chain().chain(conftests.filter(|conftest| *conftest != place.file).map(Source::top));
+    let provider = places
+        .map(in_frame)
+        .find(|found| found.hits().iter().any(|hit| hit.def.is(Flags::PROVIDER)));
+    provider.unwrap_or(Lookup::Unknown)
+}

@@ -1,0 +1,257 @@
+//! Finding modules as the import system would, without knowing `sys.path`.
+
+use super::dependencies;
+use crate::facts::{Builder, Posting};
+use crate::lang::common::manifest::{self, toml_at, toml_strings};
+use crate::resolve::{Key, Lookup, Module, Query, Resolver, Source, Value, paths};
+
+/// The key of files that stand at the root of a project.
+pub const PROJECT: &str = "python project";
+/// A setting: a directory of the project that is on the import path.
+const ROOT: &str = "root";
+/// A setting: a name in `__all__`.
+pub const EXPORTED: &str = "__all__";
+/// A setting: `__all__` holds more than literals.
+pub const EXPORTS_COMPUTED: &str = "__all__ computed";
+/// A setting: the file adds to `sys.path`.
+pub const CHANGES_PATH: &str = "changes path";
+
+/// The modules whose names the prelude describes.
+const STUBBED: &[&str] = &[
+    "typing",
+    "typing_extensions",
+    "collections",
+    "collections.abc",
+    "builtins",
+    "abc",
+    "enum",
+    "copy",
+    "contextlib",
+    "functools",
+    "itertools",
+    "dataclasses",
+    "weakref",
+    "asyncio",
+    "queue",
+    "contextvars",
+];
+
+pub fn read_pyproject(source: &str, facts: &mut Builder) {
+    facts.post(Posting::Key, PROJECT);
+    let Some(document) = manifest::toml(source, facts) else { return };
+    dependencies::read_pyproject(document.as_item(), facts);
+    let Some(tool) = document.get("tool") else { return };
+    let listed: [&[&str]; 7] = [
+        &["setuptools", "packages", "find", "where"],
+        &["setuptools", "package-dir", ""],
+        &["pytest", "ini_options", "pythonpath"],
+        &["maturin", "python-source"],
+        &["pdm", "build", "package-dir"],
+        &["pyright", "extraPaths"],
+        &["mypy", "mypy_path"],
+    ];
+    let hatch = toml_strings(toml_at(tool, &["hatch", "build", "targets", "wheel", "packages"]))
+        .map(paths::parent);
+    let poetry = toml_at(tool, &["poetry", "packages"])
+        .and_then(|packages| packages.as_array())
+        .into_iter()
+        .flatten();
+    let poetry = poetry.filter_map(|package| package.as_inline_table()?.get("from")?.as_str());
+    for root in
+        listed.iter().flat_map(|path| toml_strings(toml_at(tool, path))).chain(hatch).chain(poetry)
+    {
+        facts.setting(ROOT, root);
+    }
+}
+
+pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+    let found = on_usual_path(r, from, specifier);
+    if specifier.starts_with('.') || !may_change_path(r, from) {
+        return found;
+    }
+
+    // Any other module of this name may come first now.
+    let has_rival = || importable_as(r, specifier).any(|module| module != found);
+    match found {
+        Value::Module(Module::Frame(place)) if place.file.id.is_some() => {
+            if has_rival() {
+                r.guess();
+            }
+            found
+        }
+        _ if has_rival() => Value::Unknown,
+        _ => found,
+    }
+}
+
+/// The modules anywhere in the repository that are called like the last name of a specifier.
+pub fn possible<'a>(r: &Resolver<'a>, specifier: &str) -> Vec<Value<'a>> {
+    let name = specifier.rsplit('.').next().unwrap_or(specifier);
+    r.paths_named(name)
+        .into_iter()
+        .filter_map(|path| regular(r, &paths::join(paths::parent(path), name)))
+        .collect()
+}
+
+/// Whether the file, or a `conftest.py` that runs before it, seems to change `sys.path`.
+fn may_change_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> bool {
+    let mut files = [from].into_iter().chain(r.nearest_file(from.directory(), "conftest.py"));
+    from.id.is_some() && files.any(|file| file.facts.setting(CHANGES_PATH).is_some())
+}
+
+/// The modules that a dotted name would mean if the right directory, which is no package, were on the path.
+fn importable_as<'a>(r: &Resolver<'a>, dotted: &str) -> impl Iterator<Item = Value<'a>> {
+    let first = dotted.split('.').next().unwrap_or(dotted);
+    let roots =
+        r.paths_named(first).into_iter().map(paths::parent).filter(|root| !is_package(r, root));
+    roots.filter_map(|root| regular(r, &paths::join(root, &dotted.replace('.', "/"))))
+}
+
+fn is_package(r: &Resolver<'_>, directory: &str) -> bool {
+    r.source_at(&paths::join(directory, "__init__.py")).is_some()
+}
+
+/// A module that is on none of the paths that we know.
+fn unfound<'a>(r: &Resolver<'a>, dotted: &'a str) -> Value<'a> {
+    let first = dotted.split('.').next().unwrap_or(dotted);
+    if dependencies::is_standard(first) {
+        r.foreign(dotted)
+    } else if importable_as(r, dotted).next().is_some() {
+        Value::Unknown
+    } else if dependencies::is_required(r, first) {
+        r.foreign(dotted)
+    } else {
+        Value::Unfollowed
+    }
+}
+
+fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
+    r.memo_value(Key::Text("python module", from.directory(), specifier), || {
+        let dotted = specifier.trim_start_matches('.');
+        let (levels, relative) = (specifier.len() - dotted.len(), dotted.replace('.', "/"));
+        if levels > 0 {
+            let base = paths::ancestors(from.directory())
+                .nth(levels - 1)
+                .map(|base| paths::join(base, &relative));
+            return base.and_then(|base| at(r, &base)).unwrap_or(Value::Unknown);
+        }
+        let roots = || {
+            roots(r, from).iter().filter_map(|root| {
+                if let Value::Text(root) = root { Some(paths::join(root, &relative)) } else { None }
+            })
+        };
+        // A directory with no `__init__.py` is a package only if no real one has its name.
+        let regular = || roots().find_map(|path| regular(r, &path));
+        let stubbed = || {
+            STUBBED
+                .contains(&specifier)
+                .then(|| Value::Module(Module::Frame(r.prelude(from).top())))
+        };
+        stubbed()
+            .or_else(regular)
+            .or_else(|| roots().find_map(|path| at(r, &path)))
+            .unwrap_or_else(|| unfound(r, dotted))
+    })
+}
+
+/// The directories that absolute imports in `from` may start at, nearest first.
+fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
+    r.memo_values(Key::Text("python roots", from.directory(), ""), || {
+        let around = paths::ancestors(from.directory())
+            .filter(|directory| !is_package(r, directory) || directory.is_empty());
+        let mut roots: Vec<String> = around
+            .flat_map(|directory| [directory.to_owned(), paths::join(directory, "src")])
+            .collect();
+        let mut projects: Vec<_> = r.posted(Posting::Key, PROJECT, from).collect();
+        projects.sort_by_key(|project| {
+            std::cmp::Reverse(paths::nearness(project.directory(), from.directory()))
+        });
+        for project in projects {
+            roots.extend(
+                project
+                    .facts
+                    .values_of(ROOT)
+                    .chain([".", "src", "lib"])
+                    .filter_map(|root| paths::follow(project.directory(), root)),
+            );
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        roots
+            .iter()
+            .filter(|root| seen.insert(*root) && r.directory_at(root).is_some())
+            .map(|root| Value::Text(r.text(root)))
+            .collect()
+    })
+}
+
+/// A package or a module. A stub stands in front of its implementation.
+fn regular<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
+    let candidates = [
+        paths::join(path, "__init__.pyi"),
+        paths::join(path, "__init__.py"),
+        format!("{path}.pyi"),
+        format!("{path}.py"),
+    ];
+    candidates
+        .iter()
+        .find_map(|candidate| r.source_at(candidate))
+        .map(|file| Value::Module(Module::Frame(file.top())))
+}
+
+fn at<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
+    regular(r, path)
+        .or_else(|| r.directory_at(path).map(|_| Value::Module(Module::Path(r.text(path)))))
+}
+
+/// The implementation beside a stub, or the stub beside an implementation.
+pub fn counterpart<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
+    match paths::without_ending(file.path, ".pyi") {
+        Some(stem) => r.source_at(&format!("{stem}.py")),
+        None => r.source_at(&format!("{}.pyi", paths::without_ending(file.path, ".py")?)),
+    }
+}
+
+pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
+    let submodule = |directory| {
+        at(r, &paths::join(directory, query.name)).map_or(Lookup::Missing, Lookup::Other)
+    };
+    let foreign = || Lookup::Other(r.foreign(query.name));
+    let place = match module {
+        // Other parts of a namespace package may be installed elsewhere.
+        Module::Path(directory) => {
+            let name = paths::file_name(directory);
+            let is_outside = dependencies::is_standard(name)
+                || dependencies::is_required(r, name) && importable_as(r, name).next().is_none();
+            return submodule(directory)
+                .or_else(|| if is_outside { foreign() } else { r.unfollowed_member(query) });
+        }
+        Module::Frame(place) if place.file.id.is_none() && query.name == "abc" => {
+            return Lookup::Other(Value::Module(module));
+        }
+        Module::Frame(place) if place.file.id.is_none() => {
+            return r.named_in(place, query).or_else(foreign);
+        }
+        Module::Frame(place) => place,
+    };
+    let is_package = paths::file_name(place.file.path).starts_with("__init__.");
+    let below = || if is_package { submodule(place.file.directory()) } else { Lookup::Missing };
+    let implementation = || {
+        counterpart(r, place.file)
+            .filter(|_| paths::has_extension(place.file.path, &["pyi"]))
+            .map_or(Lookup::Missing, |file| r.bound_in(file.top(), query))
+    };
+    // `from . import name` in a package means its submodule, not the name that this very import binds.
+    let own = if query.from == place.file { below() } else { Lookup::Missing };
+    own.or_else(|| r.named_in(place, query))
+        .or_else(below)
+        .or_else(|| r.through_wildcards(place, query, |_| true))
+        .or_else(implementation)
+}
+
+/// Whether `from module import *` takes this name.
+pub fn exports(file: &Source<'_>, name: &str) -> bool {
+    let is_listed = file.facts.values_of(EXPORTED).any(|listed| listed == name);
+    let lists_all =
+        file.facts.setting(EXPORTED).is_some() && file.facts.setting(EXPORTS_COMPUTED).is_none();
+    is_listed || !lists_all && !name.starts_with('_')
+}

@@ -1,0 +1,326 @@
+//! Whether something that the graph does not show may use a symbol.
+//!
+//! Invariant: every answer that counts a symbol's uses, or says that it has none, asks here. A doubt is
+//! specific: it has a reason and, where there is one, a place.
+
+mod declaration;
+mod files;
+mod layout;
+mod names;
+mod reflection;
+mod sight;
+mod spelled;
+mod strays;
+
+use std::fmt::Display;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::facts_of;
+use super::graph::is_recursion;
+use crate::answer::page::counted;
+use crate::error::Result;
+use crate::facts::{Facts, Role, Symbol, SymbolKind, Visibility};
+use crate::index::View;
+use crate::resolve::{self, FileId, Files, Reach, Target, Traits, Unseen, Uses};
+use crate::scope::Tier;
+pub use layout::{places, write_notes};
+pub use spelled::Spelled;
+pub use strays::is_our_report;
+
+/// The most telling are first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Convention,
+    Augmentation,
+    BuiltName,
+    WholeModule,
+    LoadedByPath,
+    FailedImport,
+    Override,
+    Annotation,
+    Serialisation,
+    Reflection,
+    DuckTyping,
+    Effects,
+    OutOfSight,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Doubt {
+    pub kind: Kind,
+    /// A sentence, which names the place too.
+    pub reason: String,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Doubts {
+    pub unseen: Vec<Doubt>,
+    /// The lines that spell its name, or one derived from it, and that no edge leads from. The likeliest are first.
+    pub spelled: Vec<Spelled>,
+    /// How many more files may have such lines.
+    pub spelled_files_left: usize,
+}
+
+/// What an answer wants to know.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// What a list of uses may lack. If it has some, the reasons that hold for most symbols of a sort are left out.
+    Gaps(Reach),
+    /// Every reason, for an answer that searches all files for the name itself.
+    Verdict,
+}
+
+/// Finds the doubts of any number of symbols of one view.
+pub struct Doubter<'v> {
+    shown: &'v View,
+    need: Need,
+    by_file: Mutex<FxHashMap<FileId, Arc<files::Loaders>>>,
+    out_of_sight: OnceLock<sight::OutOfSight>,
+}
+
+/// The symbol in question, and the reasons so far.
+struct Inquiry<'a, 'v> {
+    doubter: &'a Doubter<'v>,
+    /// With every file, whatever the scope.
+    view: &'v View,
+    target: Target,
+    facts: &'v Facts,
+    symbol: &'v Symbol,
+    name: &'v str,
+    traits: &'static Traits,
+    unseen: &'static Unseen,
+    uses: &'a Uses,
+    /// Whether the weaker reasons are wanted too.
+    is_thorough: bool,
+    kin: OnceLock<Vec<Target>>,
+    found: Vec<Doubt>,
+}
+
+impl<'v> Doubter<'v> {
+    pub fn new(shown: &'v View, need: Need) -> Self {
+        Self { shown, need, by_file: Mutex::default(), out_of_sight: OnceLock::new() }
+    }
+
+    pub fn doubts(&self, target: Target, uses: &Uses) -> Result<Doubts> {
+        let inquiry = self.inquire(target, uses, self.wants_all(target, uses)?)?;
+        let search = inquiry.search_in(self, Some(target.file));
+
+        let linked = uses
+            .direct
+            .iter()
+            .chain(&uses.uncertain)
+            .chain(uses.indirect.iter().map(|(site, _)| site));
+        Ok(search
+            .run(inquiry.found, &linked.map(|site| (site.file, site.reference.line)).collect()))
+    }
+
+    /// The most telling doubt, as a sentence.
+    pub fn first_reason(&self, target: Target, uses: &Uses) -> Result<Option<String>> {
+        let inquiry = self.inquire(target, uses, true)?;
+        let best = inquiry.found.iter().min_by_key(|doubt| doubt.kind);
+
+        let is_telling = best.is_some_and(|doubt| doubt.kind <= Kind::Annotation);
+        let spelled =
+            if is_telling { None } else { inquiry.search_in(self, Some(target.file)).first() };
+        Ok(spelled.or_else(|| Some(best?.reason.clone())))
+    }
+
+    /// Whether something unseen may take the symbol from its file.
+    pub fn may_be_loaded(&self, target: Target) -> Result<bool> {
+        let found = self.inquire(target, &Uses::default(), false)?.found;
+        Ok(found.iter().any(|doubt| doubt.kind <= Kind::LoadedByPath))
+    }
+
+    fn wants_all(&self, target: Target, uses: &Uses) -> Result<bool> {
+        Ok(self.need == Need::Verdict
+            || !is_used(facts_of(self.shown.unscoped(), target.file)?, target, uses))
+    }
+
+    fn inquire<'a>(
+        &'a self,
+        target: Target,
+        uses: &'a Uses,
+        is_thorough: bool,
+    ) -> Result<Inquiry<'a, 'v>> {
+        let view = self.shown.unscoped();
+        let facts = facts_of(view, target.file)?;
+        let (symbol, traits) = (facts.symbol(target.symbol), view.rules(facts).traits());
+        let mut inquiry = Inquiry {
+            doubter: self,
+            view,
+            target,
+            facts,
+            symbol,
+            name: facts.name(symbol.name),
+            traits,
+            unseen: traits.unseen,
+            uses,
+            is_thorough,
+            kin: OnceLock::new(),
+            found: Vec::new(),
+        };
+
+        inquiry.ask_declaration();
+        if inquiry.can_be_named() {
+            inquiry.ask_files();
+            inquiry.ask_reflection();
+            inquiry.ask_sight();
+        }
+        Ok(inquiry)
+    }
+
+    fn loaders(&self, file: FileId) -> Arc<files::Loaders> {
+        let lock = || self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(&file).cloned();
+        known.unwrap_or_else(|| {
+            let found = Arc::new(files::Loaders::of(self.shown.unscoped(), file));
+            Arc::clone(lock().entry(file).or_insert(found))
+        })
+    }
+}
+
+fn is_used(facts: &Facts, target: Target, uses: &Uses) -> bool {
+    let mut direct = uses.direct.iter();
+    !uses.indirect.is_empty()
+        || direct
+            .any(|site| site.reference.role != Role::Import && !is_recursion(facts, target, site))
+}
+
+impl Doubt {
+    pub fn withheld() -> Self {
+        let reason = "a file that the scope withholds may use it".to_owned();
+        Self { kind: Kind::OutOfSight, reason, path: None, line: None }
+    }
+
+    /// For the paths that a search of all files could not read. `None` if none of them could have used a symbol.
+    pub fn missed(paths: &[String]) -> Option<Self> {
+        let paths: Vec<_> = paths.iter().filter(|path| sight::matters_if_missed(path)).collect();
+        let reason = format!(
+            "{} could not be searched, such as {}",
+            counted(paths.len(), "path"),
+            paths.first()?
+        );
+        Some(Self { kind: Kind::OutOfSight, reason, path: Some(paths[0].clone()), line: None })
+    }
+}
+
+impl Doubts {
+    /// For a list of uses that was made with this reach.
+    pub fn beside(view: &View, target: Target, uses: &Uses, reach: Reach) -> Result<Self> {
+        Doubter::new(view, Need::Gaps(reach)).doubts(target, uses)
+    }
+
+    /// For a symbol of `old` whose name is gone from `new`, where the lines are looked for.
+    pub fn left_behind(
+        old: &View,
+        target: Target,
+        uses: &Uses,
+        new: &View,
+        reach: Reach,
+    ) -> Result<Self> {
+        let [before, after] = [old, new].map(|view| Doubter::new(view, Need::Gaps(reach)));
+        let inquiry = before.inquire(target, uses, before.wants_all(target, uses)?)?;
+        Ok(inquiry.search_in(&after, None).run(inquiry.found, &Default::default()))
+    }
+
+    /// Where these are about several symbols, `name` says which the others are about.
+    pub fn add(&mut self, mut others: Self, name: Option<&str>) {
+        if let Some(name) = name {
+            others
+                .unseen
+                .iter_mut()
+                .for_each(|doubt| doubt.reason = format!("{name}: {}", doubt.reason));
+        }
+
+        self.unseen.append(&mut others.unseen);
+        self.spelled.append(&mut others.spelled);
+        self.spelled_files_left += others.spelled_files_left;
+    }
+}
+
+/// More subtypes than this are not looked into.
+const MOST_KIN: usize = 50;
+
+impl<'v> Inquiry<'_, 'v> {
+    /// For a reason that lies in the symbol's own declaration.
+    fn doubt(&mut self, kind: Kind, reason: impl Display) {
+        let (path, line) = (Some(self.path().to_owned()), Some(self.symbol.name_line.get()));
+        self.found.push(Doubt { kind, reason: reason.to_string(), path, line });
+    }
+
+    /// The sentence is the place, and then `what`.
+    fn doubt_at(&mut self, kind: Kind, (file, line): (FileId, u32), what: impl Display) {
+        let path = self.view.path(file);
+        self.doubt_in(kind, path, Some(line), format!("{path}:{line} {what}"));
+    }
+
+    fn doubt_in(&mut self, kind: Kind, path: &str, line: Option<u32>, reason: String) {
+        self.found.push(if self.doubter.shown.tier_at(path) >= Tier::ReadOnly {
+            Doubt { kind, reason, path: Some(path.to_owned()), line }
+        } else {
+            Doubt::withheld()
+        });
+    }
+
+    fn path(&self) -> &'v str {
+        self.view.path(self.target.file)
+    }
+
+    fn parent(&self) -> Option<&'v Symbol> {
+        self.symbol.parent.some().map(|parent| self.facts.symbol(parent))
+    }
+
+    /// Whether code outside its function could spell its name.
+    fn can_be_named(&self) -> bool {
+        !self.symbol.is_named_by_string() && !self.facts.is_local(self.target.symbol)
+    }
+
+    fn is_member(&self) -> bool {
+        self.parent().is_some_and(|parent| parent.kind != SymbolKind::Module)
+    }
+
+    fn is_private(&self) -> bool {
+        self.symbol.visibility == Visibility::Private
+    }
+
+    /// Whether code that is no part of the project can reach it.
+    fn is_offered(&self) -> bool {
+        self.traits.is_dynamic
+            || matches!(self.symbol.visibility, Visibility::Public | Visibility::Protected)
+    }
+
+    fn is_of_family(&self, file: FileId) -> bool {
+        self.view.dialect(file).family() == self.traits.family
+    }
+
+    fn owner(&self) -> Option<Target> {
+        resolve::owner(self.view, self.target)
+    }
+
+    /// The types whose code may run on an object that has this member: its own, its subtypes, and all their bases.
+    fn kin(&self) -> &[Target] {
+        self.kin.get_or_init(|| {
+            let mut kin = self.holders();
+            let bases =
+                kin.iter().flat_map(|&holder| resolve::ancestors(self.view, holder).relatives);
+            let bases: Vec<_> = bases.map(|base| base.target).collect();
+
+            kin.extend(bases);
+            kin
+        })
+    }
+
+    /// The types that have this member: its own, and then its subtypes.
+    fn holders(&self) -> Vec<Target> {
+        let Some(owner) = self.owner() else { return Vec::new() };
+        let subtypes =
+            resolve::descendants(self.view, owner).into_iter().map(|subtype| subtype.target);
+        [owner].into_iter().chain(subtypes).take(MOST_KIN).collect()
+    }
+}
