@@ -30,7 +30,7 @@ pub use moves::{Argument, Destination, Move, Term};
 pub use reference::{Reference, References, Role};
 pub use registration::{Registration, RegistrationKind, Span};
 use strays::Stray;
-pub use strays::{Quoted, Sign, StrayKey};
+pub use strays::{Quoted, Sign, StrayKey, opens_all_members};
 pub use symbol::{Flags, Frame, FrameKind, Import, Parameter, Symbol, SymbolKind, Visibility};
 
 /// The layout of a block. It is only ever read in its archived form, [`Facts`].

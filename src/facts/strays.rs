@@ -43,6 +43,16 @@ pub enum Sign {
     Subtypes,
     /// Loads files by a pattern or a computed path.
     Files,
+    /// Loads the files of its own folder.
+    Siblings,
+    /// Loads those of the folders below it too.
+    Descendants,
+    /// Uses a module as a whole.
+    Modules,
+    /// Looks up a type by a computed name.
+    Types,
+    /// Numbers the constants that follow by their order.
+    Numbering,
 }
 
 impl StrayKey {
@@ -110,6 +120,11 @@ impl Facts {
     }
 }
 
+/// Whether a member of this name, as `__dict__`, may hold all the others.
+pub fn opens_all_members(name: &str) -> bool {
+    name.starts_with("__") && name.contains("dict")
+}
+
 impl Builder {
     pub fn stray(&mut self, key: StrayKey, line: u32) {
         self.strays.push(Stray { key, line: Number::new(line) });
@@ -137,9 +152,13 @@ impl Builder {
     }
 
     /// Notes each place where something imported, which may be a module, is used other than to name a member of it.
-    pub fn note_module_values(&mut self) {
-        let receiver =
-            |expr: &Expr| if let Expr::Member { of, .. } = *expr { Some(of) } else { None };
+    ///
+    /// `is_indexed` tells whether a bracket follows the name at a line and a column.
+    pub fn note_module_values(&mut self, is_indexed: impl Fn(u32, u32) -> bool) {
+        let receiver = |expr: &Expr| match *expr {
+            Expr::Member { of, name, .. } if !opens_all_members(self.text(name)) => Some(of),
+            _ => None,
+        };
         let receivers: FxHashSet<_> = self.exprs.iter().filter_map(receiver).collect();
         let imports: rustc_hash::FxHashMap<_, _> =
             self.imports.iter().map(|it| (it.name, it.target)).collect();
@@ -155,6 +174,12 @@ impl Builder {
                 (Expr::Name { name, .. }, _) => imports[&name],
                 _ => reference.expr,
             };
+
+            if self.specifier(self.expr(meant)).is_some()
+                || is_indexed(reference.line, reference.column)
+            {
+                found.push((StrayKey::of_sign(Sign::Modules), reference.line));
+            }
 
             // The pieces are those of `./moves.js` or of `game.moves`, and only the language knows which.
             let name = self

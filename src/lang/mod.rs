@@ -74,11 +74,14 @@ pub enum Dialect {
     Installed(&'static generic::Grammar),
     /// A file that no language reads, such as a template. Its only facts are its stray words.
     Text,
+    /// The same, where only the lines with a template's tags or a prompt count.
+    Document,
 }
 
 /// The number that all installed dialects share.
 const INSTALLED: u8 = u8::MAX;
 const TEXT: u8 = INSTALLED - 1;
+const DOCUMENT: u8 = INSTALLED - 2;
 
 /// A damaged block may hold any number, and is then read by the first dialect's rules.
 fn reader(number: u8) -> &'static Reader {
@@ -146,7 +149,11 @@ impl Dialect {
 
     /// The reverse of [`Self::number`], for a dialect that is not installed.
     pub fn of_number(number: u8) -> Self {
-        if number == TEXT { Self::Text } else { Self::BuiltIn(number) }
+        match number {
+            TEXT => Self::Text,
+            DOCUMENT => Self::Document,
+            _ => Self::BuiltIn(number),
+        }
     }
 
     /// What [`Facts::dialect`] returns for this dialect.
@@ -155,6 +162,7 @@ impl Dialect {
             Self::BuiltIn(number) => number,
             Self::Installed(_) => INSTALLED,
             Self::Text => TEXT,
+            Self::Document => DOCUMENT,
         }
     }
 
@@ -182,7 +190,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => reader(number).language,
             Self::Installed(grammar) => grammar.name,
-            Self::Text => "text",
+            Self::Text | Self::Document => "text",
         }
     }
 
@@ -192,7 +200,7 @@ impl Dialect {
     }
 
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Text)
+        matches!(self, Self::Text | Self::Document)
     }
 
     pub fn is_manifest(self) -> bool {
@@ -203,7 +211,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => reader(number).rules,
             Self::Installed(grammar) => grammar.rules(),
-            Self::Text => &generic::TEXT_RULES,
+            Self::Text | Self::Document => &generic::TEXT_RULES,
         }
     }
 
@@ -219,7 +227,7 @@ impl Dialect {
         match self {
             Self::BuiltIn(number) => (reader(number).read)(text, facts),
             Self::Installed(grammar) => grammar.read(text, facts),
-            Self::Text => {}
+            Self::Text | Self::Document => {}
         }
     }
 

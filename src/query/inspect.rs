@@ -118,7 +118,7 @@ pub fn inspect<'v>(
         tests,
         uncertain,
         imports: import_lines(&found),
-        doubts: Doubts::beside(view, target, &found, INTERACTIVE_REACH)?,
+        doubts: Doubts::glimpse(view, target, &found)?,
         callees: symbols(callees.collect())?,
         members: symbols(members.iter().map(|&(symbol, _)| Target { symbol, ..target }).collect())?,
         above: symbols(ancestry.relatives.iter().map(|relative| relative.target).collect())?,

@@ -56,6 +56,7 @@ pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use symlinks::Symlinks;
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
 pub use unseen::{
-    Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, takes_whole_module,
+    Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, specifier_offers,
+    takes_whole_module,
 };
 pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};

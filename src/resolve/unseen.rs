@@ -1,5 +1,7 @@
 //! The ways in which a language and its frameworks use a symbol without a reference that leads to it.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::*;
@@ -19,6 +21,12 @@ pub struct Unseen {
     pub finds_methods: bool,
     /// Whether a type implements any interface whose methods it has.
     pub conforms_implicitly: bool,
+    /// The members that a base outside the repository may call.
+    pub overridable: &'static str,
+    /// Whether such a base may call a private one.
+    pub overrides_private: bool,
+    /// Whether the call whose argument is the string at this range of a source loads a module and uses it as a whole.
+    pub takes_whole: fn(&str, Range<usize>) -> bool,
     /// Whether other languages call into it by name.
     pub is_linkable: bool,
     /// Whether fields are filled by their position, so that each of them matters.
@@ -37,6 +45,9 @@ impl Unseen {
         inert_marks: "",
         finds_methods: false,
         conforms_implicitly: false,
+        overridable: "*",
+        overrides_private: false,
+        takes_whole: |_, _| false,
         is_linkable: false,
         has_positional_fields: false,
         merged_modules: "",
@@ -94,6 +105,8 @@ pub struct Derivation {
     pub case: Case,
     /// Whether only an annotation on the symbol or its type brings it about.
     pub needs_mark: bool,
+    /// Whether code calls it, so that even an ordinary word counts outside templates and settings.
+    pub is_called: bool,
 }
 
 impl Derivation {
@@ -103,7 +116,11 @@ impl Derivation {
         to: &'static str,
         case: Case,
     ) -> Self {
-        Self { of, from, to, case, needs_mark: false }
+        Self { of, from, to, case, needs_mark: false, is_called: false }
+    }
+
+    pub const fn called(self) -> Self {
+        Self { is_called: true, ..self }
     }
 
     pub const fn if_marked(self) -> Self {
@@ -119,6 +136,8 @@ pub enum Case {
     Pascal,
     Snake,
     Kebab,
+    /// With nothing between them.
+    Lower,
 }
 
 /// The type of which a symbol is a member, also through an extension.
@@ -151,13 +170,29 @@ pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Ta
 
         let is_receiver = |index: usize| {
             let next = on_line.get(index + 1).map(|next| named(file.facts, next));
-            matches!(next, Some(Expr::Member { of, .. }) if of == on_line[index].expr)
+            matches!(next, Some(Expr::Member { of, name, .. })
+                if of == on_line[index].expr && !crate::facts::opens_all_members(file.facts.name(name)))
         };
         let mut values = (0..on_line.len())
             .filter(|&index| on_line[index].role == Role::Read && !is_receiver(index));
         values.any(|index| {
             r.ask(|| r.offers(file, on_line[index].expr, def)).is_some_and(|(offers, _)| offers)
         })
+    })
+}
+
+/// Whether the module that `file` means by `specifier` offers the symbol.
+pub fn specifier_offers(files: &dyn Files, file: FileId, specifier: &str, target: Target) -> bool {
+    Resolver::with(files, |r| {
+        let (Some(file), Some(def)) = (r.source(file), r.def(target)) else { return false };
+        let offers = || {
+            let specifier = r.text(specifier);
+            let found = file.rules.module(r, file, specifier);
+            let modules =
+                [found.choices(), &file.rules.possible_modules(r, file, specifier)[..]].concat();
+            modules.into_iter().any(|module| r.module_offers(file, module, def))
+        };
+        r.ask(offers).is_some_and(|(offers, _)| offers)
     })
 }
 

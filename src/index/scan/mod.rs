@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
 use crate::lang::Dialect;
-use crate::lang::common::strays::{is_document, may_name_code};
+use crate::lang::common::strays::is_document;
 use crate::lang::generic::Grammars;
 use crate::store::{IGNORE_FILE, MAX_DEPTH, own_rules, with_stack};
 use content::{Content, read_within_limit};
@@ -120,7 +120,9 @@ pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
 }
 
 fn may_have_facts(path: &str, grammars: &Grammars) -> bool {
-    may_name_code(path) || Dialect::may_be_script(path) || grammars.dialect_of(path).is_some()
+    Dialect::of_text(path).is_some()
+        || Dialect::may_be_script(path)
+        || grammars.dialect_of(path).is_some()
 }
 
 pub struct Scanned {

@@ -329,6 +329,11 @@ impl View {
         self.all.problems.get_or_init(|| self.files().into_iter().filter_map(problem).collect())
     }
 
+    /// The same for the text files, whatever the scope.
+    pub fn problems_of_texts(&self) -> Vec<(FileId, Problem)> {
+        self.texts().filter_map(|file| Some((file, *self.entry(file).problem.as_ref()?))).collect()
+    }
+
     /// How many listed symbols the files have.
     pub fn symbol_count(&self) -> usize {
         self.files()

@@ -77,9 +77,16 @@ pub fn left_behind(comparison: &Comparison<'_>, target: Target) -> Result<(usize
         |site: &&Use| new.find(old.path(site.file)).is_some_and(|file| !comparison.has_file(file));
     let uses = uses_of(old, target, INTERACTIVE_REACH);
 
-    let doubts =
+    let undecided: Vec<_> = uses.uncertain.iter().filter(is_left).collect();
+
+    let mut doubts =
         Doubts::left_behind(comparison.old, target, &uses, comparison.new, INTERACTIVE_REACH)?;
-    Ok((uses.uncertain.iter().filter(is_left).count(), doubts))
+    for site in &undecided {
+        if comparison.old.is_readable(site.file) {
+            doubts.add_line(old.path(site.file), site.reference.line);
+        }
+    }
+    Ok((undecided.len(), doubts))
 }
 
 /// The tests among `near`, which are changed or one call away, and those that reach them, nearest

@@ -131,6 +131,8 @@ pub fn edit_context<'v>(
         .filter(|(site, _)| {
             matches!(site.reference.role, Role::Call | Role::Emit)
                 || site.reference.origin != NameId::NONE
+                || site.reference.role == Role::Implicit
+                    && facts.symbol(target.symbol).kind.is_type()
         })
         .map(|&(site, through)| (site, Some(through)));
     let callers = Sites::new(
@@ -165,7 +167,7 @@ pub fn edit_context<'v>(
         callers,
         uncertain,
         imports: import_lines(&found),
-        doubts: Doubts::beside(view, target, &found, INTERACTIVE_REACH)?,
+        doubts: Doubts::glimpse(view, target, &found)?,
         family: Family::of(view, target, &mut warnings)?,
         surroundings: Surroundings::new(path, facts, &source, target.symbol, &spans),
         style: style::hints(&source, facts),

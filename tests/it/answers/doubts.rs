@@ -305,6 +305,95 @@ fn an_import_that_could_not_be_followed_is_named() {
     assert_eq!(audited(&repo, "proven"), [""; 0]);
 }
 
+/// Each repository has a live symbol and a dead one.
+#[test]
+fn each_way_of_being_used_unseen_spares_a_dead_neighbour() {
+    const ACTIONS: (&str, &str) =
+        ("lib/acts.js", "export function live() {}\nfunction dead() {}\n");
+    const SHELL: (&str, &str) =
+        ("a.py", "class Shell:\n    def _on_live(self): ...\n    def _dead(self): ...\n");
+    let cases: [(&[(&str, &str)], [&str; 2]); 13] = [
+        (
+            &[ACTIONS, ("m.js", "const m = await import('./lib/acts.js');\nm[key]();\n")],
+            ["live", "dead"],
+        ),
+        (
+            &[ACTIONS, ("m.js", "import('./lib/acts.js').then((m) => Object.values(m));\n")],
+            ["live", "dead"],
+        ),
+        (
+            &[
+                ACTIONS,
+                ("all.js", "export * from './lib/acts.js';\n"),
+                ("m.js", "import * as all from './all.js';\nrun(all);\n"),
+            ],
+            ["live", "dead"],
+        ),
+        (&[ACTIONS, ("lib/load.js", "import(`./${name}.js`);\n")], ["live", "dead"]),
+        (&[ACTIONS, ("page.mdx", "import Other from './lib/acts'\n")], ["live", "dead"]),
+        (
+            &[
+                SHELL,
+                (
+                    "m.py",
+                    "def run(it, event):\n    getattr(\n        it,\n        f'_on_{event}',\n    )()\n",
+                ),
+            ],
+            ["_on_live", "_dead"],
+        ),
+        (
+            &[SHELL, ("mail/note.txt", "No _dead here.\n{{ shell._on_live }}\n")],
+            ["_on_live", "_dead"],
+        ),
+        (
+            &[(
+                "a.c",
+                "static void op_add_now(void) {}\nstatic void dead(void) {}\n#define O(v) op_##v##_now\nint main(void) { O(add)(); }\n",
+            )],
+            ["op_add_now", "dead"],
+        ),
+        (
+            &[(
+                "a.c",
+                "static void net_up(void) {}\nstatic void dead(void) {}\n#define CAT(a, b) a##b\nint main(void) { CAT(net, _up)(); }\n",
+            )],
+            ["net_up", "dead"],
+        ),
+        (
+            &[("a.go", "package main\n\n//export live\nfunc live() {}\n\nfunc dead() {}\n")],
+            ["live", "dead"],
+        ),
+        (
+            &[(
+                "a.cs",
+                "class Hero : MonoBehaviour { void Update() {} }\nclass Plain { void Dead() {} }\n",
+            )],
+            ["Update", "Dead"],
+        ),
+        (
+            &[(
+                "a.swift",
+                "struct Kept: Codable { private var live = 1 }\nstruct Plain { private var dead = 1 }\n",
+            )],
+            ["live", "dead"],
+        ),
+        (
+            &[("t.py", "def live(): ...\ndef _dead(): ...\n"), ("ci.yml", "run: invoke live\n")],
+            ["live", "_dead"],
+        ),
+    ];
+
+    for (files, [live, dead]) in cases {
+        let repo = Repo::with(files);
+        let status = |symbol| repo.run(&["check", symbol]).code;
+        assert_eq!([status(live), status(dead)], [Some(1), Some(0)], "{files:?}");
+        assert!(
+            !audited(&repo, "proven").iter().any(|selector| selector.ends_with(live)),
+            "{files:?}"
+        );
+    }
+}
+
 #[test]
 fn a_use_on_the_line_of_the_definition_counts() {
     let repo = Repo::with(&[

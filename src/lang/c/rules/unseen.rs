@@ -7,6 +7,7 @@ use crate::resolve::{Convention, Unseen};
 
 pub const UNSEEN: Unseen = Unseen {
     conventions: &[
+        Convention::top_level("a board's runtime", "*", "setup loop app_main"),
         Convention::top_level(
             "the linker",
             "*",
@@ -32,6 +33,7 @@ pub const UNSEEN: Unseen = Unseen {
     ],
     signs: &[(Sign::BuiltNames, r"##|\b(dlsym|GetProcAddress)\(")],
     is_linkable: true,
+    overrides_private: true,
     has_positional_fields: true,
     ..Unseen::NONE
 };

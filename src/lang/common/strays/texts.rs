@@ -8,6 +8,8 @@ const DOCUMENT_EXTENSIONS: &[&str] =
 const DOCUMENT_NAMES: &[&str] =
     &["README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "AUTHORS", "NOTICE", "COPYING"];
 
+const MANUAL_FOLDERS: &[&str] = &["doc", "docs", "Documentation", "documentation"];
+
 /// Media, archives, fonts and the like.
 const OPAQUE_EXTENSIONS: &[&str] = &[
     "png",
@@ -71,9 +73,18 @@ pub fn may_name_code(path: &str) -> bool {
     !is_inert && !paths::has_extension(name, OPAQUE_EXTENSIONS) && !is_document(path)
 }
 
+/// A mail or a doctest may be written as a document. Those of a manual only quote such things.
+fn may_be_template(path: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_of_manual = path.split('/').any(|folder| MANUAL_FOLDERS.contains(&folder))
+        || DOCUMENT_NAMES.iter().any(|known| name.starts_with(known));
+    paths::has_extension(name, &["txt", "md", "rst"]) && !is_of_manual
+}
+
 impl Dialect {
     /// For a file that no language reads.
     pub fn of_text(path: &str) -> Option<Self> {
-        may_name_code(path).then_some(Self::Text)
+        let of_document = || may_be_template(path).then_some(Self::Document);
+        may_name_code(path).then_some(Self::Text).or_else(of_document)
     }
 }

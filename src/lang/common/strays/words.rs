@@ -12,12 +12,18 @@ const LONGEST_WORD: usize = 100;
 /// How far a hole, or the template tag around a word, is looked for.
 const FURTHEST: usize = 120;
 
+/// In words.
+const SHORT_SENTENCE: usize = 3;
+const LONG_RUN: usize = 7;
+
 const QUOTES: &[u8] = b"\"'`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
     /// A name as it stands, or a piece of one that `__` joins, as in `owner__name`.
     Name,
+    /// An ordinary word beside others, but in no sentence: prose in a string, and often code in another file.
+    Phrase,
     /// The fixed ends of a name that is put together, around a `*`: `get_*_display`.
     Built,
     /// The last two pieces of a file's or a module's name: `worker.js`, `shop.urls`.
@@ -81,8 +87,10 @@ fn describe<'t>(text: &'t str, range: Range<usize>, visit: &mut impl FnMut(Word<
         return;
     }
 
-    if !is_prose(before, word, after) {
+    if !is_among_words(before, word, after) {
         emit(Sort::Name, word.into());
+    } else if !is_in_sentence(before, &bytes[range.start..]) {
+        emit(Sort::Phrase, word.into());
     }
     // In `"a\nrun()"`, the first letter belongs to the escape.
     if let Some(rest) =
@@ -100,8 +108,22 @@ fn describe<'t>(text: &'t str, range: Range<usize>, visit: &mut impl FnMut(Word<
     }
 }
 
-/// Whether an ordinary word stands in a sentence.
-fn is_prose(before: &[u8], word: &str, after: &[u8]) -> bool {
+/// Whether the run of words that goes on at `rest` reads as a sentence: it is long, or has a capital at its start.
+fn is_in_sentence(before: &[u8], rest: &[u8]) -> bool {
+    let is_in_run = |byte: &&u8| is_in_word(**byte) || b" ,.'".contains(byte);
+    let start = before.len() - before.iter().rev().take(FURTHEST).take_while(is_in_run).count();
+    let run = [&before[start..], &rest[..rest.iter().take(FURTHEST).take_while(is_in_run).count()]]
+        .concat();
+
+    let words = run.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count();
+    let has_capital =
+        run.iter().find(|&&byte| is_in_word(byte)).is_some_and(u8::is_ascii_uppercase);
+    let is_expression = matches!(before[..start], [.., b'{' | b'@' | b'(']);
+    !is_expression && (words >= LONG_RUN || has_capital && words >= SHORT_SENTENCE)
+}
+
+/// Whether an ordinary word has only other words around it.
+fn is_among_words(before: &[u8], word: &str, after: &[u8]) -> bool {
     if word.bytes().skip(1).any(|byte| byte == b'_' || byte.is_ascii_uppercase())
         || word.starts_with('_')
     {
@@ -178,8 +200,14 @@ fn is_closed(before: &[u8]) -> bool {
         [rest @ .., quote] if QUOTES.contains(quote) => {
             matches!(rest[..trimmed(rest)], [.., b'+' | b'.'])
         }
-        _ => before[..trimmed(before)].ends_with(b"##"),
+        _ => before[..trimmed(before)].ends_with(b"##") || follows_variable(before),
     }
+}
+
+/// A macro's variable and a space, as in `[<$name:upper _MAX>]`.
+fn follows_variable(before: &[u8]) -> bool {
+    let Some(rest) = before.strip_suffix(b" ") else { return false };
+    rest.iter().rev().find(|&&byte| !is_in_word(byte) && byte != b':') == Some(&b'$')
 }
 
 /// The pattern of the names that a word is the start or the end of.
@@ -245,6 +273,12 @@ mod tests {
             found(Sort::Name, "\"docks#moor\" seal__gte <my-button>"),
             "docks moor seal__gte seal gte my-button"
         );
+    }
+
+    #[test]
+    fn a_few_words_with_no_capital_may_be_code() {
+        assert_eq!(found(Sort::Phrase, "run: invoke reload\nThey sweep well"), "invoke reload");
+        assert_eq!(found(Sort::Phrase, "{Binding Title, Mode=OneWay}"), "Title");
     }
 
     #[test]

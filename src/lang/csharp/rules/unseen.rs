@@ -5,6 +5,8 @@ use crate::resolve::{Case, Convention, Derivation, Unseen};
 
 pub const UNSEEN: Unseen = Unseen {
     conventions: &[
+        Convention::member("a query or an initialiser", "*", "Add Select SelectMany Where"),
+        Convention::member("a source generator", "*", "On*Changed On*Changing"),
         Convention::member(
             "the language",
             "*",
@@ -21,11 +23,6 @@ pub const UNSEEN: Unseen = Unseen {
             "*.xaml.cs *.axaml.cs *.aspx.cs *.razor.cs *.cshtml.cs",
             "On* Page_*",
         ),
-        Convention::member(
-            "Unity",
-            "*/Assets/* */Packages/*",
-            "Awake Start Update FixedUpdate LateUpdate Reset On*",
-        ),
     ],
     derivations: &[
         // The MVVM toolkit.
@@ -41,7 +38,7 @@ pub const UNSEEN: Unseen = Unseen {
             Sign::AnyMembers,
             r#"\.Get(Method|Property|Member|Event)s?\(\s*([^"n\s]|"[^"]*"\s*\+)|\.(GetProperties|InvokeMember)\("#,
         ),
-        (Sign::BuiltNames, r"\b(GetType|CreateInstance)\([^)]"),
+        (Sign::Types, r#"\bGetType\(\s*([^")\s]|"[^"]*"\s*\+)"#),
         (Sign::Fields, r"\.GetFields?\(|\bStructLayout\b"),
         (
             Sign::Subtypes,
@@ -51,5 +48,6 @@ pub const UNSEEN: Unseen = Unseen {
     inert_marks: "Obsolete SuppressMessage MethodImpl Debugger* Pure Conditional ExcludeFromCodeCoverage Flags \
         IDisposable *Exception",
     finds_methods: true,
+    overrides_private: true,
     ..Unseen::NONE
 };

@@ -15,6 +15,7 @@ pub const UNSEEN: Unseen = Unseen {
         Convention::exports("Mage", "*/magefile.go */magefiles/*"),
     ],
     signs: &[
+        (Sign::Numbering, r"\biota\b"),
         (Sign::AnyMembers, r"\.(MethodByName|NumMethod)\("),
         (Sign::Fields, r"\.(FieldByName|NumField)\(|\bunsafe\.Pointer\("),
         (Sign::Files, r"//go:embed "),

@@ -22,5 +22,6 @@ pub const UNSEEN: Unseen = Unseen {
         (Sign::Files, r#"\bload\(\s*([^"\s]|"[^"]*"\s*[+%])|\bDirAccess\b"#),
     ],
     finds_methods: true,
+    overridable: "_*",
     ..Unseen::NONE
 };

@@ -24,6 +24,10 @@ pub(in crate::lang) const UNSEEN: Unseen = Unseen {
         Derivation::new(SymbolKind::is_data, "is*", "set*", Case::Pascal).if_marked(),
         // Spring Data's queries, and the columns and settings that fill a field.
         Derivation::new(SymbolKind::is_data, "*", "findBy*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_data, "*", "findAllBy*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_data, "*", "countBy*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_data, "*", "existsBy*", Case::Pascal).if_marked(),
+        Derivation::new(SymbolKind::is_data, "*", "deleteBy*", Case::Pascal).if_marked(),
         Derivation::new(SymbolKind::is_data, "*", "*", Case::Snake).if_marked(),
         Derivation::new(SymbolKind::is_data, "*", "*", Case::Kebab).if_marked(),
         // The properties of a bean.
@@ -37,15 +41,15 @@ pub(in crate::lang) const UNSEEN: Unseen = Unseen {
             Sign::AnyMembers,
             r#"\.get(Declared)?Methods?\(\s*([^"\s]|"[^"]*"\s*\+|"[^"]*\$)|\bIntrospector\.|\b(declaredM|m)ember(Functions|Properties)\b"#,
         ),
-        (Sign::BuiltNames, r"\b(forName|loadClass)\("),
+        (Sign::Types, r#"\b(forName|loadClass)\(\s*([^"\s]|"[^"]*("\s*\+|\$))"#),
         (
             Sign::Fields,
-            r"\.getDeclaredFields?\(|\b(Gson|GsonBuilder|ObjectMapper|ObjectOutputStream|XStream|Kryo)\(",
+            r"\.getDeclaredFields?\(|\b(Gson|GsonBuilder|ObjectMapper|ObjectOutputStream|XStream|Kryo)\(|\.(toJson|fromJson|writeValue\w*|readValue)\(",
         ),
         (Sign::Subtypes, r"\b(getSubTypesOf|getPermittedSubclasses|sealedSubclasses|ClassGraph)\b"),
     ],
     inert_marks: "Override Deprecated SuppressWarnings Suppress SafeVarargs FunctionalInterface Nullable NonNull Nonnull \
-        NotNull VisibleForTesting Slf4j SneakyThrows Throws OptIn Jvm* Serializable Cloneable *Exception *Error",
+        NotNull VisibleForTesting Slf4j SneakyThrows Throws OptIn Jvm* Cloneable *Exception *Error",
     finds_methods: true,
     ..Unseen::NONE
 };

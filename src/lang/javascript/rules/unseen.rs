@@ -1,10 +1,16 @@
 //! How JavaScript uses a symbol without a reference that leads to it.
 
+use std::ops::Range;
+
 use crate::facts::{Sign, SymbolKind};
+use crate::lang::common::strays::words::is_in_word;
 use crate::resolve::{Case, Convention, Derivation, Unseen};
 
 pub const UNSEEN: Unseen = Unseen {
     conventions: &[
+        Convention::top_level("a test runner", "*", "mochaHooks mochaGlobal*"),
+        Convention::top_level("the platform, into whose type it merges,", "*.ts", "Window ImportMeta ImportMetaEnv *EventMap *TagNameMap"),
+
         Convention::member(
             "JavaScript",
             "*",
@@ -48,6 +54,10 @@ pub const UNSEEN: Unseen = Unseen {
         Derivation::new(|kind| kind == SymbolKind::Field, "*", "*", Case::Kebab),
     ],
     signs: &[
+        (Sign::AnyMembers, r"\b(const|let|var) \w+ = \w+\[[a-z_]\w"),
+        (Sign::Siblings, r#"\b(import|require|glob\w*)(<[^>\n]*>)?\(\s*\[?\s*["'`]\./(\*|\$\{|["'`]\s*\+)|\breaddir(Sync)?\(\s*__dirname\s*[,)]"#),
+        (Sign::Descendants, r#"\bglob\w*(<[^>\n]*>)?\(\s*\[?\s*["'`]\./\*\*/|\brequire\.context\(\s*["']\./?["']"#),
+
         (Sign::OwnMembers, r#"\bthis( as \w+\))?(\?\.)?\[([^\]"'\d]|["'][^"']*["']\s*\+)"#),
         (
             Sign::AnyMembers,
@@ -63,7 +73,56 @@ pub const UNSEEN: Unseen = Unseen {
     ],
     inert_marks: "*Error",
     finds_methods: true,
+    takes_whole,
     merged_modules: "\"* '* global",
     merged_files: "*.d.ts *.d.mts *.d.cts",
     ..Unseen::NONE
 };
+
+/// For `require("…")` and `import("…")`, whose result is often kept in a local, of which facts tell nothing.
+fn takes_whole(source: &str, specifier: Range<usize>) -> bool {
+    let call = source
+        .get(..specifier.start)
+        .and_then(|before| before.strip_suffix("require(").or(before.strip_suffix("import(")));
+    let (Some(before), Some(after)) =
+        (call, source.get(specifier.end..).and_then(|rest| rest.strip_prefix(')')))
+    else {
+        return false;
+    };
+
+    if let Some(callback) = after.trim_start().strip_prefix(".then(") {
+        let callback = callback.trim_start_matches("async ").trim_start_matches('(');
+        let (parameter, body) =
+            callback.split_at(callback.bytes().take_while(|&byte| is_in_word(byte)).count());
+        return is_used_whole(parameter, body);
+    }
+
+    let before = before.trim_end().trim_end_matches("await").trim_end();
+    match before.strip_suffix('=').map(str::trim_end) {
+        _ if after.trim_start_matches(')').starts_with('.') && !before.ends_with('(')
+            || after.starts_with('.') =>
+        {
+            false
+        }
+        _ if after.starts_with(['(', '[']) => true,
+        Some(target) => {
+            let length = target.bytes().rev().take_while(|&byte| is_in_word(byte)).count();
+            is_used_whole(&target[target.len() - length..], after)
+        }
+        None => before.ends_with(['(', ',']) && !after.starts_with(").") || before.ends_with("..."),
+    }
+}
+
+/// Whether `code` indexes the variable, spreads it, iterates over it or passes it on.
+fn is_used_whole(variable: &str, code: &str) -> bool {
+    let mut places = code.match_indices(variable).filter(|_| !variable.is_empty());
+    places.any(|(at, _)| {
+        let (before, after) = (code[..at].trim_end_matches(' '), &code[at + variable.len()..]);
+        let starts_word =
+            !code[..at].bytes().next_back().is_some_and(|last| is_in_word(last) || last == b'.');
+        let is_passed =
+            before.ends_with(['(', ',']) || before.ends_with("...") || before.ends_with(" in");
+        starts_word && after.starts_with('[')
+            || is_passed && after.trim_start().starts_with([')', ',', '}'])
+    })
+}

@@ -30,7 +30,7 @@ pub const UNSEEN: Unseen = Unseen {
     ],
     derivations: &[
         // Eloquent.
-        Derivation::new(SymbolKind::is_callable, "scope*", "*", Case::Camel),
+        Derivation::new(SymbolKind::is_callable, "scope*", "*", Case::Camel).called(),
         Derivation::new(SymbolKind::is_callable, "get*Attribute", "*", Case::Snake),
         Derivation::new(SymbolKind::is_callable, "set*Attribute", "*", Case::Snake),
         Derivation::new(SymbolKind::is_callable, "*", "*", Case::Snake),
@@ -39,6 +39,8 @@ pub const UNSEEN: Unseen = Unseen {
         Derivation::new(SymbolKind::is_callable, "is*", "*", Case::Camel),
     ],
     signs: &[
+        (Sign::AnyMembers, r"\bcall_user_func(_array)?\(\s*(\[|array\()[^,\n]+,\s*\$"),
+        (Sign::Types, r"\bnew \$|\$\w+::\w"),
         (
             Sign::OwnMembers,
             r"(\$this->|\b(self|static)::)(\{|\$\w+\()|\$this->\$|\bmethod_exists\(\$this,\s*[^']|\[\$this,\s*\$",

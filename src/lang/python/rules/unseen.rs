@@ -15,7 +15,7 @@ pub const UNSEEN: Unseen = Unseen {
         ),
         Convention::top_level(
             "Alembic",
-            "*/versions/*",
+            "*/versions/* */revisions/* *migration* *alembic*",
             "upgrade* downgrade* revision down_revision branch_labels depends_on",
         ),
         Convention::top_level("Django", "*/management/commands/*", "Command"),
@@ -68,6 +68,8 @@ pub const UNSEEN: Unseen = Unseen {
         Convention::member("IPython", "*", "_repr_*_ _ipython_*_"),
     ],
     derivations: &[
+        Derivation::new(SymbolKind::is_data, "*", "*_id", Case::Same),
+        Derivation::new(SymbolKind::is_nominal, "*", "*_set", Case::Lower),
         Derivation::new(|_| true, "__*", "_@__*", Case::Same),
         Derivation::new(SymbolKind::is_data, "*", "get_*_display", Case::Same),
         Derivation::new(SymbolKind::is_data, "*", "get_next_by_*", Case::Same),
@@ -76,22 +78,27 @@ pub const UNSEEN: Unseen = Unseen {
     ],
     signs: &[
         (
+            Sign::Siblings,
+            r#"\biter_modules\(\s*(__path__|\[|path=)|\b(listdir|scandir|glob|iterdir)\([^\n]*__file__|__file__[^\n]*\.(glob|iterdir)\(|\bimport_module\(\s*(f?["'](\.\{|\.["']|\{__)|__)"#,
+        ),
+        (Sign::Descendants, r"\bwalk_packages\(\s*__path__"),
+        (
             Sign::OwnMembers,
             r#"\b(getattr|hasattr)\(\s*(self|cls|type\(self\)|self\.__class__),\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\bdir\((self|cls)\)"#,
         ),
         (
             Sign::AnyMembers,
-            r#"\bgetattr\(\s*([^sc\s]|s[^e]|se[^l]|sel[^f]|self[^,]|c[^l]|cl[^s]|cls[^,])[^,\n]*,\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\b(methodcaller|attrgetter|getmembers)\("#,
+            r#"\bgetattr\(\s*[^,\n]+,\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\b(methodcaller|attrgetter|getmembers)\("#,
         ),
         (
             Sign::TopLevel,
-            r#"\b(globals|vars)\(\)([^\[.]|\.(items|values|keys|copy)|(\[|\.get\()([^"']|["'][^"']*["']\s*[%+.]))|\bsys\.modules\[__name__\]|(^|[^.\w])(eval|exec)\([^,\n]*\n"#,
+            r#"\b(globals|locals|vars)\(\)([^\[.]|\.(items|values|keys|copy)|(\[|\.get\()([^"']|["'][^"']*["']\s*[%+.]))|\bsys\.modules\[__name__\]|\bFire\(\)|(^|[^.\w])(eval|exec)\([^,\n]*\n"#,
         ),
         (Sign::Fields, r"\.__dict__\b|\bvars\(\w"),
         (Sign::Subtypes, r"\b(__subclasses__|__init_subclass__|issubclass)\(|\bmetaclass="),
         (
             Sign::Files,
-            r"\b(import_module|__import__|iter_modules|walk_packages|spec_from_file_location|run_path|run_module|autodiscover\w*|listdir|i?r?glob)\(",
+            r"\b(import_module|__import__|iter_modules|walk_packages|spec_from_file_location|run_path|run_module|from_object|autodiscover\w*|listdir|i?r?glob)\(",
         ),
     ],
     inert_marks: "property cached_property staticmethod classmethod abstractmethod setter getter deleter overload \

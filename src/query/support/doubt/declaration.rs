@@ -89,14 +89,20 @@ impl<'v> Inquiry<'_, 'v> {
             }
         }
 
-        let is_overridable = self.traits.is_dynamic
-            || self.is_offered() && !kind.is_data() && !kind.is_type()
-            || self.symbol.is(Flags::OVERRIDE);
-        if !self.is_member() || !is_overridable {
+        let is_marked = self.symbol.is(Flags::OVERRIDE);
+        let is_in_reach = !self.is_private() || self.unseen.overrides_private;
+        let is_overridable =
+            self.traits.is_dynamic || is_in_reach && !kind.is_data() && !kind.is_type();
+        if !self.is_member()
+            || !is_marked && !(is_overridable && is_among(self.unseen.overridable, self.name))
+        {
             return;
         }
-        let ancestry = visible::ancestors(self.doubter.shown, self.target);
-        let is_marked = self.symbol.is(Flags::OVERRIDE);
+
+        let mut ancestry = visible::ancestors(self.doubter.shown, self.target);
+        ancestry
+            .outside
+            .retain(|base| self.is_offered() || !is_among(self.unseen.inert_marks, base));
         if !ancestry.outside.is_empty() && (self.is_thorough || ancestry.relatives.is_empty()) {
             let (verb, bases) =
                 (if is_marked { "overrides" } else { "may override" }, ancestry.outside.join(", "));
@@ -167,9 +173,11 @@ impl<'v> Inquiry<'_, 'v> {
 
     fn reason_of_its_kind(&self) -> Option<(Kind, &'static str)> {
         let (facts, symbol) = (self.facts, self.symbol);
-        let is_of_literal = self
-            .parent()
-            .is_some_and(|parent| parent.is(Flags::HIDDEN) && parent.kind.is_nominal());
+        let is_of_literal = self.parent().is_some_and(|parent| {
+            parent.is(Flags::HIDDEN)
+                && parent.kind.is_nominal()
+                && facts.list(parent.bases).is_empty()
+        });
         let is_in_block =
             symbol.frame.some().is_none() || facts.frame(symbol.frame).kind == FrameKind::Block;
 
@@ -185,6 +193,16 @@ impl<'v> Inquiry<'_, 'v> {
                     && self.parent().is_some_and(|it| !facts.list(it.bases).is_empty()) =>
             {
                 (Kind::Reflection, "a base of the class around it may read it")
+            }
+            _ if self.traits.is_dynamic
+                && self.is_member()
+                && !self.uses.outside.is_empty()
+                && self.owner().is_none() =>
+            {
+                (
+                    Kind::Augmentation,
+                    "it is added to a type outside the repository, on which its name is used",
+                )
             }
             SymbolKind::Module => (Kind::Effects, "loading it may have effects"),
             SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field if self.has_call() => {

@@ -7,12 +7,16 @@ use super::{Inquiry, Kind};
 use crate::facts::{Sign, StrayKey, Visibility};
 use crate::index::View;
 use crate::lang::common::strays::words::{Sort, Word, is_in_word};
+use crate::lang::common::strays::{is_directive, is_document};
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::sites::INTERACTIVE_REACH;
 use crate::resolve::{self, FileId, Files, Target, paths};
 
 /// Of the files that spell a path, this many are read.
 const MOST_READ: usize = 16;
+
+/// Of the places that use some module as a whole, this many are resolved.
+const MOST_MODULES: usize = 200;
 
 /// A folder that is named within this many lines of a call that lists or loads files is taken to be its argument.
 const LINES_TO_LOADER: u32 = 3;
@@ -32,6 +36,8 @@ pub(super) struct Loaders {
     by_name: Option<Place>,
     /// Code that loads the files of a folder that it lies in.
     by_folder: Option<Place>,
+    /// The same, where the folder is only named somewhere in that code's file.
+    by_distant_folder: Option<Place>,
     is_used: OnceLock<bool>,
 }
 
@@ -52,8 +58,12 @@ impl Loaders {
         let (in_code, in_settings): (Vec<_>, Vec<_>) = named.paths().into_iter().partition(is_code);
         Self {
             by_path: in_code.first().copied(),
-            by_name: named.as_module().or(in_settings.first().copied()),
-            by_folder: named.loader_of_folder(),
+            by_name: named
+                .as_module()
+                .or(in_settings.first().copied())
+                .or_else(|| named.without_extension()),
+            by_folder: named.loader_beside().or_else(|| named.loader_of_folder(LINES_TO_LOADER)),
+            by_distant_folder: named.loader_of_folder(u32::MAX),
             is_used: OnceLock::new(),
         }
     }
@@ -103,6 +113,10 @@ impl<'v> Named<'v> {
 
         self.places(Sort::Dotted, last_two, |from, line, word| {
             let written = written_around(line, word, b"./-");
+            if !is_whole_value(line, written) {
+                return false;
+            }
+
             let nearby = paths::follow(paths::parent(self.view.path(from)), written);
             match nearby.and_then(|nearby| self.view.find(&nearby)) {
                 Some(nearby) => nearby == self.file || written == self.path,
@@ -120,31 +134,58 @@ impl<'v> Named<'v> {
         }
 
         let ends_like_it = |_, line: &str, word: &Word<'_>| {
-            ends_alike(self.module, &written_around(line, word, b".").replace('.', "/"))
+            let written = written_around(line, word, b".");
+            is_whole_value(line, written) && ends_alike(self.module, &written.replace('.', "/"))
         };
         self.places(Sort::Dotted, &format!("{folder}.{stem}"), ends_like_it).first().copied()
     }
 
-    fn loader_of_folder(&self) -> Option<Place> {
+    /// An import in a file that is not parsed, which may take its default export under any name.
+    fn without_extension(&self) -> Option<Place> {
+        let leads_here = |from, line: &str, word: &Word<'_>| {
+            let written = written_around(line, word, b"./-");
+            let nearby = paths::follow(paths::parent(self.view.path(from)), written);
+            self.view.dialect(from).is_text()
+                && written.starts_with('.')
+                && nearby.is_some_and(|it| it == self.module)
+        };
+        self.places(Sort::Name, paths::file_name(self.module), leads_here).first().copied()
+    }
+
+    /// Code that loads the files around its own.
+    fn loader_beside(&self) -> Option<Place> {
         let (view, folder) = (self.view, paths::parent(self.path));
-        let folders: Vec<_> = paths::ancestors(folder)
-            .take(2)
-            .map(paths::file_name)
-            .filter(|name| !name.is_empty())
-            .collect();
+        let home = |&(file, _): &Place| paths::parent(view.path(file));
+
+        let beside =
+            strays::signs(view, self.file, Sign::Siblings).filter(|place| home(place) == folder);
+        let above = strays::signs(view, self.file, Sign::Descendants);
+        let above = above.filter(|place| paths::below(self.path, home(place)).is_some());
+        beside.chain(above).find(|&(file, _)| file != self.file)
+    }
+
+    /// Code that loads files, and names a folder of this one within `reach` lines of that.
+    fn loader_of_folder(&self, reach: u32) -> Option<Place> {
+        let view = self.view;
+        let folders = paths::ancestors(paths::parent(self.path)).map(paths::file_name);
+        let folders: Vec<_> = folders.filter(|name| !name.is_empty()).collect();
+
         let patterns = folders.iter().map(|name| StrayKey::of(&format!("{name}/*")));
-        let keys: Vec<_> = patterns.chain(folders.first().map(|name| StrayKey::of(name))).collect();
-        let own_name = StrayKey::of(paths::file_name(self.module));
+        let near: Vec<_> = patterns.chain(folders.first().map(|name| StrayKey::of(name))).collect();
+        let on_its_line: Vec<_> = folders
+            .iter()
+            .copied()
+            .chain([paths::file_name(self.module)])
+            .map(StrayKey::of)
+            .collect();
 
         strays::signs(view, self.file, Sign::Files).find(|&(file, line)| {
-            let is_near = |key| {
-                strays::lines_with(view, file, key)
-                    .any(|other| other.abs_diff(line) <= LINES_TO_LOADER)
+            let has = |keys: &[StrayKey], reach| {
+                keys.iter().any(|&key| {
+                    strays::lines_with(view, file, key).any(|it| it.abs_diff(line) <= reach)
+                })
             };
-            let is_index_of_folder = Named::new(view, file).module == folder;
-            let names_it = || strays::lines_with(view, file, own_name).any(|other| other == line);
-            file != self.file
-                && (is_index_of_folder || names_it() || keys.iter().copied().any(is_near))
+            file != self.file && (has(&near, reach) || has(&on_its_line, 0))
         })
     }
 }
@@ -155,6 +196,23 @@ fn written_around<'l>(line: &'l str, word: &Word<'_>, joiners: &[u8]) -> &'l str
     let start = word.range.start
         - before.take_while(|&&byte| is_in_word(byte) || joiners.contains(&byte)).count();
     &line[start..word.range.start + word.text.len()]
+}
+
+/// Whether `written`, a part of `line`, is a string, a setting or a directive's operand by itself. In a message or a
+/// command, or as a page's script, a file is only named or run.
+fn is_whole_value(line: &str, written: &str) -> bool {
+    let start = written.as_ptr().addr() - line.as_ptr().addr();
+    let (before, after) = (&line[..start], &line[start + written.len()..]);
+
+    // What is put before a path, such as `${root}` or `res:`, is part of the value.
+    let lead = before.trim_end_matches(|letter: char| !"\"'`>=, \t".contains(letter));
+    let opens = lead.ends_with(['"', '\'', '`', '>', '=', ','])
+        || lead.trim_end().ends_with([':', '=', '-'])
+        || lead.trim().is_empty();
+    let closes =
+        after.trim().is_empty() || after.starts_with(['"', '\'', '`', '?', '<', '\\', ',']);
+    opens && closes && !before.ends_with("src=\"") && !before.contains("mock(")
+        || is_directive(line)
 }
 
 /// Whether one path is the end of the other.
@@ -169,14 +227,19 @@ impl Inquiry<'_, '_> {
             && !self.is_member()
             && self.symbol.visibility == Visibility::Public;
 
+        let among = "loads files that its own may be among";
         let loading = [
             (loaders.by_path, "names its file by its path"),
-            (loaders.by_folder, "loads files that its own may be among"),
+            (loaders.by_folder.or(loaders.by_distant_folder.filter(|_| self.is_thorough)), among),
         ];
         for (place, what) in loading {
             // A program takes a module of its own language for what it exports, and any other file as a whole.
+            // One that it names by its path it may also read as text.
             let is_taken = |&(file, _): &Place| {
-                is_export || !self.traits.is_dynamic || !self.is_of_family(file)
+                is_export
+                    || !self.traits.is_dynamic
+                    || !self.is_of_family(file)
+                    || self.is_thorough && what != among
             };
             let is_product =
                 |&(file, _): &Place| standing(self.view.path(file)) == Standing::Product;
@@ -197,7 +260,7 @@ impl Inquiry<'_, '_> {
             self.doubt_at(
                 Kind::LoadedByPath,
                 place,
-                "names its file, and what loads that may look for it",
+                "has its file loaded, and the loader may look it up",
             );
         } else if self.found.is_empty()
             && self.uses.uncertain.is_empty()
@@ -215,30 +278,58 @@ impl Inquiry<'_, '_> {
         let (view, home) = (self.view, self.target.file);
         let module = Named::new(view, home).module;
 
-        // The index of a folder may pass its exports on.
-        for name in paths::ancestors(module).take(3).map(paths::file_name).chain(INDEXES) {
-            let key = StrayKey::of_module_value(name);
-            for file in strays::files_with(view, home, key).into_iter().take(MOST_READ) {
-                let is_wanted = self.is_thorough || standing(view.path(file)) == Standing::Product;
-                let mut lines = strays::lines_with(view, file, key)
-                    .filter(|_| is_wanted && self.is_of_family(file));
-                if let Some(line) =
-                    lines.find(|&line| resolve::takes_whole_module(view, file, line, self.target))
-                {
-                    return self.doubt_at(
-                        Kind::WholeModule,
-                        (file, line),
-                        "uses its module as a whole",
-                    );
-                }
+        // A folder's index may pass its exports on, and so may any other file.
+        let names = paths::ancestors(module).take(2).map(paths::file_name);
+        let by_name = names.map(StrayKey::of_module_value).map(|key| (key, MOST_READ));
+        let others = (
+            StrayKey::of_sign(Sign::Modules),
+            if self.is_thorough { MOST_MODULES } else { MOST_READ },
+        );
+
+        for (key, most) in by_name.chain([others]) {
+            let mut files = strays::files_with(view, home, key);
+            files.retain(|&file| {
+                self.is_of_family(file)
+                    && (self.is_thorough || standing(view.path(file)) == Standing::Product)
+            });
+
+            let places = files
+                .into_iter()
+                .flat_map(|file| strays::lines_with(view, file, key).map(move |line| (file, line)));
+            if let Some(place) = places.take(most).find(|&place| self.is_taken_at(place)) {
+                return self.doubt_at(Kind::WholeModule, place, "uses its module as a whole");
             }
         }
+    }
+
+    fn is_taken_at(&self, (file, line): Place) -> bool {
+        // A module that is this one symbol is used wherever the symbol is.
+        let is_listed =
+            self.uses.direct.iter().any(|site| (site.file, site.reference.line) == (file, line));
+        let is_loaded_by_call = || {
+            let has_call = strays::lines_with(self.view, file, StrayKey::of_sign(Sign::Modules))
+                .any(|it| it == line);
+            let text = has_call.then(|| Text::of(self.view, file)).flatten();
+            let mut strings = text
+                .iter()
+                .flat_map(|text| text.lines_from(line).take(1))
+                .flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
+            strings
+                .any(|specifier| resolve::specifier_offers(self.view, file, specifier, self.target))
+        };
+        !is_listed
+            && (resolve::takes_whole_module(self.view, file, line, self.target)
+                || is_loaded_by_call())
     }
 
     /// Only settings or a dependency could have a file loaded that no code names.
     fn may_be_configured(&self) -> bool {
         let is_manifest = |file| self.view.dialect(file).is_manifest();
-        self.view.texts().next().is_some() || self.view.files().into_iter().any(is_manifest)
+        let is_setting = |file| {
+            !paths::file_name(self.view.path(file)).starts_with('.')
+                && !is_document(self.view.path(file))
+        };
+        self.view.texts().any(is_setting) || self.view.files().into_iter().any(is_manifest)
     }
 
     /// Whether it is a program, or another file uses one of its symbols.

@@ -72,8 +72,26 @@ pub struct Doubts {
 pub enum Need {
     /// What a list of uses may lack. If it has some, the reasons that hold for most symbols of a sort are left out.
     Gaps(Reach),
+    /// The same, for an answer that shows only a few lines.
+    Glimpse,
     /// Every reason, for an answer that searches all files for the name itself.
     Verdict,
+}
+
+impl Need {
+    /// How many files are read for spelled lines. A name that more of them spell is a common word.
+    fn most_files(self) -> usize {
+        match self {
+            Self::Glimpse => 8,
+            Self::Gaps(Reach::Nearest(_)) => 24,
+            Self::Gaps(Reach::All) | Self::Verdict => usize::MAX,
+        }
+    }
+
+    /// How many of those lines get their text.
+    fn most_sources(self) -> usize {
+        if self == Self::Glimpse { 5 } else { usize::MAX }
+    }
 }
 
 /// Finds the doubts of any number of symbols of one view.
@@ -81,7 +99,8 @@ pub struct Doubter<'v> {
     shown: &'v View,
     need: Need,
     by_file: Mutex<FxHashMap<FileId, Arc<files::Loaders>>>,
-    out_of_sight: OnceLock<sight::OutOfSight>,
+    /// For the inquiries that are not thorough, and for those that are.
+    out_of_sight: [OnceLock<sight::OutOfSight>; 2],
 }
 
 /// The symbol in question, and the reasons so far.
@@ -104,7 +123,7 @@ struct Inquiry<'a, 'v> {
 
 impl<'v> Doubter<'v> {
     pub fn new(shown: &'v View, need: Need) -> Self {
-        Self { shown, need, by_file: Mutex::default(), out_of_sight: OnceLock::new() }
+        Self { shown, need, by_file: Mutex::default(), out_of_sight: Default::default() }
     }
 
     pub fn doubts(&self, target: Target, uses: &Uses) -> Result<Doubts> {
@@ -214,6 +233,17 @@ impl Doubts {
     /// For a list of uses that was made with this reach.
     pub fn beside(view: &View, target: Target, uses: &Uses, reach: Reach) -> Result<Self> {
         Doubter::new(view, Need::Gaps(reach)).doubts(target, uses)
+    }
+
+    pub fn glimpse(view: &View, target: Target, uses: &Uses) -> Result<Self> {
+        Doubter::new(view, Need::Glimpse).doubts(target, uses)
+    }
+
+    /// Adds a line of which the graph knows only that it had the name.
+    pub fn add_line(&mut self, path: &str, line: u32) {
+        if !self.spelled.iter().any(|known| known.path == path && known.line == line) {
+            self.spelled.push(Spelled { path: path.to_owned(), line, derived: None, source: None });
+        }
     }
 
     /// For a symbol of `old` whose name is gone from `new`, where the lines are looked for.

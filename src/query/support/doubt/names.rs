@@ -80,6 +80,7 @@ fn in_case(stem: &str, case: Case) -> String {
         Case::Same => stem.to_owned(),
         Case::Pascal => words.map(|word| with_first(word, char::to_ascii_uppercase)).collect(),
         Case::Camel => with_first(&in_case(stem, Case::Pascal), char::to_ascii_lowercase),
+        Case::Lower => words.collect::<String>().to_ascii_lowercase(),
         Case::Snake => words.collect::<Vec<_>>().join("_").to_ascii_lowercase(),
         Case::Kebab => words.collect::<Vec<_>>().join("-").to_ascii_lowercase(),
     }

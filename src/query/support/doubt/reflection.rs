@@ -9,13 +9,11 @@ use crate::lang::common::strays::words::Sort;
 use crate::query::support::graph::named_by;
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::sites::INTERACTIVE_REACH;
+use crate::query::support::visible;
 use crate::resolve::{self, Confidence, FileId, Files, Handed, Target, Use};
 
 /// Of the files that may have something, this many are looked into.
 const MOST_READ: usize = 16;
-
-/// A shorter pattern, such as `get_*`, fits too many names to mean one of them from afar.
-const TELLING_PATTERN: usize = 9;
 
 impl Inquiry<'_, '_> {
     pub(super) fn ask_reflection(&mut self) {
@@ -29,6 +27,10 @@ impl Inquiry<'_, '_> {
             return;
         }
 
+        if self.traits.has_unseen_names && self.is_given_in_pieces() {
+            self.doubt(Kind::BuiltName, "its file gives the pieces of its name to a macro");
+        }
+
         let kind = self.symbol.kind;
         let is_state = kind.is_data() && (kind != SymbolKind::Constant || self.traits.is_dynamic);
         if self.is_member() && (is_state || kind == SymbolKind::Property) {
@@ -38,6 +40,24 @@ impl Inquiry<'_, '_> {
             self.ask_lookups();
         } else if let Some(place) = self.sign(Sign::TopLevel, |file, _| file == self.target.file) {
             self.doubt_at(Kind::Reflection, place, "looks up the names of its file at run time");
+        }
+
+        let is_numbered =
+            |file, line| file == self.target.file && line <= self.symbol.name_line.get();
+        if let Some(place) = (kind == SymbolKind::Constant)
+            .then(|| self.sign(Sign::Numbering, is_numbered))
+            .flatten()
+        {
+            self.doubt_at(
+                Kind::Effects,
+                place,
+                "numbers constants by their order, which it may be part of",
+            );
+        }
+        if let Some(place) =
+            kind.is_nominal().then(|| self.sign(Sign::Types, |_, _| true)).flatten()
+        {
+            self.doubt_at(Kind::Reflection, place, "looks up types by a computed name");
         }
 
         let has_base = kind.is_nominal() && !self.facts.list(self.symbol.bases).is_empty();
@@ -94,6 +114,7 @@ impl Inquiry<'_, '_> {
         let reaches = |lookup: &Sign| match lookup {
             Sign::OwnMembers => self.is_member() && self.is_in_kin(file, line),
             Sign::TopLevel => !self.is_member(),
+            Sign::Types => self.symbol.kind.is_nominal(),
             _ if self.is_in_macro(file, line) => self.has_piece_for(pattern),
             _ => {
                 self.traits.is_dynamic
@@ -102,13 +123,17 @@ impl Inquiry<'_, '_> {
                     || file == self.target.file
             }
         };
-        match lookups(self.view.dialect(file), text.lines_from(line)).as_slice() {
-            // The name may be looked up anywhere, or be no name at all.
+        match lookups(self.view.dialect(file), line, |first| text.lines_from(first)).as_slice() {
+            // The name may be looked up further on, or be no name at all.
             [] => {
-                self.is_thorough
-                    && (file == self.target.file
-                        || self.is_in_kin(file, line)
-                        || pattern.len() >= TELLING_PATTERN)
+                let has_lookup = [Sign::OwnMembers, Sign::AnyMembers, Sign::TopLevel, Sign::Types]
+                    .iter()
+                    .any(|&sign| {
+                        strays::lines_with(self.view, file, StrayKey::of_sign(sign))
+                            .next()
+                            .is_some()
+                    });
+                self.is_thorough && has_lookup
             }
             lookups => lookups.iter().any(reaches),
         }
@@ -124,30 +149,57 @@ impl Inquiry<'_, '_> {
 
     /// A macro pastes only what it is given, so the rest of the name must be spelled where the symbol is in sight.
     fn has_piece_for(&self, pattern: &str) -> bool {
-        let Some(piece) = names::stem(pattern, self.name) else { return false };
+        let Some(stem) = names::stem(pattern, self.name) else { return false };
         let is_spelled_elsewhere = || {
             [Posting::Mentions, Posting::Defines]
                 .iter()
-                .any(|&posting| !self.view.posted(posting, piece).is_empty())
-                || !self.view.posted(Posting::Strays, StrayKey::of(piece).as_str()).is_empty()
+                .any(|&posting| !self.view.posted(posting, stem).is_empty())
         };
-        let is_here =
-            || Text::of(self.view, self.target.file).is_none_or(|text| text.has_word(piece));
 
-        // A verdict cannot rest on that, since what is given may be pasted in turn, or be a keyword.
-        self.is_thorough && !self.is_private()
-            || is_here()
-            || !self.is_private() && is_spelled_elsewhere()
+        // A macro may paste again, or change the case.
+        let is_here = || {
+            let words = stem.split('_').chain([stem]).filter(|word| !word.is_empty());
+            let mut pieces = words.flat_map(|word| [word.to_owned(), word.to_lowercase()]);
+            Text::of(self.view, self.target.file)
+                .is_none_or(|text| pieces.any(|piece| text.has_word(&piece)))
+        };
+        !self.is_private() && (self.is_thorough || is_spelled_elsewhere()) || is_here()
+    }
+
+    /// As in `CAT(net, _init)`, where the macro itself has no word.
+    fn is_given_in_pieces(&self) -> bool {
+        let mut calls =
+            self.name.match_indices('_').filter(|&(at, _)| at > 0).flat_map(|(at, _)| {
+                let (start, end) = (&self.name[..at], &self.name[at + 1..]);
+                [", ", ",", ", _", ",_", "_, ", "_,"].map(|joint| format!("({start}{joint}{end})"))
+            });
+        self.name.contains('_')
+            && Text::of(self.view, self.target.file)
+                .is_some_and(|text| calls.any(|call| text.contains(&call)))
     }
 
     fn ask_serialisation(&mut self) {
         let is_by_position =
             self.unseen.has_positional_fields && self.symbol.kind == SymbolKind::Field;
         if !self.is_private() || self.symbol.kind == SymbolKind::Variant || is_by_position {
-            self.doubt(Kind::Serialisation, "data may be read or made without its name");
-        } else if let Some(place) =
-            self.sign(Sign::Fields, |_, _| true).filter(|_| !self.symbol.is(Flags::STATIC))
-        {
+            return self.doubt(Kind::Serialisation, "data may be read or made without its name");
+        }
+        let Some(owner) = self.owner().filter(|_| !self.symbol.is(Flags::STATIC)) else { return };
+
+        let mut bases = visible::ancestors(self.doubter.shown, owner).outside;
+        bases.retain(|base| !names::is_among(self.unseen.inert_marks, base));
+        if let Some(base) = bases.first() {
+            return self.doubt(
+                Kind::Serialisation,
+                format_args!("{base}, a base of its type, may read or fill it"),
+            );
+        }
+
+        // An object of a type that stays in its file cannot come into the hands of another.
+        let uses = resolve::uses(self.view, owner, INTERACTIVE_REACH);
+        let is_shared =
+            uses.direct.iter().any(|site| site.file != owner.file) || !uses.uncertain.is_empty();
+        if let Some(place) = self.sign(Sign::Fields, |file, _| is_shared || file == owner.file) {
             self.doubt_at(
                 Kind::Serialisation,
                 place,

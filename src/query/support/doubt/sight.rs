@@ -18,7 +18,7 @@ const MOST_TRACED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct OutOfSight {
-    /// Source files that have no facts, each with its bytes.
+    /// Files that have no facts, each with its bytes.
     pub unparsed: Vec<(FileId, Vec<u8>)>,
     /// Those of them that were not read either.
     unread: Vec<FileId>,
@@ -31,10 +31,12 @@ pub fn matters_if_missed(path: &str) -> bool {
 }
 
 impl OutOfSight {
-    fn of(view: &View) -> Self {
-        let (mut found, mut room) =
-            (Self { submodules: view.submodules(), ..Self::default() }, MOST_UNPARSED_BYTES);
-        for &(file, problem) in view.problems() {
+    fn of(view: &View, with_texts: bool) -> Self {
+        let mut found = Self { submodules: view.submodules(), ..Self::default() };
+        let mut room = MOST_UNPARSED_BYTES;
+
+        let texts = if with_texts { view.problems_of_texts() } else { Vec::new() };
+        for &(file, problem) in view.problems().iter().chain(&texts) {
             if problem.kind.skips_file() && problem.kind != ProblemKind::Binary {
                 let bytes = view.unparsed(file, room);
                 room = bytes.as_ref().map_or(0, |bytes| room.saturating_sub(bytes.len() as u64));
@@ -49,16 +51,10 @@ impl OutOfSight {
 }
 
 impl Doubter<'_> {
-    /// An answer that searches all files knows better which it could not read.
-    pub(super) fn out_of_sight(&self) -> &OutOfSight {
-        let look = || {
-            if self.need == Need::Verdict {
-                OutOfSight::default()
-            } else {
-                OutOfSight::of(self.shown.unscoped())
-            }
-        };
-        self.out_of_sight.get_or_init(look)
+    /// Text files of that size are mostly data, so only a thorough inquiry reads them.
+    pub(super) fn out_of_sight(&self, is_thorough: bool) -> &OutOfSight {
+        let known = &self.out_of_sight[usize::from(is_thorough)];
+        known.get_or_init(|| OutOfSight::of(self.shown.unscoped(), is_thorough))
     }
 }
 
@@ -83,13 +79,17 @@ impl Inquiry<'_, '_> {
         {
             self.doubt(Kind::OutOfSight, describe(self.path(), problem));
         }
+
+        // An answer that searches all files knows better which it could not read.
         if self.doubter.need == Need::Verdict {
             return;
         }
 
-        let OutOfSight { unread, submodules, .. } = self.doubter.out_of_sight();
-        let unread =
-            unread.iter().filter(|&&file| self.is_of_family(file)).map(|&file| view.path(file));
+        let OutOfSight { unread, submodules, .. } = self.doubter.out_of_sight(self.is_thorough);
+        let unread = unread
+            .iter()
+            .filter(|&&file| self.is_of_family(file) || view.dialect(file).is_text())
+            .map(|&file| view.path(file));
         let is_visible = self.is_offered();
         let unseen: [(Vec<_>, _, _); 3] = [
             (unread.filter(|_| is_visible).collect(), "oversized file", "`check` searches them"),

@@ -15,10 +15,7 @@ use crate::lang::common::strays::is_directive;
 use crate::lang::common::strays::words::{Sort, is_in_word};
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::source::Source;
-use crate::resolve::{self, FileId, Files, Health, Reach};
-
-/// Unless all are asked for, this many files are looked at. A name that more of them spell is a common word.
-const NEAREST_FILES: usize = 24;
+use crate::resolve::{self, FileId, Files, Health};
 
 /// How many bytes are shown of a line.
 const WIDTH: usize = 160;
@@ -37,8 +34,8 @@ pub struct Spelled {
 struct Spelling {
     text: String,
     is_derived: bool,
-    /// Whether an annotation makes it, so that it is the symbol's even on a type with a base from outside.
-    is_generated: bool,
+    /// See [`resolve::Derivation::is_called`].
+    is_called: bool,
 }
 
 impl Spelling {
@@ -76,6 +73,7 @@ pub(super) struct Search<'a> {
     /// Whether other languages can call it.
     is_linkable: bool,
     is_private: bool,
+    is_thorough: bool,
 }
 
 impl<'v> Inquiry<'_, 'v> {
@@ -94,6 +92,7 @@ impl<'v> Inquiry<'_, 'v> {
             family: self.traits.family,
             is_linkable: self.unseen.is_linkable && !self.is_member(),
             is_private: self.is_private(),
+            is_thorough: self.is_thorough,
         }
     }
 
@@ -102,7 +101,7 @@ impl<'v> Inquiry<'_, 'v> {
         let own =
             self.name.trim_matches(|letter: char| letter.is_ascii() && !is_in_word(letter as u8));
         let mut spellings =
-            vec![Spelling { text: own.to_owned(), is_derived: false, is_generated: false }];
+            vec![Spelling { text: own.to_owned(), is_derived: false, is_called: true }];
         let owner = self.parent().map_or("", |parent| self.facts.name(parent.name));
 
         for derivation in
@@ -114,7 +113,7 @@ impl<'v> Inquiry<'_, 'v> {
                 spellings.push(Spelling {
                     text,
                     is_derived: true,
-                    is_generated: derivation.needs_mark,
+                    is_called: derivation.is_called,
                 });
             }
         }
@@ -127,12 +126,10 @@ impl Search<'_> {
     /// Completes the reasons with the lines, but for those that are `listed` already.
     pub fn run(&self, unseen: Vec<Doubt>, listed: &FxHashSet<(FileId, u32)>) -> Doubts {
         let mut files = self.files();
-        let is_bounded = matches!(self.doubter.need, Need::Gaps(Reach::Nearest(_)));
-        let left =
-            files.split_off(if is_bounded { files.len().min(NEAREST_FILES) } else { files.len() });
+        let left = files.split_off(files.len().min(self.doubter.need.most_files()));
         let mut found: Vec<_> =
             files.par_iter().with_min_len(4).map(|&file| self.search(file)).collect();
-        found.extend(self.spellings.iter().take(1).flat_map(|own| self.search_unparsed(own)));
+        found.extend(self.search_unparsed());
 
         let spelled_files_left =
             left.into_iter().filter(|&file| self.doubter.shown.admits(file)).count();
@@ -149,7 +146,8 @@ impl Search<'_> {
 
     /// The first line that it would find, as a sentence.
     pub fn first(&self) -> Option<String> {
-        let mut found = self.files().into_iter().map(|file| self.search(file));
+        let found = self.files().into_iter().map(|file| self.search(file));
+        let mut found = found.chain(std::iter::once_with(|| self.search_unparsed()).flatten());
         let (file, (line, spelling)) =
             found.find_map(|found| Some((found.file, *found.lines.first()?)))?;
 
@@ -184,7 +182,7 @@ impl Search<'_> {
     fn counts_in(&self, file: FileId, spelling: &Spelling) -> bool {
         !spelling.is_ordinary()
             || self.view.dialect(file).is_text()
-            || !spelling.is_derived
+            || spelling.is_called
                 && standing(self.view.path(file)) <= standing(self.path).max(Standing::Test)
     }
 
@@ -234,19 +232,28 @@ impl Search<'_> {
             && !text.lines_from(line).next().is_some_and(is_directive)
     }
 
-    fn search_unparsed<'s>(&self, own: &'s Spelling) -> Vec<Found<'s>> {
-        let search = |(file, bytes): &(FileId, Vec<u8>)| {
-            let text =
-                memchr::memmem::find(bytes, own.text.as_bytes()).map(|_| Text::new(bytes))?;
-            let lines =
-                text.search(&own.text).into_iter().filter(|&line| own.stands_on(line, &text));
-            Some(Found {
-                file: *file,
-                lines: lines.map(|line| (line, own)).collect(),
-                bytes: Some(bytes.clone()),
-            })
-        };
-        self.doubter.out_of_sight().unparsed.iter().filter_map(search).collect()
+    fn search_unparsed(&self) -> Vec<Found<'_>> {
+        let mut found = Vec::new();
+        for (file, bytes) in &self.doubter.out_of_sight(self.is_thorough).unparsed {
+            let is_there = |spelling: &&Spelling| {
+                memchr::memmem::find(bytes, spelling.text.as_bytes()).is_some()
+            };
+            let spellings: Vec<_> = self.spellings.iter().filter(is_there).collect();
+            if spellings.is_empty() {
+                continue;
+            }
+
+            let (text, mut lines) = (Text::new(bytes), Vec::new());
+            for spelling in spellings {
+                let own = text
+                    .search(&spelling.text)
+                    .into_iter()
+                    .filter(|&line| spelling.stands_on(line, &text));
+                lines.extend(own.map(|line| (line, spelling)));
+            }
+            found.push(Found { file: *file, lines, bytes: Some(bytes.clone()) });
+        }
+        found
     }
 
     fn show(&self, Found { file, lines, bytes }: Found<'_>, doubts: &mut Doubts) {
@@ -261,6 +268,7 @@ impl Search<'_> {
                 .extend((self.doubter.need == Need::Verdict).then(Doubt::withheld));
         }
 
+        let bytes = bytes.filter(|_| doubts.spelled.len() < self.doubter.need.most_sources());
         let source = bytes.and_then(|bytes| Source::new(path, &bytes).ok());
         doubts.spelled.extend(lines.into_iter().map(|(line, spelling)| Spelled {
             path: path.to_owned(),
@@ -278,7 +286,7 @@ fn loose_references(view: &View, file: FileId, spelling: &Spelling) -> Vec<u32> 
     let is_loose = |(_, health): &(Reference, Health)| match health {
         Health::Linked(..) | Health::Miscalled(..) => false,
         Health::Missing | Health::Undecided => true,
-        Health::Outside => spelling.is_generated || !spelling.is_derived,
+        Health::Outside => spelling.is_called || !spelling.is_ordinary(),
     };
     let judged = resolve::health(view, &[file], has_name).into_iter().flatten();
     judged.filter(is_loose).map(|(reference, _)| reference.line).collect()

@@ -78,6 +78,10 @@ impl Text {
         lines
     }
 
+    pub fn contains(&self, text: &str) -> bool {
+        self.text.contains(text)
+    }
+
     pub fn has_word(&self, word: &str) -> bool {
         let is_end =
             |at: usize| self.text.as_bytes().get(at).is_none_or(|&byte| !words::is_in_word(byte));
@@ -99,7 +103,8 @@ impl Text {
     ) -> bool {
         let (text, mut is_found) = (self.lines_from(line).next().unwrap_or(""), false);
         words::for_each(text, 0..text.len(), |word| {
-            is_found |= word.sort == sort && word.text == wanted && accepts(text, &word);
+            let is_of_sort = word.sort == sort || (word.sort, sort) == (Sort::Phrase, Sort::Name);
+            is_found |= is_of_sort && word.text == wanted && accepts(text, &word);
         });
         is_found
     }
