@@ -143,7 +143,7 @@ impl<'a> Resolver<'a> {
     pub fn bounds_or_root(&self, parameter: Def<'a>) -> Vec<Value<'a>> {
         let (bounds, file) = (self.declared_bases(parameter), parameter.file);
         // A stub's parameter is free where inference failed, and may then stand for anything.
-        if bounds.is_empty() && !parameter.in_prelude() {
+        if bounds.is_empty() && !parameter.is_stub() {
             vec![self.builtin(file, file.rules.traits().root_type, &[])]
         } else {
             bounds

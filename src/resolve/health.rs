@@ -36,7 +36,7 @@ pub fn foreign_imports<'i>(
     Resolver::with(files, |r| {
         let is_ours = |import: &Import| {
             let found = r.source(file).and_then(|file| r.ask(|| r.lookup(file, import.target)));
-            found.is_some_and(|(found, _)| found.hits().iter().any(|hit| !hit.def.in_prelude()))
+            found.is_some_and(|(found, _)| found.hits().iter().any(|hit| hit.def.is_ours()))
         };
         imports.filter(|import| !is_ours(import)).collect()
     })

@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
             found.extend(
                 step(def)
                     .into_iter()
-                    .filter(|&def| !def.in_prelude() && seen.insert(def))
+                    .filter(|&def| def.is_ours() && seen.insert(def))
                     .map(|def| (def, distance + 1)),
             );
         }
@@ -161,7 +161,7 @@ impl<'a> Resolver<'a> {
     fn outside_bases(&self, def: Def<'a>) -> Vec<String> {
         let facts = def.file.facts;
         let is_outside = |base: &&crate::facts::ExprId| {
-            named_types(self.value(def.file, **base)).iter().all(|base| base.in_prelude())
+            named_types(self.value(def.file, **base)).iter().all(|base| !base.is_ours())
         };
         let names = facts
             .list(def.symbol().bases)
@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
     fn type_behind(&self, holder: Def<'a>) -> Option<Def<'a>> {
         match holder.kind() {
             SymbolKind::Extension => {
-                named_types(self.this(holder)).into_iter().find(|def| !def.in_prelude())
+                named_types(self.this(holder)).into_iter().find(|def| def.is_ours())
             }
             kind => kind.is_nominal().then(|| self.canonical(holder)),
         }

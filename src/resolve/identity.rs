@@ -61,7 +61,7 @@ impl<'a> Resolver<'a> {
                 Lookup::Other(Value::Text(text)) if !is_called => {
                     return Some(Identity::Text(text));
                 }
-                Lookup::Symbols([hit, ..]) if !hit.def.in_prelude() => self.representative(hit.def),
+                Lookup::Symbols([hit, ..]) if hit.def.is_ours() => self.representative(hit.def),
                 _ => break,
             };
             if !is_called {

@@ -102,8 +102,8 @@ impl<'a> Resolver<'a> {
                 }
             }
             // Stubs list only some members, so what they lack is foreign too.
-            let is_partial_stub = matches!(ancestor, Value::Object(def, _) if def.in_prelude() && (position == 0 || def.name() != traits.root_type));
-            if !matches!(ancestor, Value::Object(..)) || is_partial_stub {
+            let is_partly_known = matches!(ancestor, Value::Object(def, _) if !def.is_known_in_full() && (position == 0 || def.name() != traits.root_type));
+            if !matches!(ancestor, Value::Object(..)) || is_partly_known {
                 let is_certain =
                     !matches!(ancestor, Value::Unknown) && (position == 0 || !traits.is_dynamic);
                 otherwise = otherwise.or_else(|| {
@@ -442,9 +442,7 @@ pub fn may_be_same<'a>(one: Value<'a>, other: Value<'a>) -> bool {
             ones.len() == others.len() && all(ones, others)
         }
         (Value::Object(def, _), Value::Foreign(foreign))
-        | (Value::Foreign(foreign), Value::Object(def, _)) => {
-            def.in_prelude() && !foreign.is_instance
-        }
+        | (Value::Foreign(foreign), Value::Object(def, _)) => def.is_stub() && !foreign.is_instance,
         (Value::Object(..), Value::Tuple(_) | Value::Function(..))
         | (Value::Tuple(_) | Value::Function(..), Value::Object(..)) => false,
         _ => true,

@@ -59,4 +59,4 @@ pub use unseen::{
     Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, specifier_offers,
     takes_whole_module,
 };
-pub use value::{Def, Foreign, Hit, Lookup, Module, Place, Source, Value, nth};
+pub use value::{Def, Foreign, Hit, Lookup, Module, Origin, Place, Source, Value, nth};

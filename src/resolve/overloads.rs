@@ -391,7 +391,7 @@ impl<'a> Resolver<'a> {
             (_, None) => match parameter {
                 Value::Object(def, _)
                     if !is_dynamic
-                        || def.in_prelude() && !def.is_builtin(from.rules.traits().root_type) =>
+                        || def.is_stub() && !def.is_builtin(from.rules.traits().root_type) =>
                 {
                     Fit::No
                 }
@@ -433,14 +433,14 @@ impl<'a> Resolver<'a> {
         };
         // Foreign types extend none of ours, and no foreign type extends one that the stubs call a struct.
         let can_be_foreign_base =
-            wanted.is_none_or(|def| def.in_prelude() && def.kind() != SymbolKind::Struct);
+            wanted.is_none_or(|def| !def.is_ours() && def.kind() != SymbolKind::Struct);
         let may_hide_it = |ancestor: &Value<'a>| match *ancestor {
             Value::Foreign(foreign) => {
-                can_be_foreign_base || !foreign.is_instance && wanted.is_some_and(Def::in_prelude)
+                can_be_foreign_base || !foreign.is_instance && wanted.is_some_and(Def::is_stub)
             }
             Value::Object(def, _) => {
                 wanted.is_none()
-                    && def.in_prelude()
+                    && !def.is_known_in_full()
                     && def.kind() != SymbolKind::Struct
                     && def.name() != traits.root_type
             }
@@ -449,7 +449,7 @@ impl<'a> Resolver<'a> {
         let is_structural = traits.is_dynamic
             && wanted
                 .is_some_and(|def| def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
-            && wanted.is_some_and(|def| !def.in_prelude() || argument.builtin_name().is_none());
+            && wanted.is_some_and(|def| !def.is_stub() || argument.builtin_name().is_none());
         if ancestors.is_empty() && !matches!(argument, Value::Parameter(_))
             || is_structural
             || ancestors.iter().any(may_hide_it)

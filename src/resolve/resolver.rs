@@ -260,6 +260,7 @@ impl<'a> Resolver<'a> {
             let facts = self.files.facts(id)?;
             Some(self.arena.alloc(Source {
                 id: Some(id),
+                origin: Origin::Repository,
                 path: self.files.path(id),
                 facts,
                 rules: self.files.rules(facts),
@@ -300,6 +301,7 @@ impl<'a> Resolver<'a> {
         loaded.unwrap_or_else(|| {
             *preludes.push_mut(self.arena.alloc(Source {
                 id: None,
+                origin: Origin::Stub,
                 path: "",
                 facts,
                 rules: self.files.rules(facts),

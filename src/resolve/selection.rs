@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
         {
             // If none of these fits, one that a foreign base declares must, unless we misjudged an argument.
             let chosen = self.select(hits, explicit, arguments);
-            return self.only(if hits.iter().all(|hit| hit.def.in_prelude()) {
+            return self.only(if hits.iter().all(|hit| !hit.def.is_ours()) {
                 hits
             } else {
                 &chosen
@@ -98,14 +98,13 @@ impl<'a> Resolver<'a> {
     fn only(&self, hits: &[Hit<'a>]) -> Option<Def<'a>> {
         let mut defs = hits.iter().map(|hit| self.representative(hit.def));
         let first = defs.next()?;
-        (hits.iter().all(|hit| hit.def.in_prelude()) || defs.all(|def| def == first))
-            .then_some(first)
+        (hits.iter().all(|hit| !hit.def.is_ours()) || defs.all(|def| def == first)).then_some(first)
     }
 
     pub(super) fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
         self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
             Value::Object(def, _) => {
-                def.in_prelude() && def.name() != def.file.rules.traits().root_type
+                !def.is_known_in_full() && def.name() != def.file.rules.traits().root_type
             }
             _ => true,
         })

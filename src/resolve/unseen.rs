@@ -152,7 +152,7 @@ pub fn imports_from_outside(files: &dyn Files, file: FileId) -> bool {
         let is_ours = |target| match r.lookup(file, target) {
             Lookup::Other(Value::Module(Module::Frame(_))) => true,
             Lookup::Other(Value::Module(Module::Path(path))) => files.has_directory(path),
-            found => found.hits().iter().any(|hit| !hit.def.in_prelude()),
+            found => found.hits().iter().any(|hit| hit.def.is_ours()),
         };
         !file
             .facts

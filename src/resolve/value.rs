@@ -7,16 +7,33 @@ use std::hash::{Hash, Hasher};
 use super::{FileId, Rules, Target};
 use crate::facts::{Facts, Flags, FrameId, Parameter, Symbol, SymbolId, SymbolKind};
 
+/// Where a definition comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Repository,
+    /// Our own sketch of a part of a standard library.
+    Stub,
+}
+
 /// A file of the repository, or a language's prelude: its stubs of the standard library.
 pub struct Source<'a> {
     /// `None` for a prelude.
     pub id: Option<FileId>,
+    pub origin: Origin,
     pub path: &'a str,
     pub facts: &'a Facts,
     pub rules: &'static dyn Rules,
 }
 
 impl<'a> Source<'a> {
+    pub fn is_ours(&self) -> bool {
+        self.origin == Origin::Repository
+    }
+
+    pub fn is_stub(&self) -> bool {
+        self.origin == Origin::Stub
+    }
+
     pub fn directory(&self) -> &'a str {
         super::paths::parent(self.path)
     }
@@ -132,13 +149,29 @@ impl<'a> Def<'a> {
         self.file.facts.type_parameters(self.symbol()).map(move |id| self.file.def(id))
     }
 
-    pub fn in_prelude(self) -> bool {
-        self.file.id.is_none()
+    /// Whether the repository defines it, so that an edge may lead to it.
+    pub fn is_ours(self) -> bool {
+        self.file.is_ours()
+    }
+
+    /// Whether it is a stub: its name is the standard library's, and its types are only as exact as
+    /// inference needs them.
+    pub fn is_stub(self) -> bool {
+        self.file.is_stub()
+    }
+
+    /// Whether its declarations list all of its members, bases, overloads and parameters, so that
+    /// one which they lack does not exist.
+    pub fn is_known_in_full(self) -> bool {
+        match self.file.origin {
+            Origin::Repository => true,
+            Origin::Stub => false,
+        }
     }
 
     /// Whether it is the standard library's symbol of this name.
     pub fn is_builtin(self, name: &str) -> bool {
-        self.in_prelude() && self.name() == name
+        self.is_stub() && self.name() == name
     }
 
     /// `None` for what no edge can lead to.
@@ -207,7 +240,7 @@ impl<'a> Value<'a> {
     /// The name of its type, if that is one of the standard library's stubs.
     pub fn builtin_name(self) -> Option<&'a str> {
         match self {
-            Self::Object(def, _) if def.in_prelude() => Some(def.name()),
+            Self::Object(def, _) if def.is_stub() => Some(def.name()),
             _ => None,
         }
     }
@@ -254,7 +287,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Nothing | Self::Text(_) | Self::Module(_) => false,
             Self::Foreign(foreign) => any(foreign.arguments),
-            Self::Object(def, arguments) => !def.in_prelude() || any(arguments),
+            Self::Object(def, arguments) => def.is_ours() || any(arguments),
             Self::Tuple(parts) | Self::Either(parts) | Self::Both(parts) => any(parts),
             Self::Type(inner) | Self::Named(_, inner) => any(std::slice::from_ref(inner)),
             _ => true,

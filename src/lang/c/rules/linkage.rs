@@ -292,7 +292,7 @@ fn namesakes<'a>(def: Def<'a>, place: Place<'a>) -> impl Iterator<Item = Def<'a>
 /// The declarations that are one symbol with `def`. Those of its own file come first, so that an edge
 /// leads to the version that the lookup chose.
 pub fn variants<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-    if def.in_prelude() || !def.symbol().is_listed() || def.symbol().frame.some().is_none() {
+    if !def.is_ours() || !def.symbol().is_listed() || def.symbol().frame.some().is_none() {
         return vec![def];
     }
     let mut all = match def.kind() {

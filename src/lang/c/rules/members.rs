@@ -84,11 +84,11 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
                     .is_empty()
         };
         match found {
-            Lookup::Missing if class.in_prelude() => {
+            Lookup::Missing if !class.is_known_in_full() => {
                 otherwise = otherwise.or_else(|| foreign(r, ancestor, query))
             }
             Lookup::Missing => {}
-            _ if !class.in_prelude() && may_be_specialised() => return Lookup::Unknown,
+            _ if !class.is_stub() && may_be_specialised() => return Lookup::Unknown,
             _ => return found,
         }
     }
@@ -113,7 +113,7 @@ fn own_member<'a>(
 ) -> Lookup<'a> {
     if class.name() == query.name
         && class.symbol().frame.some().is_some()
-        && !class.in_prelude()
+        && !class.is_stub()
         && names::is_cpp(class.file)
         && names::accepts(query.space, class)
     {

@@ -58,7 +58,7 @@ fn outwards(path: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 pub fn unqualified<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
-    if place.file.id.is_none() {
+    if place.file.is_stub() {
         return Lookup::first(place.chain().map(|place| r.named_in(place, query)));
     }
     let (mut path, mut has_unseen_base) = (namespaces::around(place), false);

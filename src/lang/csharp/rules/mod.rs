@@ -78,7 +78,7 @@ impl Rules for CSharp {
 
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         // The stubs know nothing of the repository, whatever it puts in the global namespace.
-        if place.file.id.is_none() {
+        if place.file.is_stub() {
             return Lookup::first(place.chain().map(|place| r.named_in(place, query)));
         }
         match names::spelled(r, query, |query| names::simple(r, place, query)) {

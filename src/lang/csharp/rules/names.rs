@@ -255,7 +255,7 @@ pub fn qualified<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Looku
 pub fn is_accessible<'a>(r: &Resolver<'a>, member: Def<'a>, from: &'a Source<'a>) -> bool {
     let mut owners = std::iter::successors(member.parent(), |owner| owner.parent());
     member.symbol().visibility != Visibility::Private
-        || member.in_prelude()
+        || member.is_stub()
         || member.file == from
         || owners.any(|owner| {
             owner.is(Flags::PARTIAL) && r.variants(owner).any(|part| part.file == from)

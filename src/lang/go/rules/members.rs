@@ -66,7 +66,7 @@ pub fn embedding<'a>(r: &Resolver<'a>, value: Value<'a>) -> impl Iterator<Item =
                 let base = r.substitute(base, &bindings);
                 // A generic type has the same names whatever its arguments, which may grow with each level.
                 let is_same = |seen: Value<'a>| match (seen, base) {
-                    (Value::Object(seen, _), Value::Object(base, _)) if !base.in_prelude() => {
+                    (Value::Object(seen, _), Value::Object(base, _)) if !base.is_stub() => {
                         seen == base
                     }
                     _ => seen == base,
@@ -119,7 +119,7 @@ pub fn select<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
 /// A method that is declared on the type of `object`.
 fn method<'a>(r: &Resolver<'a>, object: Value<'a>, query: Query<'a>) -> Option<Hit<'a>> {
     let Value::Object(def, arguments) = object else { return None };
-    if def.in_prelude() || def.kind() == SymbolKind::Interface {
+    if def.is_stub() || def.kind() == SymbolKind::Interface {
         return None;
     }
     let is_its_own = |method: &Def<'a>| {

@@ -186,7 +186,7 @@ impl Rules for Go {
 fn ranged<'a>(r: &Resolver<'a>, sequence: Value<'a>, from: &'a Source<'a>) -> [Value<'a>; 2] {
     let number = || r.builtin(from, "int", &[]);
     match shape(r, sequence) {
-        Value::Object(def, arguments) if def.in_prelude() => match def.name() {
+        Value::Object(def, arguments) if def.is_stub() => match def.name() {
             SLICE => [number(), nth(arguments, 0)],
             MAP => [nth(arguments, 0), nth(arguments, 1)],
             CHANNEL => [nth(arguments, 0); 2],

@@ -161,7 +161,7 @@ pub fn static_member<'a>(
         return Some(Lookup::Other(Value::Object(companion, &[])));
     }
     let found = as_java_sees(r, r.inherited_member(Value::Object(companion, &[]), query));
-    found.hits().iter().any(|hit| !hit.def.in_prelude()).then_some(found)
+    found.hits().iter().any(|hit| !hit.def.is_stub()).then_some(found)
 }
 
 fn facade_key(package: &str, name: &str) -> String {

@@ -64,7 +64,7 @@ impl Rules for Java {
 
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         // The stubs know nothing of the repository, whatever it puts in the unnamed package.
-        if place.file.id.is_none() {
+        if place.file.is_stub() {
             return Lookup::first(place.chain().map(|place| r.named_in(place, query)));
         }
         names::simple(r, place, query)
@@ -266,7 +266,7 @@ fn case_label<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
     let query =
         Query { name: from.facts.last_name(label).unwrap_or(""), space: Space::Value, from };
     match conversions::boxed(r, subject, from) {
-        Value::Object(def, _) if def.in_prelude() => r.lookup(from, label),
+        Value::Object(def, _) if def.is_stub() => r.lookup(from, label),
         // The subject may as well be a number as an enumeration.
         Value::Unknown | Value::Foreign(Foreign { is_instance: false, .. }) => {
             match r.lookup(from, label) {

@@ -164,7 +164,7 @@ pub fn absent_from<'a>(r: &Resolver<'a>, package: &str, query: Query<'a>) -> Loo
 /// A protected member is taken for a public one, since a file may hold any subclass.
 pub fn is_accessible<'a>(member: Def<'a>, from: &'a Source<'a>) -> bool {
     match member.symbol().visibility {
-        _ if member.in_prelude() || member.file == from => true,
+        _ if member.is_stub() || member.file == from => true,
         Visibility::Private => false,
         Visibility::Internal => {
             package_of(member.file) == package_of(from) || interop::is_kotlin(member)

@@ -34,8 +34,13 @@ fn as_module<'a>(file: &'a Source<'a>) -> Value<'a> {
 }
 
 fn stubs() -> &'static Source<'static> {
-    static SOURCE: LazyLock<Source<'static>> =
-        LazyLock::new(|| Source { id: None, path: "", facts: STUBS.facts(), rules: &JavaScript });
+    static SOURCE: LazyLock<Source<'static>> = LazyLock::new(|| Source {
+        id: None,
+        origin: Origin::Stub,
+        path: "",
+        facts: STUBS.facts(),
+        rules: &JavaScript,
+    });
     &SOURCE
 }
 
@@ -135,7 +140,7 @@ pub fn implicit<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
         return r.named_in(stubs().top(), query);
     }
     let (root, imports_itself) = package(r, query.from);
-    if !imports_itself || query.from.id.is_none() {
+    if !imports_itself || query.from.is_stub() {
         return Lookup::Missing;
     }
     let is_offered = |def: &Def<'a>| {

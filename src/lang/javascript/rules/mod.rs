@@ -182,7 +182,7 @@ impl Rules for JavaScript {
         arguments: &'a [Value<'a>],
     ) -> Option<Value<'a>> {
         let (argument, file) = (nth(arguments, 0), generic.file);
-        let computed = match generic.in_prelude().then(|| generic.name())? {
+        let computed = match generic.is_stub().then(|| generic.name())? {
             "Awaited" => operations::awaited(r, argument),
             "ReturnType" => operations::result(r, argument, file),
             "Parameters" => r
@@ -273,7 +273,7 @@ impl Rules for JavaScript {
         let from = ancestor.file;
         r.inherited_arguments(as_object(r, value, from), ancestor).or_else(|| {
             match ancestor.name() {
-                _ if !ancestor.in_prelude() => None,
+                _ if !ancestor.is_stub() => None,
                 "Iterable" => Some(r.slice(&[self.element(r, value, from)])),
                 "Record" => Some(r.slice(&[Value::Unknown, indexed(r, value, from)?])),
                 _ => None,

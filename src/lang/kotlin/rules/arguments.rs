@@ -59,7 +59,10 @@ pub fn pair<'a>(callee: Hit<'a>, arguments: &[Argument<'a>]) -> Option<Vec<Optio
             }
             Passing::InOrder | Passing::Spread => Some(next),
         };
-        if index.is_none() && callee.def.in_prelude() && argument.passing != Passing::Trailing {
+        if index.is_none()
+            && !callee.def.is_known_in_full()
+            && argument.passing != Passing::Trailing
+        {
             indexes.push(None);
             continue;
         }

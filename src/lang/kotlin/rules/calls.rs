@@ -333,7 +333,7 @@ impl<'a> Search<'_, 'a> {
             };
             self.offer(on(receiver))?;
             if let Some(list) =
-                level[0].def.in_prelude().then(|| standard::as_list(r, receiver)).flatten()
+                level[0].def.is_stub().then(|| standard::as_list(r, receiver)).flatten()
             {
                 self.offer(on(list))?;
             }
@@ -359,7 +359,7 @@ impl<'a> Search<'_, 'a> {
         match standard::arithmetic(r, name, &operands) {
             Some(result) => giving(result),
             None if !operands.iter().any(is_untyped) => Continue(()),
-            None if self.extensions().iter().all(|level| level[0].def.in_prelude()) => {
+            None if self.extensions().iter().all(|level| level[0].def.is_stub()) => {
                 giving(r.foreign(""))
             }
             None => Break(Lookup::Unknown),
@@ -412,7 +412,7 @@ impl<'a> Search<'_, 'a> {
         let given = self.given.as_deref().filter(|_| hits.iter().any(is_checked));
         let Some(choice) = self.r.aside(|| overloads::choose(self.r, &hits, given, self.from))
         else {
-            if self.unfit.is_empty() && !first.def.in_prelude() {
+            if self.unfit.is_empty() && first.def.is_known_in_full() {
                 self.unfit = hits;
             }
             return Continue(());
@@ -436,14 +436,14 @@ impl<'a> Search<'_, 'a> {
         let is_outdone = self.is_imported_from_outside
             && !self.is_imported(first)
             && first.place().kind() == FrameKind::Module;
-        if is_outdone && (choice.doubts_receiver || !first.in_prelude()) {
+        if is_outdone && (choice.doubts_receiver || first.is_ours()) {
             return if choice.doubts_receiver { self.unseen } else { Lookup::Unknown };
         }
         // Only functions can be left to the caller to tell apart. A property comes before a class of its name.
         let is_tie = choice.hits.len() > 1
             && choice.hits.iter().any(|hit| !hit.def.kind().is_callable())
             && !(self.usage.mode == Mode::Read && choice.hits[1].def.kind().is_type());
-        if is_tie && !first.in_prelude() || self.is_blind && self.may_be_other_member(&choice) {
+        if is_tie && first.is_ours() || self.is_blind && self.may_be_other_member(&choice) {
             return Lookup::Unknown;
         }
         if choice.doubts_receiver || self.is_blind {
@@ -472,7 +472,7 @@ impl<'a> Search<'_, 'a> {
                 && choice.hits.iter().all(|hit| hit.def != def && hit.def.parent() != def.parent())
         };
         r.defs_named(name, self.from).any(is_other_member)
-            || !choice.hits[0].def.in_prelude()
+            || !choice.hits[0].def.is_stub()
                 && r.prelude(self.from).defs_named(name).any(is_other_member)
     }
 
@@ -516,12 +516,12 @@ fn is_class(value: Value<'_>) -> bool {
 fn prevailing<'a>(earlier: Choice<'a>, later: Choice<'a>) -> Option<Choice<'a>> {
     let (one, other) = (earlier.hits[0].def, later.hits[0].def);
     match (earlier.doubts_receiver, later.doubts_receiver) {
-        (true, false) if one == other || one.in_prelude() => Some(later),
-        _ if one == other || one.in_prelude() && other.in_prelude() => Some(earlier),
+        (true, false) if one == other || one.is_stub() => Some(later),
+        _ if one == other || !one.is_ours() && !other.is_ours() => Some(earlier),
         (true, _) => None,
         (false, true) => Some(earlier),
         (false, false) => {
-            (other.in_prelude() || earlier.parameters == later.parameters).then_some(earlier)
+            (other.is_stub() || earlier.parameters == later.parameters).then_some(earlier)
         }
     }
 }

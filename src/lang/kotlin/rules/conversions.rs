@@ -70,7 +70,7 @@ pub fn conversion<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a
         (_, Value::Named(_, inner)) => r.fit(argument, *inner, from),
         (Value::Function(given, _), _) => function_fit(r, given, parameter),
         // A stub's type parameter is left free where inference failed.
-        (Value::Parameter(free), Value::Object(..) | Value::Foreign(_)) if free.in_prelude() => {
+        (Value::Parameter(free), Value::Object(..) | Value::Foreign(_)) if free.is_stub() => {
             if parameter.builtin_name() == Some("Object") {
                 Fit::Widened
             } else {

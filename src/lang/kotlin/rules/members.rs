@@ -23,7 +23,7 @@ pub fn as_object<'a>(r: &Resolver<'a>, value: Value<'a>) -> Value<'a> {
 pub fn inherited_companions<'a>(r: &Resolver<'a>, class: Value<'a>) -> Vec<Value<'a>> {
     let companion = |(position, ancestor)| match ancestor {
         Value::Object(def, _)
-            if position == 0 || def.kind() != SymbolKind::Interface && !def.in_prelude() =>
+            if position == 0 || def.kind() != SymbolKind::Interface && !def.is_stub() =>
         {
             Some(Value::Object(interop::companion(r, def)?, &[]))
         }
@@ -146,7 +146,7 @@ pub fn accessor<'a>(
     );
     // The `size()` of a collection and the `name()` of an enumeration are properties too.
     found.or_else(|| {
-        method(query.name, 0).filter(|hit| hit.def.in_prelude() && !interop::is_kotlin(hit.def))
+        method(query.name, 0).filter(|hit| hit.def.is_stub() && !interop::is_kotlin(hit.def))
     })
 }
 

@@ -38,7 +38,7 @@ impl Level {
                 java::merged(r, imports.map(|import| r.imported(file, import, query.space)))
             }
             // The stubs know nothing of the repository, whatever it puts in the unnamed package.
-            Self::Package if file.id.is_none() => Lookup::Missing,
+            Self::Package if file.is_stub() => Lookup::Missing,
             Self::Package => remembered("package", &|| defined(r, namespaces::around(top), query)),
             Self::ImportedOnDemand => remembered("on demand", &|| on_demand(r, query)),
             Self::Standard => standard::named(r, query),

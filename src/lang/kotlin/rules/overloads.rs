@@ -105,7 +105,7 @@ fn distinct<'a>(r: &Resolver<'a>, best: &[&Candidate<'a>], from: &'a Source<'a>)
     }
     let is_copy = |other: &Hit<'a>| {
         other.def.file != hits[0].def.file
-            && !other.def.in_prelude()
+            && other.def.is_ours()
             && r.same_parameters(*other, hits[0])
     };
     if hits.len() > 1 && hits[1..].iter().all(is_copy) {
@@ -161,7 +161,7 @@ fn applicable<'a>(
         (Value::Foreign(_) | Value::Unknown, _) if hit.def.kind().is_type() => {
             return unchecked(Fit::Maybe);
         }
-        (Value::Type(&Value::Object(class, _)), _) if class.in_prelude() => {
+        (Value::Type(&Value::Object(class, _)), _) if !class.is_known_in_full() => {
             return unchecked(Fit::Maybe);
         }
         (Value::Type(&interface @ Value::Object(class, _)), [lambda])

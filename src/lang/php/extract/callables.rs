@@ -127,9 +127,7 @@ pub fn look_up<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<
             r.infer();
             found().or_else(|| mere_text)
         }
-        "function in a string" if found().hits().iter().all(|hit| hit.def.in_prelude()) => {
-            mere_text
-        }
+        "function in a string" if found().hits().iter().all(|hit| !hit.def.is_ours()) => mere_text,
         "function in a string" => match operation.operand(r, 1) {
             expected
                 if expected

@@ -175,8 +175,7 @@ fn absent<'a>(
     object: Value<'a>,
     query: Query<'a>,
 ) -> Lookup<'a> {
-    let is_ours =
-        |ancestor: &Value<'a>| matches!(ancestor, Value::Object(def, _) if !def.in_prelude());
+    let is_ours = |ancestor: &Value<'a>| matches!(ancestor, Value::Object(def, _) if def.is_ours());
     let is_open = matches!(object, Value::Parameter(def) | Value::Super(def) if !matches!(def.kind(), SymbolKind::Class | SymbolKind::Enum));
     let magic: &[&str] =
         if query.space == Space::Call { &["__call", "__callStatic"] } else { &["__get", "__set"] };
@@ -233,10 +232,8 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, from: &'a Source<'a>) -> L
             .map(|&ancestor| own(r, ancestor, receiver, query))
             .chain(forwarded)
             .flat_map(Lookup::hits);
-        hits.find(|hit| {
-            !is_tagged(hit.def) && !hit.def.is(Flags::ASSIGNED) && !hit.def.in_prelude()
-        })
-        .map(|&hit| r.symbols([hit]))
+        hits.find(|hit| !is_tagged(hit.def) && !hit.def.is(Flags::ASSIGNED) && hit.def.is_ours())
+            .map(|&hit| r.symbols([hit]))
     };
     let results: Vec<_> =
         each(&found).iter().map(|&result| real(result).unwrap_or(result)).collect();
@@ -279,8 +276,8 @@ fn is_declared(method: Def<'_>) -> bool {
 fn says_something<'a>(r: &Resolver<'a>, value: Value<'a>) -> bool {
     value.choices().iter().any(|&choice| match choice {
         Value::Unknown | Value::Nothing | Value::Function([], Value::Unknown) => false,
-        Value::Parameter(def) => !def.in_prelude() && !r.bounds(choice).is_empty(),
-        Value::Object(def, arguments) if def.in_prelude() => {
+        Value::Parameter(def) => !def.is_stub() && !r.bounds(choice).is_empty(),
+        Value::Object(def, arguments) if def.is_stub() => {
             arguments.iter().any(|&argument| says_something(r, argument))
         }
         _ => true,

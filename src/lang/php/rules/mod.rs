@@ -87,7 +87,7 @@ impl Rules for Php {
         arguments: &'a [Value<'a>],
     ) -> Option<Value<'a>> {
         let &[value] = arguments else { return None };
-        (generic.in_prelude() && generic.type_parameters().count() == 2)
+        (generic.is_stub() && generic.type_parameters().count() == 2)
             .then(|| r.type_of(Value::Object(generic, r.slice(&[Value::Unknown, value]))))
     }
 
@@ -184,7 +184,7 @@ fn element<'a>(
             return nth(arguments, 0);
         }
         let is_told = |value: &Value<'a>| {
-            *value != Value::Unknown && !matches!(value, Value::Parameter(def) if def.in_prelude())
+            *value != Value::Unknown && !matches!(value, Value::Parameter(def) if def.is_stub())
         };
         let (ancestors, call) =
             (r.ancestors_of(sequence), |name| r.call_member(sequence, name, Arguments::none(from)));
@@ -250,7 +250,7 @@ fn with_element<'a>(
 
 /// A doc comment is believed unless it names none of our types where the code does.
 fn documented<'a>(tagged: Value<'a>, declared: Value<'a>) -> Value<'a> {
-    let is_ours = |value: &Value<'a>| matches!(value, Value::Object(def, _) if !def.in_prelude());
+    let is_ours = |value: &Value<'a>| matches!(value, Value::Object(def, _) if def.is_ours());
     let is_vague =
         |value: &Value<'a>| matches!(value, Value::Unknown | Value::Nothing | Value::Foreign(_));
     let says_less = tagged.choices().iter().all(is_vague) && declared.choices().iter().any(is_ours);

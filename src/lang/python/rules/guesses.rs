@@ -67,7 +67,7 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
 fn says_nothing<'a>(r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> bool {
     match value {
         Value::Unknown | Value::Nothing => true,
-        Value::Object(def, _) if def.in_prelude() => true,
+        Value::Object(def, _) if def.is_stub() => true,
         Value::Object(..) => {
             !r.member(value, Query { name: "__getattr__", ..query }).hits().is_empty()
         }
@@ -188,7 +188,7 @@ fn comes_from_outside<'a>(r: &Resolver<'a>, mut file: &'a Source<'a>, mut value:
             }
             (Some(_), _) => None,
             // Given one of our classes, it most likely makes or finds an object of it.
-            (_, Expr::Call { arguments, .. }) if matches!(first(arguments).map(|class| r.value(file, class)), Some(Value::Type(Value::Object(def, _))) if !def.in_prelude()) => {
+            (_, Expr::Call { arguments, .. }) if matches!(first(arguments).map(|class| r.value(file, class)), Some(Value::Type(Value::Object(def, _))) if def.is_ours()) => {
                 None
             }
             // `getattr` and its kin hand back whatever they are asked for.

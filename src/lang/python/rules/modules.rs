@@ -73,7 +73,7 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     // Any other module of this name may come first now.
     let has_rival = || importable_as(r, specifier).any(|module| module != found);
     match found {
-        Value::Module(Module::Frame(place)) if place.file.id.is_some() => {
+        Value::Module(Module::Frame(place)) if place.file.is_ours() => {
             if has_rival() {
                 r.guess();
             }
@@ -96,7 +96,7 @@ pub fn possible<'a>(r: &Resolver<'a>, specifier: &str) -> Vec<Value<'a>> {
 /// Whether the file, or a `conftest.py` that runs before it, seems to change `sys.path`.
 fn may_change_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> bool {
     let mut files = [from].into_iter().chain(r.nearest_file(from.directory(), "conftest.py"));
-    from.id.is_some() && files.any(|file| file.facts.setting(CHANGES_PATH).is_some())
+    from.is_ours() && files.any(|file| file.facts.setting(CHANGES_PATH).is_some())
 }
 
 /// The modules that a dotted name would mean if the right directory, which is no package, were on the path.
@@ -225,10 +225,10 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
             return submodule(directory)
                 .or_else(|| if is_outside { foreign() } else { r.unfollowed_member(query) });
         }
-        Module::Frame(place) if place.file.id.is_none() && query.name == "abc" => {
+        Module::Frame(place) if place.file.is_stub() && query.name == "abc" => {
             return Lookup::Other(Value::Module(module));
         }
-        Module::Frame(place) if place.file.id.is_none() => {
+        Module::Frame(place) if place.file.is_stub() => {
             return r.named_in(place, query).or_else(foreign);
         }
         Module::Frame(place) => place,

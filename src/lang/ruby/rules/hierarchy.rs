@@ -39,7 +39,7 @@ fn bases<'a>(
     wanted: impl Fn(Relation) -> bool,
 ) -> Vec<(Relation, Value<'a>)> {
     let parts = names::parts(r, def);
-    let is_only_in_tests = !def.in_prelude() && parts.clone().all(|part| names::is_test(part.file));
+    let is_only_in_tests = def.is_ours() && parts.clone().all(|part| names::is_test(part.file));
     let parts = parts.filter(|part| is_only_in_tests || !names::is_test(part.file));
     parts.flat_map(|part| listed(r, part, &wanted)).collect()
 }

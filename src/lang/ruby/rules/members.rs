@@ -70,7 +70,7 @@ fn is_closed<'a>(
     receiver: Value<'a>,
     query: Query<'a>,
 ) -> bool {
-    let is_ours = |level: &Value<'a>| matches!(r.instance_or_same(*level), Value::Object(def, _) if !def.in_prelude());
+    let is_ours = |level: &Value<'a>| matches!(r.instance_or_same(*level), Value::Object(def, _) if def.is_ours());
     query.space == Space::Call
         && line.first().is_some_and(is_ours)
         && !matches!(receiver, Value::Parameter(def) if def.kind() == SymbolKind::Module)
@@ -93,12 +93,12 @@ pub fn in_line<'a>(
             passed_outside = true;
             continue;
         };
-        if holder.in_prelude() && passed_outside && standard::is_common(query.name) {
+        if holder.is_stub() && passed_outside && standard::is_common(query.name) {
             break;
         }
         match names::choose(r, own(r, level, query.name), query.from) {
             None => return Lookup::Unknown,
-            Some(None) => passed_outside |= holder.in_prelude(),
+            Some(None) => passed_outside |= !holder.is_known_in_full(),
             Some(Some(def)) => {
                 if passed_outside {
                     r.infer();
@@ -180,7 +180,7 @@ fn hosts<'a>(r: &Resolver<'a>, part: Def<'a>, is_class: bool, query: Query<'a>) 
     // No heir can have a name that nothing defines, and heirs are costly to find.
     let is_defined = |name| r.defs_named(name, query.from).next().is_some();
     let Value::Object(def, _) = names::object(r, part) else { return &[] };
-    if def.in_prelude()
+    if !def.is_ours()
         || !is_defined(query.name) && !query.name.strip_suffix('=').is_some_and(is_defined)
     {
         return &[];

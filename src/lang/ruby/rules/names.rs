@@ -101,7 +101,7 @@ pub fn declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         all
     });
     let all: Vec<_> = all.collect();
-    if def.in_prelude() || all.is_empty() { vec![def] } else { all }
+    if def.is_stub() || all.is_empty() { vec![def] } else { all }
 }
 
 /// The principal part is outside the tests, in the file that is named after it, and not empty.
@@ -266,7 +266,7 @@ pub fn qualified<'a>(r: &Resolver<'a>, holder: Value<'a>, query: Query<'a>) -> L
         return Lookup::Unknown;
     };
     own(r, path, query).or_else(|| match r.instance_or_same(holder) {
-        Value::Object(def, _) | Value::Parameter(def) if !def.in_prelude() => {
+        Value::Object(def, _) | Value::Parameter(def) if def.is_known_in_full() => {
             let ancestors = hierarchy::of_objects(r, def);
             let is_open = !ancestors.iter().all(|ancestor| matches!(ancestor, Value::Object(..)));
             in_ancestors(r, ancestors, query)

@@ -45,7 +45,7 @@ pub fn arguments_of<'a>(value: Value<'a>) -> &'a [Value<'a>] {
 /// The repository's type or trait of which this is an object.
 pub fn our_type(value: Value<'_>) -> Option<Def<'_>> {
     match value {
-        Value::Object(def, _) if !def.in_prelude() => Some(def),
+        Value::Object(def, _) if def.is_ours() => Some(def),
         _ => None,
     }
 }
@@ -258,7 +258,7 @@ fn implements<'a>(
             return twins.iter().map(|&twin| implements(r, twin, bound, from, depth)).max()?;
         }
         Value::Unknown | Value::Nothing => false,
-        Value::Parameter(def) => !def.in_prelude(),
+        Value::Parameter(def) => !def.is_stub(),
         _ => true,
     };
     if !is_known || depth == 0 {
@@ -283,7 +283,7 @@ fn implements<'a>(
         blocks.extend(blankets_of(r, declared));
         let is_foreign =
             matches!(value, Value::Foreign(_) | Value::Tuple(_)) || value.builtin_name().is_some();
-        holds = (!declared.in_prelude() || !is_foreign).then_some(false);
+        holds = (declared.is_known_in_full() || !is_foreign).then_some(false);
     }
     for block in blocks {
         match bind(r, block, value)

@@ -241,7 +241,7 @@ impl<'r, 'a> Search<'r, 'a> {
             if applies && !is_unproved {
                 // A foreign type may have an inherent method of this name, which would come first.
                 if matches!(object, Value::Foreign(_))
-                    && !block.in_prelude()
+                    && block.is_ours()
                     && self.only_trait.is_none()
                 {
                     self.r.infer();
@@ -268,7 +268,7 @@ impl<'r, 'a> Search<'r, 'a> {
                     .and_then(|implemented| self.of_block(object, block, implemented))
                 {
                     Some((hits, Some(true))) => found.extend(hits),
-                    Some((hits, None)) if !declared.in_prelude() => self.doubt(hits),
+                    Some((hits, None)) if declared.is_ours() => self.doubt(hits),
                     _ => {}
                 }
             }
@@ -293,9 +293,9 @@ impl<'r, 'a> Search<'r, 'a> {
         // A macro may implement a trait where we cannot see it.
         let mut declaring =
             hierarchy::trait_members(r, query.name, query.from).filter_map(Def::parent);
-        if declaring.any(|declared| {
-            !declared.in_prelude() && self.is_in_scope(Value::Object(declared, &[]))
-        }) {
+        if declaring
+            .any(|declared| declared.is_ours() && self.is_in_scope(Value::Object(declared, &[])))
+        {
             return Lookup::Unknown;
         }
         universal.or_else(|| {
@@ -341,7 +341,7 @@ fn foreign_result<'a>(r: &Resolver<'a>, owner: Value<'a>) -> Lookup<'a> {
 
 /// Only the file that asks is known, so a private item counts as visible in all of its own file.
 fn is_accessible<'a>(r: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
-    def.in_prelude()
+    def.is_stub()
         || def.file == from
         || def.symbol().visibility == Visibility::Public
         || modules::is_visible(r, def.symbol().visibility, def.place(), from.top())
@@ -362,12 +362,12 @@ fn method<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup
     match steps[steps.len() - 1] {
         // By the convention of `pin-project`, this gives the same fields.
         last @ Value::Object(def, _)
-            if !def.in_prelude() && matches!(query.name, "project" | "project_ref") =>
+            if def.is_ours() && matches!(query.name, "project" | "project_ref") =>
         {
             r.infer();
             Lookup::Other(Value::Function(&[], r.alloc(last)))
         }
-        last if behind_foreign(r, last, query).hits().iter().any(|hit| !hit.def.in_prelude()) => {
+        last if behind_foreign(r, last, query).hits().iter().any(|hit| hit.def.is_ours()) => {
             Lookup::Unknown
         }
         _ => search.otherwise(&steps),
@@ -414,7 +414,7 @@ fn field<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<
             r.infer();
             found
         }
-        (Value::Object(def, _), _) if !def.in_prelude() => Lookup::Missing,
+        (Value::Object(def, _), _) if def.is_known_in_full() => Lookup::Missing,
         (Value::Object(..) | Value::Foreign(_), _) => foreign_result(r, last),
         _ => Lookup::Unknown,
     })

@@ -37,7 +37,7 @@ fn in_namespaces<'a>(
 fn is_ours(found: Lookup<'_>) -> bool {
     match found {
         Lookup::Several(twins) => twins.iter().copied().any(is_ours),
-        _ => found.hits().iter().any(|hit| !hit.def.in_prelude()),
+        _ => found.hits().iter().any(|hit| hit.def.is_ours()),
     }
 }
 

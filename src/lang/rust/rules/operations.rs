@@ -156,9 +156,7 @@ fn fields<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             r.map_choices(operation.operand(r, 1), |matched| {
                 match upcast(r, matched, generic_holder(def)) {
                     Some(arguments) => Value::Object(def, arguments),
-                    None if def.in_prelude() => {
-                        Value::Object(def, r.slice(&[unseen(r, matched); 2]))
-                    }
+                    None if def.is_stub() => Value::Object(def, r.slice(&[unseen(r, matched); 2])),
                     None => shape,
                 }
             })
@@ -299,7 +297,7 @@ fn filled_with<'a>(r: &Resolver<'a>, wanted: Value<'a>, item: Value<'a>) -> Valu
         _ => return wanted,
     };
     match wanted {
-        Value::Object(def, _) if def.in_prelude() && !def.is_builtin("Box") => {
+        Value::Object(def, _) if def.is_stub() && !def.is_builtin("Box") => {
             merge(r, wanted, Value::Object(def, arguments), MAX_MERGE_DEPTH)
         }
         Value::Foreign(_) => r.with_arguments(wanted, arguments),
@@ -337,8 +335,8 @@ fn merge<'a>(r: &Resolver<'a>, known: Value<'a>, other: Value<'a>, depth: u32) -
     };
     match (known, other) {
         (_, Value::Unknown | Value::Nothing) => known,
-        (_, Value::Parameter(def)) if def.in_prelude() => known,
-        (Value::Parameter(def), _) if !def.in_prelude() && is_hole(other) => known,
+        (_, Value::Parameter(def)) if def.is_stub() => known,
+        (Value::Parameter(def), _) if !def.is_stub() && is_hole(other) => known,
         _ if is_hole(known) => other,
         _ if depth == 0 => known,
         (Value::Object(def, known), Value::Object(same, other)) if def == same => {

@@ -11,7 +11,7 @@ pub fn refine<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup
         Lookup::Several(twins) => {
             let is_foreign = |twin: &Lookup<'a>| match *twin {
                 Lookup::Other(value) => !matches!(value, Value::Module(_)),
-                _ => twin.hits().iter().any(|hit| hit.def.in_prelude()),
+                _ => twin.hits().iter().any(|hit| !hit.def.is_ours()),
             };
             match twins.iter().filter(|twin| is_foreign(twin)).count() {
                 0 => r.several(twins.iter().map(|&twin| among_blocks(r, twin, site))),
@@ -29,7 +29,7 @@ fn among_blocks<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Look
     let is_in_block = |hit: &Hit<'a>| {
         hit.def.parent().is_some_and(|holder| holder.kind() == SymbolKind::Extension)
     };
-    if hits.iter().all(|hit| hit.def.in_prelude()) || !hits.iter().any(is_in_block) {
+    if hits.iter().all(|hit| !hit.def.is_ours()) || !hits.iter().any(is_in_block) {
         return found;
     }
     if names_its_trait(site) {

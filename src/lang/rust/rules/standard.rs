@@ -89,8 +89,8 @@ pub fn unqualified<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
     match query.name {
         "Some" | "None" => variant_of("Option"),
         "Ok" | "Err" => variant_of("Result"),
-        "Foreign" if query.from.id.is_none() => Lookup::Other(r.type_of(r.foreign(""))),
-        name if query.from.id.is_none() || is_in_prelude(name) => {
+        "Foreign" if query.from.is_stub() => Lookup::Other(r.type_of(r.foreign(""))),
+        name if query.from.is_stub() || is_in_prelude(name) => {
             stub(r, query).or_else(|| Lookup::Other(r.foreign(name)))
         }
         _ => Lookup::Missing,

@@ -13,7 +13,7 @@ pub fn initializers<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a
 
 /// Whether outside code, or the compiler, may declare another function of this name.
 pub fn may_have_unseen_overloads<'a>(r: &Resolver<'a>, hit: Hit<'a>) -> bool {
-    let Some(&receiver) = hit.receiver else { return hit.def.in_prelude() };
+    let Some(&receiver) = hit.receiver else { return !hit.def.is_known_in_full() };
     hierarchy::of(r, members::sides(r, receiver).0, hit.def.file)
         .iter()
         .copied()
@@ -23,7 +23,7 @@ pub fn may_have_unseen_overloads<'a>(r: &Resolver<'a>, hit: Hit<'a>) -> bool {
 /// The functions among `hits` that a call may run. It is empty if the call runs an outside one, or a property.
 fn candidates<'a>(r: &Resolver<'a>, hits: &[Hit<'a>], arguments: Arguments<'a>) -> Vec<Hit<'a>> {
     let Choice { best, is_misfit } = overloads::choose(r, hits, arguments);
-    let is_outside = |hit: &Hit<'a>| !hit.def.in_prelude() && may_have_unseen_overloads(r, *hit);
+    let is_outside = |hit: &Hit<'a>| hit.def.is_ours() && may_have_unseen_overloads(r, *hit);
     let is_of_outside_type = |hit: &Hit<'a>| {
         hit.def.parent().is_some_and(|holder| {
             holder.kind() == SymbolKind::Extension && !r.this(holder).may_hold_our_types()
@@ -78,7 +78,7 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
         }
         let is_overload = |hit: &Hit<'a>| !super::overrides::has_same_signature(r, hits[0], *hit);
         let is_undecided =
-            hits.iter().skip(1).any(is_overload) && hits.iter().any(|hit| !hit.def.in_prelude());
+            hits.iter().skip(1).any(is_overload) && hits.iter().any(|hit| hit.def.is_ours());
         return if is_undecided {
             Lookup::Unknown
         } else {
@@ -138,7 +138,7 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
         {
             found
         }
-        ([_, ..], _) if best.iter().all(|hit| hit.def.in_prelude()) => r.symbols([best[0]]),
+        ([_, ..], _) if best.iter().all(|hit| !hit.def.is_ours()) => r.symbols([best[0]]),
         _ => Lookup::Unknown,
     }
 }
@@ -161,9 +161,8 @@ fn standard_namesake<'a>(
 ) -> Option<Value<'a>> {
     let Value::Type(&Value::Object(def, _)) = class else { return None };
     let stub = r.builtin(arguments.file, def.name(), &[]);
-    let is_imported = !def.in_prelude()
-        && def.parent().is_none()
-        && !modules::is_same(r, def.file, arguments.file);
+    let is_imported =
+        !def.is_stub() && def.parent().is_none() && !modules::is_same(r, def.file, arguments.file);
     (is_imported
         && stub.builtin_name().is_some()
         && initializers_run(r, class, arguments).is_empty())
@@ -210,7 +209,7 @@ fn callee<'a>(r: &Resolver<'a>, value: Value<'a>, arguments: Arguments<'a>) -> C
     };
     let mut best = candidates(r, hits, arguments);
     // The stubs list the likeliest overload first.
-    if best.len() > 1 && best.iter().all(|hit| hit.def.in_prelude()) {
+    if best.len() > 1 && best.iter().all(|hit| hit.def.is_stub()) {
         r.infer();
         best.truncate(1);
     }

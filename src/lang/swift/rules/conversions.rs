@@ -119,7 +119,7 @@ impl<'a> Judge<'_, 'a> {
                 parts.iter().map(|&part| inner.fit(argument, part)).fold(Fit::Widened, Fit::min)
             }
             (_, Value::Parameter(_) | Value::Projection(..)) => Fit::Maybe,
-            (Value::Parameter(def), _) if def.in_prelude() => Fit::Maybe,
+            (Value::Parameter(def), _) if def.is_stub() => Fit::Maybe,
             _ if is_vague(argument) => Fit::Maybe,
             _ => match (wrapped(r, argument), wrapped(r, parameter)) {
                 (Some(given), Some(wanted)) => inner.fit(given, wanted),
@@ -263,8 +263,8 @@ impl<'a> Judge<'_, 'a> {
             match (*ancestor, parameter) {
                 (Value::Object(def, given), Value::Object(class, wanted)) if def == class => {
                     // Only the standard collections vary with their arguments.
-                    let differ = |pair| matches!(pair, (&Value::Object(one, _), &Value::Object(other, _)) if one != other && !one.in_prelude());
-                    let is_other = !def.in_prelude() && given.iter().zip(wanted).any(differ);
+                    let differ = |pair| matches!(pair, (&Value::Object(one, _), &Value::Object(other, _)) if one != other && !one.is_stub());
+                    let is_other = !def.is_stub() && given.iter().zip(wanted).any(differ);
                     return if is_other { Fit::No } else { self.all(given, wanted, best) };
                 }
                 (Value::Foreign(given), Value::Foreign(wanted)) if given.name == wanted.name => {
@@ -279,7 +279,7 @@ impl<'a> Judge<'_, 'a> {
         };
         let may_hide_it = match parameter {
             _ if is_real(argument) && is_real(parameter) => return Fit::Converted,
-            Value::Object(def, _) if !def.in_prelude() => {
+            Value::Object(def, _) if def.is_known_in_full() => {
                 ancestors.contains(&Value::Unknown)
                     || hierarchy::is_protocol(parameter)
                         && ancestors.iter().any(is_unseen)

@@ -48,7 +48,7 @@ pub fn foreign_name(value: Value<'_>) -> Option<&str> {
 /// Whether an ancestor may have members and supertypes that we do not see.
 pub fn is_open(ancestor: Value<'_>) -> bool {
     match ancestor {
-        Value::Object(def, _) => def.in_prelude() && !WHOLLY_STUBBED.contains(&def.name()),
+        Value::Object(def, _) => !def.is_known_in_full() && !WHOLLY_STUBBED.contains(&def.name()),
         Value::Foreign(_) | Value::Unknown => true,
         _ => false,
     }

@@ -61,7 +61,7 @@ pub fn declared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
                         && abstract_types
                             .iter()
                             .flat_map(|found| found.hits())
-                            .any(|hit| hit.def.in_prelude());
+                            .any(|hit| hit.def.is_stub());
                     let element =
                         is_asked.then(|| inferred_element(r, object, query.from)).flatten();
                     element.map_or(Lookup::Missing, |element| Lookup::Other(r.type_of(element)))
@@ -106,7 +106,7 @@ fn inferred_element<'a>(
             })
         };
         let is_witness = |hit: &&Hit<'a>| {
-            !hit.def.in_prelude()
+            hit.def.is_ours()
                 && super::overrides::labels(hit.def).eq(std::iter::repeat_n("", arity))
                 && takes_position(**hit)
         };
@@ -145,9 +145,9 @@ fn choose<'a>(
     let is_concrete = nearest.is_some_and(|nearest| !hierarchy::is_protocol(nearest));
     // An outside type meets a requirement of ours with a member of its own.
     if is_concrete && nearest == Some(object) && hierarchy::is_open(object) {
-        hits.retain(|hit| hit.def.in_prelude() || !hit.def.is(Flags::BODILESS));
+        hits.retain(|hit| !hit.def.is_ours() || !hit.def.is(Flags::BODILESS));
     }
-    hits.sort_by_key(|hit| (hit.def.is(Flags::BODILESS) == is_concrete, hit.def.in_prelude()));
+    hits.sort_by_key(|hit| (hit.def.is(Flags::BODILESS) == is_concrete, !hit.def.is_ours()));
     let (functions, data): (Vec<_>, Vec<_>) =
         hits.into_iter().partition(|hit| hit.def.kind().is_callable());
     let first = data.first().copied();
@@ -302,7 +302,7 @@ fn undeclared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
     let holds_it = |ancestor: &Value<'a>| {
         let mut frames =
             hierarchy::parts(r, *ancestor, query.from).into_iter().filter_map(Def::members);
-        matches!(ancestor, Value::Object(def, _) if !def.in_prelude())
+        matches!(ancestor, Value::Object(def, _) if def.is_ours())
             && frames.any(|members| r.defined_in(members, query).any(is_constrained))
     };
     if is_generic || ancestors.contains(&Value::Unknown) || ancestors.iter().any(holds_it) {
@@ -365,7 +365,7 @@ fn added_to_outside_types<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<(Def<'a
     let added = files.flat_map(|file| file.defs_named(query.name)).filter_map(|def| {
         let extension = def.parent().filter(|holder| holder.kind() == SymbolKind::Extension)?;
         let extended = r.aside(|| r.this(extension));
-        let is_outside = !matches!(extended, Value::Object(class, _) if !class.in_prelude());
+        let is_outside = !matches!(extended, Value::Object(class, _) if class.is_ours());
         (is_outside && modules::is_member_visible(r, def, query.from)).then_some((def, extended))
     });
     added.collect()

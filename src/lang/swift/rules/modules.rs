@@ -117,14 +117,14 @@ fn imported<'a>(r: &Resolver<'a>, file: &'a Source<'a>, from: &'a Source<'a>) ->
 }
 
 pub fn is_same<'a>(r: &Resolver<'a>, one: &'a Source<'a>, other: &'a Source<'a>) -> bool {
-    one.id.is_some() == other.id.is_some()
+    one.origin == other.origin
         && (one.directory() == other.directory() || of(r, one) == of(r, other))
 }
 
 /// The stubs ask on behalf of code in any file, so they see all.
 fn permits<'a>(r: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
     match def.symbol().visibility {
-        _ if def.file == from || def.in_prelude() || from.id.is_none() => true,
+        _ if def.file == from || def.is_stub() || from.is_stub() => true,
         Visibility::Private => false,
         Visibility::Public => true,
         _ => is_same(r, def.file, from) || imported(r, def.file, from) == Some(true),
@@ -143,8 +143,8 @@ pub fn is_member_visible<'a>(r: &Resolver<'a>, member: Def<'a>, from: &'a Source
     let is_added = member.parent().is_some_and(|holder| holder.kind() == SymbolKind::Extension);
     permits(r, member, from)
         && (!is_added
-            || member.in_prelude()
-            || from.id.is_none()
+            || member.is_stub()
+            || from.is_stub()
             || is_reached(r, member.file, from, keys::imports))
 }
 

@@ -66,7 +66,7 @@ fn top_level<'a>(r: &Resolver<'a>, query: Query<'a>) -> impl Iterator<Item = Def
 /// What the module of the asking file declares hides what it imports, and that hides the standard library.
 pub fn global<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
     let standard = || r.symbols(r.defined_in(r.prelude(query.from).top(), query).map(Hit::from));
-    if query.from.id.is_none() {
+    if query.from.is_stub() {
         return standard();
     }
     r.memo_inside("swift global", Module::Path(""), query, || {

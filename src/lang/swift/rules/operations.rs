@@ -39,9 +39,7 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         ("one of", _) => one_of(r, &operation.values(r), from),
         // An operator of ours may give anything.
         ("arithmetic", _) => match one_of(r, &operation.values(r), from) {
-            Value::Object(def, _) if !def.in_prelude() && operand(0) != operand(1) => {
-                Value::Unknown
-            }
+            Value::Object(def, _) if def.is_ours() && operand(0) != operand(1) => Value::Unknown,
             Value::Foreign(foreign) if foreign.arguments.is_empty() => r.foreign(""),
             value => value,
         },
@@ -136,7 +134,7 @@ fn one_of<'a>(r: &Resolver<'a>, values: &[Value<'a>], from: &'a Source<'a>) -> V
     let best = values.iter().copied().min_by_key(vagueness).unwrap_or(Value::Unknown);
     let is_other_class = |value: &Value<'a>| match (unwrapped(r, best), unwrapped(r, *value)) {
         (Value::Object(one, _), Value::Object(other, _)) => {
-            one != other && !(one.in_prelude() && other.in_prelude()) && vagueness(value) == 0
+            one != other && !(one.is_stub() && other.is_stub()) && vagueness(value) == 0
         }
         _ => false,
     };

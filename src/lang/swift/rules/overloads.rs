@@ -156,7 +156,7 @@ fn narrow_by_context<'a>(
     prefer(candidates, |each| may_give(r, each.hit, wanted, arguments.file));
     // What a type of ours declares with the labels of a standard requirement meets it.
     let is_of_our_type = |def: Def<'a>| {
-        !def.in_prelude()
+        def.is_ours()
             && def.parent().is_some_and(|holder| {
                 overrides::type_behind(r, holder).is_some_and(|class| {
                     !hierarchy::is_open(class) && !hierarchy::is_protocol(class)
@@ -164,7 +164,7 @@ fn narrow_by_context<'a>(
             })
     };
     if candidates.iter().any(|each| is_of_our_type(each.hit.def)) {
-        candidates.retain(|each| !each.hit.def.in_prelude());
+        candidates.retain(|each| each.hit.def.is_ours());
     }
     // Files outside targets share one module, though each top folder is likely built apart.
     let is_near = |def: Def<'a>| {
@@ -291,7 +291,7 @@ fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a
         let generics = def.type_parameters().filter(|each| !each.is(Flags::OVERRIDE)).count();
         (
             def.is(DISFAVORED),
-            def.in_prelude(),
+            def.is_stub(),
             generics,
             def.parameters().iter().any(|each| each.flags.has(Flags::REST)),
             def.parameters().len(),
@@ -317,5 +317,5 @@ fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a
     let has_rival_conditions =
         is_constrained(one) && is_constrained(other) && r.variants(one).all(|twin| twin != other);
     winner.position < loser.position
-        && !(is_sibling && !other.in_prelude() && (has_rival_conditions || differs()))
+        && !(is_sibling && other.is_ours() && (has_rival_conditions || differs()))
 }
