@@ -307,6 +307,7 @@ impl Unsorted {
         for symbol in &mut facts.symbols {
             let posting = symbol.is_listed().then_some(Posting::Defines);
             visit(&mut symbol.name, posting);
+            visit(&mut symbol.parameter_types, None);
         }
         for reference in &mut self.references {
             visit(&mut reference.name, Some(Posting::Mentions));

@@ -9,6 +9,7 @@
 mod builder;
 mod compact;
 mod expr;
+mod flags;
 mod ids;
 mod locals;
 mod moves;
@@ -23,6 +24,7 @@ use std::ops::Range;
 
 pub use builder::{Builder, Extent, Passage, Position};
 pub use expr::{Expr, Space};
+pub use flags::Flags;
 use ids::record;
 pub use ids::{ExprId, FrameId, ListId, NameId, Number, Run, SymbolId};
 pub use locals::{Hoisting, Outcome};
@@ -31,7 +33,7 @@ pub use reference::{Reference, References, Role};
 pub use registration::{Registration, RegistrationKind, Span};
 use strays::Stray;
 pub use strays::{Quoted, Sign, StrayKey, opens_all_members};
-pub use symbol::{Flags, Frame, FrameKind, Import, Parameter, Symbol, SymbolKind, Visibility};
+pub use symbol::{Frame, FrameKind, Import, Parameter, Symbol, SymbolKind, Visibility};
 
 /// The layout of a block. It is only ever read in its archived form, [`Facts`].
 #[derive(rkyv::Archive, rkyv::Serialize)]

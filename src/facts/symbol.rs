@@ -1,5 +1,6 @@
 //! Definitions, and the scopes and imports through which their names are found.
 
+use super::flags::Flags;
 use super::ids::{ExprId, FrameId, ListId, NameId, Number, Run, SymbolId, record};
 
 record! {
@@ -30,6 +31,8 @@ record! {
         /// What a variable holds, a function returns, an alias stands for or an extension extends.
         pub value: ExprId,
         pub parameters: Run,
+        /// The types of its parameters as one text, where their spelling tells overloads apart.
+        pub parameter_types: NameId,
         /// Consecutive symbols of kind `TypeParameter`.
         pub type_parameters: Run,
         /// Supertypes, the bounds of a type parameter, or the trait that an extension implements.
@@ -62,6 +65,7 @@ impl Symbol {
         end_line: Number::new(0),
         value: ExprId::UNKNOWN,
         parameters: Run { start: Number::new(0), len: Number::new(0) },
+        parameter_types: NameId::NONE,
         type_parameters: Run { start: Number::new(0), len: Number::new(0) },
         bases: ListId::EMPTY,
         signature_hash: Number::new(0),
@@ -180,75 +184,6 @@ record! {
         /// Visible within its package, crate or assembly.
         Internal,
         Public,
-    }
-}
-
-record! {
-    /// Yes-or-no properties of a symbol, a parameter or an import.
-    #[derive(Debug, Default)]
-    #[repr(transparent)]
-    pub struct Flags([u8; 2]);
-}
-
-impl Flags {
-    pub const NONE: Self = Self([0; 2]);
-    /// The resolver needs it but users never see it: an anonymous type, a type parameter.
-    pub const HIDDEN: Self = Self::bit(0);
-    /// A member that needs no instance, or an import of such members.
-    pub const STATIC: Self = Self::bit(1);
-    /// A declaration whose body is elsewhere: an overload's signature, an abstract method.
-    pub const BODILESS: Self = Self::bit(2);
-    pub const ASYNC: Self = Self::bit(3);
-    /// `value` comes from an initialiser or a `return`, not from a declared type.
-    pub const INFERRED: Self = Self::bit(4);
-    /// Defined by an assignment in another symbol's body, such as `self.x = 1`. Its lines lie there.
-    pub const ASSIGNED: Self = Self::bit(5);
-    /// One of several declarations that make up one type.
-    pub const PARTIAL: Self = Self::bit(6);
-    /// The language calls it without spelling its name: an operator, an indexer, `__enter__`.
-    pub const IMPLICIT: Self = Self::bit(7);
-    /// Marked as a test by an attribute, or declared inside something that is.
-    pub const TEST: Self = Self::bit(8);
-    /// Supplies parameters of its name, as a test fixture does.
-    pub const PROVIDER: Self = Self::bit(9);
-    /// A parameter that a call may leave out.
-    pub const OPTIONAL: Self = Self::bit(10);
-    /// A parameter that takes all the remaining arguments. Its `value` is that of one of them.
-    pub const REST: Self = Self::bit(11);
-    /// A parameter that can be passed by name only.
-    pub const KEYWORD: Self = Self::bit(12);
-    /// The parameter that receives the object in `object.method()`.
-    pub const RECEIVER: Self = Self::bit(13);
-    /// Visible outside its scope without being named there: a global `using`, an exported macro.
-    pub const GLOBAL: Self = Self::bit(14);
-    /// Marked as replacing an inherited member.
-    pub const OVERRIDE: Self = Self::bit(15);
-
-    const fn bit(bit: u16) -> Self {
-        Self((1u16 << bit).to_le_bytes())
-    }
-
-    pub fn has(self, flag: Self) -> bool {
-        u16::from_le_bytes(self.0) & u16::from_le_bytes(flag.0) != 0
-    }
-
-    /// These flags if `condition` holds, otherwise none.
-    pub fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::NONE }
-    }
-}
-
-impl std::ops::BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
-    }
-}
-
-impl std::ops::BitOrAssign for Flags {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
     }
 }
 

@@ -10,7 +10,7 @@ mod tests;
 
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, Space, SymbolId, Visibility};
+use crate::facts::{Builder, ExprId, Flags, Space, SymbolId, Visibility};
 use extract::draft::Draft;
 
 const fn reader(
@@ -59,6 +59,13 @@ vocabulary! {
 
 static C_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
 static CPP_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+
+/// On a type of C: only its keyword leads to it, as in `struct cart`.
+const TAG_ONLY: Flags = Flags::own(0);
+/// On a method: its own declaration says `virtual`.
+const VIRTUAL: Flags = Flags::own(1);
+/// On a constructor or a conversion operator: it converts nothing unasked.
+const EXPLICIT: Flags = Flags::own(2);
 
 /// The prelude's name for `T*` and `T[]`.
 const POINTER: &str = "Pointer$";

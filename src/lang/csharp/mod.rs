@@ -9,7 +9,7 @@ mod tests;
 use super::Reader;
 use super::common::extractor::Exits;
 use super::common::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, Expr, ExprId, Role, SymbolId};
+use crate::facts::{Builder, Expr, ExprId, Flags, Role, SymbolId};
 
 const FAMILY: &str = "csharp";
 
@@ -69,6 +69,13 @@ vocabulary! {
 }
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+
+/// On an import: it brings the static members of a type.
+const USING_STATIC: Flags = Flags::own(0);
+/// On an import: it holds in every file of its project.
+const USING_GLOBAL: Flags = Flags::own(1);
+/// On a member: only the interface that qualifies its name leads to it.
+const EXPLICIT_IMPLEMENTATION: Flags = Flags::own(2);
 
 /// The prelude's names for `T[]`, `T*`, `ref T` and `T?`.
 const ARRAY: &str = "ArrayOf";

@@ -10,7 +10,7 @@ mod tests;
 
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId};
+use crate::facts::{Builder, ExprId, Flags};
 
 pub const READERS: &[Reader] = &[
     Reader { language: "go", patterns: &["*.go"], is_manifest: false, rules: &rules::Go, read },
@@ -52,6 +52,9 @@ const MAP: &str = "_map";
 const CHANNEL: &str = "_channel";
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+
+/// On an import: it gives no name, so the one that it binds is a guess from its path.
+const GUESSED_NAME: Flags = Flags::own(0);
 
 fn read(source: &str, facts: &mut Builder) {
     use super::common::extractor::Extractor;

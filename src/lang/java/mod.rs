@@ -11,7 +11,7 @@ pub(super) use rules::names::{absent_from, in_package, is_accessible, merged, un
 use super::Reader;
 use super::common::extractor::Exits;
 use super::common::syntax::{Grammar, vocabulary};
-use crate::facts::{Builder, ExprId, SymbolId};
+use crate::facts::{Builder, ExprId, Flags, SymbolId};
 
 pub(super) const FAMILY: &str = "java";
 
@@ -62,6 +62,17 @@ vocabulary! {
 }
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+
+/// On an import: it brings static members.
+const STATIC_IMPORT: Flags = Flags::own(0);
+/// On a class of Kotlin: it is an `object`, and so its own only instance.
+pub const SINGLETON: Flags = Flags::own(1);
+/// On a singleton: the name of the class around it leads to its members.
+pub const COMPANION: Flags = Flags::own(2);
+/// On a class of Kotlin: it is constructed through an object of the class around it.
+pub const INNER: Flags = Flags::own(3);
+/// On a declaration of Kotlin: all platforms see it. It and its `actual` ones are `PARTIAL`.
+pub const EXPECTED: Flags = Flags::own(4);
 
 /// The prelude's name for `T[]`, which no class can hide.
 pub(super) const ARRAY: &str = "Array$";

@@ -11,7 +11,7 @@ mod tests;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use super::java::rules::interop;
-use crate::facts::{Builder, ExprId, Flags, FrameId, Position, SymbolId};
+use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId};
 
 pub const READERS: &[Reader] = &[Reader {
     language: "kotlin",
@@ -44,13 +44,6 @@ vocabulary! {
 }
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into());
-
-/// Marks an `object`, which is its own only instance. A companion is also `IMPLICIT`.
-const SINGLETON: Flags = Flags::STATIC;
-/// Marks an `inner` class, which is constructed through an object of the class around it.
-const INNER: Flags = Flags::RECEIVER;
-/// Marks an `expect` declaration, which all platforms see. It and its `actual` ones are `PARTIAL`.
-const EXPECTED: Flags = Flags::GLOBAL;
 
 fn read(source: &str, facts: &mut Builder) {
     // Probes are offsets into the source as it stands.

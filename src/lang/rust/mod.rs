@@ -50,11 +50,19 @@ vocabulary! {
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 
 /// On an import: `cfg` or a macro may leave it out, so another may bind the same name.
-const CONDITIONAL: Flags = Flags::OPTIONAL;
+const CONDITIONAL: Flags = Flags::own(0);
 /// On an import: `cfg` leaves it out of an ordinary build.
-const UNUSUAL: Flags = Flags::KEYWORD;
+const UNUSUAL: Flags = Flags::own(1);
+/// On an import: it is an `extern crate`, whose name the whole crate knows.
+const EXTERN_CRATE: Flags = Flags::own(2);
+/// On a wildcard import: it stands for an `include!`, and so brings private items too.
+const INCLUDE: Flags = Flags::own(3);
 /// On an `impl` block: it is for a reference to its type.
-const FOR_REFERENCE: Flags = Flags::RECEIVER;
+const FOR_REFERENCE: Flags = Flags::own(4);
+/// On a function: other crates know it as a macro.
+const PROCEDURAL_MACRO: Flags = Flags::own(5);
+/// On a module: `#[macro_use]` makes its macros known in the module around it.
+const LIFTS_MACROS: Flags = Flags::own(6);
 
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {

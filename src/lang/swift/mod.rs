@@ -45,6 +45,13 @@ vocabulary! {
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
 
+/// On a function: an attribute tells the compiler to choose another overload if it can.
+const DISFAVORED: Flags = Flags::own(0);
+/// On a type parameter: it narrows the one of the same name further out.
+const REFINEMENT: Flags = Flags::own(1);
+/// On an import: it shows the module's internal declarations too.
+const TESTABLE: Flags = Flags::own(2);
+
 const INITIALIZER: &str = "init";
 const SUBSCRIPT: &str = "subscript";
 
@@ -60,9 +67,6 @@ const LEADING_DOT: &str = "LeadingDot";
 
 /// The protocols that ask for no member, so that listing one says nothing about what a member overrides.
 const MARKERS: [&str; 2] = ["AnyObject", "Sendable"];
-
-/// On a function, it says that an attribute tells the compiler to choose another overload if it can.
-const DISFAVORED: Flags = Flags::OPTIONAL;
 
 /// The keys under which a file is found.
 mod keys {

@@ -164,7 +164,7 @@ fn judge_file(
         let (usage, is_used) = usages.of(target);
         let name = facts.name(symbol.name);
         let is_exported =
-            symbol.is(Flags::GLOBAL) && symbol.parent.some().is_none() && !symbol.kind.is_type();
+            symbol.is(Flags::EXPORTED) && symbol.parent.some().is_none() && !symbol.kind.is_type();
         let is_needless_export =
             usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name);
         if is_used && !is_needless_export

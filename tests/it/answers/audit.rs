@@ -230,3 +230,14 @@ fn what_a_compiler_or_a_linker_looks_for_is_not_proven_unused() {
     ]);
     assert_eq!(names(&repo, "proven"), ["Idle", "dead"]);
 }
+
+#[test]
+fn only_an_export_is_a_needless_one() {
+    let repo = Repo::with(&[
+        ("a.kt", "internal expect fun now(): Int\nfun main() { now() }\n"),
+        ("b.js", "export function later() {}\nlater()\n"),
+    ]);
+    let text = transcript(&repo, &["audit --only unused"]);
+    assert!(!text.contains("function now"), "{text}");
+    assert!(text.contains("1 needlessly exported") && text.contains("function later"), "{text}");
+}

@@ -244,7 +244,7 @@ impl Extract<'_> {
         let frame = if self.is_cpp { self.facts.frame } else { FrameId::FILE };
         let id =
             self.facts.define(frame, name.text(), SymbolKind::Struct, Extent::at(name.position()));
-        self.facts.flag(id, Flags::HIDDEN | Flags::BODILESS | Flags::KEYWORD.when(!self.is_cpp));
+        self.facts.flag(id, Flags::HIDDEN | Flags::BODILESS | TAG_ONLY.when(!self.is_cpp));
         self.facts.post(Posting::Key, &names::declares_key(name.text()));
     }
 
@@ -285,7 +285,7 @@ impl Extract<'_> {
             );
             let id =
                 this.define_type(frame, last.map_or("", |last| bare(last).text()), kind, extent);
-            this.facts.flag(id, Flags::KEYWORD.when(!this.is_cpp && typedef.is_none()));
+            this.facts.flag(id, TAG_ONLY.when(!this.is_cpp && typedef.is_none()));
             if let Some(tag) =
                 last.filter(|_| frame.some().is_some() && (typedef.is_none() || this.is_cpp))
             {

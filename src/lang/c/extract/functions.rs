@@ -4,7 +4,7 @@ use super::definitions::Templates;
 use super::draft::PLACEHOLDER;
 use super::types::{bare, declared, has_word, layers, segments, spelling};
 use super::*;
-use crate::facts::{Expr, Extent, Flags, FrameId, Parameter, Role, SymbolKind};
+use crate::facts::{Extent, Flags, FrameId, Parameter, Role, SymbolKind};
 use crate::lang::common::extractor::{Extractor, Invocation};
 use crate::resolve::Def;
 
@@ -20,25 +20,9 @@ pub struct Site<'a, 't> {
     pub is_friend: bool,
 }
 
-/// What a C++ function's symbol holds as texts in the place of bases: its signature, and these words.
-pub const VIRTUAL: &str = "virtual";
-pub const EXPLICIT: &str = "explicit";
-
-fn notes(def: Def<'_>) -> impl Iterator<Item = &str> {
-    let facts = def.file.facts;
-    facts.list(def.symbol().bases).iter().filter_map(move |&note| match facts.expr(note) {
-        Expr::Text(text) => Some(facts.name(text)),
-        _ => None,
-    })
-}
-
 /// The types of the parameters without their qualifiers and names: `(const Cart&,int*)const`. C has none.
 pub fn signature(def: Def<'_>) -> Option<&str> {
-    notes(def).next()
-}
-
-pub fn is_marked(def: Def<'_>, word: &str) -> bool {
-    notes(def).any(|note| note == word)
+    Some(def.file.facts.name(def.symbol().parameter_types)).filter(|text| !text.is_empty())
 }
 
 pub fn is_const(def: Def<'_>) -> bool {
@@ -139,14 +123,12 @@ impl Extract<'_> {
                 | Flags::OVERRIDE.when(overrides),
         );
         if self.is_cpp {
-            let mut notes = vec![self.facts.literal_text(&write_signature(function))];
-            let marks = [VIRTUAL, EXPLICIT].into_iter().filter(|&mark| {
-                node.parts()
-                    .take_while(|&part| part != site.declarator)
-                    .any(|part| part.text() == mark)
-            });
-            notes.extend(marks.map(|mark| self.facts.literal_text(mark)));
-            self.facts.set_bases(id, &notes);
+            let signature = self.facts.intern(&write_signature(function));
+            self.facts.symbol_mut(id).parameter_types = signature;
+
+            let specifiers = || node.parts().take_while(|&part| part != site.declarator);
+            let says = |word: &str| specifiers().any(|part| part.text() == word);
+            self.facts.flag(id, VIRTUAL.when(says("virtual")) | EXPLICIT.when(says("explicit")));
         }
         self.inside(id, |this| {
             this.template_parameters(id, site.templates);
@@ -277,14 +259,10 @@ impl Extract<'_> {
             (class.index()..self.facts.symbol_count()).map(|index| self.facts.symbol(index.into()));
         let constructors = members
             .filter(|member| member.kind == SymbolKind::Constructor && member.parent == class);
-        let signatures = constructors.filter_map(|constructor| {
-            match self.facts.expr(*self.facts.items(constructor.bases).first()?) {
-                Expr::Text(text) => {
-                    Some(self.facts.text(text).trim_start_matches('(').trim_start_matches("const "))
-                }
-                _ => None,
-            }
-        });
+        let signatures = constructors
+            .map(|constructor| self.facts.text(constructor.parameter_types))
+            .filter(|text| !text.is_empty())
+            .map(|text| text.trim_start_matches('(').trim_start_matches("const "));
         let copies: Vec<_> = signatures
             .map(|text| {
                 text.strip_prefix(self.facts.text(own.name)).is_some_and(|rest| {

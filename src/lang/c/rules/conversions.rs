@@ -3,8 +3,7 @@
 //! No stub can declare `int`, so a number is a foreign value of its type's name.
 
 use crate::facts::{Flags, SymbolKind};
-use crate::lang::c::extract::functions::{EXPLICIT, is_marked};
-use crate::lang::c::{CONST, POINTER};
+use crate::lang::c::{CONST, EXPLICIT, POINTER};
 use crate::resolve::*;
 
 /// The types that are promoted to `int`.
@@ -223,7 +222,7 @@ fn to_class<'a>(r: &Resolver<'a>, given: Value<'a>, class: Def<'a>, wanted: Valu
             }
             _ => false,
         };
-        (takes_one && !needs_another && !is_marked(constructor.def, EXPLICIT))
+        (takes_one && !needs_another && !constructor.def.is(EXPLICIT))
             .then(|| r.fit(given, parameter, class.file))
     };
     let best = r.own_constructors(wanted).iter().filter_map(converts).max().unwrap_or(Fit::No);
@@ -237,9 +236,7 @@ fn by_operator<'a>(r: &Resolver<'a>, given: Value<'a>) -> Fit {
             let operators = || {
                 class
                     .member_defs()
-                    .filter(|member| {
-                        member.name().starts_with("operator ") && !is_marked(*member, EXPLICIT)
-                    })
+                    .filter(|member| member.name().starts_with("operator ") && !member.is(EXPLICIT))
                     .collect()
             };
             r.memo_defs(Key::Symbol("c conversions", class), operators).next().is_some()

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::conversions::{constant, is_constant, plain, pointee};
 use super::{includes, linkage, names};
 use crate::facts::{Expr, Flags, FrameKind, Posting, Space, SymbolKind};
-use crate::lang::c::extract::functions::{VIRTUAL, is_const, is_marked, signature};
+use crate::lang::c::VIRTUAL;
+use crate::lang::c::extract::functions::{is_const, signature};
 use crate::lang::common::namespaces;
 use crate::resolve::*;
 
@@ -266,9 +267,8 @@ pub fn overridden<'a>(r: &Resolver<'a>, method: Def<'a>) -> Vec<Def<'a>> {
         found.extend(all.iter().filter(|other| is_spelled_alike(other) || has_same_types(other)));
     }
     // A method is virtual if one further up is.
-    let last_virtual = found
-        .iter()
-        .rposition(|&other: &Def<'a>| is_marked(other, VIRTUAL) || other.is(Flags::OVERRIDE));
+    let last_virtual =
+        found.iter().rposition(|&other: &Def<'a>| other.is(VIRTUAL | Flags::OVERRIDE));
     found.truncate(last_virtual.map_or(0, |last| last + 1));
     found
 }

@@ -3,7 +3,7 @@
 use super::{includes, linkage, members, standard};
 use crate::facts::{Expr, Flags, FrameKind, NameId, Posting, Space, SymbolKind};
 use crate::lang::c::extract::macros;
-use crate::lang::c::{IS_CPP, QUALIFIER, TAG};
+use crate::lang::c::{IS_CPP, QUALIFIER, TAG, TAG_ONLY};
 use crate::lang::common::namespaces;
 use crate::resolve::*;
 
@@ -46,8 +46,7 @@ pub fn accepts(space: Space, def: Def<'_>) -> bool {
 
 /// In C, a tag is no name without its keyword.
 fn can_mean<'a>(query: Query<'a>, def: Def<'a>) -> bool {
-    accepts(query.space, def)
-        && (query.space == TAG || !def.is(Flags::KEYWORD) || is_cpp(query.from))
+    accepts(query.space, def) && (query.space == TAG || !def.is(TAG_ONLY) || is_cpp(query.from))
 }
 
 /// The namespace and those around it, ending with the global one.

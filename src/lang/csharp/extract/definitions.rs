@@ -62,7 +62,7 @@ impl Extract<'_> {
         let is_global = node.has_token("global");
         let alias = node.field(Field::Name).map_or("", Node::text);
         let import = self.facts.import(frame, alias, target, node.lines());
-        import.flags = Flags::STATIC.when(node.has_token("static")) | Flags::GLOBAL.when(is_global);
+        import.flags = USING_STATIC.when(node.has_token("static")) | USING_GLOBAL.when(is_global);
         if is_global {
             self.facts.post(Posting::Key, GLOBAL_USINGS);
         }
@@ -96,7 +96,7 @@ impl Extract<'_> {
         // Only its interface can name an explicit implementation.
         self.facts.flag(
             id,
-            (Flags::IMPLICIT | Flags::OVERRIDE)
+            (EXPLICIT_IMPLEMENTATION | Flags::IMPLICIT | Flags::OVERRIDE)
                 .when(node.child(Kind::ExplicitInterfaceSpecifier).is_some()),
         );
         id

@@ -1,8 +1,8 @@
 //! Project files: what a project depends on, and the usings that it gives all of its files.
 
-use crate::facts::{Builder, Flags, FrameId, Posting, Space};
+use crate::facts::{Builder, FrameId, Posting, Space};
 use crate::lang::common::{manifest, projects};
-use crate::lang::csharp::{FAMILY, GLOBAL_USINGS};
+use crate::lang::csharp::{FAMILY, GLOBAL_USINGS, USING_GLOBAL, USING_STATIC};
 
 /// The files whose items MSBuild adds to every project below them.
 pub const SHARED: [&str; 2] = ["Directory.Build.props", "Directory.Build.targets"];
@@ -43,7 +43,7 @@ fn read_items(source: &str, facts: &mut Builder, is_project: bool) {
                     target,
                     (line, line),
                 );
-                import.flags = Flags::GLOBAL | Flags::STATIC.when(is_static);
+                import.flags = USING_GLOBAL | USING_STATIC.when(is_static);
                 facts.post(Posting::Key, GLOBAL_USINGS);
             }
             // Each of these may bring in code from elsewhere in the repository.

@@ -7,7 +7,7 @@ pub mod operations;
 pub mod unseen;
 
 use super::frameworks::{events, mvc};
-use super::{ARRAY, FAMILY, INDEXER};
+use super::{ARRAY, EXPLICIT_IMPLEMENTATION, FAMILY, INDEXER};
 use crate::facts::{ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -54,8 +54,7 @@ impl Rules for CSharp {
 
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         let is_generic = def.symbol().type_parameters.len.get() > 0;
-        let is_explicit_implementation =
-            def.is(Flags::IMPLICIT) && def.is(Flags::OVERRIDE) && def.name() != INDEXER;
+        let is_explicit_implementation = def.is(EXPLICIT_IMPLEMENTATION) && def.name() != INDEXER;
         match (def.kind(), space) {
             (SymbolKind::Constructor, _) => false,
             (_, Space::Any) => true,

@@ -3,7 +3,7 @@
 use crate::facts::{Flags, FrameKind, Import, NameId, Posting, Space, Visibility};
 use crate::lang::common::namespaces;
 use crate::lang::common::projects::{self, Reach};
-use crate::lang::csharp::GLOBAL_USINGS;
+use crate::lang::csharp::{GLOBAL_USINGS, USING_GLOBAL, USING_STATIC};
 use crate::resolve::*;
 
 /// The namespaces whose types the prelude describes, and those on the way to them.
@@ -131,7 +131,7 @@ pub fn usings_at<'a>(r: &Resolver<'a>, place: Place<'a>) -> Vec<Using<'a>> {
     if place.kind() == FrameKind::Module && place.owner().is_none() {
         for other in global_files(r, file).filter(|&other| other != file) {
             let global =
-                other.facts.imports().iter().filter(|import| import.flags.has(Flags::GLOBAL));
+                other.facts.imports().iter().filter(|import| import.flags.has(USING_GLOBAL));
             usings.extend(global.map(|import| (other, import)));
         }
     }
@@ -181,7 +181,7 @@ fn imported<'a>(
     for &(file, import) in usings.iter().filter(|(_, import)| import.name == NameId::NONE) {
         let foreign = || Lookup::Other(r.foreign(query.name));
         let found = match r.value(file, import.target) {
-            class if import.flags.has(Flags::STATIC) => declared_member(r, class, query),
+            class if import.flags.has(USING_STATIC) => declared_member(r, class, query),
             _ if query.space == Space::Call => Lookup::Missing,
             Value::Module(Module::Path(path)) if STUBBED.contains(&path) => {
                 types_in(r, path, query).or_else(foreign)

@@ -41,7 +41,7 @@ impl Extract<'_> {
                 spec.lines(),
             );
             import.visibility = Visibility::Private;
-            import.flags = Flags::INFERRED.when(written.is_none());
+            import.flags = GUESSED_NAME.when(written.is_none());
         }
     }
 

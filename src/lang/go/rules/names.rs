@@ -1,9 +1,9 @@
 //! Finding a name in a file's scopes, its package and its imports.
 
 use super::modules::OUTSIDE;
-use crate::facts::{Flags, FrameKind, NameId, Posting, SymbolKind};
+use crate::facts::{FrameKind, NameId, Posting, SymbolKind};
 use crate::lang::go::extract::builds;
-use crate::lang::go::is_exported;
+use crate::lang::go::{GUESSED_NAME, is_exported};
 use crate::resolve::*;
 
 /// A setting: the name in the package clause.
@@ -125,7 +125,7 @@ fn import_named<'a>(r: &Resolver<'a>, file: &'a Source<'a>, name: &str) -> Looku
     let imports =
         file.facts.find_name(name).into_iter().flat_map(|name| file.facts.imports_named(name));
     let mut packages = imports
-        .map(|import| (import.flags.has(Flags::INFERRED), r.value(file, import.target)))
+        .map(|import| (import.flags.has(GUESSED_NAME), r.value(file, import.target)))
         .collect::<Vec<_>>();
     packages
         .sort_by_key(|&(is_suggested, package)| (is_suggested, directory_of(package).is_none()));
@@ -140,7 +140,7 @@ fn import_named<'a>(r: &Resolver<'a>, file: &'a Source<'a>, name: &str) -> Looku
 
 /// The import whose package has this name although its path suggests another.
 fn import_named_otherwise<'a>(r: &Resolver<'a>, file: &'a Source<'a>, name: &'a str) -> Lookup<'a> {
-    let unnamed = || file.facts.imports().iter().filter(|import| import.flags.has(Flags::INFERRED));
+    let unnamed = || file.facts.imports().iter().filter(|import| import.flags.has(GUESSED_NAME));
     let package = |import: &crate::facts::Import| r.aside(|| r.value(file, import.target));
     let ours = unnamed().find(|import| {
         directory_of(package(import)).is_some_and(|directory| is_named(r, directory, name))

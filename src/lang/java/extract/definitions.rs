@@ -52,7 +52,7 @@ impl Extract<'_> {
         );
         let name = names.last().filter(|_| !is_wildcard).map_or("", |name| name.text());
         self.facts.import(self.facts.frame, name, target, node.lines()).flags =
-            Flags::STATIC.when(is_static);
+            STATIC_IMPORT.when(is_static);
     }
 
     fn module(&mut self, node: Node<'_>) {

@@ -9,6 +9,7 @@ use crate::facts::{
 };
 use crate::lang::Dialect;
 use crate::lang::common::namespaces;
+use crate::lang::java::{COMPANION, SINGLETON};
 use crate::resolve::*;
 
 /// Every Kotlin file is posted under it.
@@ -131,13 +132,13 @@ pub fn is_extension(def: Def<'_>) -> bool {
 
 /// Whether it is a Kotlin `object`.
 pub fn is_singleton(def: Def<'_>) -> bool {
-    def.kind() == SymbolKind::Class && def.is(Flags::STATIC) && is_kotlin(def)
+    def.is(SINGLETON)
 }
 
 pub fn companion<'a>(r: &Resolver<'a>, class: Def<'a>) -> Option<Def<'a>> {
     let find = || {
         let members = r.parts(class).filter(|&part| is_kotlin(part)).flat_map(Def::member_defs);
-        members.filter(|&member| is_singleton(member) && member.is(Flags::IMPLICIT)).collect()
+        members.filter(|member| member.is(COMPANION)).collect()
     };
     r.memo_defs(Key::Symbol("companion", class), find)
         .next()

@@ -1,8 +1,9 @@
 //! What a simple or a qualified name means.
 
 use super::interop;
-use crate::facts::{Flags, FrameKind, NameId, Space, Visibility};
+use crate::facts::{FrameKind, NameId, Space, Visibility};
 use crate::lang::common::namespaces;
+use crate::lang::java::STATIC_IMPORT;
 use crate::resolve::*;
 
 /// The packages whose classes the prelude describes.
@@ -75,7 +76,7 @@ fn in_unit<'a>(
     let imports = |name| {
         file.facts
             .imports_named(name)
-            .filter(move |import| is_type || import.flags.has(Flags::STATIC))
+            .filter(move |import| is_type || import.flags.has(STATIC_IMPORT))
     };
     let by_name = || {
         let named = file.facts.find_name(query.name).into_iter().flat_map(imports);

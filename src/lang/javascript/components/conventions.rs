@@ -146,7 +146,7 @@ pub fn implicit<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
     let is_offered = |def: &Def<'a>| {
         let mut folders =
             paths::below(def.file.directory(), root).into_iter().flat_map(|below| below.split('/'));
-        def.is(Flags::GLOBAL)
+        def.is(Flags::EXPORTED)
             && def.place() == def.file.top()
             && def.file.rules.accepts(query.space, *def)
             && folders.any(|folder| AUTO_IMPORTED_FOLDERS.contains(&folder))

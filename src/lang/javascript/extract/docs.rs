@@ -228,7 +228,8 @@ impl Extract<'_> {
         // A typedef of an import is how JSDoc imports, not a type of its own.
         self.facts.flag(
             id,
-            Flags::GLOBAL | Flags::HIDDEN.when(head.type_text.trim_start().starts_with("import(")),
+            Flags::EXPORTED
+                | Flags::HIDDEN.when(head.type_text.trim_start().starts_with("import(")),
         );
         let value = self.inside(id, |this| {
             this.documented_type_parameters(doc, id, at);

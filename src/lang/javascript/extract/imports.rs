@@ -135,7 +135,7 @@ impl Extract<'_> {
                 continue;
             }
             self.facts.symbol_mut(id).visibility = Visibility::Public;
-            self.facts.flag(id, Flags::GLOBAL.when(!is_default));
+            self.facts.flag(id, Flags::EXPORTED.when(!is_default));
             if is_default {
                 let target =
                     self.facts.add(Expr::Name { space: Space::Any, name, frame: bound_in });
@@ -339,8 +339,8 @@ impl Extract<'_> {
             {
                 symbol.visibility = Visibility::Public;
             }
-            symbol.flags |=
-                Flags::GLOBAL.when(symbol.frame == FrameId::FILE && self.typing == Typing::Ambient);
+            symbol.flags |= Flags::EXPORTED
+                .when(symbol.frame == FrameId::FILE && self.typing == Typing::Ambient);
         }
     }
 }

@@ -77,7 +77,7 @@ fn exports(facts: &mut Builder) -> Vec<(String, ExprId, Position)> {
         .collect();
     for id in (0..facts.symbol_count()).map(SymbolId::from) {
         let symbol @ Symbol { name, frame, start_line, .. } = *facts.symbol(id);
-        if frame == EXPORTS || frame == FrameId::FILE && symbol.is(Flags::GLOBAL) {
+        if frame == EXPORTS || frame == FrameId::FILE && symbol.is(Flags::EXPORTED) {
             exports.push((
                 facts.text(name).to_owned(),
                 facts.add(Expr::Name { space: Space::Value, name, frame }),

@@ -123,7 +123,7 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
 fn export<'a>(r: &Resolver<'a>, top: Place<'a>, query: Query<'a>) -> Lookup<'a> {
     let exports = Place { frame: EXPORTS, ..top };
     let declared =
-        r.symbols(r.defined_in(top, query).filter(|def| def.is(Flags::GLOBAL)).map(Hit::from));
+        r.symbols(r.defined_in(top, query).filter(|def| def.is(Flags::EXPORTED)).map(Hit::from));
     declared.or_else(|| r.named_in(exports, query)).or_else(|| match query.name {
         "default" | WHOLE_EXPORT => Lookup::Missing,
         _ => r.through_wildcards(exports, query, |_| true),

@@ -3,10 +3,12 @@
 use super::calls::Receiver;
 use super::types::{find_annotation, jvm_name, type_in};
 use super::*;
-use crate::facts::{Expr, Extent, FrameKind, Parameter, Role, Space, SymbolKind, Visibility};
+use crate::facts::{
+    Expr, Extent, Flags, FrameKind, Parameter, Role, Space, SymbolKind, Visibility,
+};
 use crate::lang::common::extractor::{Extractor, Invocation};
 use crate::lang::common::namespaces;
-use crate::lang::java::ARRAY;
+use crate::lang::java::{ARRAY, COMPANION, EXPECTED, INNER, SINGLETON};
 
 fn segments(holder: Node<'_>) -> Vec<Node<'_>> {
     let inside = holder.child(Kind::Identifier).into_iter().flat_map(Node::descendants);
@@ -175,8 +177,8 @@ impl Extract<'_> {
             Self::extent(node, node, at, body_of(node)),
         );
         let is_inner = has_modifier(node, "inner");
-        let flags = SINGLETON.when(!node.is(Kind::ClassDeclaration))
-            | Flags::IMPLICIT.when(is_companion)
+        let flags = (SINGLETON | Flags::STATIC).when(!node.is(Kind::ClassDeclaration))
+            | (COMPANION | Flags::IMPLICIT).when(is_companion)
             | Flags::HIDDEN.when(name.is_none())
             | INNER.when(is_inner);
         self.facts.flag(id, flags);

@@ -2,9 +2,9 @@
 
 use super::types::{find_annotation, jvm_name, type_in};
 use super::*;
-use crate::facts::{Expr, FrameKind, Parameter, Role, SymbolKind, Visibility};
+use crate::facts::{Expr, Flags, FrameKind, Parameter, Role, SymbolKind, Visibility};
 use crate::lang::common::extractor::{Extractor, Invocation};
-use crate::lang::java::{ARRAY, TEST_ANNOTATIONS};
+use crate::lang::java::{ARRAY, EXPECTED, TEST_ANNOTATIONS};
 
 /// An override of one of these is an operator without saying so.
 const OPERATORS: [&str; 26] = [

@@ -283,7 +283,7 @@ impl<'a> Search<'_, 'a> {
         else {
             return true;
         };
-        let class = owner.parent().filter(|_| owner.is(Flags::IMPLICIT)).unwrap_or(owner);
+        let class = owner.parent().filter(|_| owner.is(java::COMPANION)).unwrap_or(owner);
         self.usage.place.chain().any(|place| place.owner() == Some(class))
     }
 

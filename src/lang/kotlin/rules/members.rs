@@ -3,8 +3,8 @@
 use super::standard;
 use crate::facts::{Flags, FrameKind, Space, SymbolKind};
 use crate::lang::java;
+use crate::lang::java::INNER;
 use crate::lang::java::rules::{conversions, interop};
-use crate::lang::kotlin::INNER;
 use crate::resolve::*;
 
 /// The object that a name stands for as a value: an `object` itself, or the companion of a class.

@@ -8,7 +8,6 @@ pub mod names;
 pub mod overloads;
 pub mod standard;
 
-use super::EXPECTED;
 use crate::facts::{Expr, Facts, Flags, Space, SymbolKind};
 use crate::lang::common::namespaces;
 use crate::lang::java::rules::interop;
@@ -336,6 +335,6 @@ fn platform_declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
                 && sort(other) == sort(def)
                 && is_same(other)
     });
-    namesakes.sort_by_key(|other| !other.is(EXPECTED));
+    namesakes.sort_by_key(|other| !other.is(java::EXPECTED));
     if namesakes.contains(&def) { namesakes } else { vec![def] }
 }

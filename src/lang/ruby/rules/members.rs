@@ -5,7 +5,7 @@ use crate::facts::{Flags, Space, SymbolKind};
 use crate::resolve::*;
 
 /// Marks a member that both a class and its objects have: a module function, a class variable.
-pub const ON_BOTH_SIDES: Flags = Flags::GLOBAL;
+pub const ON_BOTH_SIDES: Flags = Flags::own(0);
 
 /// The name of the parameter whose value is a tuple of what a method yields.
 pub const BLOCK: &str = "&";

@@ -306,7 +306,7 @@ impl Extract<'_> {
     fn procedural_macro(&mut self, id: SymbolId, item: Item<'_, '_>) {
         self.facts.flag(
             id,
-            Flags::GLOBAL.when(item.has("proc_macro") || item.has("proc_macro_attribute")),
+            PROCEDURAL_MACRO.when(item.has("proc_macro") || item.has("proc_macro_attribute")),
         );
         let Some(attribute) = item.attribute("proc_macro_derive") else { return };
         self.facts.flag(id, Flags::IMPLICIT);
@@ -324,7 +324,7 @@ impl Extract<'_> {
         let Some(name) = item.node.field(Field::Name) else { return };
         let stem = name.text().trim_start_matches("r#");
         let Some(id) = self.define(item, SymbolKind::Module) else { return };
-        self.facts.flag(id, Flags::GLOBAL.when(item.has("macro_use")));
+        self.facts.flag(id, LIFTS_MACROS.when(item.has("macro_use")));
         if item.node.field(Field::Body).is_some() {
             let inner = paths::join(&self.directory, item.paths().next().unwrap_or(stem));
             let outer = (

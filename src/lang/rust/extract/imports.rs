@@ -70,7 +70,7 @@ impl Extract<'_> {
             name => self.facts.module(&format!("{}{name}", modules::CRATES)),
         };
         let bound = item.node.field(Field::Alias).unwrap_or(name).text();
-        self.import(item, bound, target).flags |= Flags::GLOBAL;
+        self.import(item, bound, target).flags |= EXTERN_CRATE;
         if item.has("macro_use") {
             self.facts.setting(names::MACRO_USE, name.text());
         }

@@ -8,7 +8,7 @@ use super::*;
 use crate::facts::{Position, Role, Space, SymbolKind, Visibility};
 use crate::lang::common::extractor::Extractor;
 use crate::lang::common::syntax::Tree;
-use crate::lang::rust::rules::{modules, names, standard};
+use crate::lang::rust::rules::{modules, standard};
 
 /// Each level of macro calls parses its inside once more, so deeper ones are only searched.
 const MAX_PARSED_DEPTH: usize = 12;
@@ -24,7 +24,7 @@ impl Extract<'_> {
     pub fn macro_definition(&mut self, item: Item<'_, '_>) {
         let Some(id) = self.define(item, SymbolKind::Macro) else { return };
         let is_exported = item.has("macro_export");
-        self.facts.flag(id, Flags::GLOBAL.when(is_exported));
+        self.facts.flag(id, Flags::EXPORTED.when(is_exported));
         self.facts.symbol_mut(id).visibility =
             if is_exported { Visibility::Public } else { Visibility::Internal };
         let wrapper = self.static_wrapper(item.node).unwrap_or(ExprId::UNKNOWN);
@@ -136,7 +136,7 @@ impl Extract<'_> {
     fn include(&mut self, tree: Node<'_>) {
         if let Some(path) = tree.child(Kind::StringLiteral).and_then(Node::first) {
             let file = self.file_module(&modules::specifier_of_path("", path.text()));
-            self.facts.import(self.facts.frame, "", file, tree.lines()).flags = names::INCLUDE;
+            self.facts.import(self.facts.frame, "", file, tree.lines()).flags = INCLUDE;
         }
     }
 

@@ -11,8 +11,9 @@ pub mod standard;
 pub mod unseen;
 
 use super::is_capitalised;
-use crate::facts::{Facts, Flags, Space, SymbolKind};
+use crate::facts::{Facts, Space, SymbolKind};
 use crate::lang::Prelude;
+use crate::lang::rust::PROCEDURAL_MACRO;
 use crate::resolve::*;
 
 pub struct Rust;
@@ -79,7 +80,8 @@ impl Rules for Rust {
         match (space, def.kind()) {
             (Space::Any, _) => true,
             (Space::Macro, kind) => {
-                kind == SymbolKind::Macro || kind == SymbolKind::Function && def.is(Flags::GLOBAL)
+                kind == SymbolKind::Macro
+                    || kind == SymbolKind::Function && def.is(PROCEDURAL_MACRO)
             }
             // A constant parameter is a value, and so is the name of a struct without braces.
             (_, SymbolKind::TypeParameter) => true,

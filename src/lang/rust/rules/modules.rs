@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::{cargo, names, standard};
+use super::{cargo, standard};
 use crate::facts::{Expr, FrameKind, NameId, Posting, SymbolKind, Visibility};
+use crate::lang::rust::INCLUDE;
 use crate::resolve::{Def, Key, Module, Place, Resolver, Source, Value, paths};
 
 /// The specifier of what a leading `::` stands for. Followed by a name, it is that crate.
@@ -120,7 +121,7 @@ fn inclusion_in<'a>(
     child: &'a Source<'a>,
 ) -> Option<Place<'a>> {
     let mut includes =
-        file.facts.imports_named(NameId::NONE).filter(|import| import.flags.has(names::INCLUDE));
+        file.facts.imports_named(NameId::NONE).filter(|import| import.flags.has(INCLUDE));
     let found = includes.find(|import| r.value(file, import.target) == as_value(child.top()));
     found.map(|import| Place { file, frame: import.frame })
 }

@@ -3,14 +3,13 @@
 use super::modules::{self, as_place, as_value};
 use super::{cargo, standard};
 use crate::facts::{Expr, Flags, FrameKind, Import, NameId, Posting, Space, SymbolKind};
-use crate::lang::rust::{CONDITIONAL, UNUSUAL, is_capitalised};
+use crate::lang::rust::{
+    CONDITIONAL, EXTERN_CRATE, INCLUDE, LIFTS_MACROS, UNUSUAL, is_capitalised,
+};
 use crate::resolve::{Def, Hit, Lookup, Module, Place, Query, Resolver, Source, Value};
 
 /// A setting: a crate whose macros `#[macro_use] extern crate` brings in.
 pub const MACRO_USE: &str = "macro_use";
-/// On a wildcard import: it stands for an `include!`, and so brings private items too.
-pub const INCLUDE: Flags = Flags::PARTIAL;
-
 /// The name under which `use Trait as _` is bound.
 pub fn anonymous(name: &str) -> String {
     format!("{name} as _")
@@ -127,7 +126,7 @@ fn from_root<'a>(r: &Resolver<'a>, file: &'a Source<'a>, query: Query<'a>) -> Lo
         .into_iter()
         .flat_map(|name| root.facts.imports_named(name));
     let crates =
-        named.filter(|import| import.flags.has(Flags::GLOBAL) && query.space == Space::Type);
+        named.filter(|import| import.flags.has(EXTERN_CRATE) && query.space == Space::Type);
     r.several(crates.map(|import| r.lookup(root, import.target))).or_else(|| {
         match cargo::is_first_edition(r, file) {
             true => in_module(r, root.top(), query),
@@ -352,7 +351,7 @@ fn exported_macro<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> L
         return Lookup::Missing;
     }
     let is_exported =
-        |def: &Def<'a>| def.is(Flags::GLOBAL) && modules::root(r, def.file) == place.file;
+        |def: &Def<'a>| def.is(Flags::EXPORTED) && modules::root(r, def.file) == place.file;
     r.symbols(macros_named(r, query).filter(is_exported).map(Hit::from))
 }
 
@@ -363,10 +362,7 @@ fn textual_macro<'a>(r: &Resolver<'a>, module: Place<'a>, query: Query<'a>) -> L
             let declared = || {
                 modules::declaration_in(r, modules::declared_at(r, module.file)?.file, module.file)
             };
-            module
-                .owner()
-                .or_else(declared)
-                .is_some_and(|declaration| declaration.is(Flags::GLOBAL))
+            module.owner().or_else(declared).is_some_and(|declaration| declaration.is(LIFTS_MACROS))
         };
         let is_in_block = def.place().kind() == FrameKind::Block;
         modules::ancestors(r, def.place())

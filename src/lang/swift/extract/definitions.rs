@@ -82,7 +82,7 @@ impl Extract<'_> {
         }
         let has = |attribute| attribute_names(node).any(|name| name == attribute);
         self.facts.import(FrameId::FILE, "", module, node.lines()).flags =
-            Flags::TEST.when(has("testable"));
+            TESTABLE.when(has("testable"));
         self.facts.post(Posting::Key, &keys::imports(name));
         if has("_exported") {
             self.facts.post(Posting::Key, &keys::exports(name));
@@ -254,7 +254,7 @@ impl Extract<'_> {
     }
 
     /// Defines the generic parameters of `owner`. A `where` clause that narrows one of an outer declaration, or
-    /// `Self`, gives `owner` a refinement: a parameter of that name with [`Flags::OVERRIDE`].
+    /// `Self`, gives `owner` a refinement: a parameter of that name with [`REFINEMENT`].
     pub fn define_generics(&mut self, owner: SymbolId, node: Node<'_>) {
         let own = node
             .children_of(Kind::TypeParameters)
@@ -274,7 +274,7 @@ impl Extract<'_> {
         }
         for &refinement in &self.facts.define_type_parameters(owner, names.into_iter())[own_count..]
         {
-            self.facts.flag(refinement, Flags::OVERRIDE);
+            self.facts.flag(refinement, REFINEMENT);
         }
     }
 

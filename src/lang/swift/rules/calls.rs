@@ -4,7 +4,7 @@ use super::conversions::{as_function, unwrapped};
 use super::overloads::{self, Choice, free_parameters, takes_arguments};
 use super::{hierarchy, members, modules, names};
 use crate::facts::{Expr, Flags, Space, SymbolKind};
-use crate::lang::swift::{INITIALIZER, LEADING_DOT, TRAILING};
+use crate::lang::swift::{INITIALIZER, LEADING_DOT, REFINEMENT, TRAILING};
 use crate::resolve::*;
 
 pub fn initializers<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Lookup<'a> {
@@ -65,7 +65,7 @@ pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<
     let Some(arguments) = site.arguments else {
         if let [hit] = hits
             && hit.def.kind() == SymbolKind::TypeParameter
-            && hit.def.is(Flags::OVERRIDE)
+            && hit.def.is(REFINEMENT)
         {
             return hierarchy::refined(r, hit.def).or_else(|| found);
         }

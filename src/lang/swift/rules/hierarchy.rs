@@ -1,7 +1,7 @@
 //! The types that a value has: its own, its superclasses, and the protocols that these or their extensions list.
 
-use crate::facts::{Flags, Space, SymbolKind};
-use crate::lang::swift::is_capitalized;
+use crate::facts::{Space, SymbolKind};
+use crate::lang::swift::{REFINEMENT, is_capitalized};
 use crate::resolve::*;
 
 const MAX_ANCESTORS: usize = 128;
@@ -30,7 +30,7 @@ pub fn own_value<'a>(r: &Resolver<'a>, holder: Def<'a>) -> Value<'a> {
 
 /// The parameters of outer declarations that a `where` clause of `def` narrows.
 pub fn refinements(def: Def<'_>) -> impl Iterator<Item = Def<'_>> {
-    def.type_parameters().filter(|parameter| parameter.is(Flags::OVERRIDE))
+    def.type_parameters().filter(|parameter| parameter.is(REFINEMENT))
 }
 
 pub fn is_protocol(value: Value<'_>) -> bool {
@@ -63,7 +63,7 @@ pub fn bounds<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Value<'a>> {
         return [extended(r, def)].into_iter().chain(narrowed).collect();
     }
     let mut bounds = r.declared_bases(def);
-    if def.is(Flags::OVERRIDE) {
+    if def.is(REFINEMENT) {
         bounds.extend(r.instance(r.value_of(refined(r, def))).known());
     }
     bounds

@@ -4,7 +4,7 @@ use super::conversions::{self, unlabelled};
 use super::overloads::takes_arguments;
 use super::{hierarchy, modules};
 use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind};
-use crate::lang::swift::{INITIALIZER, SUBSCRIPT, is_capitalized, keys};
+use crate::lang::swift::{INITIALIZER, REFINEMENT, SUBSCRIPT, is_capitalized, keys};
 use crate::resolve::*;
 
 pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -255,7 +255,7 @@ fn applies<'a>(
     let meets = |&(parameter, given): &(Def<'a>, Value<'a>)| {
         // `.plain` finds the members of `extension Style where Self == Plain` from the protocol alone.
         let is_open = parameter.name() == "Self" && hit.def.is(Flags::STATIC);
-        !parameter.is(Flags::OVERRIDE)
+        !parameter.is(REFINEMENT)
             || parameter.kind() != SymbolKind::TypeParameter
             || is_open
             || r.declared_bases(parameter).into_iter().all(|bound| {

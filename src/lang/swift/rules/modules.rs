@@ -3,9 +3,9 @@
 //! A target of a package is a module. All files outside targets are taken for one more, since what an
 //! Xcode project makes of them is not read.
 
-use crate::facts::{Expr, Flags, Posting, SymbolKind, Visibility};
+use crate::facts::{Expr, Posting, SymbolKind, Visibility};
 use crate::lang::swift::extract::manifests;
-use crate::lang::swift::keys;
+use crate::lang::swift::{TESTABLE, keys};
 use crate::resolve::*;
 
 /// The folders of a package in which each folder is a target of its name.
@@ -64,7 +64,7 @@ fn conventional<'a>(r: &Resolver<'a>, package: &str, folder: &'a str) -> Option<
 pub fn imports<'a>(file: &'a Source<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     file.facts.imports().iter().filter_map(|import| match file.facts.expr(import.target) {
         Expr::Module { specifier } => {
-            Some((file.facts.name(specifier), import.flags.has(Flags::TEST)))
+            Some((file.facts.name(specifier), import.flags.has(TESTABLE)))
         }
         _ => None,
     })

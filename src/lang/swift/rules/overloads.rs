@@ -3,7 +3,7 @@
 use super::members::{is_constrained, prefer};
 use super::{conversions, hierarchy, modules, overrides};
 use crate::facts::{Flags, Parameter, SymbolKind};
-use crate::lang::swift::{AWAITED_CONTEXT, CONTEXT, DISFAVORED, TRAILING};
+use crate::lang::swift::{AWAITED_CONTEXT, CONTEXT, DISFAVORED, REFINEMENT, TRAILING};
 use crate::resolve::*;
 
 pub fn takes_arguments(def: Def<'_>) -> bool {
@@ -288,7 +288,7 @@ fn beats<'a>(
 fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a>) -> bool {
     let (one, other) = (winner.hit.def, loser.hit.def);
     let cost = |def: Def<'a>| {
-        let generics = def.type_parameters().filter(|each| !each.is(Flags::OVERRIDE)).count();
+        let generics = def.type_parameters().filter(|each| !each.is(REFINEMENT)).count();
         (
             def.is(DISFAVORED),
             def.is_stub(),
