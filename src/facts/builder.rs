@@ -461,8 +461,8 @@ impl Builder {
         self.add(Expr::Text(text))
     }
 
-    pub fn operation(&mut self, operator: &str, operands: &[ExprId]) -> ExprId {
-        let (operator, operands) = (self.intern(operator), self.list(operands));
+    pub fn operation(&mut self, operator: impl Into<OperatorId>, operands: &[ExprId]) -> ExprId {
+        let (operator, operands) = (operator.into(), self.list(operands));
         self.add(Expr::Operation { operator, operands })
     }
 

@@ -4,6 +4,7 @@
 //! `x: list[Cart]` and `x = [Cart()]` leave the resolver with the same kind of thing.
 
 use super::ids::{ExprId, FrameId, ListId, NameId, Number, SymbolId, record};
+use super::operator::OperatorId;
 
 record! {
     #[derive(Debug)]
@@ -56,7 +57,7 @@ record! {
         /// The operand, known from an initialiser rather than from a declaration.
         Inferred(ExprId),
         /// An operation whose meaning is the language's: indexing, iteration, `await`, `?`.
-        Operation { operator: NameId, operands: ListId },
+        Operation { operator: OperatorId, operands: ListId },
         /// `value`, with what its type does not say: the text of a path, or which router it is.
         Noted { value: ExprId, note: ExprId },
     }
@@ -119,16 +120,15 @@ impl Expr {
                 visit(Operand::Expr(operand));
                 visit(Operand::List(list));
             }
-            Self::Tuple(list) | Self::Either(list) | Self::Both(list) => visit(Operand::List(list)),
+            Self::Tuple(list)
+            | Self::Either(list)
+            | Self::Both(list)
+            | Self::Operation { operands: list, .. } => visit(Operand::List(list)),
             Self::Narrowed { value, to }
             | Self::Assigned { value, declared: to }
             | Self::Noted { value, note: to } => {
                 visit(Operand::Expr(value));
                 visit(Operand::Expr(to));
-            }
-            Self::Operation { operator, operands } => {
-                visit(Operand::Name(operator));
-                visit(Operand::List(operands));
             }
         }
     }

@@ -95,14 +95,9 @@ impl<'a> Resolver<'a> {
                 self.infer();
                 value(inner)
             }
-            Expr::Operation { operator, operands } => file.rules.operate(
-                self,
-                Operation {
-                    operator: file.facts.name(operator),
-                    file,
-                    operands: file.facts.list(operands),
-                },
-            ),
+            Expr::Operation { operator, operands } => file
+                .rules
+                .operate(self, Operation { operator, file, operands: file.facts.list(operands) }),
         }
     }
 

@@ -33,8 +33,7 @@ impl<'a> Resolver<'a> {
             Expr::Builtin(name) => self.builtin_types(file, file.facts.name(name)),
             Expr::Operation { operator, operands } => {
                 self.memo(Key::Lookup(file, expr, Space::Any), || {
-                    let (operator, operands) =
-                        (file.facts.name(operator), file.facts.list(operands));
+                    let operands = file.facts.list(operands);
                     let meant = file.rules.look_up(self, Operation { operator, file, operands });
                     meant.unwrap_or_else(|| Lookup::Other(self.value(file, expr)))
                 })

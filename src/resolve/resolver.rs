@@ -12,7 +12,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::facts::{ExprId, Facts, Posting, Space};
+use crate::facts::{ExprId, Facts, OperatorId, Posting, Space};
 
 const MAX_DEPTH: u32 = 600;
 
@@ -48,7 +48,7 @@ pub enum Key<'a> {
     Value(&'a Source<'a>, ExprId),
     Lookup(&'a Source<'a>, ExprId, Space),
     /// What an operator means with these operands.
-    Operation(&'a Source<'a>, &'a str, &'a [ExprId]),
+    Operation(&'a Source<'a>, OperatorId, &'a [ExprId]),
     /// Something about a symbol. The string says what.
     Symbol(&'static str, Def<'a>),
     /// Something about a text, such as a specifier, in the light of another, such as a directory.

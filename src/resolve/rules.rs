@@ -1,7 +1,7 @@
 //! What a language tells the resolver. Each default is the rule that most languages share.
 
 use super::*;
-use crate::facts::{ExprId, Facts, Space, SymbolKind};
+use crate::facts::{ExprId, Facts, OperatorId, Space, SymbolKind};
 
 /// The properties of a language that need no code.
 pub struct Traits {
@@ -354,7 +354,7 @@ pub struct Site<'a> {
 /// An operation whose operands are evaluated only if they are asked for.
 #[derive(Clone, Copy)]
 pub struct Operation<'a> {
-    pub operator: &'a str,
+    pub operator: OperatorId,
     pub file: &'a Source<'a>,
     pub operands: &'a [ExprId],
 }

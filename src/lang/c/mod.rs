@@ -4,6 +4,7 @@
 //! grammars cannot read (see [`draft`]), and parsed once.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, Space, SymbolId, Visibility};
 use extract::draft::Draft;
+use operators::Operator;
 
 const fn reader(
     language: &'static str,

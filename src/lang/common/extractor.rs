@@ -2,7 +2,7 @@
 
 use super::syntax::{Kinds, Node};
 use crate::facts::{
-    Builder, Expr, ExprId, Flags, Outcome, Parameter, Role, Space, SymbolId, SymbolKind,
+    Builder, Expr, ExprId, Flags, OperatorId, Outcome, Parameter, Role, Space, SymbolId, SymbolKind,
 };
 
 /// Each callback repeats the other arguments of its call, so only the first few get their types.
@@ -238,7 +238,7 @@ impl Builder {
         match values {
             [] => ExprId::UNKNOWN,
             [only] => *only,
-            _ => self.operation("one of", &values[..values.len().min(MAX_BRANCHES)]),
+            _ => self.operation(OperatorId::OneOf, &values[..values.len().min(MAX_BRANCHES)]),
         }
     }
 

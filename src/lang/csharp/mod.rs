@@ -2,6 +2,7 @@
 
 mod extract;
 mod frameworks;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use super::Reader;
 use super::common::extractor::Exits;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, Expr, ExprId, Flags, Role, SymbolId};
+use operators::Operator;
 
 const FAMILY: &str = "csharp";
 

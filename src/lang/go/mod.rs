@@ -4,6 +4,7 @@
 //! is a `TypeAlias` that has a scope for members; a true alias has none.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Flags};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[
     Reader { language: "go", patterns: &["*.go"], is_manifest: false, rules: &rules::Go, read },

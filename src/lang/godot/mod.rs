@@ -1,6 +1,7 @@
 //! GDScript, scenes, resources and `project.godot`.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Position, SymbolId};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[
     Reader {

@@ -1,6 +1,7 @@
 //! Java, with the manifests of Maven and Gradle.
 
 mod extract;
+mod operators;
 pub(super) mod rules;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::Reader;
 use super::common::extractor::Exits;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, SymbolId};
+use operators::Operator;
 
 pub(super) const FAMILY: &str = "java";
 

@@ -6,6 +6,7 @@
 pub mod components;
 mod extract;
 mod frameworks;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{
     Builder, ExprId, Extent, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
 };
+use operators::Operator;
 
 /// A reader for the files that play a part in Next.js by their names.
 macro_rules! next_part {

@@ -4,6 +4,7 @@
 //! each use as an operation that holds them all. `uses` writes those, and `search` answers them.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use super::java::rules::interop;
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[Reader {
     language: "kotlin",

@@ -2,6 +2,7 @@
 
 mod extract;
 mod frameworks;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, NameId, Space, SymbolId};
+use operators::Operator;
 
 const FAMILY: &str = "php";
 

@@ -2,6 +2,7 @@
 
 mod extract;
 mod frameworks;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ mod tests;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Hoisting, SymbolId};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[
     Reader {

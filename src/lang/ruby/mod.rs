@@ -4,6 +4,7 @@
 //! add to it. Each declaration is one part of it.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::Reader;
 use super::common::extractor::Extractor;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId, Visibility};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[Reader {
     language: "ruby",

@@ -4,6 +4,7 @@
 //! configured, so a name that `cfg` gives several meanings has all of them.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashSet;
 use super::Reader;
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, SymbolId};
+use operators::Operator;
 
 pub const READERS: &[Reader] = &[
     Reader { language: "rust", patterns: &["*.rs"], is_manifest: false, rules: &rules::Rust, read },

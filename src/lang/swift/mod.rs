@@ -1,6 +1,7 @@
 //! Swift, with the manifests of its package manager.
 
 mod extract;
+mod operators;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use super::Reader;
 use super::common::extractor::{Exits, Extractor};
 use super::common::syntax::{Grammar, vocabulary};
 use crate::facts::{Builder, Expr, ExprId, Flags, FrameId, Role, SymbolId, Visibility};
+use operators::Operator;
 
 /// A manifest is told by what it imports, since any source file may be called `Package.swift`.
 pub const READERS: &[Reader] = &[Reader {

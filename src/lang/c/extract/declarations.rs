@@ -90,7 +90,7 @@ impl Extract<'_> {
             let declared = this.wrapped(base, Some(declarator), None);
             let value = this.initialise(declared, initial);
             let declared = if has_word(node, "mutable") {
-                this.facts.operation("mutable", &[declared])
+                this.facts.operation(Operator::Mutable, &[declared])
             } else {
                 declared
             };

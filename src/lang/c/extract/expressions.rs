@@ -2,7 +2,7 @@
 
 use super::types::{is_tagged, segments};
 use super::*;
-use crate::facts::{Expr, Role};
+use crate::facts::{Calculation, Expr, Role};
 use crate::lang::common::extractor::{Extractor, Invocation};
 
 fn number_type(literal: &str) -> &'static str {
@@ -64,21 +64,19 @@ impl Extractor for Extract<'_> {
                 if node.operator() == "&" {
                     self.pointer(operand)
                 } else {
-                    self.facts.operation("*", &[operand])
+                    self.facts.operation(Operator::Dereference, &[operand])
                 }
             }
             SubscriptExpression => {
                 let operands = self.values(node.children());
-                self.facts.operation("[]", &operands[..operands.len().min(1)])
+                self.facts.operation(Operator::Index, &operands[..operands.len().min(1)])
             }
             BinaryExpression | UnaryExpression => {
                 let operands = self.values(node.children());
                 match node.operator() {
                     "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" | "and" | "or"
                     | "not" => self.facts.builtin("bool", &[]),
-                    operator => {
-                        self.facts.operation(operator.replace('*', "times").as_str(), &operands)
-                    }
+                    sign => self.facts.operation(Calculation::of_sign(sign), &operands),
                 }
             }
             UpdateExpression => self.written(node.first()),
@@ -146,7 +144,7 @@ impl Extract<'_> {
         let mut object = self.value(node.field(Field::Argument));
         let Some(name) = node.field(Field::Field) else { return ExprId::UNKNOWN };
         if node.operator() == "->" {
-            object = self.facts.operation("->", &[object]);
+            object = self.facts.operation(Operator::Arrow, &[object]);
         }
         match name.kind() {
             Kind::FieldIdentifier => self.facts.refer_to_member(object, name, space, Role::Read),

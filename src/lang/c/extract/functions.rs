@@ -236,8 +236,11 @@ impl Extract<'_> {
             .is_some_and(|last| bare(last).text() == "initializer_list");
         let is_rest =
             node.is(Kind::VariadicParameterDeclaration) || is_list && self.is_in_constructor();
-        let passed =
-            if is_rest && is_list { self.facts.operation("element", &[value]) } else { value };
+        let passed = if is_rest && is_list {
+            self.facts.operation(Operator::Element, &[value])
+        } else {
+            value
+        };
         self.facts.parameter(
             name,
             passed,

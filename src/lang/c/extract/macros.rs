@@ -148,7 +148,7 @@ impl Extract<'_> {
         let expr = match (after, self.facts.local(name)) {
             ("." | "::", _) => self.facts.member(receiver, token.text, space),
             ("->", _) => {
-                let object = self.facts.operation("->", &[receiver]);
+                let object = self.facts.operation(Operator::Arrow, &[receiver]);
                 self.facts.member(object, token.text, space)
             }
             (_, None) if reading == Reading::Field => {
@@ -157,7 +157,7 @@ impl Extract<'_> {
                     self.facts.member(object, token.text, space),
                     self.facts.name(token.text, space),
                 ];
-                self.facts.operation("field or name", &operands)
+                self.facts.operation(Operator::FieldOrName, &operands)
             }
             (_, Some(local)) if matches!(space, Space::Value | Space::Call) => return local,
             _ if reading == Reading::Doubtful

@@ -26,8 +26,10 @@ impl Extract<'_> {
             ForRangeLoop => self.in_block(|this| {
                 this.value(node.field(Field::Initializer));
                 let (base, sequence) = (this.base_type(node), this.value(node.field(Field::Right)));
-                let (declarator, element) =
-                    (node.field(Field::Declarator), this.facts.operation("element", &[sequence]));
+                let (declarator, element) = (
+                    node.field(Field::Declarator),
+                    this.facts.operation(Operator::Element, &[sequence]),
+                );
                 let written = this.wrapped(base, declarator, None);
                 this.bind(node, declarator, written, element);
                 this.value(node.field(Field::Body));
@@ -84,13 +86,13 @@ impl Extract<'_> {
                 _ if has_word(node, "const")
                     && layers(declarator).any(|layer| layer.is(Kind::PointerDeclarator)) =>
                 {
-                    let target = self.facts.operation("*", &[value]);
+                    let target = self.facts.operation(Operator::Dereference, &[value]);
                     let target = self.constant(target);
                     self.pointer(target)
                 }
                 _ if has_word(node, "const") => self.constant(value),
                 _ if layers(declarator).any(|layer| layer.is(Kind::ReferenceDeclarator)) => value,
-                _ => self.facts.operation("copy", &[value]),
+                _ => self.facts.operation(Operator::Copy, &[value]),
             };
         }
         if !name.is(Kind::StructuredBindingDeclarator) {
@@ -135,7 +137,7 @@ impl Extract<'_> {
             return whole;
         }
         let position = self.facts.literal_text(&index.to_string());
-        self.facts.operation("part", &[whole, position])
+        self.facts.operation(Operator::Part, &[whole, position])
     }
 
     pub fn initialiser_list(&mut self, list: Node<'_>, expected: ExprId) {
@@ -146,7 +148,7 @@ impl Extract<'_> {
                 let part = match () {
                     _ if !item.is(Kind::InitializerList) => ExprId::UNKNOWN,
                     _ if is_counted => self.part(expected, index),
-                    _ => self.facts.operation("*", &[expected]),
+                    _ => self.facts.operation(Operator::Dereference, &[expected]),
                 };
                 self.value_as(item, part);
                 continue;
@@ -163,7 +165,7 @@ impl Extract<'_> {
                     ),
                     _ => {
                         self.walk(designator);
-                        self.facts.operation("*", &[target])
+                        self.facts.operation(Operator::Dereference, &[target])
                     }
                 };
             }

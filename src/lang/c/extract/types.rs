@@ -138,7 +138,7 @@ impl Extract<'_> {
     /// Only C++ chooses among overloads by it.
     pub fn constant(&mut self, value: ExprId) -> ExprId {
         if self.is_cpp && value.known().is_some() {
-            self.facts.operation("const", &[value])
+            self.facts.operation(Operator::Const, &[value])
         } else {
             value
         }

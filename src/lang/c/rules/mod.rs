@@ -9,8 +9,8 @@ pub mod names;
 pub mod standard;
 pub mod unseen;
 
-use super::CONST;
-use crate::facts::{Expr, ExprId, Facts, Flags, Space, SymbolKind};
+use super::{CONST, Operator};
+use crate::facts::{Calculation, Expr, ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
 use conversions::{constant, is_constant, plain, pointee};
@@ -97,7 +97,7 @@ impl Rules for C {
     /// The fields of a constant are constants.
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         let (def, facts) = (hit.def, hit.def.file.facts);
-        let is_mutable = || matches!(facts.expr(def.symbol().value), Expr::Operation { operator, .. } if facts.name(operator) == "mutable");
+        let is_mutable = || matches!(facts.expr(def.symbol().value), Expr::Operation { operator, .. } if operator == Operator::Mutable);
         let is_of_constant = def.kind() == SymbolKind::Field
             && !def.is(Flags::STATIC)
             && is_constant(*hit.receiver?);
@@ -173,32 +173,35 @@ impl Rules for C {
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
         let each = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
-        (operation.operator == "field or name").then(|| Lookup::best(each))
+        (operation.operator == Operator::FieldOrName).then(|| Lookup::best(each))
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let file = operation.file;
-        match operation.operator {
-            "field or name" => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),
-            "one of" => match operation.values(r)[..] {
+        match Operator::from(operation.operator) {
+            Operator::FieldOrName => {
+                r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown))
+            }
+            Operator::OneOf => match operation.values(r)[..] {
                 [one, other] if plain(one) == plain(other) || other == Value::Nothing => one,
                 [Value::Nothing, other] => other,
                 ref both => conversions::arithmetic(r, both, file)
                     .unwrap_or_else(|| r.common_type(both, file)),
             },
             operator => r.map_choices(operation.operand(r, 0), |first| match operator {
-                "const" => constant(r, first, file),
-                "copy" => plain(first),
-                "mutable" => first,
-                "->" => members::arrow(r, first, file),
-                "*" => dereferenced(r, first, file),
-                "[]" => pointee(first).unwrap_or_else(|| {
+                Operator::Const => constant(r, first, file),
+                Operator::Copy => plain(first),
+                Operator::Mutable => first,
+                Operator::Arrow => members::arrow(r, first, file),
+                Operator::Dereference => dereferenced(r, first, file),
+                Operator::Index => pointee(first).unwrap_or_else(|| {
                     let any_index = Arguments { file, exprs: &[ExprId::UNKNOWN] };
                     r.call_member(first, "operator[]", any_index)
                 }),
-                "element" => self.element(r, first, file),
-                "part" => part(r, first, operation),
-                _ => calculated(r, first, operation),
+                Operator::Element => self.element(r, first, file),
+                Operator::Part => part(r, first, operation),
+                Operator::Calculation(calculation) => calculated(r, calculation, first, operation),
+                _ => Value::Unknown,
             }),
         }
     }
@@ -242,32 +245,34 @@ fn part<'a>(r: &Resolver<'a>, whole: Value<'a>, operation: Operation<'a>) -> Val
 }
 
 /// The value of a unary or a binary operator.
-fn calculated<'a>(r: &Resolver<'a>, first: Value<'a>, operation: Operation<'a>) -> Value<'a> {
+fn calculated<'a>(
+    r: &Resolver<'a>,
+    calculation: Calculation,
+    first: Value<'a>,
+    operation: Operation<'a>,
+) -> Value<'a> {
     let (operands, file) = (operation.values(r), operation.file);
-    let counted = if matches!(operation.operator, "<<" | ">>") {
-        &operands[..operands.len().min(1)]
-    } else {
-        &operands
-    };
+    let counted =
+        if calculation.is_shift() { &operands[..operands.len().min(1)] } else { &operands };
     if let Some(number) = conversions::arithmetic(r, counted, file) {
         return number;
     }
     let second = nth(&operands, 1);
     match (pointee(first), pointee(second)) {
         (Some(_), Some(_)) => r.builtin(file, "ptrdiff_t", &[]),
-        _ if operation.operator == "+"
+        _ if calculation == Calculation::Add
             && operands.iter().any(|&operand| plain(operand).builtin_name() == Some("string")) =>
         {
             r.builtin(file, "string", &[])
         }
         (Some(_), None)
-            if matches!(operation.operator, "+" | "-")
+            if matches!(calculation, Calculation::Add | Calculation::Subtract)
                 && !matches!(plain(second), Value::Object(def, _) if def.kind() != SymbolKind::Enum) =>
         {
             first
         }
         _ => {
-            let name = format!("operator{}", operation.operator.replace("times", "*"));
+            let name = format!("operator{}", calculation.sign());
             r.call_member(first, r.text(&name), operation.arguments(1))
         }
     }

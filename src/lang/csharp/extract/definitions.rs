@@ -232,7 +232,7 @@ impl Extract<'_> {
             let parameters = this.parameters(Some(list));
             if let Some(arguments) = base_arguments {
                 let base = this.facts.add(Expr::Super(this.class));
-                let constructors = this.facts.operation("constructors", &[base]);
+                let constructors = this.facts.operation(Operator::Constructors, &[base]);
                 let keyword = this.facts.intern("base");
                 this.facts.refer(keyword, arguments.position(), constructors, Role::Implicit);
                 this.invoke(Invocation::Call, constructors, arguments.children());

@@ -2,7 +2,7 @@
 
 use super::functions::lambda_parameters;
 use super::*;
-use crate::facts::Space;
+use crate::facts::{Calculation, Space};
 use crate::lang::common::extractor::Extractor;
 
 fn literal_type(node: Node<'_>) -> Option<&'static str> {
@@ -62,7 +62,7 @@ impl Extractor for Extract<'_> {
             Kind::NullLiteral => self.facts.nothing(),
             Kind::ThrowExpression => {
                 self.walk(node);
-                self.facts.operation("never", &[])
+                self.facts.operation(Operator::Never, &[])
             }
             Kind::ParenthesizedExpression
             | Kind::ArrowExpressionClause
@@ -127,11 +127,11 @@ impl Extract<'_> {
             }
             Kind::ConditionalAccessExpression => {
                 let condition = self.value(first);
-                let present = self.facts.operation("present", &[condition]);
+                let present = self.facts.operation(Operator::Present, &[condition]);
                 let outer = std::mem::replace(&mut self.conditional, present);
                 let value = self.value(second);
                 self.conditional = outer;
-                self.facts.operation("nullable", &[value])
+                self.facts.operation(Operator::Nullable, &[value])
             }
             Kind::ElementAccessExpression => {
                 let container = self.value(first);
@@ -154,7 +154,7 @@ impl Extract<'_> {
             }
             Kind::AwaitExpression => {
                 let task = self.value(first);
-                self.facts.operation("await", &[task])
+                self.facts.operation(Operator::Await, &[task])
             }
             Kind::DefaultExpression => self.of_type(first),
             Kind::TypeofExpression | Kind::SizeofExpression => {
@@ -222,7 +222,7 @@ impl Extract<'_> {
                     .next()
                     .map_or(ExprId::UNKNOWN, |outer| self.qualifier(outer, name));
                 let outer = if node.has_token("->") {
-                    self.facts.operation("element", &[outer])
+                    self.facts.operation(Operator::Element, &[outer])
                 } else {
                     outer
                 };
@@ -242,14 +242,14 @@ impl Extract<'_> {
         }
         let name = self.facts.name(node.text(), Space::Value);
         let member = self.facts.literal_text(super::types::split_generic(member).0.text());
-        let qualifier = self.facts.operation("qualifier", &[name, member]);
+        let qualifier = self.facts.operation(Operator::Qualifier, &[name, member]);
         self.facts.refer_at(node, qualifier, Role::Read)
     }
 
     fn argument(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let written = node.parts().last();
         let expected = if node.has_token("out") {
-            self.facts.operation("referent", &[expected])
+            self.facts.operation(Operator::Referent, &[expected])
         } else {
             expected
         };
@@ -302,10 +302,10 @@ impl Extract<'_> {
             }
             "+" if left == self.string || right == self.string => self.string,
             "??" => {
-                let present = self.facts.operation("present", &[left]);
+                let present = self.facts.operation(Operator::Present, &[left]);
                 self.facts.one_of(&[present, right])
             }
-            _ => self.facts.operation(&format!("operator{operator}"), &[left, right]),
+            _ => self.facts.operation(Calculation::of_sign(operator), &[left, right]),
         }
     }
 
@@ -320,10 +320,10 @@ impl Extract<'_> {
                 self.mark_written(operand, value);
                 value
             }
-            "*" => self.facts.operation("element", &[value]),
+            "*" => self.facts.operation(Operator::Element, &[value]),
             "&" => self.facts.builtin(POINTER, &[value]),
             "^" => self.facts.builtin("Int32", &[]),
-            _ => self.facts.operation(&format!("operator{operator}"), &[value]),
+            _ => self.facts.operation(Calculation::of_sign(operator), &[value]),
         }
     }
 

@@ -56,7 +56,7 @@ impl Extract<'_> {
                 self.value_expecting(default, held);
                 self.declare(name, held, ExprId::UNKNOWN);
                 let passed = match () {
-                    () if is_rest => self.facts.operation("element", &[held]),
+                    () if is_rest => self.facts.operation(Operator::Element, &[held]),
                     () if is_by_reference(whole) && !is_receiver => {
                         self.facts.builtin(REFERENCE, &[held])
                     }
@@ -92,7 +92,7 @@ impl Extract<'_> {
             for (index, parameter) in lambda_parameters(node).into_iter().enumerate() {
                 let declared = this.of_type(parameter.declared);
                 let given = this.facts.parameter_of(expected, index);
-                let given = this.facts.operation("referent", &[given]);
+                let given = this.facts.operation(Operator::Referent, &[given]);
                 this.declare(parameter.name, declared, given);
                 parameters.push(if is_by_reference(parameter.whole) {
                     ExprId::UNKNOWN
@@ -101,10 +101,12 @@ impl Extract<'_> {
                 });
             }
             let is_async = has_modifier(node, "async");
-            let wanted = this.facts.operation("result", &[expected]);
-            let wanted = if is_async { this.facts.operation("await", &[wanted]) } else { wanted };
+            let wanted = this.facts.operation(Operator::Result, &[expected]);
+            let wanted =
+                if is_async { this.facts.operation(Operator::Await, &[wanted]) } else { wanted };
             let result = this.body(node.last(), wanted);
-            let result = if is_async { this.facts.operation("task", &[result]) } else { result };
+            let result =
+                if is_async { this.facts.operation(Operator::Task, &[result]) } else { result };
             // `delegate { ... }` takes any parameters.
             let has_parameters =
                 node.is(Kind::LambdaExpression) || node.child(Kind::ParameterList).is_some();
@@ -136,7 +138,7 @@ impl Extract<'_> {
         let class = match (node.field(Field::Type), node.token("new")) {
             (Some(written), _) => self.type_name(written, Space::Type),
             (None, Some(keyword)) => {
-                let class = self.facts.operation("type of", &[expected]);
+                let class = self.facts.operation(Operator::TypeOf, &[expected]);
                 self.facts.refer_at(keyword, class, Role::Implicit)
             }
             (None, None) => ExprId::UNKNOWN,
@@ -149,7 +151,7 @@ impl Extract<'_> {
 
     /// The braces after `new`: members of `object` that are set, or items that are added to it.
     pub fn initializer(&mut self, node: Node<'_>, object: ExprId) {
-        let element = self.facts.operation("element", &[object]);
+        let element = self.facts.operation(Operator::Element, &[object]);
         for item in node.children() {
             match (
                 item.field(Field::Left).filter(|_| item.is(Kind::AssignmentExpression)),
@@ -180,6 +182,6 @@ impl Extract<'_> {
             .first()
             .and_then(Node::last)
             .is_some_and(|index| index.is(Kind::RangeExpression));
-        if is_slice { container } else { self.facts.operation("index", &operands) }
+        if is_slice { container } else { self.facts.operation(Operator::Index, &operands) }
     }
 }

@@ -84,7 +84,7 @@ impl Extract<'_> {
                 this.constructor_call(call);
             }
             let expected = if has_modifier(node, "async") {
-                this.facts.operation("await", &[result])
+                this.facts.operation(Operator::Await, &[result])
             } else {
                 result
             };
@@ -112,7 +112,7 @@ impl Extract<'_> {
     fn constructor_call(&mut self, node: Node<'_>) {
         let Some(keyword) = node.token("base").or(node.token("this")) else { return };
         let object = self.value(keyword);
-        let constructors = self.facts.operation("constructors", &[object]);
+        let constructors = self.facts.operation(Operator::Constructors, &[object]);
         self.facts.refer_at(keyword, constructors, Role::Implicit);
         self.invoke(
             Invocation::Call,

@@ -25,7 +25,7 @@ impl Extract<'_> {
             Kind::Identifier if self.local(node).is_none() => {
                 let meanings =
                     [Space::Type, Space::Value].map(|space| self.facts.name(node.text(), space));
-                let either = self.facts.operation("type or constant", &meanings);
+                let either = self.facts.operation(Operator::TypeOrConstant, &meanings);
                 self.facts.refer_at(node, either, Role::Type);
             }
             _ => _ = self.value(node),
@@ -44,7 +44,7 @@ impl Extract<'_> {
                     self.subpatterns(part, matched)
                 }
                 _ if node.is(Kind::ListPattern) && !part.is(Kind::SlicePattern) => {
-                    let element = self.facts.operation("element", &[matched]);
+                    let element = self.facts.operation(Operator::Element, &[matched]);
                     self.pattern(part, element);
                 }
                 _ => self.pattern(part, matched),
@@ -85,7 +85,7 @@ impl Extract<'_> {
     /// One of the values that `whole` deconstructs into.
     pub fn part(&mut self, whole: ExprId, index: usize) -> ExprId {
         let Some(whole) = whole.known() else { return whole };
-        let parts = self.facts.operation("deconstruct", &[whole]);
+        let parts = self.facts.operation(Operator::Deconstruct, &[whole]);
         self.facts.nth(parts, index)
     }
 

@@ -39,7 +39,7 @@ impl Extract<'_> {
                 self.returns.values.extend(value);
             }
             Kind::YieldStatement => {
-                let element = self.facts.operation("element", &[self.returns.expected]);
+                let element = self.facts.operation(Operator::Element, &[self.returns.expected]);
                 self.value_expecting(node.first(), element);
             }
             Kind::LabeledStatement => _ = self.values(node.children().skip(1)),
@@ -67,7 +67,7 @@ impl Extract<'_> {
 
     fn for_each(&mut self, node: Node<'_>) {
         let sequence = self.value(node.field(Field::Right));
-        let element = self.facts.operation("element", &[sequence]);
+        let element = self.facts.operation(Operator::Element, &[sequence]);
         match (node.field(Field::Left), node.field(Field::Type)) {
             (Some(name), Some(written)) => {
                 let declared = self.of_type(written);
@@ -90,7 +90,7 @@ impl Extract<'_> {
                 Kind::FromClause | Kind::JoinClause => {
                     let declared = self.of_type(clause.field(Field::Type));
                     let sequence = self.value(operands.next());
-                    let element = self.facts.operation("element", &[sequence]);
+                    let element = self.facts.operation(Operator::Element, &[sequence]);
                     name.into_iter().for_each(|name| self.declare(name, declared, element));
                     for operand in operands {
                         match operand

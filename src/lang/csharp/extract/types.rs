@@ -51,7 +51,7 @@ impl Extract<'_> {
             }
             Kind::NullableType => {
                 let value = self.of_type(inner);
-                self.facts.operation("nullable", &[value])
+                self.facts.operation(Operator::Nullable, &[value])
             }
             Kind::TupleType => {
                 let parts = node.children().map(|element| {

@@ -5,9 +5,6 @@ use crate::facts::{Position, Space, SymbolKind};
 use crate::lang::common::registrations::{EVENT, LITERAL, is_identifier};
 use crate::resolve::{Hit, Lookup, Operation, Query, Resolver, Value};
 
-/// Its operands are an object, which may be unknown, and a name.
-pub const BY_NAME: &str = "by name";
-
 impl Extract<'_> {
     pub(super) fn event_call(&mut self, call: Called<'_>) {
         let first = call.arguments().next();
@@ -42,9 +39,7 @@ impl Extract<'_> {
         while self.facts.reference_of(event).is_none() {
             event = match self.facts.expr(event) {
                 Expr::Inferred(held) => held,
-                Expr::Operation { operator, operands }
-                    if self.facts.text(operator) == "present" =>
-                {
+                Expr::Operation { operator, operands } if operator == Operator::Present => {
                     self.facts.items(operands)[0]
                 }
                 _ => return,
@@ -70,7 +65,7 @@ impl Extract<'_> {
 
     fn call_by_name(&mut self, object: ExprId, (written, name): (Node<'_>, &str)) {
         let operands = [object, self.facts.literal_text(name)];
-        let method = self.facts.operation(BY_NAME, &operands);
+        let method = self.facts.operation(Operator::ByName, &operands);
         let at = Position {
             column: written.position().column + written.text().find('"').unwrap_or(0) as u32 + 1,
             ..written.position()

@@ -6,9 +6,6 @@ use crate::facts::{Posting, SymbolKind, Visibility};
 use crate::lang::common::registrations::{Route, is_http_method, segment};
 use crate::resolve::{Operation, Resolver, Value};
 
-/// The path of an action whose class has no template of its own. Its operands are the class, the
-/// action's name, and a text that is empty if the action has no template either.
-pub const PATH: &str = "action path";
 /// A key and a setting: the pattern of `MapControllerRoute`.
 pub const CONVENTION: &str = "controller route";
 pub const DEFAULT_PATTERN: &str = "{controller}/{action}/{id?}";
@@ -146,7 +143,7 @@ impl Extract<'_> {
                     let has_template =
                         self.facts.literal_text(template.map_or("", |_| "templated"));
                     let operands = [router, self.facts.literal_text(action_name), has_template];
-                    pieces.push(self.facts.operation(PATH, &operands));
+                    pieces.push(self.facts.operation(Operator::ActionPath, &operands));
                 }
                 for written in prefix.into_iter().chain(template) {
                     match text_of(written) {

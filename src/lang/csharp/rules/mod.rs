@@ -7,7 +7,7 @@ pub mod operations;
 pub mod unseen;
 
 use super::frameworks::{events, mvc};
-use super::{ARRAY, EXPLICIT_IMPLEMENTATION, FAMILY, INDEXER};
+use super::{ARRAY, EXPLICIT_IMPLEMENTATION, FAMILY, INDEXER, Operator};
 use crate::facts::{ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -208,7 +208,7 @@ impl Rules for CSharp {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        if operation.operator == events::BY_NAME {
+        if operation.operator == Operator::ByName {
             Some(events::by_name(r, operation))
         } else {
             operations::symbols(r, operation)
@@ -216,7 +216,7 @@ impl Rules for CSharp {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == mvc::PATH {
+        if operation.operator == Operator::ActionPath {
             mvc::path(r, operation)
         } else {
             operations::value(r, operation)

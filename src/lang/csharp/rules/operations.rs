@@ -1,22 +1,22 @@
 //! The operations that the extractor writes.
 
 use super::conversions::{self, unwrapped};
-use crate::facts::{Flags, Space, SymbolKind};
-use crate::lang::csharp::{ARRAY, INDEXER, NULLABLE, POINTER, REFERENCE};
+use crate::facts::{Calculation, Flags, Space, SymbolKind};
+use crate::lang::csharp::{ARRAY, INDEXER, NULLABLE, Operator, POINTER, REFERENCE};
 use crate::resolve::*;
 
 pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
     let (file, first) = (operation.file, || operation.operand(r, 0));
-    match operation.operator {
-        "never" => Value::Nothing,
-        "element" => element(r, first(), file),
-        "index" => match first() {
+    match Operator::from(operation.operator) {
+        Operator::Never => Value::Nothing,
+        Operator::Element => element(r, first(), file),
+        Operator::Index => match first() {
             sequence if matches!(sequence.builtin_name(), Some(ARRAY | POINTER)) => {
                 element(r, sequence, file)
             }
             container => r.call_member(container, INDEXER, operation.arguments(1)),
         },
-        "nullable" => match first() {
+        Operator::Nullable => match first() {
             value
                 if conversions::is_value_type(value) && value.builtin_name() != Some(NULLABLE) =>
             {
@@ -24,18 +24,18 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             }
             value => value,
         },
-        "present" => unwrapped(first(), NULLABLE),
-        "referent" => unwrapped(first(), REFERENCE),
-        "type of" => r.type_of(unwrapped(first(), NULLABLE)),
-        "one of" => r.common_type(&operation.values(r), file),
-        "result" => r.signature(first(), file).map_or(Value::Unknown, |(_, result)| result),
-        "await" => {
+        Operator::Present => unwrapped(first(), NULLABLE),
+        Operator::Referent => unwrapped(first(), REFERENCE),
+        Operator::TypeOf => r.type_of(unwrapped(first(), NULLABLE)),
+        Operator::OneOf => r.common_type(&operation.values(r), file),
+        Operator::Result => r.signature(first(), file).map_or(Value::Unknown, |(_, result)| result),
+        Operator::Await => {
             let awaiter = r.call_member(first(), "GetAwaiter", Arguments::none(file));
             r.call_member(awaiter, "GetResult", Arguments::none(file))
         }
-        "task" => task(r, first(), file),
-        "deconstruct" => deconstructed(r, first(), file),
-        operator if operator.starts_with("operator") => operator_result(r, operation),
+        Operator::Task => task(r, first(), file),
+        Operator::Deconstruct => deconstructed(r, first(), file),
+        Operator::Calculation(calculation) => calculated(r, calculation, operation),
         _ => r.value_of(symbols(r, operation).unwrap_or(Lookup::Unknown)),
     }
 }
@@ -47,19 +47,19 @@ pub fn symbols<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<
             .get(index)
             .map_or(Lookup::Unknown, |&name| r.lookup(operation.file, name))
     };
-    Some(match operation.operator {
-        "constructors" => r.delegated_constructors(operation.operand(r, 0)),
-        "type of" => match unwrapped(operation.operand(r, 0), NULLABLE) {
+    Some(match Operator::from(operation.operator) {
+        Operator::Constructors => r.delegated_constructors(operation.operand(r, 0)),
+        Operator::TypeOf => match unwrapped(operation.operand(r, 0), NULLABLE) {
             Value::Object(def, _) => r.symbols([def.into()]),
             _ => Lookup::Unknown,
         },
-        "type or constant" => match meaning(1) {
+        Operator::TypeOrConstant => match meaning(1) {
             constant @ Lookup::Symbols([hit, ..]) if hit.def.kind() == SymbolKind::Constant => {
                 constant
             }
             value => Lookup::best([meaning(0), value]),
         },
-        "qualifier" => qualifier(r, meaning(0), operation),
+        Operator::Qualifier => qualifier(r, meaning(0), operation),
         _ => return None,
     })
 }
@@ -138,15 +138,18 @@ pub fn tuple_part<'a>(parts: &'a [Value<'a>], name: &str) -> Option<Value<'a>> {
     named.or_else(numbered).map(|&part| unnamed(part))
 }
 
-fn operator_result<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+fn calculated<'a>(
+    r: &Resolver<'a>,
+    calculation: Calculation,
+    operation: Operation<'a>,
+) -> Value<'a> {
     let (from, operands) = (operation.file, operation.values(r));
-    let query = Query { name: operation.operator, space: Space::Call, from };
+    let name = r.text(&format!("operator{}", calculation.sign()));
+    let query = Query { name, space: Space::Call, from };
     let declared = operands.iter().map(|&operand| r.inherited_member(r.type_of(operand), query));
     match Lookup::best(declared) {
         found @ Lookup::Symbols(_) => r.call(r.value_of(found), operation.arguments(0)),
-        _ if matches!(operation.operator, "operator<<" | "operator>>" | "operator>>>") => {
-            conversions::arithmetic(r, &[nth(&operands, 0)], from)
-        }
+        _ if calculation.is_shift() => conversions::arithmetic(r, &[nth(&operands, 0)], from),
         _ => conversions::arithmetic(r, &operands, from),
     }
 }

@@ -49,7 +49,7 @@ impl Extractor for Extract<'_> {
             Kind::UnaryExpression => {
                 let operand = self.value(node.field(Field::Operand));
                 if node.operator() == "<-" {
-                    self.facts.operation("element", &[operand])
+                    self.facts.operation(Operator::Element, &[operand])
                 } else {
                     operand
                 }
@@ -61,7 +61,7 @@ impl Extractor for Extract<'_> {
                         self.facts.builtin("bool", &[])
                     }
                     ("<<" | ">>", Some(&left)) => left,
-                    _ => self.facts.operation("arithmetic", &operands),
+                    _ => self.facts.operation(Operator::Arithmetic, &operands),
                 }
             }
             Kind::TypeAssertionExpression => {
@@ -160,14 +160,17 @@ impl Extract<'_> {
         let mut operands =
             vec![self.named(operand, if is_generic_call { Role::Call } else { Role::Read })];
         operands.extend(self.values(indexes.into_iter()));
-        self.facts.operation("index", &operands)
+        self.facts.operation(Operator::Index, &operands)
     }
 
     /// The braces of a composite literal that builds `object`.
     fn literal(&mut self, body: Node<'_>, object: ExprId) -> ExprId {
         let collection = self.written_collection(object);
         let (key_type, element_type) = collection.unwrap_or_else(|| {
-            (self.facts.operation("key", &[object]), self.facts.operation("element", &[object]))
+            (
+                self.facts.operation(Operator::Key, &[object]),
+                self.facts.operation(Operator::Element, &[object]),
+            )
         });
         for element in body.children() {
             let is_keyed = element.is(Kind::KeyedElement);
@@ -206,7 +209,7 @@ impl Extract<'_> {
         } else {
             self.facts.name(key.text(), Space::Value)
         };
-        let holder = self.facts.operation("holder of key", &[object, variable]);
+        let holder = self.facts.operation(Operator::HolderOfKey, &[object, variable]);
         self.facts.refer_to_member(holder, key, Space::Value, Role::Write);
     }
 }

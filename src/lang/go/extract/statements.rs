@@ -28,7 +28,8 @@ impl Extract<'_> {
             }
             Kind::RangeClause => {
                 let sequence = self.value(node.field(Field::Right));
-                let values = ["key", "element"].map(|part| self.facts.operation(part, &[sequence]));
+                let values = [Operator::Key, Operator::Element]
+                    .map(|part| self.facts.operation(part, &[sequence]));
                 self.bind(node, &values);
             }
             Kind::IncStatement | Kind::DecStatement => _ = self.named(node.first(), Role::Write),

@@ -6,7 +6,7 @@ pub mod modules;
 pub mod names;
 pub mod unseen;
 
-use super::{CHANNEL, MAP, SLICE};
+use super::{CHANNEL, MAP, Operator, SLICE};
 use crate::facts::{Facts, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -166,11 +166,11 @@ impl Rules for Go {
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let (first, file) = (operation.operand(r, 0), operation.file);
-        match operation.operator {
-            "key" => ranged(r, first, file)[0],
-            "element" => self.element(r, first, file),
-            "index" => index(r, first, operation),
-            "holder of key" => holder_of_key(r, first, operation),
+        match Operator::from(operation.operator) {
+            Operator::Key => ranged(r, first, file)[0],
+            Operator::Element => self.element(r, first, file),
+            Operator::Index => index(r, first, operation),
+            Operator::HolderOfKey => holder_of_key(r, first, operation),
             // Both operands have one type, unless one is a constant that has none.
             _ if first.builtin_name().is_some() => operation.operand(r, 1),
             _ => first.known().unwrap_or_else(|| {

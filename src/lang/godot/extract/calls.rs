@@ -121,7 +121,7 @@ impl Extract<'_> {
     /// Where the object was itself found by a path, the two paths are one.
     fn node_below(&mut self, object: ExprId, path: &str) -> ExprId {
         if let Expr::Operation { operator, operands } = self.facts.expr(object)
-            && self.facts.text(operator) == "node"
+            && operator == Operator::Node
             && let &[start, from] = self.facts.items(operands)
             && let Expr::Text(start) = self.facts.expr(start)
             && !path.starts_with(['/', '%'])

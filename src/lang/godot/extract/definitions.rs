@@ -207,7 +207,7 @@ impl Extract<'_> {
         let (declared, initial) =
             (self.annotation(node.field(Field::Type)), self.value(node.field(Field::Value)));
         if declared.known().is_some() && initial.known().is_some() {
-            return (self.facts.operation("declared", &[declared, initial]), initial);
+            return (self.facts.operation(Operator::Declared, &[declared, initial]), initial);
         }
         // A literal is often a placeholder in a variable that may hold anything.
         let is_placeholder = node.field(Field::Type).is_none()

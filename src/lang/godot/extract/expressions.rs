@@ -93,12 +93,12 @@ impl Extractor for Extract<'_> {
 impl Extract<'_> {
     pub fn node_from(&mut self, object: ExprId, path: &str) -> ExprId {
         let path = self.facts.literal_text(path);
-        self.facts.operation("node", &[path, object])
+        self.facts.operation(Operator::Node, &[path, object])
     }
 
     fn index(&mut self, container: ExprId, subscript: Node<'_>) -> ExprId {
         self.value(subscript.field(Field::Arguments));
-        self.facts.operation("index", &[container])
+        self.facts.operation(Operator::Index, &[container])
     }
 
     /// The members that `attribute` lists after its first child, taken from `head`.
@@ -139,7 +139,7 @@ impl Extract<'_> {
         match node.operator() {
             "as" => {
                 let class = self.annotation(right);
-                return self.facts.operation("declared", &[class, first]);
+                return self.facts.operation(Operator::Declared, &[class, first]);
             }
             "is" => _ = self.annotation(right),
             operator @ ("and" | "&&" | "or" | "||") => self.maybe(|this| {
@@ -153,7 +153,7 @@ impl Extract<'_> {
             _ => _ = self.value(right),
         }
         if matches!(node.operator(), "+" | "-" | "*" | "/" | "%") {
-            self.facts.operation("arithmetic", &[first])
+            self.facts.operation(Operator::Arithmetic, &[first])
         } else {
             ExprId::UNKNOWN
         }

@@ -12,7 +12,7 @@ use crate::facts::{
 };
 use crate::lang::common::registrations::is_identifier;
 use crate::lang::godot::rules::{modules, nodes, standard};
-use crate::lang::godot::{Literal, ORIGIN};
+use crate::lang::godot::{Literal, ORIGIN, Operator};
 use crate::resolve::paths;
 
 /// An animation that more nodes play is judged by the first of them.
@@ -96,7 +96,7 @@ impl<'s> Scene<'_, 's> {
 
     fn node_at(&mut self, path: &str) -> ExprId {
         let path = self.facts.literal_text(path);
-        self.facts.operation("scene node", &[path])
+        self.facts.operation(Operator::SceneNode, &[path])
     }
 
     /// A node, or the main resource of a `.tres` file, which stands as its root.
@@ -188,7 +188,7 @@ impl<'s> Scene<'_, 's> {
         let bus = self.facts.add(Expr::Construct { class: ExprId::UNKNOWN, arguments });
         let channel = self.facts.channel(bus, from, signal.text, signal.at);
         let declared = self.facts.member(source, signal.text, Space::Provided);
-        let event = self.facts.operation("signal", &[declared, channel]);
+        let event = self.facts.operation(Operator::Signal, &[declared, channel]);
         if let Some(reference) = self.facts.reference_of(channel) {
             reference.expr = event;
         }

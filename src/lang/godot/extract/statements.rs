@@ -43,7 +43,7 @@ impl Extract<'_> {
         if let Some(variable) = node.field(Field::Left) {
             let (declared, sequence) =
                 (self.annotation(node.field(Field::Type)), self.value(node.field(Field::Right)));
-            let element = self.facts.operation("element", &[sequence]);
+            let element = self.facts.operation(Operator::Element, &[sequence]);
             self.facts.declare(variable.text(), declared, element);
         }
         self.block(node.field(Field::Body));

@@ -6,6 +6,7 @@ pub mod nodes;
 pub mod standard;
 pub mod unseen;
 
+use super::Operator;
 use crate::facts::{ExprId, Facts, Flags, FrameKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::lang::common::projects;
@@ -145,7 +146,7 @@ impl Rules for Godot {
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
         let meanings = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
-        (operation.operator == "signal").then(|| Lookup::best(meanings))
+        (operation.operator == Operator::Signal).then(|| Lookup::best(meanings))
     }
 
     fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, _: &'a Source<'a>) -> Value<'a> {
@@ -159,24 +160,24 @@ impl Rules for Godot {
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let (file, first) = (operation.file, operation.operand(r, 0));
-        match (operation.operator, first) {
-            ("element", _) => self.element(r, first, file),
-            ("index", Value::Foreign(Foreign { name: "Dictionary", arguments, .. })) => {
+        match (Operator::from(operation.operator), first) {
+            (Operator::Element, _) => self.element(r, first, file),
+            (Operator::Index, Value::Foreign(Foreign { name: "Dictionary", arguments, .. })) => {
                 nth(arguments, 1)
             }
-            ("index", _) => self.element(r, first, file),
-            ("arithmetic", Value::Foreign(Foreign { name, .. }))
+            (Operator::Index, _) => self.element(r, first, file),
+            (Operator::Arithmetic, Value::Foreign(Foreign { name, .. }))
                 if standard::is_value_type(name) =>
             {
                 first
             }
-            ("instantiate", _) => nodes::instantiate(r, first),
-            ("scene node", Value::Text(path)) => nodes::at(r, file, path),
-            ("node", Value::Text(path)) => {
+            (Operator::Instantiate, _) => nodes::instantiate(r, first),
+            (Operator::SceneNode, Value::Text(path)) => nodes::at(r, file, path),
+            (Operator::Node, Value::Text(path)) => {
                 nodes::from_object(r, operation.operand(r, 1), path, file)
             }
             // A script on the value says more than the engine's class that it is declared as.
-            ("declared", Value::Foreign(Foreign { name, .. }))
+            (Operator::Declared, Value::Foreign(Foreign { name, .. }))
                 if !standard::is_value_type(name) || *name == "PackedScene" =>
             {
                 match r.aside(|| operation.operand(r, 1)) {
@@ -189,7 +190,7 @@ impl Rules for Godot {
                     _ => first,
                 }
             }
-            ("declared", _) => first,
+            (Operator::Declared, _) => first,
             _ => Value::Unknown,
         }
     }

@@ -5,7 +5,7 @@ use crate::facts::{
 };
 use crate::lang::common::projects;
 use crate::lang::godot::extract::sections::{Document, unquoted};
-use crate::lang::godot::{Literal, ORIGIN};
+use crate::lang::godot::{Literal, ORIGIN, Operator};
 use crate::resolve::*;
 
 pub const FILE_NAME: &str = "project.godot";
@@ -27,7 +27,7 @@ pub fn read(source: &str, facts: &mut Builder) {
         facts.within = id;
         let resource = refer_to_resource(facts, path, path.text, Role::Implicit);
         facts.attribute_to(ORIGIN, resource);
-        let node = facts.operation("instantiate", &[resource]);
+        let node = facts.operation(Operator::Instantiate, &[resource]);
         facts.set_value(id, node);
         // The engine makes the node whether or not any script names it.
         facts.flag(id, Flags::IMPLICIT);

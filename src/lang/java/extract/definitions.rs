@@ -299,7 +299,7 @@ impl Extract<'_> {
         self.facts.flag(id, Flags::STATIC);
         self.inside(id, |this| {
             this.annotations(node);
-            let constructors = this.facts.operation("constructors", &[own]);
+            let constructors = this.facts.operation(Operator::Constructors, &[own]);
             this.facts.refer(
                 this.facts.symbol(class).name,
                 name.position(),

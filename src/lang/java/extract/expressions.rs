@@ -66,7 +66,7 @@ impl Extractor for Extract<'_> {
             }
             Kind::UnaryExpression => {
                 let operand = self.value(node.first());
-                self.facts.operation("arithmetic", &[operand])
+                self.facts.operation(Operator::Arithmetic, &[operand])
             }
             Kind::UpdateExpression => self.written(node.first()),
             Kind::AssignmentExpression => {
@@ -98,7 +98,7 @@ impl Extractor for Extract<'_> {
             Kind::ArrayAccess => {
                 let array = self.value(node.field(Field::Array));
                 self.value(node.field(Field::Index));
-                self.facts.operation("element", &[array])
+                self.facts.operation(Operator::Element, &[array])
             }
             Kind::ArrayCreationExpression => {
                 let element = self.of_type(node.field(Field::Type));
@@ -107,7 +107,7 @@ impl Extractor for Extract<'_> {
                 array
             }
             Kind::ArrayInitializer => {
-                let element = self.facts.operation("element", &[expected]);
+                let element = self.facts.operation(Operator::Element, &[expected]);
                 node.children().for_each(|item| _ = self.value_as(item, element));
                 expected
             }
@@ -162,7 +162,11 @@ impl Extract<'_> {
     fn receiver(&mut self, node: Node<'_>, object: Node<'_>) -> ExprId {
         let receiver = self.qualifier(object);
         let is_qualified_super = !object.is(Kind::Super) && node.child(Kind::Super).is_some();
-        if is_qualified_super { self.facts.operation("super", &[receiver]) } else { receiver }
+        if is_qualified_super {
+            self.facts.operation(Operator::Super, &[receiver])
+        } else {
+            receiver
+        }
     }
 
     fn field_access(&mut self, node: Node<'_>, space: Space) -> ExprId {
@@ -173,7 +177,7 @@ impl Extract<'_> {
         let receiver = self.receiver(node, object);
         match name.text() {
             "this" => self.facts.instance(receiver),
-            "super" => self.facts.operation("super", &[receiver]),
+            "super" => self.facts.operation(Operator::Super, &[receiver]),
             _ => self.facts.refer_to_member(receiver, name, space, Role::Read),
         }
     }
@@ -211,7 +215,7 @@ impl Extract<'_> {
         let Some(keyword) = node.field(Field::Constructor) else { return self.walk(node) };
         self.value(node.field(Field::Object));
         let object = self.value(keyword);
-        let constructors = self.facts.operation("constructors", &[object]);
+        let constructors = self.facts.operation(Operator::Constructors, &[object]);
         self.facts.refer_at(keyword, constructors, Role::Implicit);
         self.invoke(Invocation::Call, constructors, node.children_in(Field::Arguments))
     }
@@ -226,7 +230,7 @@ impl Extract<'_> {
                 this.facts.declare(name.text(), declared, given);
                 parameters.push(declared);
             }
-            let wanted = this.facts.operation("result", &[expected]);
+            let wanted = this.facts.operation(Operator::Result, &[expected]);
             let outer = std::mem::replace(&mut this.returns, Exits::expecting(wanted));
             let body = node.field(Field::Body);
             let value = this.value_expecting(body, wanted);
@@ -251,7 +255,7 @@ impl Extract<'_> {
         let receiver = self.receiver(node, object);
         self.value(node.child(Kind::TypeArguments));
         let text = self.facts.literal_text(name.text());
-        let method = self.facts.operation("method reference", &[receiver, text, expected]);
+        let method = self.facts.operation(Operator::MethodReference, &[receiver, text, expected]);
         self.facts.refer_at(
             name,
             method,
@@ -266,8 +270,8 @@ impl Extract<'_> {
                 self.facts.builtin("boolean", &[])
             }
             "+" if operands.contains(&self.string) => self.string,
-            "<<" | ">>" | ">>>" => self.facts.operation("arithmetic", &operands[..1]),
-            _ => self.facts.operation("arithmetic", &operands),
+            "<<" | ">>" | ">>>" => self.facts.operation(Operator::Arithmetic, &operands[..1]),
+            _ => self.facts.operation(Operator::Arithmetic, &operands),
         }
     }
 }

@@ -89,7 +89,7 @@ impl Extract<'_> {
         let written = self.of_type(node.field(Field::Type));
         let declared = self.with_dimensions(written, node);
         let sequence = self.value(node.field(Field::Value));
-        let element = self.facts.operation("element", &[sequence]);
+        let element = self.facts.operation(Operator::Element, &[sequence]);
         self.in_block(|this| {
             this.facts.declare(node.field(Field::Name).map_or("", Node::text), declared, element);
             this.value(node.field(Field::Body));
@@ -103,7 +103,7 @@ impl Extract<'_> {
             let record = self.facts.instance(class);
             for (index, component) in components.children().enumerate() {
                 let position = self.facts.literal_text(&index.to_string());
-                let part = self.facts.operation("component", &[record, position]);
+                let part = self.facts.operation(Operator::Component, &[record, position]);
                 self.pattern(component, part);
             }
         } else if matches!(node.kind(), Kind::TypePattern | Kind::RecordPatternComponent) {
@@ -159,7 +159,7 @@ impl Extract<'_> {
         let name = self.facts.intern(label.text());
         if self.facts.local(name).is_none() {
             let in_frame = self.facts.name(label.text(), Space::Value);
-            let constant = self.facts.operation("case", &[subject, in_frame]);
+            let constant = self.facts.operation(Operator::Case, &[subject, in_frame]);
             self.facts.refer_at(label, constant, Role::Read);
         }
     }

@@ -5,7 +5,7 @@ pub mod interop;
 pub mod names;
 pub mod unseen;
 
-use super::{ARRAY, FAMILY};
+use super::{ARRAY, FAMILY, Operator};
 use crate::facts::{Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -204,10 +204,10 @@ impl Rules for Java {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        Some(match operation.operator {
-            "case" => case_label(r, operation),
-            "constructors" => r.delegated_constructors(operation.operand(r, 0)),
-            "method reference" => referenced_methods(r, operation),
+        Some(match Operator::from(operation.operator) {
+            Operator::Case => case_label(r, operation),
+            Operator::Constructors => r.delegated_constructors(operation.operand(r, 0)),
+            Operator::MethodReference => referenced_methods(r, operation),
             _ => return None,
         })
     }
@@ -215,14 +215,20 @@ impl Rules for Java {
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let (file, first) = (operation.file, operation.operand(r, 0));
 
-        match operation.operator {
-            "element" => self.element(r, first, file),
-            "arithmetic" => conversions::arithmetic(r, &operation.values(r), file),
-            "one of" => r.common_type(&operation.values(r), file),
-            "result" => r.signature(first, file).map_or(Value::Unknown, |(_, result)| result),
-            "component" => component(r, first, operation.operand(r, 1)).unwrap_or(Value::Unknown),
-            "method reference" => referenced_function(r, operation).unwrap_or(Value::Unknown),
-            "super" => match r.instance(first) {
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first, file),
+            Operator::Arithmetic => conversions::arithmetic(r, &operation.values(r), file),
+            Operator::OneOf => r.common_type(&operation.values(r), file),
+            Operator::Result => {
+                r.signature(first, file).map_or(Value::Unknown, |(_, result)| result)
+            }
+            Operator::Component => {
+                component(r, first, operation.operand(r, 1)).unwrap_or(Value::Unknown)
+            }
+            Operator::MethodReference => {
+                referenced_function(r, operation).unwrap_or(Value::Unknown)
+            }
+            Operator::Super => match r.instance(first) {
                 Value::Object(class, _) if class.kind() != SymbolKind::Interface => {
                     Value::Super(class)
                 }

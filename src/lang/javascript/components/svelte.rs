@@ -224,7 +224,8 @@ impl<'s> Svelte<'_, '_, 's> {
         let items = self.evaluate(parts.map_or(code, |(items, ..)| items));
         self.template.open(keyword);
         let Some((_, bound, has_item)) = parts else { return };
-        let item = has_item.then(|| self.template.extract.facts.operation("element", &[items]));
+        let item =
+            has_item.then(|| self.template.extract.facts.operation(Operator::Element, &[items]));
         let patterns = splits(bound, "(").next().map_or(bound, |(patterns, _)| patterns);
         self.declare(patterns, item.as_slice());
         self.evaluate(bound.part(&bound.text[patterns.text.len()..]));
@@ -234,7 +235,7 @@ impl<'s> Svelte<'_, '_, 's> {
     fn wait(&mut self, keyword: Span<'s>, code: Span<'s>) {
         let (then, catch) = (splits(code, "then").next(), splits(code, "catch").next());
         let promise = self.evaluate(then.or(catch).map_or(code, |(promise, _)| promise));
-        let value = self.template.extract.facts.operation("await", &[promise]);
+        let value = self.template.extract.facts.operation(Operator::Await, &[promise]);
         self.awaited.push(value);
         self.template.open(keyword);
         if let Some((_, pattern)) = then.or(catch) {

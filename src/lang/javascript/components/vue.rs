@@ -289,7 +289,7 @@ impl<'s> Vue<'_, '_, 's> {
             return;
         };
         let items = self.evaluate(items);
-        let item = self.template.extract.facts.operation("element", &[items]);
+        let item = self.template.extract.facts.operation(Operator::Element, &[items]);
         let patterns = bound.text.trim();
         self.declare(
             bound.part(

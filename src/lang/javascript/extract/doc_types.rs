@@ -162,6 +162,6 @@ impl<'t> TypeParser<'_, '_, 't> {
         }
         let arguments = if self.eat(".<") || self.eat("<") { self.types(">")? } else { Vec::new() };
         let applied = self.extract.facts.apply(name, &arguments);
-        Some(self.extract.facts.operation("documented", &[applied, name]))
+        Some(self.extract.facts.operation(Operator::Documented, &[applied, name]))
     }
 }

@@ -112,12 +112,12 @@ impl Extractor for Extract<'_> {
             }
             Kind::AwaitExpression => {
                 let awaited = self.value(node.first());
-                self.facts.operation("await", &[awaited])
+                self.facts.operation(Operator::Await, &[awaited])
             }
             Kind::YieldExpression => {
                 let value = self.value(node.first());
                 let value = if node.has_token("*") {
-                    self.facts.operation("element", &[value])
+                    self.facts.operation(Operator::Element, &[value])
                 } else {
                     value
                 };
@@ -227,7 +227,7 @@ impl Extract<'_> {
             let parts = self.facts.add(Expr::Spread(ExprId::UNKNOWN));
             self.facts.call(callee, &[parts])
         };
-        if is_awaited { self.facts.operation("await", &[result]) } else { result }
+        if is_awaited { self.facts.operation(Operator::Await, &[result]) } else { result }
     }
 
     /// The grammar reads `a - b!` as `(a - b)!`, so what follows belongs to the last operand.
@@ -247,12 +247,12 @@ impl Extract<'_> {
     fn array(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let expected = expected
             .known()
-            .map_or(expected, |expected| self.facts.operation("element", &[expected]));
+            .map_or(expected, |expected| self.facts.operation(Operator::Element, &[expected]));
         let mut items = Vec::new();
         for item in node.children() {
             let value = self.value_as(item, expected);
             items.push(match self.facts.expr(value) {
-                Expr::Spread(sequence) => self.facts.operation("element", &[sequence]),
+                Expr::Spread(sequence) => self.facts.operation(Operator::Element, &[sequence]),
                 _ => value,
             });
         }
@@ -286,7 +286,9 @@ impl Extract<'_> {
             return self.facts.nth(object, position.into());
         }
         let key = if index.is(Kind::String) { self.literal(index) } else { self.value(index) };
-        object.known().map_or(object, |object| self.facts.operation("index", &[object, key]))
+        object
+            .known()
+            .map_or(object, |object| self.facts.operation(Operator::Index, &[object, key]))
     }
 
     fn binary(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {

@@ -42,8 +42,9 @@ impl Extract<'_> {
 
     /// A function that nothing around it names. It is a definition if it has a name of its own.
     pub fn function_value(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
-        let this =
-            expected.known().map_or(expected, |expected| self.facts.operation(THIS, &[expected]));
+        let this = expected
+            .known()
+            .map_or(expected, |expected| self.facts.operation(Operator::This, &[expected]));
         let context = Context { expected, this: Receiver::of(this), lead: node };
         let Some(name) = node.field(Field::Name) else {
             return self.function(node, SymbolId::NONE, context);
@@ -155,9 +156,9 @@ impl Extract<'_> {
         };
         self.routine.expected_result = match (declared.known(), context.expected.known()) {
             (Some(declared), _) if node.has_token("async") => {
-                self.facts.operation("await", &[declared])
+                self.facts.operation(Operator::Await, &[declared])
             }
-            (None, Some(expected)) => self.facts.operation("result", &[expected]),
+            (None, Some(expected)) => self.facts.operation(Operator::Result, &[expected]),
             _ => declared,
         };
         match node.field(Field::Body) {
@@ -221,7 +222,7 @@ impl Extract<'_> {
             || default.is_some()
             || doc.is_optional(name.map(Node::text));
         let passed = match declared.known() {
-            Some(declared) if is_rest => self.facts.operation("element", &[declared]),
+            Some(declared) if is_rest => self.facts.operation(Operator::Element, &[declared]),
             _ => declared,
         };
         let flags = Flags::OPTIONAL.when(is_optional) | Flags::REST.when(is_rest);
@@ -237,7 +238,7 @@ impl Extract<'_> {
         if !node.has_token("async") {
             return result;
         }
-        let awaited = self.facts.operation("await", &[result]);
+        let awaited = self.facts.operation(Operator::Await, &[result]);
         self.facts.builtin("Promise", &[awaited])
     }
 }

@@ -50,11 +50,15 @@ impl Extract<'_> {
             (Kind::BinaryExpression, "instanceof") => {
                 let class = self.value(right.filter(|&class| is_path(class))?);
                 let tested = self.constructed(class);
-                self.narrow(left?, if holds { "instance" } else { "not instance" }, &[tested])
+                self.narrow(
+                    left?,
+                    if holds { Operator::Instance } else { Operator::NotInstance },
+                    &[tested],
+                )
             }
             (Kind::BinaryExpression, "in") if left?.is(Kind::String) => {
                 let name = self.literal(left?);
-                self.narrow(right?, if holds { "has" } else { "has not" }, &[name])
+                self.narrow(right?, if holds { Operator::Has } else { Operator::HasNot }, &[name])
             }
             (Kind::BinaryExpression, operator @ ("===" | "==" | "!==" | "!=")) => {
                 let (subject, label) =
@@ -65,13 +69,17 @@ impl Extract<'_> {
                 let ruled_out = if holds { "false" } else { "true" };
                 let operands = [node.field(Field::Property)?.text(), ruled_out]
                     .map(|text| self.facts.literal_text(text));
-                self.narrow(node.field(Field::Object)?, "not tagged", &operands)
+                self.narrow(node.field(Field::Object)?, Operator::NotTagged, &operands)
             }
             (Kind::CallExpression, _) if self.typing != Typing::Documented => {
                 let guard =
                     self.value(node.field(Field::Function).filter(|&guard| is_path(guard))?);
                 let subject = node.children_in(Field::Arguments).next()?;
-                self.narrow(subject, if holds { "guard" } else { "not guard" }, &[guard])
+                self.narrow(
+                    subject,
+                    if holds { Operator::Guard } else { Operator::NotGuard },
+                    &[guard],
+                )
             }
             _ => None,
         }
@@ -92,14 +100,14 @@ impl Extract<'_> {
         }
         let (operator, tested, mut operands) = match subject.kind() {
             Kind::UnaryExpression if subject.operator() == "typeof" => (
-                if holds { "typeof" } else { "not typeof" },
+                if holds { Operator::TypeOf } else { Operator::NotTypeOf },
                 subject.field(Field::Argument)?,
                 Vec::new(),
             ),
             Kind::MemberExpression if self.typing != Typing::Documented => {
                 let tag = self.facts.literal_text(subject.field(Field::Property)?.text());
                 (
-                    if holds { "tagged" } else { "not tagged" },
+                    if holds { Operator::Tagged } else { Operator::NotTagged },
                     subject.field(Field::Object)?,
                     vec![tag],
                 )
@@ -111,10 +119,10 @@ impl Extract<'_> {
     }
 
     /// Replaces `subject` by the result of the test `operator`. Reading a path again adds no reference.
-    fn narrow(&mut self, subject: Node<'_>, operator: &str, operands: &[ExprId]) -> Option<()> {
+    fn narrow(&mut self, subject: Node<'_>, operator: Operator, operands: &[ExprId]) -> Option<()> {
         let subject = Some(without_parentheses(subject)).filter(|&subject| is_path(subject))?;
         let value = self.value(subject);
-        if value.known().is_none() && !matches!(operator, "instance" | "guard") {
+        if value.known().is_none() && !matches!(operator, Operator::Instance | Operator::Guard) {
             return None;
         }
         let to = self.facts.operation(operator, &[&[value], operands].concat());

@@ -154,10 +154,10 @@ impl Extract<'_> {
         let sequence = self.value(node.field(Field::Right));
         let item = match (node.has_token("of"), node.has_token("await")) {
             (false, _) => self.facts.builtin("String", &[]),
-            (true, false) => self.facts.operation("element", &[sequence]),
+            (true, false) => self.facts.operation(Operator::Element, &[sequence]),
             (true, true) => {
-                let element = self.facts.operation("element", &[sequence]);
-                self.facts.operation("await", &[element])
+                let element = self.facts.operation(Operator::Element, &[sequence]);
+                self.facts.operation(Operator::Await, &[element])
             }
         };
         let binder = if node.has_token("var") && self.routine.frame != FrameId::FILE {

@@ -107,7 +107,7 @@ impl Extract<'_> {
             }
             Kind::LookupType => {
                 let operands = self.annotations(node);
-                self.facts.operation("index", &operands)
+                self.facts.operation(Operator::Index, &operands)
             }
             Kind::IndexTypeQuery | Kind::TemplateLiteralType => {
                 self.annotations(node);
@@ -177,7 +177,7 @@ impl Extract<'_> {
             return self.facts.tuple(&items);
         }
         for (item, _) in items.iter_mut().zip(node.children()).filter(|(_, item)| is_rest(*item)) {
-            *item = self.facts.operation("element", &[*item]);
+            *item = self.facts.operation(Operator::Element, &[*item]);
         }
         let element = self.facts.either(&items);
         self.facts.builtin("Array", &[element])
@@ -229,7 +229,7 @@ impl Extract<'_> {
     /// An object of an anonymous type, which carries the type parameters around it as its own.
     pub fn anonymous_object(&mut self, id: SymbolId) -> ExprId {
         let symbol = self.facts.add(Expr::Symbol(id));
-        self.facts.operation("object", &[symbol])
+        self.facts.operation(Operator::Object, &[symbol])
     }
 }
 

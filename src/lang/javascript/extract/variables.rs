@@ -132,7 +132,7 @@ impl Extract<'_> {
                     }
                     key => {
                         let key = self.value(key);
-                        self.facts.operation("index", &[value, key])
+                        self.facts.operation(Operator::Index, &[value, key])
                     }
                 };
                 self.bind(pattern.field(Field::Value), member, binder);

@@ -11,11 +11,6 @@ use crate::resolve::{Lookup, Operation, Resolver, Source, Value, paths};
 
 const ORIGIN: &str = "nextjs";
 
-/// The path of this file's folder, or nothing.
-pub const PATH: &str = "next path";
-/// Its operand, if the framework runs this file.
-pub const RUN: &str = "next run";
-
 /// What the framework reads from a page or a layout, beside its default export.
 const EXPORTS_READ: [&str; 10] = [
     "generateMetadata",
@@ -40,10 +35,11 @@ pub enum Part {
 
 /// Runs after a file has been read.
 pub fn register(facts: &mut Builder, part: Part) {
-    let (pages, path) = (facts.literal_text("next pages"), facts.operation(PATH, &[]));
+    let (pages, path) =
+        (facts.literal_text("next pages"), facts.operation(Operator::NextPath, &[]));
     let path = facts.path(&[path]);
     for (name, expr, at) in exports(facts) {
-        let run = facts.operation(RUN, &[expr]);
+        let run = facts.operation(Operator::NextRun, &[expr]);
         let span = Span::of_text(" ", at);
         let route = |method, router| Route { method, router, path, span, at };
         let within = match (part, name.as_str()) {

@@ -8,7 +8,7 @@ pub mod unseen;
 
 use super::extract::manifests;
 use super::frameworks::next;
-use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, WHOLE_EXPORT};
+use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, Operator, WHOLE_EXPORT};
 use crate::facts::{Facts, Flags, FrameKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -327,7 +327,7 @@ impl Rules for JavaScript {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == next::PATH {
+        if operation.operator == Operator::NextPath {
             next::path(r, operation.file)
         } else {
             operations::operate(r, operation)
@@ -335,7 +335,7 @@ impl Rules for JavaScript {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        (operation.operator == next::RUN).then(|| next::run(r, operation))
+        (operation.operator == Operator::NextRun).then(|| next::run(r, operation))
     }
 }
 

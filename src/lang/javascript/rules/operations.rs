@@ -2,6 +2,7 @@
 
 use super::indexed;
 use crate::facts::{Expr, Space, SymbolKind};
+use crate::lang::javascript::Operator;
 use crate::lang::javascript::extract::functions::THIS;
 use crate::lang::javascript::extract::narrowing::PREDICATE;
 use crate::resolve::*;
@@ -12,16 +13,18 @@ const MAX_AWAITS: usize = 4;
 pub fn operate<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
     let file = operation.file;
     let first = || operation.operand(r, 0);
-    match operation.operator {
-        "object" => match operation.operands.first().map(|&operand| file.facts.expr(operand)) {
-            Some(Expr::Symbol(id)) => r.generic_object(file.def(id)),
-            _ => Value::Unknown,
-        },
-        "documented" => documented(r, operation),
-        "element" => file.rules.element(r, first(), file),
-        "await" => awaited(r, first()),
-        "result" => result(r, first(), file),
-        THIS => {
+    match Operator::from(operation.operator) {
+        Operator::Object => {
+            match operation.operands.first().map(|&operand| file.facts.expr(operand)) {
+                Some(Expr::Symbol(id)) => r.generic_object(file.def(id)),
+                _ => Value::Unknown,
+            }
+        }
+        Operator::Documented => documented(r, operation),
+        Operator::Element => file.rules.element(r, first(), file),
+        Operator::Await => awaited(r, first()),
+        Operator::Result => result(r, first(), file),
+        Operator::This => {
             let parameters =
                 r.signature(first(), file).map_or(&[][..], |(parameters, _)| parameters);
             if let Some(Value::Named(THIS, this)) = parameters.last() {
@@ -30,7 +33,7 @@ pub fn operate<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
                 Value::Unknown
             }
         }
-        "index" => {
+        Operator::Index => {
             let key = operation.operand(r, 1);
             r.map_choices(first(), |object| match key.choices() {
                 keys if keys.iter().all(|key| matches!(key, Value::Text(_))) => {
@@ -39,11 +42,11 @@ pub fn operate<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
                 _ => indexed(r, object, file).unwrap_or(Value::Unknown),
             })
         }
-        "instance" => operation.operand(r, 1),
-        "not instance" => without(r, first(), r.aside(|| operation.operand(r, 1))),
-        test @ ("guard" | "not guard") => {
+        Operator::Instance => operation.operand(r, 1),
+        Operator::NotInstance => without(r, first(), r.aside(|| operation.operand(r, 1))),
+        test @ (Operator::Guard | Operator::NotGuard) => {
             match r.aside(|| result(r, operation.operand(r, 1), file)) {
-                Value::Named(PREDICATE, &tested) if test == "not guard" => {
+                Value::Named(PREDICATE, &tested) if test == Operator::NotGuard => {
                     without(r, first(), tested)
                 }
                 // A test for a shape adds to what is known.
@@ -157,24 +160,25 @@ fn without<'a>(r: &Resolver<'a>, union: Value<'a>, tested: Value<'a>) -> Value<'
 }
 
 /// `typeof x === "…"`, `"name" in x` and `x.tag === "…"`, and their negations.
-fn filter_union<'a>(r: &Resolver<'a>, test: &str, operation: Operation<'a>) -> Value<'a> {
+fn filter_union<'a>(r: &Resolver<'a>, test: Operator, operation: Operation<'a>) -> Value<'a> {
     let (file, second) = (operation.file, operation.operand(r, 1));
     let labels: Vec<_> =
         (1..operation.operands.len()).map(|index| operation.operand(r, index)).collect();
-    let holds = !test.contains("not");
+    let holds = matches!(test, Operator::Has | Operator::TypeOf | Operator::Tagged);
     keep(r, operation.operand(r, 0), |choice| match test {
-        "has" | "has not" => match lookup(r, choice, second, file) {
+        Operator::Has | Operator::HasNot => match lookup(r, choice, second, file) {
             Lookup::Missing => !holds,
             // The member may be optional.
             _ => true,
         },
-        "typeof" | "not typeof" => type_name(r, choice, file)
+        Operator::TypeOf | Operator::NotTypeOf => type_name(r, choice, file)
             .is_none_or(|name| labels.contains(&Value::Text(name)) == holds),
         _ => {
             let tag = property(r, choice, second, file);
-            tag.choices()
-                .iter()
-                .any(|tag| !matches!(tag, Value::Text(_)) || labels[1..].contains(tag) == holds)
+            tag.choices().iter().any(|tag| {
+                !matches!(tag, Value::Text(_))
+                    || labels.iter().skip(1).any(|label| label == tag) == holds
+            })
         }
     })
 }

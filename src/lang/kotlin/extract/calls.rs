@@ -1,6 +1,6 @@
 //! Names, members, calls and lambdas, each written with the receivers that are implicit where it stands.
 //!
-//! A use is an operation `read`, `write`, `call`, `generic call` or `reference`. Its operands are the name,
+//! A use is an operation `Read`, `Write`, `Call`, `GenericCall` or `Reference`. Its operands are the name,
 //! the implicit receivers from the innermost out, the explicit receiver, the arguments, and a local of the
 //! same name. An empty tuple stands for one that is absent.
 
@@ -69,7 +69,7 @@ impl Extract<'_> {
             }
             _ => return self.facts.narrowed(&receiver.path).unwrap_or(receiver.value),
         };
-        self.facts.operation("this", &candidates)
+        self.facts.operation(Operator::This, &candidates)
     }
 
     pub fn refer(&mut self, identifier: Node<'_>, expr: ExprId, role: Role) -> ExprId {
@@ -79,7 +79,7 @@ impl Extract<'_> {
     }
 
     /// `rest` is the explicit receiver, the arguments and the local, as far as there are any.
-    fn use_of(&mut self, operator: &str, name: &str, rest: &[ExprId]) -> ExprId {
+    fn use_of(&mut self, operator: Operator, name: &str, rest: &[ExprId]) -> ExprId {
         let receivers = self.implicit_receivers(|_| true);
         let mut operands = vec![self.facts.name(name, Space::Value), self.facts.tuple(&receivers)];
         operands.extend(rest);
@@ -101,7 +101,8 @@ impl Extract<'_> {
             }
             return local;
         }
-        let used = self.use_of(role.label(), name_of(name), receiver.as_slice());
+        let operator = if role == Role::Write { Operator::Write } else { Operator::Read };
+        let used = self.use_of(operator, name_of(name), receiver.as_slice());
         self.refer(name, used, role)
     }
 
@@ -114,10 +115,10 @@ impl Extract<'_> {
     ) -> ExprId {
         let receiver = receiver.unwrap_or(self.absent);
         let Some(name) = suffix.child(Kind::SimpleIdentifier) else {
-            return self.facts.operation("class", &[receiver]);
+            return self.facts.operation(Operator::Class, &[receiver]);
         };
         let expected = self.facts.tuple(&[expected]);
-        let used = self.use_of("reference", name_of(name), &[receiver, expected]);
+        let used = self.use_of(Operator::Reference, name_of(name), &[receiver, expected]);
         self.refer(name, used, Role::Read)
     }
 
@@ -151,7 +152,7 @@ impl Extract<'_> {
         let result = self.call_with(Invocation::Call, suffix, name_of(name), |this, arguments| {
             let types = suffix.child(Kind::TypeArguments);
             let callee = this.callee(
-                if types.is_some() { "generic call" } else { "call" },
+                if types.is_some() { Operator::GenericCall } else { Operator::Call },
                 receiver,
                 name,
                 arguments,
@@ -165,7 +166,7 @@ impl Extract<'_> {
     /// A function comes before a local of its name, unless that local can be called.
     pub fn callee(
         &mut self,
-        operator: &str,
+        operator: Operator,
         receiver: ExprId,
         name: Node<'_>,
         arguments: &[ExprId],
@@ -190,7 +191,7 @@ impl Extract<'_> {
     ) -> ExprId {
         let listed = self.facts.tuple(arguments);
         let (used, written) =
-            (self.use_of("call", name, &[receiver, listed]), self.facts.intern(name));
+            (self.use_of(Operator::Call, name, &[receiver, listed]), self.facts.intern(name));
         self.facts.refer(written, at.position(), used, Role::Implicit);
         self.facts.call(used, arguments)
     }
@@ -245,7 +246,7 @@ impl Extract<'_> {
     pub fn expected_of(&mut self, callee: ExprId, arguments: &[ExprId], index: usize) -> ExprId {
         let operands =
             [callee, self.facts.tuple(arguments), self.facts.literal_text(&index.to_string())];
-        self.facts.operation("expected", &operands)
+        self.facts.operation(Operator::Expected, &operands)
     }
 
     /// A trailing lambda is written as spread, since its place in the list does not tell its parameter.
@@ -265,14 +266,14 @@ impl Extract<'_> {
             argument.child(Kind::SimpleIdentifier).filter(|_| argument.has_token("="))
         {
             let text = self.facts.literal_text(name_of(name));
-            let property = self.facts.operation("filled property", &[callee, text]);
+            let property = self.facts.operation(Operator::FilledProperty, &[callee, text]);
             self.refer(name, property, Role::Implicit);
         }
     }
 
     pub fn lambda(&mut self, node: Node<'_>, label: &str, expected: ExprId) -> ExprId {
         self.branch(|this| {
-            let given = this.facts.operation("without receiver", &[expected]);
+            let given = this.facts.operation(Operator::WithoutReceiver, &[expected]);
             let mut parameters = Vec::new();
             for (index, parameter) in lambda_parameters(node).enumerate() {
                 let value = this.facts.parameter_of(given, index);
@@ -280,12 +281,12 @@ impl Extract<'_> {
             }
             if !node.has_token("->") {
                 let outer = this.local_named("it").unwrap_or_default();
-                let it = this.facts.operation("it", &[given, outer]);
+                let it = this.facts.operation(Operator::It, &[given, outer]);
                 this.facts.declare("it", ExprId::UNKNOWN, it);
             }
             let (receiver, wanted) = (
-                this.facts.operation("receiver", &[expected]),
-                this.facts.operation("result", &[expected]),
+                this.facts.operation(Operator::Receiver, &[expected]),
+                this.facts.operation(Operator::Result, &[expected]),
             );
             this.push_receiver(Some(label), receiver);
             let result = match node.child(Kind::Statements) {

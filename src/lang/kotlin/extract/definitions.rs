@@ -341,7 +341,7 @@ impl Extract<'_> {
         self.facts.flag(id, Flags::STATIC);
         self.within(id, |this| {
             this.annotations(node);
-            let constructors = this.facts.operation("constructors", &[own]);
+            let constructors = this.facts.operation(Operator::Constructors, &[own]);
             this.facts.refer(enumeration, name.position(), constructors, Role::Implicit);
             this.call_with(Invocation::Call, node, "", |_, _| constructors);
             if body_of(node).is_some() {

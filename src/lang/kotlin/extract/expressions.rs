@@ -157,7 +157,7 @@ impl Extract<'_> {
         let receiver = self.value(left);
         let shape = self.placeholder(right);
         let mut argument = shape.unwrap_or_else(|| self.value(right));
-        let callee = self.callee("call", receiver, name, &[argument]);
+        let callee = self.callee(Operator::Call, receiver, name, &[argument]);
         if shape.is_some() {
             let expected = self.expected_of(callee, &[argument], 0);
             argument = self.value_as(right, expected);

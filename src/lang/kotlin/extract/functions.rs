@@ -183,7 +183,7 @@ impl Extract<'_> {
                 } else {
                     Expr::Super(class)
                 });
-                let constructors = this.facts.operation("constructors", &[object]);
+                let constructors = this.facts.operation(Operator::Constructors, &[object]);
                 let written = this.facts.intern(call.operator());
                 this.facts.refer(written, call.position(), constructors, Role::Implicit);
                 this.call_with(Invocation::Call, call, "", |_, _| constructors);
@@ -254,7 +254,7 @@ impl Extract<'_> {
         let object = self.value(delegate.first());
         let provided =
             self.operator_call(delegate, object, "provideDelegate", &[ExprId::UNKNOWN; 2]);
-        let object = self.facts.operation("delegate", &[provided, object]);
+        let object = self.facts.operation(Operator::Delegate, &[provided, object]);
         self.operator_call(delegate, object, "getValue", &[ExprId::UNKNOWN; 2])
     }
 

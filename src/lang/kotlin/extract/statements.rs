@@ -16,7 +16,7 @@ const FAILING: [&str; 4] = ["error", "fail", "TODO", "exitProcess"];
 /// What a variable held before any smart cast.
 pub fn uncast(facts: &Builder, mut value: ExprId) -> ExprId {
     while let Expr::Operation { operator, operands } = facts.expr(value)
-        && facts.text(operator) == "cast"
+        && operator == Operator::Cast
     {
         value = facts.items(operands)[0];
     }
@@ -109,7 +109,7 @@ impl Extract<'_> {
         if pattern.is(Kind::MultiVariableDeclaration) {
             for (number, part) in (1..).zip(pattern.children()) {
                 let number = self.facts.literal_text(&format!("{number}"));
-                let component = self.facts.operation("component", &[value, number]);
+                let component = self.facts.operation(Operator::Component, &[value, number]);
                 self.bind(part, component);
             }
             return ExprId::UNKNOWN;
@@ -127,7 +127,7 @@ impl Extract<'_> {
         self.annotations(node);
         let mut parts = node.children().filter(|part| !part.is(Kind::Annotation));
         let (pattern, sequence) = (parts.next(), self.value(parts.next()));
-        let element = self.facts.operation("element", &[sequence]);
+        let element = self.facts.operation(Operator::Element, &[sequence]);
         pattern.into_iter().for_each(|pattern| _ = self.bind(pattern, element));
         self.values(parts);
     }
@@ -259,7 +259,7 @@ impl Extract<'_> {
             _ => is_path(subject).then(|| subject.text().replace('?', "")),
         };
         if let Some(path) = path {
-            let both = self.facts.operation("cast", &[value, to]);
+            let both = self.facts.operation(Operator::Cast, &[value, to]);
             self.facts.narrow(&path, both);
         }
     }

@@ -72,7 +72,7 @@ impl Extract<'_> {
     fn boxed_type(&mut self, holder: Node<'_>) -> ExprId {
         let value = self.declared_type(holder);
         let may_be_primitive = standard::primitive(self.facts.last_name(value)).is_some();
-        if may_be_primitive { self.facts.operation("boxed", &[value]) } else { value }
+        if may_be_primitive { self.facts.operation(Operator::Boxed, &[value]) } else { value }
     }
 
     /// The receiver of a function type is a first parameter that is named `this`.

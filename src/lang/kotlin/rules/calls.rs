@@ -13,6 +13,7 @@ use crate::facts::{Expr, ExprId, Flags, FrameKind, Space, Visibility};
 use crate::lang::java;
 use crate::lang::java::rules::conversions::box_name;
 use crate::lang::java::rules::interop;
+use crate::lang::kotlin::Operator;
 use crate::resolve::*;
 
 /// The receiver of a lambda that is passed to a function of which nothing is known. Most have none.
@@ -42,11 +43,11 @@ pub struct Usage<'a> {
 impl<'a> Usage<'a> {
     pub fn of(operation: Operation<'a>) -> Option<Self> {
         let Operation { operator, file, operands } = operation;
-        let mode = match operator {
-            "read" => Mode::Read,
-            "write" => Mode::Write,
-            "call" | "generic call" => Mode::Call,
-            "reference" => Mode::Reference,
+        let mode = match Operator::from(operator) {
+            Operator::Read => Mode::Read,
+            Operator::Write => Mode::Write,
+            Operator::Call | Operator::GenericCall => Mode::Call,
+            Operator::Reference => Mode::Reference,
             _ => return None,
         };
         let Expr::Name { name, frame, .. } = file.facts.expr(*operands.first()?) else {
@@ -400,7 +401,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn offer(&mut self, mut hits: Vec<Hit<'a>>) -> Step<'a> {
-        if self.usage.operation.operator == "generic call" {
+        if self.usage.operation.operator == Operator::GenericCall {
             hits.retain(|hit| {
                 hit.def.kind().is_type() || hit.def.type_parameters().next().is_some()
             });

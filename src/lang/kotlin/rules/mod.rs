@@ -8,6 +8,7 @@ pub mod names;
 pub mod overloads;
 pub mod standard;
 
+use super::Operator;
 use crate::facts::{Expr, Facts, Flags, Space, SymbolKind};
 use crate::lang::common::namespaces;
 use crate::lang::java::rules::interop;
@@ -86,13 +87,7 @@ impl Rules for Kotlin {
         Site { file, named, within, .. }: Site<'a>,
     ) -> Lookup<'a> {
         let Expr::Operation { operator, operands } = file.facts.expr(named) else { return found };
-        let usage = || {
-            Usage::of(Operation {
-                operator: file.facts.name(operator),
-                file,
-                operands: file.facts.list(operands),
-            })
-        };
+        let usage = || Usage::of(Operation { operator, file, operands: file.facts.list(operands) });
         let is_recursive = found.hits().iter().any(|hit| Some(hit.def) == within);
         if is_recursive && usage().is_some_and(|usage| usage.may_be_of_foreign_receiver(r)) {
             Lookup::Unknown
@@ -182,9 +177,11 @@ impl Rules for Kotlin {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        match operation.operator {
-            "constructors" => Some(r.delegated_constructors(operation.operand(r, 0))),
-            "filled property" => Some(filled_property(r, operation).unwrap_or(Lookup::Unknown)),
+        match Operator::from(operation.operator) {
+            Operator::Constructors => Some(r.delegated_constructors(operation.operand(r, 0))),
+            Operator::FilledProperty => {
+                Some(filled_property(r, operation).unwrap_or(Lookup::Unknown))
+            }
             _ => Usage::of(operation).map(|usage| usage.look_up(r)),
         }
     }
@@ -198,21 +195,25 @@ impl Rules for Kotlin {
             Value::Text(digits) => digits.parse().unwrap_or(usize::MAX),
             _ => usize::MAX,
         };
-        match operation.operator {
-            "element" => self.element(r, first, file),
-            "component" => members::component(r, first, number(1), file).unwrap_or(Value::Unknown),
-            "one of" => r.common_type(&operation.values(r), file),
-            "delegate" if matches!(first, Value::Object(..)) => first,
-            "delegate" => operation.operand(r, 1),
-            "boxed" => standard::boxed(r, first),
-            "cast" => cast(r, first, operation.operand(r, 1), file),
-            "class" => standard::object(r, "KClass", &[r.instance(first).known().unwrap_or(first)]),
-            "constructors" => r.value_of(r.delegated_constructors(first)),
-            "expected" => {
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first, file),
+            Operator::Component => {
+                members::component(r, first, number(1), file).unwrap_or(Value::Unknown)
+            }
+            Operator::OneOf => r.common_type(&operation.values(r), file),
+            Operator::Delegate if matches!(first, Value::Object(..)) => first,
+            Operator::Delegate => operation.operand(r, 1),
+            Operator::Boxed => standard::boxed(r, first),
+            Operator::Cast => cast(r, first, operation.operand(r, 1), file),
+            Operator::Class => {
+                standard::object(r, "KClass", &[r.instance(first).known().unwrap_or(first)])
+            }
+            Operator::Constructors => r.value_of(r.delegated_constructors(first)),
+            Operator::Expected => {
                 let exprs = calls::listed(file, operation.operands.get(1).copied());
                 arguments::expected(r, first, Arguments { file, exprs }, number(2).min(exprs.len()))
             }
-            "this" => {
+            Operator::This => {
                 let receivers =
                     (0..operation.operands.len()).map(|index| operation.operand(r, index));
                 let mut present =
@@ -230,21 +231,23 @@ impl Rules for Kotlin {
 fn of_lambda<'a>(r: &Resolver<'a>, operation: Operation<'a>, expected: Value<'a>) -> Value<'a> {
     let method = || Java.call_signatures(r, expected, operation.file).hits().first().copied();
     let Some((parameters, result)) = r.signature(expected, operation.file) else {
-        return if operation.operator == "receiver" { UNTOLD } else { Value::Unknown };
+        return if operation.operator == Operator::Receiver { UNTOLD } else { Value::Unknown };
     };
-    match (operation.operator, parameters) {
-        ("receiver", [Value::Named(_, receiver), ..]) => **receiver,
+    match (Operator::from(operation.operator), parameters) {
+        (Operator::Receiver, [Value::Named(_, receiver), ..]) => **receiver,
         // The one method of an interface may be an extension.
-        ("receiver", _) => method()
+        (Operator::Receiver, _) => method()
             .and_then(|method| arguments::extended(r, method))
             .map_or(Value::Nothing, |it| it.0),
-        ("without receiver", _) => Value::Function(without_receiver(parameters), r.alloc(result)),
-        ("it", []) => operation.operand(r, 1),
-        ("it", &[only]) => {
+        (Operator::WithoutReceiver, _) => {
+            Value::Function(without_receiver(parameters), r.alloc(result))
+        }
+        (Operator::It, []) => operation.operand(r, 1),
+        (Operator::It, &[only]) => {
             r.infer();
             only
         }
-        ("result", _) => result,
+        (Operator::Result, _) => result,
         _ => Value::Unknown,
     }
 }

@@ -55,7 +55,7 @@ impl Extract<'_> {
     fn class_in_string(&mut self, string: Node<'_>, written: &str) -> ExprId {
         let name = written.rsplit('\\').next().unwrap_or(written);
         let class = self.by_full_name(&dotted(written), Space::Type);
-        let class = self.facts.operation("if it exists", &[class]);
+        let class = self.facts.operation(Operator::IfItExists, &[class]);
         let (at, name) = (position_in(string, written.len() - name.len()), self.facts.intern(name));
         self.facts.refer(name, at, class, Role::Type);
         self.facts.inferred(class)
@@ -63,7 +63,7 @@ impl Extract<'_> {
 
     fn method_in_string(&mut self, receiver: ExprId, name: &str, at: Position) -> ExprId {
         let method = self.facts.member(receiver, name, Space::Call);
-        let method = self.facts.operation("if it exists", &[method]);
+        let method = self.facts.operation(Operator::IfItExists, &[method]);
         self.facts.refer_by_text(LITERAL, name, at, method, Role::Read);
         self.facts.inferred(method)
     }
@@ -84,7 +84,7 @@ impl Extract<'_> {
         };
         let method = self.method_in_string(receiver, name.text(), name.position());
         let pair = self.facts.tuple(items);
-        Some(self.facts.operation("callable or pair", &[method, pair]))
+        Some(self.facts.operation(Operator::CallableOrPair, &[method, pair]))
     }
 
     /// Each string among the arguments of a function may name another function.
@@ -102,7 +102,8 @@ impl Extract<'_> {
             {
                 let function = self.by_full_name(&dotted(text), Space::Call);
                 let expected = self.facts.add(Expr::Expected { call, index: index.into() });
-                let function = self.facts.operation("function in a string", &[function, expected]);
+                let function =
+                    self.facts.operation(Operator::FunctionInAString, &[function, expected]);
                 self.facts.refer_by_text(
                     LITERAL,
                     name,
@@ -122,13 +123,15 @@ pub fn look_up<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<
         operation.operands.first().map_or(Lookup::Unknown, |&named| r.lookup(operation.file, named))
     };
     let mere_text = Lookup::Other(Value::Nothing);
-    Some(match operation.operator {
-        "if it exists" => {
+    Some(match Operator::from(operation.operator) {
+        Operator::IfItExists => {
             r.infer();
             found().or_else(|| mere_text)
         }
-        "function in a string" if found().hits().iter().all(|hit| !hit.def.is_ours()) => mere_text,
-        "function in a string" => match operation.operand(r, 1) {
+        Operator::FunctionInAString if found().hits().iter().all(|hit| !hit.def.is_ours()) => {
+            mere_text
+        }
+        Operator::FunctionInAString => match operation.operand(r, 1) {
             expected
                 if expected
                     .choices()

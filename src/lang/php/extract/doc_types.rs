@@ -195,7 +195,7 @@ impl Extract<'_> {
                 return if word == "self" {
                     applied
                 } else {
-                    self.facts.operation("reapplied", &[own, applied])
+                    self.facts.operation(Operator::Reapplied, &[own, applied])
                 };
             }
             _ => match self.keyword_type(word, arguments) {
@@ -231,7 +231,7 @@ impl Extract<'_> {
     pub fn documented(&mut self, tagged: ExprId, declared: ExprId) -> ExprId {
         match (tagged.known(), declared.known()) {
             (Some(_), Some(_)) if declared != self.nothing => {
-                self.facts.operation("documented", &[tagged, declared])
+                self.facts.operation(Operator::Documented, &[tagged, declared])
             }
             _ => tagged.known().unwrap_or(declared),
         }

@@ -78,7 +78,7 @@ impl Extractor for Extract<'_> {
                 let key = node.children().nth(1).map_or(ExprId::UNKNOWN, |key| self.key(key));
                 container
                     .known()
-                    .map_or(container, |_| self.facts.operation("index", &[container, key]))
+                    .map_or(container, |_| self.facts.operation(Operator::Index, &[container, key]))
             }
             CloneExpression => {
                 let operands = self.values(node.field(Field::Arguments).unwrap_or(node).children());
@@ -86,7 +86,7 @@ impl Extractor for Extract<'_> {
             }
             CastExpression => {
                 let value = self.value(node.field(Field::Value));
-                let element = self.facts.operation("element", &[value]);
+                let element = self.facts.operation(Operator::Element, &[value]);
                 match node.field(Field::Type).map_or("", Node::text) {
                     "array" => self.array_of(element),
                     "object" => ExprId::UNKNOWN,
@@ -98,7 +98,7 @@ impl Extractor for Extract<'_> {
                     Some(entry) => self.values(entry.children()).pop().unwrap_or_default(),
                     None => {
                         let inner = self.value(node.first());
-                        self.facts.operation("element", &[inner])
+                        self.facts.operation(Operator::Element, &[inner])
                     }
                 };
                 self.routine.yielded.push(item);
@@ -275,7 +275,9 @@ impl Extract<'_> {
             let key = entry.first().filter(|_| entry.has_token("=>")).map(|key| self.key(key));
             let item = self.value(entry.last());
             let (item, entry) = match (key.map(|key| self.facts.expr(key)), self.facts.expr(item)) {
-                (_, Expr::Spread(inner)) => (self.facts.operation("element", &[inner]), None),
+                (_, Expr::Spread(inner)) => {
+                    (self.facts.operation(Operator::Element, &[inner]), None)
+                }
                 (Some(Expr::Text(name)), _) => {
                     (item, Some(self.facts.add(Expr::Named { name, value: item })))
                 }

@@ -117,7 +117,7 @@ impl Extract<'_> {
         let method = self.facts.add(Expr::Symbol(method));
         let position =
             parameter.map_or(ExprId::UNKNOWN, |index| self.facts.literal_text(&index.to_string()));
-        self.facts.operation("inherited", &[own, method, position])
+        self.facts.operation(Operator::Inherited, &[own, method, position])
     }
 
     /// Declares the parameters of a function. `undocumented` completes the type of one that has no `@param`.

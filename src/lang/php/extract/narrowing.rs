@@ -106,7 +106,9 @@ impl Extract<'_> {
         let (Some(subject), Some(class)) = (subject, class.filter(is_written_out)) else { return };
         let (value, class) = (self.value(subject), self.class_named(class));
         let tested = self.facts.instance(class);
-        let to = self.facts.operation(if holds { "also" } else { "without" }, &[value, tested]);
+        let to = self
+            .facts
+            .operation(if holds { Operator::Also } else { Operator::Without }, &[value, tested]);
         let narrowed = self.facts.add(Expr::Narrowed { value, to });
         if subject.is(Kind::VariableName) {
             self.set_variable(subject.text(), narrowed);

@@ -177,7 +177,7 @@ impl Extract<'_> {
     fn for_each(&mut self, node: Node<'_>) {
         let mut head = node.children().filter(|part| !part.is_field(Field::Body));
         let sequence = self.value(head.next());
-        let element = self.facts.operation("element", &[sequence]);
+        let element = self.facts.operation(Operator::Element, &[sequence]);
         self.repeatedly(|this| {
             let target = head.next();
             let pair = target.filter(|target| target.is(Kind::Pair));

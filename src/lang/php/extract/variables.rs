@@ -131,7 +131,7 @@ impl Extract<'_> {
             } else {
                 let key =
                     key.take().unwrap_or_else(|| self.facts.literal_text(&position.to_string()));
-                let item = self.facts.operation("index", &[whole, key]);
+                let item = self.facts.operation(Operator::Index, &[whole, key]);
                 self.bind(part, item);
             }
         }
@@ -143,7 +143,7 @@ impl Extract<'_> {
         let before = self.value(container);
         target.children().skip(1).for_each(|key| _ = self.key(key));
         if container.is(Kind::VariableName) && container.text() != "$this" {
-            let after = self.facts.operation("with element", &[before, value]);
+            let after = self.facts.operation(Operator::WithElement, &[before, value]);
             self.set_variable(container.text(), after);
         } else if let Some(name) = own_property(container) {
             let array = self.array_of(value);

@@ -69,7 +69,7 @@ impl Extract<'_> {
             (_, Some(name)) => self.facts.literal_text(name),
             _ => self.value(Some(node).filter(|node| node.is(Kind::VariableName))).known()?,
         };
-        Some(self.facts.operation("service", &[asked, otherwise]))
+        Some(self.facts.operation(Operator::Service, &[asked, otherwise]))
     }
 
     /// A facade hands its static calls to the service that its `getFacadeAccessor` names.

@@ -26,7 +26,7 @@ impl Extract<'_> {
     }
 
     pub(super) fn reach_handlers(&mut self, meant: ExprId, at: Position) {
-        let handlers = self.facts.operation("middleware", &[meant]);
+        let handlers = self.facts.operation(Operator::Middleware, &[meant]);
         self.facts.reach(ORIGIN, HANDLE, at, handlers);
     }
 

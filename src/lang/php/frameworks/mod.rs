@@ -150,11 +150,11 @@ fn registered<'a>(
 
 /// What an operation of this framework means.
 pub fn look_up<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-    Some(match operation.operator {
-        "middleware" => middleware::handlers(r, operation),
-        "controller" => routes::controller(r, operation)?,
-        "route file" => routes::file(r, operation).unwrap_or(Lookup::Unknown),
-        "service" => Lookup::Other(container::service(r, operation)),
+    Some(match Operator::from(operation.operator) {
+        Operator::Middleware => middleware::handlers(r, operation),
+        Operator::Controller => routes::controller(r, operation)?,
+        Operator::RouteFile => routes::file(r, operation).unwrap_or(Lookup::Unknown),
+        Operator::Service => Lookup::Other(container::service(r, operation)),
         _ => return None,
     })
 }

@@ -268,7 +268,7 @@ impl Extract<'_> {
         let name = Some(written).filter(|written| is_class_name(written))?.rsplit('\\').next()?;
         let outer = if written.starts_with('\\') { "" } else { &group.namespace };
         let end = self.facts.literal_text(&namespaces::join(outer, &dotted(written)));
-        let class = self.facts.operation("controller", &[end]);
+        let class = self.facts.operation(Operator::Controller, &[end]);
         let (at, name) = (position_in(string, written.len() - name.len()), self.facts.intern(name));
         self.facts.refer(name, at, class, Role::Type);
         Some(class)
@@ -344,7 +344,7 @@ impl Extract<'_> {
         let (is_from_root, path) = file_path(written)?;
         let operands = [if is_from_root { "root" } else { "here" }, &path]
             .map(|text| self.facts.literal_text(text));
-        let file = self.facts.operation("route file", &operands);
+        let file = self.facts.operation(Operator::RouteFile, &operands);
         self.facts.mount(
             Mounting::BeforeOwnPrefix,
             group.router,

@@ -1,8 +1,8 @@
 //! Finding a member through traits, parents, doc comments and mixins.
 
 use crate::facts::{Flags, Space, SymbolKind};
-use crate::lang::php::MIXINS;
 use crate::lang::php::frameworks::models;
+use crate::lang::php::{MIXINS, Operator};
 use crate::resolve::*;
 
 /// What a trait expects of the classes that use it is undecided if there are more of them.
@@ -265,7 +265,7 @@ fn is_declared(method: Def<'_>) -> bool {
     use crate::facts::Expr;
     let facts = method.file.facts;
     let own = match facts.expr(method.symbol().value) {
-        Expr::Operation { operator, operands } if facts.name(operator) == "inherited" => {
+        Expr::Operation { operator, operands } if operator == Operator::Inherited => {
             facts.list(operands).first().copied()
         }
         _ => Some(method.symbol().value),

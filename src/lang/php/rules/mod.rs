@@ -7,7 +7,7 @@ pub mod unseen;
 
 use super::extract::callables;
 use super::frameworks::{self, models};
-use super::{ARRAY, CONSTANT, FAMILY};
+use super::{ARRAY, CONSTANT, FAMILY, Operator};
 use crate::facts::{Expr, Facts, Flags, Space, SymbolKind, Visibility};
 use crate::lang::Prelude;
 use crate::resolve::*;
@@ -140,16 +140,16 @@ impl Rules for Php {
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let (file, first, second) =
             (operation.file, || operation.operand(r, 0), || operation.operand(r, 1));
-        match operation.operator {
-            "element" => self.element(r, first(), file),
-            "index" => r.map_choices(first(), |container| entry(r, container, operation)),
-            "with element" => with_element(r, first(), second, file),
-            "inherited" => members::inherited_type(r, operation).unwrap_or_else(first),
-            "documented" => documented(first(), second()),
-            "reapplied" => Value::Both(r.slice(&[second(), first()])),
-            "also" => also(r, operation),
-            "without" => without(r, first(), second()),
-            "callable or pair" => Some(first())
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first(), file),
+            Operator::Index => r.map_choices(first(), |container| entry(r, container, operation)),
+            Operator::WithElement => with_element(r, first(), second, file),
+            Operator::Inherited => members::inherited_type(r, operation).unwrap_or_else(first),
+            Operator::Documented => documented(first(), second()),
+            Operator::Reapplied => Value::Both(r.slice(&[second(), first()])),
+            Operator::Also => also(r, operation),
+            Operator::Without => without(r, first(), second()),
+            Operator::CallableOrPair => Some(first())
                 .filter(|method| matches!(method, Value::Callable(..)))
                 .unwrap_or_else(second),
             _ => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),

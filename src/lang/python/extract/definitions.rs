@@ -177,7 +177,7 @@ impl Extract<'_> {
         let bounds: Vec<_> = bounds.map(|bound| self.annotation(bound)).collect();
         self.facts.set_bases(id, &bounds);
         let symbol = self.facts.add(Expr::Symbol(id));
-        let variable = self.facts.operation("type variable", &[symbol]);
+        let variable = self.facts.operation(Operator::TypeVariable, &[symbol]);
         self.facts.set_value(id, variable);
         self.facts.symbol_mut(id).flags = Flags::NONE;
         true
@@ -214,7 +214,7 @@ impl Extract<'_> {
             }
             operands.extend(self.facts.items(arguments));
         }
-        self.facts.operation("made base", &operands)
+        self.facts.operation(Operator::MadeBase, &operands)
     }
 
     fn function(&mut self, id: SymbolId, node: Node<'_>, decorated: &Decorated, body: FrameId) {
@@ -274,7 +274,7 @@ impl Extract<'_> {
             if is_generator { self.facts.builtin("Iterator", &[produced]) } else { produced }
         });
         if decorated.is_context_manager || is_generator && decorated.flags.has(Flags::PROVIDER) {
-            value = self.facts.operation("element", &[value]);
+            value = self.facts.operation(Operator::Element, &[value]);
         }
         if decorated.is_context_manager {
             value = self.facts.builtin("ContextManager", &[value]);
@@ -308,7 +308,7 @@ impl Extract<'_> {
             self.facts.literal_text(parameter.name.text()),
             self.facts.add(Expr::Symbol(function)),
         ];
-        let passed = self.facts.operation("parameter", &operands);
+        let passed = self.facts.operation(Operator::Parameter, &operands);
         // A literal default is a placeholder more often than a sample of what callers pass.
         match self.facts.expr(parameter.default) {
             Expr::Name { .. } | Expr::Member { .. } => {
@@ -383,7 +383,7 @@ impl Extract<'_> {
                 if clause.is(Kind::ForInClause) {
                     let sequence =
                         this.values(clause.fields(Field::Right)).pop().unwrap_or(ExprId::UNKNOWN);
-                    let element = this.facts.operation("element", &[sequence]);
+                    let element = this.facts.operation(Operator::Element, &[sequence]);
                     this.bind(clause.field(Field::Left), Assigned::new(clause, element));
                 } else {
                     this.walk(clause);

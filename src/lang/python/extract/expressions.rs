@@ -2,7 +2,7 @@
 
 use super::statements::Assigned;
 use super::*;
-use crate::facts::{Expr, Role, Space};
+use crate::facts::{Calculation, Expr, Role, Space};
 use crate::lang::common::extractor::{Extractor, Invocation};
 
 /// A longer tuple is a sequence of like things, not a record.
@@ -71,7 +71,8 @@ impl Extractor for Extract<'_> {
             Kind::Subscript => {
                 let operands = self.values(node.children());
                 let is_slice = node.child(Kind::Slice).is_some();
-                self.facts.operation(if is_slice { "slice" } else { "index" }, &operands)
+                self.facts
+                    .operation(if is_slice { Operator::Slice } else { Operator::Index }, &operands)
             }
             Kind::Tuple | Kind::ExpressionList => {
                 let items = self.values(node.children());
@@ -93,12 +94,12 @@ impl Extractor for Extract<'_> {
             Kind::Lambda => self.lambda(node, expected),
             Kind::Await => {
                 let awaited = self.value(node.first());
-                self.facts.operation("await", &[awaited])
+                self.facts.operation(Operator::Await, &[awaited])
             }
             Kind::Yield => {
                 let value = self.value(node.first());
                 let value = if node.has_token("from") {
-                    self.facts.operation("element", &[value])
+                    self.facts.operation(Operator::Element, &[value])
                 } else {
                     value
                 };
@@ -121,7 +122,7 @@ impl Extractor for Extract<'_> {
             }
             Kind::BinaryOperator => {
                 let operands = self.values(node.children());
-                self.facts.operation(node.operator(), &operands)
+                self.facts.operation(Calculation::of_sign(node.operator()), &operands)
             }
             Kind::Type => self.annotation(node),
             Kind::Block

@@ -137,7 +137,7 @@ impl Extract<'_> {
         self.value(condition);
         self.maybe(|this| {
             if let Some(target) = node.field(Field::Left) {
-                let element = this.facts.operation("element", &[sequence]);
+                let element = this.facts.operation(Operator::Element, &[sequence]);
                 this.bind(Some(target), Assigned::new(target, element));
             }
             this.assume(condition, true);
@@ -163,9 +163,10 @@ impl Extract<'_> {
         }) {
             let (manager, alias) = split_alias(item);
             let manager = self.value(manager);
-            let entered = self
-                .facts
-                .operation(if node.has_token("async") { "async with" } else { "with" }, &[manager]);
+            let entered = self.facts.operation(
+                if node.has_token("async") { Operator::AsyncWith } else { Operator::With },
+                &[manager],
+            );
             self.bind(alias, Assigned::new(item, entered));
         }
         self.block(node.field(Field::Body))

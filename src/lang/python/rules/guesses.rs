@@ -6,6 +6,7 @@
 use super::standard;
 use super::untyped::{is_test, is_test_path};
 use crate::facts::{Expr, ExprId, Flags, FrameKind, Posting, SymbolKind};
+use crate::lang::python::Operator;
 use crate::resolve::*;
 
 /// A name that more files define is too common to say anything, and too slow to look into.
@@ -155,10 +156,10 @@ fn name_of<'a>(file: &'a Source<'a>, mut value: ExprId) -> Option<&'a str> {
             Expr::Text(name) => return Some(facts.name(name)),
             Expr::Inferred(inner) => inner,
             Expr::Either(choices) => *facts.list(choices).first()?,
-            Expr::Operation { operator, operands } if facts.name(operator) == "parameter" => {
+            Expr::Operation { operator, operands } if operator == Operator::Parameter => {
                 *facts.list(operands).first()?
             }
-            Expr::Operation { operator, operands } if facts.name(operator) == "element" => {
+            Expr::Operation { operator, operands } if operator == Operator::Element => {
                 return facts.last_name(*facts.list(operands).first()?)?.strip_suffix('s');
             }
             _ => return facts.last_name(value),

@@ -8,7 +8,8 @@ pub mod standard;
 pub mod unseen;
 pub mod untyped;
 
-use crate::facts::{Expr, ExprId, Facts, Flags, FrameKind, Space, SymbolKind};
+use super::Operator;
+use crate::facts::{Calculation, Expr, ExprId, Facts, Flags, FrameKind, Space, SymbolKind};
 use crate::lang::Prelude;
 use crate::resolve::*;
 
@@ -293,7 +294,7 @@ impl Rules for Python {
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         let file = operation.file;
-        if operation.operator == "type variable" {
+        if operation.operator == Operator::TypeVariable {
             let variable = operation
                 .operands
                 .first()
@@ -301,23 +302,25 @@ impl Rules for Python {
             return variable.map_or(Value::Unknown, |hit| r.type_of(Value::Parameter(hit.def)));
         }
         let (first, rest) = (operation.operand(r, 0), operation.arguments(1));
-        match operation.operator {
-            "parameter" => untyped::parameter(r, operation),
-            "made base" => made_base(r, operation),
-            "element" => self.element(r, first, file),
-            "await" => awaited(r, first),
-            "with" => r.map_choices(first, |manager| r.call_member(manager, "__enter__", rest)),
-            "async with" => r.map_choices(first, |manager| {
+        match Operator::from(operation.operator) {
+            Operator::Parameter => untyped::parameter(r, operation),
+            Operator::MadeBase => made_base(r, operation),
+            Operator::Element => self.element(r, first, file),
+            Operator::Await => awaited(r, first),
+            Operator::With => {
+                r.map_choices(first, |manager| r.call_member(manager, "__enter__", rest))
+            }
+            Operator::AsyncWith => r.map_choices(first, |manager| {
                 awaited(r, r.call_member(manager, "__aenter__", rest))
             }),
-            "slice" => r.map_choices(first, |sequence| {
+            Operator::Slice => r.map_choices(first, |sequence| {
                 if sequence.builtin_name().is_some() || matches!(sequence, Value::Both(_)) {
                     sequence
                 } else {
                     Value::Unknown
                 }
             }),
-            "index" => r.map_choices(first, |container| match container {
+            Operator::Index => r.map_choices(first, |container| match container {
                 Value::Type(&Value::Object(def, _)) if r.type_parameters(def).next().is_some() => r
                     .with_arguments(
                         container,
@@ -328,14 +331,19 @@ impl Rules for Python {
                 Value::Type(member) => *member,
                 _ => r.call_member(container, "__getitem__", rest),
             }),
-            "|" if first.choices().iter().all(|choice| matches!(choice, Value::Type(_))) => {
+            Operator::Calculation(Calculation::BitOr)
+                if first.choices().iter().all(|choice| matches!(choice, Value::Type(_))) =>
+            {
                 r.either([first, operation.operand(r, 1)])
             }
-            operator => r.map_choices(first, |left| match left.builtin_name() {
-                Some("str" | "bytes" | "list" | "set" | "dict") => left,
-                _ => operator_method(operator)
-                    .map_or(Value::Unknown, |method| r.call_member(left, method, rest)),
-            }),
+            Operator::Calculation(calculation) => {
+                r.map_choices(first, |left| match left.builtin_name() {
+                    Some("str" | "bytes" | "list" | "set" | "dict") => left,
+                    _ => operator_method(calculation)
+                        .map_or(Value::Unknown, |method| r.call_member(left, method, rest)),
+                })
+            }
+            _ => Value::Unknown,
         }
     }
 }
@@ -361,21 +369,21 @@ fn made_base<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
     })
 }
 
-fn operator_method(operator: &str) -> Option<&'static str> {
-    let methods = [
-        ("+", "__add__"),
-        ("-", "__sub__"),
-        ("*", "__mul__"),
-        ("/", "__truediv__"),
-        ("@", "__matmul__"),
-        ("%", "__mod__"),
-        ("&", "__and__"),
-        ("|", "__or__"),
-        ("^", "__xor__"),
-        ("<<", "__lshift__"),
-        (">>", "__rshift__"),
-    ];
-    methods.iter().find(|(symbol, _)| *symbol == operator).map(|(_, method)| *method)
+fn operator_method(calculation: Calculation) -> Option<&'static str> {
+    Some(match calculation {
+        Calculation::Add => "__add__",
+        Calculation::Subtract => "__sub__",
+        Calculation::Multiply => "__mul__",
+        Calculation::Divide => "__truediv__",
+        Calculation::MatrixProduct => "__matmul__",
+        Calculation::Remainder => "__mod__",
+        Calculation::BitAnd => "__and__",
+        Calculation::BitOr => "__or__",
+        Calculation::BitXor => "__xor__",
+        Calculation::ShiftLeft => "__lshift__",
+        Calculation::ShiftRight => "__rshift__",
+        _ => return None,
+    })
 }
 
 fn as_object<'a>(r: &Resolver<'a>, value: Value<'a>, from: &'a Source<'a>) -> Value<'a> {

@@ -134,7 +134,7 @@ impl Extract<'_> {
             // Any other method may run its block on some other object.
             _ => Routine { this: self.facts.inferred(self.routine.this), ..self.routine },
         };
-        let given = self.facts.operation("yielded", &[callee]);
+        let given = self.facts.operation(Operator::Yielded, &[callee]);
         self.block(block, routine, given)
     }
 

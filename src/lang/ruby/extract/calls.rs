@@ -165,12 +165,12 @@ impl Extract<'_> {
             produced = Some(self.block_of(call, block, object, callee));
         }
         match produced.filter(|_| matches!(call.name, "map" | "collect" | "filter_map")) {
-            Some(item) => self.facts.operation("mapped", &[result, item]),
+            Some(item) => self.facts.operation(Operator::Mapped, &[result, item]),
             // Given a number, these give several items.
             None if !arguments.is_empty()
                 && lists("first last take pop shift sample min max", call.name) =>
             {
-                self.facts.operation("combined", &[object])
+                self.facts.operation(Operator::Combined, &[object])
             }
             None if call.name == "raise" && call.receiver.is_none() => self.facts.nothing(),
             None => result,
@@ -180,7 +180,7 @@ impl Extract<'_> {
     /// Reads `&:name`, and returns what that block gives.
     fn symbol_as_block(&mut self, argument: Node<'_>, callee: ExprId) -> Option<ExprId> {
         let name = argument.first().and_then(Word::quoted)?;
-        let given = self.facts.operation("yielded", &[callee]);
+        let given = self.facts.operation(Operator::Yielded, &[callee]);
         let item = self.facts.nth(given, 0);
         let (method, arguments) = (self.refer_to_method(item, name), self.any_arguments());
         Some(self.facts.call(method, &[arguments]))

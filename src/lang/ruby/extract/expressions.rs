@@ -69,12 +69,12 @@ impl Extractor for Extract<'_> {
             Kind::Binary => self.binary(node),
             Kind::ElementReference => {
                 let operands = self.values(node.children());
-                self.facts.operation("index", &operands[..operands.len().min(3)])
+                self.facts.operation(Operator::Index, &operands[..operands.len().min(3)])
             }
             Kind::Array => {
                 let items = self.values(node.children());
                 let item = self.facts.sample(&items);
-                self.facts.operation("array", &[item])
+                self.facts.operation(Operator::Array, &[item])
             }
             Kind::RightAssignmentList => {
                 let items = self.values(node.children());
@@ -257,7 +257,7 @@ impl Extract<'_> {
         self.value(node.field(Field::Condition));
         if let Some(variable) = node.field(Field::Pattern) {
             let sequence = self.value(node.children_in(Field::Value).next());
-            let element = self.facts.operation("element", &[sequence]);
+            let element = self.facts.operation(Operator::Element, &[sequence]);
             self.bind(variable, variable, element);
         }
         self.maybe(|this| {
@@ -293,7 +293,7 @@ impl Extract<'_> {
         match operator {
             "&&" | "and" => second,
             "||" | "or" => self.facts.either(&[first, second]),
-            "+" | "-" | "|" | "&" | "<<" => self.facts.operation("combined", &[first]),
+            "+" | "-" | "|" | "&" | "<<" => self.facts.operation(Operator::Combined, &[first]),
             _ => ExprId::UNKNOWN,
         }
     }

@@ -173,7 +173,7 @@ impl Extract<'_> {
         });
         if call.name == "scope" {
             let model = self.this_of(self.routine.owner, Side::Instance);
-            let records = self.facts.operation("records", &[model]);
+            let records = self.facts.operation(Operator::Records, &[model]);
             self.facts.set_value(id, records);
         }
         if call.name.starts_with("let") || call.name.starts_with("subject") {
@@ -317,7 +317,8 @@ impl Extract<'_> {
             None => self.refer(Word { text: last, ..name }, class, Role::Implicit),
         };
         let record = self.facts.instance(class);
-        let value = if is_many { self.facts.operation("records", &[record]) } else { record };
+        let value =
+            if is_many { self.facts.operation(Operator::Records, &[record]) } else { record };
         self.facts.infer_value(id, value);
     }
 

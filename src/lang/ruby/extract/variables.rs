@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::facts::{Expr, Flags, Role, Space, SymbolKind};
-use crate::lang::ruby::rules::{guesses, members};
+use crate::lang::ruby::rules::members;
 
 /// What further assignments give to an instance variable is left out.
 const MAX_ASSIGNMENTS: usize = 6;
@@ -29,7 +29,7 @@ impl Extract<'_> {
             let before = if is_state { self.facts.nothing() } else { self.value(left) };
             value = match node.operator() {
                 "||=" | "&&=" => self.facts.either(&[before, value]),
-                _ => self.facts.operation("combined", &[before]),
+                _ => self.facts.operation(Operator::Combined, &[before]),
             };
         }
         self.bind(node, left, value);
@@ -110,7 +110,7 @@ impl Extract<'_> {
     /// `value`, with the name that the code knows it by.
     pub fn called(&mut self, name: &str, value: ExprId) -> ExprId {
         let name = self.facts.literal_text(name);
-        self.facts.operation(guesses::CALLED, &[value, name])
+        self.facts.operation(Operator::Called, &[value, name])
     }
 
     pub fn state(&mut self, variable: Node<'_>, role: Role) -> ExprId {

@@ -6,11 +6,8 @@
 use super::{hierarchy, members, models, names, standard};
 use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind, Visibility};
 use crate::lang::ruby::extract::calls;
-use crate::lang::ruby::{camel_case, singular};
+use crate::lang::ruby::{Operator, camel_case, singular};
 use crate::resolve::*;
-
-/// The operation that gives its first operand the name that its second spells.
-pub const CALLED: &str = "called";
 
 /// A name that more files define is too common to say anything, and too slow to look into.
 const MAX_FILES: usize = 32;
@@ -144,10 +141,10 @@ fn name_of(file: &Source<'_>, mut value: ExprId) -> Option<String> {
             Expr::Text(name) => return Some(facts.name(name).to_owned()),
             Expr::Inferred(inner) | Expr::Nth { of: inner, .. } => inner,
             Expr::Either(choices) => *facts.list(choices).first()?,
-            Expr::Operation { operator, operands } if facts.name(operator) == CALLED => {
+            Expr::Operation { operator, operands } if operator == Operator::Called => {
                 *facts.list(operands).last()?
             }
-            Expr::Operation { operator, operands } if facts.name(operator) == "yielded" => {
+            Expr::Operation { operator, operands } if operator == Operator::Yielded => {
                 let Expr::Member { of, .. } = facts.expr(*facts.list(operands).first()?) else {
                     return None;
                 };

@@ -8,6 +8,7 @@ pub mod names;
 pub mod standard;
 pub mod unseen;
 
+use super::Operator;
 use super::extract::calls;
 use crate::facts::{Expr, ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
@@ -154,20 +155,22 @@ impl Rules for Ruby {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == "yielded" {
+        if operation.operator == Operator::Yielded {
             return yielded(r, operation);
         }
         let (file, first) = (operation.file, operation.operand(r, 0));
         let array = |item| r.builtin(file, "Array", &[item]);
-        match operation.operator {
-            guesses::CALLED => first,
-            "array" => array(first),
-            "element" => standard::element(r, first),
-            "records" => models::records(r, first, file),
-            "mapped" if first.builtin_name() == Some("Array") => array(operation.operand(r, 1)),
-            "mapped" => first,
-            "combined" if first.builtin_name().is_some() => first,
-            "index" => {
+        match Operator::from(operation.operator) {
+            Operator::Called => first,
+            Operator::Array => array(first),
+            Operator::Element => standard::element(r, first),
+            Operator::Records => models::records(r, first, file),
+            Operator::Mapped if first.builtin_name() == Some("Array") => {
+                array(operation.operand(r, 1))
+            }
+            Operator::Mapped => first,
+            Operator::Combined if first.builtin_name().is_some() => first,
+            Operator::Index => {
                 r.map_choices(first, |container| match container.builtin_arguments("Array") {
                     Some(items)
                         if operation.operands.len() == 2

@@ -1,7 +1,7 @@
 //! Expressions, lowered to what their types depend on.
 
 use super::*;
-use crate::facts::{Expr, Role, Space};
+use crate::facts::{Calculation, Expr, Role, Space};
 use crate::lang::common::extractor::{Extractor, Invocation};
 
 /// All arms of a conditional have one type, and this many of them will show it.
@@ -67,7 +67,7 @@ impl Extractor for Extract<'_> {
                 self.common(breaks)
             }
             Kind::ForExpression => {
-                let element = self.operation("element", node.field(Field::Value));
+                let element = self.operation(Operator::Element, node.field(Field::Value));
                 let element = self.facts.inferred(element);
                 self.in_block(|this| {
                     this.pattern(node.field(Field::Pattern), element);
@@ -91,12 +91,12 @@ impl Extractor for Extract<'_> {
                 ExprId::UNKNOWN
             }
             Kind::AssignmentExpression | Kind::CompoundAssignmentExpr => self.assignment(node),
-            Kind::AwaitExpression => self.operation("await", node.first()),
-            Kind::TryExpression => self.operation("?", node.first()),
+            Kind::AwaitExpression => self.operation(Operator::Await, node.first()),
+            Kind::TryExpression => self.operation(Operator::Try, node.first()),
             Kind::UnaryExpression => match node.first() {
                 // `self` is nearly always a reference, which is already erased.
                 Some(operand) if node.operator() == "*" && operand.text() != "self" => {
-                    self.operation("deref", Some(operand))
+                    self.operation(Operator::Deref, Some(operand))
                 }
                 operand => self.value(operand),
             },
@@ -108,13 +108,14 @@ impl Extractor for Extract<'_> {
                         self.facts.builtin("bool", &[])
                     }
                     operator => {
-                        left.known().map_or(left, |left| self.facts.operation(operator, &[left]))
+                        let calculation = Calculation::of_sign(operator);
+                        left.known().map_or(left, |left| self.facts.operation(calculation, &[left]))
                     }
                 }
             }
             Kind::IndexExpression => {
                 let operands = self.values(node.children());
-                self.facts.operation("index", &operands)
+                self.facts.operation(Operator::Index, &operands)
             }
             Kind::RangeExpression => {
                 let bounds = self.values(node.children());
@@ -124,7 +125,7 @@ impl Extractor for Extract<'_> {
             Kind::TypeCastExpression => {
                 let (value, target) =
                     (self.value(node.field(Field::Value)), self.declared(node.field(Field::Type)));
-                self.facts.operation("cast", &[target, value])
+                self.facts.operation(Operator::Cast, &[target, value])
             }
             Kind::TupleExpression | Kind::UnitExpression => {
                 let parts = self.values(elements(node));
@@ -175,7 +176,7 @@ impl Extract<'_> {
         self.facts.add(Expr::Builtin(crate::facts::NameId::NONE))
     }
 
-    fn operation(&mut self, operator: &str, operand: Option<Node<'_>>) -> ExprId {
+    fn operation(&mut self, operator: Operator, operand: Option<Node<'_>>) -> ExprId {
         let operand = self.value(operand);
         operand.known().map_or(operand, |operand| self.facts.operation(operator, &[operand]))
     }
@@ -186,7 +187,7 @@ impl Extract<'_> {
         match values[..] {
             [] => ExprId::UNKNOWN,
             [only] => only,
-            _ => self.facts.operation("merge", &values[..values.len().min(SAMPLED_ARMS)]),
+            _ => self.facts.operation(Operator::Merge, &values[..values.len().min(SAMPLED_ARMS)]),
         }
     }
 
@@ -220,7 +221,7 @@ impl Extract<'_> {
         let named = self.callable(node, space);
         // The name of a unit struct is also its value.
         if is_capitalised(last_name(node).text()) {
-            self.facts.operation("value", &[named])
+            self.facts.operation(Operator::Value, &[named])
         } else {
             named
         }
@@ -258,7 +259,7 @@ impl Extract<'_> {
             (Some("collect"), Expr::Apply { generic, arguments }, _) => {
                 let (wanted, items) =
                     (self.facts.items(arguments)[0], self.facts.call(generic, &[]));
-                self.facts.operation("complete", &[wanted, items])
+                self.facts.operation(Operator::Complete, &[wanted, items])
             }
             (
                 Some("push" | "push_back" | "push_front" | "insert"),
@@ -269,7 +270,7 @@ impl Extract<'_> {
                     method.field(Field::Value).filter(|receiver| receiver.is(Kind::Identifier))
                 {
                     let given = self.facts.items(arguments).to_vec();
-                    self.learn(local, "fill", &given);
+                    self.learn(local, Operator::Fill, &given);
                 }
                 call
             }
@@ -292,7 +293,7 @@ impl Extract<'_> {
         let value =
             node.field(Field::Right).map_or(ExprId::UNKNOWN, |right| self.value_as(right, place));
         if left.is(Kind::Identifier) && node.is(Kind::AssignmentExpression) {
-            self.learn(left, "merge", &[value]);
+            self.learn(left, Operator::Merge, &[value]);
         }
         ExprId::UNKNOWN
     }
@@ -301,7 +302,7 @@ impl Extract<'_> {
         let named = node
             .field(Field::Name)
             .map_or(ExprId::UNKNOWN, |path| self.path(path, Space::Type, Role::Call));
-        let fields = self.facts.operation("fields", &[named]);
+        let fields = self.facts.operation(Operator::Fields, &[named]);
         let mut operands = vec![fields];
         for part in node.children_in(Field::Body) {
             let (name, value) = match part.kind() {
@@ -320,7 +321,7 @@ impl Extract<'_> {
                     .map(|name| self.facts.named(name.text(), value)),
             );
         }
-        self.facts.operation("literal", &operands)
+        self.facts.operation(Operator::Literal, &operands)
     }
 
     fn closure(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
@@ -331,9 +332,9 @@ impl Extract<'_> {
                 let declared = this.declared(parameter.field(Field::Type).filter(|_| is_typed));
                 let value = declared.known().unwrap_or_else(|| {
                     let passed = this.facts.parameter_of(expected, index);
-                    passed
-                        .known()
-                        .map_or(passed, |passed| this.facts.operation("parameter", &[passed]))
+                    passed.known().map_or(passed, |passed| {
+                        this.facts.operation(Operator::Parameter, &[passed])
+                    })
                 });
                 this.pattern(
                     if is_typed { parameter.field(Field::Pattern) } else { Some(parameter) },

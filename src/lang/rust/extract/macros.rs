@@ -112,7 +112,7 @@ impl Extract<'_> {
             "dbg" => first,
             "pin" => self.facts.builtin("Pin", &[first]),
             "addr_of" | "addr_of_mut" => self.facts.builtin("pointer", &[first]),
-            "ready" | "try" | "r#try" => self.facts.operation("unwrap", &[first]),
+            "ready" | "try" | "r#try" => self.facts.operation(Operator::Unwrap, &[first]),
             "include" => {
                 self.include(tree);
                 ExprId::UNKNOWN
@@ -126,7 +126,7 @@ impl Extract<'_> {
         for id in (first_symbol..self.facts.symbol_count()).map(SymbolId::from) {
             let symbol = *self.facts.symbol(id);
             if symbol.kind == SymbolKind::Variable && symbol.frame == self.facts.frame {
-                let wrapped = self.facts.operation("static", &[symbol.value, called]);
+                let wrapped = self.facts.operation(Operator::Static, &[symbol.value, called]);
                 self.facts.set_value(id, wrapped);
             }
         }
@@ -269,8 +269,8 @@ impl Extract<'_> {
                 || part.text() == "self";
             chain = match part.text() {
                 "." | "::" | "!" => chain,
-                "?" => self.facts.operation("?", &[chain]),
-                "await" => self.facts.operation("await", &[chain]),
+                "?" => self.facts.operation(Operator::Try, &[chain]),
+                "await" => self.facts.operation(Operator::Await, &[chain]),
                 _ if is_word && !DECLARING.contains(&before) => {
                     let is_macro = after == "!"
                         && parts.get(index + 2).is_some_and(|next| next.is(Kind::TokenTree));

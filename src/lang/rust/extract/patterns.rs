@@ -12,7 +12,7 @@ impl Extract<'_> {
         self.value(node.field(Field::Alternative));
         let value = match written {
             Some(written) if has_holes(written) => {
-                self.facts.operation("complete", &[declared, initial])
+                self.facts.operation(Operator::Complete, &[declared, initial])
             }
             Some(_) => declared,
             None => self.facts.inferred(initial),
@@ -55,7 +55,7 @@ impl Extract<'_> {
                 }
             }
             Kind::SlicePattern => {
-                let element = self.facts.operation("element", &[value]);
+                let element = self.facts.operation(Operator::Element, &[value]);
                 for part in node.children() {
                     self.pattern(
                         part,
@@ -80,7 +80,7 @@ impl Extract<'_> {
         let named = pattern
             .field(Field::Type)
             .map_or(ExprId::UNKNOWN, |path| self.path(path, space, Role::Read));
-        self.facts.operation("fields", &[named, value])
+        self.facts.operation(Operator::Fields, &[named, value])
     }
 
     fn positions<'t>(&mut self, parts: impl Iterator<Item = Node<'t>> + Clone, whole: ExprId) {
@@ -97,12 +97,12 @@ impl Extract<'_> {
     pub fn position(&mut self, whole: ExprId, number: &str) -> ExprId {
         whole.known().map_or(whole, |whole| {
             let number = self.facts.literal_text(number);
-            self.facts.operation("position", &[whole, number])
+            self.facts.operation(Operator::Position, &[whole, number])
         })
     }
 
     /// Lets a statement that puts `given` into a local tell what its initialiser left open.
-    pub fn learn(&mut self, local: Node<'_>, operator: &str, given: &[ExprId]) {
+    pub fn learn(&mut self, local: Node<'_>, operator: Operator, given: &[ExprId]) {
         let name = self.facts.intern(local.text());
         let Some(held) = self.facts.local(name) else { return };
         if given.iter().all(|value| value.known().is_some())

@@ -4,6 +4,7 @@ use super::hierarchy::{arguments_of, our_type};
 use super::members::{derefs, generic_holder, projected};
 use super::standard;
 use crate::facts::{Expr, Space, SymbolKind};
+use crate::lang::rust::Operator;
 use crate::resolve::{Def, Hit, Lookup, Operation, Query, Resolver, Source, Value, nth};
 
 /// How far into a type's arguments two descriptions of it are merged.
@@ -11,25 +12,27 @@ const MAX_MERGE_DEPTH: u32 = 5;
 
 pub fn operate<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
     let (file, second) = (operation.file, || operation.operand(r, 1));
-    if operation.operator == "fields" {
+    if operation.operator == Operator::Fields {
         return fields(r, operation);
     }
-    if operation.operator == "static" {
+    if operation.operator == Operator::Static {
         return static_in_macro(r, operation);
     }
     let first = operation.operand(r, 0);
-    match operation.operator {
-        "parameter" => first
+    match Operator::from(operation.operator) {
+        Operator::Parameter => first
             .known()
             .unwrap_or_else(|| foreign_parameter(r, operation).unwrap_or(Value::Unknown)),
-        "merge" => (1..operation.operands.len()).fold(first, |known, index| {
-            match has_holes(known, MAX_MERGE_DEPTH) {
-                true => merge(r, known, operation.operand(r, index), MAX_MERGE_DEPTH),
-                false => known,
-            }
-        }),
-        "complete" | "cast" if !has_holes(first, MAX_MERGE_DEPTH) => first,
-        "complete" => {
+        Operator::Merge => {
+            (1..operation.operands.len()).fold(first, |known, index| {
+                match has_holes(known, MAX_MERGE_DEPTH) {
+                    true => merge(r, known, operation.operand(r, index), MAX_MERGE_DEPTH),
+                    false => known,
+                }
+            })
+        }
+        Operator::Complete | Operator::Cast if !has_holes(first, MAX_MERGE_DEPTH) => first,
+        Operator::Complete => {
             r.infer();
             match second().builtin_arguments("Collected") {
                 Some(item) if first != Value::Unknown => {
@@ -39,28 +42,30 @@ pub fn operate<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             }
         }
         // A reference, which is erased, may be cast to a pointer.
-        "cast" => match second() {
+        Operator::Cast => match second() {
             value if value.builtin_name() == Some("pointer") => {
                 merge(r, first, value, MAX_MERGE_DEPTH)
             }
             value => merge(r, first, r.builtin(file, "pointer", &[value]), MAX_MERGE_DEPTH),
         },
         operator => r.map_choices(first, |first| match operator {
-            "value" => match first {
+            Operator::Value => match first {
                 Value::Type(&unit @ Value::Object(def, _)) if def.parameters().is_empty() => unit,
                 _ => first,
             },
-            "literal" => literal(r, first, operation),
-            "position" => position(r, first, second(), file),
-            "fill" => fill(r, first, operation),
-            "element" => element(r, first, file),
-            "await" => through_derefs(r, first, ("Future", "Output"), file),
-            "?" => tried(r, first, file),
-            "unwrap" => unwrapped(r, first, file),
-            "deref" => dereferenced(r, first, file),
-            "index" => index(r, first, second, file),
+            Operator::Literal => literal(r, first, operation),
+            Operator::Position => position(r, first, second(), file),
+            Operator::Fill => fill(r, first, operation),
+            Operator::Element => element(r, first, file),
+            Operator::Await => through_derefs(r, first, ("Future", "Output"), file),
+            Operator::Try => tried(r, first, file),
+            Operator::Unwrap => unwrapped(r, first, file),
+            Operator::Deref => dereferenced(r, first, file),
+            Operator::Index => index(r, first, second, file),
             _ => {
-                let named = standard::OPERATORS.iter().find(|(symbol, _)| *symbol == operator);
+                let named = standard::OPERATORS
+                    .iter()
+                    .find(|&&(each, _)| operator == Operator::Calculation(each));
                 let output = named
                     .filter(|_| our_type(first).is_some() || matches!(first, Value::Parameter(_)));
                 output.map_or(first, |&(_, name)| {

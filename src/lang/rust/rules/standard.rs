@@ -3,7 +3,7 @@
 //! The stubs have one flat list of types, so `std::sync::Arc` and `alloc::sync::Arc` are one. A stub
 //! module holds only what a real module names differently from the others.
 
-use crate::facts::Space;
+use crate::facts::{Calculation, Space};
 use crate::lang::rust::is_capitalised;
 use crate::resolve::{Foreign, Hit, Lookup, Module, Query, Resolver, Source, Value};
 
@@ -22,17 +22,17 @@ pub fn is_in_prelude(name: &str) -> bool {
 }
 
 /// The binary operators, each with its trait.
-pub const OPERATORS: &[(&str, &str)] = &[
-    ("+", "Add"),
-    ("-", "Sub"),
-    ("*", "Mul"),
-    ("/", "Div"),
-    ("%", "Rem"),
-    ("&", "BitAnd"),
-    ("|", "BitOr"),
-    ("^", "BitXor"),
-    ("<<", "Shl"),
-    (">>", "Shr"),
+pub const OPERATORS: &[(Calculation, &str)] = &[
+    (Calculation::Add, "Add"),
+    (Calculation::Subtract, "Sub"),
+    (Calculation::Multiply, "Mul"),
+    (Calculation::Divide, "Div"),
+    (Calculation::Remainder, "Rem"),
+    (Calculation::BitAnd, "BitAnd"),
+    (Calculation::BitOr, "BitOr"),
+    (Calculation::BitXor, "BitXor"),
+    (Calculation::ShiftLeft, "Shl"),
+    (Calculation::ShiftRight, "Shr"),
 ];
 
 /// Whether the language calls the methods of this trait without spelling their names.

@@ -105,7 +105,7 @@ impl Extract<'_> {
                 let arguments = self.facts.list(&values);
                 self.facts.add(Expr::Call { callee, arguments })
             });
-            let expected = self.numbered("expected", call, &[index]);
+            let expected = self.numbered(Operator::Expected, call, &[index]);
             let value = self.value_as(written, expected);
             // What the callee expects must not count as evidence for that callee.
             if written.is(Kind::LambdaLiteral) || written.text().starts_with('\\') {
@@ -138,7 +138,7 @@ impl Extract<'_> {
         for label in arguments.filter_map(|argument| argument.child(Kind::ValueArgumentLabel)) {
             let (name, text) =
                 (self.facts.intern(unquoted(label)), self.facts.literal_text(unquoted(label)));
-            let property = self.facts.operation("label", &[call, text]);
+            let property = self.facts.operation(Operator::Label, &[call, text]);
             self.facts.refer(name, label.position(), property, Role::Implicit);
         }
     }
@@ -168,13 +168,14 @@ impl Extract<'_> {
                 // The parameter `$item` takes a binding, and declares `item`.
                 let projected = name.strip_prefix('$').filter(|_| parameter.is_some());
                 if projected.is_some() {
-                    given = this.facts.operation("bound", &[given]);
+                    given = this.facts.operation(Operator::Bound, &[given]);
                 }
                 this.facts.declare(projected.unwrap_or(&name), declared, given);
                 parameters.push(declared);
             }
             let declared = this.of_type(node.child(Kind::LambdaFunctionType).and_then(type_in));
-            let wanted = declared.known().unwrap_or_else(|| this.numbered("result", expected, &[]));
+            let wanted =
+                declared.known().unwrap_or_else(|| this.numbered(Operator::Result, expected, &[]));
             let result = this.body(Some(node), wanted);
             this.facts.function(&parameters, declared.known().unwrap_or(result))
         })

@@ -131,7 +131,7 @@ impl Extract<'_> {
                     let cast = self.of_type(written);
                     match operator {
                         "is" => self.facts.builtin("Bool", &[]),
-                        "as?" => self.facts.operation("optional", &[cast]),
+                        "as?" => self.facts.operation(Operator::Optional, &[cast]),
                         _ => cast,
                     }
                 }
@@ -167,14 +167,14 @@ impl Extract<'_> {
                 self.facts.tuple(&[])
             }
             Precedence::Logic | Precedence::Comparison => self.facts.builtin("Bool", &[]),
-            Precedence::Coalescing => self.facts.operation("??", &[left, right]),
+            Precedence::Coalescing => self.facts.operation(Operator::Coalesce, &[left, right]),
             Precedence::Range => {
                 let bound = self.facts.one_of(&[left, right]);
                 self.facts
                     .builtin(if operator == "..." { "ClosedRange" } else { "Range" }, &[bound])
             }
             _ if matches!(operator, "+" | "-" | "*" | "/" | "%") => {
-                self.facts.operation("arithmetic", &[left, right])
+                self.facts.operation(Operator::Arithmetic, &[left, right])
             }
             _ => ExprId::UNKNOWN,
         }
@@ -190,7 +190,7 @@ impl Extract<'_> {
         let is_awaited = prefixes.iter().any(|prefix| matches!(prefix, Piece::Prefix("await")));
         let operand = self.chain(row, expected, if is_awaited { AWAITED_CONTEXT } else { CONTEXT });
         prefixes.iter().rev().fold(operand, |value, prefix| match prefix {
-            Piece::Prefix("try?") => self.facts.operation("optional", &[value]),
+            Piece::Prefix("try?") => self.facts.operation(Operator::Optional, &[value]),
             Piece::Prefix("await" | "!" | "-" | "+" | "&" | "~") => value,
             Piece::Prefix("..." | "..<") => self.facts.builtin("Range", &[value]),
             _ => ExprId::UNKNOWN,
@@ -204,7 +204,7 @@ impl Extract<'_> {
             [Piece::Prefix("."), Piece::Operand(member), ref rest @ ..] => {
                 *row = rest;
                 name = Some(member);
-                let class = self.facts.operation("implied", &[expected]);
+                let class = self.facts.operation(Operator::Implied, &[expected]);
                 self.refer(Some(class), member, space_before(row), Role::Read)
             }
             [Piece::Operand(operand), ref rest @ ..] => {
@@ -268,7 +268,7 @@ impl Extract<'_> {
                 }
                 Piece::Postfix(sign @ ("?" | "!")) => {
                     is_optional |= sign == "?";
-                    self.facts.operation("unwrap", &[value])
+                    self.facts.operation(Operator::Unwrap, &[value])
                 }
                 Piece::Postfix(_) => self.facts.builtin("Range", &[value]),
                 Piece::OpenAngle => {
@@ -284,7 +284,7 @@ impl Extract<'_> {
             };
         }
         if is_optional {
-            value = self.facts.operation("optional", &[value]);
+            value = self.facts.operation(Operator::Optional, &[value]);
         }
         match root {
             Some(root) => self.facts.builtin("KeyPath", &[root, value]),
@@ -379,7 +379,7 @@ impl Extract<'_> {
         };
         let at = Position { column: node.position().column + 1, ..node.position() };
         let value = self.refer_by_text(of, property, at, Space::Value, Role::Read);
-        if stored.is_some() { self.facts.operation("wrapper", &[value]) } else { value }
+        if stored.is_some() { self.facts.operation(Operator::Wrapper, &[value]) } else { value }
     }
 
     /// A reference to a name, alone or as a member of `of`. No local hides it.
@@ -434,7 +434,8 @@ impl Extract<'_> {
     }
 
     fn array(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
-        let mut wanted = expected.known().map(|expected| self.facts.operation("item", &[expected]));
+        let mut wanted =
+            expected.known().map(|expected| self.facts.operation(Operator::Item, &[expected]));
         let mut items = Vec::new();
         for written in node.children() {
             let item = self.value_as(written, wanted.unwrap_or_default());
@@ -446,7 +447,7 @@ impl Extract<'_> {
     }
 
     fn dictionary(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
-        let entry = self.facts.operation("item", &[expected]);
+        let entry = self.facts.operation(Operator::Item, &[expected]);
         let (wanted, mut sides) =
             ([self.part(entry, 0), self.part(entry, 1)], [Vec::new(), Vec::new()]);
         for (index, written) in node.children().enumerate() {
@@ -473,16 +474,16 @@ impl Extract<'_> {
 
     /// One part of a tuple.
     pub fn part(&mut self, tuple: ExprId, index: usize) -> ExprId {
-        self.numbered("part", tuple, &[index])
+        self.numbered(Operator::Part, tuple, &[index])
     }
 
     /// A parameter of the closure with `count` of them that is passed as `function`.
     pub fn parameter_of(&mut self, function: ExprId, index: usize, count: usize) -> ExprId {
-        self.numbered("parameter", function, &[index, count])
+        self.numbered(Operator::Parameter, function, &[index, count])
     }
 
     /// An operation on a value and some numbers, which are written as texts.
-    pub fn numbered(&mut self, operator: &str, value: ExprId, numbers: &[usize]) -> ExprId {
+    pub fn numbered(&mut self, operator: Operator, value: ExprId, numbers: &[usize]) -> ExprId {
         let Some(value) = value.known() else { return value };
         let numbers = numbers.iter().map(|number| self.facts.literal_text(&number.to_string()));
         let operands: Vec<_> = [value].into_iter().chain(numbers).collect();

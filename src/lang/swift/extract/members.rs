@@ -98,7 +98,7 @@ impl Extract<'_> {
             let is_rest = node.has_token("...") || node.child(Kind::TypePackExpansion).is_some();
             let held = if is_rest { self.facts.builtin("Array", &[passed]) } else { passed };
             if node.text().contains("@autoclosure") {
-                passed = self.facts.operation("result", &[passed]);
+                passed = self.facts.operation(Operator::Result, &[passed]);
             }
             let default = after(run, "=");
             self.value_expecting(default, passed);

@@ -24,7 +24,8 @@ impl Extract<'_> {
             // `if let name` unwraps what that name meant before.
             let value =
                 self.value_expecting(after(condition, "=").or(pattern.last().copied()), declared);
-            let value = if is_case { value } else { self.facts.operation("unwrap", &[value]) };
+            let value =
+                if is_case { value } else { self.facts.operation(Operator::Unwrap, &[value]) };
             let subject = declared.known().unwrap_or_else(|| self.facts.inferred(value));
             self.pattern(pattern, subject, false);
         }
@@ -39,7 +40,7 @@ impl Extract<'_> {
                 self.pattern(rest, subject, true)
             }
             [ref rest @ .., last] if is_token(last, "?") => {
-                let unwrapped = self.facts.operation("unwrap", &[subject]);
+                let unwrapped = self.facts.operation(Operator::Unwrap, &[subject]);
                 self.pattern(rest, unwrapped, binds);
             }
             [ref rest @ .., keyword, written]
@@ -65,7 +66,7 @@ impl Extract<'_> {
                 }
             }
             [dot, name, ref payload @ ..] if is_token(dot, ".") => {
-                let class = self.facts.operation("implied", &[subject]);
+                let class = self.facts.operation(Operator::Implied, &[subject]);
                 self.case_pattern(class, name, payload, binds);
             }
             [class, _, name, ref payload @ ..] if is_type(class) => {
@@ -80,7 +81,7 @@ impl Extract<'_> {
         let case = self.refer(Some(class), name, Space::Value, Role::Read);
         let items: Vec<_> = split_at_commas(parenthesized(payload)).collect();
         for (index, item) in items.iter().enumerate() {
-            let value = self.numbered("payload", case, &[index, items.len()]);
+            let value = self.numbered(Operator::Payload, case, &[index, items.len()]);
             self.pattern(split_label(item).1, value, binds);
         }
     }

@@ -102,7 +102,8 @@ impl Extract<'_> {
     fn for_loop(&mut self, node: Node<'_>) {
         let sequence = self.value(node.field(Field::Collection));
         let declared = self.of_type(node.child(Kind::TypeAnnotation).and_then(type_in));
-        let element = declared.known().unwrap_or_else(|| self.numbered("element", sequence, &[]));
+        let element =
+            declared.known().unwrap_or_else(|| self.numbered(Operator::Element, sequence, &[]));
         self.pattern(node.child(Kind::Pattern).as_slice(), element, true);
         self.value(node.child(Kind::WhereClause));
         self.block(node.child(Kind::Statements), ExprId::UNKNOWN);

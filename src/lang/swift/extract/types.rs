@@ -44,7 +44,7 @@ impl Extract<'_> {
                 let value = self.facts.instance(named);
                 return self
                     .holder_named(node.text())
-                    .map_or(value, |holder| self.facts.operation("own", &[holder, value]));
+                    .map_or(value, |holder| self.facts.operation(Operator::Own, &[holder, value]));
             }
             Kind::FunctionType => return self.function_type(node),
             Kind::TupleType => {
@@ -138,7 +138,7 @@ impl Extract<'_> {
         match self.holder.id.some() {
             Some(id) if self.facts.symbol(id).kind == SymbolKind::Extension => {
                 let extension = self.facts.add(Expr::Symbol(id));
-                self.facts.operation("self", &[extension])
+                self.facts.operation(Operator::OwnType, &[extension])
             }
             Some(id) => self.facts.add(Expr::This(id)),
             None => ExprId::UNKNOWN,

@@ -4,7 +4,7 @@ use super::conversions::{self, unlabelled};
 use super::overloads::takes_arguments;
 use super::{hierarchy, modules};
 use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind};
-use crate::lang::swift::{INITIALIZER, REFINEMENT, SUBSCRIPT, is_capitalized, keys};
+use crate::lang::swift::{INITIALIZER, Operator, REFINEMENT, SUBSCRIPT, is_capitalized, keys};
 use crate::resolve::*;
 
 pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -374,7 +374,7 @@ fn added_to_outside_types<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<(Def<'a
 /// With no type for the receiver, a name that only extensions of outside types bear may still mean one of them.
 pub fn of_unknown<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Option<Lookup<'a>> {
     let facts = query.from.facts;
-    let is_implied = matches!(facts.expr(receiver), Expr::Operation { operator, .. } if facts.name(operator) == "implied");
+    let is_implied = matches!(facts.expr(receiver), Expr::Operation { operator, .. } if operator == Operator::Implied);
     let added: Vec<_> = added_to_outside_types(r, query).into_iter().map(|(def, _)| def).collect();
     let found = guess(r, added.clone(), r.foreign(""), query)?;
     r.defs_named(query.name, query.from)

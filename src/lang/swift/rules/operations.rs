@@ -3,6 +3,7 @@
 use super::conversions::{as_function, unlabelled, unwrapped, wrapped};
 use super::{calls, hierarchy};
 use crate::facts::{Expr, SymbolKind};
+use crate::lang::swift::Operator;
 use crate::resolve::*;
 
 pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
@@ -11,9 +12,11 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         if let Value::Text(digits) = operand(index) { digits.parse().unwrap_or(0) } else { 0 }
     };
     let first = operation.operands.first().copied().unwrap_or_default();
-    match (operation.operator, from.facts.expr(first)) {
-        ("self", Expr::Symbol(extension)) => hierarchy::own_value(r, from.def(extension)),
-        ("own", Expr::Symbol(holder)) => {
+    match (Operator::from(operation.operator), from.facts.expr(first)) {
+        (Operator::OwnType, Expr::Symbol(extension)) => {
+            hierarchy::own_value(r, from.def(extension))
+        }
+        (Operator::Own, Expr::Symbol(holder)) => {
             match (operand(1), nth(r.bounds(hierarchy::own_value(r, from.def(holder))), 0)) {
                 (Value::Object(named, []), own @ Value::Object(def, _))
                     if named == def && !hierarchy::is_protocol(own) =>
@@ -24,27 +27,27 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             }
         }
 
-        ("expected", Expr::Call { callee, arguments }) => {
+        (Operator::Expected, Expr::Call { callee, arguments }) => {
             let arguments = Arguments { file: from, exprs: from.facts.list(arguments) };
             calls::expected(r, r.value(from, callee), arguments, number(1))
         }
-        ("unwrap", _) => unwrapped(r, operand(0)),
-        ("optional", _) => optional(r, operand(0), from),
-        ("implied", _) => r.type_of(operand(0)),
-        ("??", _) => {
+        (Operator::Unwrap, _) => unwrapped(r, operand(0)),
+        (Operator::Optional, _) => optional(r, operand(0), from),
+        (Operator::Implied, _) => r.type_of(operand(0)),
+        (Operator::Coalesce, _) => {
             let (present, fallback) = (unwrapped(r, operand(0)), operand(1));
             let value = one_of(r, &[present, unwrapped(r, fallback)], from);
             if wrapped(r, fallback).is_some() { optional(r, value, from) } else { value }
         }
-        ("one of", _) => one_of(r, &operation.values(r), from),
+        (Operator::OneOf, _) => one_of(r, &operation.values(r), from),
         // An operator of ours may give anything.
-        ("arithmetic", _) => match one_of(r, &operation.values(r), from) {
+        (Operator::Arithmetic, _) => match one_of(r, &operation.values(r), from) {
             Value::Object(def, _) if def.is_ours() && operand(0) != operand(1) => Value::Unknown,
             Value::Foreign(foreign) if foreign.arguments.is_empty() => r.foreign(""),
             value => value,
         },
-        ("element", _) => element(r, operand(0), from),
-        ("item", _) => match unwrapped(r, operand(0)) {
+        (Operator::Element, _) => element(r, operand(0), from),
+        (Operator::Item, _) => match unwrapped(r, operand(0)) {
             // The items of a set of options have its own type.
             options @ Value::Object(def, []) if is_a(r, options, "OptionSet", def.file) => options,
             options @ Value::Foreign(Foreign { arguments: [], .. }) => options,
@@ -52,19 +55,19 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
                 literal_item(r, collection, from).unwrap_or_else(|| element(r, collection, from))
             }
         },
-        ("part", _) => part(r, unwrapped(r, operand(0)), number(1)),
-        ("parameter", _) => {
+        (Operator::Part, _) => part(r, unwrapped(r, operand(0)), number(1)),
+        (Operator::Parameter, _) => {
             r.infer();
             match as_function(r, operand(0)) {
                 Some(Value::Function(parameters, _)) => spread(r, parameters, number(1), number(2)),
                 _ => outside_part(r, unwrapped(r, operand(0))),
             }
         }
-        ("result", _) => match as_function(r, operand(0)) {
+        (Operator::Result, _) => match as_function(r, operand(0)) {
             Some(Value::Function(_, result)) => *result,
             _ => Value::Unknown,
         },
-        ("payload", _) => match r.lookup(from, first) {
+        (Operator::Payload, _) => match r.lookup(from, first) {
             Lookup::Symbols([case, ..]) if case.def.kind() == SymbolKind::Variant => {
                 let types: Vec<_> = case
                     .def
@@ -76,7 +79,7 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
             }
             _ => outside_part(r, operand(0)),
         },
-        ("bound", _) => operand(0)
+        (Operator::Bound, _) => operand(0)
             .builtin_arguments("Binding")
             .map_or(operand(0), |arguments| nth(arguments, 0)),
         _ => Value::Unknown,
@@ -85,7 +88,11 @@ pub fn value<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
 
 pub fn symbols<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
     let from = operation.file;
-    let (&[call, label], "label") = (operation.operands, operation.operator) else { return None };
+    let (&[call, label], Operator::Label) =
+        (operation.operands, Operator::from(operation.operator))
+    else {
+        return None;
+    };
     let (Expr::Call { callee, arguments }, Value::Text(label)) =
         (from.facts.expr(call), r.value(from, label))
     else {
