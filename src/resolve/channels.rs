@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
     /// The symbols that stand for the same event as `channel`, in the order of their paths.
     pub(super) fn same_channels(&self, channel: Def<'a>) -> Vec<Def<'a>> {
         let (name, family) = (channel.name(), channel.file.rules.traits().family);
-        let namesakes = self.memo_defs(Key::Text("channels", family, name), || {
+        let namesakes = self.memo_defs(Key::text(Memo::Channels, family, name), || {
             self.defs_named(name, channel.file)
                 .filter(|def| def.symbol().is_named_channel())
                 .collect()

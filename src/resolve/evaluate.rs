@@ -156,7 +156,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Symbol("variants", def), move || {
+        self.memo_defs(Key::symbol(Memo::Variants, def), move || {
             self.aside(|| match def.kind() {
                 SymbolKind::Route => vec![def],
                 _ if def.symbol().is_named_channel() => self.same_channels(def),

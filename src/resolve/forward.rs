@@ -133,7 +133,7 @@ impl<'a> Resolver<'a> {
     /// Whether the repository defines something that this reference could mean.
     fn has_candidate(&self, file: &'a Source<'a>, reference: Reference) -> bool {
         let name = file.facts.name(reference.name);
-        let found = self.memo(Key::Text("candidate", file.rules.traits().family, name), || {
+        let found = self.memo(Key::text(Memo::Candidate, file.rules.traits().family, name), || {
             // A function's own helpers are found by scope or not at all.
             let is_reachable = |def: &Def<'a>| {
                 def.place().kind() != FrameKind::Block

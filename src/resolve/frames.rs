@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
 
     /// The standard library's types of this name. Where `List` and `List<T>` differ, the plain one is first.
     pub(super) fn builtin_types(&self, from: &'a Source<'a>, name: &'a str) -> Lookup<'a> {
-        self.memo(Key::Text("builtin", from.rules.traits().family, name), || {
+        self.memo(Key::text(Memo::Builtin, from.rules.traits().family, name), || {
             let [plain, generic] = [Space::Type, Space::Generic]
                 .map(|space| self.in_prelude(Query { name, space, from }));
             let further = generic

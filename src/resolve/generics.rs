@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn type_parameters(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Symbol("type parameters", def), move || {
+        self.memo_defs(Key::symbol(Memo::TypeParameters, def), move || {
             def.file.rules.type_parameters(self, def)
         })
     }
@@ -153,7 +153,7 @@ impl<'a> Resolver<'a> {
     /// The types that a value of a type parameter or a projection is known to have.
     pub fn bounds(&self, value: Value<'a>) -> &'a [Value<'a>] {
         let declared = |def: Def<'a>| {
-            self.memo_values(Key::Symbol("bounds", def), || {
+            self.memo_values(Key::symbol(Memo::Bounds, def), || {
                 if def.kind().is_nominal() {
                     vec![self.generic_object(def)]
                 } else {

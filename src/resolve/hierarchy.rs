@@ -130,7 +130,7 @@ impl<'a> Resolver<'a> {
 
     /// The types and extensions of a file that list a base spelled `name`. A file is searched once for all names.
     fn types_listing(&self, file: &'a Source<'a>, name: &'a str) -> impl Iterator<Item = Def<'a>> {
-        let sorted = self.memo_values(Key::Text("listed bases", file.path, ""), || {
+        let sorted = self.memo_values(Key::text(Memo::ListedBases, file.path, ""), || {
             let types = file
                 .facts
                 .symbols()

@@ -208,7 +208,7 @@ impl<'a> Resolver<'a> {
 
     /// The declarations that hold a type's members: itself, its other parts and its extensions.
     pub fn parts(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Symbol("parts", def), move || {
+        self.memo_defs(Key::symbol(Memo::Parts, def), move || {
             let mut parts = if def.is(Flags::PARTIAL) { self.variants(def).collect() } else { vec![def] };
             if def.file.rules.traits().has_extensions && !def.is(Flags::HIDDEN) {
                 let extends_it = |extension: &Def<'a>| {
@@ -279,7 +279,7 @@ impl<'a> Resolver<'a> {
         name: &'a str,
         from: &'a Source<'a>,
     ) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::Text("extensions", from.rules.traits().family, name), move || {
+        self.memo_defs(Key::text(Memo::Extensions, from.rules.traits().family, name), move || {
             let files =
                 self.posted(Posting::Key, &keys::extends(name), from).chain([self.prelude(from)]);
             files
@@ -322,7 +322,7 @@ impl<'a> Resolver<'a> {
     /// The proper ancestors of a type in terms of its own parameters, in C3 order: each before its
     /// own bases, and otherwise as they were listed.
     fn linearized_bases(&self, def: Def<'a>) -> &'a [Value<'a>] {
-        self.memo_values(Key::Symbol("bases", def), || {
+        self.memo_values(Key::symbol(Memo::Bases, def), || {
             let mut lines = Vec::new();
             for part in self.parts_with_bases(def) {
                 let as_canonical = self.bind(
@@ -383,7 +383,7 @@ impl<'a> Resolver<'a> {
 
     pub fn own_constructors(&self, object: Value<'a>) -> Vec<Hit<'a>> {
         let Value::Object(def, arguments) = object else { return Vec::new() };
-        let constructors = self.memo_defs(Key::Symbol("constructors", def), || {
+        let constructors = self.memo_defs(Key::symbol(Memo::Constructors, def), || {
             let members = self.parts(def).flat_map(Def::member_defs);
             members
                 .filter(|member| {

@@ -32,6 +32,7 @@ mod routes;
 mod rules;
 mod selection;
 mod symlinks;
+mod topic;
 mod unfollowed;
 mod unseen;
 mod value;
@@ -54,6 +55,9 @@ pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{Operation, Query, Rules, Site, Traits};
 pub use symlinks::Symlinks;
+use topic::Memo;
+pub use topic::Topic;
+pub(crate) use topic::memos;
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
 pub use unseen::{
     Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, specifier_offers,

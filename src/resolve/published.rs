@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
                 .any(|start| name.to_lowercase().contains(start))
         };
         let found =
-            self.memo_value(Key::Text("program", from.rules.traits().family, folder), || {
+            self.memo_value(Key::text(Memo::Program, from.rules.traits().family, folder), || {
                 let keys = [
                     (crate::facts::Posting::Key, crate::facts::keys::PROGRAM),
                     (crate::facts::Posting::Key, crate::facts::RegistrationKind::Route.key()),

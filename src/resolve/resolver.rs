@@ -49,17 +49,27 @@ pub enum Key<'a> {
     Lookup(&'a Source<'a>, ExprId, Space),
     /// What an operator means with these operands.
     Operation(&'a Source<'a>, OperatorId, &'a [ExprId]),
-    /// Something about a symbol. The string says what.
-    Symbol(&'static str, Def<'a>),
+    /// Something about a symbol.
+    Symbol(Topic, Def<'a>),
     /// Something about a text, such as a specifier, in the light of another, such as a directory.
-    Text(&'static str, &'a str, &'a str),
+    Text(Topic, &'a str, &'a str),
     Projection(&'a Value<'a>, Def<'a>),
     /// A name behind the wildcard import of this expression.
     Wildcard(&'a Source<'a>, ExprId, &'a Query<'a>),
     /// A member of a value.
     Member(&'a Value<'a>, &'a Query<'a>),
     /// A name in a module.
-    Inside(&'static str, Module<'a>, &'a Query<'a>),
+    Inside(Topic, Module<'a>, &'a Query<'a>),
+}
+
+impl<'a> Key<'a> {
+    pub fn symbol(topic: impl Into<Topic>, def: Def<'a>) -> Self {
+        Self::Symbol(topic.into(), def)
+    }
+
+    pub fn text(topic: impl Into<Topic>, context: &'a str, text: &'a str) -> Self {
+        Self::Text(topic.into(), context, text)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -224,12 +234,12 @@ impl<'a> Resolver<'a> {
     /// [`Self::memo`] for a name inside a module.
     pub fn memo_inside(
         &self,
-        what: &'static str,
+        topic: impl Into<Topic>,
         module: Module<'a>,
         query: Query<'a>,
         compute: impl FnOnce() -> Lookup<'a>,
     ) -> Lookup<'a> {
-        self.memo(Key::Inside(what, module, self.alloc(query)), compute)
+        self.memo(Key::Inside(topic.into(), module, self.alloc(query)), compute)
     }
 
     pub fn alloc<T: Copy>(&self, value: T) -> &'a T {
@@ -343,7 +353,7 @@ impl<'a> Resolver<'a> {
 
     /// The file called `name` in `directory` or in the nearest directory above it.
     pub fn nearest_file(&self, directory: &'a str, name: &'a str) -> Option<&'a Source<'a>> {
-        let found = self.memo_value(Key::Text("nearest file", directory, name), || {
+        let found = self.memo_value(Key::text(Memo::NearestFile, directory, name), || {
             let file = paths::ancestors(directory)
                 .find_map(|directory| self.source_at(&paths::join(directory, name)));
             file.map_or(Value::Nothing, |file| Value::Module(Module::Frame(file.top())))

@@ -64,7 +64,7 @@ impl<'a> Failure<'a> {
 impl<'a> Resolver<'a> {
     /// A name inside a module that was not found. It is foreign if the repository has nothing that it could be.
     pub fn unfollowed_member(&self, query: Query<'a>) -> Lookup<'a> {
-        self.memo(Key::Text("unfollowed", query.from.rules.traits().family, query.name), || {
+        self.memo(Key::text(Memo::Unfollowed, query.from.rules.traits().family, query.name), || {
             let is_importable =
                 |def: Def<'a>| def.parent().is_none_or(|outer| outer.kind() == SymbolKind::Module);
             if self.defs_named(query.name, query.from).any(is_importable) {

@@ -52,7 +52,7 @@ pub fn manifests<'a>(
     file: &'a Source<'a>,
 ) -> impl Iterator<Item = &'a Source<'a>> + Clone + use<'a> {
     let (family, directory) = (file.rules.traits().family, file.directory());
-    as_sources(r.memo_values(Key::Text("project", family, directory), || {
+    as_sources(r.memo_values(Key::text(Memo::Project, family, directory), || {
         let root = |manifest: &FileId| paths::parent(r.files.path(*manifest));
         let mut above = r.files.posted(Posting::Key, &key(family));
         above.retain(|manifest| paths::below(directory, root(manifest)).is_some());
@@ -79,9 +79,10 @@ pub fn reach<'a>(r: &Resolver<'a>, from: &'a Source<'a>, to: &'a Source<'a>) -> 
     if own == other {
         return Reach::Same;
     }
-    let needed = r.memo_values(Key::Text("dependencies", from.rules.traits().family, own), || {
-        dependencies(r, from)
-    });
+    let needed = r
+        .memo_values(Key::text(Memo::Dependencies, from.rules.traits().family, own), || {
+            dependencies(r, from)
+        });
     if as_sources(needed).any(|manifest| manifest.directory() == other) {
         Reach::Dependency
     } else if needed.contains(&Value::Unknown) {
@@ -123,4 +124,9 @@ fn dependencies<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> Vec<Value<'a>> {
         }
     }
     found.into_iter().map(as_value).chain((!is_complete).then_some(Value::Unknown)).collect()
+}
+
+crate::resolve::memos! {
+    Dependencies,
+    Project,
 }

@@ -2,6 +2,7 @@
 //!
 //! No stub can declare `int`, so a number is a foreign value of its type's name.
 
+use super::Memo;
 use crate::facts::{Flags, SymbolKind};
 use crate::lang::c::{CONST, EXPLICIT, POINTER};
 use crate::resolve::*;
@@ -239,7 +240,7 @@ fn by_operator<'a>(r: &Resolver<'a>, given: Value<'a>) -> Fit {
                     .filter(|member| member.name().starts_with("operator ") && !member.is(EXPLICIT))
                     .collect()
             };
-            r.memo_defs(Key::Symbol("c conversions", class), operators).next().is_some()
+            r.memo_defs(Key::symbol(Memo::Conversions, class), operators).next().is_some()
         }
         _ => number(*ancestor).is_none(),
     };

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::Memo;
 use super::headers::{Header, Headers};
 use crate::facts::{Expr, Facts, NameId, Posting, SymbolId};
 use crate::lang::common::projects::{as_sources, as_value};
@@ -179,8 +180,8 @@ pub fn few_posted<'a>(
     name: &str,
     from: &'a Source<'a>,
 ) -> Option<impl Iterator<Item = &'a Source<'a>> + Clone + use<'a>> {
-    let what = if posting == Posting::Key { "c keyed" } else { "c defining" };
-    let files = r.memo_values(Key::Text(what, r.text(name), ""), || {
+    let what = if posting == Posting::Key { Memo::KeyedFiles } else { Memo::DefiningFiles };
+    let files = r.memo_values(Key::text(what, r.text(name), ""), || {
         let posted = r.posted_ids(posting, name);
         if posted.len() > MAX_POSTED {
             return vec![Value::Unknown];
@@ -209,7 +210,7 @@ pub fn visible<'a>(
 
 /// The nearest file that includes this one, and so may provide what it does not include itself.
 pub fn includer<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
-    let found = r.memo_values(Key::Symbol("c includer", file.def(SymbolId::NONE)), || {
+    let found = r.memo_values(Key::symbol(Memo::Includer, file.def(SymbolId::NONE)), || {
         let mut candidates = r.files.posted(Posting::Key, &key(file.path));
         candidates.sort_by_cached_key(|&id| {
             std::cmp::Reverse(paths::nearness(file.path, r.files.path(id)))

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::{includes, members, names};
+use super::{Memo, includes, members, names};
 use crate::facts::{Flags, FrameKind, Posting, Space, SymbolKind, Visibility};
 use crate::lang::c::extract::functions::signature;
 use crate::lang::c::extract::macros;
@@ -178,7 +178,7 @@ pub fn overloads<'a>(
 
 /// The definition of a type that the asking file only knows to exist.
 pub fn completed<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
-    let all = r.memo_defs(Key::Text("c complete types", path, query.name), || {
+    let all = r.memo_defs(Key::text(Memo::CompleteTypes, path, query.name), || {
         let defining = r.posted(Posting::Key, &complete_key(query.name), query.from);
         let defs = defining
             .flat_map(|file| file.defs_named(query.name))
@@ -236,7 +236,7 @@ fn externals<'a>(
     name: &'a str,
     from: &'a Source<'a>,
 ) -> impl Iterator<Item = Def<'a>> + Clone {
-    r.memo_defs(Key::Text("c externals", path, name), move || {
+    r.memo_defs(Key::text(Memo::Externals, path, name), move || {
         let mut defs = namespaces::definitions(r, path, name, from);
         defs.retain(|def| {
             def.symbol().visibility != Visibility::Private

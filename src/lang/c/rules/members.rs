@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::conversions::{constant, is_constant, plain, pointee};
-use super::{includes, linkage, names};
+use super::{Memo, includes, linkage, names};
 use crate::facts::{Expr, Flags, FrameKind, Posting, Space, SymbolKind};
 use crate::lang::c::VIRTUAL;
 use crate::lang::c::extract::functions::{is_const, signature};
@@ -218,7 +218,7 @@ pub fn nth_field<'a>(
     from: &'a Source<'a>,
 ) -> Value<'a> {
     let Value::Object(class, _) = plain(whole) else { return Value::Unknown };
-    let fields = r.memo_defs(Key::Symbol("c fields", class), || {
+    let fields = r.memo_defs(Key::symbol(Memo::Fields, class), || {
         class
             .member_defs()
             .filter(|def| def.kind() == SymbolKind::Field && !def.is(Flags::STATIC))

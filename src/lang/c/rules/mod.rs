@@ -277,3 +277,15 @@ fn calculated<'a>(
         }
     }
 }
+
+crate::resolve::memos! {
+    CompleteTypes,
+    Conversions,
+    DefiningFiles,
+    Externals,
+    Fields,
+    Includer,
+    KeyedFiles,
+    Namespace,
+    UsedNamespaces,
+}

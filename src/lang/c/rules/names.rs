@@ -1,6 +1,6 @@
 //! What a name means: in a block, in a class, and among the namespaces of the files that are included.
 
-use super::{includes, linkage, members, standard};
+use super::{Memo, includes, linkage, members, standard};
 use crate::facts::{Expr, Flags, FrameKind, NameId, Posting, Space, SymbolKind};
 use crate::lang::c::extract::macros;
 use crate::lang::c::{IS_CPP, QUALIFIER, TAG, TAG_ONLY};
@@ -203,7 +203,7 @@ pub fn qualified<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Looku
 
 /// A name in a namespace, or in those that it uses.
 fn in_namespace<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
-    r.memo_inside("c namespace", Module::Path(path), query, || {
+    r.memo_inside(Memo::Namespace, Module::Path(path), query, || {
         let own = declared_in(r, path, query);
         let is_overloaded = own.hits().first().is_some_and(|hit| hit.def.kind().is_callable());
         if !is_cpp(query.from) || own != Lookup::Missing && !is_overloaded {
@@ -297,7 +297,7 @@ pub fn is_standard(path: &str) -> bool {
 
 /// The namespaces, as texts, that `using namespace` makes visible in `path`, and those that they use.
 fn used_by<'a>(r: &Resolver<'a>, path: &'a str, from: &'a Source<'a>) -> &'a [Value<'a>] {
-    r.memo_values(Key::Text("c used namespaces", from.path, path), || {
+    r.memo_values(Key::text(Memo::UsedNamespaces, from.path, path), || {
         let files = includes::visible(r, Posting::Key, USES_NAMESPACE, from);
         let (mut found, mut next) = (vec![path], 0);
         while let Some(&user) = found.get(next) {

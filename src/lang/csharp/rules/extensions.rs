@@ -1,6 +1,6 @@
 //! Extension members: static methods that are called as if they were the receiver's own.
 
-use super::names;
+use super::{Memo, names};
 use crate::facts::{Flags, NameId};
 use crate::lang::common::namespaces;
 use crate::lang::common::projects::{self, Reach};
@@ -40,7 +40,7 @@ fn is_extension(def: Def<'_>) -> bool {
 
 fn visible<'a>(r: &Resolver<'a>, query: Query<'a>) -> impl Iterator<Item = Def<'a>> {
     let from = query.from;
-    r.memo_defs(Key::Text("extension members", from.path, query.name), move || {
+    r.memo_defs(Key::text(Memo::ExtensionMembers, from.path, query.name), move || {
         let is_visible = |def: &Def<'a>| {
             let opened = opened(r, from);
             let class = def
@@ -60,7 +60,7 @@ fn visible<'a>(r: &Resolver<'a>, query: Query<'a>) -> impl Iterator<Item = Def<'
 
 /// The namespaces that a file is in or uses, and the types whose static members it uses.
 fn opened<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> &'a [Value<'a>] {
-    r.memo_values(Key::Text("opened", "", file.path), || {
+    r.memo_values(Key::text(Memo::OpenedNamespaces, "", file.path), || {
         let mut opened = Vec::new();
         for place in file.facts.frames().map(|(frame, _)| Place { file, frame }) {
             let Some(path) = namespaces::at(place) else { continue };

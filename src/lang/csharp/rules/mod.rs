@@ -223,3 +223,10 @@ impl Rules for CSharp {
         }
     }
 }
+
+crate::resolve::memos! {
+    ExtensionMembers,
+    GlobalUsings,
+    Namespace,
+    OpenedNamespaces,
+}

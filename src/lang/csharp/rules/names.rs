@@ -1,5 +1,6 @@
 //! What a simple or a qualified name means.
 
+use super::Memo;
 use crate::facts::{Flags, FrameKind, Import, NameId, Posting, Space, Visibility};
 use crate::lang::common::namespaces;
 use crate::lang::common::projects::{self, Reach};
@@ -143,7 +144,7 @@ fn global_files<'a>(
     file: &'a Source<'a>,
 ) -> impl Iterator<Item = &'a Source<'a>> {
     let root = projects::root(r, file);
-    projects::as_sources(r.memo_values(Key::Text(GLOBAL_USINGS, "", file.directory()), || {
+    projects::as_sources(r.memo_values(Key::text(Memo::GlobalUsings, "", file.directory()), || {
         let applies = |other: &&'a Source<'a>| {
             let is_shared = crate::lang::csharp::extract::manifests::SHARED
                 .contains(&paths::file_name(other.path));
@@ -220,7 +221,7 @@ fn types_in<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a>
 
 /// A type or a namespace that the repository declares directly in `path`.
 fn in_namespace<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
-    r.memo_inside("namespace", Module::Path(path), query, || {
+    r.memo_inside(Memo::Namespace, Module::Path(path), query, || {
         types_in(r, path, query).or_else(|| {
             if !matches!(query.space, Space::Type | Space::Value | Space::Any) {
                 return Lookup::Missing;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Memo;
 use super::members::{embedding, owner, select, underlying};
 use crate::facts::{Flags, Posting, Space, SymbolKind};
 use crate::resolve::*;
@@ -88,7 +89,7 @@ fn with_embedders<'a>(r: &Resolver<'a>, types: impl Iterator<Item = Def<'a>>) ->
     let (mut found, mut next) = (Vec::from_iter(types.filter(|&def| seen.insert(def))), 0);
     while let Some(&def) = found.get(next) {
         next += 1;
-        let embedders = r.memo_defs(Key::Symbol("go embedders", def), || {
+        let embedders = r.memo_defs(Key::symbol(Memo::Embedders, def), || {
             if def.is(Flags::HIDDEN) { Vec::new() } else { r.heirs(def) }
         });
         found.extend(embedders.filter(|&embedder| seen.insert(embedder)));
@@ -98,7 +99,7 @@ fn with_embedders<'a>(r: &Resolver<'a>, types: impl Iterator<Item = Def<'a>>) ->
 
 /// A method of each name that a type declares or gets by embedding.
 fn methods<'a>(r: &Resolver<'a>, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-    r.memo_defs(Key::Symbol("go methods", def), move || {
+    r.memo_defs(Key::symbol(Memo::Methods, def), move || {
         let holders = embedding(r, Value::Object(def, &[])).flat_map(|(holder, _)| {
             match (holder, underlying(r, holder)) {
                 (Value::Object(named, _), Value::Object(inside, _))

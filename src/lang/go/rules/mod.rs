@@ -244,3 +244,11 @@ fn holder_of_key<'a>(r: &Resolver<'a>, object: Value<'a>, operation: Operation<'
         inside => inside,
     }
 }
+
+crate::resolve::memos! {
+    Declarations,
+    Embedders,
+    Methods,
+    Name,
+    Package,
+}

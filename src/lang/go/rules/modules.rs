@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::names;
+use super::{Memo, names};
 use crate::facts::{Builder, Posting, ProblemKind};
 use crate::resolve::{Key, Module, Resolver, Source, Value, paths};
 
@@ -121,7 +121,7 @@ pub fn suggested_name(path: &str) -> &str {
 }
 
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &'a str) -> Value<'a> {
-    r.memo_value(Key::Text("go package", from.directory(), path), || {
+    r.memo_value(Key::text(Memo::Package, from.directory(), path), || {
         let outside = || is_outside(r, from, path).then(|| format!("{OUTSIDE}{path}"));
         let directory = directory_of(r, from, path).or_else(outside);
         directory

@@ -1,5 +1,6 @@
 //! Finding a name in a file's scopes, its package and its imports.
 
+use super::Memo;
 use super::modules::OUTSIDE;
 use crate::facts::{FrameKind, NameId, Posting, SymbolKind};
 use crate::lang::go::extract::builds;
@@ -50,7 +51,7 @@ pub fn declared<'a>(
     directory: &'a str,
     name: &'a str,
 ) -> impl Iterator<Item = Def<'a>> + Clone {
-    r.memo_defs(Key::Text("go declared", directory, name), move || {
+    r.memo_defs(Key::text(Memo::Declarations, directory, name), move || {
         let named = posted_in(r, directory, Posting::Defines, name)
             .into_iter()
             .flat_map(|file| file.defs_named(name));
@@ -90,7 +91,7 @@ pub fn name<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<
     let file = place.file;
     let in_file = place.chain().find_map(|place| r.defined_in(place, query).next());
     r.symbols(in_file.map(Hit::from)).or_else(|| match file.id {
-        Some(_) => r.memo_inside("go name", Module::Frame(file.top()), query, || {
+        Some(_) => r.memo_inside(Memo::Name, Module::Frame(file.top()), query, || {
             beyond_file(r, file, query)
         }),
         None => Lookup::Missing,

@@ -195,3 +195,8 @@ impl Rules for Godot {
         }
     }
 }
+
+crate::resolve::memos! {
+    Attachments,
+    Node,
+}

@@ -1,6 +1,6 @@
 //! What stands at a path in the tree of a scene.
 
-use super::{members, modules};
+use super::{Memo, members, modules};
 use crate::facts::{ProblemKind, SymbolKind};
 use crate::resolve::*;
 
@@ -42,7 +42,7 @@ pub fn at<'a>(r: &Resolver<'a>, scene: &'a Source<'a>, path: &str) -> Value<'a> 
     if scene.facts.problems().iter().any(|problem| problem.kind == ProblemKind::Syntax) {
         return Value::Unknown;
     }
-    let found = r.memo(Key::Text("godot node", scene.path, r.text(path)), || {
+    let found = r.memo(Key::text(Memo::Node, scene.path, r.text(path)), || {
         let own = |name| part(r, declared(scene, path)?, name);
         Lookup::Other(match (own(SCRIPT), own(CLASS)) {
             (Some(Value::Nothing), _) => members::without_script(r, "Node"),
@@ -77,7 +77,7 @@ pub fn instantiate<'a>(r: &Resolver<'a>, resource: Value<'a>) -> Value<'a> {
 
 /// The nodes of all scenes that have this script.
 fn attachments<'a>(r: &Resolver<'a>, class: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-    r.memo_defs(Key::Symbol("godot attachments", class), move || {
+    r.memo_defs(Key::symbol(Memo::Attachments, class), move || {
         let names =
             [paths::file_name(class.file.path)].into_iter().chain(modules::uid_of(r, class.file));
         let mut scenes: Vec<_> =

@@ -4,6 +4,7 @@
 //! language knows it: a getter of a property, the property of a getter, what `@JvmName` says. It is a
 //! variant of the original, so edges lead to that, and a search for uses takes in both names.
 
+use super::Memo;
 use crate::facts::{
     Builder, Extent, Flags, FrameId, Position, Posting, Space, Symbol, SymbolId, SymbolKind,
 };
@@ -140,7 +141,7 @@ pub fn companion<'a>(r: &Resolver<'a>, class: Def<'a>) -> Option<Def<'a>> {
         let members = r.parts(class).filter(|&part| is_kotlin(part)).flat_map(Def::member_defs);
         members.filter(|member| member.is(COMPANION)).collect()
     };
-    r.memo_defs(Key::Symbol("companion", class), find)
+    r.memo_defs(Key::symbol(Memo::Companion, class), find)
         .next()
         .map(|companion| r.canonical(companion))
 }

@@ -151,7 +151,7 @@ impl Rules for Java {
         from: &'a Source<'a>,
     ) -> Lookup<'a> {
         let Value::Object(interface, _) = object else { return Lookup::Missing };
-        let mut method = r.memo_defs(Key::Symbol("functional method", interface), || {
+        let mut method = r.memo_defs(Key::symbol(Memo::FunctionalMethod, interface), || {
             functional_method(r, interface)
         });
         method.next().map_or(Lookup::Missing, |method| {
@@ -364,4 +364,9 @@ fn referenced_function<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Option
         r.held_by(Hit { bindings: r.slice(&bindings), ..method })
     };
     Some(Value::Function(r.slice(&parameters), r.alloc(result)))
+}
+
+crate::resolve::memos! {
+    Companion,
+    FunctionalMethod,
 }

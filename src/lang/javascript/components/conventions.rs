@@ -6,7 +6,7 @@ use super::template::pascal_case;
 use crate::facts::{Flags, Posting, Space};
 use crate::lang::Prelude;
 use crate::lang::javascript::extract::manifests::DEPENDENCY;
-use crate::lang::javascript::rules::JavaScript;
+use crate::lang::javascript::rules::{JavaScript, Memo};
 use crate::resolve::*;
 
 /// Every component is posted under this key.
@@ -49,7 +49,7 @@ pub fn module<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) ->
     match specifier.strip_prefix(TAG_PREFIX) {
         Some(name) => {
             let (root, imports_itself) = package(r, from);
-            Some(r.memo_value(Key::Text("tag", root, name), || {
+            Some(r.memo_value(Key::text(Memo::Tag, root, name), || {
                 component_named(r, root, imports_itself, name)
             }))
         }

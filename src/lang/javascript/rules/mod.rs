@@ -422,3 +422,10 @@ fn is_in_constructor(field: Def<'_>) -> bool {
         class.member_defs().any(|def| def.kind() == SymbolKind::Constructor && holds_it(def))
     })
 }
+
+crate::resolve::memos! {
+    Export,
+    Tag,
+    TypedModule,
+    UntypedModule,
+}

@@ -1,7 +1,7 @@
 //! Modules as values: what they export, and the names that are global.
 
-use super::platforms;
 use super::specifiers::{self, Finder};
+use super::{Memo, platforms};
 use crate::facts::{Flags, FrameKind, Posting, Space, SymbolKind};
 use crate::lang::javascript::components::conventions;
 use crate::lang::javascript::{EXPORTS, WHOLE_EXPORT};
@@ -38,8 +38,8 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         return provided;
     }
     let finder = Finder { r, from, is_typed: is_typed(from) };
-    let what = if finder.is_typed { "typed module" } else { "untyped module" };
-    r.memo_value(Key::Text(what, from.directory(), specifier), || {
+    let what = if finder.is_typed { Memo::TypedModule } else { Memo::UntypedModule };
+    r.memo_value(Key::text(what, from.directory(), specifier), || {
         // Bundlers take options after a question mark.
         let path = specifier.split('?').next().unwrap_or(specifier);
         let module = |file| platforms::module(r, file, path);
@@ -96,7 +96,7 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
     let Module::Frame(place) = module else { return conventions::implicit(r, query) };
     // What a module exports is the same for every importer.
     let query = Query { from: place.file, ..query };
-    r.memo_inside("export", module, query, || {
+    r.memo_inside(Memo::Export, module, query, || {
         let own = |query| {
             if place.kind() == FrameKind::File {
                 export(r, place, query)

@@ -1,6 +1,6 @@
 //! The members of objects and of classes, apart from extensions.
 
-use super::standard;
+use super::{Memo, standard};
 use crate::facts::{Flags, FrameKind, Space, SymbolKind};
 use crate::lang::java;
 use crate::lang::java::INNER;
@@ -157,7 +157,7 @@ pub fn may_name_extension<'a>(r: &Resolver<'a>, name: &'a str, from: &'a Source<
             && (interop::is_extension(*def) || def.kind() == SymbolKind::Property)
     };
     let find = || r.defs_named(name, from).filter(may_be_one).take(1).collect();
-    r.memo_defs(Key::Text("member extension", java::FAMILY, name), find).next().is_some()
+    r.memo_defs(Key::text(Memo::MemberExtension, java::FAMILY, name), find).next().is_some()
 }
 
 /// What stands at a position, from 1, when a value is taken apart.

@@ -341,3 +341,9 @@ fn platform_declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
     namesakes.sort_by_key(|other| !other.is(java::EXPECTED));
     if namesakes.contains(&def) { namesakes } else { vec![def] }
 }
+
+crate::resolve::memos! {
+    ImportedOnDemand,
+    MemberExtension,
+    Package,
+}

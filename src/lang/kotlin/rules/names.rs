@@ -1,6 +1,6 @@
 //! Packages, imports, and the names of types.
 
-use super::{members, standard};
+use super::{Memo, members, standard};
 use crate::facts::{FrameKind, NameId, Space, Visibility};
 use crate::lang::common::namespaces;
 use crate::lang::common::projects::{self, Reach};
@@ -25,7 +25,7 @@ impl Level {
     pub fn find<'a>(self, r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
         let file = query.from;
         let Some(top) = namespaces::of_file(file) else { return Lookup::Missing };
-        let remembered = |what, find: &dyn Fn() -> Lookup<'a>| {
+        let remembered = |what: Memo, find: &dyn Fn() -> Lookup<'a>| {
             r.memo_inside(what, Module::Frame(top), query, find)
         };
         match self {
@@ -39,8 +39,10 @@ impl Level {
             }
             // The stubs know nothing of the repository, whatever it puts in the unnamed package.
             Self::Package if file.is_stub() => Lookup::Missing,
-            Self::Package => remembered("package", &|| defined(r, namespaces::around(top), query)),
-            Self::ImportedOnDemand => remembered("on demand", &|| on_demand(r, query)),
+            Self::Package => {
+                remembered(Memo::Package, &|| defined(r, namespaces::around(top), query))
+            }
+            Self::ImportedOnDemand => remembered(Memo::ImportedOnDemand, &|| on_demand(r, query)),
             Self::Standard => standard::named(r, query),
         }
     }

@@ -1,5 +1,6 @@
 //! Finding a member through traits, parents, doc comments and mixins.
 
+use super::Memo;
 use crate::facts::{Flags, Space, SymbolKind};
 use crate::lang::php::frameworks::models;
 use crate::lang::php::{MIXINS, Operator};
@@ -146,7 +147,7 @@ fn in_users<'a>(r: &Resolver<'a>, object: Value<'a>, query: Query<'a>) -> Lookup
     if used.kind() != SymbolKind::Trait || r.defs_named(query.name, query.from).next().is_none() {
         return Lookup::Missing;
     }
-    let users: Vec<_> = r.memo_defs(Key::Symbol("php users", used), || r.heirs(used)).collect();
+    let users: Vec<_> = r.memo_defs(Key::symbol(Memo::Users, used), || r.heirs(used)).collect();
     if users.len() > MAX_USERS {
         return Lookup::Missing;
     }

@@ -281,3 +281,7 @@ fn without<'a>(r: &Resolver<'a>, known: Value<'a>, tested: Value<'a>) -> Value<'
         left => left,
     }
 }
+
+crate::resolve::memos! {
+    Users,
+}

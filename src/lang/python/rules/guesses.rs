@@ -3,8 +3,8 @@
 //! `schema_editor.execute` is the `execute` of a class called `…SchemaEditor`, and
 //! `x.contribute_to_class` is that method if only one family of classes has a name so particular.
 
-use super::standard;
 use super::untyped::{is_test, is_test_path};
+use super::{Memo, standard};
 use crate::facts::{Expr, ExprId, Flags, FrameKind, Posting, SymbolKind};
 use crate::lang::python::Operator;
 use crate::resolve::*;
@@ -92,7 +92,7 @@ fn nearest<'a>(mut members: Vec<Def<'a>>, from: &Source<'_>) -> Vec<Def<'a>> {
 /// What the code in sight of the query defines under its name, one for each class or module.
 fn declarations<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<Def<'a>> {
     let tests = if is_test(query.from) { query.from.path } else { "" };
-    let found = r.memo_defs(Key::Text("python namesakes", tests, query.name), || {
+    let found = r.memo_defs(Key::text(Memo::Namesakes, tests, query.name), || {
         if standard::is_common(query.name) {
             return Vec::new();
         }

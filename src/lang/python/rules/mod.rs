@@ -450,3 +450,11 @@ fn fixture<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'
         .find(|found| found.hits().iter().any(|hit| hit.def.is(Flags::PROVIDER)));
     provider.unwrap_or(Lookup::Unknown)
 }
+
+crate::resolve::memos! {
+    Arguments,
+    Heirs,
+    Module,
+    Namesakes,
+    Roots,
+}

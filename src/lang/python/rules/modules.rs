@@ -1,6 +1,6 @@
 //! Finding modules as the import system would, without knowing `sys.path`.
 
-use super::dependencies;
+use super::{Memo, dependencies};
 use crate::facts::{Builder, Posting};
 use crate::lang::common::manifest::{self, toml_at, toml_strings};
 use crate::resolve::{Key, Lookup, Module, Query, Resolver, Source, Value, paths};
@@ -126,7 +126,7 @@ fn unfound<'a>(r: &Resolver<'a>, dotted: &'a str) -> Value<'a> {
 }
 
 fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
-    r.memo_value(Key::Text("python module", from.directory(), specifier), || {
+    r.memo_value(Key::text(Memo::Module, from.directory(), specifier), || {
         let dotted = specifier.trim_start_matches('.');
         let (levels, relative) = (specifier.len() - dotted.len(), dotted.replace('.', "/"));
         if levels > 0 {
@@ -156,7 +156,7 @@ fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str)
 
 /// The directories that absolute imports in `from` may start at, nearest first.
 fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
-    r.memo_values(Key::Text("python roots", from.directory(), ""), || {
+    r.memo_values(Key::text(Memo::Roots, from.directory(), ""), || {
         let around = paths::ancestors(from.directory())
             .filter(|directory| !is_package(r, directory) || directory.is_empty());
         let mut roots: Vec<String> = around

@@ -2,6 +2,7 @@
 //!
 //! Everything here is an inference, and is tried only where the language's own rules give nothing.
 
+use super::Memo;
 use crate::facts::{Expr, ExprId, Flags, FrameKind, Role, SymbolKind, Visibility};
 use crate::resolve::*;
 
@@ -45,7 +46,7 @@ fn passed_to<'a>(r: &Resolver<'a>, function: Def<'a>, name: &str) -> Value<'a> {
     if symbol.visibility != Visibility::Private && function.place().kind() != FrameKind::Block {
         return Value::Unknown;
     }
-    let calls = r.memo_values(Key::Symbol("python arguments", function), || {
+    let calls = r.memo_values(Key::symbol(Memo::Arguments, function), || {
         let sites = file
             .facts
             .references()
@@ -121,7 +122,7 @@ pub fn in_heirs<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
 
 /// The subclasses of a class, nearest first.
 fn heirs<'a>(r: &Resolver<'a>, class: Def<'a>) -> impl Iterator<Item = Def<'a>> {
-    r.memo_defs(Key::Symbol("python heirs", class), move || {
+    r.memo_defs(Key::symbol(Memo::Heirs, class), move || {
         let (mut found, mut next) = (vec![class], 0);
         while let Some(&base) = found.get(next).filter(|_| found.len() <= MAX_HEIRS) {
             next += 1;

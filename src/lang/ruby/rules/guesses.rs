@@ -3,7 +3,7 @@
 //! `line_item.total` is the `total` of a class called `LineItem`, and `x.apply_discount` is that method
 //! if only one family of classes has a name so particular.
 
-use super::{hierarchy, members, models, names, standard};
+use super::{Memo, hierarchy, members, models, names, standard};
 use crate::facts::{Expr, ExprId, Flags, Posting, Space, SymbolKind, Visibility};
 use crate::lang::ruby::extract::calls;
 use crate::lang::ruby::{Operator, camel_case, singular};
@@ -77,7 +77,7 @@ pub fn is_unrelated<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) ->
 fn namesakes<'a>(r: &Resolver<'a>, called: &str, from: &'a Source<'a>) -> Vec<Def<'a>> {
     let name =
         r.text(&camel_case(called.trim_start_matches(['@', '_']).trim_start_matches("current_")));
-    let classes = r.memo_defs(Key::Text("ruby namesakes", "", name), || {
+    let classes = r.memo_defs(Key::text(Memo::Namesakes, "", name), || {
         let classes = r.defs_named(name, from).filter(|def| def.kind() == SymbolKind::Class);
         classes
             .filter(|&def| {

@@ -3,7 +3,7 @@
 //! In a line of ancestors, an `Object` stands for the instance methods of a class or a module, a `Type`
 //! for its own, and any other value for a base that we cannot see into.
 
-use super::names;
+use super::{Memo, names};
 use crate::facts::{Expr, Posting, SymbolKind, keys};
 use crate::lang::ruby::Relation;
 use crate::resolve::*;
@@ -66,12 +66,12 @@ fn line_of<'a>(r: &Resolver<'a>, base: Value<'a>) -> &'a [Value<'a>] {
 
 fn memo_line<'a>(
     r: &Resolver<'a>,
-    what: &'static str,
+    what: Memo,
     part: Def<'a>,
     find: impl FnOnce(Def<'a>) -> Vec<Value<'a>>,
 ) -> &'a [Value<'a>] {
     match names::object(r, part) {
-        Value::Object(def, _) => r.memo_values(Key::Symbol(what, def), || {
+        Value::Object(def, _) => r.memo_values(Key::symbol(what, def), || {
             let mut line = find(def);
             line.truncate(MAX_ANCESTORS);
             line
@@ -83,7 +83,7 @@ fn memo_line<'a>(
 
 /// The ancestors that a class has through its superclass.
 pub fn above<'a>(r: &Resolver<'a>, part: Def<'a>) -> &'a [Value<'a>] {
-    memo_line(r, "ruby superclasses", part, |def| match superclass(r, def) {
+    memo_line(r, Memo::Superclasses, part, |def| match superclass(r, def) {
         Some(Value::Object(superclass, _)) => of_objects(r, superclass).to_vec(),
         Some(outside) => [&[outside], line_of(r, r.builtin(def.file, names::ROOT, &[]))].concat(),
         None => Vec::new(),
@@ -92,7 +92,7 @@ pub fn above<'a>(r: &Resolver<'a>, part: Def<'a>) -> &'a [Value<'a>] {
 
 /// Where the methods of a class's objects are looked for.
 pub fn of_objects<'a>(r: &Resolver<'a>, part: Def<'a>) -> &'a [Value<'a>] {
-    memo_line(r, "ruby ancestors", part, |def| {
+    memo_line(r, Memo::Ancestors, part, |def| {
         let (inherited, own) = (above(r, def), Value::Object(def, &[]));
         let (mut prepended, mut included) = (Vec::new(), Vec::new());
         for (relation, module) in
@@ -129,7 +129,7 @@ pub fn of_class<'a>(r: &Resolver<'a>, part: Def<'a>) -> &'a [Value<'a>] {
     if let outside @ (Value::Foreign(_) | Value::Unknown) = names::object(r, part) {
         return r.slice(&[r.type_of(Value::Object(part, &[])), outside]);
     }
-    memo_line(r, "ruby class ancestors", part, |def| {
+    memo_line(r, Memo::ClassAncestors, part, |def| {
         let core = |name| line_of(r, r.builtin(def.file, name, &[]));
         let inherited = match superclass(r, def) {
             Some(Value::Object(superclass, _)) => of_class(r, superclass).to_vec(),

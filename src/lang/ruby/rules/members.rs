@@ -1,6 +1,6 @@
 //! The lookup of methods and instance variables.
 
-use super::{hierarchy, models, names, standard};
+use super::{Memo, hierarchy, models, names, standard};
 use crate::facts::{Flags, Space, SymbolKind};
 use crate::resolve::*;
 
@@ -166,7 +166,7 @@ fn at_top<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup
     };
     let is_at_top =
         |def: &Def<'a>| matches!(def.kind(), SymbolKind::Function | SymbolKind::Variable);
-    let defined = r.memo_defs(Key::Text("ruby top", "", query.name), || {
+    let defined = r.memo_defs(Key::text(Memo::TopLevelMethods, "", query.name), || {
         r.defs_named(query.name, query.from).filter(is_at_top).collect()
     });
     match names::choose(r, defined.filter(is_in_sight).collect(), query.from) {
@@ -185,26 +185,19 @@ fn hosts<'a>(r: &Resolver<'a>, part: Def<'a>, is_class: bool, query: Query<'a>) 
     {
         return &[];
     }
-    r.memo_values(
-        Key::Symbol(if is_class { "ruby class hosts" } else { "ruby hosts" }, def),
-        || {
-            let objects = hierarchy::descendants(
-                r,
-                Value::Object(def, &[]),
-                names::is_test(def.file),
-                MAX_HOSTS,
-            );
-            let objects = objects.into_iter().take(MAX_HOSTS);
-            if is_class {
-                objects
-                    .filter(|host| matches!(host, Value::Object(..)))
-                    .map(|host| r.type_of(host))
-                    .collect()
-            } else {
-                objects.collect()
-            }
-        },
-    )
+    r.memo_values(Key::symbol(if is_class { Memo::ClassHosts } else { Memo::Hosts }, def), || {
+        let objects =
+            hierarchy::descendants(r, Value::Object(def, &[]), names::is_test(def.file), MAX_HOSTS);
+        let objects = objects.into_iter().take(MAX_HOSTS);
+        if is_class {
+            objects
+                .filter(|host| matches!(host, Value::Object(..)))
+                .map(|host| r.type_of(host))
+                .collect()
+        } else {
+            objects.collect()
+        }
+    })
 }
 
 /// A member that a mixin or an abstract class expects of `self`, as its heirs have it.

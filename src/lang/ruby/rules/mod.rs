@@ -207,3 +207,19 @@ fn yielded<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
         }
     }
 }
+
+crate::resolve::memos! {
+    Ancestors,
+    ClassAncestors,
+    ClassHosts,
+    Constants,
+    Declarations,
+    Hosts,
+    LoadedFiles,
+    Namesakes,
+    Object,
+    Parts,
+    Path,
+    Superclasses,
+    TopLevelMethods,
+}

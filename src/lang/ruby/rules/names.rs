@@ -3,7 +3,7 @@
 //! A constant that the repository does not define is a foreign value that bears its full name. So a
 //! namespace that only an autoloader makes, or that a dependency owns, can hold classes of ours.
 
-use super::hierarchy;
+use super::{Memo, hierarchy};
 use crate::facts::{Flags, Posting, Space, SymbolKind};
 use crate::lang::common::projects;
 use crate::lang::ruby::extract::calls;
@@ -44,7 +44,7 @@ pub fn is_module_or_class(def: Def<'_>) -> bool {
 
 /// The full name of what a part belongs to. A class with no name gets one that no code can spell.
 pub fn path_of<'a>(r: &Resolver<'a>, part: Def<'a>) -> &'a str {
-    let path = r.memo_value(Key::Symbol("ruby path", part), || {
+    let path = r.memo_value(Key::symbol(Memo::Path, part), || {
         let stated = || r.aside(|| r.value(part.file, part.symbol().value));
         let path = match part.kind() {
             _ if part.name().is_empty() => None,
@@ -76,7 +76,7 @@ fn path_at<'a>(r: &Resolver<'a>, place: Place<'a>) -> &'a str {
 /// The parts that hold the methods, the variables and the bases of a class or a module.
 pub fn parts<'a>(r: &Resolver<'a>, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
     let path = path_of(r, def);
-    r.memo_defs(Key::Text("ruby parts", "", path), move || {
+    r.memo_defs(Key::text(Memo::Parts, "", path), move || {
         if def.name().is_empty() {
             return vec![def];
         }
@@ -93,7 +93,7 @@ pub fn parts<'a>(r: &Resolver<'a>, def: Def<'a>) -> impl Iterator<Item = Def<'a>
 /// The `class` or `module` statements of one full name, the principal one first.
 pub fn declarations<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
     let path = path_of(r, def);
-    let all = r.memo_defs(Key::Text("ruby declarations", "", path), || {
+    let all = r.memo_defs(Key::text(Memo::Declarations, "", path), || {
         let named = r.defs_named(def.name(), def.file);
         let mut all: Vec<_> =
             named.filter(|&other| other.is(Flags::PARTIAL) && path_of(r, other) == path).collect();
@@ -133,7 +133,7 @@ pub fn object<'a>(r: &Resolver<'a>, part: Def<'a>) -> Value<'a> {
     if part.kind() == SymbolKind::Extension {
         return r.this(part);
     }
-    r.memo_value(Key::Symbol("ruby object", part), || {
+    r.memo_value(Key::symbol(Memo::Object, part), || {
         let core = r
             .prelude(part.file)
             .defs_named(part.name())
@@ -144,7 +144,7 @@ pub fn object<'a>(r: &Resolver<'a>, part: Def<'a>) -> Value<'a> {
 
 /// A constant that the class or module with this full name itself holds.
 fn own<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
-    let held = r.memo_defs(Key::Text("ruby constants", path, query.name), || {
+    let held = r.memo_defs(Key::text(Memo::Constants, path, query.name), || {
         let core = r.prelude(query.from).defs_named(query.name).find(|_| path == ROOT);
         let full = join(r, path, query.name);
         let is_held = |def: &Def<'a>| match def.kind() {
@@ -210,7 +210,7 @@ fn required<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> impl Iterator<Item = 
 
 /// Whether `from` requires `file`, directly or through the first few files that it loads.
 pub fn is_loaded<'a>(r: &Resolver<'a>, file: &'a Source<'a>, from: &'a Source<'a>) -> bool {
-    let loaded = r.memo_values(Key::Text("ruby loaded", "", from.path), || {
+    let loaded = r.memo_values(Key::text(Memo::LoadedFiles, "", from.path), || {
         let (mut found, mut next) = (vec![from], 0);
         while let Some(&loading) = found.get(next).filter(|_| found.len() < MAX_LOADED) {
             next += 1;

@@ -2,6 +2,7 @@
 
 use toml_edit::Item;
 
+use super::Memo;
 use crate::facts::{Builder, Posting};
 use crate::lang::common::manifest::{self, toml_at, toml_entries};
 use crate::resolve::{Key, Module, Resolver, Source, Value, paths};
@@ -96,7 +97,7 @@ pub fn is_first_edition<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
 /// The crate that the package around `from` knows by this name, its own library included.
 pub fn crate_named<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Option<Value<'a>> {
     let manifest = manifest_of(r, from)?;
-    let found = r.memo_value(Key::Text("rust crate", manifest.path, name), || {
+    let found = r.memo_value(Key::text(Memo::Crate, manifest.path, name), || {
         let provider = match manifest.facts.setting(&format!("{DEPENDENCY} {name}")) {
             Some(_) => provider(r, manifest, DEPENDENCY, name),
             None if manifest.facts.setting(LIBRARY_NAME) == Some(name) => Some(manifest),

@@ -1,6 +1,6 @@
 //! Which traits a type has: through its `impl` blocks, its bounds and blanket implementations.
 
-use super::standard;
+use super::{Memo, standard};
 use crate::facts::{Expr, Posting, SymbolKind};
 use crate::resolve::{Def, Key, Resolver, Source, Value};
 
@@ -92,7 +92,7 @@ pub fn trait_of<'a>(r: &Resolver<'a>, block: Def<'a>) -> Option<Value<'a>> {
 pub fn blocks_of<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>) -> Vec<Def<'a>> {
     match object {
         Value::Object(def, _) => {
-            r.memo_defs(Key::Symbol("rust impls", def), || blocks_of_type(r, def)).collect()
+            r.memo_defs(Key::symbol(Memo::Impls, def), || blocks_of_type(r, def)).collect()
         }
         Value::Foreign(foreign) if !foreign.name.is_empty() => {
             r.extensions_named(foreign.name, from).collect()
@@ -125,7 +125,7 @@ fn blocks_of_type<'a>(r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
 
 /// The blocks that implement a trait for any type within their bounds.
 pub fn blankets_of<'a>(r: &Resolver<'a>, declared: Def<'a>) -> impl Iterator<Item = Def<'a>> {
-    r.memo_defs(Key::Symbol("rust blankets", declared), move || {
+    r.memo_defs(Key::symbol(Memo::Blankets, declared), move || {
         let files =
             r.posted(Posting::Key, &blanket_key(declared.name()), declared.file).chain([r.prelude(declared.file)]);
         let blocks = files.flat_map(|file| {
@@ -146,7 +146,7 @@ pub fn trait_members<'a>(
     name: &'a str,
     from: &'a Source<'a>,
 ) -> impl Iterator<Item = Def<'a>> {
-    r.memo_defs(Key::Text("rust trait members", name, ""), move || {
+    r.memo_defs(Key::text(Memo::TraitMembers, name, ""), move || {
         let files = r.posted(Posting::Key, &declares_key(name), from).chain([r.prelude(from)]);
         let is_of_trait =
             |def: &Def<'a>| def.parent().is_some_and(|parent| parent.kind() == SymbolKind::Trait);

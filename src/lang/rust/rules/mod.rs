@@ -165,3 +165,16 @@ impl Rules for Rust {
         operations::upcast(r, value, ancestor)
     }
 }
+
+crate::resolve::memos! {
+    Blankets,
+    Crate,
+    Declaration,
+    Impls,
+    Member,
+    Name,
+    Parent,
+    Root,
+    TraitInScope,
+    TraitMembers,
+}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{cargo, standard};
+use super::{Memo, cargo, standard};
 use crate::facts::{Expr, FrameKind, NameId, Posting, SymbolKind, Visibility};
 use crate::lang::rust::INCLUDE;
 use crate::resolve::{Def, Key, Module, Place, Resolver, Source, Value, paths};
@@ -94,7 +94,7 @@ pub fn declaration_in<'a>(
     file: &'a Source<'a>,
     child: &'a Source<'a>,
 ) -> Option<Def<'a>> {
-    r.memo_defs(Key::Text("rust declaration", file.path, child.path), || {
+    r.memo_defs(Key::text(Memo::Declaration, file.path, child.path), || {
         let key = declares_key(child.path);
         let leads_there = |expr| match file.facts.expr(expr) {
             Expr::Module { specifier } => {
@@ -129,7 +129,7 @@ fn inclusion_in<'a>(
 /// The scope that declares a file as a module or includes it.
 pub fn declared_at<'a>(r: &Resolver<'a>, child: &'a Source<'a>) -> Option<Place<'a>> {
     child.id?;
-    as_place(r.memo_value(Key::Text("rust parent", child.path, ""), || {
+    as_place(r.memo_value(Key::text(Memo::Parent, child.path, ""), || {
         let key = declares_key(child.path);
         let is_index = paths::without_ending(paths::file_name(child.path), ".rs") == Some("mod");
         let directory = if is_index { paths::parent(child.directory()) } else { child.directory() };
@@ -179,7 +179,7 @@ pub fn ancestors<'a>(r: &Resolver<'a>, place: Place<'a>) -> impl Iterator<Item =
 
 /// The file that `crate` stands for.
 pub fn root<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> &'a Source<'a> {
-    let found = r.memo_value(Key::Text("rust root", file.path, ""), || {
+    let found = r.memo_value(Key::text(Memo::Root, file.path, ""), || {
         let top = ancestors(r, file.top()).last().map_or(file, |module| module.file);
         as_value(adopting(r, top).unwrap_or(top).top())
     });

@@ -1,7 +1,7 @@
 //! Names in scopes and modules: items, imports, globs, crates and macros.
 
 use super::modules::{self, as_place, as_value};
-use super::{cargo, standard};
+use super::{Memo, cargo, standard};
 use crate::facts::{Expr, Flags, FrameKind, Import, NameId, Posting, Space, SymbolKind};
 use crate::lang::rust::{
     CONDITIONAL, EXTERN_CRATE, INCLUDE, LIFTS_MACROS, UNUSUAL, is_capitalised,
@@ -62,7 +62,7 @@ pub fn bare<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<
 }
 
 fn bare_in_module<'a>(r: &Resolver<'a>, module: Place<'a>, query: Query<'a>) -> Lookup<'a> {
-    r.memo_inside("rust name", Module::Frame(module), query, || {
+    r.memo_inside(Memo::Name, Module::Frame(module), query, || {
         let included = || match modules::included_at(r, module.file)
             .filter(|_| module.kind() == FrameKind::File)
         {
@@ -169,7 +169,7 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
 
 fn in_module<'a>(r: &Resolver<'a>, module: Place<'a>, query: Query<'a>) -> Lookup<'a> {
     let query = Query { from: module.file, ..query };
-    r.memo_inside("rust member", Module::Frame(module), query, || {
+    r.memo_inside(Memo::Member, Module::Frame(module), query, || {
         named(r, module, query, Asker::Path).or_else(|| globbed(r, module, query))
     })
 }
@@ -389,7 +389,7 @@ pub fn is_trait_in_scope<'a>(r: &Resolver<'a>, file: &'a Source<'a>, name: &'a s
         return true;
     }
     let query = Query { name, space: Space::Type, from: file };
-    let found = r.memo_inside("rust trait", Module::Frame(file.top()), query, || {
+    let found = r.memo_inside(Memo::TraitInScope, Module::Frame(file.top()), query, || {
         let mut frames: Vec<_> =
             file.facts.imports_named(NameId::NONE).map(|glob| glob.frame).collect();
         frames.dedup();

@@ -2,7 +2,7 @@
 
 use super::conversions::{as_function, unwrapped};
 use super::overloads::{self, Choice, free_parameters, takes_arguments};
-use super::{hierarchy, members, modules, names};
+use super::{Memo, hierarchy, members, modules, names};
 use crate::facts::{Expr, Flags, Space, SymbolKind};
 use crate::lang::swift::{INITIALIZER, LEADING_DOT, REFINEMENT, TRAILING};
 use crate::resolve::*;
@@ -49,7 +49,7 @@ fn may_be_ours<'a>(r: &Resolver<'a>, name: &'a str, arguments: Arguments<'a>) ->
         false => def.kind().is_type() || may_be_called(r, def.into()),
     };
     let find = || r.symbols(r.defs_named(name, arguments.file).find(takes_them).map(Hit::from));
-    r.memo(Key::Text("swift labels", name, spelled), find) != Lookup::Missing
+    r.memo(Key::text(Memo::Labels, name, spelled), find) != Lookup::Missing
 }
 
 fn property<'a>(hits: &[Hit<'a>], arguments: Arguments<'a>) -> Option<Hit<'a>> {

@@ -1,7 +1,7 @@
 //! How an argument fits a parameter.
 
 use super::overloads::free_parameters;
-use super::{hierarchy, members};
+use super::{Memo, hierarchy, members};
 use crate::facts::{Flags, Space, SymbolKind};
 use crate::lang::swift::{LEADING_DOT, MARKERS};
 use crate::resolve::*;
@@ -302,7 +302,7 @@ impl<'a> Judge<'_, 'a> {
     /// Whether an extension makes some outside class conform to a protocol, and with it subclasses that we do not know as such.
     fn is_adopted_outside(self, protocol: Def<'a>) -> bool {
         let adopters =
-            self.r.memo_defs(Key::Symbol("swift adopters", protocol), || self.r.heirs(protocol));
+            self.r.memo_defs(Key::symbol(Memo::Adopters, protocol), || self.r.heirs(protocol));
         adopters.into_iter().any(|heir| {
             heir.kind() == SymbolKind::Interface || matches!(self.r.this(heir), Value::Foreign(_))
         })

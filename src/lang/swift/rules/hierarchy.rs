@@ -1,5 +1,6 @@
 //! The types that a value has: its own, its superclasses, and the protocols that these or their extensions list.
 
+use super::Memo;
 use crate::facts::{Space, SymbolKind};
 use crate::lang::swift::{REFINEMENT, is_capitalized};
 use crate::resolve::*;
@@ -132,7 +133,7 @@ fn bases<'a>(r: &Resolver<'a>, value: Value<'a>, from: &'a Source<'a>) -> Vec<Va
     match value {
         Value::Object(def, arguments) => {
             let (bases, bindings) =
-                (r.memo_values(Key::Symbol("swift bases", def), listed), r.bind(def, arguments));
+                (r.memo_values(Key::symbol(Memo::Bases, def), listed), r.bind(def, arguments));
             bases.iter().map(|&base| r.substitute(base, &bindings)).collect()
         }
         Value::Foreign(_) => listed(),

@@ -184,3 +184,12 @@ impl Rules for Swift {
         operations::value(r, operation)
     }
 }
+
+crate::resolve::memos! {
+    Adopters,
+    Bases,
+    Global,
+    Importers,
+    Labels,
+    Module,
+}

@@ -3,6 +3,7 @@
 //! A target of a package is a module. All files outside targets are taken for one more, since what an
 //! Xcode project makes of them is not read.
 
+use super::Memo;
 use crate::facts::{Expr, Posting, SymbolKind, Visibility};
 use crate::lang::swift::extract::manifests;
 use crate::lang::swift::{TESTABLE, keys};
@@ -26,7 +27,7 @@ pub fn of<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Unit<'a> {
 }
 
 fn of_folder<'a>(r: &Resolver<'a>, folder: &'a str, from: &'a Source<'a>) -> Unit<'a> {
-    let found = r.memo_values(Key::Text("swift module", folder, ""), || {
+    let found = r.memo_values(Key::text(Memo::Module, folder, ""), || {
         let mut packages: Vec<_> = r.posted(Posting::Key, keys::PACKAGE, from).collect();
         packages.retain(|package| paths::below(folder, package.directory()).is_some());
         let nearest = packages.iter().map(|package| package.directory()).max();
@@ -77,7 +78,7 @@ fn leading_to<'a>(
     key: fn(&str) -> String,
     from: &'a Source<'a>,
 ) -> &'a [Value<'a>] {
-    r.memo_values(Key::Text("swift importers", r.text(&key(module)), ""), || {
+    r.memo_values(Key::text(Memo::Importers, r.text(&key(module)), ""), || {
         let (mut found, mut next) = (Vec::new(), 0);
         let mut current = Some(module);
         while let Some(name) = current {

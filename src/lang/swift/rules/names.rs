@@ -1,6 +1,6 @@
 //! What a bare name means.
 
-use super::{hierarchy, members, modules};
+use super::{Memo, hierarchy, members, modules};
 use crate::facts::{Flags, FrameId, FrameKind, Posting, Space, SymbolKind};
 use crate::lang::swift::{is_capitalized, keys};
 use crate::resolve::*;
@@ -69,7 +69,7 @@ pub fn global<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
     if query.from.is_stub() {
         return standard();
     }
-    r.memo_inside("swift global", Module::Path(""), query, || {
+    r.memo_inside(Memo::Global, Module::Path(""), query, || {
         let visible =
             top_level(r, query).filter(|&def| modules::is_global_visible(r, def, query.from));
         match nearest(r, visible.collect(), query.from) {
