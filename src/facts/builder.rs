@@ -64,6 +64,7 @@ pub struct Builder {
     pub(super) names: Names,
     pub(super) strings: FxHashMap<NameId, Written>,
     pub(super) symbols: Vec<Symbol>,
+    pub(super) written_names: Vec<WrittenName>,
     pub(super) parameters: Vec<Parameter>,
     pub(super) frames: Vec<Frame>,
     pub(super) imports: Vec<Import>,
@@ -100,6 +101,7 @@ impl Builder {
             names: Names::new(),
             strings: FxHashMap::default(),
             symbols: Vec::new(),
+            written_names: Vec::new(),
             parameters: Vec::new(),
             frames: vec![Frame {
                 kind: FrameKind::File,
@@ -327,6 +329,7 @@ impl Builder {
             line: at.line,
             column: at.column,
             name: written,
+            written_len: None,
             role,
             is_compared: false,
             expr,

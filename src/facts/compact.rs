@@ -179,6 +179,7 @@ impl<'a> Compactor<'a> {
             name_postings: Vec::new(),
             symbols,
             symbols_by_name: Vec::new(),
+            written_names: builder.written_names.clone(),
             parameters,
             frames: self.frames,
             imports,
@@ -356,6 +357,7 @@ fn sort_names(builder: &Builder, unsorted: &mut Unsorted) {
     unsorted.for_each_name(|name, _| *name = new_ids[name.index()]);
 
     let facts = &mut unsorted.facts;
+    facts.drop_implied_lengths(&mut unsorted.references);
     facts.references = reference::encode(&unsorted.references);
     facts.imports.sort_by_key(|import| import.name);
     facts.symbols_by_name = (0..facts.symbols.len()).map(SymbolId::from).collect();

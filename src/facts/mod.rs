@@ -7,6 +7,7 @@
 //! their children, and every accessor answers an id that is out of range with a blank.
 
 mod builder;
+mod columns;
 mod compact;
 mod expr;
 mod flags;
@@ -24,6 +25,7 @@ mod symbol;
 use std::ops::Range;
 
 pub use builder::{Builder, Extent, Passage, Position};
+use columns::WrittenName;
 pub use expr::{Expr, Space};
 pub use flags::Flags;
 use ids::record;
@@ -51,6 +53,8 @@ pub struct FileFacts {
     symbols: Vec<Symbol>,
     /// Sorted by name, then by id.
     symbols_by_name: Vec<SymbolId>,
+    /// Sorted by symbol.
+    written_names: Vec<WrittenName>,
     parameters: Vec<Parameter>,
     frames: Vec<Frame>,
     /// Sorted by name, then in the order of the source.

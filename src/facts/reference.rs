@@ -3,7 +3,8 @@
 //! They outnumber all other facts, and are only ever read in order, so they are stored as a stream
 //! of LEB128 numbers: the step in lines with the role, the column, the name, the step in
 //! expressions, and the step in enclosing symbols. Steps that may be negative are zigzag coded.
-//! A reference with an origin has a role that does not exist, and then its true role and its origin.
+//! One with an origin or a written length has a role that does not exist, and then its true role,
+//! its origin, and that length plus one or else 0.
 
 use super::ids::{ExprId, NameId, SymbolId};
 
@@ -13,8 +14,10 @@ pub struct Reference {
     pub line: u32,
     /// In bytes of UTF-8, from 0.
     pub column: u32,
-    /// The identifier as written.
+    /// The name under which a search finds it, which is nearly always the identifier as written.
     pub name: NameId,
+    /// `None` if it is that of `name`. See [`Facts::reference_columns`](super::Facts::reference_columns).
+    pub written_len: Option<u32>,
     pub role: Role,
     /// Whether it is a read whose value is only compared with another.
     pub is_compared: bool,
@@ -56,8 +59,8 @@ impl Role {
         Self::Listen,
     ];
     const BITS: u32 = 4;
-    const WITH_ORIGIN: u32 = (1 << Self::BITS) - 1;
-    const COMPARED: u32 = Self::WITH_ORIGIN - 1;
+    const EXTENDED: u32 = (1 << Self::BITS) - 1;
+    const COMPARED: u32 = Self::EXTENDED - 1;
 
     pub fn label(self) -> &'static str {
         match self {
@@ -79,6 +82,7 @@ const START: Reference = Reference {
     line: 0,
     column: 0,
     name: NameId::NONE,
+    written_len: None,
     role: Role::Read,
     is_compared: false,
     expr: ExprId::UNKNOWN,
@@ -91,20 +95,21 @@ pub(super) fn encode(references: &[Reference]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(references.len() * 6);
     let mut last = &START;
     for reference in references {
-        let has_origin = reference.origin != NameId::NONE;
+        let is_extended = reference.origin != NameId::NONE || reference.written_len.is_some();
         let role = if reference.is_compared { Role::COMPARED } else { reference.role as u32 };
         let numbers = [
             (reference.line - last.line) << Role::BITS
-                | if has_origin { Role::WITH_ORIGIN } else { role },
+                | if is_extended { Role::EXTENDED } else { role },
             role,
             reference.origin.get(),
+            reference.written_len.map_or(0, |len| len + 1),
             reference.column,
             reference.name.get(),
             step(last.expr.get(), reference.expr.get()),
             step(last.within.get(), reference.within.get()),
         ];
         for mut number in
-            numbers[..if has_origin { 3 } else { 1 }].iter().chain(&numbers[3..]).copied()
+            numbers[..if is_extended { 4 } else { 1 }].iter().chain(&numbers[4..]).copied()
         {
             while number >= 0x80 {
                 bytes.push(number as u8 | 0x80);
@@ -158,9 +163,9 @@ impl Iterator for References<'_> {
     #[inline]
     fn next(&mut self) -> Option<Reference> {
         let first = self.number()?;
-        let (role, origin) = match first % (1 << Role::BITS) {
-            Role::WITH_ORIGIN => (self.number()?, self.number()?),
-            role => (role, 0),
+        let (role, origin, written_len) = match first % (1 << Role::BITS) {
+            Role::EXTENDED => (self.number()?, self.number()?, self.number()?.checked_sub(1)),
+            role => (role, 0, None),
         };
         self.last = Reference {
             line: self.last.line.wrapping_add(first >> Role::BITS),
@@ -171,6 +176,7 @@ impl Iterator for References<'_> {
             },
             is_compared: role == Role::COMPARED,
             origin: NameId::new(origin),
+            written_len,
             column: self.number()?,
             name: NameId::new(self.number()?),
             expr: ExprId::new(after_step(self.last.expr.get(), self.number()?)),
@@ -196,6 +202,7 @@ mod tests {
                     line,
                     column: random.u32(..),
                     name: NameId::new(random.u32(..)),
+                    written_len: random.u32(..4).checked_sub(2),
                     role,
                     is_compared: role == Role::Read && random.bool(),
                     expr: ExprId::new(random.u32(..)),

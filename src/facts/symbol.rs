@@ -23,7 +23,7 @@ record! {
         /// The first line, decorators and attributes included.
         pub start_line: Number,
         pub name_line: Number,
-        /// In bytes of UTF-8, from 0.
+        /// In bytes of UTF-8, from 0. [`Facts::name_columns`](super::Facts::name_columns) has its end.
         pub name_column: Number,
         /// The last line of the header, which is `end_line` for a symbol with no body.
         pub signature_end_line: Number,

@@ -68,7 +68,8 @@ mod tests {
     fn facts_whose_lists_are_all_empty_are_resolved() {
         for seed in seeds::sources() {
             let mut block = lang::Dialect::BuiltIn(seed[0]).extract(&seed[1..]);
-            let [.., lists] = Facts::open(&block).unwrap().tables().map(|table| table.addresses);
+            let [.., lists, _strays] =
+                Facts::open(&block).unwrap().tables().map(|table| table.addresses);
             let start = lists.start - block.as_ptr().addr();
             block[start..start + lists.len()].fill(0);
             lang::fuzz::resolve_all(Facts::open(&block).unwrap());

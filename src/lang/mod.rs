@@ -243,6 +243,7 @@ impl Dialect {
         }
         self.read(&decoded.text, &mut facts);
         common::strays::note(self, &decoded.text, &mut facts);
+        facts.measure_names(&decoded.text);
         facts.note_strings(&decoded.text);
         facts.finish()
     }

@@ -1,5 +1,6 @@
 //! What holds for every dialect.
 
+mod columns;
 #[cfg(test)]
 mod unfollowed;
 

@@ -158,12 +158,12 @@ fn kind(kind: SymbolKind) -> Kind {
 fn occurrence(
     symbol: &str,
     roles: i32,
-    (line, column): (u32, u32),
-    len: usize,
+    line: u32,
+    columns: std::ops::Range<u32>,
     lines: Option<(u32, u32)>,
 ) -> Occurrence {
-    let (line, start_character) = (line as i32 - 1, column as i32);
-    let end_character = start_character + len as i32;
+    let line = line as i32 - 1;
+    let (start_character, end_character) = (columns.start as i32, columns.end as i32);
     let enclosing = lines.map(|(first, last)| MultiLineRange {
         start_line: first as i32 - 1,
         end_line: last as i32,
@@ -239,8 +239,8 @@ fn document(
         document.occurrences.push(occurrence(
             name,
             roles,
-            (symbol.name_line.get(), symbol.name_column.get()),
-            written.len(),
+            symbol.name_line.get(),
+            facts.name_columns(id),
             Some(lines),
         ));
     }
@@ -254,13 +254,7 @@ fn document(
             _ => SymbolRole::ReadAccess,
         };
         let at = |name: &String| {
-            occurrence(
-                name,
-                role as i32,
-                (reference.line, reference.column),
-                facts.name(reference.name).len(),
-                None,
-            )
+            occurrence(name, role as i32, reference.line, facts.reference_columns(&reference), None)
         };
         document.occurrences.extend(targets.into_iter().filter_map(name_of).map(at));
     }

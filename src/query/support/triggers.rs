@@ -120,6 +120,7 @@ fn request(view: &View, route: Target, confidence: Confidence) -> Option<Use> {
         line: symbol.name_line.get(),
         column: symbol.name_column.get(),
         name: symbol.name,
+        written_len: Some(0),
         role: Role::Implicit,
         expr: crate::facts::ExprId::UNKNOWN,
         within: route.symbol,

@@ -6,6 +6,7 @@ use crate::lang::common::extractor::Extractor;
 
 #[derive(Default)]
 pub struct Doc<'t> {
+    comment: &'t str,
     tags: Vec<Tag<'t>>,
 }
 
@@ -36,7 +37,19 @@ impl<'t> Doc<'t> {
                 tags.push(Tag::parse(&body[at + 1..], line));
             }
         }
-        Self { tags }
+        Self { comment, tags }
+    }
+
+    /// The column of a tag's subject, if that stands on the tag's own line. The comment is at `at`.
+    fn column_of_subject(&self, tag: &Tag<'_>, at: Position) -> Option<u32> {
+        if tag.type_text.contains('\n') {
+            return None;
+        }
+        let offset = tag.subject.as_ptr().addr().checked_sub(self.comment.as_ptr().addr())?;
+        Some(match self.comment.get(..offset)?.rsplit_once('\n') {
+            Some((_, before)) => before.len() as u32,
+            None => at.column + offset as u32,
+        })
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = Tag<'t>> {
@@ -219,10 +232,10 @@ impl Extract<'_> {
     }
 
     fn typedef(&mut self, head: Tag<'_>, details: &[Tag<'_>], doc: &Doc<'_>, at: Position) {
-        let position = |tag: &Tag<'_>| Position { line: at.line + tag.line, column: 0 };
+        let column = doc.column_of_subject(&head, at).unwrap_or(0);
         let extent = Extent {
-            end_line: position(details.last().unwrap_or(&head)).line,
-            ..Extent::at(position(&head))
+            end_line: at.line + details.last().unwrap_or(&head).line,
+            ..Extent::at(Position { line: at.line + head.line, column })
         };
         let id = self.facts.define(FrameId::FILE, head.subject, SymbolKind::TypeAlias, extent);
         // A typedef of an import is how JSDoc imports, not a type of its own.

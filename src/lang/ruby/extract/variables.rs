@@ -92,6 +92,7 @@ impl Extract<'_> {
         let accessor = self.facts.member(object, &setter, Space::Value);
         self.refer(name, accessor, Role::Write);
         let method = self.refer_to_method(object, Word { text: &setter, ..name });
+        self.facts.set_written(method, name.text);
         self.facts.call(method, &[value]);
     }
 
