@@ -2,6 +2,7 @@
 pub mod extractor;
 pub mod manifest;
 pub mod namespaces;
+pub mod narrowing;
 pub mod operators;
 pub mod projects;
 pub mod registrations;

@@ -3,9 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::{Extractor, Flow};
-
-/// `and` and `or` assume their left side, which is read again for it. A longer one is not.
-const MAX_ASSUMED_BYTES: usize = 400;
+use crate::lang::common::narrowing::Narrowing;
 
 impl Extractor for Extract<'_> {
     type Kind = Kind;
@@ -143,10 +141,7 @@ impl Extract<'_> {
             }
             "is" => _ = self.annotation(right),
             operator @ ("and" | "&&" | "or" | "||") => self.maybe(|this| {
-                this.assume(
-                    left.filter(|left| left.text().len() <= MAX_ASSUMED_BYTES),
-                    matches!(operator, "and" | "&&"),
-                );
+                this.assume(left, matches!(operator, "and" | "&&"));
                 this.value(right);
                 Flow::Leaves
             }),

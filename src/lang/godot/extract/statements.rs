@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Role};
 use crate::lang::common::extractor::{Branches, Extractor, Flow};
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 
 impl Extract<'_> {
     pub fn block(&mut self, body: Option<Node<'_>>) -> Flow {
@@ -103,32 +104,35 @@ impl Extract<'_> {
         }
         ExprId::UNKNOWN
     }
+}
 
-    /// Takes in what `x is T` shows about a local, given whether the condition holds.
-    pub fn assume(&mut self, condition: Option<Node<'_>>, holds: bool) {
-        let Some(condition) = condition else { return };
-        let (left, right) = (condition.field(Field::Left), condition.field(Field::Right));
-        match (condition.kind(), condition.operator()) {
-            (Kind::ParenthesizedExpression, _) => self.assume(condition.first(), holds),
-            (Kind::UnaryOperator, "not" | "!") => self.assume(condition.first(), !holds),
-            (Kind::BinaryOperator, "and" | "&&") if holds => {
-                [left, right].into_iter().for_each(|part| self.assume(part, true))
-            }
-            (Kind::BinaryOperator, "or" | "||") if !holds => {
-                [left, right].into_iter().for_each(|part| self.assume(part, false))
-            }
-            (Kind::BinaryOperator, "is") if holds != condition.has_token("not") => {
-                let Some(subject) = left.filter(|subject| subject.is(Kind::Identifier)) else {
-                    return;
-                };
-                let name = self.facts.intern(subject.text());
-                if let Some(value) = self.facts.local(name) {
-                    let to = self.annotation(right);
-                    let narrowed = self.facts.add(Expr::Narrowed { value, to });
-                    self.facts.narrow(subject.text(), narrowed);
-                }
-            }
-            _ => {}
+impl Narrowing for Extract<'_> {
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        let operands = || [node.field(Field::Left), node.field(Field::Right)];
+        match (node.kind(), node.operator()) {
+            (Kind::ParenthesizedExpression, _) => Condition::Parenthesized(node.first()),
+            (Kind::UnaryOperator, "not" | "!") => Condition::Not(node.first()),
+            (Kind::BinaryOperator, "and" | "&&") => Condition::And(operands()),
+            (Kind::BinaryOperator, "or" | "||") => Condition::Or(operands()),
+            _ => Condition::Test,
+        }
+    }
+
+    /// Takes in what `x is T` shows about a local.
+    fn assume_test(&mut self, test: Node<'_>, assumption: Assumption) {
+        let is_type_test = test.is(Kind::BinaryOperator) && test.operator() == "is";
+        if !is_type_test || assumption.holds == test.has_token("not") {
+            return;
+        }
+        let Some(subject) = test.field(Field::Left).filter(|it| it.is(Kind::Identifier)) else {
+            return;
+        };
+
+        let name = self.facts.intern(subject.text());
+        if let Some(value) = self.facts.local(name) {
+            let to = self.annotation(test.field(Field::Right));
+            let narrowed = self.facts.add(Expr::Narrowed { value, to });
+            self.facts.narrow(subject.text(), narrowed);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::{Extractor, Invocation, MAX_LITERAL_BYTES};
+use crate::lang::common::narrowing::Narrowing;
 
 /// A longer array is a sequence of like things, not a record.
 const MAX_TUPLE_FIELDS: usize = 4;

@@ -3,50 +3,35 @@
 use super::*;
 use crate::facts::Expr;
 use crate::lang::common::extractor::Extractor;
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 
 /// The name under which a function's result holds the `T` of `x is T`.
 pub const PREDICATE: &str = "is";
 
-/// Each operand of a long `&&` assumes all those before it, so only the nearest ones count.
-const MAX_NESTING: u32 = 8;
+impl Narrowing for Extract<'_> {
+    /// Nearly every comparison narrows, and each wraps the value that the one before it left.
+    const MAX_NESTING: u32 = 8;
+
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        let operands = || [node.field(Field::Left), node.field(Field::Right)];
+        match (node.kind(), node.operator()) {
+            (Kind::ParenthesizedExpression, _) => Condition::Parenthesized(node.first()),
+            (Kind::UnaryExpression, "!") => Condition::Not(node.field(Field::Argument)),
+            (Kind::BinaryExpression, "&&") => Condition::And(operands()),
+            (Kind::BinaryExpression, "||") => Condition::Or(operands()),
+            _ => Condition::Test,
+        }
+    }
+
+    fn assume_test(&mut self, test: Node<'_>, assumption: Assumption) {
+        self.narrow_by(test, assumption.holds);
+    }
+}
 
 impl Extract<'_> {
-    /// Reads an operand that runs only if `condition` is as `holds` says.
-    pub fn assuming(
-        &mut self,
-        condition: Option<Node<'_>>,
-        holds: bool,
-        operand: Option<Node<'_>>,
-        expected: ExprId,
-    ) -> ExprId {
-        let before = self.facts.fork();
-        self.assume(condition, holds);
-        let after = self.facts.fork();
-        let value = operand.map_or(ExprId::UNKNOWN, |operand| self.value_as(operand, expected));
-        self.facts.forget(before..after);
-        value
-    }
-
-    pub fn assume(&mut self, condition: Option<Node<'_>>, holds: bool) {
-        self.assume_within(condition, holds, MAX_NESTING);
-    }
-
-    fn assume_within(
-        &mut self,
-        condition: Option<Node<'_>>,
-        holds: bool,
-        nesting: u32,
-    ) -> Option<()> {
-        let (node, nesting) = (without_parentheses(condition?), nesting.checked_sub(1)?);
+    fn narrow_by(&mut self, node: Node<'_>, holds: bool) -> Option<()> {
         let (left, right) = (node.field(Field::Left), node.field(Field::Right));
         match (node.kind(), node.operator()) {
-            (Kind::UnaryExpression, "!") => {
-                self.assume_within(node.field(Field::Argument), !holds, nesting)
-            }
-            (Kind::BinaryExpression, operator @ ("&&" | "||")) if holds == (operator == "&&") => {
-                self.assume_within(left, holds, nesting);
-                self.assume_within(right, holds, nesting)
-            }
             (Kind::BinaryExpression, "instanceof") => {
                 let class = self.value(right.filter(|&class| is_path(class))?);
                 let tested = self.constructed(class);

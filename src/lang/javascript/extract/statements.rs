@@ -3,6 +3,7 @@
 use super::variables::Binder;
 use super::*;
 use crate::lang::common::extractor::{Branches, Extractor, Flow};
+use crate::lang::common::narrowing::Narrowing;
 
 impl Extract<'_> {
     pub fn statements<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Flow {
@@ -79,17 +80,9 @@ impl Extract<'_> {
     }
 
     fn conditional(&mut self, node: Node<'_>) -> Flow {
-        let condition = node.field(Field::Condition);
-        self.value(condition);
-        let mut branches = Branches::default();
-        let otherwise = node.field(Field::Alternative).and_then(Node::first);
-        for (holds, arm) in [(true, node.field(Field::Consequence)), (false, otherwise)] {
-            let fork = self.facts.fork();
-            self.assume(condition, holds);
-            let flow = self.optional_statement(arm);
-            branches.end_arm(self.facts, fork, flow);
-        }
-        branches.join(self.facts)
+        let then = (node.field(Field::Condition), node.field(Field::Consequence));
+        let otherwise = (None, node.field(Field::Alternative).and_then(Node::first));
+        self.if_chain([then, otherwise], Self::optional_statement)
     }
 
     fn switch(&mut self, node: Node<'_>) {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::Expr;
 use crate::lang::common::extractor::Extractor;
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 
 /// Nobody tests the type of a longer chain of properties.
 const MAX_PATH_BYTES: usize = 120;
@@ -35,6 +36,27 @@ fn leaves(node: Option<Node<'_>>) -> bool {
 fn is_path(node: Node<'_>) -> bool {
     let is_of_path = |character: char| character.is_alphanumeric() || "_.?@".contains(character);
     node.text().len() <= MAX_PATH_BYTES && node.text().chars().all(is_of_path)
+}
+
+impl Narrowing for Extract<'_> {
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        match node.kind() {
+            Kind::ParenthesizedExpression => Condition::Parenthesized(node.first()),
+            Kind::PrefixExpression if node.has_token("!") => Condition::Not(node.first()),
+            Kind::ConjunctionExpression => Condition::And([node.first(), node.last()]),
+            Kind::DisjunctionExpression => Condition::Or([node.first(), node.last()]),
+            _ => Condition::Test,
+        }
+    }
+
+    fn assume_test(&mut self, test: Node<'_>, assumption: Assumption) {
+        if test.is(Kind::CheckExpression)
+            && test.has_token("is")
+            && let Some(subject) = test.first()
+        {
+            self.assume_type(subject, test, assumption.holds);
+        }
+    }
 }
 
 impl Extract<'_> {
@@ -204,7 +226,7 @@ impl Extract<'_> {
     fn assume_entry(&mut self, subject: Option<Node<'_>>, condition: Node<'_>, truth: bool) {
         match subject {
             Some(subject) if condition.is(Kind::TypeTest) => {
-                self.assume_test(subject, condition, truth)
+                self.assume_type(subject, condition, truth)
             }
             Some(_) => {}
             None => self.assume(Some(condition), truth),
@@ -221,22 +243,7 @@ impl Extract<'_> {
         }
     }
 
-    fn assume(&mut self, condition: Option<Node<'_>>, truth: bool) {
-        let Some(node) = condition else { return };
-        match (node.kind(), truth) {
-            (Kind::ParenthesizedExpression, _) => self.assume(node.first(), truth),
-            (Kind::PrefixExpression, _) if node.has_token("!") => self.assume(node.first(), !truth),
-            (Kind::ConjunctionExpression, true) | (Kind::DisjunctionExpression, false) => {
-                node.children().for_each(|operand| self.assume(Some(operand), truth));
-            }
-            (Kind::CheckExpression, _) if node.has_token("is") => {
-                node.first().into_iter().for_each(|subject| self.assume_test(subject, node, truth));
-            }
-            _ => {}
-        }
-    }
-
-    fn assume_test(&mut self, subject: Node<'_>, test: Node<'_>, truth: bool) {
+    fn assume_type(&mut self, subject: Node<'_>, test: Node<'_>, truth: bool) {
         if test.has_token("!") != truth && is_path(subject) {
             let (value, to) = (self.value(subject), self.declared_type(test));
             self.cast(subject, value, to);

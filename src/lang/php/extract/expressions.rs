@@ -5,6 +5,7 @@ use super::types::{is_name, last_segment};
 use super::*;
 use crate::facts::{Expr, Role};
 use crate::lang::common::extractor::{Extractor, Invocation, MAX_LITERAL_BYTES};
+use crate::lang::common::narrowing::Narrowing;
 
 /// A literal with more entries is a collection of like things, not a record.
 const MAX_RECORD_ENTRIES: usize = 8;
@@ -65,10 +66,15 @@ impl Extractor for Extract<'_> {
             ConditionalExpression => {
                 let condition = node.field(Field::Condition);
                 let tested = self.value(condition);
-                let then = node
-                    .field(Field::Body)
-                    .map_or(tested, |then| self.assuming(condition, true, Some(then)));
-                let otherwise = self.assuming(condition, false, node.field(Field::Alternative));
+                let then = node.field(Field::Body).map_or(tested, |then| {
+                    self.assuming(condition, true, Some(then), ExprId::UNKNOWN)
+                });
+                let otherwise = self.assuming(
+                    condition,
+                    false,
+                    node.field(Field::Alternative),
+                    ExprId::UNKNOWN,
+                );
                 self.facts.either(&[then, otherwise])
             }
             MatchExpression => self.match_expression(node),
@@ -226,8 +232,8 @@ impl Extract<'_> {
         let (left, right) = (node.field(Field::Left), node.field(Field::Right));
         let first = self.value(left);
         match node.operator() {
-            "&&" | "and" => _ = self.assuming(left, true, right),
-            "||" | "or" => _ = self.assuming(left, false, right),
+            "&&" | "and" => _ = self.assuming(left, true, right, ExprId::UNKNOWN),
+            "||" | "or" => _ = self.assuming(left, false, right, ExprId::UNKNOWN),
             "instanceof" => _ = right.map(|class| self.class_named(class)),
             // The sum of two arrays holds what either does.
             "??" | "+" => {
@@ -251,10 +257,12 @@ impl Extract<'_> {
         for arm in node.children_in(Field::Body) {
             let labels = arm.children_in(Field::ConditionalExpressions);
             let is_one_test = self.values(labels.clone()).len() == 1 && tests_truth;
+            let test = labels.last().filter(|_| is_one_test);
             results.push(self.assuming(
-                labels.last().filter(|_| is_one_test),
+                test,
                 true,
                 arm.field(Field::ReturnExpression),
+                ExprId::UNKNOWN,
             ));
         }
         self.facts.sample(&results)

@@ -3,11 +3,10 @@
 use super::*;
 use crate::facts::Expr;
 use crate::lang::common::extractor::Extractor;
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 
 /// A longer chain of members is not worth remembering.
 const MAX_PATH_BYTES: usize = 80;
-
-const MAX_CONDITION_NODES: usize = 200;
 
 /// Whether this is `$a`, `$a->b` or `$a->b()`, which most likely gives the same when it is read again.
 fn is_path(node: Node<'_>) -> bool {
@@ -20,61 +19,33 @@ fn is_path(node: Node<'_>) -> bool {
     node.text().len() <= MAX_PATH_BYTES && node.descendants().all(is_step)
 }
 
-impl Extract<'_> {
-    /// Goes on as if `condition`, which has been read already, came out as `holds`.
-    pub fn assume(&mut self, condition: Option<Node<'_>>, holds: bool) {
-        self.assume_as(condition, holds, true);
-    }
+impl Narrowing for Extract<'_> {
+    const UNITES_ALTERNATIVES: bool = true;
 
-    /// The same. What a failed test rules out is worth knowing only if the other ways do not join this one.
-    pub fn assume_as(&mut self, condition: Option<Node<'_>>, holds: bool, rules_out: bool) {
-        let Some(node) = condition else { return };
-        let sides = || [node.field(Field::Left), node.field(Field::Right)];
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
         match (node.kind(), node.operator()) {
-            (Kind::ParenthesizedExpression, _) => self.assume_as(node.first(), holds, rules_out),
-            (Kind::UnaryOpExpression, "!") => self.assume_as(node.first(), !holds, rules_out),
-            (Kind::BinaryExpression, "instanceof") if holds || rules_out => {
-                self.assume_class(sides(), holds)
-            }
-            (Kind::BinaryExpression, operator @ ("&&" | "and" | "||" | "or")) => {
-                if matches!(operator, "&&" | "and") == holds {
-                    sides().into_iter().for_each(|side| self.assume_as(side, holds, rules_out));
-                } else {
-                    let outcomes = sides().map(|side| {
-                        let fork = self.facts.fork();
-                        self.assume_as(side, holds, false);
-                        self.facts.rewind(fork)
-                    });
-                    self.facts.join(&outcomes);
-                }
-            }
-            _ => {}
+            (Kind::ParenthesizedExpression, _) => Condition::Parenthesized(node.first()),
+            (Kind::UnaryOpExpression, "!") => Condition::Not(node.first()),
+            (Kind::BinaryExpression, "&&" | "and") => Condition::And(operands(node)),
+            (Kind::BinaryExpression, "||" | "or") => Condition::Or(operands(node)),
+            _ => Condition::Test,
         }
     }
 
-    /// The value of `node` where `condition` came out as `holds`.
-    pub fn assuming(
-        &mut self,
-        condition: Option<Node<'_>>,
-        holds: bool,
-        node: Option<Node<'_>>,
-    ) -> ExprId {
-        // In a long chain of `&&`, the conditions before the last few are not assumed again for each link.
-        let nearest =
-            condition.and_then(|whole| match whole.descendants().nth(MAX_CONDITION_NODES) {
-                Some(_) => whole
-                    .field(Field::Right)
-                    .filter(|_| whole.operator() == if holds { "&&" } else { "||" }),
-                None => Some(whole),
-            });
-        let start = self.facts.fork();
-        self.assume(nearest, holds);
-        let end = self.facts.fork();
-        let value = self.value(node);
-        self.facts.forget(start..end);
-        value
+    fn assume_test(&mut self, test: Node<'_>, Assumption { holds, is_rejoined }: Assumption) {
+        // What a failed test rules out is worth knowing only if the other ways do not join this one.
+        let is_telling = holds || !is_rejoined;
+        if is_telling && test.is(Kind::BinaryExpression) && test.operator() == "instanceof" {
+            self.assume_class(operands(test), holds);
+        }
     }
+}
 
+fn operands(node: Node<'_>) -> [Option<Node<'_>>; 2] {
+    [node.field(Field::Left), node.field(Field::Right)]
+}
+
+impl Extract<'_> {
     /// `assert($a instanceof B)`, and PHPUnit's `assertInstanceOf(B::class, $a)`.
     pub fn assertion(&mut self, name: &str, call: Node<'_>) {
         let argument = |index| call.children_in(Field::Arguments).nth(index).and_then(Node::last);

@@ -2,9 +2,7 @@
 
 use super::*;
 use crate::lang::common::extractor::{Branches, Extractor, Flow};
-
-/// In a long chain of `elseif`, only the first conditions are held against the later arms.
-const MAX_EARLIER_CONDITIONS: usize = 4;
+use crate::lang::common::narrowing::Narrowing;
 
 impl Extract<'_> {
     /// Reads the children of a node as statements.
@@ -114,32 +112,8 @@ impl Extract<'_> {
     }
 
     fn conditional(&mut self, node: Node<'_>) -> Flow {
-        let (mut branches, mut earlier) = (Branches::default(), Vec::new());
-        let (mut is_exhaustive, mut all_leave) = (false, true);
-        for arm in std::iter::once(node).chain(node.fields(Field::Alternative)) {
-            let condition = arm.field(Field::Condition);
-            // What the first condition assigns is there in every arm, and after them all.
-            if arm == node {
-                self.value(condition);
-            }
-            let fork = self.facts.fork();
-            earlier.iter().for_each(|&failed| self.assume(failed, false));
-            if arm != node {
-                self.value(condition);
-            }
-            self.assume(condition, true);
-            let flow = self.body(arm);
-            branches.end_arm(self.facts, fork, flow);
-            earlier.extend((earlier.len() < MAX_EARLIER_CONDITIONS).then_some(condition));
-            is_exhaustive |= arm.is(Kind::ElseClause);
-            all_leave &= flow == Flow::Leaves;
-        }
-        if !is_exhaustive {
-            let fork = self.facts.fork();
-            earlier.iter().for_each(|&failed| self.assume_as(failed, false, all_leave));
-            branches.end_arm(self.facts, fork, Flow::Continues);
-        }
-        branches.join(self.facts)
+        let arms = std::iter::once(node).chain(node.fields(Field::Alternative));
+        self.if_chain(arms.map(|arm| (arm.field(Field::Condition), arm)), Self::body)
     }
 
     fn switch(&mut self, node: Node<'_>) {

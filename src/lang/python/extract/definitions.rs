@@ -4,6 +4,7 @@ use super::statements::Assigned;
 use super::*;
 use crate::facts::{Expr, Flags, FrameKind, Parameter, Role, Space, SymbolKind, Visibility};
 use crate::lang::common::extractor::Extractor;
+use crate::lang::common::narrowing::Narrowing;
 
 /// What the well-known decorators of a function say about it.
 #[derive(Default)]

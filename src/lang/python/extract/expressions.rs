@@ -4,6 +4,7 @@ use super::statements::Assigned;
 use super::*;
 use crate::facts::{Calculation, Expr, Role, Space};
 use crate::lang::common::extractor::{Extractor, Invocation};
+use crate::lang::common::narrowing::Narrowing;
 
 /// A longer tuple is a sequence of like things, not a record.
 const MAX_TUPLE_FIELDS: usize = 8;
@@ -109,15 +110,15 @@ impl Extractor for Extract<'_> {
             Kind::BooleanOperator => {
                 let (left, is_and) = (node.field(Field::Left), node.has_token("and"));
                 let first = self.value(left);
-                let second = self.assuming(left, is_and, node.field(Field::Right));
+                let second = self.assuming(left, is_and, node.field(Field::Right), ExprId::UNKNOWN);
                 if is_and { second } else { self.facts.either(&[first, second]) }
             }
             Kind::ConditionalExpression => {
                 let mut parts = node.children();
                 let (yes, condition, no) = (parts.next(), parts.next(), parts.next());
                 self.value(condition);
-                let choices =
-                    [self.assuming(condition, true, yes), self.assuming(condition, false, no)];
+                let choices = [(true, yes), (false, no)]
+                    .map(|(holds, arm)| self.assuming(condition, holds, arm, ExprId::UNKNOWN));
                 self.facts.either(&choices)
             }
             Kind::BinaryOperator => {

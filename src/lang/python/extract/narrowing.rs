@@ -4,65 +4,45 @@ use super::statements::Assigned;
 use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::{Branches, Extractor};
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 
-/// In a long chain of `elif`, only the first conditions are held against the later arms.
-const MAX_EARLIER_CONDITIONS: usize = 4;
-
-impl Extract<'_> {
-    /// Goes on as if `condition`, which has been read already, came out as `holds`.
-    pub fn assume(&mut self, condition: Option<Node<'_>>, holds: bool) {
-        let Some(condition) = condition else { return };
-        match condition.kind() {
-            Kind::ParenthesizedExpression => self.assume(condition.first(), holds),
-            Kind::NotOperator => self.assume(condition.first(), !holds),
-            Kind::BooleanOperator if condition.has_token("and") == holds => {
-                condition.children().for_each(|part| self.assume(Some(part), holds))
-            }
-            Kind::Call if holds => {
-                let mut arguments = condition.children_in(Field::Arguments);
-                let (Some(subject), Some(class)) =
-                    (arguments.next().filter(|subject| is_path(*subject)), arguments.next())
-                else {
-                    return;
-                };
-                let test = last_name(condition);
-                if matches!(test, "isinstance" | "issubclass")
-                    && class
-                        .descendants()
-                        .all(|part| !matches!(part.kind(), Kind::Lambda | Kind::Call))
-                {
-                    let to = self.annotation(class);
-                    let to =
-                        if test == "issubclass" { self.facts.add(Expr::TypeOf(to)) } else { to };
-                    self.narrow(subject, to);
-                }
-            }
-            _ => {}
+impl Narrowing for Extract<'_> {
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        let operands = || [node.field(Field::Left), node.field(Field::Right)];
+        match node.kind() {
+            Kind::ParenthesizedExpression => Condition::Parenthesized(node.first()),
+            Kind::NotOperator => Condition::Not(node.first()),
+            Kind::BooleanOperator if node.has_token("and") => Condition::And(operands()),
+            Kind::BooleanOperator => Condition::Or(operands()),
+            _ => Condition::Test,
         }
     }
 
-    pub fn assume_none(&mut self, conditions: &[Node<'_>]) {
-        conditions
-            .iter()
-            .take(MAX_EARLIER_CONDITIONS)
-            .for_each(|&condition| self.assume(Some(condition), false));
-    }
+    fn assume_test(&mut self, test: Node<'_>, assumption: Assumption) {
+        if !assumption.holds || !test.is(Kind::Call) {
+            return;
+        }
+        let function = last_name(test);
+        if !matches!(function, "isinstance" | "issubclass") {
+            return;
+        }
 
-    /// The value of `node` where `condition` came out as `holds`.
-    pub fn assuming(
-        &mut self,
-        condition: Option<Node<'_>>,
-        holds: bool,
-        node: Option<Node<'_>>,
-    ) -> ExprId {
-        let fork = self.facts.fork();
-        self.assume(condition, holds);
-        let assumed = fork..self.facts.fork();
-        let value = self.value(node);
-        self.facts.forget(assumed);
-        value
-    }
+        let mut arguments = test.children_in(Field::Arguments);
+        let (Some(subject), Some(class)) = (arguments.next(), arguments.next()) else { return };
+        let is_computed =
+            class.descendants().any(|part| matches!(part.kind(), Kind::Lambda | Kind::Call));
+        if !is_path(subject) || is_computed {
+            return;
+        }
 
+        let object = self.annotation(class);
+        let to =
+            if function == "issubclass" { self.facts.add(Expr::TypeOf(object)) } else { object };
+        self.narrow(subject, to);
+    }
+}
+
+impl Extract<'_> {
     fn narrow(&mut self, subject: Node<'_>, to: ExprId) {
         let value = self.value(subject);
         let narrowed = self.facts.add(Expr::Narrowed { value, to });

@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Flags, FrameKind, Posting, Role, Space, SymbolKind};
 use crate::lang::common::extractor::{Branches, Extractor, Flow};
+use crate::lang::common::narrowing::Narrowing;
 use crate::lang::python::rules::modules;
 
 /// What an assignment gives to its target.
@@ -74,33 +75,17 @@ impl Extract<'_> {
     }
 
     fn conditional(&mut self, node: Node<'_>) -> Flow {
-        let (mut branches, mut earlier) = (Branches::default(), Vec::new());
-        let mut has_else = false;
         let is_guard =
             |test: Node<'_>| test.text().contains("__name__") && test.text().contains("__main__");
         if self.routine.frame == FrameId::FILE && node.field(Field::Condition).is_some_and(is_guard)
         {
             self.facts.post(Posting::Key, crate::facts::keys::PROGRAM);
         }
-        for arm in std::iter::once(node).chain(node.fields(Field::Alternative)) {
-            let condition = arm.field(Field::Condition);
-            // A name that the first condition binds with `:=` is there whichever way the test goes.
-            self.value(condition.filter(|_| arm == node));
-            let fork = self.facts.fork();
-            self.assume_none(&earlier);
-            self.value(condition.filter(|_| arm != node));
-            self.assume(condition, true);
-            let flow = self.block(arm.field(Field::Consequence).or(arm.field(Field::Body)));
-            branches.end_arm(self.facts, fork, flow);
-            earlier.extend(condition);
-            has_else |= arm.is(Kind::ElseClause);
-        }
-        if !has_else {
-            let fork = self.facts.fork();
-            self.assume_none(&earlier);
-            branches.end_arm(self.facts, fork, Flow::Continues);
-        }
-        branches.join(self.facts)
+
+        let arms = std::iter::once(node).chain(node.fields(Field::Alternative));
+        self.if_chain(arms.map(|arm| (arm.field(Field::Condition), arm)), |this, arm| {
+            this.block(arm.field(Field::Consequence).or(arm.field(Field::Body)))
+        })
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Flow {

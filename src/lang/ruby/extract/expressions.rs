@@ -3,6 +3,7 @@
 use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::{Branches, Flow};
+use crate::lang::common::narrowing::Narrowing;
 use crate::lang::common::syntax::Tree;
 
 /// A longer interpolation in a here document is not read.
@@ -201,23 +202,17 @@ impl Extract<'_> {
     }
 
     fn conditional(&mut self, node: Node<'_>) -> ExprId {
-        let condition = node.field(Field::Condition);
-        self.value(condition);
-        let mut arms = [
-            node.field(Field::Consequence).or(node.field(Field::Body)),
-            node.field(Field::Alternative),
-        ];
+        let mut then = node.field(Field::Consequence).or(node.field(Field::Body));
+        let mut otherwise = node.field(Field::Alternative);
         if matches!(node.kind(), Kind::Unless | Kind::UnlessModifier) {
-            arms.reverse();
+            std::mem::swap(&mut then, &mut otherwise);
         }
-        let (mut branches, mut results) = (Branches::default(), Vec::new());
-        for (arm, holds) in arms.into_iter().zip([true, false]) {
-            let fork = self.facts.fork();
-            self.assume(condition.filter(|_| holds));
-            results.extend(arm.map(|arm| self.value(arm)));
-            branches.end_arm(self.facts, fork, flow_of(arm));
-        }
-        branches.join(self.facts);
+
+        let mut results = Vec::new();
+        self.if_chain([(node.field(Field::Condition), then), (None, otherwise)], |this, arm| {
+            results.extend(arm.map(|arm| this.value(arm)));
+            flow_of(arm)
+        });
         self.facts.either(&results)
     }
 
@@ -286,7 +281,7 @@ impl Extract<'_> {
         let first = self.value(left);
         let (operator, mut second) = (node.operator(), ExprId::UNKNOWN);
         self.maybe(|this| {
-            this.assume(left.filter(|_| matches!(operator, "&&" | "and")));
+            this.assume(left.filter(|_| matches!(operator, "&&" | "and")), true);
             second = this.value(right);
             Flow::Continues
         });

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::facts::{Expr, Flags, Role, Space, SymbolKind};
+use crate::lang::common::narrowing::{Assumption, Condition, Narrowing};
 use crate::lang::ruby::rules::members;
 
 /// What further assignments give to an instance variable is left out.
@@ -212,23 +213,30 @@ impl Extract<'_> {
             self.facts.narrow(subject.text(), narrowed);
         }
     }
+}
 
-    /// Takes in what a condition that holds shows about locals.
-    pub fn assume(&mut self, condition: Option<Node<'_>>) {
-        let Some(condition) = condition else { return };
-        let is_test = |name: Node<'_>| matches!(name.text(), "is_a?" | "kind_of?" | "instance_of?");
-        let (subject, class) = match condition.kind() {
-            Kind::Binary if condition.operator() == "===" => {
-                (condition.field(Field::Right), condition.field(Field::Left))
+impl Narrowing for Extract<'_> {
+    fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        match (node.kind(), node.operator()) {
+            (Kind::Binary, "&&" | "and") => Condition::And([None, node.field(Field::Right)]),
+            _ => Condition::Test,
+        }
+    }
+
+    fn assume_test(&mut self, test: Node<'_>, assumption: Assumption) {
+        let tests_class =
+            |name: Node<'_>| matches!(name.text(), "is_a?" | "kind_of?" | "instance_of?");
+        let (subject, class) = match test.kind() {
+            _ if !assumption.holds => return,
+            Kind::Binary if test.operator() == "===" => {
+                (test.field(Field::Right), test.field(Field::Left))
             }
-            Kind::Binary if matches!(condition.operator(), "&&" | "and") => {
-                return self.assume(condition.field(Field::Right));
-            }
-            Kind::Call if condition.field(Field::Method).is_some_and(is_test) => {
-                (condition.field(Field::Receiver), condition.children_in(Field::Arguments).next())
+            Kind::Call if test.field(Field::Method).is_some_and(tests_class) => {
+                (test.field(Field::Receiver), test.children_in(Field::Arguments).next())
             }
             _ => return,
         };
+
         if let Some(class) = class.filter(|class| constant_name(*class).is_some()) {
             let class = self.value(class);
             self.narrow(subject, &[class]);
