@@ -32,8 +32,8 @@ vocabulary! {
         Integer Interpolation KeywordParameter KeywordPattern Lambda LeftAssignmentList MatchPattern Method Module Next
         Nil OperatorAssignment OptionalParameter Pair ParenthesizedStatements Range Regex Rescue RescueModifier
         RestAssignment Return RightAssignmentList ScopeResolution SimpleSymbol SingletonClass SingletonMethod
-        SplatArgument SplatParameter String StringArray StringContent Super SymbolArray TestPattern Then True Undef
-        Unless UnlessModifier Until UntilModifier VariableReferencePattern When While WhileModifier Yield;
+        SplatArgument SplatParameter String StringArray StringContent Super SymbolArray TestPattern Then True Unary
+        Undef Unless UnlessModifier Until UntilModifier VariableReferencePattern When While WhileModifier Yield;
     fields: Alias Alternative Arguments Block Body Condition Consequence Exceptions Guard Key Left Method Name Object
         Parameters Pattern Receiver Right Scope Superclass Value Variable;
 }

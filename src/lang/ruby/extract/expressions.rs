@@ -280,9 +280,10 @@ impl Extract<'_> {
         let (left, right) = (node.field(Field::Left), node.field(Field::Right));
         let first = self.value(left);
         let (operator, mut second) = (node.operator(), ExprId::UNKNOWN);
+        let condition = left.filter(|_| matches!(operator, "&&" | "and" | "||" | "or"));
+        let holds = matches!(operator, "&&" | "and");
         self.maybe(|this| {
-            this.assume(left.filter(|_| matches!(operator, "&&" | "and")), true);
-            second = this.value(right);
+            second = this.assuming(condition, holds, right, ExprId::UNKNOWN);
             Flow::Continues
         });
         match operator {

@@ -217,8 +217,12 @@ impl Extract<'_> {
 
 impl Narrowing for Extract<'_> {
     fn condition(node: Node<'_>) -> Condition<'_, Kind> {
+        let operands = || [node.field(Field::Left), node.field(Field::Right)];
         match (node.kind(), node.operator()) {
-            (Kind::Binary, "&&" | "and") => Condition::And([None, node.field(Field::Right)]),
+            (Kind::ParenthesizedStatements, _) => Condition::Parenthesized(node.last()),
+            (Kind::Unary, "!" | "not") => Condition::Not(node.first()),
+            (Kind::Binary, "&&" | "and") => Condition::And(operands()),
+            (Kind::Binary, "||" | "or") => Condition::Or(operands()),
             _ => Condition::Test,
         }
     }

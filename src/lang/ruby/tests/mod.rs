@@ -228,6 +228,43 @@ end
 }
 
 #[test]
+fn a_test_of_a_class_is_followed_through_not_and_or() {
+    check_calls(
+        r"
+=== a.rb
+class Pen
+  def draw; end
+end
+class Cap
+  def draw; end
+end
+def negated(thing)
+  return if !thing.is_a?(Cap)
+  thing.draw  # => Cap.draw
+end
+def alternative(thing)
+  !thing.is_a?(Cap) || thing.draw  # => Cap.draw
+  thing.draw  # => ?draw
+end
+def neither(thing, late)
+  return if (not thing.is_a?(Pen)) or late
+  thing.draw  # => Pen.draw
+end
+def both(thing, early)
+  thing.draw if thing.is_a?(Pen) && early  # => Pen.draw
+end
+def one_of_two(thing, early)
+  thing.draw if thing.is_a?(Pen) || early  # => ?draw
+end
+def afterwards(thing)
+  thing.is_a?(Pen) && thing.draw  # => Pen.draw
+  thing.draw  # => ?draw
+end
+",
+    );
+}
+
+#[test]
 fn symbols_name_methods() {
     check_calls(
         r"
