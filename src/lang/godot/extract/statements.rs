@@ -52,20 +52,10 @@ impl Extract<'_> {
     }
 
     fn conditional(&mut self, node: Node<'_>) -> Flow {
-        let (mut branches, start) = (Branches::default(), self.facts.fork());
         let arms = std::iter::once(node).chain(node.fields(Field::Alternative));
-        for arm in arms.clone() {
-            self.assume(node.field(Field::Condition).filter(|_| arm != node), false);
-            self.value(arm.field(Field::Condition));
-            self.assume(arm.field(Field::Condition), true);
-            let flow = self.block(arm.field(Field::Body));
-            branches.end_arm(self.facts, start, flow);
-        }
-        if arms.last().is_some_and(|last| last.field(Field::Condition).is_some()) {
-            self.assume(node.field(Field::Condition), false);
-            branches.end_arm(self.facts, start, Flow::Continues);
-        }
-        branches.join(self.facts)
+        self.if_chain(arms.map(|arm| (arm.field(Field::Condition), arm)), |this, arm| {
+            this.block(arm.field(Field::Body))
+        })
     }
 
     fn match_statement(&mut self, node: Node<'_>) {

@@ -305,3 +305,22 @@ fn broken_source_gives_fewer_facts_and_a_problem() {
         assert_eq!(fixture.facts_of(FileId(file)).problems()[0].kind, ProblemKind::Syntax);
     }
 }
+
+#[test]
+fn a_failed_elif_is_held_against_what_follows() {
+    check_calls(
+        r"
+=== a.gd
+class Pen:
+	func sketch(): pass
+class Cap:
+	func sketch(): pass
+func use(thing, late):
+	if late:
+		return
+	elif not (thing is Cap):
+		return
+	thing.sketch() # => Cap.sketch
+",
+    );
+}
