@@ -197,6 +197,12 @@ record! {
     }
 }
 
+impl Parameter {
+    pub fn may_be_left_out(&self) -> bool {
+        self.flags.has(Flags::OPTIONAL | Flags::REST)
+    }
+}
+
 record! {
     /// A place where names are bound. Blocks that hold only locals are not kept.
     #[derive(Debug)]

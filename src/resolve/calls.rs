@@ -42,30 +42,10 @@ impl<'a> Arguments<'a> {
         self.exprs.iter().any(|&expr| matches!(self.file.facts.expr(expr), Expr::Spread(_)))
     }
 
-    /// For each argument, the parameter of `callee` that takes it.
-    pub(super) fn pair_with(self, callee: Hit<'a>) -> impl Iterator<Item = Option<&'a Parameter>> {
-        let parameters = callee.passed_parameters();
-        let mut positional =
-            parameters.iter().filter(|parameter| !parameter.flags.has(Flags::KEYWORD)).peekable();
-        (0..self.exprs.len()).map(move |index| match self.name(index) {
-            Some(name) => {
-                // Positional arguments may follow a named one that stands in its own place.
-                positional.next_if(|next| {
-                    !next.flags.has(Flags::REST) && callee.def.file.facts.name(next.name) == name
-                });
-                let by_name = parameters
-                    .iter()
-                    .find(|parameter| callee.def.file.facts.name(parameter.name) == name);
-                by_name.or_else(|| {
-                    parameters.iter().find(|parameter| {
-                        parameter.flags.has(Flags::REST) && parameter.flags.has(Flags::KEYWORD)
-                    })
-                })
-            }
-            None => positional
-                .next_if(|parameter| !parameter.flags.has(Flags::REST))
-                .or_else(|| positional.peek().copied()),
-        })
+    /// Matches them with the parameters of `callee`, by order and by name.
+    pub(super) fn pair_with(self, callee: Hit<'a>) -> Pairing<'a> {
+        let passing = |index| self.name(index).map_or(Passing::InOrder, Passing::Named);
+        Pairing::new(callee, (0..self.exprs.len()).map(passing))
     }
 }
 
@@ -206,7 +186,7 @@ impl<'a> Resolver<'a> {
         if let Some((parameter, receiver)) = hit.bound_receiver() {
             self.unify(self.value(file, parameter.value), receiver, &mut bindings, arguments.file);
         }
-        for (index, parameter) in arguments.pair_with(hit).enumerate() {
+        for (index, parameter) in arguments.pair_with(hit).takers().enumerate() {
             let pattern =
                 parameter.map_or(Value::Unknown, |parameter| self.value(file, parameter.value));
             if mentions_parameters(pattern) {
@@ -259,7 +239,7 @@ impl<'a> Resolver<'a> {
                 _ => return Value::Unknown,
             };
             let expected = self.plausible(hits, explicit, arguments).into_iter().find_map(|hit| {
-                let parameter = arguments.pair_with(hit).nth(index)??;
+                let parameter = arguments.pair_with(hit).taker(index)?;
                 let (declared, bindings) = (
                     self.value(hit.def.file, parameter.value),
                     self.infer_arguments(hit, explicit, arguments),

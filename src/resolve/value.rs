@@ -221,6 +221,11 @@ impl<'a> Value<'a> {
         (self != Self::Unknown).then_some(self)
     }
 
+    /// The value on which all of these agree, or `Unknown`.
+    pub fn agreed(mut values: impl Iterator<Item = Self>) -> Self {
+        values.next().filter(|&first| values.all(|other| other == first)).unwrap_or(Self::Unknown)
+    }
+
     /// The alternatives of a union, or else the value itself.
     pub fn choices(&self) -> &[Self] {
         match self {

@@ -5,15 +5,6 @@ use crate::facts::{Expr, Flags, Parameter, Space, SymbolKind};
 use crate::lang::java::rules::interop;
 use crate::resolve::*;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Passing<'a> {
-    InOrder,
-    Named(&'a str),
-    Spread,
-    /// A lambda after the parentheses, which goes to the last parameter.
-    Trailing,
-}
-
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub passing: Passing<'a>,
@@ -28,7 +19,7 @@ pub fn evaluate<'a>(
         let (passing, expr) = match file.facts.expr(expr) {
             Expr::Named { name, value } => (Passing::Named(file.facts.name(name)), value),
             Expr::Spread(inner) if matches!(file.facts.expr(inner), Expr::Function { .. }) => {
-                (Passing::Trailing, inner)
+                (Passing::Last, inner)
             }
             Expr::Spread(inner) => (Passing::Spread, inner),
             _ => (Passing::InOrder, expr),
@@ -46,34 +37,23 @@ pub fn evaluate<'a>(
     exprs.iter().map(argument).collect()
 }
 
-/// For each argument, the index of its parameter among those that are passed. `None` if one has no place.
-/// A stub does not name all its parameters, so an argument by a name that it lacks is left out.
-pub fn pair<'a>(callee: Hit<'a>, arguments: &[Argument<'a>]) -> Option<Vec<Option<usize>>> {
-    let (parameters, facts) = (callee.passed_parameters(), callee.def.file.facts);
-    let (mut indexes, mut next) = (Vec::with_capacity(arguments.len()), 0);
-    for argument in arguments {
-        let index = match argument.passing {
-            Passing::Trailing => parameters.len().checked_sub(1),
-            Passing::Named(name) => {
-                parameters.iter().position(|parameter| facts.name(parameter.name) == name)
-            }
-            Passing::InOrder | Passing::Spread => Some(next),
-        };
-        if index.is_none()
-            && !callee.def.is_known_in_full()
-            && argument.passing != Passing::Trailing
-        {
-            indexes.push(None);
-            continue;
+/// `None` if an argument stands where Kotlin allows none. A stub does not name all its parameters,
+/// so an argument by a name that it lacks is let through without one.
+pub fn pair<'a>(callee: Hit<'a>, arguments: &[Argument<'a>]) -> Option<Pairing<'a>> {
+    let pairing = Pairing::new(callee, arguments.iter().map(|argument| argument.passing));
+    let is_allowed = |(at, argument): (usize, &Argument<'a>)| {
+        let (earlier, own) = (&pairing.indexes()[..at], pairing.indexes()[at]);
+        let gathers = pairing.taker(at).map(|parameter| parameter.flags.has(Flags::REST));
+        match (argument.passing, gathers) {
+            (Passing::Named(_), None) => !callee.def.is_known_in_full(),
+            (_, None) | (Passing::Spread, Some(false)) => false,
+            (_, Some(true)) => true,
+            // Order counts for nothing once a named argument has left it.
+            (Passing::InOrder, _) => earlier.iter().all(|&index| index < own),
+            _ => !earlier.contains(&own),
         }
-        let is_rest = parameters.get(index?)?.flags.has(Flags::REST);
-        if !is_rest && (indexes.contains(&index) || argument.passing == Passing::Spread) {
-            return None;
-        }
-        next = index? + usize::from(!is_rest);
-        indexes.push(index);
-    }
-    Some(indexes)
+    };
+    arguments.iter().enumerate().all(is_allowed).then_some(pairing)
 }
 
 /// What a parameter gets of an argument. By name, a rest parameter is passed a whole array.
@@ -129,9 +109,10 @@ pub fn infer<'a>(
     if let Some((declared, receiver)) = extended(r, callee) {
         r.unify(declared, receiver, &mut bindings, from);
     }
-    let indexes = pair(callee, arguments).unwrap_or_default();
+    let pairing = pair(callee, arguments);
+    let indexes = pairing.as_ref().map_or(&[][..], Pairing::indexes);
     for (index, parameter) in callee.passed_parameters().iter().enumerate() {
-        let own = arguments.iter().zip(&indexes).filter(|(_, taker)| **taker == Some(index));
+        let own = arguments.iter().zip(indexes).filter(|(_, taker)| **taker == Some(index));
         let values: Vec<_> =
             own.map(|(&argument, _)| taken(r, argument, parameter, from)).collect();
         let value = if let [only] = values[..] { only } else { r.common_type(&values, from) };
@@ -197,10 +178,6 @@ pub fn invocations<'a>(r: &Resolver<'a>, object: Value<'a>, from: &'a Source<'a>
         .collect()
 }
 
-fn agreed<'a>(mut values: impl Iterator<Item = Value<'a>>) -> Value<'a> {
-    values.next().filter(|&first| values.all(|other| other == first)).unwrap_or(Value::Unknown)
-}
-
 /// The result of a call. `None` for a function outside the repository.
 pub fn call<'a>(
     r: &Resolver<'a>,
@@ -237,7 +214,7 @@ pub fn call<'a>(
         object if hit.def.kind() == SymbolKind::Constructor => object,
         _ => result(r, hit, explicit, arguments),
     };
-    Some(if hits.is_empty() { r.instance(callee) } else { agreed(hits.iter().map(each)) })
+    Some(if hits.is_empty() { r.instance(callee) } else { Value::agreed(hits.iter().map(each)) })
 }
 
 /// What a call expects as its argument at `index`.
@@ -261,7 +238,7 @@ pub fn expected<'a>(
     }
     let ((hits, explicit), given) = (functions(r, callee, arguments), evaluate(r, arguments));
     let each = |&hit: &Hit<'a>| {
-        let parameter = &hit.passed_parameters()[(*pair(hit, &given)?.get(index)?)?];
+        let parameter = pair(hit, &given)?.taker(index)?;
         Some(r.substitute(
             r.value(hit.def.file, parameter.value),
             &infer(r, hit, explicit, &given, from),
@@ -275,5 +252,5 @@ pub fn expected<'a>(
         }
         _ => value,
     };
-    agreed(wanted.iter().map(without_result))
+    Value::agreed(wanted.iter().map(without_result))
 }

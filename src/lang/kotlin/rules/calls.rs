@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::arguments::{self, Argument, Passing};
+use super::arguments::{self, Argument};
 use super::names::{self, Level};
 use super::overloads::{self, Choice};
 use super::{members, standard};

@@ -1,6 +1,6 @@
 //! Which of the candidates of one level take the arguments, and which of those is the most specific.
 
-use super::arguments::{self, Argument, Passing, takes};
+use super::arguments::{self, Argument, takes};
 use super::conversions::strict_fit;
 use super::members;
 use crate::facts::{Flags, SymbolKind};
@@ -20,23 +20,6 @@ pub struct Choice<'a> {
     pub parameters: Vec<Value<'a>>,
 }
 
-/// The type that is declared for a receiver or an argument, and how the one that is given fits it.
-type Fitted<'a> = (Value<'a>, Fit);
-
-struct Candidate<'a> {
-    hit: Hit<'a>,
-    receiver: Option<Fitted<'a>>,
-    arguments: Vec<Fitted<'a>>,
-    /// Whether it is generic, whether it gathers, and how many defaults it uses. Less is better.
-    complexity: (bool, bool, usize),
-}
-
-impl<'a> Candidate<'a> {
-    fn fitted(&self) -> impl Iterator<Item = &Fitted<'a>> {
-        self.receiver.iter().chain(&self.arguments)
-    }
-}
-
 /// `None` if no candidate applies. Without arguments, a use is no call, and only receivers count.
 pub fn choose<'a>(
     r: &Resolver<'a>,
@@ -46,27 +29,24 @@ pub fn choose<'a>(
 ) -> Option<Choice<'a>> {
     let mut candidates: Vec<_> =
         hits.iter().flat_map(|&hit| applicable(r, hit, arguments, from)).collect();
-    // A function comes before a property that is invoked.
-    let is_declared_callable =
-        |each: &Candidate<'a>| each.hit.def.kind().is_callable() || each.hit.def.kind().is_type();
-    if arguments.is_some() && candidates.iter().any(is_declared_callable) {
-        candidates.retain(is_declared_callable);
-    }
-    if let Some(arguments) = arguments.filter(|_| candidates.len() > 1) {
-        let is_sound = |each: &Candidate<'a>| keeps_bounds(r, each.hit, arguments, from);
-        if candidates.iter().any(is_sound) {
-            candidates.retain(is_sound);
+
+    if let Some(arguments) = arguments {
+        // A function comes before a property that is invoked.
+        prefer(&mut candidates, |it| {
+            it.hit.def.kind().is_callable() || it.hit.def.kind().is_type()
+        });
+        if candidates.len() > 1 {
+            prefer(&mut candidates, |it| keeps_bounds(r, it.hit, arguments, from));
         }
     }
-    let is_beaten =
-        |loser: &Candidate<'a>| candidates.iter().any(|winner| beats(r, winner, loser, from));
-    let best: Vec<_> = candidates.iter().filter(|candidate| !is_beaten(candidate)).collect();
+
+    let best = Specificity { r, from }.most_specific(&candidates);
     let first = best.first()?;
-    let is_doubted = |fitted: &Fitted<'a>| fitted.1 == Fit::Maybe;
+    let is_doubted = |fitted: &Fitted<'a>| fitted.fit == Fit::Maybe;
     Some(Choice {
         doubts_receiver: best.iter().all(|each| each.receiver.iter().any(is_doubted)),
         doubts_arguments: best.iter().all(|each| each.arguments.iter().any(is_doubted)),
-        parameters: first.arguments.iter().map(|fitted| fitted.0).collect(),
+        parameters: first.arguments.iter().map(|fitted| fitted.declared).collect(),
         hits: distinct(r, &best, from),
     })
 }
@@ -127,68 +107,101 @@ fn applicable<'a>(
     arguments: Option<&[Argument<'a>]>,
     from: &'a Source<'a>,
 ) -> Vec<Candidate<'a>> {
-    let receiver = arguments::extended(r, hit)
-        .map(|(declared, given)| (declared, strict_fit(r, given, declared, from)));
-    if receiver.is_some_and(|(_, fit)| matches!(fit, Fit::No | Fit::Converted)) {
+    let receiver = arguments::extended(r, hit).map(|(declared, given)| Fitted {
+        callee: hit.def,
+        given,
+        declared,
+        fit: strict_fit(r, given, declared, from),
+    });
+    if receiver.is_some_and(|receiver| matches!(receiver.fit, Fit::No | Fit::Converted)) {
         return Vec::new();
     }
-    let is_generic = hit.def.type_parameters().next().is_some();
-    let plain =
-        |arguments| Candidate { hit, receiver, arguments, complexity: (is_generic, false, 0) };
-    let Some(arguments) = arguments else { return vec![plain(Vec::new())] };
-    let through =
-        |function| Some(Candidate { hit, receiver, ..passed(r, function, arguments, from)? });
-    if hit.def.kind().is_callable() {
-        let direct = passed(r, hit, arguments, from)
-            .or_else(|| with_inherited_defaults(r, hit, arguments, from));
-        return Vec::from_iter(direct.map(|candidate| Candidate { receiver, ..candidate }));
-    }
+
+    let ways = match arguments {
+        None => vec![Candidate::plain(hit, Vec::new())],
+        Some(arguments) if hit.def.kind().is_callable() => {
+            let direct = passed(r, hit, arguments, from);
+            Vec::from_iter(direct.or_else(|| with_inherited_defaults(r, hit, arguments, from)))
+        }
+        Some(arguments) => invoked(r, hit, arguments, from),
+    };
+    ways.into_iter().map(|candidate| Candidate { receiver, ..candidate }).collect()
+}
+
+/// The ways in which a class or a property takes the arguments.
+fn invoked<'a>(
+    r: &Resolver<'a>,
+    hit: Hit<'a>,
+    arguments: &[Argument<'a>],
+    from: &'a Source<'a>,
+) -> Vec<Candidate<'a>> {
     let value = r.value_of(r.symbols([hit]));
     let mut functions = arguments::invocations(r, members::as_object(r, value), from);
-    let unchecked = |fit| vec![plain(arguments.iter().map(|_| (Value::Unknown, fit)).collect())];
-    let is_taken = |(argument, &declared): (&Argument<'a>, &Value<'a>)| {
-        !matches!(argument.passing, Passing::Named(_))
-            && r.fit(argument.value, declared, from) != Fit::No
-    };
-    let takes_them = |parameters: &[Value<'a>]| {
-        takes(parameters, arguments.len())
-            && arguments.iter().rev().zip(parameters.iter().rev()).all(is_taken)
-    };
-    match (value, arguments) {
-        (Value::Function(parameters, _), _) if takes_them(parameters) => {
-            return unchecked(Fit::Widened);
+
+    if let Some((declared, fit)) = undeclared_parameters(r, hit.def, value, arguments, from) {
+        let fitted =
+            arguments.iter().map(|it| Fitted { callee: hit.def, given: it.value, declared, fit });
+        return vec![Candidate::plain(hit, fitted.collect())];
+    }
+
+    if let Value::Type(&object @ Value::Object(..)) = value {
+        let constructors = r.own_constructors(object).into_iter();
+        functions.extend(constructors.filter(|each| java::is_accessible(each.def, from)));
+    }
+    let ways = functions.into_iter().filter_map(|function| passed(r, function, arguments, from));
+    ways.map(|candidate| Candidate { hit, ..candidate }).collect()
+}
+
+/// The type and the fit of every argument, where `value` takes them though no function is declared.
+fn undeclared_parameters<'a>(
+    r: &Resolver<'a>,
+    def: Def<'a>,
+    value: Value<'a>,
+    arguments: &[Argument<'a>],
+    from: &'a Source<'a>,
+) -> Option<(Value<'a>, Fit)> {
+    let fit = match (value, arguments) {
+        (Value::Function(parameters, _), _) if takes_all(r, parameters, arguments, from) => {
+            Fit::Widened
         }
-        (Value::Foreign(_) | Value::Unknown, _) if hit.def.kind().is_type() => {
-            return unchecked(Fit::Maybe);
-        }
-        (Value::Type(&Value::Object(class, _)), _) if !class.is_known_in_full() => {
-            return unchecked(Fit::Maybe);
-        }
+        (Value::Foreign(_) | Value::Unknown, _) if def.kind().is_type() => Fit::Maybe,
+        (Value::Type(&Value::Object(class, _)), _) if !class.is_known_in_full() => Fit::Maybe,
+
+        // An interface with one method is made of a lambda.
         (Value::Type(&interface @ Value::Object(class, _)), [lambda])
             if class.kind() == SymbolKind::Interface
                 && r.signature(interface, from).is_some()
                 && matches!(lambda.value, Value::Function(..) | Value::Unknown) =>
         {
-            return vec![plain(vec![(interface, Fit::Converted)])];
+            return Some((interface, Fit::Converted));
         }
-        (Value::Type(&object @ Value::Object(class, _)), _) => {
-            let constructors = r.own_constructors(object);
-            let is_plain_class =
-                class.kind() != SymbolKind::Interface && !interop::is_singleton(class);
-            if constructors.is_empty() && arguments.is_empty() && is_plain_class {
-                return unchecked(Fit::Same);
-            }
-            functions.extend(
-                constructors.into_iter().filter(|each| java::is_accessible(each.def, from)),
-            );
+
+        // A class that declares no constructor has one without parameters.
+        (Value::Type(&object @ Value::Object(class, _)), []) => {
+            let is_plain = class.kind() != SymbolKind::Interface && !interop::is_singleton(class);
+            (is_plain && r.own_constructors(object).is_empty()).then_some(Fit::Same)?
         }
+
         // The component of a record is its accessor too.
-        (_, []) if hit.def.kind() == SymbolKind::Property && !interop::is_kotlin(hit.def) => {
-            return unchecked(Fit::Same);
-        }
-        _ => {}
-    }
-    functions.into_iter().filter_map(through).collect()
+        (_, []) if def.kind() == SymbolKind::Property && !interop::is_kotlin(def) => Fit::Same,
+        _ => return None,
+    };
+    Some((Value::Unknown, fit))
+}
+
+/// Whether a value of a function type with these parameters takes the arguments.
+fn takes_all<'a>(
+    r: &Resolver<'a>,
+    parameters: &[Value<'a>],
+    arguments: &[Argument<'a>],
+    from: &'a Source<'a>,
+) -> bool {
+    let mut pairs = arguments.iter().rev().zip(parameters.iter().rev());
+    takes(parameters, arguments.len())
+        && pairs.all(|(argument, &declared)| {
+            !matches!(argument.passing, Passing::Named(_))
+                && r.fit(argument.value, declared, from) != Fit::No
+        })
 }
 
 /// An override cannot repeat defaults, so a call that uses them is one of the function that declares them.
@@ -213,82 +226,59 @@ fn passed<'a>(
     arguments: &[Argument<'a>],
     from: &'a Source<'a>,
 ) -> Option<Candidate<'a>> {
-    let (parameters, indexes) = (hit.passed_parameters(), arguments::pair(hit, arguments)?);
-    let left_out = || {
-        (0..parameters.len())
-            .filter(|&index| !indexes.contains(&Some(index)))
-            .map(|at| parameters[at].flags)
-    };
-    if !indexes.contains(&None) && !left_out().all(|flags| flags.has(Flags::OPTIONAL | Flags::REST))
-    {
-        return None;
+    // An argument that a stub has no name for may be meant for any parameter that is left out.
+    let pairing =
+        arguments::pair(hit, arguments).filter(|it| it.is_complete() || !it.places_all())?;
+
+    let candidate = Candidate::paired(&pairing, |index, parameter| {
+        let (callee, argument) = (hit.def, arguments[index]);
+        let Some(parameter) = parameter else {
+            return Some(Fitted {
+                callee,
+                given: argument.value,
+                declared: Value::Unknown,
+                fit: Fit::Maybe,
+            });
+        };
+        let declared = r.parameter_type(hit, parameter);
+        let given = arguments::taken(r, argument, parameter, from);
+        Some(Fitted { callee, given, declared, fit: strict_fit(r, given, declared, from) })
+    });
+    Some(candidate).filter(Candidate::applies)
+}
+
+struct Specificity<'r, 'a> {
+    r: &'r Resolver<'a>,
+    from: &'a Source<'a>,
+}
+
+impl<'a> Ranking<'a> for Specificity<'_, 'a> {
+    fn rank(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> Rank {
+        Rank::by_types(mine, theirs, |narrow, wide| self.is_subtype(narrow.declared, wide.declared))
     }
-    let fitted = |(&argument, index): (&Argument<'a>, &Option<usize>)| match index
-        .map(|index| &parameters[index])
-    {
-        Some(parameter) => {
-            let declared = r.parameter_type(hit, parameter);
-            Some((
-                declared,
-                strict_fit(r, arguments::taken(r, argument, parameter, from), declared, from),
-            ))
-            .filter(|&(_, fit)| fit != Fit::No)
+
+    fn breaks_tie(&self, one: &Candidate<'a>, other: &Candidate<'a>) -> bool {
+        (one.is_generic, one.gathers, one.defaults)
+            < (other.is_generic, other.gathers, other.defaults)
+    }
+
+    /// Types that differ only in the names of their type parameters leave the same doubt.
+    fn are_alike(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> bool {
+        mine.declared == theirs.declared
+            || mine.fit == Fit::Maybe && self.rank(mine, theirs) == Rank::Alike
+    }
+}
+
+impl<'a> Specificity<'_, 'a> {
+    /// Whether a parameter of the type `wide` takes all that one of the type `narrow` does.
+    fn is_subtype(&self, narrow: Value<'a>, wide: Value<'a>) -> bool {
+        let fits = |given, wanted| self.r.fit(given, wanted, self.from) > Fit::Maybe;
+        if !fits(narrow, wide) {
+            return false;
         }
-        None => Some((Value::Unknown, Fit::Maybe)),
-    };
-    let complexity = (
-        hit.def.type_parameters().next().is_some(),
-        parameters.iter().any(|parameter| parameter.flags.has(Flags::REST)),
-        left_out().filter(|flags| flags.has(Flags::OPTIONAL)).count(),
-    );
-    let arguments = arguments.iter().zip(&indexes).map(fitted).collect::<Option<_>>()?;
-    Some(Candidate { hit, receiver: None, arguments, complexity })
-}
 
-fn beats<'a>(
-    r: &Resolver<'a>,
-    winner: &Candidate<'a>,
-    loser: &Candidate<'a>,
-    from: &'a Source<'a>,
-) -> bool {
-    let is_as_specific = |one: &Candidate<'a>, other: &Candidate<'a>| {
-        one.fitted().zip(other.fitted()).all(|(&(mine, my_fit), &(theirs, their_fit))| {
-            match (my_fit, their_fit) {
-                _ if mine == theirs => true,
-                (Fit::Same, _) => true,
-                (_, Fit::Same) => false,
-                _ => is_subtype(r, mine, theirs, from),
-            }
-        })
-    };
-    // A candidate that only may fit cannot rule out another, unless both stand or fall together.
-    let mut pairs = winner.fitted().zip(loser.fitted());
-    !std::ptr::eq(winner, loser)
-        && pairs.all(|(won, lost)| won.1 != Fit::Maybe || is_alike(r, won.0, lost.0, from))
-        && is_as_specific(winner, loser)
-        && (winner.complexity < loser.complexity || !is_as_specific(loser, winner))
-}
-
-fn is_alike<'a>(r: &Resolver<'a>, one: Value<'a>, other: Value<'a>, from: &'a Source<'a>) -> bool {
-    one == other || is_subtype(r, one, other, from) && is_subtype(r, other, one, from)
-}
-
-/// Whether a parameter of the type `wide` takes all that one of the type `narrow` does.
-fn is_subtype<'a>(
-    r: &Resolver<'a>,
-    narrow: Value<'a>,
-    wide: Value<'a>,
-    from: &'a Source<'a>,
-) -> bool {
-    let has_narrower_arguments = || match wide {
-        Value::Object(class, wanted) => {
-            let given = r.inherited_arguments(narrow, class).unwrap_or(&[]);
-            given
-                .iter()
-                .zip(wanted)
-                .all(|(&given, &wanted)| r.fit(given, wanted, from) > Fit::Maybe || given == wanted)
-        }
-        _ => true,
-    };
-    r.fit(narrow, wide, from) > Fit::Maybe && has_narrower_arguments()
+        let Value::Object(class, wanted) = wide else { return true };
+        let given = self.r.inherited_arguments(narrow, class).unwrap_or(&[]);
+        given.iter().zip(wanted).all(|(&given, &wanted)| fits(given, wanted) || given == wanted)
+    }
 }

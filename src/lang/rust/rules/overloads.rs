@@ -4,7 +4,7 @@ use super::hierarchy::{self, may_be_same, name_of, our_type};
 use super::members;
 use crate::facts::{Expr, Flags, Space, SymbolKind};
 use crate::lang::rust::FOR_REFERENCE;
-use crate::resolve::{Arguments, Def, Hit, Lookup, Query, Resolver, Site, Value};
+use crate::resolve::{Arguments, Def, Hit, Lookup, Query, Resolver, Site, Value, prefer};
 
 pub fn refine<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
     match by_first_argument(r, found, site).or_else(|| found) {
@@ -37,7 +37,7 @@ fn among_blocks<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Look
     }
     let mut hits = hits.to_vec();
     if let Some(surrounding) = surrounding_trait(r, site, hits[0].def.name()) {
-        prefer(&mut hits, |hit| {
+        prefer(&mut hits, |&hit| {
             trait_behind(r, hit).is_some_and(|found| hierarchy::is_same_trait(found, surrounding))
         });
         if is_derived(r, hits[0], surrounding) {
@@ -83,12 +83,6 @@ fn names_its_trait(site: Site<'_>) -> bool {
     let Expr::Member { space: Space::Type, of, .. } = facts.expr(site.named) else { return false };
     let Expr::Named { value, .. } = facts.expr(of) else { return false };
     matches!(facts.expr(value), Expr::Tuple(pair) if !facts.list(pair).iter().any(|&part| matches!(facts.expr(part), Expr::This(_))))
-}
-
-fn prefer<'a>(hits: &mut Vec<Hit<'a>>, is_better: impl Fn(Hit<'a>) -> bool) {
-    if hits.iter().any(|&hit| is_better(hit)) {
-        hits.retain(|&hit| is_better(hit));
-    }
 }
 
 /// `Trait::method(&value)` is a method call on `value`.

@@ -240,7 +240,8 @@ fn inferred<'a>(
     arguments: Arguments<'a>,
 ) -> Vec<(Def<'a>, Value<'a>)> {
     let mut bindings = hit.bindings.to_vec();
-    for (index, parameter) in overloads::pair(r, hit, arguments).into_iter().flatten().enumerate() {
+    let pairing = overloads::pair(r, hit, arguments);
+    for (index, parameter) in pairing.iter().flat_map(Pairing::takers).flatten().enumerate() {
         let (pattern, given) = (r.value(hit.def.file, parameter.value), arguments.value(r, index));
         let is_untyped = matches!(given, Value::Foreign(foreign) if foreign.name.is_empty());
         if given.builtin_name() != Some(LEADING_DOT) && !is_untyped {
@@ -248,12 +249,6 @@ fn inferred<'a>(
         }
     }
     bindings
-}
-
-/// The value on which all agree.
-fn agreed<'a>(mut values: impl Iterator<Item = Value<'a>>) -> Value<'a> {
-    let first = values.next().unwrap_or(Value::Unknown);
-    if values.all(|other| other == first) { first } else { Value::Unknown }
 }
 
 fn is_given_ours<'a>(
@@ -269,7 +264,7 @@ fn is_given_ours<'a>(
 pub fn result<'a>(r: &Resolver<'a>, value: Value<'a>, arguments: Arguments<'a>) -> Value<'a> {
     match callee(r, value, arguments) {
         Callee::Declared(hits) => {
-            agreed(hits.into_iter().map(|hit| declared_result(r, hit, arguments)))
+            Value::agreed(hits.into_iter().map(|hit| declared_result(r, hit, arguments)))
         }
         Callee::Value(Value::Function(_, result)) => *result,
         Callee::Value(value) => match members::sides(r, value) {
@@ -333,7 +328,7 @@ pub fn expected<'a>(
     match callee(r, value, arguments) {
         Callee::Declared(hits) => {
             let each = hits.into_iter().filter_map(|hit| {
-                let parameter = *overloads::pair(r, hit, arguments)?.get(index)?;
+                let parameter = overloads::pair(r, hit, arguments)?.taker(index)?;
                 let mut bindings = inferred(r, hit, arguments);
                 let wanted = unwrapped(r, overloads::wanted(r, arguments));
                 if matches!(wanted, Value::Object(..)) {
@@ -352,7 +347,9 @@ pub fn expected<'a>(
                 Some(r.substitute(declared, &bindings))
             });
             let each: Vec<_> = each.map(|expected| unwrapped(r, expected)).collect();
-            agreed(each.iter().copied()).known().unwrap_or_else(|| shared_parameters(r, &each))
+            Value::agreed(each.iter().copied())
+                .known()
+                .unwrap_or_else(|| shared_parameters(r, &each))
         }
         Callee::Value(Value::Function(parameters, _)) if index < parameters.len() => {
             parameters[index]
@@ -373,7 +370,7 @@ pub fn expected<'a>(
 
 /// Overloads that want different results of a closure may still agree on its parameters.
 fn shared_parameters<'a>(r: &Resolver<'a>, expected: &[Value<'a>]) -> Value<'a> {
-    agreed(expected.iter().map(|each| match each {
+    Value::agreed(expected.iter().map(|each| match each {
         Value::Function(parameters, _) => Value::Function(parameters, r.alloc(Value::Unknown)),
         _ => Value::Unknown,
     }))

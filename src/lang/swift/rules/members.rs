@@ -125,13 +125,6 @@ fn inferred_element<'a>(
         .or_else(|| given_by(SUBSCRIPT, 1))
 }
 
-/// Keeps the items that pass, unless none does.
-pub fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
-    if items.iter().any(&passes) {
-        items.retain(passes);
-    }
-}
-
 fn choose<'a>(
     r: &Resolver<'a>,
     mut hits: Vec<Hit<'a>>,

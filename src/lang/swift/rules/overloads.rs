@@ -1,6 +1,6 @@
 //! Telling overloads apart: by their labels first, then by the types of the arguments.
 
-use super::members::{is_constrained, prefer};
+use super::members::is_constrained;
 use super::{conversions, hierarchy, modules, overrides};
 use crate::facts::{Flags, Parameter, SymbolKind};
 use crate::lang::swift::{AWAITED_CONTEXT, CONTEXT, DISFAVORED, REFINEMENT, TRAILING};
@@ -35,56 +35,32 @@ pub fn wanted<'a>(r: &Resolver<'a>, arguments: Arguments<'a>) -> Value<'a> {
     arguments.value(r, written(arguments).exprs.len())
 }
 
-/// For each argument, the parameter that takes it. `None` if their labels do not match.
+/// `None` if the labels of the arguments do not match those of the parameters.
 pub fn pair<'a>(
     r: &Resolver<'a>,
     callee: Hit<'a>,
     arguments: Arguments<'a>,
-) -> Option<Vec<&'a Parameter>> {
-    let arguments = written(arguments);
-    let may_be_left_out =
-        |parameter: &Parameter| parameter.flags.has(Flags::OPTIONAL | Flags::REST);
-    let (mut rest, mut paired) = (callee.def.parameters(), Vec::<&Parameter>::new());
-    for index in 0..arguments.exprs.len() {
-        let label = arguments.name(index).unwrap_or("");
-        if let Some(&last) =
-            paired.last().filter(|last| label.is_empty() && last.flags.has(Flags::REST))
-        {
-            paired.push(last);
-            continue;
-        }
-        let takes_it = |at: usize| {
-            if label != TRAILING {
-                return callee.def.file.facts.name(rest[at].name) == label;
-            }
-            // A closure passes over a default if the closures after it could not fill what is then left.
-            let required = rest[at + 1..].iter().filter(|later| !may_be_left_out(later)).count();
-            required < arguments.exprs.len() - index
-                && takes_closure(r, callee, &rest[at], may_be_left_out(&rest[at]))
-        };
-        let reachable = rest.iter().take_while(|parameter| may_be_left_out(parameter)).count() + 1;
-        let at = (0..reachable.min(rest.len())).find(|&at| takes_it(at))?;
-        paired.push(&rest[at]);
-        rest = &rest[at + 1..];
-    }
-    rest.iter().all(may_be_left_out).then_some(paired)
+) -> Option<Pairing<'a>> {
+    let passings = (0..written(arguments).exprs.len()).map(|index| match arguments.name(index) {
+        Some(TRAILING) => Passing::Trailing,
+        label => Passing::Labelled(label.unwrap_or("")),
+    });
+    let pairing = Pairing::with_closures(callee, passings, |it| takes_closure(r, callee, it));
+    Some(pairing).filter(Pairing::is_complete)
 }
 
 /// A type that is not known to be a function is taken for one only where nothing else could take the closure.
-fn takes_closure<'a>(
-    r: &Resolver<'a>,
-    callee: Hit<'a>,
-    parameter: &Parameter,
-    is_optional: bool,
-) -> bool {
+fn takes_closure<'a>(r: &Resolver<'a>, callee: Hit<'a>, parameter: &Parameter) -> bool {
     let declared = conversions::unwrapped(r, r.aside(|| r.parameter_type(callee, parameter)));
     let is_last = callee.def.parameters().last().is_some_and(|last| std::ptr::eq(last, parameter));
+    let is_only_taker = !parameter.may_be_left_out() || is_last;
+
     match declared {
         Value::Function(..) => true,
         // The memberwise parameter of a property with a result builder is a closure, whatever its type.
-        _ if callee.def.is(Flags::HIDDEN) => !is_optional || is_last,
+        _ if callee.def.is(Flags::HIDDEN) => is_only_taker,
         Value::Object(def, _) => def.is_builtin("Any"),
-        _ => !is_optional || is_last,
+        _ => is_only_taker,
     }
 }
 
@@ -96,53 +72,40 @@ pub struct Choice<'a> {
     pub is_misfit: bool,
 }
 
-struct Candidate<'a> {
-    hit: Hit<'a>,
-    /// Among those that were found, which are nearest first.
-    position: usize,
-    /// For each argument, the type of its parameter and how it fits.
-    arguments: Vec<(Value<'a>, Fit)>,
-}
-
 pub fn choose<'a>(r: &Resolver<'a>, hits: &[Hit<'a>], arguments: Arguments<'a>) -> Choice<'a> {
-    let candidate = |(position, &hit): (usize, &Hit<'a>)| {
-        let paired = takes_arguments(hit.def).then(|| pair(r, hit, arguments))??;
-        let judged = paired.into_iter().enumerate().map(|(index, parameter)| {
-            let declared = r.parameter_type(hit, parameter);
-            (
-                declared,
-                conversions::fit_in_call(
-                    r,
-                    arguments.value(r, index),
-                    declared,
-                    hit,
-                    arguments.file,
-                ),
-            )
-        });
-        Some(Candidate { hit, position, arguments: judged.collect() })
-    };
     r.aside(|| {
-        let (fitting, others): (Vec<_>, Vec<_>) = hits
-            .iter()
-            .enumerate()
-            .filter_map(candidate)
-            .partition(|each| each.arguments.iter().all(|given| given.1 != Fit::No));
-        let is_misfit = fitting.is_empty();
-        let mut candidates = if is_misfit { others } else { fitting };
+        let mut candidates: Vec<_> =
+            hits.iter().filter_map(|&hit| candidate(r, hit, arguments)).collect();
+        let is_misfit = !candidates.iter().any(Candidate::applies);
+        prefer(&mut candidates, Candidate::applies);
         if candidates.len() > 1 {
             narrow_by_context(r, &mut candidates, arguments);
         }
-        let is_beaten = |loser: &Candidate<'a>| {
-            candidates.iter().any(|winner| beats(r, winner, loser, arguments))
-        };
-        let mut best: Vec<_> =
-            candidates.iter().filter(|each| !is_beaten(each)).map(|each| each.hit).collect();
+
+        let mut best = Specificity { r, from: arguments.file, hits }.most_specific(&candidates);
         if best.is_empty() {
-            best = candidates.iter().map(|each| each.hit).collect();
+            best.extend(&candidates);
         }
-        Choice { best, is_misfit }
+        Choice { best: best.iter().map(|each| each.hit).collect(), is_misfit }
     })
+}
+
+/// `None` if its labels do not match.
+fn candidate<'a>(
+    r: &Resolver<'a>,
+    hit: Hit<'a>,
+    arguments: Arguments<'a>,
+) -> Option<Candidate<'a>> {
+    if !takes_arguments(hit.def) {
+        return None;
+    }
+
+    Some(Candidate::paired(&pair(r, hit, arguments)?, |index, parameter| {
+        let declared = r.parameter_type(hit, parameter?);
+        let given = arguments.value(r, index);
+        let fit = conversions::fit_in_call(r, given, declared, hit, arguments.file);
+        Some(Fitted { callee: hit.def, given, declared, fit })
+    }))
 }
 
 fn narrow_by_context<'a>(
@@ -150,28 +113,29 @@ fn narrow_by_context<'a>(
     candidates: &mut Vec<Candidate<'a>>,
     arguments: Arguments<'a>,
 ) {
-    let (wanted, is_awaited) =
-        (wanted(r, arguments), arguments.named(r, AWAITED_CONTEXT).is_some());
+    let (from, wanted) = (arguments.file, wanted(r, arguments));
+    let is_awaited = arguments.named(r, AWAITED_CONTEXT).is_some();
     prefer(candidates, |each| each.hit.def.is(Flags::ASYNC) == is_awaited);
-    prefer(candidates, |each| may_give(r, each.hit, wanted, arguments.file));
+    prefer(candidates, |each| may_give(r, each.hit, wanted, from));
+
     // What a type of ours declares with the labels of a standard requirement meets it.
-    let is_of_our_type = |def: Def<'a>| {
-        def.is_ours()
-            && def.parent().is_some_and(|holder| {
-                overrides::type_behind(r, holder).is_some_and(|class| {
-                    !hierarchy::is_open(class) && !hierarchy::is_protocol(class)
-                })
-            })
-    };
-    if candidates.iter().any(|each| is_of_our_type(each.hit.def)) {
+    if candidates.iter().any(|each| is_of_our_type(r, each.hit.def)) {
         candidates.retain(|each| each.hit.def.is_ours());
     }
+
     // Files outside targets share one module, though each top folder is likely built apart.
-    let is_near = |def: Def<'a>| {
-        modules::is_same(r, def.file, arguments.file)
-            && paths::nearness(def.file.path, arguments.file.path) > 0
-    };
-    prefer(candidates, |each| each.hit.receiver.is_none() && is_near(each.hit.def));
+    prefer(candidates, |each| {
+        let file = each.hit.def.file;
+        each.hit.receiver.is_none()
+            && modules::is_same(r, file, from)
+            && paths::nearness(file.path, from.path) > 0
+    });
+}
+
+fn is_of_our_type<'a>(r: &Resolver<'a>, member: Def<'a>) -> bool {
+    let holder = member.parent().filter(|_| member.is_ours());
+    let class = holder.and_then(|holder| overrides::type_behind(r, holder));
+    class.is_some_and(|class| !hierarchy::is_open(class) && !hierarchy::is_protocol(class))
 }
 
 /// Whether a function's result suits its context. A context that asks for nothing cannot settle a generic one.
@@ -234,88 +198,125 @@ pub fn is_alike<'a>(one: Value<'a>, other: Value<'a>) -> bool {
     }
 }
 
-fn beats<'a>(
-    r: &Resolver<'a>,
-    winner: &Candidate<'a>,
-    loser: &Candidate<'a>,
-    arguments: Arguments<'a>,
-) -> bool {
-    let (one, other, from) = (winner.hit.def, loser.hit.def, arguments.file);
-    let mut is_better = false;
-    for (index, (&mine, &theirs)) in winner.arguments.iter().zip(&loser.arguments).enumerate() {
-        // Where both wrap the argument in an optional, what they wrap decides.
-        let inside = |inner| {
-            (
-                inner,
-                conversions::fit(
-                    r,
-                    conversions::unwrapped(r, arguments.value(r, index)),
-                    inner,
-                    from,
-                ),
-            )
-        };
-        let both = conversions::wrapped(r, mine.0).zip(conversions::wrapped(r, theirs.0));
-        let ((mine, my_fit), (theirs, their_fit)) = both
-            .filter(|_| arguments.value(r, index) != Value::Nothing)
-            .map_or((mine, theirs), |(mine, theirs)| (inside(mine), inside(theirs)));
-        let is_narrower = || match (is_generic_in(mine, one), is_generic_in(theirs, other)) {
-            (false, true) => !hierarchy::is_protocol(mine),
-            _ => conversions::fit(r, mine, theirs, from) > Fit::Maybe,
-        };
-        let protocols =
-            |value| r.bounds(value).iter().filter(|bound| !matches!(bound, Value::Named(..)));
-        let same_bounds = || protocols(mine).eq(protocols(theirs));
-        if is_alike(mine, theirs) && my_fit == their_fit && (my_fit == Fit::Same || same_bounds()) {
-            continue;
-        }
-        // An overload that only may fit cannot rule out another, nor be ruled out by one that takes nearly anything.
-        let is_catch_all =
-            is_generic_in(mine, one) || hierarchy::is_protocol(mine) && my_fit != Fit::Same;
-        if my_fit <= Fit::Maybe
-            || their_fit == Fit::Maybe && is_catch_all
-            || my_fit < their_fit
-            || my_fit == their_fit && !is_narrower()
-        {
-            return false;
-        }
-        is_better = true;
-    }
-    is_better || breaks_tie(r, winner, loser)
+struct Specificity<'r, 'a> {
+    r: &'r Resolver<'a>,
+    from: &'a Source<'a>,
+    /// All that were found, nearest first.
+    hits: &'r [Hit<'a>],
 }
 
-/// Of two overloads that take these arguments alike, whether the first is chosen.
-fn breaks_tie<'a>(r: &Resolver<'a>, winner: &Candidate<'a>, loser: &Candidate<'a>) -> bool {
-    let (one, other) = (winner.hit.def, loser.hit.def);
-    let cost = |def: Def<'a>| {
-        let generics = def.type_parameters().filter(|each| !each.is(REFINEMENT)).count();
-        (
-            def.is(DISFAVORED),
-            def.is_stub(),
-            generics,
-            def.parameters().iter().any(|each| each.flags.has(Flags::REST)),
-            def.parameters().len(),
-        )
-    };
-    // A generic result is settled by the context, which may well be out of sight.
-    let gives_anything =
-        |hit: Hit<'a>| is_generic_in(r.held_by(hit), hit.def) && cost(one).2 != cost(other).2;
-    if gives_anything(winner.hit) || gives_anything(loser.hit) {
-        return false;
+impl<'a> Ranking<'a> for Specificity<'_, 'a> {
+    /// Where both wrap the argument in an optional, what they wrap decides.
+    fn compared(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> (Fitted<'a>, Fitted<'a>) {
+        let wrapped = |fitted: Fitted<'a>| conversions::wrapped(self.r, fitted.declared);
+        match wrapped(mine).zip(wrapped(theirs)) {
+            Some((one, other)) if mine.given != Value::Nothing => {
+                (self.inside(mine, one), self.inside(theirs, other))
+            }
+            _ => (mine, theirs),
+        }
     }
-    if cost(one) != cost(other) {
-        return cost(one) < cost(other);
+
+    fn are_alike(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> bool {
+        is_alike(mine.declared, theirs.declared)
+            && mine.fit == theirs.fit
+            && (mine.fit == Fit::Same
+                || self.protocols(mine.declared).eq(self.protocols(theirs.declared)))
     }
-    let extended = |def: Def<'a>| def.parent().map(Def::name);
-    let is_sibling =
-        extended(one) == extended(other) && one.is(Flags::BODILESS) == other.is(Flags::BODILESS);
-    // Between overloads of one type, only the context could decide: by the result that it wants, or by being async.
-    let differs = || {
-        one.is(Flags::ASYNC) != other.is(Flags::ASYNC)
-            || !is_alike(r.held_by(winner.hit), r.held_by(loser.hit))
-    };
-    let has_rival_conditions =
-        is_constrained(one) && is_constrained(other) && r.variants(one).all(|twin| twin != other);
-    winner.position < loser.position
-        && !(is_sibling && other.is_ours() && (has_rival_conditions || differs()))
+
+    fn rank(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> Rank {
+        // An overload that only may fit is not ruled out by one that takes nearly anything.
+        let is_catch_all =
+            mine.is_generic() || hierarchy::is_protocol(mine.declared) && mine.fit != Fit::Same;
+        if theirs.fit == Fit::Maybe && is_catch_all {
+            return Rank::NoBetter;
+        }
+
+        if mine.fit > theirs.fit || mine.fit == theirs.fit && self.is_narrower(mine, theirs) {
+            Rank::Better
+        } else {
+            Rank::NoBetter
+        }
+    }
+
+    fn breaks_tie(&self, one: &Candidate<'a>, other: &Candidate<'a>) -> bool {
+        let (one, other) = (one.hit, other.hit);
+        let (mine, theirs) = (Cost::of(one.def), Cost::of(other.def));
+
+        // A generic result is settled by the context, which may well be out of sight.
+        let gives_anything = |hit: Hit<'a>| is_generic_in(self.r.held_by(hit), hit.def);
+        if mine.generics != theirs.generics && (gives_anything(one) || gives_anything(other)) {
+            return false;
+        }
+        if mine != theirs {
+            return mine < theirs;
+        }
+
+        let position = |hit| self.hits.iter().position(|&each| each == hit);
+        position(one) < position(other) && !self.needs_context(one, other)
+    }
+}
+
+impl<'a> Specificity<'_, 'a> {
+    /// How the argument fits the type that an optional parameter wraps.
+    fn inside(&self, optional: Fitted<'a>, declared: Value<'a>) -> Fitted<'a> {
+        let given = conversions::unwrapped(self.r, optional.given);
+        Fitted {
+            given,
+            declared,
+            fit: conversions::fit(self.r, given, declared, self.from),
+            ..optional
+        }
+    }
+
+    fn protocols(&self, value: Value<'a>) -> impl Iterator<Item = &'a Value<'a>> {
+        self.r.bounds(value).iter().filter(|bound| !matches!(bound, Value::Named(..)))
+    }
+
+    fn is_narrower(&self, mine: Fitted<'a>, theirs: Fitted<'a>) -> bool {
+        if theirs.is_generic() && !mine.is_generic() {
+            return !hierarchy::is_protocol(mine.declared);
+        }
+        conversions::fit(self.r, mine.declared, theirs.declared, self.from) > Fit::Maybe
+    }
+
+    /// Whether they are overloads of one type between which only the context could decide: by its
+    /// conditions, by being async, or by the result that it wants.
+    fn needs_context(&self, one: Hit<'a>, other: Hit<'a>) -> bool {
+        let (r, mine, theirs) = (self.r, one.def, other.def);
+        let is_sibling = mine.parent().map(Def::name) == theirs.parent().map(Def::name)
+            && mine.is(Flags::BODILESS) == theirs.is(Flags::BODILESS);
+        if !is_sibling || !theirs.is_ours() {
+            return false;
+        }
+
+        let has_rival_conditions = is_constrained(mine)
+            && is_constrained(theirs)
+            && r.variants(mine).all(|twin| twin != theirs);
+        has_rival_conditions
+            || mine.is(Flags::ASYNC) != theirs.is(Flags::ASYNC)
+            || !is_alike(r.held_by(one), r.held_by(other))
+    }
+}
+
+/// What speaks against an overload in a tie, weightiest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    is_disfavored: bool,
+    is_standard: bool,
+    generics: usize,
+    gathers: bool,
+    parameters: usize,
+}
+
+impl Cost {
+    fn of(def: Def<'_>) -> Self {
+        Self {
+            is_disfavored: def.is(DISFAVORED),
+            is_standard: def.is_stub(),
+            generics: def.type_parameters().filter(|each| !each.is(REFINEMENT)).count(),
+            gathers: def.parameters().iter().any(|each| each.flags.has(Flags::REST)),
+            parameters: def.parameters().len(),
+        }
+    }
 }
