@@ -41,6 +41,13 @@ enum Bus<'a> {
     Called(&'a str),
 }
 
+struct Channel<'a> {
+    def: Def<'a>,
+    /// The last name under which its bus is written.
+    called: &'a str,
+    bus: Option<Identity<'a>>,
+}
+
 impl<'a> Resolver<'a> {
     /// The symbols that stand for the same event as `channel`, in the order of their paths.
     pub(super) fn same_channels(&self, channel: Def<'a>) -> Vec<Def<'a>> {
@@ -50,26 +57,25 @@ impl<'a> Resolver<'a> {
                 .filter(|def| def.symbol().is_named_channel())
                 .collect()
         });
-        let buses: Vec<_> = namesakes.map(|def| (def, bus_name(def), self.bus(def))).collect();
+        let channels: Vec<_> = namesakes
+            .map(|def| Channel { def, called: bus_name(def), bus: self.bus(def) })
+            .collect();
+        let Some(own) = channels.iter().find(|it| it.def == channel) else { return vec![channel] };
+
+        // A channel whose bus cannot be told is taken to be on the only one that carries this event.
         let is_common = COMMON_EVENTS.contains(&name);
-        let only_known = |admits: &dyn Fn(&str) -> bool| {
-            let mut known =
-                buses.iter().filter(|(_, name, _)| admits(name)).filter_map(|(.., bus)| *bus);
-            known.next().filter(|&first| known.all(|other| other == first)).map(Bus::Known)
+        let only = if is_common { None } else { only_bus(channels.iter()) };
+        let bus_of = |channel: &Channel<'a>| {
+            let called_alike = channels.iter().filter(|it| it.called == channel.called);
+            match channel.bus.or(only).or_else(|| only_bus(called_alike)) {
+                Some(bus) => Bus::Known(bus),
+                None if is_common => Bus::Called(channel.called),
+                None => Bus::Called(""),
+            }
         };
-        let only = only_known(&|_| !is_common);
-        let key = |&(_, called, bus): &(Def<'a>, &'a str, Option<Identity<'a>>)| {
-            let guessed = || only.or_else(|| only_known(&|name| name == called));
-            bus.map(Bus::Known).or_else(guessed).unwrap_or(Bus::Called(if is_common {
-                called
-            } else {
-                ""
-            }))
-        };
-        let Some(own) = buses.iter().find(|(def, ..)| *def == channel).map(key) else {
-            return vec![channel];
-        };
-        buses.iter().filter(|entry| key(entry) == own).map(|(def, ..)| *def).collect()
+
+        let own = bus_of(own);
+        channels.iter().filter(|it| bus_of(it) == own).map(|it| it.def).collect()
     }
 
     /// All objects of the repository's classes with one root count as one bus.
@@ -95,6 +101,12 @@ impl<'a> Resolver<'a> {
             })
         })
     }
+}
+
+/// The bus that all of these are on, as far as theirs are known.
+fn only_bus<'c, 'a: 'c>(channels: impl Iterator<Item = &'c Channel<'a>>) -> Option<Identity<'a>> {
+    let mut known = channels.filter_map(|channel| channel.bus);
+    known.next().filter(|&first| known.all(|other| other == first))
 }
 
 fn is_made(file: &Source<'_>, expr: crate::facts::ExprId) -> bool {

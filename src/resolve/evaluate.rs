@@ -31,10 +31,13 @@ impl<'a> Resolver<'a> {
         match file.facts.expr(id) {
             Expr::Unknown | Expr::Text(_) => value(id),
             Expr::Spread(_) => Value::Unknown,
+
+            // Names.
             Expr::Name { name, space, .. } => match self.lookup(file, id) {
-                Lookup::Missing => file
-                    .rules
-                    .unbound(self, Query { name: file.facts.name(name), space, from: file }),
+                Lookup::Missing => {
+                    let query = Query { name: file.facts.name(name), space, from: file };
+                    file.rules.unbound(self, query)
+                }
                 found => self.value_of(found),
             },
             Expr::Builtin(name) => match self.lookup(file, id) {
@@ -45,6 +48,8 @@ impl<'a> Resolver<'a> {
             Expr::Module { specifier } => file.rules.module(self, file, file.facts.name(specifier)),
             Expr::This(owner) => self.this(file.def(owner)),
             Expr::Super(owner) => Value::Super(file.def(owner)),
+
+            // Types and calls.
             Expr::Instance(of) => self.instance(value(of)),
             Expr::TypeOf(of) => self.type_of(value(of)),
             Expr::Apply { generic, arguments } => {
@@ -56,6 +61,8 @@ impl<'a> Resolver<'a> {
             Expr::Construct { class, arguments: list } => {
                 self.construct(value(class), arguments(list))
             }
+
+            // Values that are made of others.
             Expr::Named { name, value: inner } => {
                 Value::Named(file.facts.name(name), self.alloc(value(inner)))
             }
@@ -64,20 +71,13 @@ impl<'a> Resolver<'a> {
                 Value::Tuple(parts) => nth(parts, index.index()),
                 _ => file.rules.element(self, whole, file),
             }),
-            Expr::Either(choices) => {
-                let choices = self.values(file, choices);
-                // A fallback such as `stream or Buffer()` does not show that the unknown value is foreign too.
-                let is_open = file.rules.traits().is_dynamic
-                    && choices.contains(&Value::Unknown)
-                    && choices
-                        .iter()
-                        .all(|&choice| choice == Value::Unknown || !choice.may_hold_our_types());
-                if is_open { Value::Unknown } else { self.either(choices.iter().copied()) }
-            }
+            Expr::Either(choices) => self.union(file, self.values(file, choices)),
             Expr::Both(parts) => Value::Both(self.values(file, parts)),
             Expr::Function { parameters, result } => {
                 Value::Function(self.values(file, parameters), self.alloc(value(result)))
             }
+
+            // What the context of an expression tells of it.
             Expr::Expected { call, index } => self.expected(file, call, index.index()),
             Expr::ParameterOf { function, index } => {
                 self.infer();
@@ -95,10 +95,22 @@ impl<'a> Resolver<'a> {
                 self.infer();
                 value(inner)
             }
-            Expr::Operation { operator, operands } => file
-                .rules
-                .operate(self, Operation { operator, file, operands: file.facts.list(operands) }),
+
+            Expr::Operation { operator, operands } => {
+                let operands = file.facts.list(operands);
+                file.rules.operate(self, Operation { operator, file, operands })
+            }
         }
+    }
+
+    /// Any one of `choices`, as an expression of `file` lists them.
+    fn union(&self, file: &'a Source<'a>, choices: &[Value<'a>]) -> Value<'a> {
+        // A fallback such as `stream or Buffer()` does not show that the unknown value is foreign too.
+        let is_open = file.rules.traits().is_dynamic
+            && choices.contains(&Value::Unknown)
+            && choices.iter().all(|&it| it == Value::Unknown || !it.may_hold_our_types());
+
+        if is_open { Value::Unknown } else { self.either(choices.iter().copied()) }
     }
 
     /// The value of a name that was looked up.

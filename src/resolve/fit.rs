@@ -169,72 +169,67 @@ impl<'a> Resolver<'a> {
     }
 
     fn nominal_fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
-        let traits = from.rules.traits();
         let ancestors = self.ancestors_of(argument);
-        let matching = ancestors.iter().position(|ancestor| match (*ancestor, parameter) {
-            (Value::Object(ancestor, _), Value::Object(wanted, _)) => ancestor == wanted,
-            (Value::Foreign(ancestor), Value::Foreign(wanted)) => {
-                ancestor.is_instance && ancestor.name == wanted.name
-            }
-            _ => false,
-        });
-        if let Some(position) = matching {
-            let fit = if position == 0 { Fit::Same } else { Fit::Widened };
+        if let Some(position) = ancestors.iter().position(|&it| is_of_type(it, parameter)) {
+            let best = if position == 0 { Fit::Same } else { Fit::Widened };
             let pairs = type_arguments(ancestors[position]).iter().zip(type_arguments(parameter));
-            // Variance is not modelled, so type arguments rule a parameter out only if they are unrelated.
-            let related = pairs.map(|(&given, &wanted)| match self.fit(given, wanted, from) {
-                Fit::Same => Fit::Same,
-                Fit::No
-                    if self.fit(wanted, given, from) == Fit::No
-                        && !matches!(given, Value::Parameter(_)) =>
-                {
-                    Fit::No
-                }
-                _ => Fit::Widened,
-            });
-            return related.fold(fit, Fit::min);
+            let fits = pairs.map(|(&given, &wanted)| self.type_argument_fit(given, wanted, from));
+            return fits.fold(best, Fit::min);
         }
-        let wanted = match parameter {
-            Value::Object(def, _) => Some(def),
-            _ => None,
-        };
-        // Foreign types extend none of ours, and no foreign type extends one that the stubs call a struct.
-        let can_be_foreign_base =
-            wanted.is_none_or(|def| !def.is_ours() && def.kind() != SymbolKind::Struct);
-        let may_hide_it = |ancestor: &Value<'a>| match *ancestor {
-            Value::Foreign(foreign) => {
-                can_be_foreign_base || !foreign.is_instance && wanted.is_some_and(Def::is_stub)
-            }
-            Value::Object(def, _) => {
-                wanted.is_none()
-                    && !def.is_known_in_full()
-                    && def.kind() != SymbolKind::Struct
-                    && def.name() != traits.root_type
-            }
-            _ => true,
-        };
+
+        let traits = from.rules.traits();
+        let wanted = if let Value::Object(def, _) = parameter { Some(def) } else { None };
+        let is_unseen = ancestors.is_empty() && !matches!(argument, Value::Parameter(_))
+            || ancestors.iter().any(|&ancestor| may_hide_base(ancestor, wanted, traits));
+
+        // Where types are structural, a value need not name the interface that it satisfies.
         let is_structural = traits.is_dynamic
-            && wanted
-                .is_some_and(|def| def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
-            && wanted.is_some_and(|def| !def.is_stub() || argument.builtin_name().is_none());
-        if ancestors.is_empty() && !matches!(argument, Value::Parameter(_))
-            || is_structural
-            || ancestors.iter().any(may_hide_it)
-        {
-            Fit::Maybe
-        } else {
-            Fit::No
+            && wanted.is_some_and(|def| {
+                (def.kind() == SymbolKind::Interface || def.is(Flags::HIDDEN))
+                    && (!def.is_stub() || argument.builtin_name().is_none())
+            });
+
+        if is_unseen || is_structural { Fit::Maybe } else { Fit::No }
+    }
+
+    /// Variance is not modelled, so type arguments rule a parameter out only if they are unrelated.
+    fn type_argument_fit(&self, given: Value<'a>, wanted: Value<'a>, from: &'a Source<'a>) -> Fit {
+        match self.fit(given, wanted, from) {
+            Fit::Same => Fit::Same,
+            Fit::No if matches!(given, Value::Parameter(_)) => Fit::Widened,
+            Fit::No if self.fit(wanted, given, from) == Fit::No => Fit::No,
+            _ => Fit::Widened,
         }
     }
 
     /// Whether one method takes the place of the other.
     pub fn same_parameters(&self, one: Hit<'a>, other: Hit<'a>) -> bool {
         let (ones, others) = (one.def.parameters(), other.def.parameters());
-        let same = |(mine, theirs)| match (
-            self.parameter_type(one, mine),
-            self.parameter_type(other, theirs),
-        ) {
+        if ones.len() != others.len() {
+            return false;
+        }
+
+        self.aside(|| {
+            ones.iter().zip(others).enumerate().all(|(index, (mine, theirs))| {
+                let is_last = index + 1 == ones.len();
+                let gathers = |parameter: &Parameter| is_last && parameter.flags.has(Flags::REST);
+                let types = (self.parameter_type(one, mine), self.parameter_type(other, theirs));
+
+                // `f(T...)` may be overridden by `f(T[])`.
+                match (gathers(mine), gathers(theirs)) {
+                    (true, false) => self.gathers_into(types.0, types.1, one.def.file),
+                    (false, true) => self.gathers_into(types.1, types.0, other.def.file),
+                    _ => self.is_same_parameter(types.0, types.1),
+                }
+            })
+        })
+    }
+
+    fn is_same_parameter(&self, mine: Value<'a>, theirs: Value<'a>) -> bool {
+        match (mine, theirs) {
             (Value::Parameter(_), Value::Parameter(_)) => true,
+
+            // A method's own type parameter stands for no particular type.
             (Value::Parameter(def), _) | (_, Value::Parameter(def))
                 if def.parent().is_some_and(|owner| owner.kind().is_callable()) =>
             {
@@ -246,24 +241,13 @@ impl<'a> Resolver<'a> {
             {
                 self.is_erasure_of(other, variable, def.file)
             }
-            (mine, theirs) => members::may_be_same(mine, theirs),
-        };
-        let gathers = |parameters: &[Parameter]| {
-            parameters.last().is_some_and(|last| last.flags.has(Flags::REST))
-        };
-        // `f(T...)` may be overridden by `f(T[])`.
-        let compared = ones.len().saturating_sub(usize::from(gathers(ones) != gathers(others)));
-        let same_rest = || {
-            let (rest, whole) = if gathers(ones) { (one, other) } else { (other, one) };
-            let last = |hit: Hit<'a>| self.parameter_type(hit, &hit.def.parameters()[compared]);
-            let gathered = rest.def.file.rules.gathered(self, last(rest), rest.def.file);
-            gathered.is_some_and(|gathered| members::may_be_same(gathered, last(whole)))
-        };
-        ones.len() == others.len()
-            && self.aside(|| {
-                ones.iter().zip(others).take(compared).all(same)
-                    && (compared == ones.len() || same_rest())
-            })
+            _ => members::may_be_same(mine, theirs),
+        }
+    }
+
+    fn gathers_into(&self, element: Value<'a>, whole: Value<'a>, from: &'a Source<'a>) -> bool {
+        let gathered = from.rules.gathered(self, element, from);
+        gathered.is_some_and(|gathered| members::may_be_same(gathered, whole))
     }
 
     /// Whether a raw subtype sees this type where its base wrote a type parameter.
@@ -274,6 +258,35 @@ impl<'a> Resolver<'a> {
             }
             None => erasure.builtin_name() == Some(from.rules.traits().root_type),
         }
+    }
+}
+
+/// Whether both are of one type, whatever its arguments.
+fn is_of_type<'a>(ancestor: Value<'a>, wanted: Value<'a>) -> bool {
+    match (ancestor, wanted) {
+        (Value::Object(ancestor, _), Value::Object(wanted, _)) => ancestor == wanted,
+        (Value::Foreign(ancestor), Value::Foreign(wanted)) => {
+            ancestor.is_instance && ancestor.name == wanted.name
+        }
+        _ => false,
+    }
+}
+
+/// Whether an ancestor may have `wanted` as a base that is not in sight. `None` is a foreign type.
+fn may_hide_base(ancestor: Value<'_>, wanted: Option<Def<'_>>, traits: &Traits) -> bool {
+    match (ancestor, wanted) {
+        // Foreign types extend none of ours, nor one that the stubs call a struct.
+        (Value::Foreign(foreign), Some(def)) => {
+            !def.is_ours() && def.kind() != SymbolKind::Struct
+                || !foreign.is_instance && def.is_stub()
+        }
+        (Value::Object(def, _), None) => {
+            !def.is_known_in_full()
+                && def.kind() != SymbolKind::Struct
+                && def.name() != traits.root_type
+        }
+        (Value::Object(..), Some(_)) => false,
+        _ => true,
     }
 }
 

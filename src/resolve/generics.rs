@@ -238,22 +238,15 @@ impl<'a> Unification<'_, 'a> {
         self.steps_left -= 1;
         match (pattern, actual) {
             (Value::Parameter(def), _) => self.parameter(def, actual),
-            (Value::Either(patterns), _) => {
-                // `T | Promise<T>` takes `T` from a promise before it takes the promise for `T`.
-                let before = self.bindings.len();
-                let (bare, shaped): (Vec<_>, Vec<_>) =
-                    patterns.iter().partition(|pattern| matches!(pattern, Value::Parameter(_)));
-                shaped.into_iter().for_each(|&pattern| self.value(pattern, actual));
-                if let Some(&&pattern) = bare.first().filter(|_| self.bindings.len() == before) {
-                    self.value(pattern, actual);
-                }
-            }
+
+            (Value::Either(patterns), _) => self.union(patterns, actual),
             (Value::Both(patterns), _) => {
                 patterns.iter().for_each(|&pattern| self.value(pattern, actual))
             }
             (_, Value::Either(choices)) => {
                 choices.iter().for_each(|&choice| self.value(pattern, choice))
             }
+
             (Value::Type(pattern), _) => self.value(*pattern, r.instance(actual)),
             (Value::Tuple(patterns), Value::Tuple(parts)) => self.all(patterns, parts),
             (Value::Foreign(pattern), Value::Foreign(actual)) => {
@@ -265,29 +258,47 @@ impl<'a> Unification<'_, 'a> {
                     self.all(parameters, actual_parameters);
                 }
             }
+
             (Value::Object(_, []), _) => {}
+            // A closure is passed as an object whose type has one method.
             (Value::Object(..), Value::Function(..) | Value::Callable(..)) => {
                 if let Some((parameters, result)) = r.signature(pattern, self.from) {
                     self.value(Value::Function(parameters, r.alloc(result)), actual);
                 }
             }
-            (Value::Object(def, patterns), _) => {
-                let (named, positional): (Vec<_>, Vec<_>) =
-                    patterns.iter().partition(|pattern| matches!(pattern, Value::Named(..)));
-                if !positional.is_empty() {
-                    self.all(&positional, self.from.rules.upcast(r, actual, def).unwrap_or(&[]));
-                }
-                for pattern in named {
-                    if let Value::Named(name, pattern) = pattern {
-                        let associated = r.member(
-                            r.type_of(actual),
-                            Query { name, space: Space::Type, from: self.from },
-                        );
-                        self.value(*pattern, r.instance(r.value_of(associated)));
-                    }
-                }
-            }
+            (Value::Object(def, patterns), _) => self.object(def, patterns, actual),
             _ => {}
+        }
+    }
+
+    /// `T | Promise<T>` takes `T` from a promise before it takes the promise for `T`.
+    fn union(&mut self, patterns: &[Value<'a>], actual: Value<'a>) {
+        let is_bare = |pattern: &&Value<'a>| matches!(pattern, Value::Parameter(_));
+        let before = self.bindings.len();
+        for &shaped in patterns.iter().filter(|pattern| !is_bare(pattern)) {
+            self.value(shaped, actual);
+        }
+
+        if self.bindings.len() == before
+            && let Some(&bare) = patterns.iter().find(is_bare)
+        {
+            self.value(bare, actual);
+        }
+    }
+
+    fn object(&mut self, class: Def<'a>, patterns: &[Value<'a>], actual: Value<'a>) {
+        let (r, from) = (self.r, self.from);
+        let mut positional = patterns.to_vec();
+        positional.retain(|pattern| !matches!(pattern, Value::Named(..)));
+        if !positional.is_empty() {
+            self.all(&positional, from.rules.upcast(r, actual, class).unwrap_or(&[]));
+        }
+
+        // `Item = T` takes `T` from the associated type of that name.
+        for &pattern in patterns {
+            let Value::Named(name, pattern) = pattern else { continue };
+            let associated = r.member(r.type_of(actual), Query { name, space: Space::Type, from });
+            self.value(*pattern, r.instance(r.value_of(associated)));
         }
     }
 

@@ -208,16 +208,29 @@ impl<'a> Resolver<'a> {
 
     /// The declarations that hold a type's members: itself, its other parts and its extensions.
     pub fn parts(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::symbol(Memo::Parts, def), move || {
-            let mut parts = if def.is(Flags::PARTIAL) { self.variants(def).collect() } else { vec![def] };
-            if def.file.rules.traits().has_extensions && !def.is(Flags::HIDDEN) {
-                let extends_it = |extension: &Def<'a>| {
-                    let target = self.aside(|| self.this(*extension));
-                    target.choices().iter().any(|target| matches!(*target, Value::Object(extended, _) if extended == def || self.variants(def).any(|twin| twin == extended)))
-                };
-                parts.extend(self.spellings(def).iter().flat_map(|name| self.extensions_named(name, def.file)).filter(extends_it));
-            }
-            parts
+        self.memo_defs(Key::symbol(Memo::Parts, def), move || self.find_parts(def))
+    }
+
+    fn find_parts(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut parts =
+            if def.is(Flags::PARTIAL) { self.variants(def).collect() } else { vec![def] };
+        if !def.file.rules.traits().has_extensions || def.is(Flags::HIDDEN) {
+            return parts;
+        }
+
+        // An extension may name the type by any alias.
+        for name in self.spellings(def) {
+            parts.extend(self.extensions_named(name, def.file).filter(|&it| self.extends(it, def)));
+        }
+        parts
+    }
+
+    /// Whether an extension is of this type, or of a twin of it.
+    fn extends(&self, extension: Def<'a>, def: Def<'a>) -> bool {
+        let extended = self.aside(|| self.this(extension));
+        extended.choices().iter().any(|choice| match *choice {
+            Value::Object(class, _) => class == def || self.variants(def).any(|twin| twin == class),
+            _ => false,
         })
     }
 

@@ -94,35 +94,28 @@ impl Headers {
 
     fn nearby(&self, files: &dyn Files, directory: &str, specifier: &str) -> Option<FileId> {
         let (wanted, is_quoted) = (&specifier[1..], specifier.starts_with('"'));
-        let is_ours = |file: &FileId| {
-            Dialect::of_path(files.path(*file)).is_some_and(|it| it.family() == "c")
+
+        // The known roots spare building a path for each folder, where the path is as it is spelled.
+        let roots = self.roots(files, wanted);
+        let is_literal = is_literal(files, wanted);
+        let at = |above: &str, inner: &str| {
+            let file = if is_literal {
+                roots.iter().find(|(root, _)| paths::below(root, above) == Some(inner))?.1
+            } else {
+                let path = paths::follow(&paths::join(above, inner.trim_end_matches('/')), wanted)?;
+                files.find(&files.symlinks().follow(&path).unwrap_or(path))?
+            };
+            Dialect::of_path(files.path(file)).is_some_and(|it| it.family() == "c").then_some(file)
         };
+
+        if is_quoted && let Some(beside) = at(directory, "") {
+            return Some(beside);
+        }
+
         // `<time.h>` is not the `time.h` that happens to lie beside the file.
         let is_plain = !is_quoted && !wanted.contains('/');
-        let roots = self.roots(files, wanted);
-        let is_relative =
-            wanted.contains('\\') || wanted.split('/').any(|step| matches!(step, "" | "." | ".."));
-        let may_meet_link =
-            wanted.split('/').chain(["include"]).any(|step| files.symlinks().has_named(step));
-        let at = |above: &str, is_in_include: bool| {
-            if is_relative || may_meet_link {
-                let root = paths::join(above, if is_in_include { "include" } else { "" });
-                let path = paths::follow(&root, wanted)?;
-                return files.find(&files.symlinks().follow(&path).unwrap_or(path)).filter(is_ours);
-            }
-            let inner = Some(if is_in_include { "include/" } else { "" });
-            roots
-                .iter()
-                .find(|(root, _)| paths::below(root, above) == inner)
-                .map(|&(_, file)| file)
-                .filter(is_ours)
-        };
-        let beside = is_quoted.then(|| at(directory, false)).flatten();
-        let above = || {
-            paths::ancestors(directory)
-                .find_map(|root| at(root, true).or_else(|| at(root, false).filter(|_| !is_plain)))
-        };
-        beside.or_else(above)
+        paths::ancestors(directory)
+            .find_map(|root| at(root, "include/").or_else(|| at(root, "").filter(|_| !is_plain)))
     }
 
     fn by_end(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
@@ -154,4 +147,11 @@ impl Headers {
         roots.reverse();
         roots
     }
+}
+
+/// Whether each step of a path is a name, and none of them may be a link.
+fn is_literal(files: &dyn Files, path: &str) -> bool {
+    let is_relative =
+        path.contains('\\') || path.split('/').any(|step| matches!(step, "" | "." | ".."));
+    !is_relative && !path.split('/').chain(["include"]).any(|step| files.symlinks().has_named(step))
 }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::{Memo, includes, members, names};
 use crate::facts::{Flags, FrameKind, Posting, Space, SymbolKind, Visibility};
-use crate::lang::c::extract::functions::signature;
+use crate::lang::c::extract::functions::{is_const, signature};
 use crate::lang::c::extract::macros;
 use crate::lang::common::namespaces;
 use crate::resolve::*;
@@ -391,37 +391,46 @@ fn has_same_signature<'a>(
     other: Def<'a>,
     overloads: &[Def<'a>],
 ) -> bool {
-    let is_spelled_alike = |one: Def<'a>, other: Def<'a>| match (signature(one), signature(other)) {
+    if is_spelled_alike(one, other, overloads) {
+        return true;
+    }
+
+    // A prototype and its definition may spell a type in different ways.
+    if !could_pair(one, other, overloads) {
+        return false;
+    }
+
+    // A member must be declared in its class, so the only one that could be its prototype is.
+    let is_member = |def: Def<'a>| def.place().kind() == FrameKind::Members;
+    let mut thirds = overloads.iter().copied().filter(|&third| third != one && third != other);
+    let is_only_match = is_member(one)
+        && is_member(other)
+        && !thirds.any(|it| could_pair(one, it, overloads) || could_pair(it, other, overloads));
+    is_only_match || r.same_parameters(one.into(), other.into())
+}
+
+fn is_spelled_alike<'a>(one: Def<'a>, other: Def<'a>, overloads: &[Def<'a>]) -> bool {
+    match (signature(one), signature(other)) {
         (Some(mine), Some(theirs)) => mine == theirs,
         _ => {
             one.parameters().len() == other.parameters().len()
                 || !overloads.iter().any(|&def| names::is_cpp(def.file))
         }
+    }
+}
+
+/// Whether they are a prototype and a definition of one shape, neither of which has a closer match.
+fn could_pair<'a>(one: Def<'a>, other: Def<'a>, overloads: &[Def<'a>]) -> bool {
+    let is_paired = |def: Def<'a>| {
+        let mut counterparts = overloads.iter().filter(|&twin| has_body(twin) != has_body(&def));
+        counterparts.any(|&twin| is_spelled_alike(def, twin, overloads))
     };
-    // A prototype and its definition may spell a type in different ways.
-    let is_single = |def: Def<'a>| {
-        !overloads
-            .iter()
-            .any(|&twin| has_body(&twin) != has_body(&def) && is_spelled_alike(def, twin))
-    };
-    let could_pair = |one: Def<'a>, other: Def<'a>| {
-        has_body(&one) != has_body(&other)
-            && one.parameters().len() == other.parameters().len()
-            && crate::lang::c::extract::functions::is_const(one)
-                == crate::lang::c::extract::functions::is_const(other)
-            && is_single(one)
-            && is_single(other)
-    };
-    let is_only_match = || {
-        overloads.iter().all(|&third| {
-            third == one || third == other || !could_pair(one, third) && !could_pair(third, other)
-        })
-    };
-    let is_member =
-        one.place().kind() == FrameKind::Members && other.place().kind() == FrameKind::Members;
-    is_spelled_alike(one, other)
-        || could_pair(one, other)
-            && (is_member && is_only_match() || r.same_parameters(one.into(), other.into()))
+
+    has_body(&one) != has_body(&other)
+        && one.parameters().len() == other.parameters().len()
+        && is_const(one) == is_const(other)
+        && !is_paired(one)
+        && !is_paired(other)
 }
 
 /// Those of `twins` that belong with `def`, where more than one file has a body.

@@ -112,61 +112,69 @@ fn own_member<'a>(
     receiver: Value<'a>,
     query: Query<'a>,
 ) -> Lookup<'a> {
-    if class.name() == query.name
-        && class.symbol().frame.some().is_some()
-        && !class.is_stub()
-        && names::is_cpp(class.file)
-        && names::accepts(query.space, class)
-    {
-        return r
-            .own_member(object, receiver, query)
-            .hits()
-            .iter()
-            .find(|hit| hit.def.kind().is_data())
-            .map_or_else(|| r.symbols([class.into()]), |&field| r.symbols([field]));
+    // A class is a member of itself, unless a field bears its name.
+    if is_own_name(class, query) {
+        let namesakes = r.own_member(object, receiver, query).hits();
+        let field = namesakes.iter().find(|hit| hit.def.kind().is_data());
+        return r.symbols([field.copied().unwrap_or(class.into())]);
     }
+
+    // The enumerators of a plain `enum` are bound beside it.
     if class.kind() == SymbolKind::Enum && class.members().is_none() {
-        let enumerators = class
-            .file
-            .defs_named(query.name)
-            .filter(|def| r.value(def.file, def.symbol().value) == object);
-        return r
-            .symbols(enumerators.filter(|def| def.kind() == SymbolKind::Variant).map(Hit::from));
+        let namesakes = class.file.defs_named(query.name);
+        let own = namesakes.filter(|def| r.value(def.file, def.symbol().value) == object);
+        return r.symbols(own.filter(|def| def.kind() == SymbolKind::Variant).map(Hit::from));
     }
+
+    // A field or a method hides a type of its name.
     let found = r.own_member(object, receiver, query);
     let mut hits = found.hits().to_vec();
     hits.retain(|hit| !linkage::is_promise(hit.def));
-    if hits.iter().any(|hit| !hit.def.kind().is_nominal()) {
-        hits.retain(|hit| !hit.def.kind().is_nominal());
-    }
+    prefer(&mut hits, |hit| !hit.def.kind().is_nominal());
+
     match hits.first() {
-        None if !found.hits().is_empty() => {
-            let nested = linkage::out_of_line(r, class.name(), query.name, class.file);
-            r.symbols(
-                nested
-                    .filter(|&def| {
-                        def.kind().is_nominal() && linkage::class_of(r, def) == Some(class)
-                    })
-                    .take(1)
-                    .map(Hit::from),
-            )
-        }
-        None => found,
+        None if found.hits().is_empty() => found,
+        None => r.symbols(nested_class(r, class, query.name).map(Hit::from)),
         Some(first) if first.def.kind().is_callable() => {
-            let facts = class.file.facts;
-            let imports =
-                facts.find_name(query.name).into_iter().flat_map(|name| facts.imports_named(name));
-            let used = imports
-                .filter(|import| import.frame == class.symbol().members)
-                .flat_map(|import| r.imported(class.file, import, query.space).hits());
-            let used: Vec<_> = used
-                .filter(|used| hits.iter().all(|own| signature(own.def) != signature(used.def)))
-                .collect();
+            let used = used_overloads(r, class, &hits, query);
             hits.extend(used);
             r.symbols(by_constness(&hits, is_constant(receiver)))
         }
         Some(_) => r.symbols(hits),
     }
+}
+
+fn is_own_name<'a>(class: Def<'a>, query: Query<'a>) -> bool {
+    class.name() == query.name
+        && class.symbol().frame.some().is_some()
+        && !class.is_stub()
+        && names::is_cpp(class.file)
+        && names::accepts(query.space, class)
+}
+
+/// The definition of a class that `outer` only promises.
+fn nested_class<'a>(r: &Resolver<'a>, outer: Def<'a>, name: &'a str) -> Option<Def<'a>> {
+    linkage::out_of_line(r, outer.name(), name, outer.file)
+        .find(|&def| def.kind().is_nominal() && linkage::class_of(r, def) == Some(outer))
+}
+
+/// The overloads that `using Base::name` brings into a class, unless one of its `own` hides them.
+fn used_overloads<'a>(
+    r: &Resolver<'a>,
+    class: Def<'a>,
+    own: &[Hit<'a>],
+    query: Query<'a>,
+) -> Vec<Hit<'a>> {
+    let facts = class.file.facts;
+    let Some(name) = facts.find_name(query.name) else { return Vec::new() };
+
+    facts
+        .imports_named(name)
+        .filter(|import| import.frame == class.symbol().members)
+        .flat_map(|import| r.imported(class.file, import, query.space).hits())
+        .filter(|used| own.iter().all(|own| signature(own.def) != signature(used.def)))
+        .copied()
+        .collect()
 }
 
 /// Of two members that differ only in `const`, the one for this receiver.

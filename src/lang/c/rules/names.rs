@@ -56,58 +56,61 @@ fn outwards(path: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-pub fn unqualified<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
-    if place.file.is_stub() {
-        return Lookup::first(place.chain().map(|place| r.named_in(place, query)));
+pub fn unqualified<'a>(r: &Resolver<'a>, start: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    if start.file.is_stub() {
+        return Lookup::first(start.chain().map(|place| r.named_in(place, query)));
     }
-    let (mut path, mut has_unseen_base) = (namespaces::around(place), false);
-    let start = place;
+
+    // Blocks and classes come first. A member that is defined elsewhere sees its class's namespace.
+    let (mut path, mut has_unseen_base) = (namespaces::around(start), false);
     for place in start.chain().filter(|place| namespaces::at(*place).is_none()) {
-        let found = match (place.kind(), place.owner()) {
-            (FrameKind::Members, Some(owner)) if is_cpp(place.file) => {
-                let classes = members::classes_around(r, owner, &mut path);
-                let in_classes = classes.into_iter().map(|object| {
-                    match r.member(members::as_seen_from(r, object, start), query) {
-                        found @ Lookup::Symbols(_) => found,
-                        other => {
-                            has_unseen_base |= other != Lookup::Missing && !owner.is(Flags::HIDDEN);
-                            Lookup::Missing
-                        }
-                    }
-                });
-                Lookup::first(in_classes)
+        if place.kind() != FrameKind::Members {
+            match in_block(r, place, query) {
+                Lookup::Missing => continue,
+                found => return found,
             }
-            (FrameKind::Members, _) => Lookup::Missing,
-            _ => {
-                match r.named_in(place, query) {
-                    Lookup::Symbols(hits) if hits.iter().any(|hit| hit.def.kind().is_type()) => r
-                        .symbols(hits.iter().copied().filter(|hit| {
-                            can_mean(query, hit.def) && !linkage::is_promise(hit.def)
-                        })),
-                    other => other,
-                }
+        }
+
+        let Some(owner) = place.owner().filter(|_| is_cpp(place.file)) else { continue };
+        for object in members::classes_around(r, owner, &mut path) {
+            match r.member(members::as_seen_from(r, object, start), query) {
+                found @ Lookup::Symbols(_) => return found,
+                Lookup::Missing => {}
+                _ => has_unseen_base |= !owner.is(Flags::HIDDEN),
             }
-        };
-        if found != Lookup::Missing {
-            return found;
         }
     }
+
     let outward = |from| {
         Lookup::first(outwards(path).map(|path| in_namespace(r, path, Query { from, ..query })))
     };
-    let in_blocks = || {
-        let blocks = place.chain().filter(|place| place.kind() == FrameKind::Block);
-        let used: Vec<_> = blocks.flat_map(|block| used_in(r, block, &[])).collect();
-        merged(r, used.into_iter().map(|path| in_namespace(r, path, query)))
-    };
     match outward(query.from) {
-        Lookup::Missing => {
-            in_blocks().or_else(|| not_included(r, path, query, has_unseen_base, outward))
-        }
+        Lookup::Missing => used_by_blocks(r, start, query)
+            .or_else(|| not_included(r, path, query, has_unseen_base, outward)),
+
         // What `using namespace std` may hold yields to what we can see.
-        found @ Lookup::Other(Value::Foreign(_)) => Lookup::best([found, in_blocks()]),
+        found @ Lookup::Other(Value::Foreign(_)) => {
+            Lookup::best([found, used_by_blocks(r, start, query)])
+        }
         found => found,
     }
+}
+
+fn in_block<'a>(r: &Resolver<'a>, block: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    let found = r.named_in(block, query);
+    if !found.hits().iter().any(|hit| hit.def.kind().is_type()) {
+        return found;
+    }
+
+    let hits = found.hits().iter().copied();
+    r.symbols(hits.filter(|hit| can_mean(query, hit.def) && !linkage::is_promise(hit.def)))
+}
+
+/// A name in the namespaces that the blocks around `place` use.
+fn used_by_blocks<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    let blocks = place.chain().filter(|place| place.kind() == FrameKind::Block);
+    let used: Vec<_> = blocks.flat_map(|block| used_in(r, block, &[])).collect();
+    merged(r, used.into_iter().map(|path| in_namespace(r, path, query)))
 }
 
 /// A name that nothing declares as far as the includes were followed.
@@ -128,46 +131,51 @@ fn not_included<'a>(
             Lookup::Missing
         };
     }
+
+    // A header may rely on what its includers have included, and C on the linker alone.
     let includers =
         std::iter::successors(includes::includer(r, from), |file| includes::includer(r, file));
-    let linked = || match query.space {
-        Space::Call | Space::Value if !is_cpp(from) => linkage::only_external(r, query),
-        _ => Lookup::Missing,
-    };
-    let in_only_header = || {
-        let headers = definers.into_iter().flatten().filter(|file| includes::is_header(file.path));
-        let defs: Vec<_> = headers
-            .flat_map(|file| defined_in(file, query.name))
-            .filter(|def| can_mean(query, *def))
-            .collect();
-        let is_only = defs.iter().all(|def| {
-            def.file == defs[0].file
-                && outwards(path).any(|path| namespaces::at(def.place()) == Some(path))
-        });
-        if is_only && !defs.is_empty() && includes::is_open(r, from) {
-            linkage::choose(r, defs, query)
-        } else {
-            Lookup::Missing
-        }
-    };
+    let may_be_linked = matches!(query.space, Space::Call | Space::Value) && !is_cpp(from);
     let guess = Lookup::first(includers.take(MAX_INCLUDERS).map(look))
-        .or_else(linked)
-        .or_else(in_only_header);
-    let is_behind_macro = || {
-        query.space == QUALIFIER
-            && !includes::visible(r, Posting::Key, macros::OPENS_NAMESPACE, from).is_empty()
-    };
+        .or_else(|| if may_be_linked { linkage::only_external(r, query) } else { Lookup::Missing })
+        .or_else(|| in_only_header(r, definers.into_iter().flatten(), path, query));
+
     match guess {
         Lookup::Symbols(_) if has_unseen_base && query.space == Space::Call => Lookup::Unknown,
-        Lookup::Missing if !is_defined && is_behind_macro() => {
-            Lookup::Other(Value::Module(Module::Path(UNSEEN)))
-        }
         Lookup::Missing if is_defined => Lookup::Unknown,
-        Lookup::Missing => guess,
+
+        // A qualifier that nothing defines may be a namespace that a macro opens.
+        Lookup::Missing
+            if includes::visible(r, Posting::Key, macros::OPENS_NAMESPACE, from).is_empty() =>
+        {
+            guess
+        }
+        Lookup::Missing => Lookup::Other(Value::Module(Module::Path(UNSEEN))),
         _ => {
             r.infer();
             guess
         }
+    }
+}
+
+/// The name as the one header among `definers` has it, which an unfollowed include may lead to.
+fn in_only_header<'a>(
+    r: &Resolver<'a>,
+    definers: impl Iterator<Item = &'a Source<'a>>,
+    path: &'a str,
+    query: Query<'a>,
+) -> Lookup<'a> {
+    let headers = definers.filter(|file| includes::is_header(file.path));
+    let mut defs: Vec<_> = headers.flat_map(|file| defined_in(file, query.name)).collect();
+    defs.retain(|&def| can_mean(query, def));
+
+    let is_in_reach =
+        |def: &Def<'a>| outwards(path).any(|it| namespaces::at(def.place()) == Some(it));
+    let is_only = defs.iter().all(|def| def.file == defs[0].file && is_in_reach(def));
+    if is_only && !defs.is_empty() && includes::is_open(r, query.from) {
+        linkage::choose(r, defs, query)
+    } else {
+        Lookup::Missing
     }
 }
 
@@ -234,49 +242,66 @@ fn merged<'a>(r: &Resolver<'a>, results: impl Iterator<Item = Lookup<'a>>) -> Lo
 }
 
 fn declared_in<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
-    let Query { name, from, space } = query;
+    let Query { name, from, .. } = query;
     let is_wanted =
         |def: &Def<'a>| namespaces::at(def.place()) == Some(path) && can_mean(query, *def);
     let is_defined = |def: &Def<'a>| is_wanted(def) && def.symbol().is_listed();
-    let mut defs: Vec<_> = from.defs_named(name).filter(is_defined).collect();
+    let may_be_overloaded = |def: &Def<'a>| def.kind().is_callable() && is_cpp(from);
+
     // Only overloads add up. Anything else that the file has spares a look at its headers.
-    if defs.is_empty() || defs[0].kind().is_callable() && is_cpp(from) {
-        let headers = includes::visible(r, Posting::Defines, name, from)
-            .into_iter()
-            .filter(|&file| file != from);
+    let mut defs: Vec<_> = from.defs_named(name).filter(is_defined).collect();
+    if defs.first().is_none_or(may_be_overloaded) {
+        let visible = includes::visible(r, Posting::Defines, name, from);
+        let headers = visible.into_iter().filter(|&file| file != from);
         defs.extend(headers.flat_map(|file| file.defs_named(name)).filter(is_defined));
     }
-    if defs.first().is_some_and(|first| !(first.kind().is_callable() && is_cpp(from))) {
+    if !defs.first().is_none_or(may_be_overloaded) {
         return linkage::choose(r, defs, query);
     }
+
     let declaring = includes::visible(r, Posting::Key, &declares_key(name), from);
-    let imported = declaring.iter().flat_map(|&file| {
-        let imports =
-            file.facts.find_name(name).into_iter().flat_map(|name| file.facts.imports_named(name));
-        let here = imports.filter(move |import| {
-            namespaces::at(Place { file, frame: import.frame }) == Some(path)
-        });
-        here.map(move |import| r.imported(file, import, space))
-    });
-    let promised = || {
-        let is_promised = declaring
-            .iter()
-            .flat_map(|file| file.defs_named(name))
-            .any(|def| is_wanted(&def) && linkage::is_promise(def));
-        if is_promised { linkage::completed(r, path, query) } else { Lookup::Missing }
-    };
-    let inner = || match space {
-        QUALIFIER if path.is_empty() && name == STANDARD => {
-            Lookup::Other(Value::Module(Module::Path(STANDARD)))
-        }
-        QUALIFIER => namespaces::inner(r, path, name, from).map_or(Lookup::Missing, Lookup::Other),
-        _ => Lookup::Missing,
-    };
-    let standard = || if path == STANDARD { r.in_prelude(query) } else { Lookup::Missing };
-    merged(r, [linkage::choose(r, defs, query)].into_iter().chain(imported))
-        .or_else(promised)
-        .or_else(inner)
-        .or_else(standard)
+    let used = declaring.iter().flat_map(|&file| brought_into(r, file, path, query));
+    if let Some(found) =
+        merged(r, [linkage::choose(r, defs, query)].into_iter().chain(used)).found()
+    {
+        return found;
+    }
+
+    // A type that is only promised here is completed elsewhere.
+    let mut declared = declaring.iter().flat_map(|file| file.defs_named(name));
+    if declared.any(|def| is_wanted(&def) && linkage::is_promise(def))
+        && let Some(found) = linkage::completed(r, path, query).found()
+    {
+        return found;
+    }
+
+    inner_namespace(r, path, query)
+        .or_else(|| if path == STANDARD { r.in_prelude(query) } else { Lookup::Missing })
+}
+
+/// What the `using` declarations of a file bring into a namespace under this name.
+fn brought_into<'a>(
+    r: &Resolver<'a>,
+    file: &'a Source<'a>,
+    path: &'a str,
+    query: Query<'a>,
+) -> Vec<Lookup<'a>> {
+    let Some(name) = file.facts.find_name(query.name) else { return Vec::new() };
+    file.facts
+        .imports_named(name)
+        .filter(|import| namespaces::at(Place { file, frame: import.frame }) == Some(path))
+        .map(|import| r.imported(file, import, query.space))
+        .collect()
+}
+
+fn inner_namespace<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'a> {
+    if query.space != QUALIFIER {
+        return Lookup::Missing;
+    }
+    if path.is_empty() && query.name == STANDARD {
+        return Lookup::Other(Value::Module(Module::Path(STANDARD)));
+    }
+    namespaces::inner(r, path, query.name, query.from).map_or(Lookup::Missing, Lookup::Other)
 }
 
 /// A name after `std::`, which is foreign unless the repository adds it.

@@ -129,15 +129,38 @@ fn has_declared_conversion<'a>(
     argument: Value<'a>,
     parameter: Value<'a>,
 ) -> bool {
-    // One declared conversion never follows another.
+    if matches!(parameter, Value::Parameter(_)) {
+        return false;
+    }
+
+    let mut operators = [argument, parameter].into_iter().flat_map(|it| implicit_operators(r, it));
+    let is_declared = operators.any(|&operator| {
+        let Some(taken) = operator.def.parameters().first() else { return false };
+        converts_plainly(r, argument, r.parameter_type(operator, taken))
+            && converts_plainly(r, r.held_by(operator), parameter)
+    });
+
+    // A subtype is passed as it is.
+    match parameter {
+        Value::Object(base, _) => is_declared && r.inherited_arguments(argument, base).is_none(),
+        _ => is_declared,
+    }
+}
+
+fn implicit_operators<'a>(r: &Resolver<'a>, owner: Value<'a>) -> &'a [Hit<'a>] {
+    let Value::Object(def, _) = owner else { return &[] };
+    r.inherited_member(owner, Query { name: "op_Implicit", space: Space::Call, from: def.file })
+        .hits()
+}
+
+/// Whether a standard conversion leads from one type to another. A declared one never follows another.
+fn converts_plainly<'a>(r: &Resolver<'a>, from: Value<'a>, to: Value<'a>) -> bool {
     let wrapped_fit = |from: Value<'a>, to: Value<'a>, _| {
-        standard_fit(from, to, |_, _, _| Fit::No).unwrap_or(if from == to {
-            Fit::Same
-        } else {
-            Fit::No
-        })
+        let otherwise = if from == to { Fit::Same } else { Fit::No };
+        standard_fit(from, to, |_, _, _| Fit::No).unwrap_or(otherwise)
     };
-    let leads = |from: Value<'a>, to: Value<'a>| match (standard_fit(from, to, wrapped_fit), to) {
+
+    match (standard_fit(from, to, wrapped_fit), to) {
         (Some(fit), _) => fit > Fit::Maybe,
         (None, Value::Object(def, _)) => {
             from == Value::Nothing || r.inherited_arguments(from, def).is_some()
@@ -146,24 +169,7 @@ fn has_declared_conversion<'a>(
         (None, _) => {
             matches!(from, Value::Foreign(Foreign { is_instance: true, .. })) && from == to
         }
-    };
-    let declares = |owner: Value<'a>| {
-        let Value::Object(def, _) = owner else { return false };
-        let operators = r.inherited_member(
-            owner,
-            Query { name: "op_Implicit", space: Space::Call, from: def.file },
-        );
-        operators.hits().iter().any(|&operator| {
-            let taken =
-                operator.def.parameters().first().map(|taken| r.parameter_type(operator, taken));
-            taken.is_some_and(|taken| leads(argument, taken))
-                && leads(r.held_by(operator), parameter)
-        })
-    };
-    let is_subtype = || matches!(parameter, Value::Object(def, _) if r.inherited_arguments(argument, def).is_some());
-    !matches!(parameter, Value::Parameter(_))
-        && (declares(argument) || declares(parameter))
-        && !is_subtype()
+    }
 }
 
 /// The type of a sum, a product or a bitwise operation that no type declares.

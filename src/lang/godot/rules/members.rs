@@ -84,29 +84,44 @@ fn is_in_subclass<'a>(r: &Resolver<'a>, class: Def<'a>, query: Query<'a>) -> boo
 
 fn of_engine<'a>(r: &Resolver<'a>, foreign: Foreign<'a>, query: Query<'a>) -> Lookup<'a> {
     let is_class = !foreign.is_instance && foreign.name.starts_with(char::is_uppercase);
-    let item = nth(foreign.arguments, usize::from(foreign.name == "Dictionary"));
-    let array = |item| r.instance(r.with_arguments(r.foreign("Array"), r.slice(&[item])));
-    match (foreign.name, query.name) {
-        (name, "new") if is_class => giving(r, without_script(r, name)),
-        ("Array", "front" | "back" | "pop_front" | "pop_back" | "pop_at" | "pick_random")
-        | ("Array" | "Dictionary", "get") => giving(r, item),
-        ("Array" | "Dictionary", "duplicate" | "filter" | "slice") => {
-            giving(r, Value::Foreign(r.alloc(foreign)))
-        }
-        ("Dictionary", "values") => giving(r, array(item)),
-        ("Dictionary", "keys") => giving(r, array(nth(foreign.arguments, 0))),
-        // Which value type it is makes no difference.
-        (name, _) if standard::is_value_type(name) && !standard::holds_objects(name) => {
-            Lookup::Other(r.instance(r.foreign(name)))
-        }
-        (name, member)
-            if is_class
-                || foreign.arguments == [Value::Nothing]
-                || standard::is_value_type(name)
-                || standard::is_common_member(member) =>
-        {
-            Lookup::Other(Value::Unknown)
-        }
-        _ => Lookup::Unknown,
+    if is_class && query.name == "new" {
+        return giving(r, without_script(r, foreign.name));
     }
+    if let Some(result) = from_collection(r, foreign, query.name) {
+        return giving(r, result);
+    }
+
+    // Which value type it is makes no difference.
+    let is_value = standard::is_value_type(foreign.name);
+    if is_value && !standard::holds_objects(foreign.name) {
+        return Lookup::Other(r.instance(r.foreign(foreign.name)));
+    }
+
+    let has_no_script = is_class || is_value || foreign.arguments == [Value::Nothing];
+    if has_no_script || standard::is_common_member(query.name) {
+        Lookup::Other(Value::Unknown)
+    } else {
+        Lookup::Unknown
+    }
+}
+
+/// The result of a method that hands out what an array or a dictionary holds.
+fn from_collection<'a>(
+    r: &Resolver<'a>,
+    collection: Foreign<'a>,
+    method: &str,
+) -> Option<Value<'a>> {
+    let item = nth(collection.arguments, usize::from(collection.name == "Dictionary"));
+    let array = |item| r.instance(r.with_arguments(r.foreign("Array"), r.slice(&[item])));
+
+    Some(match (collection.name, method) {
+        ("Array", "front" | "back" | "pop_front" | "pop_back" | "pop_at" | "pick_random")
+        | ("Array" | "Dictionary", "get") => item,
+        ("Array" | "Dictionary", "duplicate" | "filter" | "slice") => {
+            Value::Foreign(r.alloc(collection))
+        }
+        ("Dictionary", "values") => array(item),
+        ("Dictionary", "keys") => array(nth(collection.arguments, 0)),
+        _ => return None,
+    })
 }

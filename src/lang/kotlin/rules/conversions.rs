@@ -60,57 +60,64 @@ fn takes_anything<'a>(r: &Resolver<'a>, declared: Value<'a>) -> bool {
 /// How an argument fits, where Kotlin departs from the usual rules.
 pub fn conversion<'a>(r: &Resolver<'a>, argument: Value<'a>, parameter: Value<'a>) -> Option<Fit> {
     let from = standard::stubs(r);
-    let when = |holds, fit| if holds { fit } else { Fit::No };
-    let is_open = |ancestor: &Value<'a>| !matches!(ancestor, Value::Object(..));
-    Some(match (argument, parameter) {
-        (_, Value::Unknown | Value::Either(_)) | (Value::Unknown | Value::Either(_), _) => {
-            return None;
-        }
-        (Value::Named(_, inner), _) => r.fit(*inner, parameter, from),
-        (_, Value::Named(_, inner)) => r.fit(argument, *inner, from),
-        (Value::Function(given, _), _) => function_fit(r, given, parameter),
+    match (argument, parameter) {
+        (_, Value::Unknown | Value::Either(_)) | (Value::Unknown | Value::Either(_), _) => None,
+        (Value::Named(_, inner), _) => Some(r.fit(*inner, parameter, from)),
+        (_, Value::Named(_, inner)) => Some(r.fit(argument, *inner, from)),
+        (Value::Function(given, _), _) => Some(function_fit(r, given, parameter)),
+
         // A stub's type parameter is left free where inference failed.
         (Value::Parameter(free), Value::Object(..) | Value::Foreign(_)) if free.is_stub() => {
-            if parameter.builtin_name() == Some("Object") {
-                Fit::Widened
-            } else {
-                Fit::Maybe
-            }
+            Some(if parameter.builtin_name() == Some("Object") { Fit::Widened } else { Fit::Maybe })
         }
-        (Value::Foreign(Foreign { is_instance: false, .. }), _) => return None,
-        (Value::Nothing, _) => when(standard::boxed(r, parameter) == parameter, Fit::Widened),
-        _ if let Some(wanted) = box_name(parameter) => match box_name(argument) {
-            Some(given) if given == wanted => Fit::Same,
-            // Only a literal converts, but code that compiles passes nothing else.
-            given => when(
-                given == Some("Integer") && matches!(wanted, "Long" | "Short" | "Byte"),
-                Fit::Converted,
-            ),
-        },
+        (Value::Foreign(Foreign { is_instance: false, .. }), _) => None,
+
+        // A primitive and its box are one type, but only the box holds `null`.
+        (Value::Nothing, _) if standard::boxed(r, parameter) == parameter => Some(Fit::Widened),
+        (Value::Nothing, _) => Some(Fit::No),
+        _ if let Some(wanted) = box_name(parameter) => Some(primitive_fit(argument, wanted)),
         (Value::Foreign(_), _) if box_name(argument).is_some() => {
-            r.fit(standard::boxed(r, argument), parameter, from)
+            Some(r.fit(standard::boxed(r, argument), parameter, from))
         }
-        (Value::Object(..), Value::Function(..))
-            if !arguments::invocations(r, argument, from).is_empty() =>
-        {
-            Fit::Widened
-        }
-        (Value::Object(..), Value::Function(..)) => {
-            when(r.ancestors_of(argument).iter().any(is_open), Fit::Maybe)
-        }
-        // The stubs leave out no base that code names as a parameter's type, though an alias may hide which it is.
+
+        (Value::Object(..), Value::Function(..)) => Some(fit_as_function(r, argument)),
         (Value::Object(..) | Value::Parameter(_), Value::Foreign(wanted)) => {
-            let ancestors = r.ancestors_of(argument);
-            if ancestors.iter().any(is_open) {
-                return None;
-            }
-            when(
-                ancestors.iter().any(|ancestor| ancestor.builtin_name() == Some(wanted.name)),
-                Fit::Widened,
-            )
+            foreign_fit(r, argument, wanted.name)
         }
-        _ => return None,
-    })
+        _ => None,
+    }
+}
+
+fn primitive_fit(argument: Value<'_>, wanted: &str) -> Fit {
+    match (box_name(argument), wanted) {
+        (Some(given), _) if given == wanted => Fit::Same,
+        // Only a literal converts, but code that compiles passes nothing else.
+        (Some("Integer"), "Long" | "Short" | "Byte") => Fit::Converted,
+        _ => Fit::No,
+    }
+}
+
+/// An object is a function if it can be invoked, or if a base that is out of sight makes it one.
+fn fit_as_function<'a>(r: &Resolver<'a>, object: Value<'a>) -> Fit {
+    if !arguments::invocations(r, object, standard::stubs(r)).is_empty() {
+        return Fit::Widened;
+    }
+    if r.ancestors_of(object).iter().any(is_open) { Fit::Maybe } else { Fit::No }
+}
+
+/// The stubs leave out no base that code names as a parameter's type, though an alias may hide which it is.
+fn foreign_fit<'a>(r: &Resolver<'a>, argument: Value<'a>, wanted: &str) -> Option<Fit> {
+    let ancestors = r.ancestors_of(argument);
+    if ancestors.iter().any(is_open) {
+        return None;
+    }
+
+    let is_named = ancestors.iter().any(|ancestor| ancestor.builtin_name() == Some(wanted));
+    Some(if is_named { Fit::Widened } else { Fit::No })
+}
+
+fn is_open(ancestor: &Value<'_>) -> bool {
+    !matches!(ancestor, Value::Object(..))
 }
 
 /// A lambda that declares no parameters may have one, as `it`.

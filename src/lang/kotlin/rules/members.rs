@@ -117,36 +117,43 @@ pub fn accessor<'a>(
     query: Query<'a>,
     is_written: bool,
 ) -> Option<Hit<'a>> {
-    let method = |name: &str, parameters: usize| {
-        let found =
-            declared(r, receiver, Query { name: r.text(name), space: Space::Call, ..query });
-        let is_from_java = |def: Def<'a>| def.is(Flags::OVERRIDE) || !interop::is_kotlin(def);
-        found
-            .hits()
-            .iter()
-            .copied()
-            .find(|hit| hit.def.parameters().len() == parameters && is_from_java(hit.def))
-    };
     if matches!(receiver, Value::Type(_)) {
         return None;
     }
-    let (head, tail) =
-        query.name.split_at(query.name.bytes().take_while(u8::is_ascii_lowercase).count());
+    let method = |name: &str, parameters| {
+        java_method(r, receiver, Query { name: r.text(name), ..query }, parameters)
+    };
+
+    // `url` stands for `getUrl` or for `getURL`.
+    let lowercase = query.name.bytes().take_while(u8::is_ascii_lowercase).count();
+    let (head, tail) = query.name.split_at(lowercase);
     let with_acronym =
         ["get", "set"].map(|prefix| format!("{prefix}{}{tail}", head.to_ascii_uppercase()));
-    let is_named_so = |hit: &Hit<'a>| {
-        hit.def.name() == query.name
-            || interop::twins(hit.def).any(|twin| twin.name() == query.name)
-    };
-    let found = [interop::accessor_names(query.name), with_acronym].into_iter().find_map(
-        |[getter, setter]| {
-            let getter = method(&getter, 0).filter(is_named_so)?;
-            Some(is_written.then(|| method(&setter, 1)).flatten().unwrap_or(getter))
-        },
-    );
+
+    for [getter, setter] in [interop::accessor_names(query.name), with_acronym] {
+        let Some(getter) = method(&getter, 0) else { continue };
+        let mut spellings = [getter.def].into_iter().chain(interop::twins(getter.def));
+        if spellings.any(|it| it.name() == query.name) {
+            let setter = if is_written { method(&setter, 1) } else { None };
+            return setter.or(Some(getter));
+        }
+    }
+
     // The `size()` of a collection and the `name()` of an enumeration are properties too.
-    found.or_else(|| {
-        method(query.name, 0).filter(|hit| hit.def.is_stub() && !interop::is_kotlin(hit.def))
+    method(query.name, 0).filter(|hit| hit.def.is_stub() && !interop::is_kotlin(hit.def))
+}
+
+/// A method with so many parameters that Java declares, or that may override one of Java's.
+fn java_method<'a>(
+    r: &Resolver<'a>,
+    receiver: Value<'a>,
+    query: Query<'a>,
+    parameters: usize,
+) -> Option<Hit<'a>> {
+    let methods = declared(r, receiver, Query { space: Space::Call, ..query }).hits();
+    methods.iter().copied().find(|hit| {
+        hit.def.parameters().len() == parameters
+            && (hit.def.is(Flags::OVERRIDE) || !interop::is_kotlin(hit.def))
     })
 }
 

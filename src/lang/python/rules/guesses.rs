@@ -30,38 +30,51 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> Optio
     if !value.choices().iter().all(|&value| says_nothing(r, value, query)) {
         return None;
     }
+
     let declared = declarations(r, query);
     if declared.is_empty() || !is_proxy(value) && comes_from_outside(r, query.from, receiver) {
         return None;
     }
-    let called = name_of(query.from, receiver).unwrap_or("").trim_matches('_');
-    let last_word = called.rsplit('_').next().unwrap_or(called);
-    let last_word = ABBREVIATIONS
-        .iter()
-        .find(|(short, _)| *short == last_word)
-        .map_or(last_word, |(_, long)| long);
-    let whole = called.replace('_', "");
-    let of_class = |is_named: &dyn Fn(&str) -> bool| {
-        let named = declared
-            .iter()
-            .copied()
-            .filter(|def| def.parent().is_some_and(|class| is_named(stem(class.name()))));
-        Some(Vec::from_iter(named)).filter(|named| !named.is_empty())
-    };
-    let named = of_class(&|class| class.eq_ignore_ascii_case(&whole))
-        .or_else(|| of_class(&|class| ends_with_word(class, &whole)))
-        .or_else(|| of_class(&|class| class.eq_ignore_ascii_case(last_word)))
-        .or_else(|| of_class(&|class| ends_with_word(class, last_word)));
-    let is_particular =
-        query.name.trim_matches('_').contains('_') || query.name.contains(char::is_uppercase);
-    let found = named
-        .and_then(|named| {
-            most_general(r, &named).or_else(|| most_general(r, &nearest(named, query.from)))
-        })
-        .or_else(|| most_general(r, &declared).filter(|_| is_particular))?;
+
+    // The receiver's name speaks first. Without it, the member's own must be particular.
+    let named = of_classes_called(&declared, name_of(query.from, receiver).unwrap_or(""));
+    let by_receiver = named.and_then(|named| {
+        most_general(r, &named).or_else(|| most_general(r, &nearest(named, query.from)))
+    });
+    let found =
+        by_receiver.or_else(|| most_general(r, &declared).filter(|_| is_particular(query.name)))?;
+
     r.guess();
     let object = Value::Object(found.parent()?, &[]);
     r.own_member(object, object, query).found()
+}
+
+/// Whether a name has several words.
+fn is_particular(name: &str) -> bool {
+    name.trim_matches('_').contains('_') || name.contains(char::is_uppercase)
+}
+
+/// The members of the classes that a variable is named after: by its whole name, or its last word.
+fn of_classes_called<'a>(members: &[Def<'a>], variable: &str) -> Option<Vec<Def<'a>>> {
+    let variable = variable.trim_matches('_');
+    let whole = variable.replace('_', "");
+    let last_word = spelled_out(variable.rsplit('_').next().unwrap_or(variable));
+
+    [whole.as_str(), last_word].into_iter().find_map(|word| {
+        of_classes(members, |class| class.eq_ignore_ascii_case(word))
+            .or_else(|| of_classes(members, |class| ends_with_word(class, word)))
+    })
+}
+
+fn spelled_out(word: &str) -> &str {
+    ABBREVIATIONS.iter().find(|(short, _)| *short == word).map_or(word, |(_, long)| long)
+}
+
+/// `None` if no member is of a class whose name passes.
+fn of_classes<'a>(members: &[Def<'a>], passes: impl Fn(&str) -> bool) -> Option<Vec<Def<'a>>> {
+    let mut members = members.to_vec();
+    members.retain(|member| member.parent().is_some_and(|class| passes(stem(class.name()))));
+    (!members.is_empty()).then_some(members)
 }
 
 /// Whether a value that lacks a member leaves open what it really is, as a placeholder or a proxy does.

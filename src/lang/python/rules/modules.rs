@@ -3,7 +3,7 @@
 use super::{Memo, dependencies};
 use crate::facts::{Builder, Posting};
 use crate::lang::common::manifest::{self, toml_at, toml_strings};
-use crate::resolve::{Key, Lookup, Module, Query, Resolver, Source, Value, paths};
+use crate::resolve::{Key, Lookup, Module, Place, Query, Resolver, Source, Value, paths};
 
 /// The key of files that stand at the root of a project.
 pub const PROJECT: &str = "python project";
@@ -212,40 +212,55 @@ pub fn counterpart<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Sou
 }
 
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
-    let submodule = |directory| {
-        at(r, &paths::join(directory, query.name)).map_or(Lookup::Missing, Lookup::Other)
-    };
-    let foreign = || Lookup::Other(r.foreign(query.name));
-    let place = match module {
-        // Other parts of a namespace package may be installed elsewhere.
-        Module::Path(directory) => {
-            let name = paths::file_name(directory);
-            let is_outside = dependencies::is_standard(name)
-                || dependencies::is_required(r, name) && importable_as(r, name).next().is_none();
-            return submodule(directory)
-                .or_else(|| if is_outside { foreign() } else { r.unfollowed_member(query) });
-        }
+    match module {
+        Module::Path(directory) => in_namespace_package(r, directory, query),
+
+        // One file holds all stubs, so it is `collections.abc` as well as `collections`.
         Module::Frame(place) if place.file.is_stub() && query.name == "abc" => {
-            return Lookup::Other(Value::Module(module));
+            Lookup::Other(Value::Module(module))
         }
         Module::Frame(place) if place.file.is_stub() => {
-            return r.named_in(place, query).or_else(foreign);
+            r.named_in(place, query).or_else(|| Lookup::Other(r.foreign(query.name)))
         }
-        Module::Frame(place) => place,
-    };
-    let is_package = paths::file_name(place.file.path).starts_with("__init__.");
-    let below = || if is_package { submodule(place.file.directory()) } else { Lookup::Missing };
-    let implementation = || {
-        counterpart(r, place.file)
-            .filter(|_| paths::has_extension(place.file.path, &["pyi"]))
-            .map_or(Lookup::Missing, |file| r.bound_in(file.top(), query))
-    };
+        Module::Frame(place) => in_file(r, place, query),
+    }
+}
+
+fn submodule<'a>(r: &Resolver<'a>, directory: &str, name: &str) -> Lookup<'a> {
+    at(r, &paths::join(directory, name)).map_or(Lookup::Missing, Lookup::Other)
+}
+
+/// Other parts of a namespace package may be installed elsewhere.
+fn in_namespace_package<'a>(r: &Resolver<'a>, directory: &'a str, query: Query<'a>) -> Lookup<'a> {
+    let name = paths::file_name(directory);
+    let is_outside = dependencies::is_standard(name)
+        || dependencies::is_required(r, name) && importable_as(r, name).next().is_none();
+
+    match submodule(r, directory, query.name) {
+        Lookup::Missing if is_outside => Lookup::Other(r.foreign(query.name)),
+        Lookup::Missing => r.unfollowed_member(query),
+        found => found,
+    }
+}
+
+fn in_file<'a>(r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+    let file = place.file;
+    let is_package = paths::file_name(file.path).starts_with("__init__.");
+    let below =
+        || if is_package { submodule(r, file.directory(), query.name) } else { Lookup::Missing };
+
     // `from . import name` in a package means its submodule, not the name that this very import binds.
-    let own = if query.from == place.file { below() } else { Lookup::Missing };
-    own.or_else(|| r.named_in(place, query))
+    let own = if query.from == file { below() } else { Lookup::Missing };
+    let found = own
+        .or_else(|| r.named_in(place, query))
         .or_else(below)
-        .or_else(|| r.through_wildcards(place, query, |_| true))
-        .or_else(implementation)
+        .or_else(|| r.through_wildcards(place, query, |_| true));
+
+    // A `.pyi` file may leave out what its implementation has.
+    if found == Lookup::Missing && paths::has_extension(file.path, &["pyi"]) {
+        return counterpart(r, file).map_or(found, |file| r.bound_in(file.top(), query));
+    }
+    found
 }
 
 /// Whether `from module import *` takes this name.

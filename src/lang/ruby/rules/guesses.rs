@@ -51,26 +51,40 @@ pub fn is_unrelated<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) ->
     let this = if let Expr::TypeOf(this) = facts.expr(receiver) { this } else { receiver };
     let Expr::This(owner) = facts.expr(this) else { return false };
     let owner = query.from.def(owner);
-    let is_named_class = |def: &Def<'a>| def.kind() == SymbolKind::Class && def.is(Flags::PARTIAL);
-    let is_apart = |def: Def<'a>| {
-        def.parent().filter(is_named_class).is_some_and(|class| {
-            !hierarchy::of_objects(r, class).contains(&names::object(r, owner))
-                && !hierarchy::of_objects(r, owner).contains(&names::object(r, class))
-        })
-    };
-    let forwards = || {
-        !r.member(r.value(query.from, receiver), Query { name: "method_missing", ..query })
-            .hits()
-            .is_empty()
-    };
-    is_named_class(&owner)
-        && (query.name.starts_with('@')
-            || query.space == Space::Call && names::is_test(query.from) && !forwards())
-        && r.memo(Key::Member(r.alloc(Value::Super(owner)), r.alloc(query)), || {
-            r.symbols(
-                r.defs_named(query.name, query.from).find(|&def| !is_apart(def)).map(Hit::from),
-            )
-        }) == Lookup::Missing
+    if !is_named_class(owner) {
+        return false;
+    }
+
+    let can_tell = query.name.starts_with('@')
+        || query.space == Space::Call
+            && names::is_test(query.from)
+            && !forwards(r, receiver, query);
+    if !can_tell {
+        return false;
+    }
+
+    let related = r.memo(Key::Member(r.alloc(Value::Super(owner)), r.alloc(query)), || {
+        let mut namesakes = r.defs_named(query.name, query.from);
+        r.symbols(namesakes.find(|&def| !is_apart(r, def, owner)).map(Hit::from))
+    });
+    related == Lookup::Missing
+}
+
+fn is_named_class(def: Def<'_>) -> bool {
+    def.kind() == SymbolKind::Class && def.is(Flags::PARTIAL)
+}
+
+/// Whether the receiver passes on the calls that it has no method for.
+fn forwards<'a>(r: &Resolver<'a>, receiver: ExprId, query: Query<'a>) -> bool {
+    let handler = Query { name: "method_missing", ..query };
+    !r.member(r.value(query.from, receiver), handler).hits().is_empty()
+}
+
+/// Whether a member is of a class that is neither above nor below `class`.
+fn is_apart<'a>(r: &Resolver<'a>, member: Def<'a>, class: Def<'a>) -> bool {
+    let descends = |one, other| hierarchy::of_objects(r, one).contains(&names::object(r, other));
+    let holder = member.parent().filter(|&holder| is_named_class(holder));
+    holder.is_some_and(|holder| !descends(holder, class) && !descends(class, holder))
 }
 
 /// The classes that bear a value's name.
@@ -110,27 +124,29 @@ fn only_family<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> {
     {
         return None;
     }
-    let accessors =
+
+    // `name=` may be the writer of the accessor `name`.
+    let readers =
         query.name.strip_suffix('=').into_iter().flat_map(|name| r.defs_named(name, query.from));
-    let named = accessors
-        .filter(|&def| members::is_accessor(def))
-        .chain(r.defs_named(query.name, query.from));
-    let is_in_sight = |def: &Def<'a>| {
-        let is_helper = names::is_test(query.from)
-            && def.parent().is_some_and(|part| part.kind() == SymbolKind::Module);
-        def.symbol().visibility != Visibility::Private
-            && (!names::is_test(def.file) || def.file == query.from || is_helper)
-    };
-    let named: Vec<_> = named.filter(is_in_sight).collect();
-    let is_general = |general: &&Def<'a>| {
+    let mut named: Vec<_> = readers.filter(|&def| members::is_accessor(def)).collect();
+    named.extend(r.defs_named(query.name, query.from));
+    named.retain(|&def| is_in_sight(def, query.from));
+
+    let general = *named.iter().find(|&general| {
         named
             .iter()
-            .all(|other| other == *general || members::overridden(r, *other).contains(general))
-    };
-    let general = named.iter().find(is_general).filter(|def| {
-        !def.is(Flags::STATIC) && def.parent().is_some_and(|class| !class.is(Flags::HIDDEN))
+            .all(|other| other == general || members::overridden(r, *other).contains(general))
     })?;
-    Some(r.symbols([Hit::from(*general)]))
+    let is_of_objects = !general.is(Flags::STATIC) && !general.parent()?.is(Flags::HIDDEN);
+    is_of_objects.then(|| r.symbols([Hit::from(general)]))
+}
+
+/// What a test defines is seen only in its own file, or by other tests if a module holds it.
+fn is_in_sight<'a>(method: Def<'a>, from: &'a Source<'a>) -> bool {
+    let is_helper = names::is_test(from)
+        && method.parent().is_some_and(|part| part.kind() == SymbolKind::Module);
+    method.symbol().visibility != Visibility::Private
+        && (!names::is_test(method.file) || method.file == from || is_helper)
 }
 
 /// What a value is called: the variable, the attribute or the method that it came from.

@@ -45,22 +45,33 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
 
 fn search<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
     let line = hierarchy::of(r, receiver);
-    in_line(r, line, receiver, query).or_else(|| {
-        let provided =
-            || standard::method(r, line, receiver, query).or_else(|| models::method(r, line, receiver, query));
-        let hosted = in_hosts(r, receiver, query);
-        if let Some(result) = provided() {
-            // A subclass may replace what the library provides.
-            return if hosted == Lookup::Missing { standard::giving(r, result) } else { Lookup::Unknown };
+    if let Some(found) = in_line(r, line, receiver, query).found() {
+        return found;
+    }
+
+    // A subclass may replace what the library provides.
+    let hosted = in_hosts(r, receiver, query);
+    let provided = standard::method(r, line, receiver, query)
+        .or_else(|| models::method(r, line, receiver, query));
+    match (provided, hosted) {
+        (Some(result), Lookup::Missing) => return standard::giving(r, result),
+        (Some(_), _) => return Lookup::Unknown,
+        (None, Lookup::Missing) => {}
+        (None, _) => return hosted,
+    }
+
+    // Whatever includes a module is an object.
+    if matches!(receiver, Value::Parameter(def) if def.kind() == SymbolKind::Module) {
+        let root = hierarchy::of(r, r.builtin(query.from, names::ROOT, &[]));
+        if let Some(found) = in_line(r, root, receiver, query).found() {
+            return found;
         }
-        let is_module = |level: &Value<'a>| matches!(*level, Value::Parameter(def) if def.kind() == SymbolKind::Module);
-        let root = || hierarchy::of(r, r.builtin(query.from, names::ROOT, &[]));
-        hosted
-            .or_else(|| if is_module(&receiver) { in_line(r, root(), receiver, query) } else { Lookup::Missing })
-            .or_else(|| models::mail(r, line, receiver, query))
-            .or_else(|| at_top(r, receiver, query))
-            .or_else(|| if is_closed(r, line, receiver, query) { Lookup::Missing } else { Lookup::Unknown })
-    })
+    }
+
+    match models::mail(r, line, receiver, query).or_else(|| at_top(r, receiver, query)) {
+        Lookup::Missing if !is_closed(r, line, receiver, query) => Lookup::Unknown,
+        found => found,
+    }
 }
 
 /// Whether a name that the ancestors lack cannot come from anywhere else.
@@ -266,21 +277,24 @@ fn super_member<'a>(r: &Resolver<'a>, method: Def<'a>, query: Query<'a>) -> Look
 
 /// A method of a class that the repository does not declare, though it may add to it.
 fn foreign_member<'a>(r: &Resolver<'a>, foreign: Foreign<'a>, query: Query<'a>) -> Lookup<'a> {
-    let holder = |def: &Def<'a>| def.parent().filter(|part| part.kind() == SymbolKind::Extension);
-    let is_added = |def: &Def<'a>| {
-        def.is(Flags::STATIC) != foreign.is_instance
-            && holder(def).is_some_and(|part| names::path_of(r, part) == foreign.name)
-    };
     let key = crate::facts::keys::extends(foreign.name.rsplit(':').next().unwrap_or(""));
     let files = r.posted(crate::facts::Posting::Key, &key, query.from);
-    let added = files.flat_map(|file| file.defs_named(query.name)).filter(is_added).collect();
+    let namesakes = files.flat_map(|file| file.defs_named(query.name));
+    let added = namesakes.filter(|&def| is_added_to(r, foreign, def)).collect();
     let Some(added) = names::choose(r, added, query.from) else { return Lookup::Unknown };
+
     r.symbols(added.map(Hit::from)).or_else(|| match query.name {
         "new" if !foreign.is_instance => standard::giving(r, r.instance(r.foreign(foreign.name))),
         // An object of a library's class may be one of our subclass's, or have our mixins.
         name if foreign.is_instance && !standard::is_common(name) => Lookup::Unknown,
         _ => Lookup::Other(Value::Unknown),
     })
+}
+
+fn is_added_to<'a>(r: &Resolver<'a>, foreign: Foreign<'a>, member: Def<'a>) -> bool {
+    let extension = member.parent().filter(|part| part.kind() == SymbolKind::Extension);
+    member.is(Flags::STATIC) != foreign.is_instance
+        && extension.is_some_and(|part| names::path_of(r, part) == foreign.name)
 }
 
 fn level_of_member<'a>(r: &Resolver<'a>, member: Def<'a>) -> Option<Value<'a>> {

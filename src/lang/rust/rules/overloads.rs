@@ -35,6 +35,7 @@ fn among_blocks<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Look
     if names_its_trait(site) {
         return declaration(r, hits).hits().first().map_or(found, |&hit| r.symbols([hit]));
     }
+
     let mut hits = hits.to_vec();
     if let Some(surrounding) = surrounding_trait(r, site, hits[0].def.name()) {
         prefer(&mut hits, |&hit| {
@@ -44,37 +45,32 @@ fn among_blocks<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Look
             return Lookup::Other(Value::Unknown);
         }
     }
+
     if let Some(arguments) = site.arguments {
-        let is_foreign_type = hits[0]
-            .receiver
-            .is_some_and(|&receiver| our_type(r.instance_or_same(receiver)).is_none());
-        let fits: Vec<_> = hits.iter().map(|&hit| takes(r, hit, arguments)).collect();
-        // Foreign code has implementations of its own traits for its own types, which we cannot see.
-        if is_foreign_type
-            && hits
-                .iter()
-                .all(|&hit| trait_behind(r, hit).is_some_and(|found| our_type(found).is_none()))
-        {
-            match fits.iter().max() {
-                Some(Match::No) => return Lookup::Other(Value::Unknown),
-                Some(Match::Maybe) => return Lookup::Unknown,
-                _ => {}
-            }
+        let fits: Vec<_> = hits.iter().map(|&hit| (hit, takes(r, hit, arguments))).collect();
+        let best = fits.iter().map(|&(_, fit)| fit).max();
+        match (best, may_have_unseen_blocks(r, &hits)) {
+            (Some(Match::No), true) => return Lookup::Other(Value::Unknown),
+            (Some(Match::Maybe), true) => return Lookup::Unknown,
+            _ => {}
         }
-        let best = fits.iter().max().copied();
-        hits = hits
-            .into_iter()
-            .zip(fits)
-            .filter(|(_, fit)| Some(*fit) == best)
-            .map(|(hit, _)| hit)
-            .collect();
+        hits = fits.into_iter().filter(|&(_, fit)| Some(fit) == best).map(|(hit, _)| hit).collect();
     }
+
+    // The block for a type comes before that for a reference to it.
     prefer(&mut hits, |hit| !hit.def.parent().is_some_and(|block| block.is(FOR_REFERENCE)));
     if hits.iter().all(|&hit| are_twins(r, hit, hits[0])) {
         r.symbols(hits)
     } else {
         declaration(r, &hits)
     }
+}
+
+/// Foreign code has implementations of its own traits for its own types, which we cannot see.
+fn may_have_unseen_blocks<'a>(r: &Resolver<'a>, hits: &[Hit<'a>]) -> bool {
+    let is_foreign = |value| our_type(value).is_none();
+    hits[0].receiver.is_some_and(|&receiver| is_foreign(r.instance_or_same(receiver)))
+        && hits.iter().all(|&hit| trait_behind(r, hit).is_some_and(is_foreign))
 }
 
 /// Whether a site is `<Type as Trait>::Item`, which is the trait's item whatever the type.

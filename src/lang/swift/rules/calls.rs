@@ -2,7 +2,7 @@
 
 use super::conversions::{as_function, unwrapped};
 use super::overloads::{self, Choice, free_parameters, takes_arguments};
-use super::{Memo, hierarchy, members, modules, names};
+use super::{Memo, hierarchy, members, modules, names, overrides};
 use crate::facts::{Expr, Flags, Space, SymbolKind};
 use crate::lang::swift::{INITIALIZER, LEADING_DOT, REFINEMENT, TRAILING};
 use crate::resolve::*;
@@ -61,80 +61,95 @@ fn property<'a>(hits: &[Hit<'a>], arguments: Arguments<'a>) -> Option<Hit<'a>> {
 
 /// The symbols that a reference means, among those that bear its name.
 pub fn meant<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
-    let hits = found.hits();
-    let Some(arguments) = site.arguments else {
-        if let [hit] = hits
-            && hit.def.kind() == SymbolKind::TypeParameter
-            && hit.def.is(REFINEMENT)
-        {
-            return hierarchy::refined(r, hit.def).or_else(|| found);
-        }
-        if let (Lookup::Other(_), Expr::Member { space: Space::Type, name, of }) =
-            (found, site.file.facts.expr(site.named))
-        {
-            let query =
-                Query { name: site.file.facts.name(name), space: Space::Type, from: site.file };
-            return members::associated_type(r, r.value(site.file, of), query).or_else(|| found);
-        }
-        let is_overload = |hit: &Hit<'a>| !super::overrides::has_same_signature(r, hits[0], *hit);
-        let is_undecided =
-            hits.iter().skip(1).any(is_overload) && hits.iter().any(|hit| hit.def.is_ours());
-        return if is_undecided {
-            Lookup::Unknown
-        } else {
-            r.symbols(hits.first().copied()).or_else(|| found)
-        };
-    };
+    let Some(arguments) = site.arguments else { return mentioned(r, found, site) };
     let facts = site.file.facts;
+
+    // The initialisers that the type's name does not lead to: inherited ones, and those that
+    // cannot be told apart.
     if let Expr::Member { space: Space::Provided, of, .. } = facts.expr(site.named) {
-        // The initialisers that the type's name does not lead to: inherited ones, and those that cannot be told apart.
         let run = initializers_run(r, r.value(site.file, of), arguments);
-        let is_named = named_initializer(&run, facts.last_name(of)).is_some();
-        return if is_named {
-            Lookup::Other(Value::Unknown)
-        } else {
-            r.symbols(run).or_else(|| Lookup::Other(Value::Unknown))
-        };
-    }
-    if found == Lookup::Unknown
-        && facts.last_name(site.named).is_some_and(|name| !may_be_ours(r, name, arguments))
-    {
-        return Lookup::Other(Value::Unknown);
-    }
-    if hits.first().is_none_or(|hit| hit.def.kind().is_type()) {
-        if standard_namesake(r, r.value(site.file, site.named), arguments).is_some() {
+        if run.is_empty() || named_initializer(&run, facts.last_name(of)).is_some() {
             return Lookup::Other(Value::Unknown);
         }
-        let run = initializers_run(r, r.value(site.file, site.named), arguments);
-        let initializer = named_initializer(&run, facts.last_name(site.named));
-        return r.symbols(hits.iter().copied().take(1).chain(initializer)).or_else(|| found);
+        return r.symbols(run);
     }
-    let mut best = candidates(r, hits, arguments);
-    if best.is_empty()
-        && property(hits, arguments).is_none()
-        && matches!(facts.expr(site.named), Expr::Name { .. })
+
+    let name = facts.last_name(site.named);
+    if found == Lookup::Unknown && name.is_some_and(|name| !may_be_ours(r, name, arguments)) {
+        return Lookup::Other(Value::Unknown);
+    }
+
+    let first = found.hits().first().copied();
+    if first.is_some_and(|hit| !hit.def.kind().is_type()) {
+        return called(r, found, site, arguments);
+    }
+
+    // A call of a type means the type and its initialiser.
+    let class = r.value(site.file, site.named);
+    if standard_namesake(r, class, arguments).is_some() {
+        return Lookup::Other(Value::Unknown);
+    }
+    let initializer = named_initializer(&initializers_run(r, class, arguments), name);
+    r.symbols(first.into_iter().chain(initializer)).or_else(|| found)
+}
+
+/// What a name means that is not called.
+fn mentioned<'a>(r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
+    let (hits, from) = (found.hits(), site.file);
+    if let [hit] = hits
+        && hit.def.kind() == SymbolKind::TypeParameter
+        && hit.def.is(REFINEMENT)
     {
-        let global = names::global(
-            r,
-            Query { name: hits[0].def.name(), space: Space::Call, from: site.file },
-        );
-        best = candidates(r, global.hits(), arguments);
+        return hierarchy::refined(r, hit.def).or_else(|| found);
     }
-    match (&best[..], property(hits, arguments)) {
-        ([], Some(property)) if hits.len() == 1 && is_hidden_by_method(r, property) => {
-            Lookup::Other(r.foreign(""))
-        }
+
+    if let Lookup::Other(_) = found
+        && let Expr::Member { space: Space::Type, name, of } = from.facts.expr(site.named)
+    {
+        let query = Query { name: from.facts.name(name), space: Space::Type, from };
+        return members::associated_type(r, r.value(from, of), query).or_else(|| found);
+    }
+
+    // With no arguments, nothing tells overloads apart.
+    let Some((&first, others)) = hits.split_first() else { return found };
+    let is_overloaded = others.iter().any(|&hit| !overrides::has_same_signature(r, first, hit));
+    if is_overloaded && hits.iter().any(|hit| hit.def.is_ours()) {
+        Lookup::Unknown
+    } else {
+        r.symbols([first])
+    }
+}
+
+/// Which of the functions and properties that were found a call means.
+fn called<'a>(
+    r: &Resolver<'a>,
+    found: Lookup<'a>,
+    site: Site<'a>,
+    arguments: Arguments<'a>,
+) -> Lookup<'a> {
+    let hits = found.hits();
+    let (first, is_only) = (hits[0], hits.len() == 1);
+    let property = property(hits, arguments);
+
+    // A bare name that fits no member may be a global function's.
+    let mut best = candidates(r, hits, arguments);
+    let is_bare = matches!(site.file.facts.expr(site.named), Expr::Name { .. });
+    if best.is_empty() && property.is_none() && is_bare {
+        let query = Query { name: first.def.name(), space: Space::Call, from: site.file };
+        best = candidates(r, names::global(r, query).hits(), arguments);
+    }
+
+    let outside = || Lookup::Other(r.foreign(""));
+    match (&best[..], property) {
+        ([], Some(property)) if is_only && is_hidden_by_method(r, property) => outside(),
         ([], Some(only)) | (&[only], _) => r.symbols([only]),
-        ([], None)
-            if may_have_unseen_overloads(r, hits[0])
-                || hits[0].receiver.is_none() && hits.len() > 1 =>
-        {
-            Lookup::Other(r.foreign(""))
-        }
+        ([], None) if may_have_unseen_overloads(r, first) => outside(),
+        ([], None) if first.receiver.is_none() && !is_only => outside(),
+
         // A call that fits nothing still means the only function of its name, whose signature has changed.
         ([], None)
-            if hits.len() == 1
-                && (hits[0].def.name() != INITIALIZER || labels(arguments).next().is_some()) =>
+            if is_only
+                && (first.def.name() != INITIALIZER || labels(arguments).next().is_some()) =>
         {
             found
         }

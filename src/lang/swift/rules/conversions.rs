@@ -251,52 +251,64 @@ impl<'a> Judge<'_, 'a> {
     }
 
     fn nominal(self, argument: Value<'a>, parameter: Value<'a>) -> Fit {
-        let r = self.r;
-        let ancestors = hierarchy::of(r, members::sides(r, argument).0, self.from);
-        let is_literal =
-            |value: &&Value<'a>| value.builtin_name().is_some_and(|name| name.ends_with("Literal"));
-        let types = ancestors.iter().filter(|each| {
-            matches!(each, Value::Object(..) | Value::Foreign(_)) && !is_literal(each)
-        });
+        let ancestors = hierarchy::of(self.r, members::sides(self.r, argument).0, self.from);
+        let types = ancestors.iter().copied().filter(|&each| is_nameable(each));
         for (position, ancestor) in types.enumerate() {
             let best = if position == 0 { Fit::Same } else { Fit::Widened };
-            match (*ancestor, parameter) {
-                (Value::Object(def, given), Value::Object(class, wanted)) if def == class => {
-                    // Only the standard collections vary with their arguments.
-                    let differ = |pair| matches!(pair, (&Value::Object(one, _), &Value::Object(other, _)) if one != other && !one.is_stub());
-                    let is_other = !def.is_stub() && given.iter().zip(wanted).any(differ);
-                    return if is_other { Fit::No } else { self.all(given, wanted, best) };
-                }
-                (Value::Foreign(given), Value::Foreign(wanted)) if given.name == wanted.name => {
-                    return self.all(given.arguments, wanted.arguments, best);
-                }
-                _ => {}
+            if let Some(fit) = self.as_same_type(ancestor, parameter, best) {
+                return fit;
             }
         }
+
+        // These two convert to each other by themselves.
         let is_real = |value: Value<'a>| matches!(value.builtin_name(), Some("Double" | "CGFloat"));
-        let is_unseen = |ancestor: &Value<'a>| {
-            matches!(ancestor, Value::Foreign(_) | Value::Unknown | Value::Projection(..))
-        };
-        let may_hide_it = match parameter {
-            _ if is_real(argument) && is_real(parameter) => return Fit::Converted,
+        if is_real(argument) && is_real(parameter) {
+            return Fit::Converted;
+        }
+
+        if self.may_hide(argument, ancestors, parameter) { Fit::Maybe } else { Fit::No }
+    }
+
+    /// How the type arguments fit, if both are of one type.
+    fn as_same_type(self, ancestor: Value<'a>, parameter: Value<'a>, best: Fit) -> Option<Fit> {
+        match (ancestor, parameter) {
+            (Value::Object(def, given), Value::Object(class, wanted)) if def == class => {
+                // Only the standard collections vary with their arguments.
+                let is_other = !def.is_stub()
+                    && given.iter().zip(wanted).any(|(&one, &other)| is_other_class(one, other));
+                Some(if is_other { Fit::No } else { self.all(given, wanted, best) })
+            }
+            (Value::Foreign(given), Value::Foreign(wanted)) if given.name == wanted.name => {
+                Some(self.all(given.arguments, wanted.arguments, best))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether an argument may be of the parameter's type, though none of its `ancestors` is.
+    fn may_hide(self, argument: Value<'a>, ancestors: &[Value<'a>], parameter: Value<'a>) -> bool {
+        let has_unknown = ancestors.contains(&Value::Unknown);
+        let has_unseen = has_unknown
+            || ancestors.iter().any(|it| matches!(it, Value::Foreign(_) | Value::Projection(..)));
+
+        match parameter {
             Value::Object(def, _) if def.is_known_in_full() => {
-                ancestors.contains(&Value::Unknown)
-                    || hierarchy::is_protocol(parameter)
-                        && ancestors.iter().any(is_unseen)
+                has_unknown
+                    || has_unseen
+                        && hierarchy::is_protocol(parameter)
                         && self.is_adopted_outside(def)
             }
+
             // The compiler adds conformances, and the stubs leave some out.
             Value::Object(..) if hierarchy::is_protocol(parameter) => {
-                let is_generic = matches!(argument, Value::Parameter(def) if def.kind() == SymbolKind::TypeParameter);
-                !hierarchy::is_open(parameter) && (!is_generic || ancestors.len() > 1)
+                let is_unbounded = ancestors.len() <= 1
+                    && matches!(argument, Value::Parameter(def) if def.kind() == SymbolKind::TypeParameter);
+                !hierarchy::is_open(parameter) && !is_unbounded
                     || ancestors.iter().copied().any(hierarchy::is_open)
             }
-            Value::Object(..) => {
-                ancestors.contains(&Value::Unknown) || matches!(argument, Value::Projection(..))
-            }
-            _ => ancestors.iter().any(is_unseen),
-        };
-        if may_hide_it { Fit::Maybe } else { Fit::No }
+            Value::Object(..) => has_unknown || matches!(argument, Value::Projection(..)),
+            _ => has_unseen,
+        }
     }
 
     /// Whether an extension makes some outside class conform to a protocol, and with it subclasses that we do not know as such.
@@ -306,5 +318,18 @@ impl<'a> Judge<'_, 'a> {
         adopters.into_iter().any(|heir| {
             heir.kind() == SymbolKind::Interface || matches!(self.r.this(heir), Value::Foreign(_))
         })
+    }
+}
+
+/// Whether code can name this type, as it cannot that of a literal.
+fn is_nameable(value: Value<'_>) -> bool {
+    let is_literal = value.builtin_name().is_some_and(|name| name.ends_with("Literal"));
+    matches!(value, Value::Object(..) | Value::Foreign(_)) && !is_literal
+}
+
+fn is_other_class<'a>(given: Value<'a>, wanted: Value<'a>) -> bool {
+    match (given, wanted) {
+        (Value::Object(one, _), Value::Object(other, _)) => one != other && !one.is_stub(),
+        _ => false,
     }
 }

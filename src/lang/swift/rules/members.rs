@@ -289,18 +289,18 @@ fn forwarded<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Loo
 fn undeclared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
     let (object, is_static) = sides(r, receiver);
     let ancestors = hierarchy::of(r, object, query.from);
-    let is_generic = matches!(object, Value::Projection(..))
-        || matches!(object, Value::Parameter(def) if def.kind() == SymbolKind::TypeParameter);
-    // The conditions of a member of ours may have been misjudged.
-    let holds_it = |ancestor: &Value<'a>| {
-        let mut frames =
-            hierarchy::parts(r, *ancestor, query.from).into_iter().filter_map(Def::members);
-        matches!(ancestor, Value::Object(def, _) if def.is_ours())
-            && frames.any(|members| r.defined_in(members, query).any(is_constrained))
+    let is_unsettled = match object {
+        Value::Projection(..) => true,
+        Value::Parameter(def) if def.kind() == SymbolKind::TypeParameter => true,
+        _ => ancestors.contains(&Value::Unknown),
     };
-    if is_generic || ancestors.contains(&Value::Unknown) || ancestors.iter().any(holds_it) {
+
+    // The conditions of a member of ours may have been misjudged.
+    if is_unsettled || ancestors.iter().any(|&it| has_constrained_member(r, it, query)) {
         return Lookup::Unknown;
     }
+
+    // A type that is known in full has nothing further but the initialisers that the compiler adds.
     if !ancestors.iter().copied().any(hierarchy::is_open) {
         return if query.name == INITIALIZER {
             Lookup::Other(Value::Unknown)
@@ -308,27 +308,37 @@ fn undeclared<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
             Lookup::Missing
         };
     }
-    let is_typed =
-        !matches!(object, Value::Foreign(_)) || hierarchy::foreign_name(object).is_some();
+
     let mut added = added_to_outside_types(r, query);
-    added.retain(|&(def, extended)| {
-        let is_final =
-            |value| matches!(value, Value::Object(def, _) if def.kind() != SymbolKind::Interface);
-        let is_on_this_side = def.is(Flags::STATIC) == is_static
-            && !def.kind().is_type()
-            && def.name() != INITIALIZER;
-        if !is_typed {
-            return is_static == (def.is(Flags::STATIC) || def.name() == INITIALIZER);
-        }
-        is_on_this_side
-            && !is_final(extended)
-            && !(is_final(object) && object.builtin_name().is_some())
-    });
+    added.retain(|&(def, extended)| may_reach(object, is_static, def, extended));
     if added.is_empty() {
         return Lookup::Other(outside_value(r, receiver, query));
     }
     guess(r, added.into_iter().map(|(def, _)| def).collect(), receiver, query)
         .unwrap_or(Lookup::Unknown)
+}
+
+fn has_constrained_member<'a>(r: &Resolver<'a>, class: Value<'a>, query: Query<'a>) -> bool {
+    let mut frames = hierarchy::parts(r, class, query.from).into_iter().filter_map(Def::members);
+    matches!(class, Value::Object(def, _) if def.is_ours())
+        && frames.any(|members| r.defined_in(members, query).any(is_constrained))
+}
+
+/// Whether `object` may have a member that the repository adds to the outside type `extended`.
+fn may_reach<'a>(object: Value<'a>, is_static: bool, member: Def<'a>, extended: Value<'a>) -> bool {
+    let is_initializer = member.name() == INITIALIZER;
+
+    // A value that may be of any outside type may be of that very one.
+    if matches!(object, Value::Foreign(_)) && hierarchy::foreign_name(object).is_none() {
+        return is_static == (member.is(Flags::STATIC) || is_initializer);
+    }
+
+    // Any other would have to inherit it.
+    let is_final =
+        |value| matches!(value, Value::Object(def, _) if def.kind() != SymbolKind::Interface);
+    let is_inheritable = !member.kind().is_type() && !is_initializer && !is_final(extended);
+    let may_inherit = !is_final(object) || object.builtin_name().is_none();
+    member.is(Flags::STATIC) == is_static && is_inheritable && may_inherit
 }
 
 /// The value of a member of an outside type.
