@@ -30,6 +30,7 @@ pub use common::syntax::run_parser;
 
 use crate::facts::{Builder, Facts, Move, Passage, ProblemKind};
 use crate::resolve::{Rules, paths};
+use common::headers::Notation;
 
 /// Changes whenever the same bytes may give other facts: a new layout, grammar or extraction rule.
 pub const EXTRACTOR_VERSION: u32 = 3;
@@ -63,6 +64,7 @@ struct Reader {
     patterns: &'static [&'static str],
     is_manifest: bool,
     rules: &'static dyn Rules,
+    notation: &'static Notation,
     read: fn(&str, &mut Builder),
 }
 
@@ -213,6 +215,10 @@ impl Dialect {
             Self::Installed(grammar) => grammar.rules(),
             Self::Text | Self::Document => &generic::TEXT_RULES,
         }
+    }
+
+    pub fn notation(self) -> &'static Notation {
+        if let Self::BuiltIn(number) = self { reader(number).notation } else { &Notation::BRACES }
     }
 
     fn builder(self, line_count: u32) -> Builder {

@@ -10,7 +10,8 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, Space, SymbolId, Visibility};
 use extract::draft::Draft;
 use operators::Operator;
@@ -20,7 +21,14 @@ const fn reader(
     patterns: &'static [&'static str],
     read: fn(&str, &mut Builder),
 ) -> Reader {
-    Reader { language, patterns, is_manifest: false, rules: &rules::C, read }
+    Reader {
+        language,
+        patterns,
+        is_manifest: false,
+        rules: &rules::C,
+        notation: &Notation::BRACES,
+        read,
+    }
 }
 
 pub const READERS: &[Reader] = &[
@@ -59,8 +67,16 @@ vocabulary! {
         Designator Field Function Initializer Left Name Parameters Placement Right Scope Size Type Value;
 }
 
-static C_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
-static CPP_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["lambda_expression"]),
+    (Shape::Function, &["function_definition"]),
+    (Shape::Block, &["compound_statement"]),
+    (Shape::Chain, &["attribute"]),
+    (Shape::Entry, &["field_initializer", "initializer_pair"]),
+];
+
+static C_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), SHAPES);
+static CPP_GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), SHAPES);
 
 /// On a type of C: only its keyword leads to it, as in `struct cart`.
 const TAG_ONLY: Flags = Flags::own(0);

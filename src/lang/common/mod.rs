@@ -1,5 +1,6 @@
 //! What the languages share. Nothing here asks which of them it serves.
 pub mod extractor;
+pub mod headers;
 pub mod manifest;
 pub mod namespaces;
 pub mod narrowing;

@@ -9,7 +9,8 @@ mod tests;
 
 use super::Reader;
 use super::common::extractor::Exits;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, Expr, ExprId, Flags, Role, SymbolId};
 use operators::Operator;
 
@@ -21,6 +22,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.cs"],
         is_manifest: false,
         rules: &rules::CSharp,
+        notation: &Notation::BRACES,
         read,
     },
     Reader {
@@ -28,6 +30,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.csproj"],
         is_manifest: true,
         rules: &rules::CSharp,
+        notation: &Notation::BRACES,
         read: extract::manifests::read_project,
     },
     Reader {
@@ -35,6 +38,7 @@ pub const READERS: &[Reader] = &[
         patterns: &extract::manifests::SHARED,
         is_manifest: true,
         rules: &rules::CSharp,
+        notation: &Notation::BRACES,
         read: extract::manifests::read_shared,
     },
 ];
@@ -70,7 +74,18 @@ vocabulary! {
         Parameters Pattern Qualifier Rank Returns Right Subscript Type Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Name, &["implicit_parameter"]),
+    (Shape::Closure, &["anonymous_method_expression", "lambda_expression"]),
+    (Shape::Function, &["constructor_declaration", "method_declaration", "property_declaration"]),
+    (Shape::BareFunction, &["local_function_statement"]),
+    (Shape::Accessors, &["accessor_list"]),
+    (Shape::ExpressionBody, &["arrow_expression_clause"]),
+    (Shape::Attributes, &["attribute_list"]),
+    (Shape::Chain, &["attribute", "conditional_access_expression"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into(), SHAPES);
 
 /// On an import: it brings the static members of a type.
 const USING_STATIC: Flags = Flags::own(0);

@@ -10,17 +10,26 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags};
 use operators::Operator;
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "go", patterns: &["*.go"], is_manifest: false, rules: &rules::Go, read },
+    Reader {
+        language: "go",
+        patterns: &["*.go"],
+        is_manifest: false,
+        rules: &rules::Go,
+        notation: &Notation::BRACES,
+        read,
+    },
     Reader {
         language: "go",
         patterns: &["go.mod"],
         is_manifest: true,
         rules: &rules::Go,
+        notation: &Notation::BRACES,
         read: rules::modules::read_module,
     },
     Reader {
@@ -28,6 +37,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["go.work"],
         is_manifest: true,
         rules: &rules::Go,
+        notation: &Notation::BRACES,
         read: rules::modules::read_workspace,
     },
 ];
@@ -53,7 +63,14 @@ const SLICE: &str = "_slice";
 const MAP: &str = "_map";
 const CHANNEL: &str = "_channel";
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["func_literal"]),
+    (Shape::Function, &["function_declaration", "method_declaration"]),
+    (Shape::Block, &["statement_list"]),
+    (Shape::Entry, &["keyed_element"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into(), SHAPES);
 
 /// On an import: it gives no name, so the one that it binds is a guess from its path.
 const GUESSED_NAME: Flags = Flags::own(0);

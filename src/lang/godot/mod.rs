@@ -7,7 +7,8 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Position, SymbolId};
 use operators::Operator;
 
@@ -17,6 +18,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.gd"],
         is_manifest: false,
         rules: &rules::Godot,
+        notation: &Notation::INDENTED,
         read,
     },
     Reader {
@@ -24,6 +26,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.tscn", "*.tres"],
         is_manifest: false,
         rules: &rules::Godot,
+        notation: &Notation::BRACES,
         read: extract::scenes::read,
     },
     Reader {
@@ -31,6 +34,7 @@ pub const READERS: &[Reader] = &[
         patterns: &[rules::modules::FILE_NAME],
         is_manifest: true,
         rules: &rules::Godot,
+        notation: &Notation::INDENTED,
         read: rules::modules::read,
     },
     Reader {
@@ -38,6 +42,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.gd.uid"],
         is_manifest: true,
         rules: &rules::Godot,
+        notation: &Notation::INDENTED,
         read: |source, facts| rules::modules::declare_uid(facts, source.trim()),
     },
 ];
@@ -56,7 +61,16 @@ vocabulary! {
     fields: Alternative Arguments Body Condition Extends Left Name Parameters ReturnType Right Setget Type Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_gdscript::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Name, &["name"]),
+    (Shape::Closure, &["lambda"]),
+    (Shape::Function, &["constructor_definition", "function_definition"]),
+    (Shape::Chain, &["attribute"]),
+    (Shape::Entry, &["pair"]),
+    (Shape::AssigningSign, &["inferred_type"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_gdscript::LANGUAGE.into(), SHAPES);
 
 fn read(source: &str, facts: &mut Builder) {
     // The grammar does not know `$%Name`, which means the same as `%Name`.

@@ -11,7 +11,8 @@ pub(super) use rules::names::{absent_from, in_package, is_accessible, merged, un
 
 use super::Reader;
 use super::common::extractor::Exits;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, SymbolId};
 use operators::Operator;
 
@@ -23,6 +24,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.java"],
         is_manifest: false,
         rules: &rules::Java,
+        notation: &Notation::BRACES,
         read,
     },
     Reader {
@@ -30,6 +32,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["pom.xml"],
         is_manifest: true,
         rules: &rules::Java,
+        notation: &Notation::BRACES,
         read: extract::manifests::read_maven,
     },
     Reader {
@@ -37,6 +40,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["build.gradle", "build.gradle.kts"],
         is_manifest: true,
         rules: &rules::Java,
+        notation: &Notation::BRACES,
         read: extract::manifests::read_gradle,
     },
 ];
@@ -63,7 +67,15 @@ vocabulary! {
         Index Key Left Name Object Parameters Pattern Permits Right Type TypeArguments TypeParameters Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["lambda_expression"]),
+    (
+        Shape::Function,
+        &["compact_constructor_declaration", "constructor_declaration", "method_declaration"],
+    ),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into(), SHAPES);
 
 /// On an import: it brings static members.
 const STATIC_IMPORT: Flags = Flags::own(0);

@@ -12,7 +12,8 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{
     Builder, ExprId, Extent, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
 };
@@ -64,7 +65,14 @@ const fn source(
     patterns: &'static [&'static str],
     read: fn(&str, &mut Builder),
 ) -> Reader {
-    Reader { language, patterns, is_manifest: false, rules: &rules::JavaScript, read }
+    Reader {
+        language,
+        patterns,
+        is_manifest: false,
+        rules: &rules::JavaScript,
+        notation: &Notation::BRACES,
+        read,
+    }
 }
 
 vocabulary! {
@@ -95,10 +103,21 @@ vocabulary! {
         Pattern Property ReturnType Right Source Type TypeArguments TypeParameters Value;
 }
 
-static JAVASCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["arrow_function", "function_expression", "generator_function"]),
+    (
+        Shape::Function,
+        &["function_declaration", "generator_function_declaration", "method_definition"],
+    ),
+    (Shape::Dot, &["optional_chain"]),
+    (Shape::Entry, &["pair"]),
+    (Shape::MarkupAttribute, &["jsx_attribute"]),
+];
+
+static JAVASCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into(), SHAPES);
 static TYPESCRIPT: Grammar<Kind> =
-    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
-static TSX: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into());
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), SHAPES);
+static TSX: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), SHAPES);
 
 /// The scope that every source file makes first.
 const EXPORTS: FrameId = FrameId::new(1);

@@ -10,7 +10,8 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use super::java::rules::interop;
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId};
 use operators::Operator;
@@ -20,6 +21,7 @@ pub const READERS: &[Reader] = &[Reader {
     patterns: &["*.kt", "*.kts"],
     is_manifest: false,
     rules: &rules::Kotlin,
+    notation: &Notation::BRACES,
     read,
 }];
 
@@ -45,7 +47,18 @@ vocabulary! {
     fields: Alternative Condition Consequence;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["anonymous_function", "lambda_literal"]),
+    (Shape::Function, &["function_declaration", "property_declaration"]),
+    (Shape::Accessors, &["getter"]),
+    (Shape::Block, &["statements"]),
+    (Shape::Arguments, &["value_arguments"]),
+    (Shape::CallSuffix, &["call_suffix"]),
+    (Shape::Chain, &["navigation_expression"]),
+    (Shape::Comparison, &["comparison_expression"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into(), SHAPES);
 
 fn read(source: &str, facts: &mut Builder) {
     // Probes are offsets into the source as it stands.

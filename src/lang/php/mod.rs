@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, NameId, Space, SymbolId};
 use operators::Operator;
 
@@ -24,6 +25,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.php", "*.phtml"],
         is_manifest: false,
         rules: &rules::Php,
+        notation: &NOTATION,
         read,
     },
     Reader {
@@ -31,9 +33,12 @@ pub const READERS: &[Reader] = &[
         patterns: &["composer.json"],
         is_manifest: true,
         rules: &rules::Php,
+        notation: &NOTATION,
         read: rules::modules::read,
     },
 ];
+
+const NOTATION: Notation = Notation { has_hash_comments: true, ..Notation::BRACES };
 
 vocabulary! {
     kinds: AnonymousClass AnonymousFunction AnonymousFunctionUseClause Argument Arguments ArrayCreationExpression
@@ -59,7 +64,17 @@ vocabulary! {
         Name Object Parameters ReturnExpression ReturnType Right Scope Type Update Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
+const SHAPES: Shapes = &[
+    (Shape::Name, &["name", "variable_name"]),
+    (Shape::Closure, &["anonymous_function", "anonymous_function_use_clause", "arrow_function"]),
+    (Shape::Function, &["function_definition", "method_declaration"]),
+    (Shape::Block, &["compound_statement"]),
+    (Shape::Attributes, &["attribute_list"]),
+    (Shape::Chain, &["attribute"]),
+    (Shape::Entry, &["pair"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into(), SHAPES);
 
 /// The prelude's name for an array. Its one type argument is that of the values.
 const ARRAY: &str = "__Array";

@@ -8,7 +8,8 @@ mod rules;
 mod tests;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Hoisting, SymbolId};
 use operators::Operator;
 
@@ -18,6 +19,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.py", "*.pyw"],
         is_manifest: false,
         rules: &rules::Python,
+        notation: &Notation::INDENTED,
         read: |source, facts| read(source, facts, false),
     },
     Reader {
@@ -25,6 +27,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["*.pyi"],
         is_manifest: false,
         rules: &rules::Python,
+        notation: &Notation::INDENTED,
         read: |source, facts| read(source, facts, true),
     },
     Reader {
@@ -32,6 +35,7 @@ pub const READERS: &[Reader] = &[
         patterns: &["pyproject.toml"],
         is_manifest: true,
         rules: &rules::Python,
+        notation: &Notation::INDENTED,
         read: rules::modules::read_pyproject,
     },
 ];
@@ -47,7 +51,14 @@ pub const REQUIREMENT_READERS: &[Reader] = &[
 ];
 
 const fn requirements(patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
-    Reader { language: "python", patterns, is_manifest: true, rules: &rules::Python, read }
+    Reader {
+        language: "python",
+        patterns,
+        is_manifest: true,
+        rules: &rules::Python,
+        notation: &Notation::INDENTED,
+        read,
+    }
 }
 
 vocabulary! {
@@ -68,7 +79,17 @@ vocabulary! {
         ModuleName Name Object Parameters ReturnType Right Subject Subscript Superclasses Type TypeParameters Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["lambda"]),
+    (Shape::Function, &["function_definition"]),
+    (Shape::Chain, &["attribute"]),
+    (Shape::Entry, &["pair"]),
+    (Shape::Comparison, &["comparison_operator", "not_operator"]),
+    (Shape::AssignmentWithValue, &["named_expression"]),
+    (Shape::BindingWithAs, &["as_pattern"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.into(), SHAPES);
 
 fn read(source: &str, facts: &mut Builder, is_stub: bool) {
     facts.set_hoisting(Hoisting::Yes);

@@ -11,7 +11,8 @@ mod tests;
 
 use super::Reader;
 use super::common::extractor::Extractor;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId, Visibility};
 use operators::Operator;
 
@@ -20,8 +21,12 @@ pub const READERS: &[Reader] = &[Reader {
     patterns: &["*.rb", "*.rake", "*.gemspec", "*.ru", "*.jbuilder", "Rakefile", "Gemfile"],
     is_manifest: false,
     rules: &rules::Ruby,
+    notation: &NOTATION,
     read,
 }];
+
+const NOTATION: Notation =
+    Notation { has_hash_comments: true, ends_after_parameters: true, ..Notation::BRACES };
 
 vocabulary! {
     kinds: Alias Array AsPattern Assignment BareSymbol Begin Binary Block BlockArgument BlockBody BlockParameter
@@ -38,7 +43,16 @@ vocabulary! {
         Parameters Pattern Receiver Right Scope Superclass Value Variable;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Name, &["class_variable", "constant", "global_variable", "instance_variable"]),
+    (Shape::Closure, &["do_block", "lambda"]),
+    (Shape::TrailingClosure, &["block"]),
+    (Shape::BareFunction, &["method", "singleton_method"]),
+    (Shape::Block, &["body_statement", "else", "then"]),
+    (Shape::Entry, &["pair"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(), SHAPES);
 
 fn read(source: &str, facts: &mut Builder) {
     GRAMMAR.read(source, facts, |root, facts| {

@@ -12,20 +12,32 @@ mod tests;
 use rustc_hash::FxHashSet;
 
 use super::Reader;
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, SymbolId};
 use operators::Operator;
 
 pub const READERS: &[Reader] = &[
-    Reader { language: "rust", patterns: &["*.rs"], is_manifest: false, rules: &rules::Rust, read },
+    Reader {
+        language: "rust",
+        patterns: &["*.rs"],
+        is_manifest: false,
+        rules: &rules::Rust,
+        notation: &NOTATION,
+        read,
+    },
     Reader {
         language: "rust",
         patterns: &["Cargo.toml"],
         is_manifest: true,
         rules: &rules::Rust,
+        notation: &NOTATION,
         read: rules::cargo::read,
     },
 ];
+
+const NOTATION: Notation =
+    Notation { has_lifetimes: true, has_variant_fields: true, ..Notation::BRACES };
 
 vocabulary! {
     kinds: AbstractType ArrayExpression ArrayType AssignmentExpression AssociatedType AsyncBlock Attribute
@@ -49,7 +61,17 @@ vocabulary! {
         Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["closure_expression"]),
+    (Shape::Function, &["function_item"]),
+    (Shape::Arguments, &["token_tree"]),
+    (Shape::Attributes, &["attribute_item", "inner_attribute_item"]),
+    (Shape::Chain, &["attribute"]),
+    (Shape::Entry, &["base_field_initializer", "field_initializer", "shorthand_field_initializer"]),
+    (Shape::MatchOfValue, &["match_expression"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), SHAPES);
 
 /// On an import: `cfg` or a macro may leave it out, so another may bind the same name.
 const CONDITIONAL: Flags = Flags::own(0);

@@ -8,7 +8,8 @@ mod tests;
 
 use super::Reader;
 use super::common::extractor::{Exits, Extractor};
-use super::common::syntax::{Grammar, vocabulary};
+use super::common::headers::Notation;
+use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, Expr, ExprId, Flags, FrameId, Role, SymbolId, Visibility};
 use operators::Operator;
 
@@ -18,6 +19,7 @@ pub const READERS: &[Reader] = &[Reader {
     patterns: &["*.swift"],
     is_manifest: false,
     rules: &rules::Swift,
+    notation: &Notation::BRACES,
     read,
 }];
 
@@ -45,7 +47,29 @@ vocabulary! {
     fields: Body BoundIdentifier Collection Expr ExternalName Name Value;
 }
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+const SHAPES: Shapes = &[
+    (Shape::Closure, &["lambda_literal"]),
+    (
+        Shape::Function,
+        &[
+            "deinit_declaration",
+            "function_declaration",
+            "init_declaration",
+            "property_declaration",
+            "protocol_function_declaration",
+            "protocol_property_declaration",
+        ],
+    ),
+    (Shape::Accessors, &["computed_property"]),
+    (Shape::LabelledParameter, &["parameter"]),
+    (Shape::Block, &["else", "statements"]),
+    (Shape::Arguments, &["value_arguments"]),
+    (Shape::CallSuffix, &["call_suffix"]),
+    (Shape::Chain, &["attribute", "navigation_expression"]),
+    (Shape::Comparison, &["comparison_expression"]),
+];
+
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_swift::LANGUAGE.into(), SHAPES);
 
 /// On a function: an attribute tells the compiler to choose another overload if it can.
 const DISFAVORED: Flags = Flags::own(0);

@@ -9,11 +9,13 @@ mod moves;
 mod node;
 mod passages;
 mod repair;
+mod shapes;
 mod tree;
 
 use std::sync::OnceLock;
 
 pub use node::Node;
+pub use shapes::{Shape, Shapes};
 pub use tree::{Tree, run_parser};
 
 use crate::facts::{Builder, ProblemKind};
@@ -67,6 +69,7 @@ pub(crate) use vocabulary;
 /// A tree-sitter grammar, read in one vocabulary. It costs nothing until it is used.
 pub struct Grammar<K: Kinds> {
     language: fn() -> tree_sitter::Language,
+    shapes: Shapes,
     tables: OnceLock<Tables<K>>,
 }
 
@@ -86,8 +89,8 @@ struct KindEntry<K> {
 }
 
 impl<K: Kinds> Grammar<K> {
-    pub const fn new(language: fn() -> tree_sitter::Language) -> Self {
-        Self { language, tables: OnceLock::new() }
+    pub const fn new(language: fn() -> tree_sitter::Language, shapes: Shapes) -> Self {
+        Self { language, shapes, tables: OnceLock::new() }
     }
 
     fn tables(&self) -> &Tables<K> {
@@ -117,7 +120,7 @@ impl<K: Kinds> Grammar<K> {
         extract: impl FnOnce(Node<'_, K>, &mut Builder),
     ) {
         if let Some(moves) = &mut facts.moves {
-            return moves::answer(&(self.language)(), source, moves);
+            return moves::answer(&(self.language)(), self.shapes, source, moves);
         }
         if !facts.probes.is_empty() {
             return passages::answer(&(self.language)(), source, &mut facts.probes);
@@ -154,8 +157,8 @@ fn variant_named<V: Vocabulary>(snake_case: &str) -> V {
     V::NAMES.iter().find(|(name, _)| same(name)).map_or(V::OTHER, |&(_, variant)| variant)
 }
 
-/// Fails if a kind or field of the vocabulary is in none of the grammars, as after a misspelling
-/// or a grammar's upgrade.
+/// Fails if a kind or field of the vocabulary or the shapes is in none of the grammars, as after a
+/// misspelling or a grammar's upgrade.
 #[cfg(test)]
 pub fn assert_vocabulary_is_known<K: Kinds>(grammars: &[&Grammar<K>]) {
     let tables = || grammars.iter().map(|grammar| grammar.tables());
@@ -165,6 +168,12 @@ pub fn assert_vocabulary_is_known<K: Kinds>(grammars: &[&Grammar<K>]) {
     let fields = K::Field::NAMES
         .iter()
         .filter(|(_, field)| !tables().any(|tables| tables.fields.contains(field)));
-    let unknown: Vec<_> = kinds.map(|(name, _)| name).chain(fields.map(|(name, _)| name)).collect();
+    let mut unknown: Vec<_> =
+        kinds.map(|(name, _)| name).chain(fields.map(|(name, _)| name)).collect();
+
+    let shaped = grammars.iter().flat_map(|grammar| grammar.shapes).flat_map(|(_, kinds)| *kinds);
+    unknown.extend(shaped.filter(|kind| {
+        grammars.iter().all(|grammar| (grammar.language)().id_for_node_kind(kind, true) == 0)
+    }));
     assert!(unknown.is_empty(), "not in the grammar: {unknown:?}");
 }

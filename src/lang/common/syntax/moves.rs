@@ -1,7 +1,9 @@
-//! Finds assignments, calls and returns by the tokens and the names of nodes that all grammars share.
+//! Finds assignments, calls and returns: by the tokens and the ways of naming nodes that grammars
+//! share, and by each grammar's [`Shapes`] for the rest.
 
 use tree_sitter::Node;
 
+use super::{Shape, Shapes};
 use crate::facts::{Argument, Destination, Move, Term};
 
 /// What nests deeper is left out.
@@ -11,13 +13,19 @@ const ASSIGNING: [&str; 13] =
     ["=", ":=", "+=", "-=", "*=", "/=", "|=", "&=", "%=", ".=", "||=", "&&=", "??="];
 const DOTS: [&str; 7] = [".", "->", "?.", "?->", "::", "&.", "!."];
 
-pub(super) fn answer(language: &tree_sitter::Language, source: &str, moves: &mut Vec<Move>) {
+pub(super) fn answer(
+    language: &tree_sitter::Language,
+    shapes: Shapes,
+    source: &str,
+    moves: &mut Vec<Move>,
+) {
     if let Some(tree) = super::tree::run_parser(language, source.as_bytes()) {
-        Reader { source, moves, function: None, depth: 0 }.statement(tree.root_node());
+        Reader { shapes, source, moves, function: None, depth: 0 }.statement(tree.root_node());
     }
 }
 
 struct Reader<'s> {
+    shapes: Shapes,
     source: &'s str,
     moves: &'s mut Vec<Move>,
     /// The lines of the innermost function, and whether it is a closure.
@@ -37,83 +45,57 @@ fn line(node: Node<'_>) -> u32 {
     node.start_position().row as u32 + 1
 }
 
-fn is_name(node: Node<'_>) -> bool {
-    let kind = node.kind();
-    node.is_named()
-        && (kind == "variable_name"
-            || node.named_child_count() == 0
-                && (kind.contains("identifier")
-                    || kind.ends_with("_variable")
-                    || matches!(kind, "name" | "constant" | "implicit_parameter")))
+/// The position of the first token that is spelled as one of `texts`.
+fn token(parts: &[Node<'_>], texts: &[&str]) -> Option<usize> {
+    parts.iter().position(|part| texts.contains(&part.kind()))
 }
 
-fn is_closure(node: Node<'_>) -> bool {
-    let kinds = [
-        "lambda_expression",
-        "lambda_literal",
-        "closure_expression",
-        "arrow_function",
-        "func_literal",
-        "function_expression",
-        "anonymous_function",
-        "anonymous_method",
-    ];
-    node.is_named()
-        && (has_any(node.kind(), &kinds)
-            || matches!(node.kind(), "lambda" | "do_block" | "generator_function"))
-}
-
-fn is_function(node: Node<'_>) -> bool {
-    let kind = node.kind();
-    let is_declared =
-        has_any(kind, &["function_", "method_", "constructor_", "init_", "property_declaration"])
-            && has_any(kind, &["definition", "declaration", "_item"]);
-    let has_body = || {
-        parts(node).iter().any(|part| {
-            is_block(*part)
-                || has_any(
-                    part.kind(),
-                    &["arrow_expression", "accessor_list", "computed_property", "getter"],
-                )
-        })
-    };
-    is_closure(node)
-        || node.is_named()
-            && (matches!(kind, "method" | "singleton_method" | "local_function_statement")
-                || is_declared && has_body())
-}
-
-fn is_block(node: Node<'_>) -> bool {
-    let kind = node.kind();
-    kind.ends_with("block")
-        || kind.ends_with("body")
-        || matches!(
-            kind,
-            "compound_statement"
-                | "body_statement"
-                | "statements"
-                | "statement_list"
-                | "then"
-                | "else"
-        )
-}
-
-fn is_arguments(node: Node<'_>) -> bool {
-    matches!(
-        node.kind(),
-        "arguments" | "argument_list" | "value_arguments" | "call_suffix" | "token_tree"
-    )
-}
-
-fn is_type_or_modifier(parent: Node<'_>, part: Node<'_>) -> bool {
-    parent.child_by_field_name("type") == Some(part)
-        || has_any(
-            part.kind(),
-            &["type", "modifier", "decorator", "annotation", "attribute_list", "attribute_item"],
-        )
+fn is_loop(node: Node<'_>) -> bool {
+    has_any(node.kind(), &["for_", "foreach"]) || node.kind() == "for"
 }
 
 impl Reader<'_> {
+    fn is(&self, node: Node<'_>, shape: Shape) -> bool {
+        let row = self.shapes.iter().find(|(listed, _)| *listed == shape);
+        row.is_some_and(|(_, kinds)| node.is_named() && kinds.contains(&node.kind()))
+    }
+
+    fn is_name(&self, node: Node<'_>) -> bool {
+        self.is(node, Shape::Name)
+            || node.is_named()
+                && node.named_child_count() == 0
+                && node.kind().contains("identifier")
+    }
+
+    fn is_function(&self, node: Node<'_>) -> bool {
+        if self.is(node, Shape::Function) {
+            return parts(node).iter().any(|&it| self.is_body(it) || self.is(it, Shape::Accessors));
+        }
+        self.is(node, Shape::Closure) || self.is(node, Shape::BareFunction)
+    }
+
+    fn is_block(&self, node: Node<'_>) -> bool {
+        node.kind().ends_with("block")
+            || node.kind().ends_with("body")
+            || self.is(node, Shape::Block)
+    }
+
+    fn is_body(&self, node: Node<'_>) -> bool {
+        self.is_block(node) || self.is(node, Shape::ExpressionBody)
+    }
+
+    fn is_arguments(&self, node: Node<'_>) -> bool {
+        matches!(node.kind(), "arguments" | "argument_list")
+            || self.is(node, Shape::Arguments)
+            || self.is(node, Shape::CallSuffix)
+    }
+
+    fn is_type_or_modifier(&self, parent: Node<'_>, part: Node<'_>) -> bool {
+        parent.child_by_field_name("type") == Some(part)
+            || has_any(part.kind(), &["type", "modifier", "decorator", "annotation"])
+            || self.is(part, Shape::Attributes)
+    }
+
     fn text(&self, node: Node<'_>) -> &str {
         self.source.get(node.byte_range()).unwrap_or("")
     }
@@ -144,8 +126,8 @@ impl Reader<'_> {
     /// Records the moves inside a node, and returns the names from which its own value comes.
     fn terms(&mut self, node: Node<'_>) -> Vec<Term> {
         self.deeper(|this| match () {
-            () if is_name(node) => vec![this.name(node)],
-            () if is_function(node) => this.function(node),
+            () if this.is_name(node) => vec![this.name(node)],
+            () if this.is_function(node) => this.function(node),
             () => this.compound(node, &parts(node)),
         })
     }
@@ -164,20 +146,20 @@ impl Reader<'_> {
 
     fn function(&mut self, node: Node<'_>) -> Vec<Term> {
         let (lines, is_closure) =
-            ((line(node), node.end_position().row as u32 + 1), is_closure(node));
+            ((line(node), node.end_position().row as u32 + 1), self.is(node, Shape::Closure));
         let outer = self.function.replace((lines, is_closure));
         let parts = parts(node);
         self.labelled_parameters(&parts);
         let body = node.child_by_field_name("body").or_else(|| {
-            parts.iter().copied().rfind(|part| {
-                part.is_named()
-                    && (is_closure || is_block(*part) || part.kind().contains("arrow_expression"))
-            })
+            parts
+                .iter()
+                .copied()
+                .rfind(|part| part.is_named() && (is_closure || self.is_body(*part)))
         });
         for &part in parts.iter().filter(|part| part.is_named()) {
             let terms = self.terms(part);
             if Some(part) == body && !terms.is_empty() {
-                let is_expression = !is_block(part) || self.text(part).starts_with('=');
+                let is_expression = !self.is_block(part) || self.text(part).starts_with('=');
                 let to = if is_expression {
                     Destination::Returned { lines, is_closure }
                 } else {
@@ -195,11 +177,14 @@ impl Reader<'_> {
             let names = parts(parameter)
                 .into_iter()
                 .take_while(|part| part.kind() != ":")
-                .filter(|&part| is_name(part));
+                .filter(|&part| self.is_name(part));
             names.map(|name| self.name(name)).collect::<Vec<_>>()
         };
-        let all: Vec<_> =
-            header.iter().filter(|part| part.kind() == "parameter").map(names).collect();
+        let all: Vec<_> = header
+            .iter()
+            .filter(|&&part| self.is(part, Shape::LabelledParameter))
+            .map(names)
+            .collect();
         if all.iter().any(|names| names.len() > 1) {
             let terms: Vec<_> = all.into_iter().filter_map(|mut names| names.pop()).collect();
             self.moves.push(Move { line: terms[0].line, terms, to: Destination::Parameters });
@@ -207,75 +192,70 @@ impl Reader<'_> {
     }
 
     fn compound(&mut self, node: Node<'_>, parts: &[Node<'_>]) -> Vec<Term> {
-        let kind = node.kind();
-        let token = |texts: &[&str]| {
-            parts.iter().position(|&part| {
-                texts.contains(&if part.kind() == "inferred_type" { ":=" } else { part.kind() })
-                    && !is_name(part)
-            })
-        };
-        let is_loop = has_any(kind, &["for_", "foreach"]) || kind == "for";
-        if let (Some(first), Some((lines, is_closure))) = (parts.first(), self.function)
-            && matches!(self.text(*first), "return" | "yield")
-            && parts.len() > 1
+        if let ([keyword, values @ ..], Some((lines, is_closure))) = (parts, self.function)
+            && matches!(self.text(*keyword), "return" | "yield")
+            && !values.is_empty()
         {
-            let terms = self.all(
-                &parts[1..]
-                    .iter()
-                    .flat_map(
-                        |&part| if is_arguments(part) { self::parts(part) } else { vec![part] },
-                    )
-                    .collect::<Vec<_>>(),
-            );
-            self.moves.push(Move {
-                line: line(node),
-                terms,
-                to: Destination::Returned { lines, is_closure },
-            });
+            let terms = self.returned(values);
+            let to = Destination::Returned { lines, is_closure };
+            self.moves.push(Move { line: line(node), terms, to });
             return Vec::new();
         }
-        if let Some(at) =
-            token(&ASSIGNING).filter(|&at| at > 0 && kind != "jsx_attribute").or_else(|| {
-                token(&["in", "of", ":"])
-                    .filter(|&at| is_loop && at > 0 && !is_last_named(parts, at + 1, kind))
-            })
-        {
-            let end = parts[at + 1..]
-                .iter()
-                .position(|part| is_loop && part.is_named())
-                .map_or(parts.len(), |first| at + first + 2);
-            self.assign(node, &parts[..at], &parts[at + 1..end]);
-            parts[end..].iter().for_each(|&part| self.statement(part));
-            // Its value, where it has one, is that of what was assigned.
-            return if has_any(kind, &["named_expression", "assignment_expression"]) {
-                self.targets(node, &parts[..at])
-            } else {
-                Vec::new()
-            };
+
+        if let Some(at) = self.assigning_sign(node, parts) {
+            return self.assignment(node, parts, at);
         }
-        if let Some(at) =
-            token(&["as"]).filter(|&at| (is_loop || kind == "as_pattern") && at + 1 < parts.len())
+        if (is_loop(node) || self.is(node, Shape::BindingWithAs))
+            && let Some(at) = token(parts, &["as"]).filter(|&at| at + 1 < parts.len())
         {
             self.assign(node, &parts[at + 1..=at + 1], &parts[..at]);
             parts[at + 2..].iter().for_each(|&part| self.statement(part));
             return Vec::new();
         }
-        if let Some(at) = parts.iter().position(|&part| is_arguments(part)).filter(|&at| at > 0) {
-            return self.call(node, parts, at);
+
+        match parts.iter().position(|&part| self.is_arguments(part)) {
+            Some(at) if at > 0 => self.call(parts, at),
+            _ if token(parts, &DOTS).is_some() || self.is(node, Shape::Chain) => self.chain(parts),
+            _ if self.is(node, Shape::Entry) => self.entry(parts),
+            _ => self.choices(node, parts),
         }
-        if token(&DOTS).is_some()
-            || has_any(kind, &["navigation_expression", "conditional_access"])
-            || kind == "attribute"
-        {
-            return self.chain(parts);
+    }
+
+    fn returned(&mut self, values: &[Node<'_>]) -> Vec<Term> {
+        let values =
+            values.iter().flat_map(|&it| if self.is_arguments(it) { parts(it) } else { vec![it] });
+        let values: Vec<_> = values.collect();
+        self.all(&values)
+    }
+
+    /// The position of what stands between a variable and its value: an `=`, or a loop's `in`.
+    fn assigning_sign(&self, node: Node<'_>, parts: &[Node<'_>]) -> Option<usize> {
+        let sign = parts
+            .iter()
+            .position(|&it| ASSIGNING.contains(&it.kind()) || self.is(it, Shape::AssigningSign));
+        if sign.is_some_and(|at| at > 0) && !self.is(node, Shape::MarkupAttribute) {
+            return sign;
         }
-        if has_any(kind, &["field_initializer", "keyed_element", "initializer_pair"])
-            && !kind.ends_with("list")
-            || kind == "pair"
-        {
-            return self.entry(parts);
-        }
-        self.choices(node, parts)
+
+        // A colon may open the loop's body instead.
+        let at = token(parts, &["in", "of", ":"]).filter(|&at| at > 0 && is_loop(node))?;
+        let has_sequence = node.kind().ends_with("clause")
+            || parts.get(at + 1).is_some_and(|&next| !self.is_block(next));
+        has_sequence.then_some(at)
+    }
+
+    fn assignment(&mut self, node: Node<'_>, parts: &[Node<'_>], sign: usize) -> Vec<Term> {
+        // In a loop, the body follows the value.
+        let (left, right) = (&parts[..sign], &parts[sign + 1..]);
+        let sequence = right.iter().position(Node::is_named).filter(|_| is_loop(node));
+        let (value, body) = right.split_at(sequence.map_or(right.len(), |at| at + 1));
+        self.assign(node, left, value);
+        body.iter().for_each(|&part| self.statement(part));
+
+        // Its value, where it has one, is that of what was assigned.
+        let has_value = node.kind().contains("assignment_expression")
+            || self.is(node, Shape::AssignmentWithValue);
+        if has_value { self.targets(node, left) } else { Vec::new() }
     }
 
     /// The value of a block is that of its end, and a condition is no part of a value.
@@ -288,12 +268,12 @@ impl Reader<'_> {
                 part.is_named() && !has_any(part.kind(), &["type_arguments", "type_annotation"])
             })
             .collect();
-        let is_sequence = is_block(node) || node.parent().is_none();
+        let is_sequence = self.is_block(node) || node.parent().is_none();
         let ends_with_value = parts.last().is_none_or(|last| last.kind() != ";")
             && (kind == "expression_statement"
                 || !has_any(kind, &["_statement", "declaration", "definition"])
-                || is_block(node));
-        let is_test = has_any(kind, &["comparison", "not_operator"])
+                || self.is_block(node));
+        let is_test = self.is(node, Shape::Comparison)
             || parts
                 .iter()
                 .any(|part| matches!(part.kind(), "==" | "!=" | "===" | "!==" | "<=" | ">="));
@@ -302,9 +282,9 @@ impl Reader<'_> {
             .find_map(|field| node.child_by_field_name(field))
             .or_else(|| {
                 let after_if = parts.iter().skip_while(|part| part.kind() != "if").nth(1).copied();
-                after_if
-                    .filter(|_| kind == "conditional_expression")
-                    .or(node.child_by_field_name("value").filter(|_| kind == "match_expression"))
+                after_if.filter(|_| kind == "conditional_expression").or(node
+                    .child_by_field_name("value")
+                    .filter(|_| self.is(node, Shape::MatchOfValue)))
             });
         let is_choice = has_any(kind, &["match", "switch", "when"]);
         let mut terms = Vec::new();
@@ -323,16 +303,16 @@ impl Reader<'_> {
     }
 
     fn targets(&mut self, node: Node<'_>, written: &[Node<'_>]) -> Vec<Term> {
-        let names =
-            written.iter().filter(|part| part.is_named() && !is_type_or_modifier(node, **part));
-        names.flat_map(|&part| self.target(part)).collect()
+        let mut names = written.to_vec();
+        names.retain(|&part| part.is_named() && !self.is_type_or_modifier(node, part));
+        names.into_iter().flat_map(|part| self.target(part)).collect()
     }
 
     /// Each name of a pattern, but of `a.b` only `b`, and of `a[i]` only `a`.
     fn target(&mut self, node: Node<'_>) -> Vec<Term> {
         let is_pattern =
             has_any(node.kind(), &["pattern", "declarator", "declaration", "_list", "parameter"])
-                && !is_name(node);
+                && !self.is_name(node);
         if is_pattern {
             self.deeper(|this| this.targets(node, &parts(node)))
         } else {
@@ -364,9 +344,13 @@ impl Reader<'_> {
     /// `a.b.c`, whether the grammar nests it or lists it.
     fn chain(&mut self, parts: &[Node<'_>]) -> Vec<Term> {
         let mut terms = Vec::new();
-        for (index, &part) in parts.iter().enumerate().filter(|(_, part)| {
-            part.is_named() && !has_any(part.kind(), &["type_arguments", "optional_chain"])
-        }) {
+        for (index, &part) in parts.iter().enumerate() {
+            if !part.is_named()
+                || part.kind().contains("type_arguments")
+                || self.is(part, Shape::Dot)
+            {
+                continue;
+            }
             let mut next = self.terms(part);
             match next.last_mut().filter(|_| index > 0) {
                 Some(member) => member.receiver = Some(std::mem::take(&mut terms)),
@@ -395,19 +379,27 @@ impl Reader<'_> {
         terms
     }
 
-    fn call(&mut self, node: Node<'_>, parts: &[Node<'_>], at: usize) -> Vec<Term> {
-        let mut terms = self.chain(
-            &parts[..at].iter().copied().filter(|part| part.kind() != "new").collect::<Vec<_>>(),
-        );
-        let list = self::parts(parts[at]).into_iter().flat_map(|part| {
-            if part.kind() == "value_arguments" { self::parts(part) } else { vec![part] }
-        });
+    fn call(&mut self, parts: &[Node<'_>], at: usize) -> Vec<Term> {
+        let callee: Vec<_> = parts[..at].iter().copied().filter(|it| it.kind() != "new").collect();
+        let mut terms = self.chain(&callee);
+
+        let mut list = self::parts(parts[at]);
+        if self.is(parts[at], Shape::CallSuffix) {
+            let opened =
+                |it| if self.is(it, Shape::Arguments) { self::parts(it) } else { vec![it] };
+            list = list.into_iter().flat_map(opened).collect();
+        }
         let mut arguments: Vec<_> =
-            list.filter(Node::is_named).map(|argument| self.argument(argument)).collect();
-        parts[at + 1..]
-            .iter()
-            .filter(|part| part.is_named())
-            .for_each(|&part| self.trailing(node, part));
+            list.into_iter().filter(Node::is_named).map(|it| self.argument(it)).collect();
+
+        for &part in parts[at + 1..].iter().filter(|part| part.is_named()) {
+            if self.is(part, Shape::TrailingClosure) {
+                self.function(part);
+            } else {
+                self.statement(part);
+            }
+        }
+
         match terms.last_mut() {
             Some(callee) if callee.arguments.is_none() => callee.arguments = Some(arguments),
             // What a call gave is called, so nothing names the callee.
@@ -416,18 +408,9 @@ impl Reader<'_> {
         terms
     }
 
-    /// A block after the arguments is a closure.
-    fn trailing(&mut self, call: Node<'_>, part: Node<'_>) {
-        if part.kind() == "block" && call.kind() == "call" {
-            drop(self.function(part))
-        } else {
-            self.statement(part)
-        }
-    }
-
     fn argument(&mut self, node: Node<'_>) -> Argument {
         let parts = parts(node);
-        let may_be_named = node.kind().ends_with("argument") || node.kind() == "pair";
+        let may_be_named = node.kind().ends_with("argument") || self.is(node, Shape::Entry);
         match parts
             .iter()
             .position(|part| may_be_named && matches!(part.kind(), "=" | ":"))
@@ -440,9 +423,4 @@ impl Reader<'_> {
             None => Argument { keyword: None, terms: self.terms(node) },
         }
     }
-}
-
-/// Whether the part at `index` is a loop's body, as after the colon of Python.
-fn is_last_named(parts: &[Node<'_>], index: usize, kind: &str) -> bool {
-    !kind.ends_with("clause") && parts.get(index).is_none_or(|&part| is_block(part))
 }
