@@ -88,7 +88,7 @@ pub fn conflicts(
 
 fn duplicated(sides: [&View; 2], merged: &View, file: FileId) -> Result<Vec<Listing>> {
     let facts = facts_of(merged, file)?;
-    let has_overloads = merged.rules(facts).traits().has_overloads;
+    let has_overloads = merged.rules(facts).traits().calls.has_overloads;
     let mut all = definitions(facts, has_overloads);
     for side in sides {
         let Some(own) = side.find(merged.path(file)) else { return Ok(Vec::new()) };

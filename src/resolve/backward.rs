@@ -81,7 +81,7 @@ impl Search {
 
             let has_own_name = name == self.own_name;
             let is_told_by_import = link.meaning == Meaning::NameOnly
-                && (!has_own_name || file.rules.traits().nameless_exports.contains(&name));
+                && (!has_own_name || file.rules.traits().names.nameless_exports.contains(&name));
             let possible =
                 is_told_by_import.then(|| r.possible_targets(file, link.reference.expr)).flatten();
             let may_mean_it = possible.map_or(has_own_name, |targets| {
@@ -168,7 +168,7 @@ impl<'a> Resolver<'a> {
             .flat_map(|&def| self.spellings(def))
             .collect();
         if is_constructor || def.kind().is_type() {
-            names.extend(def.file.rules.traits().stand_ins);
+            names.extend(def.file.rules.traits().names.stand_ins);
         }
         names.sort_unstable();
         names.dedup();

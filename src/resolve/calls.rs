@@ -88,8 +88,9 @@ impl<'a> Resolver<'a> {
         let callee = self.value(file, expr);
         let Value::Callable(hits, explicit) = callee else { return callee };
         let traits = file.rules.traits();
-        let receiver =
-            hits[0].receiver.filter(|_| traits.has_overloads && !traits.chooses_overloads);
+        let receiver = hits[0]
+            .receiver
+            .filter(|_| traits.calls.has_overloads && !traits.calls.chooses_overloads);
         match receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
             Some(&receiver) => {
                 let query = Query {
@@ -155,7 +156,8 @@ impl<'a> Resolver<'a> {
         });
         let first = results.next().unwrap_or(Value::Unknown);
         // Where overloads are signatures of one function, the first that fits is the language's rule.
-        if !arguments.file.rules.traits().has_overloads || results.all(|other| other == first) {
+        if !arguments.file.rules.traits().calls.has_overloads || results.all(|other| other == first)
+        {
             first
         } else {
             Value::Unknown
@@ -194,7 +196,7 @@ impl<'a> Resolver<'a> {
             }
         }
         // The context may decide what the arguments did not, so a free parameter must not rule out an overload.
-        if file.rules.traits().has_overloads {
+        if file.rules.traits().calls.has_overloads {
             let unbounded = hit
                 .def
                 .type_parameters()

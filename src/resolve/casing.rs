@@ -10,7 +10,7 @@ pub fn miscased(files: &dyn Files, targets: &[Target]) -> Vec<(Target, Use)> {
     let mut by_name = FxHashMap::<String, Vec<Target>>::default();
     Resolver::with(files, |r| {
         for def in targets.iter().filter_map(|&target| r.def(target)) {
-            if def.file.rules.traits().ignores_case && !def.kind().is_data() {
+            if def.file.rules.traits().names.ignores_case && !def.kind().is_data() {
                 by_name.entry(def.name().to_ascii_lowercase()).or_default().extend(def.target());
             }
         }
@@ -19,7 +19,7 @@ pub fn miscased(files: &dyn Files, targets: &[Target]) -> Vec<(Target, Use)> {
         return Vec::new();
     }
     let found = forward::map_files(files, &files.under(""), |r, id| {
-        let Some(file) = r.source(id).filter(|file| file.rules.traits().ignores_case) else {
+        let Some(file) = r.source(id).filter(|file| file.rules.traits().names.ignores_case) else {
             return Vec::new();
         };
         let mut sites = Vec::new();

@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
             (Value::Function(..) | Value::Callable(..), _) => {
                 self.function_fit(argument, parameter, from)
             }
-            (_, Value::Object(def, _)) if def.is_builtin(traits.root_type) => Fit::Widened,
+            (_, Value::Object(def, _)) if def.is_builtin(traits.types.root_type) => Fit::Widened,
             (_, Value::Parameter(def)) if !def.kind().is_nominal() => {
                 let bounds = self
                     .bounds(parameter)
@@ -146,7 +146,9 @@ impl<'a> Resolver<'a> {
     fn function_fit(&self, argument: Value<'a>, parameter: Value<'a>, from: &'a Source<'a>) -> Fit {
         let is_dynamic = from.rules.traits().is_dynamic;
         match (argument, self.signature(parameter, from)) {
-            (Value::Function(given, result), Some(wanted)) if from.rules.traits().has_overloads => {
+            (Value::Function(given, result), Some(wanted))
+                if from.rules.traits().calls.has_overloads =>
+            {
                 self.closure_fit((given, *result), wanted, from)
             }
             (Value::Function(given, _), Some((wanted, _)))
@@ -158,7 +160,8 @@ impl<'a> Resolver<'a> {
             (_, None) => match parameter {
                 Value::Object(def, _)
                     if !is_dynamic
-                        || def.is_stub() && !def.is_builtin(from.rules.traits().root_type) =>
+                        || def.is_stub()
+                            && !def.is_builtin(from.rules.traits().types.root_type) =>
                 {
                     Fit::No
                 }
@@ -237,7 +240,7 @@ impl<'a> Resolver<'a> {
             }
             (variable @ Value::Parameter(def), other)
             | (other, variable @ Value::Parameter(def))
-                if def.file.rules.traits().has_overloads && other != Value::Unknown =>
+                if def.file.rules.traits().calls.has_overloads && other != Value::Unknown =>
             {
                 self.is_erasure_of(other, variable, def.file)
             }
@@ -256,7 +259,7 @@ impl<'a> Resolver<'a> {
             Some(&bound) => {
                 !matches!(bound, Value::Parameter(_)) && members::may_be_same(erasure, bound)
             }
-            None => erasure.builtin_name() == Some(from.rules.traits().root_type),
+            None => erasure.builtin_name() == Some(from.rules.traits().types.root_type),
         }
     }
 }
@@ -283,7 +286,7 @@ fn may_hide_base(ancestor: Value<'_>, wanted: Option<Def<'_>>, traits: &Traits) 
         (Value::Object(def, _), None) => {
             !def.is_known_in_full()
                 && def.kind() != SymbolKind::Struct
-                && def.name() != traits.root_type
+                && def.name() != traits.types.root_type
         }
         (Value::Object(..), Some(_)) => false,
         _ => true,

@@ -124,7 +124,7 @@ impl<'a> Resolver<'a> {
             {
                 Meaning::Outside
             }
-            Resolved::Missing if file.rules.traits().has_unseen_names => Meaning::Outside,
+            Resolved::Missing if file.rules.traits().names.has_unseen_names => Meaning::Outside,
             Resolved::Undecided => Meaning::Outside,
             Resolved::Missing => Meaning::Dangling,
         }
@@ -185,7 +185,7 @@ impl<'a> Resolver<'a> {
         let (mut defs, mut is_undecided) = (Vec::new(), false);
         for &result in results {
             match result {
-                Lookup::Symbols(hits) if file.rules.traits().has_overloads => {
+                Lookup::Symbols(hits) if file.rules.traits().calls.has_overloads => {
                     match self.among_overloads(hits, reference.role, file, callee, arguments) {
                         Some(chosen) => defs.extend(chosen),
                         None => is_undecided = true,

@@ -156,13 +156,13 @@ impl<'a> Resolver<'a> {
         };
         let same_signature = |other: &Def<'a>| {
             let values = |def: Def<'a>| def.parameters().iter().map(|parameter| parameter.value);
-            !rules.traits().has_overloads
+            !rules.traits().calls.has_overloads
                 || values(*other).eq(values(def))
                     && other.symbol().type_parameters.len == symbol.type_parameters.len
                     && other.is(Flags::STATIC) == def.is(Flags::STATIC)
         };
         let same_side = |other: &Def<'a>| {
-            !def.file.rules.traits().has_static_side
+            !def.file.rules.traits().types.has_static_side
                 || other.is(Flags::STATIC) == def.is(Flags::STATIC)
         };
         defined_as(def.place(), symbol.name, Space::Any)

@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
         let (bounds, file) = (self.declared_bases(parameter), parameter.file);
         // A stub's parameter is free where inference failed, and may then stand for anything.
         if bounds.is_empty() && !parameter.is_stub() {
-            vec![self.builtin(file, file.rules.traits().root_type, &[])]
+            vec![self.builtin(file, file.rules.traits().types.root_type, &[])]
         } else {
             bounds
         }

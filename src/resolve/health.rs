@@ -83,8 +83,8 @@ impl<'a> Resolver<'a> {
         let hits = match self.callee(file, callee, arguments) {
             // A base that we cannot see into may have further overloads.
             Value::Callable([Hit { receiver: Some(receiver), .. }, ..], _)
-                if traits.has_overloads
-                    && !traits.chooses_overloads
+                if traits.calls.has_overloads
+                    && !traits.calls.chooses_overloads
                     && self.has_foreign_ancestor(**receiver) =>
             {
                 return None;

@@ -168,7 +168,10 @@ impl<'a> Resolver<'a> {
             .iter()
             .filter(is_outside)
             .filter_map(|&base| facts.last_name(base));
-        names.filter(|&name| name != def.file.rules.traits().root_type).map(str::to_owned).collect()
+        names
+            .filter(|&name| name != def.file.rules.traits().types.root_type)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// A type itself, or the type of ours that an extension extends.
@@ -268,12 +271,12 @@ impl<'a> Resolver<'a> {
             member.parent().filter(|holder| holder.kind() == SymbolKind::Extension)
         {
             let named = self.named_bases(extension);
-            if traits.extensions_name_their_trait || !named.is_empty() {
+            if traits.types.extensions_name_their_trait || !named.is_empty() {
                 return base.is_some_and(|base| named.contains(&base));
             }
         }
         if traits.is_dynamic {
-            return !traits.has_static_side
+            return !traits.types.has_static_side
                 || member.is(Flags::STATIC) == inherited.is(Flags::STATIC);
         }
         let same_parameters = || {
@@ -286,7 +289,7 @@ impl<'a> Resolver<'a> {
             )
         };
         member.kind().is_callable() == inherited.kind().is_callable()
-            && (!traits.has_overloads
+            && (!traits.calls.has_overloads
                 || inherited.symbol().visibility != Visibility::Private && same_parameters())
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Resolver<'a> {
     /// A string literal as an object of the string type; any other value as it is.
     pub fn widened(&self, value: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
         match value {
-            Value::Text(_) => self.builtin(from, from.rules.traits().string_type, &[]),
+            Value::Text(_) => self.builtin(from, from.rules.traits().types.string_type, &[]),
             _ => value,
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
             match self.own_member(ancestor, receiver, query) {
                 Lookup::Missing => {}
                 Lookup::Symbols(found)
-                    if traits.has_overloads && found[0].def.kind().is_callable() =>
+                    if traits.calls.has_overloads && found[0].def.kind().is_callable() =>
                 {
                     let inherited: Vec<_> = found
                         .iter()
@@ -102,7 +102,7 @@ impl<'a> Resolver<'a> {
                 }
             }
             // Stubs list only some members, so what they lack is foreign too.
-            let is_partly_known = matches!(ancestor, Value::Object(def, _) if !def.is_known_in_full() && (position == 0 || def.name() != traits.root_type));
+            let is_partly_known = matches!(ancestor, Value::Object(def, _) if !def.is_known_in_full() && (position == 0 || def.name() != traits.types.root_type));
             if !matches!(ancestor, Value::Object(..)) || is_partly_known {
                 let is_certain =
                     !matches!(ancestor, Value::Unknown) && (position == 0 || !traits.is_dynamic);
@@ -140,7 +140,7 @@ impl<'a> Resolver<'a> {
         let Value::Object(def, arguments) = object else { return Lookup::Missing };
         let is_static = matches!(receiver, Value::Type(_));
         let on_this_side = |hit: &&Hit<'a>| {
-            !def.file.rules.traits().has_static_side || hit.def.is(Flags::STATIC) == is_static
+            !def.file.rules.traits().types.has_static_side || hit.def.is(Flags::STATIC) == is_static
         };
         let mut hits = Vec::new();
         for part in self.parts(def) {
@@ -214,7 +214,7 @@ impl<'a> Resolver<'a> {
     fn find_parts(&self, def: Def<'a>) -> Vec<Def<'a>> {
         let mut parts =
             if def.is(Flags::PARTIAL) { self.variants(def).collect() } else { vec![def] };
-        if !def.file.rules.traits().has_extensions || def.is(Flags::HIDDEN) {
+        if !def.file.rules.traits().types.has_extensions || def.is(Flags::HIDDEN) {
             return parts;
         }
 
@@ -353,7 +353,7 @@ impl<'a> Resolver<'a> {
                     });
                 }
             }
-            let root = def.file.rules.traits().root_type;
+            let root = def.file.rules.traits().types.root_type;
             if !root.is_empty() && !def.is_builtin(root) {
                 let root = self.builtin(def.file, root, &[]);
                 lines.push(Vec::new());

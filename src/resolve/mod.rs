@@ -55,7 +55,10 @@ pub use overloads::{Candidate, Fitted, Pairing, Passing, Rank, Ranking, prefer};
 pub use published::published;
 pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
-pub use rules::{Operation, Query, Rules, Site, Traits};
+pub use rules::{
+    CallRules, CallTraits, HierarchyRules, NameRules, NameTraits, Operation, PackageRules, Query,
+    Rules, Site, Traits, TypeRules, TypeTraits,
+};
 pub use symlinks::Symlinks;
 use topic::Memo;
 pub use topic::Topic;

@@ -14,7 +14,7 @@ impl<'a> Resolver<'a> {
         arguments: Option<Arguments<'a>>,
     ) -> Option<Vec<Def<'a>>> {
         match arguments {
-            _ if file.rules.traits().chooses_overloads => {
+            _ if file.rules.traits().calls.chooses_overloads => {
                 Some(hits.iter().map(|hit| self.representative(hit.def)).collect())
             }
             _ if hits[0].def.kind().is_nominal() => {
@@ -104,7 +104,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn has_foreign_ancestor(&self, receiver: Value<'a>) -> bool {
         self.ancestors_of(self.instance_or_same(receiver)).iter().any(|ancestor| match *ancestor {
             Value::Object(def, _) => {
-                !def.is_known_in_full() && def.name() != def.file.rules.traits().root_type
+                !def.is_known_in_full() && def.name() != def.file.rules.traits().types.root_type
             }
             _ => true,
         })

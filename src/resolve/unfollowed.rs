@@ -89,7 +89,7 @@ impl<'a> Resolver<'a> {
         let is_bound = match file.facts.expr(named_in(file.facts, reference.expr)) {
             Expr::Member { of, name, .. } => {
                 matches!(reference.role, Role::Import | Role::Implicit)
-                    || file.rules.traits().nameless_exports.contains(&file.facts.name(name))
+                    || file.rules.traits().names.nameless_exports.contains(&file.facts.name(name))
                     || matches!(self.ask(|| self.value(file, of)), Some((Value::Module(_), _)))
             }
             _ => true,
@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
         let is_whole = from
             .facts
             .last_name(target)
-            .is_some_and(|name| from.rules.traits().nameless_exports.contains(&name));
+            .is_some_and(|name| from.rules.traits().names.nameless_exports.contains(&name));
         match from.facts.expr(if is_whole { root_of(from.facts, target) } else { target }) {
             Expr::Module { specifier: name } | Expr::Member { name, .. } => {
                 from.rules.possible_modules(self, from, from.facts.name(name))
@@ -138,7 +138,7 @@ impl<'a> Resolver<'a> {
                 defs.extend(found.hits().iter().map(|hit| hit.def));
             }
         }
-        if !from.rules.traits().nameless_exports.contains(&name) {
+        if !from.rules.traits().names.nameless_exports.contains(&name) {
             defs.extend(self.defs_named(name, from));
         }
         Some(defs)
@@ -147,10 +147,12 @@ impl<'a> Resolver<'a> {
     /// The further names that failed imports may give a symbol which is known as `names`.
     pub(super) fn undecided_aliases(&self, def: Def<'a>, names: &[&'a str]) -> Vec<&'a str> {
         let (mut all, mut next) = (names.to_vec(), 0);
-        all.extend(def.file.rules.traits().nameless_exports.iter().filter(|export| {
+        all.extend(def.file.rules.traits().names.nameless_exports.iter().filter(|export| {
             // Either system of modules takes the other's export as its own.
             !names.contains(export)
-                && names.iter().any(|name| def.file.rules.traits().nameless_exports.contains(name))
+                && names
+                    .iter()
+                    .any(|name| def.file.rules.traits().names.nameless_exports.contains(name))
         }));
 
         while let Some(&name) = all.get(next) {

@@ -28,10 +28,6 @@ impl Rules for NamesOnly {
         Facts::open(&EMPTY).expect("a new block is sound")
     }
 
-    fn name<'a>(&self, _: &Resolver<'a>, _: Place<'a>, _: Query<'a>) -> Lookup<'a> {
-        Lookup::Unknown
-    }
-
     fn module<'a>(&self, _: &Resolver<'a>, _: &'a Source<'a>, _: &'a str) -> Value<'a> {
         Value::Unknown
     }
@@ -48,3 +44,17 @@ impl Rules for NamesOnly {
         Value::Unknown
     }
 }
+
+impl NameRules for NamesOnly {
+    fn name<'a>(&self, _: &Resolver<'a>, _: Place<'a>, _: Query<'a>) -> Lookup<'a> {
+        Lookup::Unknown
+    }
+}
+
+impl TypeRules for NamesOnly {}
+
+impl CallRules for NamesOnly {}
+
+impl HierarchyRules for NamesOnly {}
+
+impl PackageRules for NamesOnly {}

@@ -242,7 +242,7 @@ impl<'c> Judge<'c> {
                 || is_test(new, Target { file: suspect.file, symbol: suspect.site.within })
                 || !resolve::descendants(new, callee).is_empty()
         };
-        let may_be_meant = || traits.ignores_arity || traits.is_dynamic && may_differ();
+        let may_be_meant = || traits.calls.ignores_arity || traits.is_dynamic && may_differ();
         let is_written_wrong = !suspect.is_untouched && how == Confidence::Exact && !may_be_meant();
         Ok((is_reshaped || fitted || is_written_wrong).then_some(cause))
     }
@@ -257,7 +257,7 @@ impl<'c> Judge<'c> {
         let name = suspect.facts.name(suspect.site.name);
         // A bare name may be one of the platform's globals, which are not all known.
         if suspect.is_bare()
-            && (traits.importable_globals.contains(&name)
+            && (traits.names.importable_globals.contains(&name)
                 || traits.is_dynamic && suspect.before.is_empty())
         {
             return Ok(None);

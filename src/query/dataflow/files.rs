@@ -239,7 +239,7 @@ impl File<'_> {
         let (lines, is_closure) = match each.to {
             Destination::Returned { lines, is_closure } => (lines, is_closure),
             Destination::Last { lines, is_closure }
-                if self.view.rules(self.facts).traits().returns_last_value =>
+                if self.view.rules(self.facts).traits().calls.returns_last_value =>
             {
                 (lines, is_closure)
             }

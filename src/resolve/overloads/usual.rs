@@ -12,7 +12,7 @@ impl<'a> Resolver<'a> {
         explicit: &[Value<'a>],
         arguments: Arguments<'a>,
     ) -> Vec<Hit<'a>> {
-        let has_overloads = arguments.file.rules.traits().has_overloads;
+        let has_overloads = arguments.file.rules.traits().calls.has_overloads;
         let counted = self.counted(hits, explicit, arguments);
         if !has_overloads && counted.len() <= 1 && hits.len() > 1 {
             return counted;
@@ -66,8 +66,8 @@ impl<'a> Resolver<'a> {
         let traits = from.rules.traits();
         let declared = hit.def.symbol().type_parameters.len.index();
         match count {
-            0 => declared == 0 || !traits.infers_before_selecting || self.can_infer(hit),
-            _ if traits.has_overloads => declared == count,
+            0 => declared == 0 || !traits.calls.infers_before_selecting || self.can_infer(hit),
+            _ if traits.calls.has_overloads => declared == count,
             _ => declared >= count,
         }
     }
@@ -171,7 +171,7 @@ impl<'a> Call<'_, 'a> {
 
     /// Whether the parameter competes with the type of its argument in the place of its own.
     fn is_inferred(&self, fitted: Fitted<'a>) -> bool {
-        self.from.rules.traits().infers_before_selecting && fitted.is_generic()
+        self.from.rules.traits().calls.infers_before_selecting && fitted.is_generic()
     }
 
     fn uses_defaults(&self, hit: Hit<'a>) -> bool {
@@ -209,7 +209,7 @@ impl<'a> Ranking<'a> for Call<'_, 'a> {
         rules.prefers(self.r, one.hit, other.hit).or_else(|| {
             // Candidates of an earlier phase win, whatever their parameters.
             let [mine, theirs] = [one, other].map(|it| (it.gathers, it.has(Fit::Converted)));
-            (rules.traits().selects_in_phases && mine != theirs).then_some(mine < theirs)
+            (rules.traits().calls.selects_in_phases && mine != theirs).then_some(mine < theirs)
         })
     }
 }

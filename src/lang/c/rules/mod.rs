@@ -23,11 +23,14 @@ impl Rules for C {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: "c",
-            has_overloads: true,
-            selects_in_phases: true,
-            infers_before_selecting: true,
-            call_member: "operator()",
-            has_unseen_names: true,
+            names: NameTraits { has_unseen_names: true, ..NameTraits::PLAIN },
+            calls: CallTraits {
+                call_member: "operator()",
+                has_overloads: true,
+                selects_in_phases: true,
+                infers_before_selecting: true,
+                ..CallTraits::PLAIN
+            },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -58,6 +61,49 @@ impl Rules for C {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        pointee(sequence).unwrap_or_else(|| {
+            dereferenced(r, r.call_member(sequence, "begin", Arguments::none(from)), from)
+        })
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let file = operation.file;
+        match Operator::from(operation.operator) {
+            Operator::FieldOrName => {
+                r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown))
+            }
+            Operator::OneOf => match operation.values(r)[..] {
+                [one, other] if plain(one) == plain(other) || other == Value::Nothing => one,
+                [Value::Nothing, other] => other,
+                ref both => conversions::arithmetic(r, both, file)
+                    .unwrap_or_else(|| r.common_type(both, file)),
+            },
+            operator => r.map_choices(operation.operand(r, 0), |first| match operator {
+                Operator::Const => constant(r, first, file),
+                Operator::Copy => plain(first),
+                Operator::Mutable => first,
+                Operator::Arrow => members::arrow(r, first, file),
+                Operator::Dereference => dereferenced(r, first, file),
+                Operator::Index => pointee(first).unwrap_or_else(|| {
+                    let any_index = Arguments { file, exprs: &[ExprId::UNKNOWN] };
+                    r.call_member(first, "operator[]", any_index)
+                }),
+                Operator::Element => self.element(r, first, file),
+                Operator::Part => part(r, first, operation),
+                Operator::Calculation(calculation) => calculated(r, calculation, first, operation),
+                _ => Value::Unknown,
+            }),
+        }
+    }
+}
+
+impl NameRules for C {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         names::accepts(space, def)
     }
@@ -94,6 +140,17 @@ impl Rules for C {
         linkage::in_force(r, found, site).map_or(found, |def| r.symbols([def.into()]))
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        linkage::variants(r, def)
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        let each = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
+        (operation.operator == Operator::FieldOrName).then(|| Lookup::best(each))
+    }
+}
+
+impl TypeRules for C {
     /// The fields of a constant are constants.
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         let (def, facts) = (hit.def, hit.def.file.facts);
@@ -104,6 +161,21 @@ impl Rules for C {
         (is_of_constant && !is_mutable()).then(|| constant(r, r.held_by(hit), def.file))
     }
 
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        if ancestor.is_builtin(CONST) {
+            Some(r.slice(&[plain(value)]))
+        } else {
+            r.inherited_arguments(plain(value), ancestor)
+        }
+    }
+}
+
+impl CallRules for C {
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -122,25 +194,8 @@ impl Rules for C {
         }
     }
 
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        linkage::variants(r, def)
-    }
-
     fn constructors<'a>(&self, r: &Resolver<'a>, object: Value<'a>) -> Vec<Hit<'a>> {
         r.own_constructors(object)
-    }
-
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        if ancestor.is_builtin(CONST) {
-            Some(r.slice(&[plain(value)]))
-        } else {
-            r.inherited_arguments(plain(value), ancestor)
-        }
     }
 
     fn conversion<'a>(
@@ -151,7 +206,9 @@ impl Rules for C {
     ) -> Option<Fit> {
         conversions::fit(r, argument, parameter)
     }
+}
 
+impl HierarchyRules for C {
     fn overridden<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(members::overridden(r, member))
     }
@@ -159,53 +216,9 @@ impl Rules for C {
     fn overriding<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(members::overriding(r, member))
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        pointee(sequence).unwrap_or_else(|| {
-            dereferenced(r, r.call_member(sequence, "begin", Arguments::none(from)), from)
-        })
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        let each = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
-        (operation.operator == Operator::FieldOrName).then(|| Lookup::best(each))
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        let file = operation.file;
-        match Operator::from(operation.operator) {
-            Operator::FieldOrName => {
-                r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown))
-            }
-            Operator::OneOf => match operation.values(r)[..] {
-                [one, other] if plain(one) == plain(other) || other == Value::Nothing => one,
-                [Value::Nothing, other] => other,
-                ref both => conversions::arithmetic(r, both, file)
-                    .unwrap_or_else(|| r.common_type(both, file)),
-            },
-            operator => r.map_choices(operation.operand(r, 0), |first| match operator {
-                Operator::Const => constant(r, first, file),
-                Operator::Copy => plain(first),
-                Operator::Mutable => first,
-                Operator::Arrow => members::arrow(r, first, file),
-                Operator::Dereference => dereferenced(r, first, file),
-                Operator::Index => pointee(first).unwrap_or_else(|| {
-                    let any_index = Arguments { file, exprs: &[ExprId::UNKNOWN] };
-                    r.call_member(first, "operator[]", any_index)
-                }),
-                Operator::Element => self.element(r, first, file),
-                Operator::Part => part(r, first, operation),
-                Operator::Calculation(calculation) => calculated(r, calculation, first, operation),
-                _ => Value::Unknown,
-            }),
-        }
-    }
 }
+
+impl PackageRules for C {}
 
 /// Whether a call such as `::open(path, mode)` has more or fewer arguments than any function of ours takes.
 fn may_be_platform_overload(found: Lookup<'_>, site: Site<'_>) -> bool {

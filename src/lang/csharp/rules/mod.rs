@@ -20,11 +20,13 @@ impl Rules for CSharp {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: FAMILY,
-            has_overloads: true,
-            infers_before_selecting: true,
-            string_type: "String",
-            root_type: "Object",
-            stand_ins: &["this", "base", "new"],
+            names: NameTraits { stand_ins: &["this", "base", "new"], ..NameTraits::PLAIN },
+            types: TypeTraits { string_type: "String", root_type: "Object", ..TypeTraits::PLAIN },
+            calls: CallTraits {
+                has_overloads: true,
+                infers_before_selecting: true,
+                ..CallTraits::PLAIN
+            },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -52,6 +54,25 @@ impl Rules for CSharp {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        operations::element(r, sequence, from)
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        if operation.operator == Operator::ActionPath {
+            mvc::path(r, operation)
+        } else {
+            operations::value(r, operation)
+        }
+    }
+}
+
+impl NameRules for CSharp {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         let is_generic = def.symbol().type_parameters.len.get() > 0;
         let is_explicit_implementation = def.is(EXPLICIT_IMPLEMENTATION) && def.name() != INDEXER;
@@ -123,6 +144,30 @@ impl Rules for CSharp {
         extensions::of_unknown_receiver(r, query).filter(|_| query.space == Space::Call)
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        if def.is(Flags::PARTIAL) {
+            names::partial_declarations(r, def)
+        } else {
+            r.namesakes_in_scope(def)
+        }
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        if operation.operator == Operator::ByName {
+            Some(events::by_name(r, operation))
+        } else {
+            operations::symbols(r, operation)
+        }
+    }
+}
+
+impl TypeRules for CSharp {
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        r.bounds_or_root(parameter)
+    }
+}
+
+impl CallRules for CSharp {
     fn further_overloads<'a>(
         &self,
         r: &Resolver<'a>,
@@ -141,18 +186,6 @@ impl Rules for CSharp {
             (true, false, _) if derives(mine, theirs) => Some(true),
             (true, _, false) if derives(theirs, mine) => Some(false),
             _ => None,
-        }
-    }
-
-    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
-        r.bounds_or_root(parameter)
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        if def.is(Flags::PARTIAL) {
-            names::partial_declarations(r, def)
-        } else {
-            r.namesakes_in_scope(def)
         }
     }
 
@@ -190,39 +223,18 @@ impl Rules for CSharp {
     ) -> Option<Value<'a>> {
         Some(r.builtin(from, ARRAY, &[element]))
     }
+}
 
+impl HierarchyRules for CSharp {
     fn can_override(&self, def: Def<'_>) -> bool {
         let is_of_interface =
             def.parent().is_some_and(|owner| owner.kind() == SymbolKind::Interface);
         matches!(def.kind(), SymbolKind::Method | SymbolKind::Property | SymbolKind::Event)
             && (!def.is(Flags::STATIC) || is_of_interface)
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        operations::element(r, sequence, from)
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        if operation.operator == Operator::ByName {
-            Some(events::by_name(r, operation))
-        } else {
-            operations::symbols(r, operation)
-        }
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == Operator::ActionPath {
-            mvc::path(r, operation)
-        } else {
-            operations::value(r, operation)
-        }
-    }
 }
+
+impl PackageRules for CSharp {}
 
 crate::resolve::memos! {
     ExtensionMembers,

@@ -20,18 +20,10 @@ impl Rules for Go {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: "go",
-            has_extensions: true,
-            string_type: "string",
+            types: TypeTraits { string_type: "string", has_extensions: true, ..TypeTraits::PLAIN },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
-    }
-
-    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
-        let is_command = r
-            .posted(crate::facts::Posting::Key, crate::facts::keys::PROGRAM, file)
-            .any(|main| main.directory() == file.directory());
-        !is_command && !file.path.split('/').any(|folder| folder == "internal")
     }
 
     fn prelude(&self) -> &'static Facts {
@@ -54,6 +46,34 @@ impl Rules for Go {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        ranged(r, sequence, from)[1]
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let (first, file) = (operation.operand(r, 0), operation.file);
+        match Operator::from(operation.operator) {
+            Operator::Key => ranged(r, first, file)[0],
+            Operator::Element => self.element(r, first, file),
+            Operator::Index => index(r, first, operation),
+            Operator::HolderOfKey => holder_of_key(r, first, operation),
+            // Both operands have one type, unless one is a constant that has none.
+            _ if first.builtin_name().is_some() => operation.operand(r, 1),
+            _ => first.known().unwrap_or_else(|| {
+                Some(operation.operand(r, 1))
+                    .filter(|right| right.builtin_name().is_none())
+                    .unwrap_or(first)
+            }),
+        }
+    }
+}
+
+impl NameRules for Go {
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         names::name(r, place, query)
     }
@@ -62,6 +82,12 @@ impl Rules for Go {
         members::select(r, receiver, query)
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        names::twins(r, def)
+    }
+}
+
+impl TypeRules for Go {
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         self.apply(r, hit.def, &[])
     }
@@ -75,6 +101,35 @@ impl Rules for Go {
         is_defined_type(generic).then(|| r.type_of(Value::Object(generic, arguments)))
     }
 
+    /// The type parameters of a receiver have the constraints that its type declares.
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        match names::extension_of(parameter).map(|extension| r.this(extension)) {
+            Some(Value::Object(def, arguments)) => {
+                let bindings = r.bind(def, arguments);
+                let declared = bindings
+                    .iter()
+                    .filter(|(_, argument)| *argument == Value::Parameter(parameter));
+                let bounds = declared.flat_map(|&(declared, _)| r.declared_bases(declared));
+                bounds.map(|bound| r.substitute(bound, &bindings)).collect()
+            }
+            _ => r.declared_bases(parameter),
+        }
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        let by_name = [value, shape(r, value)]
+            .into_iter()
+            .find_map(|value| r.inherited_arguments(value, ancestor));
+        by_name.or_else(|| interfaces::arguments(r, value, ancestor))
+    }
+}
+
+impl CallRules for Go {
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -107,38 +162,9 @@ impl Rules for Go {
     ) -> Lookup<'a> {
         Lookup::Other(shape(r, object))
     }
+}
 
-    /// The type parameters of a receiver have the constraints that its type declares.
-    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
-        match names::extension_of(parameter).map(|extension| r.this(extension)) {
-            Some(Value::Object(def, arguments)) => {
-                let bindings = r.bind(def, arguments);
-                let declared = bindings
-                    .iter()
-                    .filter(|(_, argument)| *argument == Value::Parameter(parameter));
-                let bounds = declared.flat_map(|&(declared, _)| r.declared_bases(declared));
-                bounds.map(|bound| r.substitute(bound, &bindings)).collect()
-            }
-            _ => r.declared_bases(parameter),
-        }
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        names::twins(r, def)
-    }
-
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        let by_name = [value, shape(r, value)]
-            .into_iter()
-            .find_map(|value| r.inherited_arguments(value, ancestor));
-        by_name.or_else(|| interfaces::arguments(r, value, ancestor))
-    }
-
+impl HierarchyRules for Go {
     fn implicit_supertypes<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         interfaces::satisfied(r, def)
     }
@@ -154,31 +180,14 @@ impl Rules for Go {
     fn overriding<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(interfaces::implementations(r, member))
     }
+}
 
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        ranged(r, sequence, from)[1]
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        let (first, file) = (operation.operand(r, 0), operation.file);
-        match Operator::from(operation.operator) {
-            Operator::Key => ranged(r, first, file)[0],
-            Operator::Element => self.element(r, first, file),
-            Operator::Index => index(r, first, operation),
-            Operator::HolderOfKey => holder_of_key(r, first, operation),
-            // Both operands have one type, unless one is a constant that has none.
-            _ if first.builtin_name().is_some() => operation.operand(r, 1),
-            _ => first.known().unwrap_or_else(|| {
-                Some(operation.operand(r, 1))
-                    .filter(|right| right.builtin_name().is_none())
-                    .unwrap_or(first)
-            }),
-        }
+impl PackageRules for Go {
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let is_command = r
+            .posted(crate::facts::Posting::Key, crate::facts::keys::PROGRAM, file)
+            .any(|main| main.directory() == file.directory());
+        !is_command && !file.path.split('/').any(|folder| folder == "internal")
     }
 }
 

@@ -22,7 +22,7 @@ impl Rules for Godot {
         &Traits {
             family: "godot",
             is_dynamic: true,
-            string_type: "String",
+            types: TypeTraits { string_type: "String", ..TypeTraits::PLAIN },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -56,6 +56,54 @@ impl Rules for Godot {
         }
     }
 
+    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, _: &'a Source<'a>) -> Value<'a> {
+        r.map_choices(sequence, |sequence| match sequence {
+            Value::Foreign(Foreign { name: "Array" | "Dictionary", arguments, .. }) => {
+                nth(arguments, 0)
+            }
+            _ => Value::Unknown,
+        })
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let (file, first) = (operation.file, operation.operand(r, 0));
+        match (Operator::from(operation.operator), first) {
+            (Operator::Element, _) => self.element(r, first, file),
+            (Operator::Index, Value::Foreign(Foreign { name: "Dictionary", arguments, .. })) => {
+                nth(arguments, 1)
+            }
+            (Operator::Index, _) => self.element(r, first, file),
+            (Operator::Arithmetic, Value::Foreign(Foreign { name, .. }))
+                if standard::is_value_type(name) =>
+            {
+                first
+            }
+            (Operator::Instantiate, _) => nodes::instantiate(r, first),
+            (Operator::SceneNode, Value::Text(path)) => nodes::at(r, file, path),
+            (Operator::Node, Value::Text(path)) => {
+                nodes::from_object(r, operation.operand(r, 1), path, file)
+            }
+            // A script on the value says more than the engine's class that it is declared as.
+            (Operator::Declared, Value::Foreign(Foreign { name, .. }))
+                if !standard::is_value_type(name) || *name == "PackedScene" =>
+            {
+                match r.aside(|| operation.operand(r, 1)) {
+                    held @ (Value::Object(..)
+                    | Value::Module(_)
+                    | Value::Foreign(Foreign { arguments: [Value::Nothing], .. })) => {
+                        r.infer();
+                        held
+                    }
+                    _ => first,
+                }
+            }
+            (Operator::Declared, _) => first,
+            _ => Value::Unknown,
+        }
+    }
+}
+
+impl NameRules for Godot {
     /// The compiler rejects a bare name that no class around it has, so one that no script has is the engine's.
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         let classes = place
@@ -126,10 +174,15 @@ impl Rules for Godot {
         }
     }
 
-    fn can_override(&self, def: Def<'_>) -> bool {
-        def.kind().is_callable()
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        let meanings = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
+        (operation.operator == Operator::Signal).then(|| Lookup::best(meanings))
     }
+}
 
+impl TypeRules for Godot {}
+
+impl CallRules for Godot {
     fn call<'a>(&self, r: &Resolver<'a>, callee: Value<'a>, _: Arguments<'a>) -> Option<Value<'a>> {
         match callee {
             Value::Callable(&[Hit { def, receiver: Some(&Value::Type(&object)), .. }], _)
@@ -143,58 +196,15 @@ impl Rules for Godot {
             _ => None,
         }
     }
+}
 
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        let meanings = operation.operands.iter().map(|&operand| r.lookup(operation.file, operand));
-        (operation.operator == Operator::Signal).then(|| Lookup::best(meanings))
-    }
-
-    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, _: &'a Source<'a>) -> Value<'a> {
-        r.map_choices(sequence, |sequence| match sequence {
-            Value::Foreign(Foreign { name: "Array" | "Dictionary", arguments, .. }) => {
-                nth(arguments, 0)
-            }
-            _ => Value::Unknown,
-        })
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        let (file, first) = (operation.file, operation.operand(r, 0));
-        match (Operator::from(operation.operator), first) {
-            (Operator::Element, _) => self.element(r, first, file),
-            (Operator::Index, Value::Foreign(Foreign { name: "Dictionary", arguments, .. })) => {
-                nth(arguments, 1)
-            }
-            (Operator::Index, _) => self.element(r, first, file),
-            (Operator::Arithmetic, Value::Foreign(Foreign { name, .. }))
-                if standard::is_value_type(name) =>
-            {
-                first
-            }
-            (Operator::Instantiate, _) => nodes::instantiate(r, first),
-            (Operator::SceneNode, Value::Text(path)) => nodes::at(r, file, path),
-            (Operator::Node, Value::Text(path)) => {
-                nodes::from_object(r, operation.operand(r, 1), path, file)
-            }
-            // A script on the value says more than the engine's class that it is declared as.
-            (Operator::Declared, Value::Foreign(Foreign { name, .. }))
-                if !standard::is_value_type(name) || *name == "PackedScene" =>
-            {
-                match r.aside(|| operation.operand(r, 1)) {
-                    held @ (Value::Object(..)
-                    | Value::Module(_)
-                    | Value::Foreign(Foreign { arguments: [Value::Nothing], .. })) => {
-                        r.infer();
-                        held
-                    }
-                    _ => first,
-                }
-            }
-            (Operator::Declared, _) => first,
-            _ => Value::Unknown,
-        }
+impl HierarchyRules for Godot {
+    fn can_override(&self, def: Def<'_>) -> bool {
+        def.kind().is_callable()
     }
 }
+
+impl PackageRules for Godot {}
 
 crate::resolve::memos! {
     Attachments,

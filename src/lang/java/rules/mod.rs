@@ -18,11 +18,9 @@ impl Rules for Java {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: FAMILY,
-            has_overloads: true,
-            selects_in_phases: true,
-            string_type: "String",
-            root_type: "Object",
-            stand_ins: &["this", "super", "new"],
+            names: NameTraits { stand_ins: &["this", "super", "new"], ..NameTraits::PLAIN },
+            types: TypeTraits { string_type: "String", root_type: "Object", ..TypeTraits::PLAIN },
+            calls: CallTraits { has_overloads: true, selects_in_phases: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -48,6 +46,54 @@ impl Rules for Java {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        let ancestors = r.ancestors_of(sequence);
+        let items = |name| ancestors.iter().find_map(|ancestor| ancestor.builtin_arguments(name));
+        items(ARRAY).or_else(|| items("Iterable")).map_or_else(
+            || {
+                r.call_member(
+                    r.call_member(sequence, "iterator", Arguments::none(from)),
+                    "next",
+                    Arguments::none(from),
+                )
+            },
+            |arguments| nth(arguments, 0),
+        )
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let (file, first) = (operation.file, operation.operand(r, 0));
+
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first, file),
+            Operator::Arithmetic => conversions::arithmetic(r, &operation.values(r), file),
+            Operator::OneOf => r.common_type(&operation.values(r), file),
+            Operator::Result => {
+                r.signature(first, file).map_or(Value::Unknown, |(_, result)| result)
+            }
+            Operator::Component => {
+                component(r, first, operation.operand(r, 1)).unwrap_or(Value::Unknown)
+            }
+            Operator::MethodReference => {
+                referenced_function(r, operation).unwrap_or(Value::Unknown)
+            }
+            Operator::Super => match r.instance(first) {
+                Value::Object(class, _) if class.kind() != SymbolKind::Interface => {
+                    Value::Super(class)
+                }
+                interface => interface,
+            },
+            _ => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),
+        }
+    }
+}
+
+impl NameRules for Java {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match def.kind() {
             SymbolKind::Constructor => false,
@@ -106,6 +152,21 @@ impl Rules for Java {
         }
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        interop::variants(r, def)
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        Some(match Operator::from(operation.operator) {
+            Operator::Case => case_label(r, operation),
+            Operator::Constructors => r.delegated_constructors(operation.operand(r, 0)),
+            Operator::MethodReference => referenced_methods(r, operation),
+            _ => return None,
+        })
+    }
+}
+
+impl TypeRules for Java {
     /// `?` stands for its type parameter, and so has its bounds.
     fn apply<'a>(
         &self,
@@ -122,6 +183,12 @@ impl Rules for Java {
         })
     }
 
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        r.bounds_or_root(parameter)
+    }
+}
+
+impl CallRules for Java {
     /// Only methods are called, so any other callee is a record's component.
     fn call<'a>(&self, _: &Resolver<'a>, callee: Value<'a>, _: Arguments<'a>) -> Option<Value<'a>> {
         let is_method = matches!(
@@ -129,14 +196,6 @@ impl Rules for Java {
             Value::Callable(..) | Value::Foreign(Foreign { is_instance: false, .. })
         );
         (!is_method).then_some(callee)
-    }
-
-    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
-        r.bounds_or_root(parameter)
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        interop::variants(r, def)
     }
 
     fn constructors<'a>(&self, r: &Resolver<'a>, object: Value<'a>) -> Vec<Hit<'a>> {
@@ -178,66 +237,15 @@ impl Rules for Java {
     ) -> Option<Value<'a>> {
         Some(r.builtin(from, ARRAY, &[element]))
     }
+}
 
+impl HierarchyRules for Java {
     fn can_override(&self, def: Def<'_>) -> bool {
         matches!(def.kind(), SymbolKind::Method | SymbolKind::Property) && !def.is(Flags::STATIC)
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        let ancestors = r.ancestors_of(sequence);
-        let items = |name| ancestors.iter().find_map(|ancestor| ancestor.builtin_arguments(name));
-        items(ARRAY).or_else(|| items("Iterable")).map_or_else(
-            || {
-                r.call_member(
-                    r.call_member(sequence, "iterator", Arguments::none(from)),
-                    "next",
-                    Arguments::none(from),
-                )
-            },
-            |arguments| nth(arguments, 0),
-        )
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        Some(match Operator::from(operation.operator) {
-            Operator::Case => case_label(r, operation),
-            Operator::Constructors => r.delegated_constructors(operation.operand(r, 0)),
-            Operator::MethodReference => referenced_methods(r, operation),
-            _ => return None,
-        })
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        let (file, first) = (operation.file, operation.operand(r, 0));
-
-        match Operator::from(operation.operator) {
-            Operator::Element => self.element(r, first, file),
-            Operator::Arithmetic => conversions::arithmetic(r, &operation.values(r), file),
-            Operator::OneOf => r.common_type(&operation.values(r), file),
-            Operator::Result => {
-                r.signature(first, file).map_or(Value::Unknown, |(_, result)| result)
-            }
-            Operator::Component => {
-                component(r, first, operation.operand(r, 1)).unwrap_or(Value::Unknown)
-            }
-            Operator::MethodReference => {
-                referenced_function(r, operation).unwrap_or(Value::Unknown)
-            }
-            Operator::Super => match r.instance(first) {
-                Value::Object(class, _) if class.kind() != SymbolKind::Interface => {
-                    Value::Super(class)
-                }
-                interface => interface,
-            },
-            _ => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),
-        }
-    }
 }
+
+impl PackageRules for Java {}
 
 fn functional_method<'a>(r: &Resolver<'a>, interface: Def<'a>) -> Vec<Def<'a>> {
     if interface.kind() != SymbolKind::Interface {

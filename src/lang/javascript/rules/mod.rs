@@ -22,78 +22,65 @@ impl Rules for JavaScript {
         &Traits {
             family: "javascript",
             is_dynamic: true,
-            has_static_side: true,
-            string_type: "String",
-            call_member: CALL_SIGNATURE,
-            stand_ins: &["super"],
-            importable_globals: &[
-                "AbortController",
-                "AbortSignal",
-                "Blob",
-                "Buffer",
-                "Event",
-                "EventTarget",
-                "File",
-                "FormData",
-                "Headers",
-                "JSX",
-                "Map",
-                "Promise",
-                "React",
-                "ReadableStream",
-                "Request",
-                "Response",
-                "Set",
-                "Symbol",
-                "TextDecoder",
-                "TextEncoder",
-                "URL",
-                "URLSearchParams",
-                "WebSocket",
-                "afterAll",
-                "afterEach",
-                "beforeAll",
-                "beforeEach",
-                "clearInterval",
-                "clearTimeout",
-                "console",
-                "crypto",
-                "describe",
-                "expect",
-                "fetch",
-                "it",
-                "jest",
-                "performance",
-                "process",
-                "setImmediate",
-                "setInterval",
-                "setTimeout",
-                "structuredClone",
-                "test",
-                "vi",
-            ],
-            ignores_arity: true,
-            nameless_exports: &["default", WHOLE_EXPORT],
+            names: NameTraits {
+                stand_ins: &["super"],
+                importable_globals: &[
+                    "AbortController",
+                    "AbortSignal",
+                    "Blob",
+                    "Buffer",
+                    "Event",
+                    "EventTarget",
+                    "File",
+                    "FormData",
+                    "Headers",
+                    "JSX",
+                    "Map",
+                    "Promise",
+                    "React",
+                    "ReadableStream",
+                    "Request",
+                    "Response",
+                    "Set",
+                    "Symbol",
+                    "TextDecoder",
+                    "TextEncoder",
+                    "URL",
+                    "URLSearchParams",
+                    "WebSocket",
+                    "afterAll",
+                    "afterEach",
+                    "beforeAll",
+                    "beforeEach",
+                    "clearInterval",
+                    "clearTimeout",
+                    "console",
+                    "crypto",
+                    "describe",
+                    "expect",
+                    "fetch",
+                    "it",
+                    "jest",
+                    "performance",
+                    "process",
+                    "setImmediate",
+                    "setInterval",
+                    "setTimeout",
+                    "structuredClone",
+                    "test",
+                    "vi",
+                ],
+                nameless_exports: &["default", WHOLE_EXPORT],
+                ..NameTraits::PLAIN
+            },
+            types: TypeTraits { string_type: "String", has_static_side: true, ..TypeTraits::PLAIN },
+            calls: CallTraits {
+                call_member: CALL_SIGNATURE,
+                ignores_arity: true,
+                ..CallTraits::PLAIN
+            },
             unseen: &unseen::UNSEEN,
-            ..Traits::PLAIN
         }
-    }
-
-    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
-        r.nearest_file(file.directory(), "package.json").is_some_and(|package| {
-            let has_entry = package
-                .facts
-                .settings()
-                .any(|(key, _)| key == manifests::ENTRY || key.starts_with(manifests::EXPORT));
-            has_entry
-                && package.facts.setting(manifests::PRIVATE).is_none()
-                && !r.has_program(package.directory(), file)
-        })
-    }
-
-    /// Any object may be handed out, so only what a module exports can be out of reach.
-    fn is_offered<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> bool {
-        def.parent().is_some() || modules::is_offered(r, def)
     }
 
     fn prelude(&self) -> &'static Facts {
@@ -102,15 +89,6 @@ impl Rules for JavaScript {
 
     fn module<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
         modules::find(r, from, specifier)
-    }
-
-    fn possible_modules<'a>(
-        &self,
-        r: &Resolver<'a>,
-        from: &'a Source<'a>,
-        specifier: &'a str,
-    ) -> Vec<Value<'a>> {
-        modules::possible(r, from, specifier)
     }
 
     fn module_member<'a>(
@@ -122,6 +100,39 @@ impl Rules for JavaScript {
         modules::member(r, module, query)
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        r.map_choices(sequence, |sequence| {
+            let sequence = as_object(r, sequence, from);
+            let listed = |value: Value<'a>| {
+                r.ancestors_of(value)
+                    .into_iter()
+                    .find_map(|base| base.builtin_arguments("Iterable"))
+                    .map(|arguments| nth(arguments, 0))
+            };
+            let through_iterator =
+                || listed(r.call_member(sequence, "[Symbol.iterator]", Arguments::none(from)));
+            listed(sequence)
+                .or_else(through_iterator)
+                .or_else(|| indexed(r, sequence, from))
+                .unwrap_or(Value::Unknown)
+        })
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        if operation.operator == Operator::NextPath {
+            next::path(r, operation.file)
+        } else {
+            operations::operate(r, operation)
+        }
+    }
+}
+
+impl NameRules for JavaScript {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match (space, def.kind()) {
             (Space::Any, _)
@@ -168,6 +179,23 @@ impl Rules for JavaScript {
         }
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        if !def.is(Flags::PARTIAL) {
+            return r.namesakes_in_scope(def);
+        }
+        let query = Query { name: def.name(), space: Space::Type, from: def.file };
+        let mut parts: Vec<_> =
+            r.defined_in(def.place(), query).filter(|part| part.kind().is_nominal()).collect();
+        parts.sort_by_key(|part| part.kind() != SymbolKind::Class);
+        parts
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        (operation.operator == Operator::NextRun).then(|| next::run(r, operation))
+    }
+}
+
+impl TypeRules for JavaScript {
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         let is_variable = matches!(hit.def.kind(), SymbolKind::Constant | SymbolKind::Variable);
         // Assignments beside a variable gave it members of its own.
@@ -194,6 +222,32 @@ impl Rules for JavaScript {
         Some(r.type_of(computed))
     }
 
+    fn type_parameters<'a>(&self, _: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let is_anonymous = def.name().is_empty() && def.kind().is_nominal();
+        let owners =
+            std::iter::successors(Some(def), |owner| owner.parent().filter(|_| is_anonymous));
+        owners.flat_map(Def::type_parameters).collect()
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        let from = ancestor.file;
+        r.inherited_arguments(as_object(r, value, from), ancestor).or_else(|| {
+            match ancestor.name() {
+                _ if !ancestor.is_stub() => None,
+                "Iterable" => Some(r.slice(&[self.element(r, value, from)])),
+                "Record" => Some(r.slice(&[Value::Unknown, indexed(r, value, from)?])),
+                _ => None,
+            }
+        })
+    }
+}
+
+impl CallRules for JavaScript {
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -246,41 +300,6 @@ impl Rules for JavaScript {
         }
     }
 
-    fn type_parameters<'a>(&self, _: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        let is_anonymous = def.name().is_empty() && def.kind().is_nominal();
-        let owners =
-            std::iter::successors(Some(def), |owner| owner.parent().filter(|_| is_anonymous));
-        owners.flat_map(Def::type_parameters).collect()
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        if !def.is(Flags::PARTIAL) {
-            return r.namesakes_in_scope(def);
-        }
-        let query = Query { name: def.name(), space: Space::Type, from: def.file };
-        let mut parts: Vec<_> =
-            r.defined_in(def.place(), query).filter(|part| part.kind().is_nominal()).collect();
-        parts.sort_by_key(|part| part.kind() != SymbolKind::Class);
-        parts
-    }
-
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        let from = ancestor.file;
-        r.inherited_arguments(as_object(r, value, from), ancestor).or_else(|| {
-            match ancestor.name() {
-                _ if !ancestor.is_stub() => None,
-                "Iterable" => Some(r.slice(&[self.element(r, value, from)])),
-                "Record" => Some(r.slice(&[Value::Unknown, indexed(r, value, from)?])),
-                _ => None,
-            }
-        })
-    }
-
     fn conversion<'a>(
         &self,
         _: &Resolver<'a>,
@@ -302,40 +321,35 @@ impl Rules for JavaScript {
             _ => None,
         }
     }
+}
 
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        r.map_choices(sequence, |sequence| {
-            let sequence = as_object(r, sequence, from);
-            let listed = |value: Value<'a>| {
-                r.ancestors_of(value)
-                    .into_iter()
-                    .find_map(|base| base.builtin_arguments("Iterable"))
-                    .map(|arguments| nth(arguments, 0))
-            };
-            let through_iterator =
-                || listed(r.call_member(sequence, "[Symbol.iterator]", Arguments::none(from)));
-            listed(sequence)
-                .or_else(through_iterator)
-                .or_else(|| indexed(r, sequence, from))
-                .unwrap_or(Value::Unknown)
+impl HierarchyRules for JavaScript {}
+
+impl PackageRules for JavaScript {
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        r.nearest_file(file.directory(), "package.json").is_some_and(|package| {
+            let has_entry = package
+                .facts
+                .settings()
+                .any(|(key, _)| key == manifests::ENTRY || key.starts_with(manifests::EXPORT));
+            has_entry
+                && package.facts.setting(manifests::PRIVATE).is_none()
+                && !r.has_program(package.directory(), file)
         })
     }
 
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == Operator::NextPath {
-            next::path(r, operation.file)
-        } else {
-            operations::operate(r, operation)
-        }
+    /// Any object may be handed out, so only what a module exports can be out of reach.
+    fn is_offered<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> bool {
+        def.parent().is_some() || modules::is_offered(r, def)
     }
 
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        (operation.operator == Operator::NextRun).then(|| next::run(r, operation))
+    fn possible_modules<'a>(
+        &self,
+        r: &Resolver<'a>,
+        from: &'a Source<'a>,
+        specifier: &'a str,
+    ) -> Vec<Value<'a>> {
+        modules::possible(r, from, specifier)
     }
 }
 

@@ -23,10 +23,9 @@ impl Rules for Kotlin {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: FAMILY,
-            has_overloads: true,
-            string_type: "String",
-            root_type: "Object",
-            stand_ins: &["this", "super", "new"],
+            names: NameTraits { stand_ins: &["this", "super", "new"], ..NameTraits::PLAIN },
+            types: TypeTraits { string_type: "String", root_type: "Object", ..TypeTraits::PLAIN },
+            calls: CallTraits { has_overloads: true, ..CallTraits::PLAIN },
             unseen: &crate::lang::java::rules::unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -53,6 +52,57 @@ impl Rules for Kotlin {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        Java.element(r, standard::as_list(r, sequence).unwrap_or(sequence), from)
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        if let Some(usage) = Usage::of(operation) {
+            return used_value(r, usage);
+        }
+        let (file, first) = (operation.file, operation.operand(r, 0));
+        let number = |index| match operation.operand(r, index) {
+            Value::Text(digits) => digits.parse().unwrap_or(usize::MAX),
+            _ => usize::MAX,
+        };
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first, file),
+            Operator::Component => {
+                members::component(r, first, number(1), file).unwrap_or(Value::Unknown)
+            }
+            Operator::OneOf => r.common_type(&operation.values(r), file),
+            Operator::Delegate if matches!(first, Value::Object(..)) => first,
+            Operator::Delegate => operation.operand(r, 1),
+            Operator::Boxed => standard::boxed(r, first),
+            Operator::Cast => cast(r, first, operation.operand(r, 1), file),
+            Operator::Class => {
+                standard::object(r, "KClass", &[r.instance(first).known().unwrap_or(first)])
+            }
+            Operator::Constructors => r.value_of(r.delegated_constructors(first)),
+            Operator::Expected => {
+                let exprs = calls::listed(file, operation.operands.get(1).copied());
+                arguments::expected(r, first, Arguments { file, exprs }, number(2).min(exprs.len()))
+            }
+            Operator::This => {
+                let receivers =
+                    (0..operation.operands.len()).map(|index| operation.operand(r, index));
+                let mut present =
+                    receivers.inspect(|&receiver| _ = (receiver == UNTOLD).then(|| r.infer()));
+                present
+                    .find(|&receiver| receiver != Value::Nothing && receiver != UNTOLD)
+                    .unwrap_or(Value::Unknown)
+            }
+            _ => of_lambda(r, operation, first),
+        }
+    }
+}
+
+impl NameRules for Kotlin {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match def.kind() {
             SymbolKind::Constructor => false,
@@ -96,28 +146,6 @@ impl Rules for Kotlin {
         }
     }
 
-    fn apply<'a>(
-        &self,
-        r: &Resolver<'a>,
-        generic: Def<'a>,
-        arguments: &'a [Value<'a>],
-    ) -> Option<Value<'a>> {
-        Java.apply(r, r.canonical(generic), arguments)
-    }
-
-    fn call<'a>(
-        &self,
-        r: &Resolver<'a>,
-        callee: Value<'a>,
-        arguments: Arguments<'a>,
-    ) -> Option<Value<'a>> {
-        arguments::call(r, callee, arguments)
-    }
-
-    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
-        r.bounds_or_root(parameter)
-    }
-
     fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
         let def = interop::original(def).unwrap_or(def);
         let declarations =
@@ -127,6 +155,42 @@ impl Rules for Kotlin {
             .copied()
             .chain(declarations.iter().copied().flat_map(interop::twins))
             .collect()
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        match Operator::from(operation.operator) {
+            Operator::Constructors => Some(r.delegated_constructors(operation.operand(r, 0))),
+            Operator::FilledProperty => {
+                Some(filled_property(r, operation).unwrap_or(Lookup::Unknown))
+            }
+            _ => Usage::of(operation).map(|usage| usage.look_up(r)),
+        }
+    }
+}
+
+impl TypeRules for Kotlin {
+    fn apply<'a>(
+        &self,
+        r: &Resolver<'a>,
+        generic: Def<'a>,
+        arguments: &'a [Value<'a>],
+    ) -> Option<Value<'a>> {
+        Java.apply(r, r.canonical(generic), arguments)
+    }
+
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        r.bounds_or_root(parameter)
+    }
+}
+
+impl CallRules for Kotlin {
+    fn call<'a>(
+        &self,
+        r: &Resolver<'a>,
+        callee: Value<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        arguments::call(r, callee, arguments)
     }
 
     /// A class whose companion can be invoked takes other arguments than its constructors do.
@@ -162,70 +226,15 @@ impl Rules for Kotlin {
     ) -> Option<Value<'a>> {
         Java.gathered(r, element, from)
     }
+}
 
+impl HierarchyRules for Kotlin {
     fn can_override(&self, def: Def<'_>) -> bool {
         Java.can_override(def)
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        Java.element(r, standard::as_list(r, sequence).unwrap_or(sequence), from)
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        match Operator::from(operation.operator) {
-            Operator::Constructors => Some(r.delegated_constructors(operation.operand(r, 0))),
-            Operator::FilledProperty => {
-                Some(filled_property(r, operation).unwrap_or(Lookup::Unknown))
-            }
-            _ => Usage::of(operation).map(|usage| usage.look_up(r)),
-        }
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if let Some(usage) = Usage::of(operation) {
-            return used_value(r, usage);
-        }
-        let (file, first) = (operation.file, operation.operand(r, 0));
-        let number = |index| match operation.operand(r, index) {
-            Value::Text(digits) => digits.parse().unwrap_or(usize::MAX),
-            _ => usize::MAX,
-        };
-        match Operator::from(operation.operator) {
-            Operator::Element => self.element(r, first, file),
-            Operator::Component => {
-                members::component(r, first, number(1), file).unwrap_or(Value::Unknown)
-            }
-            Operator::OneOf => r.common_type(&operation.values(r), file),
-            Operator::Delegate if matches!(first, Value::Object(..)) => first,
-            Operator::Delegate => operation.operand(r, 1),
-            Operator::Boxed => standard::boxed(r, first),
-            Operator::Cast => cast(r, first, operation.operand(r, 1), file),
-            Operator::Class => {
-                standard::object(r, "KClass", &[r.instance(first).known().unwrap_or(first)])
-            }
-            Operator::Constructors => r.value_of(r.delegated_constructors(first)),
-            Operator::Expected => {
-                let exprs = calls::listed(file, operation.operands.get(1).copied());
-                arguments::expected(r, first, Arguments { file, exprs }, number(2).min(exprs.len()))
-            }
-            Operator::This => {
-                let receivers =
-                    (0..operation.operands.len()).map(|index| operation.operand(r, index));
-                let mut present =
-                    receivers.inspect(|&receiver| _ = (receiver == UNTOLD).then(|| r.infer()));
-                present
-                    .find(|&receiver| receiver != Value::Nothing && receiver != UNTOLD)
-                    .unwrap_or(Value::Unknown)
-            }
-            _ => of_lambda(r, operation, first),
-        }
-    }
 }
+
+impl PackageRules for Kotlin {}
 
 /// What a lambda learns from the type that is expected of it.
 fn of_lambda<'a>(r: &Resolver<'a>, operation: Operation<'a>, expected: Value<'a>) -> Value<'a> {

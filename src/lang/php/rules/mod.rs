@@ -27,11 +27,17 @@ impl Rules for Php {
         &Traits {
             family: FAMILY,
             is_dynamic: true,
-            call_member: "__invoke",
-            stand_ins: &["self", "static"],
-            // A function may be given more arguments than it names.
-            ignores_arity: true,
-            ignores_case: true,
+            names: NameTraits {
+                stand_ins: &["self", "static"],
+                ignores_case: true,
+                ..NameTraits::PLAIN
+            },
+            calls: CallTraits {
+                call_member: "__invoke",
+                // A function may be given more arguments than it names.
+                ignores_arity: true,
+                ..CallTraits::PLAIN
+            },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -55,6 +61,36 @@ impl Rules for Php {
         names::qualified(r, namespace, query)
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        element(r, sequence, from, MAX_AGGREGATES)
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        let (file, first, second) =
+            (operation.file, || operation.operand(r, 0), || operation.operand(r, 1));
+        match Operator::from(operation.operator) {
+            Operator::Element => self.element(r, first(), file),
+            Operator::Index => r.map_choices(first(), |container| entry(r, container, operation)),
+            Operator::WithElement => with_element(r, first(), second, file),
+            Operator::Inherited => members::inherited_type(r, operation).unwrap_or_else(first),
+            Operator::Documented => documented(first(), second()),
+            Operator::Reapplied => Value::Both(r.slice(&[second(), first()])),
+            Operator::Also => also(r, operation),
+            Operator::Without => without(r, first(), second()),
+            Operator::CallableOrPair => Some(first())
+                .filter(|method| matches!(method, Value::Callable(..)))
+                .unwrap_or_else(second),
+            _ => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),
+        }
+    }
+}
+
+impl NameRules for Php {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         space
             == match def.kind() {
@@ -79,6 +115,12 @@ impl Rules for Php {
         relation.unwrap_or_else(|| members::meant(r, found, site.file))
     }
 
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        callables::look_up(r, operation).or_else(|| frameworks::look_up(r, operation))
+    }
+}
+
+impl TypeRules for Php {
     /// A stub that takes a key and a value may be given the value alone.
     fn apply<'a>(
         &self,
@@ -91,6 +133,20 @@ impl Rules for Php {
             .then(|| r.type_of(Value::Object(generic, r.slice(&[Value::Unknown, value]))))
     }
 
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        if ancestor.is_builtin(ARRAY) {
+            return Some(r.slice(&[self.element(r, value, ancestor.file)]));
+        }
+        r.inherited_arguments(value, ancestor)
+    }
+}
+
+impl CallRules for Php {
     /// `array_merge` gives what any of its arguments holds, and these are often spread.
     fn call<'a>(
         &self,
@@ -107,55 +163,15 @@ impl Rules for Php {
         });
         hit.def.is_builtin("array_merge").then(|| r.builtin(file, ARRAY, &[r.either(items)]))
     }
+}
 
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        if ancestor.is_builtin(ARRAY) {
-            return Some(r.slice(&[self.element(r, value, ancestor.file)]));
-        }
-        r.inherited_arguments(value, ancestor)
-    }
-
+impl HierarchyRules for Php {
     fn can_override(&self, def: Def<'_>) -> bool {
         def.kind() != SymbolKind::Constructor && def.symbol().visibility != Visibility::Private
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        element(r, sequence, from, MAX_AGGREGATES)
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        callables::look_up(r, operation).or_else(|| frameworks::look_up(r, operation))
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        let (file, first, second) =
-            (operation.file, || operation.operand(r, 0), || operation.operand(r, 1));
-        match Operator::from(operation.operator) {
-            Operator::Element => self.element(r, first(), file),
-            Operator::Index => r.map_choices(first(), |container| entry(r, container, operation)),
-            Operator::WithElement => with_element(r, first(), second, file),
-            Operator::Inherited => members::inherited_type(r, operation).unwrap_or_else(first),
-            Operator::Documented => documented(first(), second()),
-            Operator::Reapplied => Value::Both(r.slice(&[second(), first()])),
-            Operator::Also => also(r, operation),
-            Operator::Without => without(r, first(), second()),
-            Operator::CallableOrPair => Some(first())
-                .filter(|method| matches!(method, Value::Callable(..)))
-                .unwrap_or_else(second),
-            _ => r.value_of(self.look_up(r, operation).unwrap_or(Lookup::Unknown)),
-        }
-    }
 }
+
+impl PackageRules for Php {}
 
 fn unnamed(entry: Value<'_>) -> Value<'_> {
     if let Value::Named(_, value) = entry { *value } else { entry }

@@ -22,58 +22,49 @@ impl Rules for Python {
         &Traits {
             family: "python",
             is_dynamic: true,
-            string_type: "str",
-            root_type: "object",
-            call_member: "__call__",
-            stand_ins: &["cls"],
-            protocol_base: "Protocol",
-            importable_globals: &[
-                "ConnectionError",
-                "FileNotFoundError",
-                "ModuleNotFoundError",
-                "ExceptionGroup",
-                "TimeoutError",
-                "ascii",
-                "bytes",
-                "callable",
-                "chr",
-                "dict",
-                "filter",
-                "hex",
-                "input",
-                "int",
-                "list",
-                "map",
-                "max",
-                "min",
-                "next",
-                "object",
-                "oct",
-                "open",
-                "pow",
-                "range",
-                "round",
-                "str",
-                "super",
-                "zip",
-            ],
+            names: NameTraits {
+                stand_ins: &["cls"],
+                importable_globals: &[
+                    "ConnectionError",
+                    "FileNotFoundError",
+                    "ModuleNotFoundError",
+                    "ExceptionGroup",
+                    "TimeoutError",
+                    "ascii",
+                    "bytes",
+                    "callable",
+                    "chr",
+                    "dict",
+                    "filter",
+                    "hex",
+                    "input",
+                    "int",
+                    "list",
+                    "map",
+                    "max",
+                    "min",
+                    "next",
+                    "object",
+                    "oct",
+                    "open",
+                    "pow",
+                    "range",
+                    "round",
+                    "str",
+                    "super",
+                    "zip",
+                ],
+                ..NameTraits::PLAIN
+            },
+            types: TypeTraits {
+                string_type: "str",
+                root_type: "object",
+                protocol_base: "Protocol",
+                ..TypeTraits::PLAIN
+            },
+            calls: CallTraits { call_member: "__call__", ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
-            ..Traits::PLAIN
         }
-    }
-
-    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
-        let projects =
-            r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);
-        let is_application = |root: &str| {
-            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
-                .iter()
-                .any(|name| r.source_at(&paths::join(root, name)).is_some())
-        };
-        projects
-            .filter(|root| paths::below(file.path, root).is_some())
-            .max()
-            .is_some_and(|root| !is_application(root))
     }
 
     fn prelude(&self) -> &'static Facts {
@@ -84,15 +75,6 @@ impl Rules for Python {
         modules::find(r, from, specifier)
     }
 
-    fn possible_modules<'a>(
-        &self,
-        r: &Resolver<'a>,
-        _: &'a Source<'a>,
-        specifier: &'a str,
-    ) -> Vec<Value<'a>> {
-        modules::possible(r, specifier)
-    }
-
     fn module_member<'a>(
         &self,
         r: &Resolver<'a>,
@@ -100,174 +82,6 @@ impl Rules for Python {
         query: Query<'a>,
     ) -> Lookup<'a> {
         modules::member(r, module, query)
-    }
-
-    fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
-        match value {
-            Value::Module(Module::Frame(place)) if modules::exports(place.file, query.name) => {
-                r.bound_in(place, query)
-            }
-            Value::Unknown | Value::Unfollowed if r.unfollowed_member(query) == Lookup::Unknown => {
-                Lookup::Unknown
-            }
-            _ => Lookup::Missing,
-        }
-    }
-
-    fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
-        if query.space == Space::Provided {
-            return fixture(r, place, query);
-        }
-        let in_frame = |place: Place<'a>| match place.kind() {
-            // What methods assign to `self` is no name of the class body.
-            FrameKind::Members => r.symbols(
-                r.named_in(place, query)
-                    .hits()
-                    .iter()
-                    .copied()
-                    .filter(|hit| !hit.def.is(Flags::ASSIGNED)),
-            ),
-            _ => r.bound_in(place, query),
-        };
-        Lookup::first(place.chain().map(in_frame)).or_else(|| r.in_prelude(query))
-    }
-
-    fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
-        if guesses::is_proxy(receiver) {
-            return Lookup::Unknown;
-        }
-        let object = as_object(r, receiver, query.from);
-        let found = match r.inherited_member(object, query) {
-            Lookup::Other(_) if standard::lacks(r, object, query.name) => Lookup::Missing,
-            found => found,
-        };
-        match found {
-            Lookup::Symbols(hits)
-                if hits
-                    .iter()
-                    .all(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED)) =>
-            {
-                declared_above(r, receiver, query).unwrap_or(Lookup::Symbols(hits))
-            }
-            absent @ (Lookup::Missing | Lookup::Unknown) => {
-                models::implicit_member(r, receiver, query)
-                    .map(Lookup::Other)
-                    .or_else(|| untyped::in_heirs(r, receiver, query))
-                    .unwrap_or(absent)
-            }
-            found => found,
-        }
-    }
-
-    fn unfound_member<'a>(
-        &self,
-        r: &Resolver<'a>,
-        receiver: ExprId,
-        query: Query<'a>,
-    ) -> Option<Lookup<'a>> {
-        guesses::member(r, receiver, query)
-    }
-
-    fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
-        let class = hit
-            .def
-            .parent()
-            .filter(|_| hit.def.kind() == SymbolKind::Field && !hit.def.is(Flags::ASSIGNED))?;
-        let is_enum = r
-            .ancestors_of(Value::Object(class, &[]))
-            .iter()
-            .any(|base| base.builtin_name() == Some("Enum"));
-        if is_enum && hit.def.is(Flags::INFERRED) {
-            return Some(Value::Object(class, &[]));
-        }
-        let held = r.held_by(hit);
-        if let Some(value) = models::field(r, hit, held) {
-            return Some(value);
-        }
-        // A descriptor in a class body stands for what its `__get__` returns.
-        let is_instance = hit.receiver.is_some_and(|receiver| !matches!(receiver, Value::Type(_)));
-        let getter = if is_instance && matches!(held, Value::Object(..)) {
-            r.member(held, Query { name: "__get__", space: Space::Call, from: hit.def.file })
-        } else {
-            Lookup::Missing
-        };
-        let for_instances = getter
-            .hits()
-            .iter()
-            .rfind(|getter| getter.def.is(Flags::BODILESS))
-            .or(getter.hits().first());
-        Some(for_instances.map_or(held, |&getter| r.held_by(getter)))
-    }
-
-    fn call<'a>(
-        &self,
-        r: &Resolver<'a>,
-        callee: Value<'a>,
-        arguments: Arguments<'a>,
-    ) -> Option<Value<'a>> {
-        // By convention a capitalised name is a class, whose instances are as foreign as it is.
-        let is_class = matches!(callee, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with(char::is_uppercase));
-        is_class.then(|| r.instance(callee)).or_else(|| models::call(r, callee, arguments.file))
-    }
-
-    fn type_parameters<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        let mut parameters: Vec<_> = def.type_parameters().collect();
-        if parameters.is_empty() && def.kind() == SymbolKind::Class {
-            let is_generic = |base: &&_| matches!(def.file.facts.expr(**base), Expr::Instance(class) if matches!(def.file.facts.expr(class), Expr::Apply { .. }));
-            let mut bases: Vec<_> = def
-                .file
-                .facts
-                .list(def.symbol().bases)
-                .iter()
-                .filter(is_generic)
-                .map(|&base| r.value(def.file, base))
-                .collect();
-            bases.sort_by_key(|base| !matches!(base.builtin_name(), Some("Generic" | "Protocol")));
-            bases.iter().for_each(|&base| collect_variables(base, &mut parameters));
-        }
-        parameters
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        let mut variants = r.namesakes_in_scope(def);
-        if let Some(other) = def.file.id.and_then(|_| modules::counterpart(r, def.file)) {
-            let name = def.file.facts.qualified_name(def.id);
-            variants.extend(
-                other
-                    .defs_named(def.name())
-                    .filter(|twin| other.facts.qualified_name(twin.id) == name),
-            );
-            variants.sort_by_key(|variant| (variant.file.path, variant.id));
-        }
-        variants
-    }
-
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        let by_protocol = || {
-            ancestor
-                .is_builtin("Iterable")
-                .then(|| r.slice(&[self.element(r, value, ancestor.file)]))
-        };
-        r.inherited_arguments(as_object(r, value, ancestor.file), ancestor).or_else(by_protocol)
-    }
-
-    fn conversion<'a>(
-        &self,
-        _: &Resolver<'a>,
-        argument: Value<'a>,
-        parameter: Value<'a>,
-    ) -> Option<Fit> {
-        match (argument, parameter) {
-            (Value::Nothing, Value::Object(def, _)) if !def.is_builtin("object") => {
-                Some(Fit::Maybe)
-            }
-            _ => None,
-        }
     }
 
     fn element<'a>(
@@ -345,6 +159,207 @@ impl Rules for Python {
             }
             _ => Value::Unknown,
         }
+    }
+}
+
+impl NameRules for Python {
+    fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        match value {
+            Value::Module(Module::Frame(place)) if modules::exports(place.file, query.name) => {
+                r.bound_in(place, query)
+            }
+            Value::Unknown | Value::Unfollowed if r.unfollowed_member(query) == Lookup::Unknown => {
+                Lookup::Unknown
+            }
+            _ => Lookup::Missing,
+        }
+    }
+
+    fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
+        if query.space == Space::Provided {
+            return fixture(r, place, query);
+        }
+        let in_frame = |place: Place<'a>| match place.kind() {
+            // What methods assign to `self` is no name of the class body.
+            FrameKind::Members => r.symbols(
+                r.named_in(place, query)
+                    .hits()
+                    .iter()
+                    .copied()
+                    .filter(|hit| !hit.def.is(Flags::ASSIGNED)),
+            ),
+            _ => r.bound_in(place, query),
+        };
+        Lookup::first(place.chain().map(in_frame)).or_else(|| r.in_prelude(query))
+    }
+
+    fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        if guesses::is_proxy(receiver) {
+            return Lookup::Unknown;
+        }
+        let object = as_object(r, receiver, query.from);
+        let found = match r.inherited_member(object, query) {
+            Lookup::Other(_) if standard::lacks(r, object, query.name) => Lookup::Missing,
+            found => found,
+        };
+        match found {
+            Lookup::Symbols(hits)
+                if hits
+                    .iter()
+                    .all(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED)) =>
+            {
+                declared_above(r, receiver, query).unwrap_or(Lookup::Symbols(hits))
+            }
+            absent @ (Lookup::Missing | Lookup::Unknown) => {
+                models::implicit_member(r, receiver, query)
+                    .map(Lookup::Other)
+                    .or_else(|| untyped::in_heirs(r, receiver, query))
+                    .unwrap_or(absent)
+            }
+            found => found,
+        }
+    }
+
+    fn unfound_member<'a>(
+        &self,
+        r: &Resolver<'a>,
+        receiver: ExprId,
+        query: Query<'a>,
+    ) -> Option<Lookup<'a>> {
+        guesses::member(r, receiver, query)
+    }
+
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut variants = r.namesakes_in_scope(def);
+        if let Some(other) = def.file.id.and_then(|_| modules::counterpart(r, def.file)) {
+            let name = def.file.facts.qualified_name(def.id);
+            variants.extend(
+                other
+                    .defs_named(def.name())
+                    .filter(|twin| other.facts.qualified_name(twin.id) == name),
+            );
+            variants.sort_by_key(|variant| (variant.file.path, variant.id));
+        }
+        variants
+    }
+}
+
+impl TypeRules for Python {
+    fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
+        let class = hit
+            .def
+            .parent()
+            .filter(|_| hit.def.kind() == SymbolKind::Field && !hit.def.is(Flags::ASSIGNED))?;
+        let is_enum = r
+            .ancestors_of(Value::Object(class, &[]))
+            .iter()
+            .any(|base| base.builtin_name() == Some("Enum"));
+        if is_enum && hit.def.is(Flags::INFERRED) {
+            return Some(Value::Object(class, &[]));
+        }
+        let held = r.held_by(hit);
+        if let Some(value) = models::field(r, hit, held) {
+            return Some(value);
+        }
+        // A descriptor in a class body stands for what its `__get__` returns.
+        let is_instance = hit.receiver.is_some_and(|receiver| !matches!(receiver, Value::Type(_)));
+        let getter = if is_instance && matches!(held, Value::Object(..)) {
+            r.member(held, Query { name: "__get__", space: Space::Call, from: hit.def.file })
+        } else {
+            Lookup::Missing
+        };
+        let for_instances = getter
+            .hits()
+            .iter()
+            .rfind(|getter| getter.def.is(Flags::BODILESS))
+            .or(getter.hits().first());
+        Some(for_instances.map_or(held, |&getter| r.held_by(getter)))
+    }
+
+    fn type_parameters<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut parameters: Vec<_> = def.type_parameters().collect();
+        if parameters.is_empty() && def.kind() == SymbolKind::Class {
+            let is_generic = |base: &&_| matches!(def.file.facts.expr(**base), Expr::Instance(class) if matches!(def.file.facts.expr(class), Expr::Apply { .. }));
+            let mut bases: Vec<_> = def
+                .file
+                .facts
+                .list(def.symbol().bases)
+                .iter()
+                .filter(is_generic)
+                .map(|&base| r.value(def.file, base))
+                .collect();
+            bases.sort_by_key(|base| !matches!(base.builtin_name(), Some("Generic" | "Protocol")));
+            bases.iter().for_each(|&base| collect_variables(base, &mut parameters));
+        }
+        parameters
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        let by_protocol = || {
+            ancestor
+                .is_builtin("Iterable")
+                .then(|| r.slice(&[self.element(r, value, ancestor.file)]))
+        };
+        r.inherited_arguments(as_object(r, value, ancestor.file), ancestor).or_else(by_protocol)
+    }
+}
+
+impl CallRules for Python {
+    fn call<'a>(
+        &self,
+        r: &Resolver<'a>,
+        callee: Value<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        // By convention a capitalised name is a class, whose instances are as foreign as it is.
+        let is_class = matches!(callee, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with(char::is_uppercase));
+        is_class.then(|| r.instance(callee)).or_else(|| models::call(r, callee, arguments.file))
+    }
+
+    fn conversion<'a>(
+        &self,
+        _: &Resolver<'a>,
+        argument: Value<'a>,
+        parameter: Value<'a>,
+    ) -> Option<Fit> {
+        match (argument, parameter) {
+            (Value::Nothing, Value::Object(def, _)) if !def.is_builtin("object") => {
+                Some(Fit::Maybe)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl HierarchyRules for Python {}
+
+impl PackageRules for Python {
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let projects =
+            r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);
+        let is_application = |root: &str| {
+            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
+                .iter()
+                .any(|name| r.source_at(&paths::join(root, name)).is_some())
+        };
+        projects
+            .filter(|root| paths::below(file.path, root).is_some())
+            .max()
+            .is_some_and(|root| !is_application(root))
+    }
+
+    fn possible_modules<'a>(
+        &self,
+        r: &Resolver<'a>,
+        _: &'a Source<'a>,
+        specifier: &'a str,
+    ) -> Vec<Value<'a>> {
+        modules::possible(r, specifier)
     }
 }
 

@@ -24,9 +24,8 @@ impl Rules for Ruby {
         &Traits {
             family: "ruby",
             is_dynamic: true,
-            has_static_side: true,
-            returns_last_value: true,
-            string_type: "String",
+            types: TypeTraits { string_type: "String", has_static_side: true, ..TypeTraits::PLAIN },
+            calls: CallTraits { returns_last_value: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -56,6 +55,43 @@ impl Rules for Ruby {
         Lookup::Unknown
     }
 
+    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, _: &'a Source<'a>) -> Value<'a> {
+        standard::element(r, sequence)
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        if operation.operator == Operator::Yielded {
+            return yielded(r, operation);
+        }
+        let (file, first) = (operation.file, operation.operand(r, 0));
+        let array = |item| r.builtin(file, "Array", &[item]);
+        match Operator::from(operation.operator) {
+            Operator::Called => first,
+            Operator::Array => array(first),
+            Operator::Element => standard::element(r, first),
+            Operator::Records => models::records(r, first, file),
+            Operator::Mapped if first.builtin_name() == Some("Array") => {
+                array(operation.operand(r, 1))
+            }
+            Operator::Mapped => first,
+            Operator::Combined if first.builtin_name().is_some() => first,
+            Operator::Index => {
+                r.map_choices(first, |container| match container.builtin_arguments("Array") {
+                    Some(items)
+                        if operation.operands.len() == 2
+                            && operation.operand(r, 1).builtin_name() != Some("Range") =>
+                    {
+                        nth(items, 0)
+                    }
+                    _ => r.call_member(container, "[]", operation.arguments(1)),
+                })
+            }
+            _ => Value::Unknown,
+        }
+    }
+}
+
+impl NameRules for Ruby {
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         if !query.name.starts_with('$') {
             return names::lexical(r, place, query);
@@ -110,6 +146,18 @@ impl Rules for Ruby {
         (def.kind() == SymbolKind::Constructor).then_some("new")
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        if def.is(Flags::PARTIAL) {
+            return names::declarations(r, def);
+        }
+        // A method that is written out replaces the attribute of its name.
+        let mut variants = r.namesakes_in_scope(def);
+        variants.retain(|other| other.kind() == def.kind());
+        variants
+    }
+}
+
+impl TypeRules for Ruby {
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         match hit.def.kind() {
             SymbolKind::Property => Some(Value::Callable(r.slice(&[hit]), &[])),
@@ -117,6 +165,12 @@ impl Rules for Ruby {
         }
     }
 
+    fn bounds<'a>(&self, r: &Resolver<'a>, module: Def<'a>) -> Vec<Value<'a>> {
+        vec![names::object(r, module)]
+    }
+}
+
+impl CallRules for Ruby {
     fn call<'a>(&self, _: &Resolver<'a>, callee: Value<'a>, _: Arguments<'a>) -> Option<Value<'a>> {
         match callee {
             Value::Callable(&[Hit { def, receiver: Some(&Value::Type(&object)), .. }], _)
@@ -127,21 +181,9 @@ impl Rules for Ruby {
             _ => None,
         }
     }
+}
 
-    fn bounds<'a>(&self, r: &Resolver<'a>, module: Def<'a>) -> Vec<Value<'a>> {
-        vec![names::object(r, module)]
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        if def.is(Flags::PARTIAL) {
-            return names::declarations(r, def);
-        }
-        // A method that is written out replaces the attribute of its name.
-        let mut variants = r.namesakes_in_scope(def);
-        variants.retain(|other| other.kind() == def.kind());
-        variants
-    }
-
+impl HierarchyRules for Ruby {
     fn overridden<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(members::overridden(r, member))
     }
@@ -149,42 +191,9 @@ impl Rules for Ruby {
     fn overriding<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(members::overriding(r, member))
     }
-
-    fn element<'a>(&self, r: &Resolver<'a>, sequence: Value<'a>, _: &'a Source<'a>) -> Value<'a> {
-        standard::element(r, sequence)
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == Operator::Yielded {
-            return yielded(r, operation);
-        }
-        let (file, first) = (operation.file, operation.operand(r, 0));
-        let array = |item| r.builtin(file, "Array", &[item]);
-        match Operator::from(operation.operator) {
-            Operator::Called => first,
-            Operator::Array => array(first),
-            Operator::Element => standard::element(r, first),
-            Operator::Records => models::records(r, first, file),
-            Operator::Mapped if first.builtin_name() == Some("Array") => {
-                array(operation.operand(r, 1))
-            }
-            Operator::Mapped => first,
-            Operator::Combined if first.builtin_name().is_some() => first,
-            Operator::Index => {
-                r.map_choices(first, |container| match container.builtin_arguments("Array") {
-                    Some(items)
-                        if operation.operands.len() == 2
-                            && operation.operand(r, 1).builtin_name() != Some("Range") =>
-                    {
-                        nth(items, 0)
-                    }
-                    _ => r.call_member(container, "[]", operation.arguments(1)),
-                })
-            }
-            _ => Value::Unknown,
-        }
-    }
 }
+
+impl PackageRules for Ruby {}
 
 /// A tuple of what the method that is the operand gives to its block.
 fn yielded<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {

@@ -32,18 +32,16 @@ impl Rules for Rust {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: "rust",
-            has_extensions: true,
-            extensions_name_their_trait: true,
-            string_type: "str",
-            returns_last_value: true,
+            types: TypeTraits {
+                string_type: "str",
+                has_extensions: true,
+                extensions_name_their_trait: true,
+                ..TypeTraits::PLAIN
+            },
+            calls: CallTraits { returns_last_value: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
-    }
-
-    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
-        let root = r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory);
-        root.is_some_and(|root| r.source_at(&paths::join(root, "src/lib.rs")).is_some())
     }
 
     fn prelude(&self) -> &'static Facts {
@@ -75,7 +73,9 @@ impl Rules for Rust {
     ) -> Value<'a> {
         operations::element(r, sequence, from)
     }
+}
 
+impl NameRules for Rust {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match (space, def.kind()) {
             (Space::Any, _) => true,
@@ -110,7 +110,9 @@ impl Rules for Rust {
     fn refine<'a>(&self, r: &Resolver<'a>, found: Lookup<'a>, site: Site<'a>) -> Lookup<'a> {
         overloads::refine(r, found, site)
     }
+}
 
+impl TypeRules for Rust {
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         match hit.def.kind() {
             SymbolKind::Module if hit.def.members().is_none() => Some(r.held_by(hit)),
@@ -122,6 +124,17 @@ impl Rules for Rust {
         }
     }
 
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        operations::upcast(r, value, ancestor)
+    }
+}
+
+impl CallRules for Rust {
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -155,14 +168,14 @@ impl Rules for Rust {
         });
         signature.map_or(Lookup::Missing, Lookup::Other)
     }
+}
 
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        operations::upcast(r, value, ancestor)
+impl HierarchyRules for Rust {}
+
+impl PackageRules for Rust {
+    fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        let root = r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory);
+        root.is_some_and(|root| r.source_at(&paths::join(root, "src/lib.rs")).is_some())
     }
 }
 

@@ -26,10 +26,13 @@ impl Rules for Swift {
     fn traits(&self) -> &'static Traits {
         &Traits {
             family: "swift",
-            has_overloads: true,
-            chooses_overloads: true,
-            has_extensions: true,
-            returns_last_value: true,
+            types: TypeTraits { has_extensions: true, ..TypeTraits::PLAIN },
+            calls: CallTraits {
+                returns_last_value: true,
+                has_overloads: true,
+                chooses_overloads: true,
+                ..CallTraits::PLAIN
+            },
             unseen: &unseen::UNSEEN,
             ..Traits::PLAIN
         }
@@ -55,6 +58,21 @@ impl Rules for Swift {
         }
     }
 
+    fn element<'a>(
+        &self,
+        r: &Resolver<'a>,
+        sequence: Value<'a>,
+        from: &'a Source<'a>,
+    ) -> Value<'a> {
+        operations::element(r, sequence, from)
+    }
+
+    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
+        operations::value(r, operation)
+    }
+}
+
+impl NameRules for Swift {
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match space {
             Space::Type => def.kind().is_type(),
@@ -88,6 +106,16 @@ impl Rules for Swift {
         calls::meant(r, found, site)
     }
 
+    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        overrides::twins(r, def)
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        operations::symbols(r, operation)
+    }
+}
+
+impl TypeRules for Swift {
     fn symbol_value<'a>(&self, r: &Resolver<'a>, hit: Hit<'a>) -> Option<Value<'a>> {
         match hit.def.kind() {
             SymbolKind::TypeParameter => {
@@ -100,6 +128,21 @@ impl Rules for Swift {
         }
     }
 
+    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
+        hierarchy::bounds(r, parameter)
+    }
+
+    fn upcast<'a>(
+        &self,
+        r: &Resolver<'a>,
+        value: Value<'a>,
+        ancestor: Def<'a>,
+    ) -> Option<&'a [Value<'a>]> {
+        conversions::upcast(r, value, ancestor)
+    }
+}
+
+impl CallRules for Swift {
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -125,14 +168,6 @@ impl Rules for Swift {
         )
     }
 
-    fn bounds<'a>(&self, r: &Resolver<'a>, parameter: Def<'a>) -> Vec<Value<'a>> {
-        hierarchy::bounds(r, parameter)
-    }
-
-    fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
-        overrides::twins(r, def)
-    }
-
     fn constructors<'a>(&self, r: &Resolver<'a>, object: Value<'a>) -> Vec<Hit<'a>> {
         let Value::Object(def, _) = object else { return Vec::new() };
         calls::initializers(r, object, r.prelude(def.file)).hits().to_vec()
@@ -149,16 +184,9 @@ impl Rules for Swift {
             None => r.member(object, Query { name: "callAsFunction", space: Space::Call, from }),
         }
     }
+}
 
-    fn upcast<'a>(
-        &self,
-        r: &Resolver<'a>,
-        value: Value<'a>,
-        ancestor: Def<'a>,
-    ) -> Option<&'a [Value<'a>]> {
-        conversions::upcast(r, value, ancestor)
-    }
-
+impl HierarchyRules for Swift {
     fn overridden<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(overrides::overridden(r, member))
     }
@@ -166,24 +194,9 @@ impl Rules for Swift {
     fn overriding<'a>(&self, r: &Resolver<'a>, member: Def<'a>) -> Option<Vec<Def<'a>>> {
         Some(overrides::overriding(r, member))
     }
-
-    fn element<'a>(
-        &self,
-        r: &Resolver<'a>,
-        sequence: Value<'a>,
-        from: &'a Source<'a>,
-    ) -> Value<'a> {
-        operations::element(r, sequence, from)
-    }
-
-    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        operations::symbols(r, operation)
-    }
-
-    fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        operations::value(r, operation)
-    }
 }
+
+impl PackageRules for Swift {}
 
 crate::resolve::memos! {
     Adopters,

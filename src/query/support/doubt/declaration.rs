@@ -211,7 +211,7 @@ impl<'v> Inquiry<'_, 'v> {
             SymbolKind::Constructor if self.owner().is_some() => {
                 (Kind::Reflection, "its type may be made without a call that names it")
             }
-            SymbolKind::Macro if self.traits.has_unseen_names && self.precedes_import() => {
+            SymbolKind::Macro if self.traits.names.has_unseen_names && self.precedes_import() => {
                 (Kind::Convention, "a header that is included later may read it")
             }
             _ if self.shares_name_with_macro() => {
@@ -258,7 +258,7 @@ impl<'v> Inquiry<'_, 'v> {
 
     /// A macro takes the place of its namesakes, and the build decides where.
     fn shares_name_with_macro(&self) -> bool {
-        if !self.traits.has_unseen_names {
+        if !self.traits.names.has_unseen_names {
             return false;
         }
 

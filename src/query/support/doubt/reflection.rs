@@ -331,7 +331,7 @@ impl Inquiry<'_, '_> {
             || there
                 .list(owner.bases)
                 .iter()
-                .any(|&base| there.last_name(base) == Some(self.traits.protocol_base));
+                .any(|&base| there.last_name(base) == Some(self.traits.types.protocol_base));
         let is_own = matches!(named_by(here, site.reference), Expr::Member { of, .. }
             if matches!(here.expr(of), Expr::This(_) | Expr::Super(_)));
         !is_own && (is_structural || site.confidence == Confidence::Scoped)
