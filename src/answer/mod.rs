@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows the graph. A question says what matters most, and this decides how much of it fits.
 
 pub mod budget;
+pub mod cut;
 pub mod escape;
 pub mod page;
 pub mod tokens;

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Line;
+use super::cut::Missing;
 use super::escape::escaped;
 
 const INFALLIBLE: &str = "writing to a string cannot fail";
@@ -20,6 +21,7 @@ pub struct Page<'a> {
     limits: &'a [usize],
     beyond: usize,
     wanted: Vec<usize>,
+    pub(super) missing: Vec<Missing>,
     heading: Option<Cow<'static, str>>,
     /// The hash of a path, and a line.
     printed: FxHashSet<(u64, u32)>,
@@ -32,18 +34,21 @@ impl<'a> Page<'a> {
             limits,
             beyond,
             wanted: Vec::new(),
+            missing: Vec::new(),
             heading: None,
             printed: FxHashSet::default(),
         }
     }
 
     /// The text, and how much each stage asked for.
-    pub fn finish(self) -> (String, Vec<usize>) {
+    pub fn finish(mut self) -> (String, Vec<usize>) {
+        self.tell_cuts();
         (self.text, self.wanted)
     }
 
     /// Opens the next stage: how many of `wanted` items may be shown. A layout must open the same
-    /// stages in the same order every time, most important first.
+    /// stages in the same order every time, most important first. Prefer [`Self::take_list`] and its kin,
+    /// which also count what is left out.
     pub fn take(&mut self, wanted: usize) -> usize {
         let limit = self.limits.get(self.wanted.len()).copied().unwrap_or(self.beyond);
         self.wanted.push(wanted);
@@ -91,18 +96,6 @@ impl<'a> Page<'a> {
             self.text.replace_range(start.., &safe);
         }
         self.text.push('\n');
-    }
-
-    /// Says what the budget left out, and how to get it.
-    pub fn cut(&mut self, what: impl Display, remedy: impl Display) {
-        self.end_section();
-        self.row(format_args!("cut: {what}; {remedy}"));
-    }
-
-    /// Says what is left out whatever the budget, and how to get it.
-    pub fn more(&mut self, what: impl Display, remedy: impl Display) {
-        self.end_section();
-        self.row(format_args!("more: {what}; {remedy}"));
     }
 
     /// Writes those of `lines` that are not on the page yet, each behind its number and a tab.

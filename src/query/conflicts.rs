@@ -8,7 +8,7 @@ use super::changes::comparison::Comparison;
 use super::support::listing::Listing;
 use super::support::warnings::Warnings;
 use super::support::{Cancellation, facts_of};
-use crate::answer::page::{counted, joined};
+use crate::answer::page::counted;
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
@@ -125,7 +125,11 @@ impl Answer for Conflicts {
         budget.fit(|page| {
             let lengths = [self.broken.len(), self.duplicates.len(), self.textual.len()];
             let shown = page.share(lengths);
-            let sources = page.take(shown[0]);
+            page.leave_out(lengths[0] - shown[0], "broken reference");
+            page.leave_out(lengths[1] - shown[1], "definition");
+            page.leave_out(lengths[2] - shown[2], "file");
+            let sources = page.take_details(shown[0], "line");
+
             page.row(format_args!(
                 "merging {} and {}: {} broken, {}, {} in conflict for git",
                 self.sides[0],
@@ -141,18 +145,6 @@ impl Answer for Conflicts {
             self.duplicates[..shown[1]].iter().for_each(|symbol| page.row(symbol.anchor()));
             page.section("In conflict for git, and not examined");
             self.textual[..shown[2]].iter().for_each(|path| page.row(path));
-            let left =
-                ["broken reference", "definition", "file"].into_iter().zip(lengths).zip(&shown);
-            let left = left
-                .filter(|((_, all), shown)| all > shown)
-                .map(|((noun, all), shown)| counted(all - shown, noun));
-            match joined(left, ", ") {
-                missing if !missing.is_empty() => page.cut(missing, "raise --budget"),
-                _ if sources < shown[0] => {
-                    page.cut(counted(shown[0] - sources, "line"), "raise --budget")
-                }
-                _ => {}
-            }
         })
     }
 

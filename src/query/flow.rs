@@ -216,8 +216,8 @@ impl<'v> Hop<'v> {
 impl Flow<'_> {
     fn write_paths(&self, page: &mut Page) {
         let (steps, all) = (self.paths[0].len(), self.paths.iter().map(Vec::len).sum::<usize>());
-        let (first, first_sources) = (page.take(steps), page.take(steps));
-        let hops = first + page.take(all - steps);
+        let (first, first_sources) = (page.take_items(steps, "hop"), page.take(steps));
+        let hops = first + page.take_items(all - steps, "hop");
         let sources = first_sources + page.take(all - steps);
         let (from, to) = (self.from.anchor(), self.to.anchor());
         page.row(format_args!(
@@ -241,13 +241,9 @@ impl Flow<'_> {
                 page.source(hop.path, &hop.source);
             }
         }
-        if hops < all {
-            page.cut(counted(all - hops, "hop"), "raise --budget");
-        } else if sources < all {
-            page.cut(
-                format_args!("the source of {}", counted(all - sources, "hop")),
-                "raise --budget",
-            );
+
+        if !page.is_cut() {
+            page.leave_out_part("source", all - sources, "hop");
         }
         if self.total > self.paths.len() {
             page.more(
@@ -258,7 +254,7 @@ impl Flow<'_> {
     }
 
     fn write_miss(&self, page: &mut Page) {
-        let anchors = page.take(self.uncertain.len());
+        let anchors = page.take_items(self.uncertain.len(), "uncertain site");
         let sources = page.take(anchors);
         let within = if self.depth_exhausted {
             format!(" within --depth {}", self.depth)
@@ -275,9 +271,6 @@ impl Flow<'_> {
         self.warnings.write(page);
         page.section("Uncertain: reached calls where only the name matches");
         self.uncertain.write(page, Shown { anchors, sources });
-        if anchors < self.uncertain.len() {
-            page.cut(counted(self.uncertain.len() - anchors, "uncertain site"), "raise --budget");
-        }
     }
 }
 

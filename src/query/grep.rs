@@ -315,22 +315,17 @@ impl Grep {
                 counted(self.binary.len(), "binary file")
             ));
         }
-        let remedy = "narrow by path or --glob, or raise --budget";
+
         match &self.files[shown..] {
-            [] if bare == 0 => {}
-            [] => page.cut(format_args!("the text of {}", counted(bare, "line")), remedy),
+            [] => page.leave_out_part("text", bare, "line"),
             left => {
+                let files = counted(left.len(), "file");
                 let lines = counted(left.iter().map(|file| file.matches.len()).sum(), "line");
-                page.cut(
-                    format_args!(
-                        "{} with {lines} ({})",
-                        counted(left.len(), "file"),
-                        by_directory(left)
-                    ),
-                    remedy,
-                );
+                let places = by_directory(left);
+                page.leave_out_described(format_args!("{files} with {lines} ({places})"));
             }
         }
+        page.cut("narrow by path or --glob, or raise --budget");
     }
 }
 

@@ -124,13 +124,10 @@ impl Family {
 impl Answer for Impls {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let shown = page.take(self.family.len());
+            let shown = page.take_items(self.family.len(), "symbol");
             page.row(format_args!("{}: {}", self.symbol.anchor(), self.family.totals()));
             self.warnings.write(page);
             self.family.write(page, shown);
-            if shown < self.family.len() {
-                page.cut(counted(self.family.len() - shown, "symbol"), "raise --budget");
-            }
         })
     }
 }

@@ -210,7 +210,7 @@ impl Inspection<'_> {
         let is_bare = !signed || doc < self.doc.len() || sources != rows[..sites.len()];
         hidden.extend(is_bare.then(|| "source".to_owned()));
         if !hidden.is_empty() {
-            page.cut(format_args!("rows of {}", hidden.join(", ")), "raise --budget");
+            page.leave_out_described(format_args!("rows of {}", hidden.join(", ")));
         }
         self.doubts.write_rest(page, spelled, &selector);
     }

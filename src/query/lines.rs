@@ -79,10 +79,8 @@ impl Lines {
             self.last_line,
         );
         if next <= end {
-            page.cut(
-                counted((end - next + 1) as usize, "line"),
-                format_args!("see `lines {} {next} {end}`", path_word(&self.path)),
-            );
+            page.leave_out((end - next + 1) as usize, "line");
+            page.cut(format_args!("see `lines {} {next} {end}`", path_word(&self.path)));
         }
     }
 

@@ -327,11 +327,11 @@ fn origin(lost: &[Version], after: &Version) -> Option<Version> {
 impl Answer for Log {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let shown = page.take(self.commits.len());
+            let shown = page.take_list(&self.commits, "commit");
             let count = self.commits.iter().filter(|entry| entry.commit.is_some()).count();
             page.row(format_args!("{}: {}", self.symbol.anchor(), counted(count, "commit")));
             self.warnings.write(page);
-            for Entry { commit, date, author, subject, kinds, from } in &self.commits[..shown] {
+            for Entry { commit, date, author, subject, kinds, from } in shown {
                 let what = kinds.join(", ")
                     + &from.as_ref().map_or(String::new(), |from| format!("; was {from}"));
                 match commit {
@@ -341,9 +341,7 @@ impl Answer for Log {
                     None => page.row(format_args!("not committed [{what}]")),
                 }
             }
-            if shown < self.commits.len() {
-                page.cut(counted(self.commits.len() - shown, "commit"), "raise --budget");
-            } else if self.has_more {
+            if self.has_more && !page.is_cut() {
                 page.more("older commits", "raise --limit");
             }
         })

@@ -48,19 +48,17 @@ impl Answer for Note {
 
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let (shown, size) = (page.take(self.lines.len()), counted(self.lines.len(), "line"));
+            let shown = page.take_list(&self.lines, "line");
+            let size = counted(self.lines.len(), "line");
             page.row(match (&self.path, self.lines.is_empty()) {
                 (Some(path), true) => format!("{path}: no note on this content"),
                 (Some(path), false) => format!("{path}: a note of {size}"),
                 (None, true) => "project notes: none".to_owned(),
                 (None, false) => format!("project notes: {size}"),
             });
-            self.lines[..shown]
+            shown
                 .iter()
                 .for_each(|line| page.row(format!("> {}", unbroken(&marked(line))).trim_end()));
-            if shown < self.lines.len() {
-                page.cut(counted(self.lines.len() - shown, "line"), "raise --budget");
-            }
         })
     }
 }

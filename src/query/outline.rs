@@ -9,6 +9,7 @@ use super::support::selector::{confine, files_at};
 use super::support::source::Source;
 use super::support::warnings::Warnings;
 use super::support::{Since, facts_of, require_files};
+use crate::answer::cut::first_of;
 use crate::answer::page::{Page, counted, joined};
 use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
@@ -285,9 +286,10 @@ impl Outline {
 impl FileOutline {
     fn layout(&self, page: &mut Page, by_importance: &[usize], is_signed: bool) {
         let code = self.symbols.iter().filter(|entry| !entry.is_data).count();
-        let anchors = page.take(code);
-        let anchors = anchors + page.take(self.symbols.len() - code);
-        let signatures = page.take(if is_signed { code } else { 0 });
+        let anchors = page.take_items(code, "symbol");
+        let anchors = anchors + page.take_items(self.symbols.len() - code, "symbol");
+        let signatures = page.take_details(if is_signed { code } else { 0 }, "signature");
+
         let (symbols, lines) =
             (counted(self.symbols.len(), "symbol"), counted(self.file_lines as usize, "line"));
         page.row(format_args!(
@@ -328,11 +330,6 @@ impl FileOutline {
                 }
             }
         }
-        if anchors < self.symbols.len() {
-            page.cut(counted(self.symbols.len() - anchors, "symbol"), "raise --budget");
-        } else if is_signed && signatures < code {
-            page.cut(counted(code - signatures, "signature"), "raise --budget");
-        }
     }
 
     /// The rank of each entry: code before data, and the outer before the inner.
@@ -356,10 +353,10 @@ impl DirectoryOutline {
             .iter()
             .map(|file| (&file.name, "", counted(file.file_lines as usize, "line"), &file.names));
         let rows: Vec<_> = directories.chain(files).collect();
-        let shown = page.take(rows.len());
+        let shown = page.take_list(&rows, "row");
         let wanted = rows.iter().map(|(.., names)| names.len().min(NAMES_IN_A_ROW));
         let granted = page.share(wanted.clone());
-        let unread = page.take(self.existence.len());
+        let unread = page.take_list(&self.existence, "row");
 
         let below: usize = self.directories.iter().map(|directory| directory.files).sum();
         page.row(format_args!(
@@ -368,16 +365,14 @@ impl DirectoryOutline {
             counted(self.files.len(), "file")
         ));
         self.warnings.write(page);
-        for ((name, slash, size, names), &count) in rows[..shown].iter().zip(&granted) {
-            let more =
-                (count > 0 && count < names.len()).then(|| format!("+{}", names.len() - count));
-            let colon = if count == 0 { "" } else { ": " };
-            page.row(format_args!(
-                "{name}{slash} {size}{colon}{}",
-                joined(names[..count].iter().chain(&more), ", ")
-            ));
+        for ((name, slash, size, names), &count) in shown.iter().zip(&granted) {
+            match count {
+                0 => page.row(format_args!("{name}{slash} {size}")),
+                _ => page
+                    .row(format_args!("{name}{slash} {size}: {}", first_of(names.iter(), count))),
+            }
         }
-        for name in &self.existence[..unread] {
+        for name in unread {
             let what = if name.ends_with('/') {
                 "has files of which only the paths are"
             } else {
@@ -385,10 +380,10 @@ impl DirectoryOutline {
             };
             page.row(format_args!("{name} {what} shown"));
         }
-        if let missing @ 1.. = rows.len() - shown + self.existence.len() - unread {
-            page.cut(counted(missing, "row"), "raise --budget");
-        } else if let missing @ 1.. = wanted.sum::<usize>() - granted.iter().sum::<usize>() {
-            page.cut(counted(missing, "name"), "raise --budget, or outline one of these");
+
+        if !page.is_cut() {
+            page.leave_out(wanted.sum::<usize>() - granted.iter().sum::<usize>(), "name");
+            page.cut("raise --budget, or outline one of these");
         }
     }
 }

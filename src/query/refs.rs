@@ -10,7 +10,7 @@ use super::support::selector::select;
 use super::support::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
 use super::support::source::Sources;
 use super::support::warnings::Warnings;
-use crate::answer::page::{Page, counted, joined};
+use crate::answer::page::{Page, counted};
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::index::{View, Workspace};
@@ -84,8 +84,8 @@ impl Refs<'_> {
             ("Indirect: may reach it at run time", "indirect use", &self.indirect),
             ("Uncertain: only the name matches", "uncertain site", &self.uncertain),
         ];
-        let anchors = sections.map(|(.., sites)| page.take(sites.len()));
-        let spelled = page.take(self.doubts.spelled.len());
+        let anchors = sections.map(|(_, noun, sites)| page.take_items(sites.len(), noun));
+        let spelled = page.take_items(self.doubts.spelled.len(), "spelled line");
         let sources = anchors.map(|anchors| page.take(anchors));
         let spelled_sources = page.take(spelled.min(SPELLED_SOURCES));
 
@@ -104,23 +104,14 @@ impl Refs<'_> {
         self.doubts.write_reasons(page);
         self.warnings.write(page);
 
-        let mut missing = Vec::new();
-        for (index, (heading, noun, sites)) in sections.into_iter().enumerate() {
+        for (index, (heading, _, sites)) in sections.into_iter().enumerate() {
             page.section(heading);
             sites.write(page, Shown { anchors: anchors[index], sources: sources[index] });
-            if anchors[index] < sites.len() {
-                missing.push(counted(sites.len() - anchors[index], noun).to_string());
-            }
         }
         self.doubts.write_spelled(page, spelled, spelled_sources);
-        let unlisted = self.doubts.spelled.len() - spelled;
-        missing.extend((unlisted > 0).then(|| counted(unlisted, "spelled line").to_string()));
 
         let bare = anchors.iter().sum::<usize>() - sources.iter().sum::<usize>();
-        missing.extend((bare > 0).then(|| format!("the source of {}", counted(bare, "site"))));
-        if !missing.is_empty() {
-            page.cut(joined(missing, ", "), "raise --budget");
-        }
+        page.leave_out_part("source", bare, "site");
         if let files @ 1.. = self.doubts.spelled_files_left {
             page.more(format_args!("{} may spell it", counted(files, "further file")), "add --all");
         }

@@ -60,8 +60,7 @@ impl Sections {
         let deepest = self.sections.iter().map(|section| section.depth + 1).max().unwrap_or(0);
         let mut granted = vec![0; deepest];
         self.sections.iter().for_each(|section| granted[section.depth] += 1);
-        let mut room = page.take(self.sections.len());
-        let missing = self.sections.len() - room;
+        let mut room = page.take_items(self.sections.len(), "row");
         // The outer sections come before the inner ones.
         for count in &mut granted {
             *count = room.min(*count);
@@ -87,9 +86,6 @@ impl Sections {
                 granted[*depth] = left;
                 page.row(format_args!("{:depth$}{start_line}-{end_line} {title}", ""));
             }
-        }
-        if missing > 0 {
-            page.cut(counted(missing, "row"), "raise --budget");
         }
     }
 }

@@ -174,7 +174,7 @@ fn verdict(served: u64, baseline: u64) -> String {
 impl Answer for Savings {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let shown = page.take(self.operations.len());
+            let shown = page.take_list(&self.operations, "operation");
             match (self.operations.is_empty(), self.sampled) {
                 (true, _) => page.row("nothing is logged, and there is no source file to measure"),
                 (_, true) => page.row(format_args!(
@@ -186,7 +186,7 @@ impl Answer for Savings {
                     verdict(self.served, self.baseline)
                 )),
             }
-            for Row { operation, calls, served, baseline, against } in &self.operations[..shown] {
+            for Row { operation, calls, served, baseline, against } in shown {
                 let figures =
                     baseline.map_or(format!("{served} tokens, no baseline"), |baseline| {
                         format!("{} ({})", verdict(*served, baseline), against.unwrap_or(""))
@@ -195,9 +195,6 @@ impl Answer for Savings {
                     "{operation}: {}, {figures}",
                     counted(*calls as usize, "call")
                 ));
-            }
-            if shown < self.operations.len() {
-                page.cut(counted(self.operations.len() - shown, "operation"), "raise --budget");
             }
         })
     }

@@ -194,31 +194,25 @@ pub fn search<'v>(
 impl Answer for Search<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let anchors = page.take(self.symbols.len());
-            let signatures = page.take(anchors);
+            let shown = page.take_list(&self.symbols, "symbol");
+            let signatures = page.take_details(shown.len(), "signature");
+
             page.row(format_args!("{} found", counted(self.total, "symbol")));
             self.warnings.write(page);
             if !self.suggestions.is_empty() {
                 page.row(format_args!("near names: {}", self.suggestions.join(", ")));
             }
-            for (index, symbol) in self.symbols[..anchors].iter().enumerate() {
+            for (index, symbol) in shown.iter().enumerate() {
                 page.row(symbol.row(index < signatures));
             }
-            if anchors < self.symbols.len() {
-                page.cut(
-                    counted(self.total - anchors, "symbol"),
-                    "raise --budget, or narrow by --kind or --path",
-                );
-                return;
-            }
-            if signatures < anchors {
-                page.cut(counted(anchors - signatures, "signature"), "raise --budget");
-            }
-            if anchors < self.total {
-                page.more(
-                    counted(self.total - anchors, "symbol"),
-                    "raise --limit, or narrow by --kind or --path",
-                );
+
+            let unlisted = self.total - self.symbols.len();
+            if page.is_cut() {
+                page.leave_out(unlisted, "symbol");
+                page.cut("raise --budget, or narrow by --kind or --path");
+            } else if unlisted > 0 {
+                let remedy = "raise --limit, or narrow by --kind or --path";
+                page.more(counted(unlisted, "symbol"), remedy);
             }
         })
     }

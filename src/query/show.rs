@@ -146,9 +146,9 @@ impl Answer for Show {
                 }
                 lines.write(page, heights[index]);
             }
-            if anchors < self.excerpts.len() {
-                page.cut(counted(self.excerpts.len() - anchors, "excerpt"), "raise --budget");
-            }
+
+            // Only now, since each excerpt tells its own cut with the call that gives the rest.
+            page.leave_out(self.excerpts.len() - anchors, "excerpt");
         })
     }
 }

@@ -164,14 +164,13 @@ impl Answer for Status<'_> {
             .collect();
         rows.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         budget.fit(|page| {
-            let (details, problems) = (page.take(rows.len()), page.take(self.problems.len()));
+            let details = page.take_list(&rows, "row");
+            let problems = page.take_list(&self.problems, "row");
+
             page.row(self.totals.line());
-            rows[..details].iter().for_each(|row| page.row(row));
+            details.iter().for_each(|row| page.row(row));
             page.section("Problems");
-            self.problems[..problems].iter().for_each(|problem| page.row(&problem.message));
-            if let missing @ 1.. = rows.len() - details + self.problems.len() - problems {
-                page.cut(counted(missing, "row"), "raise --budget");
-            }
+            problems.iter().for_each(|problem| page.row(&problem.message));
         })
     }
 }

@@ -222,12 +222,9 @@ impl Report {
                 write_group(page, shown, 1 + assertions[index] + details[index], index < sources);
             }
         }
-        if unlisted > 0 {
-            page.cut(
-                counted(unlisted, if self.lists_warnings { "warning" } else { "failure" }),
-                "read the log",
-            );
-        }
+        page.leave_out(unlisted, if self.lists_warnings { "warning" } else { "failure" });
+        page.cut("read the log");
+
         if !tail.is_empty() {
             if !groups.is_empty() || self.exit_status == 0 && !self.passed {
                 page.section("Output");

@@ -128,8 +128,10 @@ pub fn ask(
 impl Answer for Ask {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let anchors = page.take(self.symbols.len());
-            let signatures = page.take(if self.has_signatures { anchors } else { 0 });
+            let shown = page.take_list(&self.symbols, "symbol");
+            let signed = if self.has_signatures { shown.len() } else { 0 };
+            let signatures = page.take_details(signed, "signature");
+
             match self.total {
                 0 => page.row(
                     "no symbol has a word of the question; `grep` searches the other files too",
@@ -141,13 +143,8 @@ impl Answer for Ask {
                 )),
             }
             self.warnings.write(page);
-            for (index, symbol) in self.symbols[..anchors].iter().enumerate() {
+            for (index, symbol) in shown.iter().enumerate() {
                 page.row(symbol.row(index < signatures));
-            }
-            if anchors < self.symbols.len() {
-                page.cut(counted(self.symbols.len() - anchors, "symbol"), "raise --budget");
-            } else if self.has_signatures && signatures < anchors {
-                page.cut(counted(anchors - signatures, "signature"), "raise --budget");
             }
         })
     }

@@ -2,6 +2,7 @@
 
 use super::unused::Finding;
 use super::{Audit, List};
+use crate::answer::cut::first_of;
 use crate::answer::page::{counted, joined};
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
@@ -62,17 +63,12 @@ impl Audit {
                 )
             }),
             section(["clones", "clone group", "Clones"], self.clones.as_ref(), |group| {
-                let places =
-                    group.symbols.iter().take(CLONES_IN_A_ROW).map(|each| {
-                        format!("{}:{} {}", each.path, each.span(), each.qualified_name)
-                    });
-                let more = (group.symbols.len() > CLONES_IN_A_ROW)
-                    .then(|| format!("+{}", group.symbols.len() - CLONES_IN_A_ROW));
-                format!(
-                    "{}: {}",
-                    if group.exact { "exact" } else { "renamed" },
-                    joined(places.chain(more), ", ")
-                )
+                let places = group
+                    .symbols
+                    .iter()
+                    .map(|each| format!("{}:{} {}", each.path, each.span(), each.qualified_name));
+                let likeness = if group.exact { "exact" } else { "renamed" };
+                format!("{likeness}: {}", first_of(places, CLONES_IN_A_ROW))
             }),
         ];
         sections.into_iter().flatten().collect()
@@ -83,7 +79,8 @@ impl Answer for Audit {
     fn text(&self, budget: Budget) -> Result<String> {
         let sections = self.sections();
         budget.fit(|page| {
-            let shown = page.share(sections.iter().map(|section| section.rows.len()));
+            let shown = page.share_lists(sections.iter().map(|section| &section.rows[..]), "row");
+
             let totals =
                 sections.iter().map(|Section { words: [part, noun, _], total, .. }| match *part {
                     "hotspots" | "clones" => counted(*total, noun).to_string(),
@@ -91,9 +88,10 @@ impl Answer for Audit {
                 });
             page.row(format_args!("{}: {}", self.path, joined(totals, ", ")));
             self.warnings.write(page);
-            for (Section { words: [part, _, heading], total, rows }, &count) in
-                sections.iter().zip(&shown)
+            for (Section { words: [part, _, heading], total, .. }, rows) in
+                sections.iter().zip(shown)
             {
+                let count = rows.len();
                 page.section(if count < *total {
                     format!(
                         "{heading}: {count} of {total}; see `audit --only {part} --limit {total}`"
@@ -101,12 +99,7 @@ impl Answer for Audit {
                 } else {
                     (*heading).to_owned()
                 });
-                rows[..count].iter().for_each(|row| page.row(row));
-            }
-            if let missing @ 1.. = sections.iter().map(|section| section.rows.len()).sum::<usize>()
-                - shown.iter().sum::<usize>()
-            {
-                page.cut(counted(missing, "row"), "raise --budget");
+                rows.iter().for_each(|row| page.row(row));
             }
         })
     }

@@ -1,6 +1,7 @@
 //! The text of `changes`.
 
 use super::{Change, Changes, Risk, breaks};
+use crate::answer::cut::first_of;
 use crate::answer::page::{Page, counted, joined};
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
@@ -59,28 +60,19 @@ impl Changes {
         }
         page.section("Tests to run");
         for file in &self.tests[..tests] {
-            let more = (file.names.len() > TESTS_IN_A_ROW)
-                .then(|| format!("+{}", file.names.len() - TESTS_IN_A_ROW));
-            let names = joined(file.names.iter().take(TESTS_IN_A_ROW).chain(&more), ", ");
+            let names = first_of(file.names.iter(), TESTS_IN_A_ROW);
             page.row(format_args!(
                 "{}{}{names}",
                 file.path,
                 if names.is_empty() { "" } else { ": " }
             ));
         }
-        let left = [(broken, "broken reference"), (changes, "symbol"), (tests, "test file")]
-            .into_iter()
-            .zip(lengths);
-        let mut missing: Vec<_> = left
-            .filter(|((shown, _), all)| shown < all)
-            .map(|((shown, noun), all)| counted(all - shown, noun).to_string())
-            .collect();
-        missing.extend(
-            (missing.is_empty() && (sources < broken || details < changes))
-                .then(|| "details".to_owned()),
-        );
-        if !missing.is_empty() {
-            page.cut(joined(missing, ", "), "raise --budget");
+
+        page.leave_out(self.broken.len() - broken, "broken reference");
+        page.leave_out(self.changes.len() - changes, "symbol");
+        page.leave_out(self.tests.len() - tests, "test file");
+        if !page.is_cut() && (sources < broken || details < changes) {
+            page.leave_out_described("details");
         }
     }
 }

@@ -98,22 +98,18 @@ impl Check {
         page.row(self.totals());
         write_notes(page, self.doubts.iter().map(String::as_str));
         self.warnings.write(page);
-        let (mut missing, mut bare) = (Vec::new(), 0);
+        let mut bare = 0;
         for ((lines, anchors), sources) in groups.iter().zip(anchors).zip(sources) {
             let sources = sources.min(anchors);
             page.section(lines.group.words().1);
             write(page, &lines.lines[..sources], &lines.lines[sources..anchors]);
-            missing.extend(
-                (anchors < lines.lines.len())
-                    .then(|| format!("{} {}", lines.lines.len() - anchors, lines.group.words().0)),
-            );
+            if let missing @ 1.. = lines.lines.len() - anchors {
+                page.leave_out_described(format_args!("{missing} {}", lines.group.words().0));
+            }
             bare +=
                 if matters(lines) && lines.group.needs_source() { anchors - sources } else { 0 };
         }
-        missing.extend((bare > 0).then(|| format!("the text of {}", counted(bare, "line"))));
-        if !missing.is_empty() {
-            page.cut(missing.join(", "), "raise --budget");
-        }
+        page.leave_out_part("text", bare, "line");
     }
 
     fn conclusion(&self) -> String {

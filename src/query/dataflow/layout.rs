@@ -37,7 +37,7 @@ impl Answer for Dataflow<'_> {
         let mut ranks = vec![0; order.len()];
         order.into_iter().enumerate().for_each(|(rank, index)| ranks[index] = rank);
         budget.fit(|page| {
-            let anchors = page.take(self.hops.len());
+            let anchors = page.take_items(self.hops.len(), "hop");
             let sources = page.take(anchors);
             page.row(self.totals());
             self.warnings.write(page);
@@ -59,16 +59,11 @@ impl Answer for Dataflow<'_> {
                 ));
                 page.source(hop.path, hop.source.iter().filter(|_| rank < sources));
             }
-            if anchors < self.hops.len() {
-                page.cut(
-                    counted(self.hops.len() - anchors, "hop"),
-                    "raise --budget, or name a sink",
-                );
-            } else if sources < anchors {
-                page.cut(
-                    format_args!("the source of {}", counted(anchors - sources, "hop")),
-                    "raise --budget",
-                );
+
+            if page.is_cut() {
+                page.cut("raise --budget, or name a sink");
+            } else {
+                page.leave_out_part("source", anchors - sources, "hop");
             }
         })
     }

@@ -257,69 +257,56 @@ impl EditContext<'_> {
         }
     }
 
+    /// Each cut names the call that gives what it left out.
     fn write_cuts(&self, page: &mut Page, plan: &Plan, is_whole: bool) {
-        let (used, around) = (&self.used, &self.surroundings);
-        let list = |counts: &[(usize, &str)]| {
-            joined(
-                counts
-                    .iter()
-                    .filter(|(count, _)| *count > 0)
-                    .map(|&(count, noun)| counted(count, noun)),
-                ", ",
-            )
-        };
-        let bodies = |definitions: &[Definition]| {
-            definitions.iter().filter(|used| !used.source.is_empty() && !is_whole).count()
-        };
-        let sites = [
-            (
-                self.callers.len() - plan.callers.anchors,
-                if self.is_callable { "caller" } else { "use" },
-            ),
-            (plan.callers.anchors - plan.callers.sources, "source window"),
-            (self.uncertain.len().min(FEW_UNCERTAIN) - plan.uncertain.anchors, "uncertain site"),
-        ];
-        let details = [
-            (used.callees.len() - plan.callees, "callee"),
-            (used.members.len() - plan.members.anchors, "member"),
-            (
-                bodies(&used.callees[plan.callee_sources..plan.callees])
-                    + bodies(&used.members[plan.members.sources..plan.members.anchors]),
-                "definition",
-            ),
-            (used.unresolved.len() - plan.unresolved, "unresolved name"),
-        ];
-        let rest = around.skeleton.len() + around.signatures.len() + around.other_members.len()
-            - (plan.skeleton + plan.signatures + plan.other_members);
-        let outline = format!("see `outline {}`", path_word(&self.symbol.path));
-        let unlisted = self.uncertain.len().saturating_sub(FEW_UNCERTAIN);
-        let cuts = [
-            (list(&sites), format!("see `refs {}`", path_word(&self.symbol.selector))),
-            (
-                list(&[(self.family.len() - plan.relatives, "relative")]),
-                format!("see `impls {}`", path_word(&self.symbol.selector)),
-            ),
-            (list(&details), "raise --budget".to_owned()),
-            (
-                list(&[(
-                    if is_whole || rest == 0 { 0 } else { rest + around.declarations_left },
-                    "other declaration",
-                )]),
-                outline.clone(),
-            ),
-        ];
-        for (what, remedy) in cuts.iter().filter(|(what, _)| !what.is_empty()) {
-            page.cut(what, remedy);
+        let (selector, around) = (path_word(&self.symbol.selector), &self.surroundings);
+        let see_refs = format!("see `refs {selector}`");
+        let see_outline = format!("see `outline {}`", path_word(&self.symbol.path));
+
+        let caller = if self.is_callable { "caller" } else { "use" };
+        let uncertain = self.uncertain.len().min(FEW_UNCERTAIN);
+        page.leave_out(self.callers.len() - plan.callers.anchors, caller);
+        page.leave_out(plan.callers.anchors - plan.callers.sources, "source window");
+        page.leave_out(uncertain - plan.uncertain.anchors, "uncertain site");
+        page.cut(&see_refs);
+
+        page.leave_out(self.family.len() - plan.relatives, "relative");
+        page.cut(format_args!("see `impls {selector}`"));
+
+        self.cut_used(page, plan, is_whole);
+
+        let declarations =
+            around.skeleton.len() + around.signatures.len() + around.other_members.len();
+        let declarations_cut =
+            declarations - (plan.skeleton + plan.signatures + plan.other_members);
+        if !is_whole && declarations_cut > 0 {
+            page.leave_out(declarations_cut + around.declarations_left, "other declaration");
+            page.cut(&see_outline);
         }
-        if unlisted > 0 {
-            page.more(
-                counted(unlisted, "uncertain site"),
-                format_args!("see `refs {}`", path_word(&self.symbol.selector)),
-            );
+
+        if uncertain < self.uncertain.len() {
+            page.more(counted(self.uncertain.len() - uncertain, "uncertain site"), &see_refs);
         }
-        self.doubts.write_rest(page, plan.spelled.anchors, &path_word(&self.symbol.selector));
-        if !is_whole && rest == 0 && around.declarations_left > 0 {
-            page.more(counted(around.declarations_left, "other declaration"), outline);
+        self.doubts.write_rest(page, plan.spelled.anchors, &selector);
+        if !is_whole && declarations_cut == 0 && around.declarations_left > 0 {
+            page.more(counted(around.declarations_left, "other declaration"), &see_outline);
         }
+    }
+
+    fn cut_used(&self, page: &mut Page, plan: &Plan, is_whole: bool) {
+        let used = &self.used;
+        page.leave_out(used.callees.len() - plan.callees, "callee");
+        page.leave_out(used.members.len() - plan.members.anchors, "member");
+
+        // The whole file has the source of every definition.
+        if !is_whole {
+            let callees = &used.callees[plan.callee_sources..plan.callees];
+            let members = &used.members[plan.members.sources..plan.members.anchors];
+            let bare = callees.iter().chain(members).filter(|each| !each.source.is_empty());
+            page.leave_out(bare.count(), "definition");
+        }
+
+        page.leave_out(used.unresolved.len() - plan.unresolved, "unresolved name");
+        page.cut("raise --budget");
     }
 }

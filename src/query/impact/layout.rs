@@ -63,25 +63,16 @@ impl Impact<'_> {
         self.write(page, Direction::Tests, &self.tests[..shown[1]], 0);
         self.write(page, Direction::Callees, &self.callees[..shown[2]], 0);
 
-        let missing = [
-            (if self.region.is_some() { self.symbols.len() - edited } else { 0 }, "edited symbol"),
-            (self.callers.len() - shown[0], "caller"),
-            (self.tests.len() - shown[1], "test"),
-            (self.callees.len() - shown[2], "callee"),
-            (self.clones.len() - clones, "clone"),
-            (shown[0] - windows, "source window"),
-            (self.unresolved.len() - unresolved, "unresolved name"),
-        ];
-        let missing = joined(
-            missing
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|&(count, noun)| counted(count, noun)),
-            ", ",
-        );
-        if !missing.is_empty() {
-            page.cut(missing, "raise --budget");
+        if self.region.is_some() {
+            page.leave_out(self.symbols.len() - edited, "edited symbol");
         }
+        page.leave_out(self.callers.len() - shown[0], "caller");
+        page.leave_out(self.tests.len() - shown[1], "test");
+        page.leave_out(self.callees.len() - shown[2], "callee");
+        page.leave_out(self.clones.len() - clones, "clone");
+        page.leave_out(shown[0] - windows, "source window");
+        page.leave_out(self.unresolved.len() - unresolved, "unresolved name");
+
         if let Some(first) = self.symbols.first() {
             self.doubts.write_rest(page, spelled, &path_word(&first.selector));
         }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Cycle, Report};
+use crate::answer::cut::first_of;
 use crate::answer::page::{counted, joined};
 use crate::answer::{Answer, Budget, escaped};
 use crate::error::Result;
@@ -35,15 +36,15 @@ impl Style {
         format!("{fence}{pad}{name}{pad}{fence}")
     }
 
-    fn names<'n>(self, names: impl ExactSizeIterator<Item = &'n String>, most: usize) -> String {
-        let more =
-            names.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("+{more}"));
-        let mut names: Vec<_> = names.take(most).collect();
+    fn names<'n>(self, names: impl Iterator<Item = &'n String>, most: usize) -> String {
+        let mut names: Vec<_> = names.collect();
+
         // Two parts of like size would swap places with every edit.
         if self == Self::Markdown {
-            names.sort();
+            let shown = most.min(names.len());
+            names[..shown].sort();
         }
-        joined(names.into_iter().map(|name| self.name(name)).chain(more), ", ")
+        first_of(names.into_iter().map(|name| self.name(name)), most)
     }
 
     /// Sizes change with every commit, so a file that is committed gives only their first digit or two.
@@ -222,17 +223,13 @@ impl Answer for Report<'_> {
     fn text(&self, budget: Budget) -> Result<String> {
         let sections = self.sections(Style::Plain);
         budget.fit(|page| {
-            let shown = page.share(sections.iter().map(|section| section.rows.len()));
+            let shown = page.share_lists(sections.iter().map(|section| &section.rows[..]), "row");
+
             page.row(self.totals(Style::Plain));
             self.warnings.write(page);
-            for (section, &count) in sections.iter().zip(&shown) {
+            for (section, rows) in sections.iter().zip(shown) {
                 page.section(section.heading.clone());
-                section.rows[..count].iter().for_each(|row| page.row(row));
-            }
-            if let missing @ 1.. = sections.iter().map(|section| section.rows.len()).sum::<usize>()
-                - shown.iter().sum::<usize>()
-            {
-                page.cut(counted(missing, "row"), "raise --budget");
+                rows.iter().for_each(|row| page.row(row));
             }
         })
     }

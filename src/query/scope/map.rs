@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::answer::page::{Page, counted, joined};
+use crate::answer::page::{Page, joined};
 use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::Workspace;
@@ -72,18 +72,14 @@ fn collapse<'f>(files: &'f [(String, Tier)], shared: usize, rows: &mut Vec<(&'f 
 
 impl Map {
     fn layout(&self, page: &mut Page) {
-        let shown = page.share(self.tiers.iter().map(|group| group.paths.len()));
+        let shown = page.share_lists(self.tiers.iter().map(|group| &group.paths[..]), "row");
         let counts =
             joined(self.tiers.iter().map(|group| format!("{} {}", group.files, group.tier)), ", ");
         page.row(format_args!("{}; files: {counts}", self.title));
         self.warnings.iter().for_each(|warning| page.row(format_args!("warning: {warning}")));
-        for (group, &count) in self.tiers.iter().zip(&shown) {
+        for (group, paths) in self.tiers.iter().zip(shown) {
             page.section(group.tier.label());
-            group.paths[..count].iter().for_each(|path| page.row(path));
-        }
-        let all: usize = self.tiers.iter().map(|group| group.paths.len()).sum();
-        if let missing @ 1.. = all - shown.iter().sum::<usize>() {
-            page.cut(counted(missing, "row"), "raise --budget");
+            paths.iter().for_each(|path| page.row(path));
         }
     }
 }

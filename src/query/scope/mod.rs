@@ -87,9 +87,9 @@ impl Answer for Status {
             let Some(scope) = &self.scope else {
                 return page.row("no scope: every file may be read and written");
             };
-            let lengths =
-                scope.tiers.iter().map(|list| if self.is_brief { 0 } else { list.patterns.len() });
-            let shown = page.share(lengths.clone());
+            let tiers = if self.is_brief { &[] } else { &scope.tiers[..] };
+            let shown = page.share_lists(tiers.iter().map(|list| &list.patterns[..]), "pattern");
+
             let counts = joined(
                 scope.tiers.iter().map(|list| format!("{} {}", list.patterns.len(), list.tier)),
                 ", ",
@@ -105,12 +105,9 @@ impl Answer for Status {
             if !self.is_brief && !scope.reason.is_empty() {
                 page.row(format_args!("reason: {}", joined(scope.reason.lines(), " ")));
             }
-            for (list, &count) in scope.tiers.iter().zip(&shown) {
+            for (list, patterns) in tiers.iter().zip(shown) {
                 page.section(list.tier.label());
-                list.patterns[..count].iter().for_each(|pattern| page.row(pattern));
-            }
-            if let missing @ 1.. = lengths.sum::<usize>() - shown.iter().sum::<usize>() {
-                page.cut(counted(missing, "pattern"), "raise --budget");
+                patterns.iter().for_each(|pattern| page.row(pattern));
             }
         })
     }
@@ -158,15 +155,11 @@ pub fn why(workspace: &Workspace, scope: &Scope, paths: &[&str]) -> Why {
 impl Answer for Why {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let shown = page.take(self.paths.len());
-            for Decision { path, tier, reason, .. } in &self.paths[..shown] {
+            for Decision { path, tier, reason, .. } in page.take_list(&self.paths, "path") {
                 page.row(format_args!("{path}: {tier}, since {reason}"));
             }
             if !self.active {
                 page.row("the scope is off, so this is not enforced");
-            }
-            if shown < self.paths.len() {
-                page.cut(counted(self.paths.len() - shown, "path"), "raise --budget");
             }
         })
     }
@@ -190,16 +183,13 @@ pub fn conflicts(paths: Vec<String>, scopes: &[Scope]) -> Conflicts {
 impl Answer for Conflicts {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
-            let shown = page.take(self.conflicts.len());
+            let shown = page.take_list(&self.conflicts, "conflict");
             let (conflicts, scopes) =
                 (counted(self.conflicts.len(), "write conflict"), self.paths.len());
             page.row(format_args!("{conflicts} among {scopes} scopes"));
-            for WriteConflict { scopes, patterns: [a, b], example } in &self.conflicts[..shown] {
+            for WriteConflict { scopes, patterns: [a, b], example } in shown {
                 let [one, other] = scopes.map(|index| &self.paths[index]);
                 page.row(format_args!("`{a}` of {one} and `{b}` of {other} both match {example}"));
-            }
-            if shown < self.conflicts.len() {
-                page.cut(counted(self.conflicts.len() - shown, "conflict"), "raise --budget");
             }
         })
     }
