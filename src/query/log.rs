@@ -2,23 +2,27 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::support::listing::Listing;
+use super::support::pairing::{Pairing, Partners, Version};
 use super::support::selector::select;
 use super::support::warnings::Warnings;
 use super::support::{Cancellation, facts_of};
 use crate::answer::page::counted;
 use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
-use crate::facts::{Facts, SymbolId, SymbolKind};
+use crate::facts::Facts;
 use crate::git::{Commit, Id, Repository};
 use crate::index::{ParsedFile, View, Withheld, Workspace};
 use crate::lang::Dialect;
 use crate::resolve::Files;
 use crate::scope::Tier;
 use crate::secrets::masked;
+
+/// In a commit that changed this many files, only those that spell the name are parsed.
+const MANY_FILES: usize = 20;
 
 pub struct Request<'a> {
     pub symbol: &'a str,
@@ -50,51 +54,6 @@ struct Entry {
     from: Option<String>,
 }
 
-/// A symbol as one commit has it.
-#[derive(Clone, PartialEq)]
-struct Version {
-    path: String,
-    qualified_name: String,
-    name: String,
-    kind: SymbolKind,
-    signature: u32,
-    body: u32,
-    lines: u32,
-}
-
-impl Version {
-    fn of(path: &str, facts: &Facts, id: SymbolId) -> Self {
-        let symbol = facts.symbol(id);
-        Self {
-            path: path.to_owned(),
-            qualified_name: facts.qualified_name(id),
-            name: facts.name(symbol.name).to_owned(),
-            kind: symbol.kind,
-            signature: symbol.signature_hash.get(),
-            body: symbol.body_hash.get(),
-            lines: symbol.end_line.get().saturating_sub(symbol.start_line.get()) + 1,
-        }
-    }
-
-    fn kinds_since(&self, before: Option<&Self>) -> Vec<&'static str> {
-        let Some(before) = before else { return vec!["added"] };
-        let owner = |version: &Self| version.qualified_name.len() - version.name.len();
-        let is_same_owner =
-            self.qualified_name[..owner(self)] == before.qualified_name[..owner(before)];
-        let kinds = [
-            ("renamed", self.name != before.name),
-            ("moved", self.path != before.path || !is_same_owner),
-            ("signature", self.signature != before.signature),
-            ("body", self.body != before.body),
-        ];
-        kinds.into_iter().filter_map(|(kind, holds)| holds.then_some(kind)).collect()
-    }
-
-    fn is_namesake(&self, other: &Self) -> bool {
-        (&self.path, &self.qualified_name) == (&other.path, &other.qualified_name)
-    }
-}
-
 /// Reads files of past commits, each blob once.
 struct Past<'a> {
     workspace: &'a Workspace,
@@ -116,7 +75,8 @@ pub fn log(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result<
     };
     let mut past = Past { workspace, view, repository: &repository, symbols: FxHashMap::default() };
 
-    let now = Version::of(view.path(target.file), facts_of(view, target.file)?, target.symbol);
+    let path = Rc::from(view.path(target.file));
+    let now = Version::of(&path, facts_of(view, target.file)?, target.symbol);
     let committed = past.before_worktree(&now, head)?;
     let (date, author, subject) = Default::default();
     log.add(
@@ -175,7 +135,7 @@ pub fn log(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result<
 
 impl Log {
     fn add(&mut self, entry: Entry, after: &Version, before: Option<&Version>) {
-        let kinds = after.kinds_since(before);
+        let kinds = kinds(before, after);
         let from = before.filter(|before| !before.is_namesake(after));
         let from = from.map(|before| format!("{}::{}", before.path, before.qualified_name));
         self.commits.extend((!kinds.is_empty()).then_some(Entry { kinds, from, ..entry }));
@@ -214,43 +174,48 @@ impl Past<'_> {
     ) -> Result<Option<(Version, Option<Version>)>> {
         let own = self.symbols(commit.id, &later.path)?;
         let Some(after) = closest(&own, later).cloned() else { return Ok(None) };
-        let is_same = |other: &Version| after.kinds_since(Some(other)).is_empty();
+
+        // A merge that takes it from one side has not changed it.
         for &parent in &commit.parents {
-            if self.symbols(parent, &after.path)?.iter().any(is_same) {
+            let earlier = self.symbols(parent, &after.path)?;
+            if earlier.iter().any(|other| kinds(Some(other), &after).is_empty()) {
                 return Ok(None);
             }
         }
         let Some(&parent) = commit.parents.first() else { return Ok(Some((after, None))) };
+
         let mut lost = lost(&self.symbols(parent, &after.path)?, &own);
         if closest(&lost, &after).is_none() {
-            let objects = self.repository.objects();
-            let paths = objects
-                .changed_paths(Some(objects.tree_of(parent)?), objects.tree_of(commit.id)?)?;
-            let earlier = self.workspace.at(parent)?;
-            let language = |path: &str| Dialect::of_path(path).map(Dialect::family);
-            for path in paths
-                .iter()
-                .filter(|path| **path != after.path && language(path) == language(&after.path))
-            {
-                if self.workspace.tier(path) < Tier::ReadOnly {
-                    self.view.withhold(Withheld::ChangedFiles, path);
-                    continue;
-                }
-                // Parsing is spared for the many files that cannot have held it.
-                let spells_it =
-                    |bytes: Vec<u8>| memchr::memmem::find(&bytes, after.name.as_bytes()).is_some();
-                if earlier.is_file(path)
-                    && (paths.len() < 20 || earlier.read(path).map_or(true, spells_it))
-                {
-                    lost.extend(self::lost(
-                        &self.symbols(parent, path)?,
-                        &self.symbols(commit.id, path)?,
-                    ));
-                }
-            }
+            lost.extend(self.lost_elsewhere(parent, commit.id, &after)?);
         }
         let before = origin(&lost, &after);
         Ok(Some((after, before)))
+    }
+
+    /// What a commit took from the other files from which `after` may have come.
+    fn lost_elsewhere(&mut self, parent: Id, commit: Id, after: &Version) -> Result<Vec<Version>> {
+        let objects = self.repository.objects();
+        let paths =
+            objects.changed_paths(Some(objects.tree_of(parent)?), objects.tree_of(commit)?)?;
+        let earlier = self.workspace.at(parent)?;
+
+        let mut all = Vec::new();
+        for path in paths.iter().map(String::as_str) {
+            if path == &*after.path || family(path) != family(&after.path) {
+                continue;
+            }
+            if self.workspace.tier(path) < Tier::ReadOnly {
+                self.view.withhold(Withheld::ChangedFiles, path);
+                continue;
+            }
+
+            if earlier.is_file(path)
+                && (paths.len() < MANY_FILES || may_spell(&earlier, path, after.name()))
+            {
+                all.extend(lost(&self.symbols(parent, path)?, &self.symbols(commit, path)?));
+            }
+        }
+        Ok(all)
     }
 
     /// What the symbol is in `head`.
@@ -275,53 +240,66 @@ impl Past<'_> {
     }
 }
 
+fn family(path: &str) -> Option<&'static str> {
+    Dialect::of_path(path).map(Dialect::family)
+}
+
+fn may_spell(workspace: &Workspace, path: &str, name: &str) -> bool {
+    workspace
+        .read(path)
+        .map_or(true, |bytes| memchr::memmem::find(&bytes, name.as_bytes()).is_some())
+}
+
 fn versions(path: &str, facts: &Facts) -> Rc<[Version]> {
-    let is_followed = |id| {
-        !facts.is_local(id)
-            || facts.symbol(id).kind.is_callable()
-            || facts.symbol(id).kind.is_type()
-    };
-    let listed = facts.symbols().filter(|&(id, symbol)| symbol.is_listed() && is_followed(id));
-    listed.map(|(id, _)| Version::of(path, facts, id)).collect()
+    let path = Rc::from(path);
+    let followed = facts.symbols().filter(|&(id, symbol)| {
+        symbol.is_listed()
+            && (!facts.is_local(id) || symbol.kind.is_callable() || symbol.kind.is_type())
+    });
+    followed.map(|(id, _)| Version::of(&path, facts, id)).collect()
+}
+
+fn kinds(before: Option<&Version>, after: &Version) -> Vec<&'static str> {
+    let Some(before) = before else { return vec!["added"] };
+    let kinds = [
+        ("renamed", after.is_renamed_from(before)),
+        ("moved", after.is_moved_from(before)),
+        ("signature", after.hashes().0 != before.hashes().0),
+        ("body", after.hashes().1 != before.hashes().1),
+    ];
+    kinds.into_iter().filter_map(|(kind, holds)| holds.then_some(kind)).collect()
 }
 
 /// Those of `before` that have another signature or body in `after`, or are not there.
 fn lost(before: &[Version], after: &[Version]) -> Vec<Version> {
-    let key = |version: &Version| (version.qualified_name.clone(), version.signature, version.body);
-    let kept: rustc_hash::FxHashSet<_> = after.iter().map(key).collect();
-    before.iter().filter(|version| !kept.contains(&key(version))).cloned().collect()
+    let kept: FxHashSet<_> = after.iter().map(|it| (&it.qualified_name, it.hashes())).collect();
+    before.iter().filter(|it| !kept.contains(&(&it.qualified_name, it.hashes()))).cloned().collect()
 }
 
 /// Of the overloads with its name, the one that has most in common with it.
 fn closest<'v>(versions: &'v [Version], wanted: &Version) -> Option<&'v Version> {
+    let (signature, body) = wanted.hashes();
     let namesakes = versions.iter().filter(|version| version.is_namesake(wanted));
     namesakes.min_by_key(|version| {
-        (
-            version.signature != wanted.signature,
-            version.body != wanted.body,
-            version.lines.abs_diff(wanted.lines),
-        )
+        let hashes = version.hashes();
+        (hashes.0 != signature, hashes.1 != body, version.lines().abs_diff(wanted.lines()))
     })
 }
 
 /// Which of the symbols that a commit took away became `after`.
 fn origin(lost: &[Version], after: &Version) -> Option<Version> {
-    let only = |is_like: &dyn Fn(&Version) -> bool| {
-        let mut alike =
-            lost.iter().filter(|version| version.kind == after.kind && is_like(version));
-        alike.next().filter(|_| alike.next().is_none())
-    };
-    let has_its_text =
-        |version: &Version| (version.signature, version.body) == (after.signature, after.body);
-    closest(lost, after)
-        .or_else(|| only(&|version| version.name == after.name && has_its_text(version)))
-        .or_else(|| only(&|version| version.qualified_name == after.qualified_name))
-        .or_else(|| {
-            only(&|version| {
-                has_its_text(version) && (version.path == after.path || version.lines > 2)
-            })
-        })
-        .cloned()
+    if let Some(namesake) = closest(lost, after) {
+        return Some(namesake.clone());
+    }
+
+    let sides = [lost, std::slice::from_ref(after)];
+    let mut partners = Partners::among(sides);
+    partners.pair(sides, Pairing::Unique, |it| Some((it.symbol.kind, it.name(), it.hashes())));
+    partners.pair(sides, Pairing::Unique, |it| Some((it.symbol.kind, &it.qualified_name)));
+    partners.pair(sides, Pairing::Unique, |it| {
+        (it.path == after.path || it.is_distinctive()).then_some((it.symbol.kind, it.hashes()))
+    });
+    partners.of_new[0].map(|index| lost[index].clone())
 }
 
 impl Answer for Log {

@@ -1,17 +1,16 @@
 //! Pairs the symbols of two views, and says what became of each.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Symbol, SymbolKind};
+use crate::facts::{Facts, Flags, SymbolKind};
 use crate::index::View;
 use crate::query::support::facts_of;
+use crate::query::support::pairing::{Pairing, Partners, Version};
 use crate::resolve::{FileId, Files, Target};
-
-/// A shorter definition is too likely to equal an unrelated one in another place.
-const DISTINCTIVE_LINES: u32 = 3;
 
 /// A symbol that differs. One of the two sides is always there.
 #[derive(Clone, Copy, Default)]
@@ -33,48 +32,42 @@ impl Difference {
     }
 }
 
-struct Item<'v> {
+struct Item {
     target: Target,
-    symbol: &'v Symbol,
-    path: &'v str,
+    /// Renaming a type updates the owner of its old members.
+    version: Version,
     language: &'static str,
-    /// What qualifies its name, with the last dot. Renaming a type updates that of its old members.
-    owner: String,
-    name: &'v str,
     /// Of what it is, whatever it is called: for a type, the names of its members.
     fingerprint: u64,
-    partner: Option<usize>,
 }
 
-impl Item<'_> {
-    fn hashes(&self) -> (u32, u32) {
-        (self.symbol.signature_hash.get(), self.symbol.body_hash.get())
-    }
-
-    fn is_distinctive(&self) -> bool {
-        self.symbol.end_line.get() + 1 >= self.symbol.start_line.get() + DISTINCTIVE_LINES
+impl Item {
+    fn kind(&self) -> SymbolKind {
+        self.version.symbol.kind
     }
 
     /// A constructor may bear its type's name, and is the same one under another.
     fn own_name(&self) -> &str {
-        if self.symbol.kind == SymbolKind::Constructor { "" } else { self.name }
+        if self.kind() == SymbolKind::Constructor { "" } else { self.version.name() }
+    }
+
+    fn full_name(&self) -> (&str, &str, &str) {
+        (self.language, self.version.owner(), self.own_name())
+    }
+
+    fn place(&self) -> (&str, (&str, &str, &str)) {
+        (&self.version.path, self.full_name())
     }
 
     fn parent(&self) -> Target {
-        Target { symbol: self.symbol.parent, ..self.target }
+        Target { symbol: self.version.symbol.parent, ..self.target }
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Pairing {
-    InOrder,
-    /// Only where each side has one item with that key.
-    Unique,
-}
-
-struct Sides<'v> {
-    old: Vec<Item<'v>>,
-    new: Vec<Item<'v>>,
+struct Sides {
+    old: Vec<Item>,
+    new: Vec<Item>,
+    partners: Partners,
 }
 
 /// `files` are those that differ, with their id in each view.
@@ -83,10 +76,10 @@ pub fn differences(
     new: &View,
     files: &[(&str, Option<FileId>, Option<FileId>)],
 ) -> Result<Vec<Difference>> {
-    let mut sides = Sides {
-        old: items(old, files.iter().filter_map(|file| file.1))?,
-        new: items(new, files.iter().filter_map(|file| file.2))?,
-    };
+    let old = items(old, files.iter().filter_map(|file| file.1))?;
+    let new = items(new, files.iter().filter_map(|file| file.2))?;
+    let mut sides = Sides { partners: Partners::among([&old[..], &new[..]]), old, new };
+
     sides.pair_by_name();
     sides.pair_by_content(|kind| kind.is_nominal());
     sides.follow_renamed_types();
@@ -95,30 +88,24 @@ pub fn differences(
     Ok(sides.differences())
 }
 
-fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item<'_>>> {
+fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for file in files {
-        let facts = facts_of(view, file)?;
+        let (path, facts) = (Rc::from(view.path(file)), facts_of(view, file)?);
         let members = member_hashes(facts);
+
         for (id, symbol) in facts.symbols() {
-            if symbol.is_listed() && symbol.kind != SymbolKind::Module && !facts.is_local(id) {
-                let (name, mut owner) = (facts.name(symbol.name), facts.qualified_name(id));
-                owner.truncate(owner.len() - name.len());
-                let text =
-                    FxBuildHasher.hash_one((symbol.signature_hash.get(), symbol.body_hash.get()));
-                items.push(Item {
-                    target: Target { file, symbol: id },
-                    symbol,
-                    path: view.path(file),
-                    language: view.dialect(file).family(),
-                    owner,
-                    name,
-                    fingerprint: Some(members[id.index()])
-                        .filter(|&hash| hash != 0 && symbol.kind.is_nominal())
-                        .unwrap_or(text),
-                    partner: None,
-                });
+            if !symbol.is_listed() || symbol.kind == SymbolKind::Module || facts.is_local(id) {
+                continue;
             }
+
+            let version = Version::of(&path, facts, id);
+            let fingerprint = match members[id.index()] {
+                hash if hash != 0 && symbol.kind.is_nominal() => hash,
+                _ => FxBuildHasher.hash_one(version.hashes()),
+            };
+            let (target, language) = (Target { file, symbol: id }, view.dialect(file).family());
+            items.push(Item { target, version, language, fingerprint });
         }
     }
     Ok(items)
@@ -139,77 +126,70 @@ fn member_hashes(facts: &Facts) -> Vec<u64> {
     hashes
 }
 
-impl<'v> Sides<'v> {
-    /// Pairs the items that are still alone and have the same key.
-    fn pair<K: Hash + Eq>(&mut self, how: Pairing, key: impl Fn(&Item<'v>) -> Option<K>) {
-        let mut groups = FxHashMap::<K, [Vec<usize>; 2]>::default();
-        for (side, items) in [&self.old, &self.new].into_iter().enumerate() {
-            for (index, item) in items.iter().enumerate().filter(|(_, item)| item.partner.is_none())
-            {
-                if let Some(key) = key(item) {
-                    groups.entry(key).or_default()[side].push(index);
-                }
-            }
-        }
-        for [old, new] in groups.into_values() {
-            if how == Pairing::InOrder || old.len() == 1 && new.len() == 1 {
-                for (old, new) in old.into_iter().zip(new) {
-                    (self.old[old].partner, self.new[new].partner) = (Some(new), Some(old));
-                }
-            }
-        }
-    }
-
+impl Sides {
     /// Overloads are paired by the most that they have in common.
     fn pair_by_name(&mut self) {
-        let name =
-            |item: &Item<'v>| (item.language, item.owner.clone(), item.own_name().to_owned());
-        self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes())));
-        self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes().0)));
-        self.pair(Pairing::InOrder, |item| Some((item.path, name(item), item.hashes().1)));
-        self.pair(Pairing::InOrder, |item| Some((item.path, name(item))));
-        self.pair(Pairing::InOrder, |item| {
-            Some((name(item), item.symbol.kind as u8, item.hashes()))
+        use Pairing::{InOrder, Unique};
+        let (sides, partners) = ([&self.old[..], &self.new[..]], &mut self.partners);
+
+        partners.pair(sides, InOrder, |item| Some((item.place(), item.version.hashes())));
+        partners.pair(sides, InOrder, |item| Some((item.place(), item.version.hashes().0)));
+        partners.pair(sides, InOrder, |item| Some((item.place(), item.version.hashes().1)));
+        partners.pair(sides, InOrder, |item| Some(item.place()));
+
+        // What is left has moved to another file.
+        partners.pair(sides, InOrder, |item| {
+            Some((item.full_name(), item.kind(), item.version.hashes()))
         });
-        self.pair(Pairing::Unique, |item| Some((name(item), item.symbol.kind as u8)));
+        partners.pair(sides, Unique, |item| Some((item.full_name(), item.kind())));
     }
 
     fn pair_by_content(&mut self, admits: impl Fn(SymbolKind) -> bool) {
-        let content = |item: &Item<'v>| {
-            admits(item.symbol.kind).then_some((
-                item.language,
-                item.symbol.kind as u8,
-                item.fingerprint,
-            ))
+        let sides = [&self.old[..], &self.new[..]];
+        let content = |item: &Item| {
+            admits(item.kind()).then_some((item.language, item.kind(), item.fingerprint))
         };
-        self.pair(Pairing::Unique, |item| Some((content(item)?, item.path, item.owner.clone())));
-        self.pair(Pairing::Unique, |item| content(item).filter(|_| item.is_distinctive()));
+
+        self.partners.pair(sides, Pairing::Unique, |item| {
+            Some((content(item)?, &item.version.path, item.version.owner()))
+        });
+        self.partners.pair(sides, Pairing::Unique, |item| {
+            content(item).filter(|_| item.version.is_distinctive())
+        });
     }
 
     fn follow_renamed_types(&mut self) {
-        let prefix = |item: &Item<'_>| format!("{}{}.", item.owner, item.name);
-        let pairs = self.old.iter().filter_map(|old| Some((old, &self.new[old.partner?])));
-        let renamed: FxHashMap<_, _> = pairs
-            .filter(|(old, new)| {
-                old.symbol.kind.is_nominal() && (&old.owner, old.name) != (&new.owner, new.name)
-            })
-            .map(|(old, new)| ((old.path, prefix(old)), prefix(new)))
-            .collect();
-        for item in self.old.iter_mut().filter(|item| item.partner.is_none() && !renamed.is_empty())
-        {
-            let mut ends = item.owner.rmatch_indices('.').map(|(dot, _)| dot + 1);
-            if let Some((end, new)) = ends.find_map(|end| {
-                Some((end, renamed.get(&(item.path, item.owner[..end].to_owned()))?))
-            }) {
-                item.owner.replace_range(..end, new);
+        let mut renamed = FxHashMap::default();
+        for (old, partner) in self.old.iter().zip(&self.partners.of_old) {
+            let Some(new) = partner.filter(|_| old.kind().is_nominal()) else { continue };
+            let (was, now) = (&old.version.qualified_name, &self.new[new].version.qualified_name);
+            if was != now {
+                renamed
+                    .insert((Rc::clone(&old.version.path), format!("{was}.")), format!("{now}."));
+            }
+        }
+        if renamed.is_empty() {
+            return;
+        }
+
+        let alone = self.old.iter_mut().zip(&self.partners.of_old).filter(|(_, it)| it.is_none());
+        for (Item { version, .. }, _) in alone {
+            let owner = version.owner();
+            let innermost = owner.rmatch_indices('.').find_map(|(dot, _)| {
+                Some((dot, renamed.get(&(Rc::clone(&version.path), owner[..=dot].to_owned()))?))
+            });
+            if let Some((dot, now)) = innermost {
+                version.qualified_name.replace_range(..=dot, now);
             }
         }
     }
 
     fn differences(&self) -> Vec<Difference> {
-        let removed =
-            self.old.iter().filter(|old| old.partner.is_none()).map(|old| (Some(old), None));
-        let kept = self.new.iter().map(|new| (new.partner.map(|old| &self.old[old]), Some(new)));
+        let Self { old, new, partners } = self;
+        let removed = old.iter().zip(&partners.of_old).filter(|(_, partner)| partner.is_none());
+        let removed = removed.map(|(item, _)| (Some(item), None));
+        let kept = new.iter().zip(&partners.of_new);
+        let kept = kept.map(|(item, partner)| (partner.map(|index| &old[index]), Some(item)));
         let mut all: Vec<_> = kept
             .chain(removed)
             .filter_map(|(old, new)| Some((compare(old, new)?, old, new)))
@@ -250,13 +230,15 @@ impl<'v> Sides<'v> {
 }
 
 /// `None` if nothing differs.
-fn compare(old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> Option<Difference> {
+fn compare(old: Option<&Item>, new: Option<&Item>) -> Option<Difference> {
     let sides = Difference {
         old: old.map(|old| old.target),
         new: new.map(|new| new.target),
         ..Difference::default()
     };
     let Some((old, new)) = old.zip(new) else { return Some(sides) };
+    let (old, new) = (&old.version, &new.version);
+
     // The lines of an assigned field belong to a method, which answers for them.
     let has_text = !old.symbol.is(Flags::ASSIGNED) || !new.symbol.is(Flags::ASSIGNED);
     let is_other_header = has_text && old.hashes().0 != new.hashes().0;
@@ -267,8 +249,8 @@ fn compare(old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> Option<Difference>
             || new.symbol.value.known().is_none()
             || new.symbol.kind == SymbolKind::Constant);
     let difference = Difference {
-        is_moved: (old.path, &old.owner) != (new.path, &new.owner),
-        is_renamed: old.name != new.name,
+        is_moved: new.is_moved_from(old),
+        is_renamed: new.is_renamed_from(old),
         has_new_signature: is_other_header && !is_value,
         has_new_body: has_text && old.hashes().1 != new.hashes().1 || is_other_header && is_value,
         ..sides

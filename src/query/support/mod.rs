@@ -8,6 +8,7 @@ pub mod fuzz;
 pub mod graph;
 pub mod listing;
 pub mod matching;
+pub mod pairing;
 pub mod rank;
 pub mod routes;
 pub mod selector;
