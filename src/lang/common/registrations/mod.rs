@@ -22,6 +22,36 @@ pub const EVENT: &str = "event";
 
 const MAX_EVENT_BYTES: usize = 60;
 
+/// A call that has been read, with the syntax and the value of its parts. A language adds how its arguments are found.
+#[derive(Clone, Copy)]
+pub struct Called<'t, K: Kinds> {
+    pub node: Node<'t, K>,
+    pub value: ExprId,
+    pub callee: ExprId,
+    /// The last name of the callee.
+    pub name: &'t str,
+    /// What stands before the dot.
+    pub receiver: ExprId,
+}
+
+/// The syntax and the value of one argument.
+pub type Argument<'t, K> = (Node<'t, K>, ExprId);
+
+impl<'t, K: Kinds> Called<'t, K> {
+    /// For a callee that is a member of its receiver, or has none.
+    pub fn of(
+        facts: &Builder,
+        node: Node<'t, K>,
+        value: ExprId,
+        callee: ExprId,
+        name: &'t str,
+    ) -> Self {
+        let receiver =
+            if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
+        Self { node, value, callee, name, receiver }
+    }
+}
+
 pub fn span<K: Kinds>(node: Node<'_, K>) -> Span {
     Span::of_text(node.text(), node.position())
 }

@@ -15,7 +15,7 @@ const FLUENT: [&str; 9] =
 
 impl Extract<'_> {
     pub(super) fn aspnet_call(&mut self, call: Called<'_>) -> Option<ExprId> {
-        let name = call.name();
+        let name = call.name;
         if let Some(rest) = name.strip_prefix("Map").filter(|_| !call.receiver_text().is_empty()) {
             return self.map(call, rest);
         }
@@ -27,7 +27,7 @@ impl Extract<'_> {
             || matches!(name, "GetRequiredService" | "GetService")
         {
             let types = call.arguments().filter(|argument| argument.is(Kind::TypeofExpression));
-            split_generic(call.name)
+            split_generic(call.written_name())
                 .1
                 .into_iter()
                 .chain(types)
@@ -35,7 +35,7 @@ impl Extract<'_> {
         }
         if matches!(name, "UseMiddleware" | "AddEndpointFilter")
             && let Expr::Apply { arguments, .. } = self.facts.expr(call.callee)
-            && let Some(written) = split_generic(call.name).1
+            && let Some(written) = split_generic(call.written_name()).1
         {
             self.facts.attribute_all_to(ORIGIN, span(written));
             self.facts.reach_methods(
@@ -45,7 +45,7 @@ impl Extract<'_> {
                 written.position(),
             );
         }
-        let own = span(call.name).to(span(call.node));
+        let own = span(call.written_name()).to(span(call.node));
         if name == "AddEndpointFilter" {
             self.facts.middleware(Order::AllRoutes, call.receiver, ExprId::UNKNOWN, own);
         } else if name.starts_with("Use")
@@ -71,7 +71,7 @@ impl Extract<'_> {
             "Group" => {
                 self.path_pieces(call.arguments().next()?, &mut pieces);
                 let (parent, prefix) = (self.builder(call.receiver), self.facts.path(&pieces));
-                let group = self.facts.router(call.value, call.name.position(), prefix);
+                let group = self.facts.router(call.value, call.written_name().position(), prefix);
                 self.facts.mount(
                     Mounting::BeforeOwnPrefix,
                     parent,
@@ -124,7 +124,7 @@ impl Extract<'_> {
                 method,
                 router,
                 path,
-                span: span(call.name).to(span(call.node)),
+                span: span(call.written_name()).to(span(call.node)),
                 at: written.position(),
             });
         }

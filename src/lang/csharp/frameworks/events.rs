@@ -11,7 +11,7 @@ impl Extract<'_> {
         let named = first.and_then(|written| {
             Some((written, text_of(written).filter(|name| is_identifier(name))?))
         });
-        match (call.name(), named) {
+        match (call.name, named) {
             ("SendMessage" | "BroadcastMessage" | "SendMessageUpwards", Some(named)) => {
                 self.call_by_name(ExprId::UNKNOWN, named)
             }

@@ -9,23 +9,20 @@ mod tests;
 use super::extract::types::split_generic;
 use super::*;
 use crate::lang::common::extractor::Extractor;
-use crate::lang::common::registrations::span;
+use crate::lang::common::registrations::{self, span};
 
-/// A call that has been read.
-#[derive(Clone, Copy)]
-struct Called<'t> {
-    node: Node<'t>,
-    value: ExprId,
-    callee: ExprId,
-    /// With its type arguments.
-    name: Node<'t>,
-    /// What stands before the dot.
-    receiver: ExprId,
+type Called<'t> = registrations::Called<'t, Kind>;
+
+/// The last name of a callee, with its type arguments.
+fn written_name(function: Node<'_>) -> Node<'_> {
+    let is_conditional = function.is(Kind::ConditionalAccessExpression);
+    let last = function.last().filter(|_| is_conditional).unwrap_or(function);
+    last.field(Field::Name).filter(|_| !last.is(Kind::GenericName)).unwrap_or(last)
 }
 
 impl<'t> Called<'t> {
-    fn name(self) -> &'t str {
-        split_generic(self.name).0.text()
+    fn written_name(self) -> Node<'t> {
+        self.node.field(Field::Function).map_or(self.node, written_name)
     }
 
     fn receiver_text(self) -> &'t str {
@@ -56,23 +53,19 @@ impl Extract<'_> {
         value: ExprId,
     ) -> ExprId {
         let Some(function) = node.field(Field::Function) else { return value };
-        let last = if function.is(Kind::ConditionalAccessExpression) {
-            function.last().unwrap_or(function)
-        } else {
-            function
-        };
-        let name = last.field(Field::Name).filter(|_| !last.is(Kind::GenericName)).unwrap_or(last);
+        let is_conditional = function.is(Kind::ConditionalAccessExpression);
         let mut named = callee;
         let receiver = loop {
             named = match self.facts.expr(named) {
                 Expr::Apply { generic, .. } => generic,
-                Expr::Operation { operands, .. } if last != function => {
+                Expr::Operation { operands, .. } if is_conditional => {
                     self.facts.items(operands).first().copied().unwrap_or_default()
                 }
                 Expr::Member { of, .. } => break of,
                 _ => break ExprId::UNKNOWN,
             };
         };
+        let name = split_generic(written_name(function)).0.text();
         let call = Called { node, value, callee, name, receiver };
         self.event_call(call);
         self.aspnet_call(call).unwrap_or(value)
@@ -86,8 +79,7 @@ impl Extract<'_> {
     /// A path that starts a new segment.
     fn path_pieces(&mut self, node: Node<'_>, pieces: &mut Vec<ExprId>) {
         if let Some(text) = text_of(node) {
-            return pieces
-                .push(self.facts.literal_text(&crate::lang::common::registrations::segment(text)));
+            return pieces.push(self.facts.literal_text(&registrations::segment(text)));
         }
         let is_name = node.descendants().all(|part| {
             part.is_token()

@@ -17,27 +17,15 @@ pub use express::MountTable;
 /// The origin of a component that JSX renders.
 pub const REACT: &str = "react";
 
-/// A call that has been read, with the syntax and the value of each part.
-#[derive(Clone, Copy)]
-struct Called<'t> {
-    node: Node<'t>,
-    value: ExprId,
-    name: &'t str,
-    /// What stands before the dot.
-    receiver: ExprId,
-}
-
-/// The syntax and the value of one argument.
-type Argument<'t> = (Node<'t>, ExprId);
+type Called<'t> = registrations::Called<'t, Kind>;
+type Argument<'t> = registrations::Argument<'t, Kind>;
 
 impl<'t> Called<'t> {
     fn new(facts: &Builder, node: Node<'t>, value: ExprId) -> Option<Self> {
         let Expr::Call { callee, .. } = facts.expr(value) else { return None };
         let callee =
             if let Expr::Apply { generic, .. } = facts.expr(callee) { generic } else { callee };
-        let receiver =
-            if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
-        Some(Self { node, value, name: last_name(node.field(Field::Function)?), receiver })
+        Some(Self::of(facts, node, value, callee, last_name(node.field(Field::Function)?)))
     }
 
     fn receiver_node(self) -> Option<Node<'t>> {

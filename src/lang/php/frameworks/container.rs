@@ -13,7 +13,7 @@ fn is_container(written: &str) -> bool {
 
 impl Extract<'_> {
     /// Returns the value of a call that asks for a service.
-    pub(super) fn container_call(&mut self, call: Called<'_>, value: ExprId) -> Option<ExprId> {
+    pub(super) fn container_call(&mut self, call: CallSyntax<'_>, value: ExprId) -> Option<ExprId> {
         let is_on_container =
             || call.receiver().is_some_and(|receiver| is_container(receiver.text()));
         let asks = match call.name() {

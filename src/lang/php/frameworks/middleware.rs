@@ -46,7 +46,7 @@ impl Extract<'_> {
     }
 
     /// The configuration of an application or a router, and what a controller asks for.
-    pub(super) fn middleware_call(&mut self, call: Called<'_>) -> Option<()> {
+    pub(super) fn middleware_call(&mut self, call: CallSyntax<'_>) -> Option<()> {
         let receiver = call.receiver()?.text();
         let configures = receiver.starts_with("$middleware")
             && self.imports_from("Illuminate.Foundation.Configuration.");

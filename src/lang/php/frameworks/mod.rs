@@ -24,11 +24,11 @@ use crate::resolve::*;
 
 const ORIGIN: &str = "laravel";
 
-/// One call of a chain.
+/// One call of a chain, before its parts are read.
 #[derive(Clone, Copy)]
-struct Called<'t>(Node<'t>);
+struct CallSyntax<'t>(Node<'t>);
 
-impl<'t> Called<'t> {
+impl<'t> CallSyntax<'t> {
     fn name(self) -> &'t str {
         self.0.field(Field::Name).or(self.0.field(Field::Function)).map_or("", Node::text)
     }
@@ -85,7 +85,7 @@ fn end_of(node: Node<'_>) -> Position {
 impl Extract<'_> {
     /// Hands a call that has been read to the framework, and returns its value.
     pub fn register_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
-        let call = Called(node);
+        let call = CallSyntax(node);
         self.middleware_call(call);
         if call.name() == "withRouting" {
             self.application_routes(call);

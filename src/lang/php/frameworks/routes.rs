@@ -44,7 +44,7 @@ struct Handler<'t> {
     named_at: Option<Position>,
 }
 
-fn registers(call: &Called<'_>) -> bool {
+fn registers(call: &CallSyntax<'_>) -> bool {
     let others = ["any", "match", "view", "redirect", "permanentRedirect", "fallback", "group"];
     let name = call.name();
     is_http_method(name)
@@ -68,7 +68,7 @@ impl Extract<'_> {
         };
         let chain = std::iter::successors(Some(node), |call| call.field(Field::Object));
         let mut chain: Vec<_> =
-            chain.filter(|call| call.field(Field::Arguments).is_some()).map(Called).collect();
+            chain.filter(|call| call.field(Field::Arguments).is_some()).map(CallSyntax).collect();
         chain.reverse();
         self.route_chain(&chain);
         let value = read(self);
@@ -99,7 +99,7 @@ impl Extract<'_> {
             .unwrap_or_else(|| Group { router: self.facts.file_router(), ..Group::default() })
     }
 
-    fn route_chain(&mut self, chain: &[Called<'_>]) -> Option<()> {
+    fn route_chain(&mut self, chain: &[CallSyntax<'_>]) -> Option<()> {
         let call = chain.iter().copied().find(registers)?;
         let mut settings = Settings::new();
         for link in chain {
@@ -176,7 +176,7 @@ impl Extract<'_> {
         }
     }
 
-    fn single_route(&mut self, group: &Group, call: Called<'_>) -> Option<()> {
+    fn single_route(&mut self, group: &Group, call: CallSyntax<'_>) -> Option<()> {
         let (name, skipped) = (call.name(), usize::from(call.name() == "match"));
         let methods = match name {
             "match" => items(call.argument(0, "methods")?)
@@ -277,7 +277,7 @@ impl Extract<'_> {
     fn resource(
         &mut self,
         group: &Group,
-        call: Called<'_>,
+        call: CallSyntax<'_>,
         (name, class): (Node<'_>, Node<'_>),
         settings: &Settings<'_>,
         is_shallow: bool,
@@ -307,7 +307,7 @@ impl Extract<'_> {
     }
 
     /// `withRouting(web: ..., api: ...)` gives each file the middleware of its group, and those of `api` a prefix.
-    pub(super) fn application_routes(&mut self, call: Called<'_>) {
+    pub(super) fn application_routes(&mut self, call: CallSyntax<'_>) {
         for (index, name) in [(1, "web"), (2, "api")] {
             let Some(files) = call.argument(index, name) else { continue };
             let prefix = match call.argument(7, "apiPrefix") {
@@ -361,7 +361,7 @@ impl Extract<'_> {
 
 /// Whether a path starts at the application's root rather than at this file's folder, and the path from there.
 fn file_path(node: Node<'_>) -> Option<(bool, String)> {
-    let call = Called(node);
+    let call = CallSyntax(node);
     let below = |start: &str| {
         let rest = call.arguments().next().map_or(Some(""), plain_text)?;
         Some((true, format!("{start}/{rest}")))

@@ -40,18 +40,8 @@ impl Frameworks {
     }
 }
 
-/// A call that has been read, with the syntax and the value of each part.
-#[derive(Clone, Copy)]
-struct Called<'t> {
-    node: Node<'t>,
-    value: ExprId,
-    name: &'t str,
-    /// What stands before the dot.
-    receiver: ExprId,
-}
-
-/// The syntax and the value of one argument.
-type Argument<'t> = (Node<'t>, ExprId);
+type Called<'t> = registrations::Called<'t, Kind>;
+type Argument<'t> = registrations::Argument<'t, Kind>;
 
 impl<'t> Called<'t> {
     /// A decorator may also be no call.
@@ -60,9 +50,7 @@ impl<'t> Called<'t> {
             Expr::Call { callee, .. } => callee,
             _ => value,
         };
-        let receiver =
-            if let Expr::Member { of, .. } = facts.expr(callee) { of } else { ExprId::UNKNOWN };
-        Self { node, value, name: last_name(node), receiver }
+        Self::of(facts, node, value, callee, last_name(node))
     }
 
     fn receiver_node(self) -> Option<Node<'t>> {
