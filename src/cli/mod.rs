@@ -22,7 +22,9 @@ use crate::agent::guard::MISUSED;
 use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
-use crate::ops::{self, Arguments, Call, Caveats, Format, Front, OPERATIONS, Operation, ToolSet};
+use crate::ops::{
+    self, Arguments, Call, Caveats, Effect, Format, Front, OPERATIONS, Operation, ToolSet,
+};
 use crate::query::support::Cancellation;
 
 const NEGATIVE: u8 = 1;
@@ -68,11 +70,7 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
         return Ok(ExitCode::from(response.status));
     }
     let format = if matches.get_flag(command::JSON) { Format::Json } else { Format::Text };
-    let workspace = Workspace::open(directory).map_err(|error| match directory.to_str().map(str::parse::<u32>) {
-        Some(Ok(lines)) => error
-            .hint(format!("-C names a directory, as it does for git; for lines of context, write --context {lines}")),
-        _ => error,
-    })?;
+    let workspace = open(operation, directory)?;
     let reply = {
         let bar = progress::Bar::default();
         let (progress, cancellation) = (&|progress| bar.show(progress), &Cancellation::default());
@@ -100,6 +98,20 @@ fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Resu
         reply.output
     })?;
     Ok(ExitCode::from(reply.status.unwrap_or(if reply.is_negative { NEGATIVE } else { 0 })))
+}
+
+fn open(operation: &Operation, directory: &Path) -> Result<Workspace> {
+    // The others may run for long, or change the repository's settings and packs themselves.
+    let is_question = operation.tool.as_ref().is_some_and(|tool| tool.effect != Effect::Changes);
+    let opened =
+        if is_question { Workspace::open_once(directory) } else { Workspace::open(directory) };
+
+    opened.map_err(|error| match directory.to_str().map(str::parse::<u32>) {
+        Some(Ok(lines)) => error.hint(format!(
+            "-C names a directory, as it does for git; for lines of context, write --context {lines}"
+        )),
+        _ => error,
+    })
 }
 
 /// Whether stdout and stderr lead to the same terminal, pipe or file.

@@ -19,7 +19,7 @@ pub use listing::{IGNORE_FILE, Listing, MAX_DEPTH, own_rules};
 pub use notes::{Exchanged, NoteChange, Notes};
 pub use retention::Keep;
 use rustc_hash::{FxHashMap, FxHashSet};
-pub use shard::{Key, blocks_in, fetched_blocks, read_shard};
+pub use shard::{FetchedShard, Key, blocks_in, read_shard};
 pub use shared::{Channel, Published, shared_ref};
 pub use snapshot::{ShardFinder, Snapshot};
 

@@ -110,15 +110,29 @@ pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Blocks, Damag
     decode(&bytes_of(objects, id)?)
 }
 
-/// Like [`blocks_in`], and whether we would write those blocks as the very same bytes.
-pub fn fetched_blocks(objects: &Objects, id: Id) -> std::result::Result<(Blocks, bool), Damaged> {
-    let bytes = bytes_of(objects, id)?;
-    let blocks = decode(&bytes)?;
-    let keys: Vec<_> = blocks.iter().map(|&(key, _)| key).collect();
-    let by_key: FxHashMap<_, _> =
-        blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect();
-    let is_as_ours = encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == bytes);
-    Ok((blocks, is_as_ours))
+/// A shard that somebody else wrote.
+pub struct FetchedShard {
+    bytes: Vec<u8>,
+    /// See [`blocks_in`].
+    pub blocks: Blocks,
+}
+
+impl FetchedShard {
+    pub fn read(objects: &Objects, id: Id) -> std::result::Result<Self, Damaged> {
+        let bytes = bytes_of(objects, id)?;
+        Ok(Self { blocks: decode(&bytes)?, bytes })
+    }
+
+    pub fn by_key(&self) -> FxHashMap<Key, &[u8]> {
+        self.blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect()
+    }
+
+    /// Its keys, if we would write its blocks as the very same bytes. To tell that takes encoding them again.
+    pub fn keys_if_as_ours(&self) -> Option<Vec<Key>> {
+        let keys: Vec<_> = self.blocks.iter().map(|&(key, _)| key).collect();
+        let by_key = self.by_key();
+        encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == self.bytes).then_some(keys)
+    }
 }
 
 type Blocks = Vec<(Key, Vec<u8>)>;

@@ -9,7 +9,6 @@ use crate::answer::page::{counted, path_word, word};
 use crate::answer::{Answer, Budget, escaped};
 use crate::disk::resolve;
 use crate::error::{Error, Result};
-use crate::git::Repository;
 use crate::index::{ParsedFile, Workspace};
 use crate::lang::generic::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
@@ -65,8 +64,8 @@ pub fn outlines(plan: &Plan, cwd: &Path) -> Option<String> {
 
 struct LongFile {
     path: PathBuf,
-    /// Of its repository, or else the working directory.
-    root: PathBuf,
+    /// Its repository, or else the working directory.
+    workspace: Workspace,
     lines: usize,
     limit: usize,
     /// The setting, if it is no number.
@@ -83,29 +82,27 @@ impl LongFile {
         let (path, bytes) = (resolve(path), std::fs::read(path).ok()?);
         let lines =
             memchr::memchr_iter(b'\n', &bytes).count() + usize::from(bytes.last()? != &b'\n');
-        let repository = Repository::discover(path.parent()?).ok()?;
-        let setting = repository.as_ref().and_then(|repository| repository.setting(LIMIT_SETTING));
+
+        let around = Workspace::open_once(path.parent()?).ok()?;
+        let (workspace, setting) = match around.repository() {
+            Ok(repository) => (around, repository.setting(LIMIT_SETTING)),
+            Err(_) => (Workspace::open_once(cwd).ok()?, None),
+        };
         let number = setting.as_ref().and_then(|setting| setting.trim().parse().ok());
-        let root =
-            repository.map_or_else(|| cwd.to_owned(), |repository| repository.root().to_owned());
         let (limit, unusable) =
             (number.unwrap_or(DEFAULT_LIMIT), setting.filter(|_| number.is_none()));
-        (path.starts_with(&root) && limit > 0 && lines > limit).then_some(Self {
-            path,
-            root,
-            lines,
-            limit,
-            unusable,
-        })
+
+        let is_long = path.starts_with(workspace.root()) && limit > 0 && lines > limit;
+        is_long.then_some(Self { path, workspace, lines, limit, unusable })
     }
 
     /// It is one of `among` that share the room.
     fn denial(&self, cwd: &Path, among: usize) -> Result<String> {
-        let (workspace, path) = (Workspace::open(&self.root)?, shown(&self.path, &self.root));
-        let outline = outline_from_file(&workspace, &Request { path: &path, signatures: false })?;
+        let (workspace, path) = (&self.workspace, self.path.to_string_lossy());
+        let outline = outline_from_file(workspace, &Request { path: &path, signatures: false })?;
         let outline = fitted(among, &outline.ok_or_else(|| Error::new("it is gone"))?)?;
 
-        let command = command_in(&workspace, cwd);
+        let command = command_in(workspace, cwd);
         let (path, lines, limit) = (workspace.confine(&path)?, self.lines, self.limit);
         let (path, symbol) = (path_word(&path), format!("{path}::NAME"));
         let mut text = format!(
@@ -144,7 +141,7 @@ fn fitted(among: usize, answer: &impl Answer) -> Result<String> {
 
 /// The declarations of a file, with no body, value or comment.
 pub fn signatures(file: &Path) -> Result<String> {
-    let workspace = Workspace::open(file.parent().unwrap_or(file))?;
+    let workspace = Workspace::open_once(file.parent().unwrap_or(file))?;
     let path = workspace.confine(&file.to_string_lossy())?;
     let declarations = workspace.parse(&path)?.and_then(ParsedFile::declarations);
     let none = || Error::new("It has none, since it is in no supported language.");
@@ -157,7 +154,7 @@ pub fn coordinates(plan: &Plan, cwd: &Path, scopes: &mut Scopes) -> Option<Strin
     let mut names: Vec<_> = alternatives.filter_map(symbol_name).take(MOST_NAMES).collect();
     names.dedup();
     let place = &plan.accesses.first().filter(|_| !names.is_empty())?.path;
-    let workspace = Workspace::open(place.ancestors().find(|place| place.is_dir())?).ok()?;
+    let workspace = Workspace::open_once(place.ancestors().find(|place| place.is_dir())?).ok()?;
     let (last_indexed, command) = (workspace.last_indexed()?, command_in(&workspace, cwd));
 
     let mut text = String::new();

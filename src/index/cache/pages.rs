@@ -6,11 +6,14 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::{Mmap, MmapMut};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::index::scan::stamp::status_digest;
 
 const PAGE_BYTES: usize = 4096;
 
@@ -20,6 +23,9 @@ fn checksum(number: usize, page: &[u8]) -> [u8; 8] {
 }
 
 pub struct Pages {
+    path: PathBuf,
+    /// Of the file when it was mapped. `None` for pages in memory, whose path is empty.
+    status: Option<u64>,
     map: Mmap,
     len: usize,
     checked: Box<[AtomicBool]>,
@@ -27,27 +33,41 @@ pub struct Pages {
 
 impl Pages {
     /// `None` if the file's size does not fit the length that it states.
-    pub fn map(file: &File) -> io::Result<Option<Self>> {
+    pub fn map(file: &File, path: &Path) -> io::Result<Option<Self>> {
+        let status = status_digest(&file.metadata()?);
         // SAFETY: these files are published by rename and never written again, so the bytes behind the
         // mapping do not change. Deleting one leaves the mapping intact.
-        Ok(Self::of(unsafe { Mmap::map(file) }?))
+        Ok(Self::of(unsafe { Mmap::map(file) }?, path.to_owned(), Some(status)))
     }
 
     /// For the bytes of a file that has no place on a disk.
     pub fn in_memory(bytes: &[u8]) -> io::Result<Option<Self>> {
         let mut map = MmapMut::map_anon(bytes.len())?;
         map.copy_from_slice(bytes);
-        Ok(Self::of(map.make_read_only()?))
+        Ok(Self::of(map.make_read_only()?, PathBuf::new(), None))
     }
 
-    fn of(map: Mmap) -> Option<Self> {
+    fn of(map: Mmap, path: PathBuf, status: Option<u64>) -> Option<Self> {
         let stated =
             map.last_chunk().and_then(|&len| usize::try_from(u64::from_le_bytes(len)).ok());
         let len = stated
             .filter(|&len| len < map.len() && len + len.div_ceil(PAGE_BYTES) * 8 + 8 == map.len());
         let unchecked =
             |len: usize| (0..len.div_ceil(PAGE_BYTES)).map(|_| AtomicBool::new(false)).collect();
-        len.map(|len| Self { map, len, checked: unchecked(len) })
+        len.map(|len| Self { path, status, map, len, checked: unchecked(len) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.status.is_none()
+    }
+
+    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    pub fn is_intact(&self) -> bool {
+        self.status == self.path.metadata().ok().map(|status| status_digest(&status))
     }
 
     pub fn len(&self) -> usize {

@@ -8,7 +8,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rkyv::rancor::Failure;
@@ -17,7 +17,6 @@ use super::pages::{Draft, PageWriter, Pages};
 use super::terms::{ArchivedTable, Table, TableWriter, slots};
 use super::trigrams::{self, Clue, GROUP_NAMES};
 use crate::facts::{Facts, Posting, Problem, Run};
-use crate::index::scan::stamp::status_digest;
 use crate::store::Key;
 
 pub const EXTENSION: &str = "segment";
@@ -48,9 +47,6 @@ pub struct Entry {
 }
 
 pub struct Segment {
-    path: PathBuf,
-    /// Of the file when it was mapped. `None` for a segment in memory, whose path is empty.
-    status: Option<u64>,
     pages: Pages,
     contents: Range<usize>,
     /// By slot, whether [`Facts::open`] has accepted the block.
@@ -61,30 +57,28 @@ pub struct Segment {
 impl Segment {
     /// `None` if the file is damaged.
     pub fn open(path: &Path) -> io::Result<Option<Self>> {
-        let file = File::open(path)?;
-        let status = status_digest(&file.metadata()?);
-        Ok(Pages::map(&file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+        Ok(Pages::map(&File::open(path)?, path)?.and_then(Self::of))
     }
 
     /// `None` if the bytes are damaged.
     pub fn in_memory(bytes: &[u8]) -> io::Result<Option<Self>> {
-        Ok(Pages::in_memory(bytes)?.and_then(|pages| Self::of(pages, PathBuf::new(), None)))
+        Ok(Pages::in_memory(bytes)?.and_then(Self::of))
     }
 
-    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+    fn of(pages: Pages) -> Option<Self> {
         let contents = pages.last_part()?;
         let checked =
             rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
         let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
-        Some(Self { path, status, pages, contents, opened, damaged: AtomicBool::new(false) })
+        Some(Self { pages, contents, opened, damaged: AtomicBool::new(false) })
     }
 
     pub fn is_in_memory(&self) -> bool {
-        self.status.is_none()
+        self.pages.is_in_memory()
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        self.pages.path()
     }
 
     pub fn bytes(&self) -> usize {
@@ -100,10 +94,9 @@ impl Segment {
         self.damaged.load(Relaxed)
     }
 
-    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
+    /// See [`Pages::is_intact`].
     pub fn is_intact(&self) -> bool {
-        !self.is_damaged()
-            && self.status == self.path.metadata().ok().map(|status| status_digest(&status))
+        !self.is_damaged() && self.pages.is_intact()
     }
 
     pub fn entries(&self) -> &[ArchivedEntry] {

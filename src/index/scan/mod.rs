@@ -154,7 +154,8 @@ impl StatTable {
             now,
             git_index_changed: repository.is_some() && !self.git_index.vouches_for(git_index),
             tracked: OnceLock::new(),
-            tracked_paths: (self.tracked_paths.take(), OnceLock::new()),
+            tracked_paths_before: self.tracked_paths.take(),
+            tracked_paths: OnceLock::new(),
             changed: AtomicBool::new(self.git_index != git_index),
             warnings: Mutex::new(Vec::new()),
         };
@@ -170,7 +171,7 @@ impl StatTable {
             self.left_out = tracked.map(|tracked| tracked.left_out().map(str::to_owned).collect());
             scan.changed.store(true, Relaxed);
         }
-        let before = scan.tracked_paths.0;
+        let before = scan.tracked_paths_before;
         self.tracked_paths = match (scan.tracked.get(), scan.git_index_changed) {
             (Some(_), true) => scan.tracked_paths()?,
             // If git's index was replaced just after its stamp was taken, the entries rest on two versions of it.
@@ -218,8 +219,10 @@ struct Scan<'a> {
     git_index_changed: bool,
     /// Read only if an ignored entry raises the question.
     tracked: OnceLock<Result<Tracked>>,
-    /// See [`StatTable::tracked_paths`]: before this scan, and now.
-    tracked_paths: (Option<u64>, OnceLock<u64>),
+    /// See [`StatTable::tracked_paths`].
+    tracked_paths_before: Option<u64>,
+    /// The digest of `tracked`.
+    tracked_paths: OnceLock<u64>,
     changed: AtomicBool,
     warnings: Mutex<Vec<String>>,
 }
@@ -271,7 +274,7 @@ impl Scan<'_> {
         // Most commits change git's index and leave its paths as they are.
         let is_unsettled = directory.rests_on_git_index && self.git_index_changed;
         if directory.rules != digest
-            || is_unsettled && self.tracked_paths()? != self.tracked_paths.0
+            || is_unsettled && self.tracked_paths()? != self.tracked_paths_before
         {
             entries.get_or_insert_with(|| self.list(prefix));
         }
@@ -450,7 +453,7 @@ impl Scan<'_> {
     }
 
     fn tracked_paths(&self) -> Result<Option<u64>> {
-        Ok(self.tracked()?.map(|tracked| *self.tracked_paths.1.get_or_init(|| tracked.digest())))
+        Ok(self.tracked()?.map(|tracked| *self.tracked_paths.get_or_init(|| tracked.digest())))
     }
 
     /// What was deleted during the scan needs no warning.

@@ -11,7 +11,7 @@ pub mod passages;
 use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -22,7 +22,6 @@ use super::cache::Cache;
 use super::cache::LEXICON_EXTENSION;
 use super::cache::location::unwritten;
 use super::cache::pages::{Draft, PageWriter, Pages};
-use super::scan::stamp::status_digest;
 use super::workspace::view::View;
 use crate::error::{Error, Result};
 use crate::facts::{Run, SymbolId};
@@ -49,9 +48,6 @@ struct Contents {
 }
 
 struct Volume {
-    path: PathBuf,
-    /// Of the file when it was mapped. `None` for a volume in memory, whose path is empty.
-    status: Option<u64>,
     pages: Pages,
     files: Vec<(Key, Range<usize>, Lengths)>,
     terms: Range<usize>,
@@ -97,7 +93,7 @@ impl View {
         for _ in 0..2 {
             let known = lock()
                 .clone()
-                .filter(|lexicon| lexicon.parts.iter().all(|part| part.volume.is_intact()));
+                .filter(|lexicon| lexicon.parts.iter().all(|part| part.volume.pages.is_intact()));
             let lexicon = if known.is_some() { known } else { Lexicon::open(self)?.map(Arc::new) };
             let answer = lexicon.as_deref().and_then(&query);
             *lock() = lexicon.filter(|_| answer.is_some());
@@ -130,7 +126,7 @@ impl Lexicon {
         }
         let is_sparse = |volume: &Volume| {
             let used = volume.files.iter().filter(|(key, ..)| wanted.contains_key(key));
-            view.cache().location().owns(&volume.path)
+            view.cache().location().owns(volume.pages.path())
                 && used.count() <= FULL_FILES.min(wanted.len()) / 4
         };
         if volumes.len() > MAX_SPARSE_VOLUMES
@@ -138,7 +134,7 @@ impl Lexicon {
         {
             volumes
                 .extract_if(.., |volume| is_sparse(volume))
-                .for_each(|volume| drop(fs::remove_file(volume.path)));
+                .for_each(|volume| drop(fs::remove_file(volume.pages.path())));
         }
         let mut places = FxHashMap::with_capacity_and_hasher(wanted.len(), Default::default());
         let place = |places: &mut FxHashMap<_, _>, number: usize, volume: &Volume| {
@@ -237,11 +233,10 @@ impl Part {
 impl Volume {
     /// `None` if it is damaged.
     fn open(file: &File, path: &Path) -> io::Result<Option<Self>> {
-        let status = status_digest(&file.metadata()?);
-        Ok(Pages::map(file)?.and_then(|pages| Self::of(pages, path.to_owned(), Some(status))))
+        Ok(Pages::map(file, path)?.and_then(Self::of))
     }
 
-    fn of(pages: Pages, path: PathBuf, status: Option<u64>) -> Option<Self> {
+    fn of(pages: Pages) -> Option<Self> {
         let contents =
             rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
         let files = contents.files.iter().map(|file| {
@@ -249,12 +244,7 @@ impl Volume {
             (file.0, file.1.range(), Lengths { words, product_words, product_passages })
         });
         let (files, terms) = (files.collect(), contents.terms.range());
-        Some(Self { path, status, pages, files, terms })
-    }
-
-    /// Whether the file is still there as it was mapped. Reading one that was cut short would end the process.
-    fn is_intact(&self) -> bool {
-        self.status == self.path.metadata().ok().map(|status| status_digest(&status))
+        Some(Self { pages, files, terms })
     }
 
     fn postings(&self, term: Term) -> Option<&[u8]> {
@@ -347,10 +337,7 @@ impl Volume {
                     &path,
                 )
             }
-            (Draft::Memory(bytes), _) => {
-                Ok(Pages::in_memory(&bytes)?
-                    .and_then(|pages| Self::of(pages, PathBuf::new(), None)))
-            }
+            (Draft::Memory(bytes), _) => Ok(Pages::in_memory(&bytes)?.and_then(Self::of)),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::error::{Context, Result};
 use crate::git::{Id, Repository};
 use crate::index::cache::location::Location;
 use crate::index::cache::{Cache, WriteLock};
-use crate::store::{Fetched, Published, ShardFinder, fetched_blocks, shared_ref};
+use crate::store::{Fetched, FetchedShard, Published, ShardFinder, shared_ref};
 
 /// How many files are parsed to check a publisher.
 const SAMPLE: usize = 8;
@@ -76,26 +76,17 @@ pub fn import(
             .into_iter()
             .for_each(|shard| wanted.entry(shard).or_default().push(file));
     }
-    let found_in = |objects: &_, shard, files: &[&File]| {
-        let (blocks, is_as_ours) = fetched_blocks(objects, shard).ok()?;
-        let keys: Option<Vec<_>> = is_as_ours.then(|| blocks.iter().map(|&(key, _)| key).collect());
-        let mut blocks: HashMap<_, _> = blocks.into_iter().collect();
-        let found =
-            files.iter().filter_map(|&file| Some((file.clone(), blocks.remove(&file.key)?)));
-        Some((keys, found.collect::<Vec<_>>()))
-    };
 
     let per_shard = SAMPLE.div_ceil(wanted.len().max(1));
     let offered = wanted.iter().flat_map(|(&shard, files)| {
-        let by_path: HashMap<_, _> = found_in(&objects, shard, files)
-            .into_iter()
-            .flat_map(|(_, found)| found)
-            .map(|found| (found.0.path.clone(), found))
-            .collect();
+        let fetched = FetchedShard::read(&objects, shard).ok();
+        let found = fetched.iter().flat_map(|fetched| blocks_of(files, fetched));
+        let by_path: HashMap<_, _> =
+            found.map(|(file, block)| (&file.path, (file, block.to_vec()))).collect();
         by_path.into_values().filter(|(file, _)| objects.has(file.key.blob)).take(per_shard)
     });
     let sample: Vec<_> = offered.take(SAMPLE).collect();
-    let differs = |(file, block): &&(File, Vec<u8>)| {
+    let differs = |(file, block): &&(&File, Vec<u8>)| {
         extract_blob(&repository.objects(), file.dialect, file.key.blob)
             .is_ok_and(|own| own.is_some_and(|own| own != *block))
     };
@@ -114,9 +105,13 @@ pub fn import(
     let copied = wanted.par_iter().map_init(
         || repository.objects(),
         |objects, (&shard, files)| {
-            let Some((keys, found)) = found_in(objects, shard, files) else { return Ok(None) };
+            let Ok(fetched) = FetchedShard::read(objects, shard) else { return Ok(None) };
+            let found = blocks_of(files, &fetched);
             found.iter().try_for_each(|(file, block)| appender.add(file.key, block))?;
-            Ok(Some((shard, found.len(), keys.filter(|keys| keys.len() == found.len()))))
+
+            // Only a shard that is taken whole can stand in the local snapshot.
+            let is_whole = found.len() == fetched.blocks.len();
+            Ok(Some((shard, found.len(), is_whole.then(|| fetched.keys_if_as_ours()).flatten())))
         },
     );
     let sound: Vec<_> = copied.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -134,4 +129,10 @@ pub fn import(
             format!("damaged shards of the fetched index were rebuilt from source: {damaged}")
         }),
     })
+}
+
+/// Those of `files` that the shard holds, each with its block.
+fn blocks_of<'f, 's>(files: &[&'f File], shard: &'s FetchedShard) -> Vec<(&'f File, &'s [u8])> {
+    let mut blocks = shard.by_key();
+    files.iter().filter_map(|&file| Some((file, blocks.remove(&file.key)?))).collect()
 }

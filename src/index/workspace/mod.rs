@@ -17,7 +17,7 @@ pub mod worktree;
 
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashSet;
 
@@ -42,7 +42,7 @@ use warm::Warm;
 /// round finds the damage in some segments only, so there are several.
 const ATTEMPTS: usize = 8;
 
-/// Never answers from anything stale, so a server may keep it for ever.
+/// Never answers from anything stale, so a server may keep one from [`Workspace::open`] for ever.
 #[derive(Clone)]
 pub struct Workspace {
     root: PathBuf,
@@ -99,13 +99,25 @@ pub(in crate::index) fn too_large(path: &str) -> Error {
 impl Workspace {
     /// The repository around `directory`, or the directory itself if there is none.
     pub fn open(directory: &Path) -> Result<Self> {
+        Self::open_with(directory, |_| Ok(Opened::Anew(Mutex::default())))
+    }
+
+    /// Like [`Self::open`], for one question. The repository is opened once, so later changes of its settings are not seen.
+    pub fn open_once(directory: &Path) -> Result<Self> {
+        Self::open_with(directory, |directory| {
+            Ok(Opened::Once(Repository::discover(directory)?.map(Arc::new)))
+        })
+    }
+
+    fn open_with(directory: &Path, opener: fn(&Path) -> Result<Opened>) -> Result<Self> {
         let directory =
             directory.canonicalize().cannot(|| format!("open {}", directory.display()))?;
         if !directory.is_dir() {
             return Err(Error::new(format!("{} is not a directory", directory.display()))
                 .hint("name the project's directory"));
         }
-        let opened = Arc::<Opened>::default();
+
+        let opened = Arc::new(opener(&directory)?);
         let repository = opened.open(&directory)?;
         let root =
             repository.as_ref().map_or_else(|| directory.clone(), |found| found.root().to_owned());
@@ -276,7 +288,7 @@ impl Workspace {
         }
     }
 
-    /// Opened anew, since the configuration and the packs change under a server.
+    /// Opened anew unless it is for one question, since the configuration and the packs change under a server.
     pub(in crate::index) fn discover(&self) -> Result<Option<Arc<Repository>>> {
         match &self.revision {
             Some(revision) => Ok(Some(Arc::clone(&revision.repository))),

@@ -10,10 +10,14 @@ use crate::error::Result;
 use crate::git::Repository;
 use crate::index::scan::stamp::Stamp;
 
-#[derive(Default)]
-pub struct Opened(Mutex<Option<Kept>>);
+pub enum Opened {
+    /// For one question, during which nothing is expected to change the settings.
+    Once(Option<Arc<Repository>>),
+    /// Anew whenever it is asked for.
+    Anew(Mutex<Option<Kept>>),
+}
 
-struct Kept {
+pub struct Kept {
     repository: Arc<Repository>,
     /// See [`Repository::footing`]. A file that is not there has no stamp.
     footing: Vec<(PathBuf, Option<Stamp>)>,
@@ -27,13 +31,18 @@ fn stamp(path: &Path, now: SystemTime) -> Option<Stamp> {
 }
 
 impl Opened {
-    /// Opens the repository around `directory` anew, and keeps it.
+    /// The repository around `directory`, which is kept.
     pub fn open(&self, directory: &Path) -> Result<Option<Arc<Repository>>> {
+        let kept = match self {
+            Self::Once(repository) => return Ok(repository.clone()),
+            Self::Anew(kept) => kept,
+        };
+
         let now = SystemTime::now();
         let repository = Repository::discover(directory)?.map(Arc::new);
         // Elsewhere git could not delete a pack that is held open.
         let to_keep = repository.clone().filter(|_| cfg!(unix));
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = to_keep.and_then(|repository| {
+        *kept.lock().unwrap_or_else(PoisonError::into_inner) = to_keep.and_then(|repository| {
             let stamped = |path: PathBuf| (path.clone(), stamp(&path, now));
             // A repository may be made in any directory on the way up.
             let nested = directory.ancestors().take_while(|&above| above != repository.root());
@@ -46,8 +55,12 @@ impl Opened {
 
     /// The one that was opened last, if opening it again would give the same settings.
     pub fn kept(&self) -> Option<Arc<Repository>> {
-        let (kept, now) =
-            (self.0.lock().unwrap_or_else(PoisonError::into_inner), SystemTime::now());
+        let kept = match self {
+            Self::Once(repository) => return repository.clone(),
+            Self::Anew(kept) => kept.lock().unwrap_or_else(PoisonError::into_inner),
+        };
+
+        let now = SystemTime::now();
         let holds = |(path, then): &(PathBuf, Option<Stamp>)| match (*then, stamp(path, now)) {
             (Some(then), Some(now)) => then.vouches_for(now),
             (then, now) => then == now,

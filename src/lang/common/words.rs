@@ -62,8 +62,9 @@ pub fn words(text: &str) -> Vec<&str> {
     words
 }
 
+/// It has no branch, for the sake of [`fold`].
 fn is_separator(character: char) -> bool {
-    matches!(character, '_' | '-' | ' ')
+    (character == '_') | (character == '-') | (character == ' ')
 }
 
 /// Whether an abbreviation may take `byte` as an initial.
@@ -82,7 +83,7 @@ pub fn fold(name: &str, folded: &mut String) {
         let mut kept = 0;
         for byte in name.bytes() {
             bytes[kept] = byte.to_ascii_lowercase();
-            kept += usize::from((byte != b'_') & (byte != b'-') & (byte != b' '));
+            kept += usize::from(!is_separator(byte.into()));
         }
         bytes.truncate(kept);
     } else {

@@ -39,6 +39,14 @@ pub struct Headers {
     included: Vec<OnceLock<Box<Included>>>,
 }
 
+/// A file, after what precedes a given end of its path: nothing, or a slash last.
+type Root<'f> = (&'f str, FileId);
+
+/// What the path of a header ends in, wherever it lies.
+fn end_of(specifier: &str) -> &str {
+    specifier[1..].trim_start_matches("./").trim_start_matches("../")
+}
+
 fn hash_of_name(path: &str) -> u64 {
     xxh3_64(&path.as_bytes()[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..])
 }
@@ -80,23 +88,36 @@ impl Headers {
 
     /// The specifier starts with its quote or bracket.
     pub fn find(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
-        let upper = || paths::with_upper_case_extension(specifier);
-        let nearby = |specifier: &str| self.nearby(files, directory, specifier);
-        if let Some(header) = nearby(specifier).or_else(|| nearby(&upper()?)) {
+        let roots = self.roots(files, end_of(specifier));
+        if let Some(header) = Self::nearby(files, directory, specifier, &roots) {
             return Header::One(header);
         }
-        match self.by_end(files, directory, specifier) {
-            Header::Outside if !standard::has_header(&specifier[1..]) => upper()
-                .map_or(Header::Outside, |specifier| self.by_end(files, directory, &specifier)),
-            found => found,
+
+        let upper = paths::with_upper_case_extension(specifier);
+        let upper = upper.as_deref().map(|upper| (upper, self.roots(files, end_of(upper))));
+        if let Some((upper, roots)) = &upper
+            && let Some(header) = Self::nearby(files, directory, upper, roots)
+        {
+            return Header::One(header);
+        }
+
+        match (Self::by_end(directory, specifier, &roots), upper) {
+            (Header::Outside, Some((upper, roots))) if !standard::has_header(&specifier[1..]) => {
+                Self::by_end(directory, upper, &roots)
+            }
+            (found, _) => found,
         }
     }
 
-    fn nearby(&self, files: &dyn Files, directory: &str, specifier: &str) -> Option<FileId> {
+    fn nearby(
+        files: &dyn Files,
+        directory: &str,
+        specifier: &str,
+        roots: &[Root<'_>],
+    ) -> Option<FileId> {
         let (wanted, is_quoted) = (&specifier[1..], specifier.starts_with('"'));
 
         // The known roots spare building a path for each folder, where the path is as it is spelled.
-        let roots = self.roots(files, wanted);
         let is_literal = is_literal(files, wanted);
         let at = |above: &str, inner: &str| {
             let file = if is_literal {
@@ -118,9 +139,8 @@ impl Headers {
             .find_map(|root| at(root, "include/").or_else(|| at(root, "").filter(|_| !is_plain)))
     }
 
-    fn by_end(&self, files: &dyn Files, directory: &str, specifier: &str) -> Header {
-        let end = specifier[1..].trim_start_matches("./").trim_start_matches("../");
-        let roots = self.roots(files, end);
+    fn by_end(directory: &str, specifier: &str, roots: &[Root<'_>]) -> Header {
+        let end = end_of(specifier);
         let is_standard =
             specifier.starts_with('<') && !roots.is_empty() && standard::has_header(end);
         let ranked = roots.iter().filter(|_| is_header(end)).filter_map(|&(root, file)| {
@@ -137,8 +157,8 @@ impl Headers {
         }
     }
 
-    /// The files whose paths have this end, in their order, each with what precedes it: nothing, or a slash last.
-    fn roots<'f>(&self, files: &'f dyn Files, end: &str) -> Vec<(&'f str, FileId)> {
+    /// The files whose paths have this end, in their order.
+    fn roots<'f>(&self, files: &'f dyn Files, end: &str) -> Vec<Root<'f>> {
         let last = self.last_named.get(&hash_of_name(end)).copied();
         let namesakes = std::iter::successors(last, |file| self.earlier_namesake[file.0 as usize]);
         let roots = namesakes.filter_map(|file| Some((files.path(file).strip_suffix(end)?, file)));
