@@ -13,6 +13,7 @@ use crate::index::{ParsedFile, Workspace};
 use crate::lang::generic::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::query::outline::{self, Request, outline_from_file};
+use crate::query::support::rank::standing;
 use crate::scope::Tier;
 
 const LIMIT_SETTING: &str = "codegraph.guardLines";
@@ -166,7 +167,7 @@ pub fn coordinates(plan: &Plan, cwd: &Path, scopes: &mut Scopes) -> Option<Strin
         let is_searched =
             |path: &Path| plan.accesses.iter().any(|access| path.starts_with(&access.path));
         files.sort_by_key(|file| {
-            (!is_searched(&workspace.root().join(&file.path)), file.path.contains("test"))
+            (!is_searched(&workspace.root().join(&file.path)), standing(&file.path))
         });
         let rows = files.iter().flat_map(|file| {
             let path = shown(&workspace.root().join(&file.path), cwd);

@@ -96,3 +96,14 @@ fn a_search_for_a_name_is_told_where_it_is_defined_now() {
     std::fs::remove_file(repo.path("src/cart.py")).unwrap();
     assert_eq!(advice(total()), "");
 }
+
+#[test]
+fn definitions_in_the_product_come_before_those_in_tests_and_vendored_code() {
+    let paths = ["views/latest.py", "spec/a.py", "third_party/a.py"];
+    let repo = Repo::with(&paths.map(|path| (path, "def price():\n    pass\n")));
+    repo.index();
+
+    let reply = feed(&mut guard(&repo, &[]), bash(&repo, "grep -rn price .")).success();
+    let rows = paths.map(|path| format!("{path}:1-2 function price"));
+    assert!(reply.contains(&rows.join(r"\n")), "{reply}");
+}
