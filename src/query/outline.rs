@@ -206,69 +206,85 @@ fn of_directory(
     below: &[FileId],
     is_wanted: impl Fn(Target) -> bool,
 ) -> Result<Outline> {
-    let unread =
-        view.unscoped().under(&path).into_iter().filter(|&file| view.tier(file) == Tier::Existence);
-    let entry =
-        |file| view.path(file)[path.len()..].trim_start_matches('/').split_inclusive('/').next();
-    let mut existence: Vec<_> = unread.filter_map(entry).map(str::to_owned).collect();
-    existence.dedup();
-    let mut outline = DirectoryOutline {
-        path,
-        directories: Vec::new(),
-        files: Vec::new(),
-        existence,
-        warnings: Warnings::default(),
-    };
+    let (mut directories, mut files, mut warnings) = (Vec::new(), Vec::new(), Warnings::default());
     for &file in below {
-        let name = view.path(file)[outline.path.len()..].trim_start_matches('/');
-        match name.split_once('/') {
-            Some((name, rest)) => {
-                if outline.directories.last().is_none_or(|last| last.name != name) {
-                    outline.directories.push(Directory {
-                        name: name.to_owned(),
-                        files: 0,
-                        names: Vec::new(),
-                    });
-                }
-                let directory = outline.directories.last_mut().expect("one was pushed");
-                let entry = rest.split_inclusive('/').next().unwrap_or(rest);
-                directory.files += 1;
-                if directory.names.last().is_none_or(|last| last != entry) {
-                    directory.names.push(entry.to_owned());
-                }
-            }
-            None => {
-                let facts = facts_of(view, file)?;
-                outline.warnings.rest_on(view.path(file), facts);
-                let is_outermost =
-                    |id| facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module);
-                let outermost = facts.symbols().filter(|&(id, symbol)| {
-                    symbol.is_listed()
-                        && symbol.kind != SymbolKind::Module
-                        && is_outermost(id)
-                        && is_wanted(Target { file, symbol: id })
-                });
-                let mut names: Vec<_> = outermost
-                    .filter(|(_, symbol)| !symbol.kind.is_data() && !symbol.is_named_by_string())
-                    .map(|(_, symbol)| facts.name(symbol.name).to_owned())
-                    .collect();
-                names.dedup();
-                outline.files.push(File {
-                    name: name.to_owned(),
-                    file_lines: facts.line_count(),
-                    names,
-                });
-            }
+        let name = path_within(view, file, &path);
+        if let Some((directory, rest)) = name.split_once('/') {
+            count_file(&mut directories, directory, rest);
+            continue;
+        }
+
+        let facts = facts_of(view, file)?;
+        warnings.rest_on(view.path(file), facts);
+        let names = outermost_names(facts, |symbol| is_wanted(Target { file, symbol }));
+        files.push(File { name: name.to_owned(), file_lines: facts.line_count(), names });
+    }
+    for directory in &mut directories {
+        directory.names.sort_by_key(|name| !name.ends_with('/'));
+    }
+
+    let existence = unread_entries(view, &path);
+    let path = if path.is_empty() { ".".to_owned() } else { path };
+    Ok(Outline::Directory(DirectoryOutline { path, directories, files, existence, warnings }))
+}
+
+fn path_within<'v>(view: &'v View, file: FileId, directory: &str) -> &'v str {
+    view.path(file)[directory.len()..].trim_start_matches('/')
+}
+
+/// The first name of a path, with its slash if more follows.
+fn first_entry(path: &str) -> &str {
+    path.split_inclusive('/').next().unwrap_or(path)
+}
+
+/// Adds the file that lies at `rest` in the directory `name`. Files come in the order of their paths.
+fn count_file(directories: &mut Vec<Directory>, name: &str, rest: &str) {
+    let entry = first_entry(rest);
+    let Some(directory) = directories.last_mut().filter(|last| last.name == name) else {
+        directories.push(Directory {
+            name: name.to_owned(),
+            files: 1,
+            names: vec![entry.to_owned()],
+        });
+        return;
+    };
+
+    directory.files += 1;
+    if directory.names.last().is_none_or(|last| last != entry) {
+        directory.names.push(entry.to_owned());
+    }
+}
+
+/// The types and functions that lie in nothing but modules.
+fn outermost_names(facts: &Facts, is_wanted: impl Fn(SymbolId) -> bool) -> Vec<String> {
+    let mut names = Vec::new();
+    for (id, symbol) in facts.symbols() {
+        let is_code = symbol.kind != SymbolKind::Module
+            && !symbol.kind.is_data()
+            && !symbol.is_named_by_string();
+        if symbol.is_listed()
+            && is_code
+            && facts.ancestors(id).all(|(_, around)| around.kind == SymbolKind::Module)
+            && is_wanted(id)
+        {
+            names.push(facts.name(symbol.name).to_owned());
         }
     }
-    outline
-        .directories
-        .iter_mut()
-        .for_each(|directory| directory.names.sort_by_key(|name| !name.ends_with('/')));
-    if outline.path.is_empty() {
-        outline.path.push('.');
-    }
-    Ok(Outline::Directory(outline))
+
+    names.dedup();
+    names
+}
+
+/// See [`DirectoryOutline::existence`].
+fn unread_entries(view: &View, directory: &str) -> Vec<String> {
+    let mut files = view.unscoped().under(directory);
+    files.retain(|&file| view.tier(file) == Tier::Existence);
+
+    let entries = files.into_iter().map(|file| first_entry(path_within(view, file, directory)));
+    let mut entries: Vec<_> =
+        entries.filter(|entry| !entry.is_empty()).map(str::to_owned).collect();
+    entries.dedup();
+    entries
 }
 
 impl Outline {

@@ -1,11 +1,13 @@
 //! Symbols by name, best match first.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::support::listing::Listing;
 use super::support::matching::{Fit, Pattern};
-use super::support::rank::standing;
+use super::support::rank::{Standing, standing};
 use super::support::routes::{self, RouteNames};
 use super::support::selector::{files_at, split_path};
 use super::support::source::Sources;
@@ -15,14 +17,12 @@ use super::support::{Since, facts_of, require_files};
 use crate::answer::page::counted;
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
+use crate::facts::{Facts, Symbol, SymbolId};
 use crate::index::{View, Workspace};
 use crate::resolve::{FileId, Files, Target};
 
 /// Fewer are searched sooner than another thread wakes.
 const FILES_FOR_A_THREAD: usize = 16;
-
-/// Stands for all names of a file, and sorts before any of them.
-const WHOLE_FILE: &str = "";
 
 pub struct Request<'a> {
     /// A part of a name, perhaps behind a part of its owner's name or a path. Empty for all symbols.
@@ -50,145 +50,274 @@ pub fn search<'v>(
     since: Option<&Since<'_>>,
 ) -> Result<Search<'v>> {
     require_files(view)?;
-    let (path, query) = split_path(request.query.trim());
-    let query = query.replace("::", ".");
-    let is_route = query.contains('/');
-    let (owner, name) = query.rsplit_once('.').filter(|_| !is_route).unwrap_or(("", &query));
-    let (owner, pattern) = (owner.to_lowercase(), Pattern::new(name));
-    // The name of an event may hold dots.
-    let whole = Pattern::new(&query);
-    let mut chosen =
-        path.or(request.path).map(|path| files_at(workspace, view, path)).transpose()?;
-    if let (Some(files), Some(_), Some(also)) = (&mut chosen, path, request.path) {
-        let also = files_at(workspace, view, also)?;
+    let (path, text) = split_path(request.query.trim());
+    let text = text.replace("::", ".");
+    let query = Query::new(&text);
+
+    // Under a scope, to count the files that define a match would tell which names they hold.
+    let within = files_at_all(workspace, view, path.into_iter().chain(request.path))?;
+    let is_narrowed = within.is_some() || since.is_some();
+    let files = within.or_else(|| (query.is_for_all || view.is_scoped()).then(|| view.files()));
+    let route_names = match &files {
+        Some(files) => RouteNames::of(view, files).into(),
+        None => RouteNames::all(view),
+    };
+    let finder = Finder { view, query, kind: request.kind, since, files, route_names, is_narrowed };
+
+    // A query that spells a name is no abbreviation.
+    let mut matches = finder.matches(Fit::Substring)?;
+    if matches.iter().all(|found| found.rank.fit > Fit::Respelled) {
+        matches.extend(finder.matches(Fit::Initials)?);
+    }
+    let total = matches.len();
+    keep_best(&mut matches, request.limit.min(request.budget.most_lines()));
+
+    let (mut warnings, mut suggestions) = (Warnings::default(), Vec::new());
+    warnings.rest_on_files(view, matches.iter().map(|found| found.target.file));
+    if total == 0 && since.is_none() {
+        suggestions = finder.query.name.nearest_in(view);
+        if let broken @ 1.. = view.problems().len() {
+            let files = counted(broken, "file");
+            warnings.add(format!("{files} could not be read in full; see `status`"));
+        }
+    }
+
+    let mut sources = Sources::new(view);
+    let symbols = matches.iter().map(|found| finder.listing(found, &mut sources));
+    let symbols = symbols.collect::<Result<_>>()?;
+    Ok(Search { total, symbols, suggestions, warnings })
+}
+
+/// The files that lie at every one of `paths`. `None` if there is no path.
+fn files_at_all<'p>(
+    workspace: &Workspace,
+    view: &View,
+    mut paths: impl Iterator<Item = &'p str>,
+) -> Result<Option<Vec<FileId>>> {
+    let Some(first) = paths.next() else { return Ok(None) };
+
+    let mut files = files_at(workspace, view, first)?;
+    for path in paths {
+        let also = files_at(workspace, view, path)?;
         files.retain(|file| also.binary_search_by_key(&file.0, |other| other.0).is_ok());
     }
-    // Under a scope, to count the files that define a match would tell which names they hold.
-    let chosen = chosen.or_else(|| (name.is_empty() || view.is_scoped()).then(|| view.files()));
+    Ok(Some(files))
+}
 
-    // One event is listed once, unless only some of the files that know it are searched.
-    let path_is_free = path.or(request.path).is_none() && since.is_none();
-    let route_names = chosen
-        .as_ref()
-        .map_or_else(|| RouteNames::all(view), |files| RouteNames::of(view, files).into());
-    let fit_of_route = |name: &str, worst: Fit, scratch: &mut String| {
-        whole
-            .fit(name, worst, scratch)
-            .or_else(|| (is_route && routes::contains(name, &query)).then_some(Fit::Substring))
-    };
-    let matches_in = |file: FileId, names: &[&str], worst: Fit| -> Result<Vec<_>> {
-        let (path, facts, mut scratch) = (view.path(file), facts_of(view, file)?, String::new());
-        let standing = standing(path);
-        let symbols: Vec<_> = match names {
-            [WHOLE_FILE, ..] => facts.symbols().collect(),
-            _ => names
-                .iter()
-                .filter_map(|name| facts.find_name(name))
-                .flat_map(|name| facts.symbols_named(name))
-                .collect(),
-        };
-        let listed = symbols.into_iter().filter(|(_, symbol)| {
-            symbol.is_listed() && request.kind.is_none_or(|kind| kind == symbol.kind.label())
-        });
-        let changed = listed.filter(|&(symbol, _)| {
-            since.is_none_or(|since| since.has_symbol(Target { file, symbol }))
-        });
-        let matches = changed.filter_map(|(id, symbol)| {
-            let target = Target { file, symbol: id };
-            let (fit, found) = match route_names.get(target) {
-                Some(names) => names
-                    .iter()
-                    .filter_map(|name| {
-                        Some((fit_of_route(name, worst, &mut scratch)?, name.as_str()))
-                    })
-                    .min()?,
-                None => {
-                    let (found, pattern) = (
-                        facts.name(symbol.name),
-                        if symbol.is_named_by_string() { &whole } else { &pattern },
-                    );
-                    (pattern.fit(found, worst, &mut scratch)?, found)
-                }
-            };
-            if symbol.is_named_channel()
-                && path_is_free
-                && visible::variants(view, target)[0] != target
-            {
-                return None;
+/// Leaves the best `count`, in their order.
+fn keep_best(matches: &mut Vec<Match<'_>>, count: usize) {
+    if count < matches.len() {
+        matches.select_nth_unstable_by_key(count, |found| found.rank);
+        matches.truncate(count);
+    }
+    matches.sort_unstable_by_key(|found| found.rank);
+}
+
+/// What was typed, without its path.
+struct Query<'q> {
+    text: &'q str,
+    /// In lower case. Empty if any will do.
+    owner: String,
+    name: Pattern<'q>,
+    /// For routes and events, whose names may hold dots.
+    whole: Pattern<'q>,
+    is_route: bool,
+    is_for_all: bool,
+}
+
+impl<'q> Query<'q> {
+    fn new(text: &'q str) -> Self {
+        let is_route = text.contains('/');
+        let (owner, name) = text.rsplit_once('.').filter(|_| !is_route).unwrap_or(("", text));
+        Self {
+            text,
+            owner: owner.to_lowercase(),
+            name: Pattern::new(name),
+            whole: Pattern::new(text),
+            is_route,
+            is_for_all: name.is_empty(),
+        }
+    }
+
+    /// Whether a symbol of this name may be found by the search for `worst`, whatever its kind and its owner.
+    fn admits(&self, name: &str, worst: Fit, scratch: &mut String) -> bool {
+        is_sought(self.name.fit(name, worst, scratch), worst)
+            || !self.owner.is_empty() && is_sought(self.whole.fit(name, worst, scratch), worst)
+    }
+
+    /// A route also matches where its parameters are spelled in another way.
+    fn fit_of_route(&self, name: &str, worst: Fit, scratch: &mut String) -> Option<Fit> {
+        match self.whole.fit(name, worst, scratch) {
+            None | Some(Fit::Initials) if self.is_route && routes::contains(name, self.text) => {
+                Some(Fit::Substring)
             }
-            let is_other_owner = if owner.is_empty() || symbol.is_named_by_string() {
-                false
-            } else {
-                let qualifier = facts.qualified_name(symbol.parent.some()?).to_lowercase();
-                qualifier.contains(&owner).then_some(qualifier != owner)?
-            };
-            let length = if name.is_empty() { 0 } else { found.len() };
-            let is_minor = facts.is_local(id) || symbol.is_named_by_string() && !is_route;
-            let rank =
-                (fit, is_other_owner, standing, is_minor, symbol.kind.is_data(), length, path, id);
-            Some((rank, target, found))
-        });
-        Ok(matches.collect())
-    };
-    let matches_down_to = |worst: Fit| -> Result<Vec<_>> {
-        let (mut places, mut scratch) = (Vec::new(), String::new());
-        if let Some(files) = &chosen {
-            places.extend(files.iter().map(|&file| (WHOLE_FILE, file)));
-        } else {
-            let patterns = if owner.is_empty() { &[&pattern][..] } else { &[&pattern, &whole] };
-            places = view.defined(&pattern.clue(worst).or(whole.clue(worst)), |name, scratch| {
-                patterns.iter().any(|pattern| pattern.fit(name, worst, scratch).is_some())
-            });
-            let routed =
-                route_names.files_with(|name| fit_of_route(name, worst, &mut scratch).is_some());
-            places.extend(routed.map(|file| (WHOLE_FILE, file)));
+            fit => fit,
         }
-        places.retain(|&(_, file)| since.is_none_or(|since| since.has_file(file)));
-        places.sort_unstable_by_key(|&(name, file)| (file.0, name));
-        let files: Vec<_> = places.chunk_by(|a, b| a.1 == b.1).collect();
-        let found = files.par_iter().with_min_len(FILES_FOR_A_THREAD).map(|places| {
-            matches_in(
-                places[0].1,
-                &places.iter().map(|&(name, _)| name).collect::<Vec<_>>(),
-                worst,
-            )
-        });
-        Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    };
-    // A query that spells a name is no abbreviation.
-    let mut matches = matches_down_to(Fit::Substring)?;
-    if matches.iter().all(|&((fit, ..), ..)| fit > Fit::Respelled) {
-        matches = matches_down_to(Fit::Initials)?;
     }
-    let shown = request.limit.min(request.budget.most_lines()).min(matches.len());
-    if shown < matches.len() {
-        matches.select_nth_unstable_by_key(shown, |&(rank, ..)| rank);
-    }
-    matches[..shown].sort_unstable_by_key(|&(rank, ..)| rank);
 
-    let best = matches[..shown].iter();
-    let mut sources = Sources::new(view);
-    let mut warnings = Warnings::default();
-    warnings.rest_on_files(view, best.clone().map(|(_, target, _)| target.file));
-    let mut suggestions = Vec::new();
-    if matches.is_empty() && since.is_none() {
-        suggestions = pattern.nearest_in(view);
-        if let broken @ 1.. = view.problems().len() {
-            warnings.add(format!(
-                "{} could not be read in full; see `status`",
-                counted(broken, "file")
-            ));
+    /// Whether the symbol's owner holds more than what was typed for it. `None` if it does not hold that.
+    fn has_longer_owner(&self, facts: &Facts, symbol: &Symbol) -> Option<bool> {
+        if self.owner.is_empty() || symbol.is_named_by_string() {
+            return Some(false);
         }
+        let owner = facts.qualified_name(symbol.parent.some()?).to_lowercase();
+        owner.contains(&self.owner).then_some(owner != self.owner)
     }
-    let listing = |&(_, target, name): &(_, Target, &str)| match route_names.get(target) {
-        Some(_) => {
-            Ok(Listing::new(view.path(target.file), facts_of(view, target.file)?, target.symbol)
-                .called(name))
+}
+
+/// The search for initials follows that for the better fits, and does not find those again.
+fn is_sought(fit: Option<Fit>, worst: Fit) -> bool {
+    fit.is_some_and(|fit| worst != Fit::Initials || fit == Fit::Initials)
+}
+
+struct Match<'a> {
+    rank: Rank<'a>,
+    target: Target,
+    /// For a route, the full name that matched.
+    name: &'a str,
+}
+
+/// The least is the best. Each field decides where those before it are equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'a> {
+    fit: Fit,
+    has_longer_owner: bool,
+    standing: Standing,
+    is_minor: bool,
+    is_data: bool,
+    length: usize,
+    path: &'a str,
+    id: SymbolId,
+}
+
+/// Where a match may be.
+struct Place<'a> {
+    file: FileId,
+    /// `None` for any name.
+    name: Option<&'a str>,
+}
+
+struct Finder<'a> {
+    view: &'a View,
+    query: Query<'a>,
+    kind: Option<&'a str>,
+    since: Option<&'a Since<'a>>,
+    /// `None` where the index of names tells which files to read.
+    files: Option<Vec<FileId>>,
+    route_names: Arc<RouteNames>,
+    /// Whether the user has asked for only some of the files.
+    is_narrowed: bool,
+}
+
+impl Finder<'_> {
+    /// With [`Fit::Initials`], only those that fit in no better way.
+    fn matches(&self, worst: Fit) -> Result<Vec<Match<'_>>> {
+        let mut places = self.places(worst);
+        places.retain(|place| self.since.is_none_or(|since| since.has_file(place.file)));
+        places.sort_unstable_by_key(|place| (place.file.0, place.name));
+
+        let by_file: Vec<_> = places.chunk_by(|a, b| a.file == b.file).collect();
+        let by_file = by_file.par_iter().with_min_len(FILES_FOR_A_THREAD);
+        let found = by_file.map(|places| self.matches_in(places, worst));
+        Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    fn places(&self, worst: Fit) -> Vec<Place<'_>> {
+        if let Some(files) = &self.files {
+            return files.iter().map(|&file| Place { file, name: None }).collect();
         }
-        None => Listing::signed_of(&mut sources, target),
-    };
-    let symbols = best.map(listing).collect::<Result<_>>()?;
-    Ok(Search { total: matches.len(), symbols, suggestions, warnings })
+
+        let query = &self.query;
+        let clue = query.name.clue(worst).or(query.whole.clue(worst));
+        let named = self.view.defined(&clue, |name, scratch| query.admits(name, worst, scratch));
+        let named = named.into_iter().map(|(name, file)| Place { file, name: Some(name) });
+
+        let mut scratch = String::new();
+        let routed = self
+            .route_names
+            .files_with(|name| is_sought(query.fit_of_route(name, worst, &mut scratch), worst));
+        named.chain(routed.map(|file| Place { file, name: None })).collect()
+    }
+
+    /// `places` are sorted, and lie in one file.
+    fn matches_in(&self, places: &[Place<'_>], worst: Fit) -> Result<Vec<Match<'_>>> {
+        let file = places[0].file;
+        let (path, facts) = (self.view.path(file), facts_of(self.view, file)?);
+        let symbols: Vec<_> = if places[0].name.is_none() {
+            facts.symbols().collect()
+        } else {
+            let names = places.iter().filter_map(|place| facts.find_name(place.name?));
+            names.flat_map(|name| facts.symbols_named(name)).collect()
+        };
+
+        let (standing, mut scratch, mut matches) = (standing(path), String::new(), Vec::new());
+        for (id, symbol) in symbols {
+            let target = Target { file, symbol: id };
+            if self.is_wanted(target, symbol)
+                && let Some((fit, name)) = self.fit(facts, target, worst, &mut scratch)
+                && !self.repeats_event(target, symbol)
+                && let Some(has_longer_owner) = self.query.has_longer_owner(facts, symbol)
+            {
+                let rank = Rank {
+                    fit,
+                    has_longer_owner,
+                    standing,
+                    is_minor: facts.is_local(id)
+                        || symbol.is_named_by_string() && !self.query.is_route,
+                    is_data: symbol.kind.is_data(),
+                    length: if self.query.is_for_all { 0 } else { name.len() },
+                    path,
+                    id,
+                };
+                matches.push(Match { rank, target, name });
+            }
+        }
+        Ok(matches)
+    }
+
+    fn is_wanted(&self, target: Target, symbol: &Symbol) -> bool {
+        symbol.is_listed()
+            && self.kind.is_none_or(|kind| kind == symbol.kind.label())
+            && self.since.is_none_or(|since| since.has_symbol(target))
+    }
+
+    /// How well a symbol matches, and under which of its names.
+    fn fit<'s>(
+        &'s self,
+        facts: &'s Facts,
+        target: Target,
+        worst: Fit,
+        scratch: &mut String,
+    ) -> Option<(Fit, &'s str)> {
+        let (query, symbol) = (&self.query, facts.symbol(target.symbol));
+        let (fit, name) = if let Some(names) = self.route_names.get(target) {
+            let names = names.iter().map(String::as_str);
+            names
+                .filter_map(|name| Some((query.fit_of_route(name, worst, scratch)?, name)))
+                .min()?
+        } else {
+            let name = facts.name(symbol.name);
+            let pattern = if symbol.is_named_by_string() { &query.whole } else { &query.name };
+            (pattern.fit(name, worst, scratch)?, name)
+        };
+        is_sought(Some(fit), worst).then_some((fit, name))
+    }
+
+    /// One event is listed once, unless only some of the files that know it are searched.
+    fn repeats_event(&self, target: Target, symbol: &Symbol) -> bool {
+        symbol.is_named_channel()
+            && !self.is_narrowed
+            && visible::variants(self.view, target)[0] != target
+    }
+
+    fn listing(&self, found: &Match<'_>, sources: &mut Sources<'_>) -> Result<Listing> {
+        let Target { file, symbol } = found.target;
+        if self.route_names.get(found.target).is_none() {
+            return Listing::signed_of(sources, found.target);
+        }
+        Ok(Listing::new(self.view.path(file), facts_of(self.view, file)?, symbol)
+            .called(found.name))
+    }
 }
 
 impl Answer for Search<'_> {

@@ -19,10 +19,11 @@ use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
 use crate::lang::common::words::Terms;
-use crate::resolve::{Files, Target};
+use crate::resolve::{FileId, Files, Target};
 use best::Best;
 use places::Places;
-use relevance::Relevance;
+use question::Idea;
+use relevance::{Candidate, Relevance};
 
 /// What is left of the score of a test or of vendored code, and of what declares rather than does.
 const ASIDE: f32 = 0.5;
@@ -33,6 +34,8 @@ const SIZE: f32 = 0.04;
 const MOST_FOR_SIZE: f32 = 1.0 + SIZE * 11.1;
 /// A file's further symbols wait until the other files have had their turn.
 const OF_ONE_FILE: usize = 3;
+/// So this many are ranked for each one that is listed.
+const RANKED_FOR_ONE: usize = 20;
 
 pub struct Request<'a> {
     pub question: &'a str,
@@ -65,64 +68,92 @@ pub fn ask(
         return Err(Error::new("the question has no word")
             .hint("say what the code does; `grep` finds other text"));
     }
-    let files = request
-        .path
-        .map(|path| files_at(workspace, view, path))
-        .transpose()?
-        .map(FxHashSet::from_iter);
+
+    let files = request.path.map(|path| files_at(workspace, view, path)).transpose()?;
+    let limit = request.limit.min(request.budget.most_lines());
+
+    // A question about tests wants them.
     let test = terms.of("test");
     let aside = if ideas.iter().any(|idea| idea.typed == Some(test)) { DECLARATION } else { ASIDE };
-    let (places, limit) =
-        (view.derived(|| Places::of(view)), request.limit.min(request.budget.most_lines()));
-    let kept = limit.saturating_mul(20);
-    let parts = view.with_lexicon(|lexicon| {
-        let relevance = Relevance::new(lexicon, &places, &ideas)?;
-        let (followed, unit) = neighbours::followed(&relevance)?;
-        let support = neighbours::support(view, followed);
-        let is_wanted = |file| files.as_ref().is_none_or(|files| files.contains(&file));
-        relevance.fold(
-            is_wanted,
-            || (0, Best::new(kept)),
-            |(total, best), each| {
-                if since.is_none_or(|since| since.has_symbol(each.target)) {
-                    *total += 1;
-                    let evidence =
-                        each.own / unit + each.setting + support.get(&each.target).unwrap_or(&0.0);
-                    if evidence * MOST_FOR_SIZE >= best.floor {
-                        let factors = [(each.is_aside, aside), (each.is_declaration, DECLARATION)];
-                        let prior = factors
-                            .iter()
-                            .filter(|(holds, _)| *holds)
-                            .map(|(_, factor)| factor)
-                            .product::<f32>();
-                        best.offer(
-                            evidence * prior * (1.0 + SIZE * f32::from(each.words).ln_1p()),
-                            each.target,
-                            (),
-                        );
-                    }
-                }
-            },
-        )
-    })?;
-    let total = parts.iter().map(|(total, _)| total).sum();
-    let best = Best::of_all(kept, parts.into_iter().map(|(_, best)| best));
-    let mut best: Vec<_> = best.into_iter().map(|(score, target, ())| (score, target)).collect();
-    let mut counts = FxHashMap::<_, usize>::default();
-    best.sort_by_cached_key(|(_, target)| {
-        *counts.entry(target.file).and_modify(|count| *count += 1).or_default() / OF_ONE_FILE
-    });
+    let ranking = Ranking { ideas: &ideas, files: files.map(FxHashSet::from_iter), since, aside };
+    let (total, mut best) = ranking.best(view, limit.saturating_mul(RANKED_FOR_ONE))?;
+    take_turns(&mut best);
     best.truncate(limit);
 
     let (mut sources, mut warnings) = (Sources::new(view), Warnings::default());
-    warnings.rest_on_files(view, best.iter().map(|(_, target)| target.file));
-    let list = |(_, target): (f32, Target)| match target.symbol.some() {
+    warnings.rest_on_files(view, best.iter().map(|target| target.file));
+    let symbols = best.into_iter().map(|target| match target.symbol.some() {
         None => Ok(Listing::of_file(view.path(target.file), facts_of(view, target.file)?)),
         Some(_) if request.has_signatures => Listing::signed_of(&mut sources, target),
         Some(_) => Listing::of(view, target),
-    };
-    let symbols = best.into_iter().map(list).collect::<Result<_>>()?;
+    });
+    let symbols = symbols.collect::<Result<_>>()?;
     Ok(Ask { total, symbols, warnings, has_signatures: request.has_signatures })
+}
+
+struct Ranking<'a> {
+    ideas: &'a [Idea],
+    /// `None` for all.
+    files: Option<FxHashSet<FileId>>,
+    since: Option<&'a Since<'a>>,
+    /// What is left of the score of a test or of vendored code.
+    aside: f32,
+}
+
+impl Ranking<'_> {
+    /// How many passages have any word of the question, and the best `count` of them.
+    fn best(&self, view: &View, count: usize) -> Result<(usize, Vec<Target>)> {
+        let places = view.derived(|| Places::of(view));
+        let parts = view.with_lexicon(|lexicon| {
+            self.best_by_part(view, &Relevance::new(lexicon, &places, self.ideas)?, count)
+        })?;
+
+        let total = parts.iter().map(|(total, _)| total).sum();
+        let best = Best::of_all(count, parts.into_iter().map(|(_, best)| best));
+        Ok((total, best.into_iter().map(|(_, target, ())| target).collect()))
+    }
+
+    /// The same for each part of the lexicon. `None` if that is damaged.
+    fn best_by_part(
+        &self,
+        view: &View,
+        relevance: &Relevance<'_>,
+        count: usize,
+    ) -> Option<Vec<(usize, Best<()>)>> {
+        let (followed, unit) = neighbours::followed(relevance)?;
+        let support = neighbours::support(view, followed);
+
+        relevance.fold(
+            |file| self.files.as_ref().is_none_or(|files| files.contains(&file)),
+            || (0, Best::new(count)),
+            |(total, best), each| {
+                if self.since.is_none_or(|since| since.has_symbol(each.target)) {
+                    *total += 1;
+                    let support = support.get(&each.target).unwrap_or(&0.0);
+                    self.offer(best, &each, each.own / unit + each.setting + support);
+                }
+            },
+        )
+    }
+
+    fn offer(&self, best: &mut Best<()>, candidate: &Candidate, evidence: f32) {
+        if evidence * MOST_FOR_SIZE < best.floor {
+            return;
+        }
+
+        let for_place = if candidate.is_aside { self.aside } else { 1.0 };
+        let for_sort = if candidate.is_declaration { DECLARATION } else { 1.0 };
+        let for_size = 1.0 + SIZE * f32::from(candidate.words).ln_1p();
+        best.offer(evidence * (for_place * for_sort) * for_size, candidate.target, ());
+    }
+}
+
+/// Reorders a ranking so that no file has more than [`OF_ONE_FILE`] before the others have had theirs.
+fn take_turns(best: &mut [Target]) {
+    let mut earlier = FxHashMap::<FileId, usize>::default();
+    best.sort_by_cached_key(|target| {
+        *earlier.entry(target.file).and_modify(|count| *count += 1).or_default() / OF_ONE_FILE
+    });
 }
 
 impl Answer for Ask {

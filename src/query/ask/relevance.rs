@@ -77,6 +77,18 @@ struct Weighed<'q> {
     naming: Vec<bool>,
 }
 
+impl Weighed<'_> {
+    /// How many occurrences the path of a file is worth.
+    fn in_path(&self, held: &Held) -> f32 {
+        if self.naming.get(held.file.0 as usize) == Some(&true) { PATH } else { 0.0 }
+    }
+
+    /// Of a passage that has it this often.
+    fn score(&self, frequency: f32) -> f32 {
+        self.in_passage * frequency / (frequency + SATURATION)
+    }
+}
+
 /// All that the parts share.
 struct Scoring<'q> {
     /// By idea.
@@ -131,52 +143,84 @@ impl<'q> Scoring<'q> {
     }
 
     fn part<'l>(&self, part: &'l Part) -> Option<Scored<'l>> {
-        let (mut by_passage, mut by_file) =
-            (Tally::new(part.passage_count()), Tally::new(part.files.len()));
-        let (mut by_path, mut counts) =
-            (Tally::new(part.files.len()), vec![0u32; part.files.len()]);
+        let mut tallies = Tallies::of(part);
         for idea in &self.words {
-            for Weighed { word, in_passage, in_file, naming } in idea {
-                let in_path = |held: &Held| {
-                    if naming.get(held.file.0 as usize) == Some(&true) { PATH } else { 0.0 }
-                };
-                let score = |frequency: f32| in_passage * frequency / (frequency + SATURATION);
-                part.find(word.term, |file, number, how| {
-                    let (held, count) = (&part.files[file], u32::from(how.count));
-                    let passage = part.passage(held, number)?;
-                    counts[file] += count + 2 * u32::from(how.in_name);
-                    let name = if how.in_name {
-                        NAME * 2.0 / f32::from(passage.name_words.max(1))
-                    } else {
-                        0.0
-                    };
-                    let around = OWNER * f32::from(how.in_owner) + in_path(held);
-                    let text = count as f32 / norm(passage.words.into(), self.passage_words);
-                    by_passage.offer(number, score(text + name + around));
-                    Some(())
-                })?;
-                for (file, held) in part.files.iter().enumerate() {
-                    let (count, in_path) = (std::mem::take(&mut counts[file]), in_path(held));
-                    if in_path > 0.0 {
-                        by_path.offer(file, score(in_path));
-                    }
-                    if count > 0 || in_path > 0.0 {
-                        let frequency =
-                            count as f32 / norm(held.lengths.words, self.file_words) + in_path;
-                        by_file.offer(file, in_file * frequency / (frequency + FILE_SATURATION));
-                    }
-                }
+            for word in idea {
+                self.score_passages(part, word, &mut tallies)?;
+                self.score_files(part, word, &mut tallies);
             }
-            // Each passage of a file has at least what its path gives.
-            for &file in &by_path.touched {
-                let (least, passages) = (by_path.best[file], part.files[file].passages.clone());
-                let each =
-                    by_passage.totals[passages.clone()].iter_mut().zip(&by_passage.best[passages]);
-                each.for_each(|(total, best)| *total += (least - best).max(0.0));
-            }
-            [&mut by_path, &mut by_passage, &mut by_file].into_iter().for_each(Tally::end_idea);
+            tallies.end_idea(part);
         }
-        Some(Scored { part, passages: by_passage.totals, files: by_file.totals })
+        Some(Scored { part, passages: tallies.by_passage.totals, files: tallies.by_file.totals })
+    }
+
+    /// `None` if the part is damaged.
+    fn score_passages(&self, part: &Part, word: &Weighed<'_>, tallies: &mut Tallies) -> Option<()> {
+        part.find(word.word.term, |file, number, how| {
+            let (held, count) = (&part.files[file], u32::from(how.count));
+            let passage = part.passage(held, number)?;
+            tallies.counts[file] += count + 2 * u32::from(how.in_name);
+
+            let text = count as f32 / norm(passage.words.into(), self.passage_words);
+            let name =
+                if how.in_name { NAME * 2.0 / f32::from(passage.name_words.max(1)) } else { 0.0 };
+            let around = OWNER * f32::from(how.in_owner) + word.in_path(held);
+            tallies.by_passage.offer(number, word.score(text + name + around));
+            Some(())
+        })
+    }
+
+    /// Uses up the counts that [`Self::score_passages`] has left.
+    fn score_files(&self, part: &Part, word: &Weighed<'_>, tallies: &mut Tallies) {
+        for (file, held) in part.files.iter().enumerate() {
+            let (count, in_path) = (std::mem::take(&mut tallies.counts[file]), word.in_path(held));
+            if in_path > 0.0 {
+                tallies.by_path.offer(file, word.score(in_path));
+            }
+
+            if count > 0 || in_path > 0.0 {
+                let frequency = count as f32 / norm(held.lengths.words, self.file_words) + in_path;
+                let score = word.in_file * frequency / (frequency + FILE_SATURATION);
+                tallies.by_file.offer(file, score);
+            }
+        }
+    }
+}
+
+/// The scores of one part while they are added up.
+struct Tallies {
+    by_passage: Tally,
+    by_file: Tally,
+    /// By file, what its path alone gives a passage.
+    by_path: Tally,
+    /// By file, how often it has the word at hand.
+    counts: Vec<u32>,
+}
+
+impl Tallies {
+    fn of(part: &Part) -> Self {
+        let files = part.files.len();
+        Self {
+            by_passage: Tally::new(part.passage_count()),
+            by_file: Tally::new(files),
+            by_path: Tally::new(files),
+            counts: vec![0; files],
+        }
+    }
+
+    fn end_idea(&mut self, part: &Part) {
+        let Self { by_passage, by_file, by_path, .. } = self;
+
+        // Each passage of a file has at least what its path gives.
+        for &file in &by_path.touched {
+            let (least, passages) = (by_path.best[file], part.files[file].passages.clone());
+            let totals = by_passage.totals[passages.clone()].iter_mut();
+            for (total, best) in totals.zip(&by_passage.best[passages]) {
+                *total += (least - best).max(0.0);
+            }
+        }
+
+        [by_path, by_passage, by_file].into_iter().for_each(Tally::end_idea);
     }
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::comparison::Comparison;
 use super::judge::Judge;
+use super::matching::Difference;
 use super::orphans::orphans;
 use crate::answer::Line;
 use crate::answer::page::{Page, joined};
@@ -115,61 +116,74 @@ pub fn withhold(view: &View, breaks: &mut Vec<Break>) -> bool {
 fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String>>> {
     let (old, new) = comparison.unscoped();
     let mut names = FxHashSet::default();
+
     for &(path, before, after) in &comparison.files {
         let Some(before) = before else { continue };
         let (was, is) =
             (facts_of(old, before)?, after.map(|after| facts_of(new, after)).transpose()?);
-        let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
-        if wildcards(was) > is.map_or(0, wildcards)
-            || is.is_some_and(|is| !module_structure(was).is_subset(&module_structure(is)))
-            || is.is_none() && old.dialect(before).is_manifest()
-        {
+        if may_hide_any_name(was, is) || is.is_none() && old.dialect(before).is_manifest() {
             return Ok(None);
         }
-        let bindings = |facts: &Facts| -> FxHashSet<_> {
-            let spelled = |id| facts.last_name(id).unwrap_or("").to_owned();
-            facts
-                .imports()
-                .iter()
-                .map(|import| (facts.name(import.name).to_owned(), spelled(import.target)))
-                .collect()
-        };
-        for (bound, spelled) in bindings(was).difference(&is.map(bindings).unwrap_or_default()) {
+
+        for &(bound, spelled) in bindings(was).difference(&is.map(bindings).unwrap_or_default()) {
             // A default export is used under names of the importer's choice.
             if bound == "default" {
                 return Ok(None);
             }
-            names.extend([bound.clone(), spelled.clone()]);
+            names.extend([bound, spelled].map(str::to_owned));
         }
-        names.extend(
-            is.is_none().then(|| paths::file_name(path).split('.').next().unwrap_or("").to_owned()),
-        );
+
+        // A file that is gone was a module of its name.
+        if is.is_none() {
+            names.extend(paths::file_name(path).split('.').next().map(str::to_owned));
+        }
     }
+
     for difference in &comparison.differences {
-        if let Some(added) = difference.new.filter(|_| difference.old.is_none()) {
-            let symbol = facts_of(new, added.file)?.symbol(added.symbol);
-            if symbol.kind == SymbolKind::Constructor {
-                names.extend(resolve::spellings(new, added));
-            }
-        }
-        let Some(target) =
-            difference.old.filter(|_| difference.is_gone() || difference.has_new_signature)
-        else {
-            continue;
-        };
-        names.extend(resolve::spellings(old, target));
-        if facts_of(old, target.file)?.symbol(target.symbol).kind.is_nominal()
-            && difference.has_new_signature
-        {
-            for base in resolve::ancestors(old, target).relatives {
-                let facts = facts_of(old, base.target.file)?;
-                let members =
-                    facts.symbols().filter(|(_, member)| member.parent == base.target.symbol);
-                names.extend(members.map(|(_, member)| facts.name(member.name).to_owned()));
-            }
-        }
+        names.extend(names_affected_by(difference, old, new)?);
     }
     Ok(Some(names))
+}
+
+/// Whether a file has lost a wildcard import, a module or a setting, through which any name may have been found.
+fn may_hide_any_name(was: &Facts, is: Option<&Facts>) -> bool {
+    let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
+    wildcards(was) > is.map_or(0, wildcards)
+        || is.is_some_and(|is| !module_structure(was).is_subset(&module_structure(is)))
+}
+
+/// For each import, the name that it binds and the last name of what it leads to.
+fn bindings(facts: &Facts) -> FxHashSet<(&str, &str)> {
+    let imports = facts.imports().iter();
+    imports
+        .map(|import| (facts.name(import.name), facts.last_name(import.target).unwrap_or("")))
+        .collect()
+}
+
+fn names_affected_by(difference: &Difference, old: &View, new: &View) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+
+    // A first constructor takes the place of the implicit one.
+    if let Difference { old: None, new: Some(added), .. } = *difference
+        && facts_of(new, added.file)?.symbol(added.symbol).kind == SymbolKind::Constructor
+    {
+        names.extend(resolve::spellings(new, added));
+    }
+
+    let has_new_interface = difference.is_gone() || difference.has_new_signature;
+    let Some(was) = difference.old.filter(|_| has_new_interface) else { return Ok(names) };
+    names.extend(resolve::spellings(old, was));
+
+    // A type with another header may have lost a base, and all members of that.
+    if difference.has_new_signature && facts_of(old, was.file)?.symbol(was.symbol).kind.is_nominal()
+    {
+        for base in resolve::ancestors(old, was).relatives {
+            let facts = facts_of(old, base.target.file)?;
+            let members = facts.symbols().filter(|(_, member)| member.parent == base.target.symbol);
+            names.extend(members.map(|(_, member)| facts.name(member.name).to_owned()));
+        }
+    }
+    Ok(names)
 }
 
 /// What a file says of where names are found, apart from the names themselves.

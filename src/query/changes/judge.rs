@@ -42,7 +42,34 @@ struct Suspect<'s> {
     was_imported: bool,
 }
 
+/// How the sites of an older file fared: by their name, and then by the symbol around them.
+type Before<'f> = FxHashMap<&'f str, FxHashMap<Option<String>, Vec<Health>>>;
+
+fn by_place<'f>(facts: &'f Facts, sites: &[(Reference, Health)]) -> Before<'f> {
+    let mut before = Before::default();
+    for (site, health) in sites {
+        let places = before.entry(facts.name(site.name)).or_default();
+        let known = places.entry(facts.name_around(site)).or_default();
+        if !known.contains(health) {
+            known.push(*health);
+        }
+    }
+    before
+}
+
 impl Suspect<'_> {
+    fn has_named_arguments(&self) -> bool {
+        let (Expr::Call { arguments, .. } | Expr::Construct { arguments, .. }) =
+            self.facts.expr(self.site.expr)
+        else {
+            return false;
+        };
+        self.facts
+            .list(arguments)
+            .iter()
+            .any(|&each| matches!(self.facts.expr(each), Expr::Named { .. }))
+    }
+
     fn links_before(&self) -> impl Iterator<Item = (Target, Confidence)> {
         self.before.iter().filter_map(|health| match *health {
             Health::Linked(target, confidence) if confidence != Confidence::Guessed => {
@@ -129,62 +156,55 @@ impl<'c> Judge<'c> {
         sites: &[(Reference, Health)],
         earlier: Option<(&Facts, &[(Reference, Health)])>,
     ) -> Result<Vec<Break>> {
-        let new = self.comparison.new.unscoped();
-        let mut by_name = FxHashMap::<&str, FxHashMap<_, Vec<Health>>>::default();
-        for (facts, (site, health)) in
-            earlier.iter().flat_map(|&(facts, sites)| sites.iter().map(move |site| (facts, site)))
-        {
-            let known = by_name
-                .entry(facts.name(site.name))
-                .or_default()
-                .entry(facts.name_around(site))
-                .or_default();
-            known.extend(Some(*health).filter(|health| !known.contains(health)));
-        }
-        let (facts, mut breaks) = (facts_of(new, file)?, Vec::new());
+        let facts = facts_of(self.comparison.new.unscoped(), file)?;
+        let before = earlier.map(|(facts, sites)| by_place(facts, sites)).unwrap_or_default();
+
+        let mut breaks = Vec::new();
         for &(site, health) in sites {
-            let (name, within) = (facts.name(site.name), facts.name_around(&site));
-            let (places, is_untouched) =
-                (by_name.get(name), !self.comparison.has_edited(file, site.line));
-            let here = places.and_then(|places| places.get(&within));
-            let before = here.cloned().unwrap_or_else(|| {
-                places.iter().flat_map(|places| places.values().flatten().copied()).collect()
-            });
-            let imports_it = |facts: &Facts| {
-                facts.find_name(name).is_some_and(|name| facts.imports_named(name).next().is_some())
-            };
-            let was_imported = earlier.is_some_and(|(facts, _)| imports_it(facts));
+            let name = facts.name(site.name);
+            let places = before.get(name);
+            let here = places.and_then(|places| places.get(&facts.name_around(&site)));
+            let anywhere = places.into_iter().flat_map(|places| places.values().flatten().copied());
+
             let suspect = Suspect {
                 file,
                 facts,
                 site,
-                is_untouched,
-                before,
+                is_untouched: !self.comparison.has_edited(file, site.line),
+                before: here.cloned().unwrap_or_else(|| anywhere.collect()),
                 is_same_place: here.is_some(),
-                was_imported,
+                was_imported: earlier.is_some_and(|(facts, _)| imports(facts, name)),
             };
-            let verdict = match health {
-                Health::Miscalled(callee, how) => {
-                    self.miscalled(&suspect, callee, how)?.map(|cause| (Fault::Arguments, cause))
-                }
-                Health::Missing => self.missing(&suspect)?.map(|cause| (Fault::Dangling, cause)),
-                _ => self.lost(&suspect, health).map(|cause| (Fault::Dangling, cause)),
-            };
-            let Some((fault, cause)) = verdict else { continue };
-            let around = Target { file, symbol: site.within };
-            breaks.push(Break {
-                path: new.path(file).to_owned(),
-                line: site.line,
-                name: name.to_owned(),
-                fault,
-                within: within.map(|_| qualified_name(new, around)).transpose()?,
-                reason: self.reason(name, health, cause)?,
-                source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
-                cause,
-                site: around,
-            });
+            breaks.extend(self.verdict(&suspect, health)?);
         }
         Ok(breaks)
+    }
+
+    /// `None` if the change is not at fault.
+    fn verdict(&mut self, suspect: &Suspect<'_>, health: Health) -> Result<Option<Break>> {
+        let (fault, blame) = match health {
+            Health::Miscalled(callee, how) => {
+                (Fault::Arguments, self.miscalled(suspect, callee, how)?)
+            }
+            Health::Missing => (Fault::Dangling, self.missing(suspect)?),
+            _ => (Fault::Dangling, self.lost(suspect, health)),
+        };
+        let Some(cause) = blame else { return Ok(None) };
+
+        let Suspect { file, facts, site, .. } = *suspect;
+        let (new, name) = (self.comparison.new.unscoped(), facts.name(site.name));
+        let around = Target { file, symbol: site.within };
+        Ok(Some(Break {
+            path: new.path(file).to_owned(),
+            line: site.line,
+            name: name.to_owned(),
+            fault,
+            within: site.within.some().map(|_| qualified_name(new, around)).transpose()?,
+            reason: self.reason(name, health, cause)?,
+            source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
+            cause,
+            site: around,
+        }))
     }
 
     /// The difference that took away what the site led to.
@@ -205,46 +225,21 @@ impl<'c> Judge<'c> {
         if suspect.before.iter().any(|health| matches!(health, Health::Miscalled(..))) {
             return Ok(None);
         }
+
         let cause =
             self.by_new.get(&callee).copied().filter(|&index| !differences[index].is_implied);
-        let has_names = match suspect.facts.expr(suspect.site.expr) {
-            Expr::Call { arguments, .. } | Expr::Construct { arguments, .. } => suspect
-                .facts
-                .list(arguments)
-                .iter()
-                .any(|&each| matches!(suspect.facts.expr(each), Expr::Named { .. })),
-            _ => false,
+        if let Some(was) = cause.and_then(|index| differences[index].old)
+            && is_reshaped((old, was), (new, callee), suspect.has_named_arguments())?
+        {
+            return Ok(Some(cause));
+        }
+
+        let is_broken = if suspect.is_untouched {
+            suspect.is_same_place && suspect.was_sound()
+        } else {
+            how == Confidence::Exact && !may_be_meant(new, suspect, callee)?
         };
-        let shape = |facts: &'c Facts, target: Target| -> Vec<_> {
-            let parameters = facts.parameters(facts.symbol(target.symbol)).iter();
-            parameters.map(|each| (each.flags, has_names.then(|| facts.name(each.name)))).collect()
-        };
-        let is_reshaped = match cause.and_then(|index| differences[index].old) {
-            Some(was) => {
-                shape(facts_of(old, was.file)?, was) != shape(facts_of(new, callee.file)?, callee)
-            }
-            None => false,
-        };
-        let fitted = suspect.is_untouched && suspect.is_same_place && suspect.was_sound();
-        let (traits, declared) =
-            (new.rules(suspect.facts).traits(), facts_of(new, callee.file)?.symbol(callee.symbol));
-        // A wrapper or an override may take other arguments, and a test may expect the error.
-        let is_passed_around = |facts: &Facts| {
-            facts.references().any(|site| {
-                site.name == declared.name
-                    && site.role == Role::Read
-                    && site.within == declared.parent
-            })
-        };
-        let may_differ = || {
-            declared.start_line < declared.name_line
-                || new.facts(callee.file).is_some_and(is_passed_around)
-                || is_test(new, Target { file: suspect.file, symbol: suspect.site.within })
-                || !resolve::descendants(new, callee).is_empty()
-        };
-        let may_be_meant = || traits.calls.ignores_arity || traits.is_dynamic && may_differ();
-        let is_written_wrong = !suspect.is_untouched && how == Confidence::Exact && !may_be_meant();
-        Ok((is_reshaped || fitted || is_written_wrong).then_some(cause))
+        Ok(is_broken.then_some(cause))
     }
 
     /// `Some` for a break, with its cause if one difference is that.
@@ -337,6 +332,47 @@ impl<'c> Judge<'c> {
             }
         })
     }
+}
+
+fn imports(facts: &Facts, name: &str) -> bool {
+    facts.find_name(name).is_some_and(|name| facts.imports_named(name).next().is_some())
+}
+
+/// Whether a function takes other arguments than it did. Their names matter only to a call that spells some.
+fn is_reshaped(
+    (old, was): (&View, Target),
+    (new, now): (&View, Target),
+    has_names: bool,
+) -> Result<bool> {
+    let (old, new) = (facts_of(old, was.file)?, facts_of(new, now.file)?);
+    let (was, now) =
+        (old.parameters(old.symbol(was.symbol)), new.parameters(new.symbol(now.symbol)));
+
+    Ok(was.len() != now.len()
+        || was.iter().zip(now).any(|(was, now)| {
+            was.flags != now.flags || has_names && old.name(was.name) != new.name(now.name)
+        }))
+}
+
+/// Whether arguments that do not fit the callee's declaration may still be what their author meant.
+fn may_be_meant(view: &View, suspect: &Suspect<'_>, callee: Target) -> Result<bool> {
+    let traits = view.rules(suspect.facts).traits();
+    if traits.ignores_arity || !traits.is_dynamic {
+        return Ok(traits.ignores_arity);
+    }
+
+    let facts = facts_of(view, callee.file)?;
+    let declared = facts.symbol(callee.symbol);
+    let is_decorated = declared.start_line < declared.name_line;
+    let is_passed_around = facts.references().any(|site| {
+        site.name == declared.name && site.role == Role::Read && site.within == declared.parent
+    });
+
+    // A wrapper or an override may take other arguments, and a test may expect the error.
+    Ok(is_decorated
+        || is_passed_around
+        || is_test(view, Target { file: suspect.file, symbol: suspect.site.within })
+        || !resolve::descendants(view, callee).is_empty())
 }
 
 fn is_member(view: &View, target: Target) -> bool {

@@ -143,30 +143,15 @@ impl Walk<'_, '_> {
         if terms.is_empty() && through.is_none() {
             ends.push(End::Stop(None, "from a literal".to_owned()));
         }
+
         for term in terms {
-            let inner =
-                term.receiver.iter().map(Vec::as_slice).chain(
-                    term.arguments.iter().flatten().map(|argument| argument.terms.as_slice()),
-                );
             let why = match (self.file.meant(term)?, &term.arguments) {
                 (Meant::Holder(holder), None) => {
-                    let calls = if matches!(holder, Holder::Symbol(_)) {
-                        Vec::new()
-                    } else {
-                        self.calls.to_vec()
-                    };
-                    ends.push(End::State(State { holder, calls }));
+                    ends.push(self.holding(holder));
                     continue;
                 }
                 (Meant::Callees { functions, makes: None }, Some(_)) => {
-                    let calls = [
-                        &self.calls[self.calls.len().saturating_sub(MOST_CALLS - 1)..],
-                        &[self.file.site(term)],
-                    ]
-                    .concat();
-                    ends.extend(functions.into_iter().map(|function| {
-                        End::State(State { holder: Holder::Result(function), calls: calls.clone() })
-                    }));
+                    ends.extend(functions.into_iter().map(|callee| self.result_of(callee, term)));
                     continue;
                 }
                 (Meant::Callees { .. }, Some(_)) => "which makes a new object",
@@ -176,43 +161,63 @@ impl Walk<'_, '_> {
                 (Meant::Undecided, _) => "which could not be resolved",
                 (Meant::Outside, _) => "which is outside the repository",
             };
-            // What outside code makes of our values comes from them. Only with none does the trail end here.
-            let before = self.steps.len();
-            for inner in inner.filter(|inner| !inner.is_empty()) {
-                let is_call = term.arguments.is_some();
-                self.origins(
-                    inner,
-                    line,
-                    how,
-                    through.or(is_call.then_some(&term.name)).or(Some("")),
-                )?;
-            }
-            let own = format!(
-                "from {}{}, {why}",
-                term.name,
-                if term.arguments.is_some() { "()" } else { "" }
-            );
-            if term.arguments.is_some()
-                || self.steps.len() == before
-                || !matches!(self.steps[before].to, End::State(_))
-            {
-                let kept: Vec<_> = self
-                    .steps
-                    .drain(before..)
-                    .filter(|step| matches!(step.to, End::State(_)))
-                    .collect();
-                self.steps.extend(kept);
-                ends.push(End::Stop(Some(term.name.clone()), own));
+
+            if !self.passes_on(term, line, how, through)? {
+                let parentheses = if term.arguments.is_some() { "()" } else { "" };
+                let reason = format!("from {}{parentheses}, {why}", term.name);
+                ends.push(End::Stop(Some(term.name.clone()), reason));
             }
         }
+
         let through = through.filter(|name| !name.is_empty());
-        self.steps.extend(ends.into_iter().map(|to| Step {
-            file: self.file.id,
-            line,
-            how,
-            through: through.map(str::to_owned),
-            to,
-        }));
+        for to in ends {
+            let through = through.map(str::to_owned);
+            self.steps.push(Step { file: self.file.id, line, how, through, to });
+        }
         Ok(())
     }
+
+    /// A symbol holds the same value whichever call has led to it.
+    fn holding(&self, holder: Holder) -> End {
+        let calls =
+            if matches!(holder, Holder::Symbol(_)) { Vec::new() } else { self.calls.to_vec() };
+        End::State(State { holder, calls })
+    }
+
+    fn result_of(&self, callee: Target, call: &Term) -> End {
+        let outer = &self.calls[self.calls.len().saturating_sub(MOST_CALLS - 1)..];
+        let calls = [outer, &[self.file.site(call)]].concat();
+        End::State(State { holder: Holder::Result(callee), calls })
+    }
+
+    /// What outside code makes of our values comes from them, so this follows a term's receiver and arguments.
+    /// Returns whether they are all that it holds, as with a member of one of our values.
+    fn passes_on(
+        &mut self,
+        term: &Term,
+        line: u32,
+        how: &'static str,
+        through: Option<&str>,
+    ) -> Result<bool> {
+        let is_call = term.arguments.is_some();
+        let through = through.unwrap_or(if is_call { term.name.as_str() } else { "" });
+        let arguments = term.arguments.iter().flatten().map(|argument| &argument.terms);
+
+        let before = self.steps.len();
+        for inner in term.receiver.iter().chain(arguments).filter(|inner| !inner.is_empty()) {
+            self.origins(inner, line, how, Some(through))?;
+        }
+        if !is_call && self.steps.get(before).is_some_and(leads_on) {
+            return Ok(true);
+        }
+
+        // The term's own stop stands for those inside it.
+        let inner = self.steps.split_off(before);
+        self.steps.extend(inner.into_iter().filter(leads_on));
+        Ok(false)
+    }
+}
+
+fn leads_on(step: &Step) -> bool {
+    matches!(step.to, End::State(_))
 }

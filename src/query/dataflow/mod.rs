@@ -112,84 +112,19 @@ pub fn dataflow<'v>(
 ) -> Result<Dataflow<'v>> {
     let mut parsed = Parsed::new(view);
     let start = holder(workspace, &mut parsed, request.source)?;
-    // A sink may also be a function outside the repository, which has only a name.
-    let goal = request.sink.map(|sink| match holder(workspace, &mut parsed, sink) {
-        Err(error) if error.is_miss() && parsed.is_mentioned(sink) => Ok(None),
-        found => found.map(Some),
-    });
-    let goal = goal.transpose()?.flatten();
-    let is_goal = |end: &End| match (end, &goal) {
-        (
-            End::State(State { holder: Holder::Local(function, _), .. }),
-            Some(Holder::Result(goal)),
-        ) => !request.is_backward && function == goal,
-        (End::State(state), Some(goal)) => state.holder == *goal,
-        (End::Stop(Some(name), _), None) => {
-            request.sink.and_then(|sink| sink.rsplit('.').next()) == Some(name)
-        }
-        _ => false,
-    };
-    let (mut hops, mut sources, mut warnings) =
-        (Vec::new(), Sources::new(view), Warnings::default());
-    let first = State { holder: start.clone(), calls: Vec::new() };
-    let (mut seen, mut queue) =
-        (FxHashSet::from_iter([first.clone()]), VecDeque::from([(first, None, 1)]));
-    while let Some((state, parent, depth)) = queue.pop_front() {
-        request.cancellation.heed()?;
-        if hops.len() >= MOST_HOPS {
-            warnings.add(format!(
-                "the search stopped after {MOST_HOPS} hops; start from a holder on the way"
-            ));
-            break;
-        }
-        let steps = if request.is_backward {
-            backward::steps(&mut parsed, &state, &mut warnings)?
-        } else {
-            forward::steps(&mut parsed, &state, &mut warnings)?
-        };
-        let mut stops = FxHashSet::default();
-        for Step { file, line, how, through, to } in steps {
-            let is_goal = is_goal(&to);
-            let (holder, stopped) = match to {
-                End::State(next) if !seen.insert(next.clone()) => continue,
-                End::Stop(_, why) if !stops.insert((file, line, why.clone())) => continue,
-                End::State(next) => {
-                    let name = describe(view, &next.holder)?;
-                    queue.extend((depth < request.depth && !is_goal).then_some((
-                        next,
-                        Some(hops.len()),
-                        depth + 1,
-                    )));
-                    (
-                        Some(name),
-                        (depth == request.depth && !is_goal)
-                            .then(|| "--depth is reached".to_owned()),
-                    )
-                }
-                End::Stop(_, why) => (None, Some(why)),
-            };
-            warnings.rest_on_files(view, [file]);
-            let source = sources.get(file)?.lines(line..=line, CONTEXT_WIDTH).next();
-            hops.push(Hop {
-                depth,
-                path: view.path(file),
-                line,
-                how,
-                through,
-                holder,
-                stopped,
-                source,
-                parent,
-                is_goal,
-            });
-        }
-    }
+    let goal = request.sink.map(|sink| goal(workspace, &mut parsed, sink)).transpose()?.flatten();
+
+    let mut warnings = Warnings::default();
+    let hops = Search::new(&start, goal.as_ref(), request).run(&mut parsed, &mut warnings)?;
     let reached = request.sink.map(|_| hops.iter().any(|hop| hop.is_goal));
-    let describe_goal = |goal| match goal {
-        Holder::Result(function) if !request.is_backward => qualified_name(view, function),
-        _ => describe(view, &goal),
+
+    let sink = match goal {
+        Some(Holder::Result(function)) if !request.is_backward => {
+            Some(qualified_name(view, function)?)
+        }
+        Some(holder) => Some(describe(view, &holder)?),
+        None => request.sink.map(str::to_owned),
     };
-    let sink = goal.map(describe_goal).transpose()?.or(request.sink.map(str::to_owned));
     Ok(Dataflow {
         source: describe(view, &start)?,
         sink,
@@ -198,6 +133,120 @@ pub fn dataflow<'v>(
         reached,
         warnings,
     })
+}
+
+/// `None` for a function outside the repository, which has only a name.
+fn goal(workspace: &Workspace, parsed: &mut Parsed<'_>, sink: &str) -> Result<Option<Holder>> {
+    match holder(workspace, parsed, sink) {
+        Err(error) if error.is_miss() && parsed.is_mentioned(sink) => Ok(None),
+        found => found.map(Some),
+    }
+}
+
+/// Breadth first, so that each holder is reached by the fewest hops.
+struct Search<'a> {
+    request: &'a Request<'a>,
+    goal: Option<&'a Holder>,
+    seen: FxHashSet<State>,
+    /// Each with the position of the hop that led to it, and the depth of the hops that leave it.
+    queue: VecDeque<(State, Option<usize>, u32)>,
+}
+
+impl<'a> Search<'a> {
+    fn new(start: &Holder, goal: Option<&'a Holder>, request: &'a Request<'a>) -> Self {
+        let first = State { holder: start.clone(), calls: Vec::new() };
+        let seen = FxHashSet::from_iter([first.clone()]);
+        Self { request, goal, seen, queue: VecDeque::from([(first, None, 1)]) }
+    }
+
+    /// Each hop follows its parent.
+    fn run<'v>(mut self, parsed: &mut Parsed<'v>, warnings: &mut Warnings) -> Result<Vec<Hop<'v>>> {
+        let view = parsed.view;
+        let (mut hops, mut sources) = (Vec::new(), Sources::new(view));
+
+        while let Some((state, parent, depth)) = self.queue.pop_front() {
+            self.request.cancellation.heed()?;
+            if hops.len() >= MOST_HOPS {
+                warnings.add(format!(
+                    "the search stopped after {MOST_HOPS} hops; start from a holder on the way"
+                ));
+                break;
+            }
+
+            for Step { file, line, how, through, to } in self.new_steps(parsed, &state, warnings)? {
+                let is_goal = self.is_goal(&to);
+                let (holder, stopped) = match to {
+                    End::Stop(_, why) => (None, Some(why)),
+                    End::State(next) if is_goal => (Some(describe(view, &next.holder)?), None),
+                    End::State(next) => {
+                        (Some(describe(view, &next.holder)?), self.go_on(next, hops.len(), depth))
+                    }
+                };
+
+                warnings.rest_on_files(view, [file]);
+                let path = view.path(file);
+                let source = sources.get(file)?.lines(line..=line, CONTEXT_WIDTH).next();
+                hops.push(Hop {
+                    depth,
+                    path,
+                    line,
+                    how,
+                    through,
+                    holder,
+                    stopped,
+                    source,
+                    parent,
+                    is_goal,
+                });
+            }
+        }
+        Ok(hops)
+    }
+
+    /// The ways on from a state that lead to no state which is known, with each stop once.
+    fn new_steps(
+        &mut self,
+        parsed: &mut Parsed<'_>,
+        state: &State,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Step>> {
+        let mut steps = if self.request.is_backward {
+            backward::steps(parsed, state, warnings)?
+        } else {
+            forward::steps(parsed, state, warnings)?
+        };
+
+        let mut stops = FxHashSet::default();
+        steps.retain(|step| match &step.to {
+            End::State(next) => self.seen.insert(next.clone()),
+            End::Stop(_, why) => stops.insert((step.file, step.line, why.clone())),
+        });
+        Ok(steps)
+    }
+
+    /// Queues the state that a hop leads to, or else says why not.
+    fn go_on(&mut self, next: State, hop: usize, depth: u32) -> Option<String> {
+        if depth >= self.request.depth {
+            return Some("--depth is reached".to_owned());
+        }
+        self.queue.push_back((next, Some(hop), depth + 1));
+        None
+    }
+
+    fn is_goal(&self, end: &End) -> bool {
+        match (end, self.goal) {
+            // A value reaches a function by entering any of its variables.
+            (
+                End::State(State { holder: Holder::Local(function, _), .. }),
+                Some(Holder::Result(goal)),
+            ) => !self.request.is_backward && function == goal,
+            (End::State(state), Some(goal)) => state.holder == *goal,
+            (End::Stop(Some(name), _), None) => {
+                self.request.sink.and_then(|sink| sink.rsplit('.').next()) == Some(name.as_str())
+            }
+            _ => false,
+        }
+    }
 }
 
 /// Takes hops that follow their parents. With `to_goals`, only those that lead to a goal are kept.

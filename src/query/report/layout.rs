@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Cycle, Report};
+use super::entries::Event;
+use super::{Cycle, Dependency, Hub, Module, Report, Unit};
 use crate::answer::cut::first_of;
 use crate::answer::page::{counted, joined};
 use crate::answer::{Answer, Budget, escaped};
@@ -10,6 +11,8 @@ use crate::error::Result;
 
 /// How many names share a row before the rest are counted.
 const NAMES_IN_A_ROW: usize = 6;
+/// The same for the members of a cycle, and for the edges that would break it.
+const OF_A_CYCLE: usize = 3;
 
 struct Section {
     heading: String,
@@ -90,110 +93,59 @@ impl Report<'_> {
     }
 
     fn sections(&self, style: Style) -> Vec<Section> {
-        let (few, entries) = (self.top.div_ceil(3), &self.entries);
-        let section = |title: &str, most: usize, mut rows: Vec<String>| {
-            let heading = if rows.len() > most {
-                format!("{title}: {most} of {}", rows.len())
-            } else {
-                title.to_owned()
-            };
-            rows.truncate(most);
-            rows.iter_mut().for_each(|row| *row = row.replace(self.stem, ""));
-            Section { heading, rows }
-        };
-        let modules = self.modules.iter().map(|module| {
-            let manifests =
-                joined(module.manifests.iter().take(2).map(|name| style.name(name)), ", ");
-            format!(
-                "{} ({manifests}): {}, {}",
-                style.name(module.path),
-                counted(module.files, "file"),
-                style.lines(module.lines)
-            )
-        });
+        let modules = self.modules.iter().map(|module| module.row(style));
+        let clusters = self.units.chunk_by(|a, b| a.cluster == b.cluster);
         let clusters =
-            self.units.chunk_by(|a, b| a.cluster == b.cluster).filter(|units| units.len() > 1).map(
-                |units| {
-                    format!(
-                        "{}: {}",
-                        style.lines(units.iter().map(|unit| unit.lines).sum()),
-                        style.names(units.iter().map(|unit| &unit.name), NAMES_IN_A_ROW)
-                    )
-                },
-            );
-        let hubs = self.hubs.iter().map(|hub| match style {
-            Style::Plain => {
-                format!(
-                    "{}: {} in {}",
-                    hub.symbol.anchor(),
-                    counted(hub.uses, "use"),
-                    counted(hub.files, "file")
-                )
-            }
-            Style::Markdown => format!(
-                "{} in {}: {}",
-                style.name(&hub.symbol.qualified_name),
-                style.name(&hub.symbol.path),
-                counted(hub.files, "file")
-            ),
-        });
-        let cycle = |noun: &str, cycle: &Cycle| {
-            let breaks = cycle
-                .breaks
-                .iter()
-                .take(3)
-                .map(|edge| format!("{} -> {}", style.name(&edge.from), style.name(&edge.to)));
-            let more = (cycle.breaks.len() > 3).then(|| format!("+{}", cycle.breaks.len() - 3));
-            format!(
-                "{} ({}); break {}",
-                counted(cycle.members.len(), noun),
-                style.names(cycle.members.iter(), 3),
-                joined(breaks.chain(more), ", ")
-            )
+            clusters.filter(|units| units.len() > 1).map(|units| cluster_row(units, style));
+        let hubs = self.hubs.iter().map(|hub| hub.row(style));
+        let coupling = self.dependencies.iter().map(|edge| edge.row(style));
+        let events = self.entries.events.iter().map(|event| event.row(style));
+
+        let few = self.top.div_ceil(3);
+        vec![
+            self.section("Modules", few, modules.collect()),
+            self.section("Clusters", few, clusters.collect()),
+            self.section("Most used by other files", self.top, hubs.collect()),
+            self.section("Cycles", few, self.cycles(style)),
+            self.section("Strongest coupling", few, coupling.collect()),
+            self.section("Entry points", usize::MAX, self.ways_in(style)),
+            self.section("Busiest events", few, events.collect()),
+        ]
+    }
+
+    fn section(&self, title: &str, most: usize, rows: Vec<String>) -> Section {
+        let heading = if rows.len() > most {
+            format!("{title}: {most} of {}", rows.len())
+        } else {
+            title.to_owned()
         };
-        // Where units are single files, their cycles have been told.
-        let unit_cycles = self.unit_cycles.iter().filter(|cycle| {
+        let rows = rows.iter().take(most).map(|row| row.replace(self.stem, "")).collect();
+        Section { heading, rows }
+    }
+
+    fn cycles(&self, style: Style) -> Vec<String> {
+        // Where units are single files, their cycles are told as those of imports.
+        let of_units = self.unit_cycles.iter().filter(|cycle| {
             self.import_cycles.is_empty()
                 || cycle.members.iter().any(|name| name.ends_with(['/', '*']))
         });
-        let cycles = unit_cycles
-            .map(|each| cycle("part", each))
-            .chain(self.import_cycles.iter().map(|each| cycle("file", each)));
-        let coupling = self.dependencies.iter().map(|edge| {
-            let count = if style == Style::Plain {
-                format!(": {}", counted(edge.count, "reference"))
-            } else {
-                String::new()
-            };
-            format!("{} -> {}{count}", style.name(&edge.from), style.name(&edge.to))
-        });
-        let events = entries.events.iter().map(|event| {
-            let (name, path) =
-                (style.name(&event.symbol.qualified_name), style.name(&event.symbol.path));
-            format!(
-                "{name} ({path}): {}, {}",
-                counted(event.emitters, "emitter"),
-                counted(event.listeners, "listener")
-            )
-        });
-        let ways_in = [
+
+        let of_files = self.import_cycles.iter().map(|cycle| cycle.row("file", style));
+        of_units.map(|cycle| cycle.row("part", style)).chain(of_files).collect()
+    }
+
+    fn ways_in(&self, style: Style) -> Vec<String> {
+        let entries = &self.entries;
+        let ways = [
             ("programs", entries.entry_points.iter().collect::<Vec<_>>()),
             ("routes", entries.routes.iter().map(|route| &route.name).collect()),
             ("autoloads", entries.autoloads.iter().collect()),
         ];
-        let ways_in = ways_in.into_iter().filter(|(_, names)| !names.is_empty());
-        let ways_in = ways_in.map(|(title, names)| {
-            format!("{title}: {}", style.names(names.into_iter(), self.top * 2 / 3 + 1))
-        });
-        vec![
-            section("Modules", few, modules.collect()),
-            section("Clusters", few, clusters.collect()),
-            section("Most used by other files", self.top, hubs.collect()),
-            section("Cycles", few, cycles.collect()),
-            section("Strongest coupling", few, coupling.collect()),
-            section("Entry points", usize::MAX, ways_in.collect()),
-            section("Busiest events", few, events.collect()),
-        ]
+
+        let most = self.top * 2 / 3 + 1;
+        let ways = ways.into_iter().filter(|(_, names)| !names.is_empty());
+        ways.map(|(title, names)| format!("{title}: {}", style.names(names.into_iter(), most)))
+            .collect()
     }
 
     pub fn markdown(&self) -> String {
@@ -209,6 +161,63 @@ impl Report<'_> {
             .expect("writing to a string cannot fail");
         }
         text
+    }
+}
+
+impl Module<'_> {
+    fn row(&self, style: Style) -> String {
+        let manifests = joined(self.manifests.iter().take(2).map(|name| style.name(name)), ", ");
+        let (files, lines) = (counted(self.files, "file"), style.lines(self.lines));
+        format!("{} ({manifests}): {files}, {lines}", style.name(self.path))
+    }
+}
+
+fn cluster_row(units: &[Unit], style: Style) -> String {
+    let lines = style.lines(units.iter().map(|unit| unit.lines).sum());
+    format!("{lines}: {}", style.names(units.iter().map(|unit| &unit.name), NAMES_IN_A_ROW))
+}
+
+impl Hub {
+    fn row(&self, style: Style) -> String {
+        let (symbol, files) = (&self.symbol, counted(self.files, "file"));
+        match style {
+            Style::Plain => {
+                format!("{}: {} in {files}", symbol.anchor(), counted(self.uses, "use"))
+            }
+            Style::Markdown => {
+                let name = style.name(&symbol.qualified_name);
+                format!("{name} in {}: {files}", style.name(&symbol.path))
+            }
+        }
+    }
+}
+
+impl Cycle {
+    fn row(&self, noun: &str, style: Style) -> String {
+        let members = style.names(self.members.iter(), OF_A_CYCLE);
+        let breaks = first_of(self.breaks.iter().map(|edge| edge.arrow(style)), OF_A_CYCLE);
+        format!("{} ({members}); break {breaks}", counted(self.members.len(), noun))
+    }
+}
+
+impl Dependency {
+    fn arrow(&self, style: Style) -> String {
+        format!("{} -> {}", style.name(&self.from), style.name(&self.to))
+    }
+
+    fn row(&self, style: Style) -> String {
+        match style {
+            Style::Plain => format!("{}: {}", self.arrow(style), counted(self.count, "reference")),
+            Style::Markdown => self.arrow(style),
+        }
+    }
+}
+
+impl Event {
+    fn row(&self, style: Style) -> String {
+        let (name, path) = (style.name(&self.symbol.qualified_name), style.name(&self.symbol.path));
+        let emitters = counted(self.emitters, "emitter");
+        format!("{name} ({path}): {emitters}, {}", counted(self.listeners, "listener"))
     }
 }
 

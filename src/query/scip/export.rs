@@ -195,68 +195,79 @@ fn document(
     links: Vec<Link>,
 ) -> Result<Document> {
     let facts = facts_of(view, file)?;
-    let name_of = |target: Target| {
-        names[target.file.0 as usize].get(target.symbol.index()).filter(|name| !name.is_empty())
-    };
     let mut document = Document {
         relative_path: view.path(file).to_owned(),
         language: view.dialect(file).language().to_owned(),
         position_encoding: PositionEncoding::UTF8CodeUnitOffsetFromLineStart.into(),
         ..Default::default()
     };
+
     for (id, symbol) in facts.symbols() {
         let target = Target { file, symbol: id };
-        let Some(name) = name_of(target) else { continue };
-        let (written, holder) = (
-            facts.name(symbol.name),
-            if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) },
-        );
-        let above = if facts.list(holder.bases).is_empty() {
-            Vec::new()
-        } else {
-            visible::ancestors(view, target).relatives
-        };
-        let relationship = |base: &String| Relationship {
-            symbol: base.clone(),
-            is_implementation: true,
-            is_reference: !symbol.kind.is_type(),
-            ..Default::default()
-        };
+        let Some(name) = name_of(names, target) else { continue };
         document.symbols.push(SymbolInformation {
-            symbol: name.clone(),
+            symbol: name.to_owned(),
             kind: kind(symbol.kind).into(),
-            display_name: written.to_owned(),
-            relationships: above
-                .iter()
-                .filter_map(|base| name_of(base.target))
-                .map(relationship)
-                .collect(),
+            display_name: facts.name(symbol.name).to_owned(),
+            relationships: relationships(view, names, facts, target),
             ..Default::default()
         });
-        let roles = SymbolRole::Definition as i32
-            | if symbol.is(Flags::TEST) { SymbolRole::Test as i32 } else { 0 };
-        let lines = (symbol.start_line.get(), symbol.end_line.get());
-        document.occurrences.push(occurrence(
-            name,
-            roles,
-            symbol.name_line.get(),
-            facts.name_columns(id),
-            Some(lines),
-        ));
+        document.occurrences.push(definition(name, facts, id));
     }
-    for Link { reference, meaning } in
-        links.into_iter().filter(|link| link.reference.role != Role::Implicit)
-    {
+
+    for Link { reference, meaning } in links {
         let Meaning::Linked { targets, .. } = meaning else { continue };
         let role = match reference.role {
+            Role::Implicit => continue,
             Role::Import => SymbolRole::Import,
             Role::Write => SymbolRole::WriteAccess,
             _ => SymbolRole::ReadAccess,
         };
-        let at = |name: &String| {
-            occurrence(name, role as i32, reference.line, facts.reference_columns(&reference), None)
-        };
-        document.occurrences.extend(targets.into_iter().filter_map(name_of).map(at));
+
+        for name in targets.into_iter().filter_map(|target| name_of(names, target)) {
+            let columns = facts.reference_columns(&reference);
+            document.occurrences.push(occurrence(name, role as i32, reference.line, columns, None));
+        }
     }
     Ok(document)
+}
+
+/// `names` has those of [`names_in`] by file.
+fn name_of(names: &[Vec<String>], target: Target) -> Option<&str> {
+    let name = names[target.file.0 as usize].get(target.symbol.index())?;
+    (!name.is_empty()).then_some(name.as_str())
+}
+
+fn definition(name: &str, facts: &Facts, id: SymbolId) -> Occurrence {
+    let symbol = facts.symbol(id);
+    let test = if symbol.is(Flags::TEST) { SymbolRole::Test as i32 } else { 0 };
+    let roles = SymbolRole::Definition as i32 | test;
+
+    let lines = (symbol.start_line.get(), symbol.end_line.get());
+    occurrence(name, roles, symbol.name_line.get(), facts.name_columns(id), Some(lines))
+}
+
+/// The bases of a type, or what a member overrides.
+fn relationships(
+    view: &View,
+    names: &[Vec<String>],
+    facts: &Facts,
+    target: Target,
+) -> Vec<Relationship> {
+    let symbol = facts.symbol(target.symbol);
+    let holder = if symbol.kind.is_type() { symbol } else { facts.symbol(symbol.parent) };
+    if facts.list(holder.bases).is_empty() {
+        return Vec::new();
+    }
+
+    let above = visible::ancestors(view, target).relatives;
+    let above = above.iter().filter_map(|base| name_of(names, base.target));
+    above
+        .map(|base| Relationship {
+            symbol: base.to_owned(),
+            is_implementation: true,
+            is_reference: !symbol.kind.is_type(),
+            ..Default::default()
+        })
+        .collect()
 }

@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::answer::page::counted;
 use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
-use crate::facts::Flags;
+use crate::facts::{Facts, Flags};
 use crate::index::{PreciseSites, View, Workspace};
 use crate::lang::text::decode;
 use crate::query::support::facts_of;
@@ -60,67 +60,26 @@ pub fn read(
     let index = Index::parse_from_bytes(bytes).map_err(|error| {
         refusal(format!("is truncated or no SCIP index ({error})")).hint("run the indexer again")
     })?;
-    let (indexer, folder) =
-        (index.metadata.tool_info.name.clone(), project_folder(workspace, view, &index));
+    let indexer = index.metadata.tool_info.name.clone();
     let mut imported = Imported { indexer, ..Imported::default() };
-    let mut documents = Vec::new();
-    for document in &index.documents {
-        let path = Some(&document.relative_path)
-            .filter(|path| !Path::new(path).has_root())
-            .and_then(|path| paths::follow(&folder, path));
-        match path.map(|path| view.find(&path)) {
-            None => imported.outside += 1,
-            Some(None) => imported.unknown += 1,
-            Some(Some(file)) => documents.push((file, document)),
-        }
-    }
+
+    let documents = indexed_documents(workspace, view, &index, &mut imported);
     let placed = documents.par_iter().map(|&(file, document)| {
         Ok(place(document, &view.source(file)?).map(|placed| (file, placed)))
     });
     let placed: Vec<_> = placed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     imported.changed = documents.len() - placed.len();
 
-    let all = index.documents.iter().flat_map(|document| &document.occurrences);
-    let defined: FxHashSet<_> = all
-        .filter(|occurrence| is_definition(occurrence))
-        .map(|occurrence| occurrence.symbol.as_str())
-        .collect();
-    let own_packages: FxHashSet<_> = defined.iter().filter_map(|symbol| package(symbol)).collect();
-    let definitions = definitions(view, &placed)?;
+    let meanings =
+        Meanings { definitions: definitions(view, &placed)?, own_packages: own_packages(&index) };
     let mut files = Vec::new();
     for (file, occurrences) in &placed {
-        let facts = facts_of(view, *file)?;
-        let ours: FxHashSet<_> =
-            facts.references().map(|reference| (reference.line, reference.column)).collect();
-        let mut sites = FxHashMap::<Position, Option<Precise>>::default();
-        for occurrence in occurrences
-            .iter()
-            .filter(|occurrence| !occurrence.is_definition && ours.contains(&occurrence.at))
-        {
-            let known = definitions
-                .get(&(
-                    occurrence.symbol,
-                    scip::symbol::is_local_symbol(occurrence.symbol).then_some(*file),
-                ))
-                .and_then(|(first, _)| *first);
-            // Another package of the same repository may have been indexed as a dependency.
-            let is_foreign = || {
-                package(occurrence.symbol)
-                    .is_some_and(|package| !own_packages.contains(package) && is_platform(package))
-            };
-            let meaning = known.or_else(|| is_foreign().then_some(Precise::Outside));
-            // Where the compiler gives one name several meanings, ours stands.
-            sites
-                .entry(occurrence.at)
-                .and_modify(|other| *other = other.filter(|other| Some(*other) == meaning))
-                .or_insert(meaning);
-        }
-        let sites: Vec<_> =
-            sites.into_iter().filter_map(|(at, meaning)| Some((at, meaning?))).collect();
+        let sites = meanings.sites(*file, facts_of(view, *file)?, occurrences);
         imported.sites += sites.len();
         files.push((*file, sites));
     }
     imported.files = files.len();
+
     if imported.sites == 0 {
         let documents = counted(index.documents.len(), "document");
         let why = format!("decides no reference here ({documents}{})", imported.left_out());
@@ -129,6 +88,70 @@ pub fn read(
         );
     }
     Ok((imported, files))
+}
+
+/// The documents whose files are indexed here. The others are counted.
+fn indexed_documents<'i>(
+    workspace: &Workspace,
+    view: &View,
+    index: &'i Index,
+    imported: &mut Imported,
+) -> Vec<(FileId, &'i Document)> {
+    let folder = project_folder(workspace, view, index);
+
+    let mut documents = Vec::new();
+    for document in &index.documents {
+        let relative = Some(&document.relative_path).filter(|path| !Path::new(path).has_root());
+        match relative.and_then(|path| paths::follow(&folder, path)).map(|path| view.find(&path)) {
+            None => imported.outside += 1,
+            Some(None) => imported.unknown += 1,
+            Some(Some(file)) => documents.push((file, document)),
+        }
+    }
+    documents
+}
+
+/// The packages in which the index defines anything.
+fn own_packages(index: &Index) -> FxHashSet<&str> {
+    let all = index.documents.iter().flat_map(|document| &document.occurrences);
+    all.filter(|each| is_definition(each)).filter_map(|each| package(&each.symbol)).collect()
+}
+
+/// What the symbols of an index mean here.
+struct Meanings<'i> {
+    definitions: Definitions<'i>,
+    own_packages: FxHashSet<&'i str>,
+}
+
+impl<'i> Meanings<'i> {
+    /// Those of our references in a file that its occurrences decide.
+    fn sites(&self, file: FileId, facts: &Facts, occurrences: &[Placed<'i>]) -> PreciseSites {
+        let ours: FxHashSet<_> = facts.references().map(|site| (site.line, site.column)).collect();
+        let uses = occurrences.iter().filter(|each| !each.is_definition && ours.contains(&each.at));
+
+        let mut sites = FxHashMap::<Position, Option<Precise>>::default();
+        for occurrence in uses {
+            let meaning = self.of(occurrence.symbol, file);
+
+            // Where the compiler gives one name several meanings, ours stands.
+            let known = sites.entry(occurrence.at).or_insert(meaning);
+            if *known != meaning {
+                *known = None;
+            }
+        }
+        sites.into_iter().filter_map(|(at, meaning)| Some((at, meaning?))).collect()
+    }
+
+    fn of(&self, symbol: &'i str, file: FileId) -> Option<Precise> {
+        let key = (symbol, scip::symbol::is_local_symbol(symbol).then_some(file));
+        if let Some(&(Some(first), _)) = self.definitions.get(&key) {
+            return Some(first);
+        }
+
+        // Another package of the same repository may have been indexed as a dependency.
+        let package = package(symbol)?;
+        (!self.own_packages.contains(package) && is_platform(package)).then_some(Precise::Outside)
+    }
 }
 
 /// A local symbol is told from its namesakes by its file.
@@ -222,67 +245,82 @@ fn range(occurrence: &Occurrence) -> Option<[usize; 3]> {
 fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
     let text = decode(bytes)?.text;
     let lines: Vec<_> = text.split('\n').collect();
-    // The indexers that do not say are written in JavaScript.
-    let width = |letter: char| match document.position_encoding.enum_value_or_default() {
-        PositionEncoding::UTF8CodeUnitOffsetFromLineStart => letter.len_utf8(),
-        PositionEncoding::UTF32CodeUnitOffsetFromLineStart => 1,
-        _ => letter.len_utf16(),
-    };
-    let offset = |line: &str, column: usize| {
-        let mut widths = line
-            .char_indices()
-            .map(|(at, letter)| (at, width(letter)))
-            .chain([(line.len(), 0)])
-            .scan(0, |before, (at, width)| Some((at, std::mem::replace(before, *before + width))));
-        if line.is_ascii() {
-            Some(column)
-        } else {
-            widths.find(|&(_, before)| before == column).map(|(at, _)| at)
-        }
-    };
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut placed, mut misfits, mut renamed) = (Vec::new(), 0, 0);
-    for (occurrence, [number, start, end]) in
-        document.occurrences.iter().filter_map(|occurrence| Some((occurrence, range(occurrence)?)))
-    {
-        let found = lines.get(number).and_then(|line| {
-            let (start, end) = (offset(line, start)?, offset(line, end)?);
-            let (before, name, after) =
-                (line.get(..start)?, line.get(start..end)?, line.get(end..)?);
-            let is_cut = before.ends_with(is_in_word) && name.starts_with(is_in_word)
-                || name.ends_with(is_in_word) && after.starts_with(is_in_word);
-            (!is_cut && name.trim() == name).then_some((start, name))
-        });
+    let encoding = document.position_encoding.enum_value_or_default();
+
+    let (mut placed, mut misfits, mut is_renamed) = (Vec::new(), 0, false);
+    for occurrence in &document.occurrences {
+        let Some([number, start, end]) = range(occurrence) else { continue };
+        let found = lines.get(number).and_then(|line| name_at(line, start, end, encoding));
         let Some((column, name)) = found else {
             misfits += 1;
             continue;
         };
+
         // An alias has another name than its symbol, but then the file also spells that name.
-        let own = last_name(&occurrence.symbol).filter(|own| {
-            own.chars().all(is_in_word)
-                && name.chars().all(is_in_word)
-                && !own.ends_with(char::is_numeric)
-        });
-        if own.is_some_and(|own| !own.contains(name) && !text.contains(own))
-            && is_definition(occurrence)
-        {
-            renamed += 1;
-        }
         // So a name that was replaced by another of its length decides nothing.
-        if own.is_none_or(|own| own == name || text.contains(own)) {
-            placed.push(Placed {
-                at: (number as u32 + 1, column as u32),
-                symbol: &occurrence.symbol,
-                is_definition: is_definition(occurrence),
-            });
+        let is_definition = is_definition(occurrence);
+        match last_name(&occurrence.symbol).filter(|own| are_comparable(own, name)) {
+            Some(own) if own != name && !text.contains(own) => {
+                is_renamed |= is_definition && !own.contains(name);
+            }
+            _ => {
+                let at = (number as u32 + 1, column as u32);
+                placed.push(Placed { at, symbol: &occurrence.symbol, is_definition });
+            }
         }
     }
+
     let is_same = if document.text.is_empty() {
-        renamed == 0 && misfits * TOLERATED_MISFITS <= placed.len()
+        !is_renamed && misfits * TOLERATED_MISFITS <= placed.len()
     } else {
         document.text.lines().eq(text.lines())
     };
     is_same.then_some(placed)
+}
+
+/// What stands between two columns, with its offset in bytes. `None` if that cannot be a name.
+fn name_at(
+    line: &str,
+    start: usize,
+    end: usize,
+    encoding: PositionEncoding,
+) -> Option<(usize, &str)> {
+    let (start, end) = (offset(line, start, encoding)?, offset(line, end, encoding)?);
+    let (before, name, after) = (line.get(..start)?, line.get(start..end)?, line.get(end..)?);
+
+    let is_cut = before.ends_with(is_in_word) && name.starts_with(is_in_word)
+        || name.ends_with(is_in_word) && after.starts_with(is_in_word);
+    (!is_cut && name.trim() == name).then_some((start, name))
+}
+
+/// How many bytes precede a column. `None` if it lies inside a letter.
+fn offset(line: &str, column: usize, encoding: PositionEncoding) -> Option<usize> {
+    if line.is_ascii() {
+        return Some(column);
+    }
+
+    let mut before = 0;
+    for (at, letter) in line.char_indices() {
+        if before == column {
+            return Some(at);
+        }
+        before += match encoding {
+            PositionEncoding::UTF8CodeUnitOffsetFromLineStart => letter.len_utf8(),
+            PositionEncoding::UTF32CodeUnitOffsetFromLineStart => 1,
+            // The indexers that do not say are written in JavaScript.
+            _ => letter.len_utf16(),
+        };
+    }
+    (before == column).then_some(line.len())
+}
+
+/// Whether a symbol's own name says what an occurrence of it must spell. Indexers number the names that they make up.
+fn are_comparable(own: &str, spelled: &str) -> bool {
+    own.chars().chain(spelled.chars()).all(is_in_word) && !own.ends_with(char::is_numeric)
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 /// The name in the last descriptor of a global symbol that is no module.

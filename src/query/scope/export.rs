@@ -29,55 +29,71 @@ pub fn yaml(scope: &Scope) -> Exported {
 }
 
 pub fn export(workspace: &Workspace, scope: &Scope, format: &str) -> Result<Exported> {
-    let (name, reason) = (escaped(&scope.name), joined(scope.reason.lines().map(escaped), " "));
-    let reason =
-        |lead: &str| if reason.is_empty() { String::new() } else { format!("{lead}{reason}\n") };
-    let lines = |tier, line: &dyn Fn(&str) -> String| -> String {
-        scope.patterns(tier).map(|pattern| line(&escaped(pattern)) + "\n").collect()
-    };
-    let rest = match scope.is_explorer {
-        true => "Any other file may be read, but not changed. Ask the user if the task needs more.",
-        false => "Leave every other file alone. Ask the user if the task needs more.",
-    };
     let text = match format {
-        "claude" => {
-            let headings = [
-                "Read and change",
-                "Read, but do not change",
-                "Use only the signatures",
-                "Do not open",
-            ];
-            let section =
-                |(tier, heading)| match lines(tier, &|pattern| format!("- {}", code(pattern))) {
-                    list if list.is_empty() => list,
-                    list => format!("\n## {heading}\n\n{list}"),
-                };
-            let sections: String = Tier::LISTED.into_iter().zip(headings).map(section).collect();
-            format!("# Scope: {name}\n{}{sections}\n{rest}\n", reason("\n"))
-        }
-        "cursor" => {
-            let keys = Tier::LISTED.into_iter().zip(["allow", "read-only", "signature", "visible"]);
-            let rules: String = keys
-                .map(|(tier, key)| lines(tier, &|pattern| format!("{key}: {pattern}")))
-                .collect();
-            format!("# Scope: {name}\n{}{rules}# {rest}\n", reason("# "))
-        }
+        "claude" => claude(scope),
+        "cursor" => cursor(scope),
         "aider" => aider(workspace, scope)?,
-        "generic" => {
-            let block = |(tier, number): (Tier, u8)| {
-                let list = lines(tier, &|pattern| format!("  {pattern}"));
-                let list = if list.is_empty() { "  (none)\n" } else { &list };
-                format!("Tier {number} - {}:\n{list}", tier.label().to_uppercase())
-            };
-            let blocks: String = Tier::LISTED.into_iter().zip([4, 3, 2, 1]).map(block).collect();
-            format!("[SCOPE: {name}]\n{}{blocks}{rest}\n", reason(""))
-        }
+        "generic" => generic(scope),
         _ => {
             return Err(Error::new(format!("there is no format `{format}`"))
                 .hint("the formats are claude, cursor, aider and generic"));
         }
     };
     Ok(Exported { text })
+}
+
+fn claude(scope: &Scope) -> String {
+    let headings =
+        ["Read and change", "Read, but do not change", "Use only the signatures", "Do not open"];
+    let mut text = format!("# Scope: {}\n{}", escaped(&scope.name), reason(scope, "\n"));
+
+    for (tier, heading) in Tier::LISTED.into_iter().zip(headings) {
+        let list = lines(scope, tier, |pattern| format!("- {}", code(pattern)));
+        if !list.is_empty() {
+            text += &format!("\n## {heading}\n\n{list}");
+        }
+    }
+    format!("{text}\n{}\n", other_files(scope))
+}
+
+fn cursor(scope: &Scope) -> String {
+    let keys = ["allow", "read-only", "signature", "visible"];
+    let mut text = format!("# Scope: {}\n{}", escaped(&scope.name), reason(scope, "# "));
+
+    for (tier, key) in Tier::LISTED.into_iter().zip(keys) {
+        text += &lines(scope, tier, |pattern| format!("{key}: {pattern}"));
+    }
+    format!("{text}# {}\n", other_files(scope))
+}
+
+fn generic(scope: &Scope) -> String {
+    let mut text = format!("[SCOPE: {}]\n{}", escaped(&scope.name), reason(scope, ""));
+
+    for (tier, number) in Tier::LISTED.into_iter().zip([4, 3, 2, 1]) {
+        let list = lines(scope, tier, |pattern| format!("  {pattern}"));
+        let list = if list.is_empty() { "  (none)\n" } else { &list };
+        text += &format!("Tier {number} - {}:\n{list}", tier.label().to_uppercase());
+    }
+    format!("{text}{}\n", other_files(scope))
+}
+
+/// The scope's reason as one line behind `lead`, or nothing if it has none.
+fn reason(scope: &Scope, lead: &str) -> String {
+    let reason = joined(scope.reason.lines().map(escaped), " ");
+    if reason.is_empty() { reason } else { format!("{lead}{reason}\n") }
+}
+
+/// One line for each pattern of a tier.
+fn lines(scope: &Scope, tier: Tier, line: impl Fn(&str) -> String) -> String {
+    scope.patterns(tier).map(|pattern| line(&escaped(pattern)) + "\n").collect()
+}
+
+fn other_files(scope: &Scope) -> &'static str {
+    if scope.is_explorer {
+        "Any other file may be read, but not changed. Ask the user if the task needs more."
+    } else {
+        "Leave every other file alone. Ask the user if the task needs more."
+    }
 }
 
 /// A span of code in Markdown, fenced by more backticks than it holds.

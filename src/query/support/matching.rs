@@ -72,10 +72,12 @@ impl<'a> Pattern<'a> {
         by_words >> wanted.len() & 1 == 1
     }
 
-    /// What every name holds that fits at least as well as `worst`.
+    /// What every name holds that fits by its initials, if `worst` says so, or else in any better way.
     pub fn clue(&self, worst: Fit) -> Clue {
-        let within = Clue::holding(&self.folded);
-        if worst == Fit::Initials { within.or(Clue::abbreviated(&self.folded)) } else { within }
+        match worst {
+            Fit::Initials => Clue::abbreviated(&self.folded),
+            _ => Clue::holding(&self.folded),
+        }
     }
 
     /// The few names that are closest, for a pattern that matched nothing.
