@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
-use crate::ops::{Kind, OPERATIONS, Operation, Parameter, Spelling, ToolSet};
+use crate::ops::{HIDDEN_OPERATIONS, Kind, OPERATIONS, Operation, Parameter, Spelling, ToolSet};
 
 pub(super) const DIRECTORY: &str = "directory";
 pub(super) const JSON: &str = "json";
@@ -33,6 +33,12 @@ pub(super) fn command() -> Command {
         )
         .subcommands(OPERATIONS.iter().filter(|operation| operation.is_command()).map(subcommand))
         .subcommands([serve(), manual(), completions()])
+}
+
+/// All that may be typed. [`command`] is what is documented.
+pub(super) fn with_hidden() -> Command {
+    command()
+        .subcommands(HIDDEN_OPERATIONS.iter().map(|operation| subcommand(operation).hide(true)))
 }
 
 fn subcommand(operation: &Operation) -> Command {

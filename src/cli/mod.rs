@@ -5,6 +5,7 @@
 
 mod colour;
 mod command;
+mod logging;
 mod manual;
 mod progress;
 #[cfg(test)]
@@ -23,7 +24,8 @@ use crate::error::{Context, Result};
 use crate::index::Workspace;
 use crate::mcp;
 use crate::ops::{
-    self, Arguments, Call, Caveats, Effect, Format, Front, OPERATIONS, Operation, ToolSet,
+    self, Arguments, Call, Caveats, Effect, Format, Front, HIDDEN_OPERATIONS, OPERATIONS,
+    Operation, ToolSet,
 };
 use crate::query::support::Cancellation;
 
@@ -32,7 +34,9 @@ const FAILED: u8 = 2;
 
 /// Runs `git codegraph` with the arguments of this process, and returns its exit status.
 pub fn run() -> ExitCode {
-    let matches = match command::command().try_get_matches() {
+    logging::start();
+
+    let matches = match command::with_hidden().try_get_matches() {
         Ok(matches) => matches,
         // A client takes the usual status of a usage error for a denial of every call.
         Err(error) if error.use_stderr() && is_guard() => {
@@ -44,7 +48,8 @@ pub fn run() -> ExitCode {
     let (name, matches) = matches.subcommand().expect("a command is required");
     let directory =
         matches.get_one::<PathBuf>(command::DIRECTORY).map_or(Path::new("."), PathBuf::as_path);
-    let outcome = match OPERATIONS.iter().find(|operation| operation.command == name) {
+    let mut operations = OPERATIONS.iter().chain(HIDDEN_OPERATIONS);
+    let outcome = match operations.find(|operation| operation.command == name) {
         Some(operation) => answer(operation, directory, matches),
         None if name == "serve" => serve(directory, matches),
         None => help(name, matches).and_then(|text| print(&text)).map(|()| ExitCode::SUCCESS),

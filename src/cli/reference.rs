@@ -24,6 +24,7 @@ const INTRODUCTION: &str = "\
 | `codegraph.remoteRefPrefix` | Where the index and the notes are [published](teams.md#sharing-the-index) [default: refs/codegraph] |
 | `codegraph.runAllow` | One more command that [`run`](run.md#what-may-run) may start. It repeats, and the repository cannot set it |
 | `codegraph.savingsLog` | `false` stops the log of [`savings`](overview.md#savings) |
+| `CODEGRAPH_LOG` | Logs the stages of a call and their times on stderr: a level such as `debug`, or `TARGET=LEVEL` separated by commas |
 | `CODEGRAPH_RUN_ALLOW` | Like `codegraph.runAllow`, with commands separated by `;` |
 | `CODEGRAPH_SCOPE` | `on` enforces a [scope](scopes.md#the-file) that is off |
 ";

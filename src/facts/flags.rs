@@ -6,7 +6,7 @@
 use super::ids::record;
 
 record! {
-    #[derive(Debug, Default)]
+    #[derive(Default)]
     #[repr(transparent)]
     pub struct Flags([u8; 4]);
 }
@@ -70,6 +70,14 @@ impl Flags {
     /// These flags if `condition` holds, otherwise none.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
+    }
+}
+
+/// The numbers of the bits that are set: `Flags{1, 4}`.
+impl std::fmt::Debug for Flags {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Flags")?;
+        f.debug_set().entries((0..u32::BITS).filter(|&bit| self.has(Self::bit(bit)))).finish()
     }
 }
 

@@ -18,6 +18,7 @@ mod operator;
 mod reference;
 mod registration;
 mod secrecy;
+mod spelling;
 mod strays;
 mod structure;
 mod symbol;

@@ -76,6 +76,8 @@ fn as_notice(warning: impl AsRef<str>) -> String {
 impl Call<'_> {
     pub fn run(self) -> Result<Reply> {
         let (operation, workspace) = (self.operation, self.workspace);
+        let _stage = tracing::info_span!("call", command = operation.command).entered();
+
         let is_refused = |parameter: &&Parameter| {
             parameter.in_tools == InTools::Refused
                 && self.front == Front::Mcp
@@ -131,6 +133,7 @@ impl Call<'_> {
 
     /// Every answer passes here, and gains what the scope withheld and the warnings of the call.
     pub(super) fn reply(&self, answer: &impl Answer) -> Result<Reply> {
+        let _stage = tracing::debug_span!("layout").entered();
         let budget = self.budget();
         let withheld = self.workspace.gate().map(|gate| gate.withheld()).unwrap_or_default();
         let note = (!withheld.is_empty()).then(|| {
@@ -256,6 +259,7 @@ impl Call<'_> {
         workspace.with_view(&ViewOptions { progress: self.progress, ..options }, |view| {
             // Indexing is not given up, since the next call needs it too.
             self.cancellation.heed()?;
+            let _stage = tracing::debug_span!("query").entered();
 
             let bearing = if self.is_among(ABOUT_THE_INDEX) {
                 view.warnings().len()

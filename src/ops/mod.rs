@@ -10,6 +10,7 @@ mod changes;
 mod check;
 mod conflicts;
 mod dataflow;
+mod debug;
 mod doctor;
 mod edit_context;
 mod export;
@@ -96,6 +97,9 @@ pub static OPERATIONS: &[Operation] = &[
     wire::OPERATION,
     doctor::OPERATION,
 ];
+
+/// Commands that no help, page or completion lists, and that are no promise.
+pub static HIDDEN_OPERATIONS: &[Operation] = &[debug::OPERATION];
 
 pub struct Operation {
     /// With a space, it is a tool alone, and this is how the command line does the same.

@@ -9,6 +9,7 @@ pub mod changes;
 pub mod check;
 pub mod conflicts;
 pub mod dataflow;
+pub mod debug;
 pub mod edit_context;
 pub mod export;
 pub mod flow;

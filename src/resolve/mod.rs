@@ -32,6 +32,7 @@ mod resolver;
 mod routes;
 mod rules;
 mod selection;
+mod steps;
 mod symlinks;
 mod topic;
 mod unfollowed;
@@ -59,6 +60,7 @@ pub use rules::{
     CallRules, CallTraits, HierarchyRules, NameRules, NameTraits, Operation, PackageRules, Query,
     Rules, Site, Traits, TypeRules, TypeTraits,
 };
+pub use steps::{STEPS, steps};
 pub use symlinks::Symlinks;
 use topic::Memo;
 pub use topic::Topic;

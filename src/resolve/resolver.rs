@@ -95,6 +95,16 @@ enum Ground {
     Guess,
 }
 
+impl Ground {
+    fn confidence(self) -> Confidence {
+        match self {
+            Self::Declarations => Confidence::Exact,
+            Self::Inference => Confidence::Scoped,
+            Self::Guess => Confidence::Guessed,
+        }
+    }
+}
+
 impl<'a> Resolver<'a> {
     /// Runs `work` with a new resolver, and frees all that it computed.
     pub(super) fn with<T>(files: &dyn Files, work: impl for<'r> FnOnce(&Resolver<'r>) -> T) -> T {
@@ -123,11 +133,7 @@ impl<'a> Resolver<'a> {
         for key in self.provisional.borrow_mut().drain(..) {
             memo.remove(&key);
         }
-        let confidence = match self.trace.get().ground {
-            Ground::Declarations => Confidence::Exact,
-            Ground::Inference => Confidence::Scoped,
-            Ground::Guess => Confidence::Guessed,
-        };
+        let confidence = self.trace.get().ground.confidence();
         self.gave_up.take().is_none().then_some((answer, confidence))
     }
 
@@ -192,6 +198,7 @@ impl<'a> Resolver<'a> {
         self.depth.update(|depth| depth - 1);
         let mut inner = self.trace.replace(outer);
         inner.height += 1;
+        steps::report(&key, &result, inner.ground.confidence());
         self.memo.borrow_mut().insert(key, Entry::Done(result, inner));
         if inner.met_cycle || self.gave_up.get().is_some_and(|certain| inner.height <= certain) {
             self.provisional.borrow_mut().push(key);

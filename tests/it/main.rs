@@ -2,6 +2,7 @@
 
 mod answers;
 mod damage;
+mod debugging;
 mod docs;
 mod encodings;
 mod formats;

@@ -97,6 +97,7 @@ pub fn from_source<'a>(
     files: &'a [File],
     progress: Option<&(dyn Fn(Progress) + Sync)>,
 ) -> Result<Vec<(&'a File, Parsed)>> {
+    let _stage = tracing::debug_span!("parse", files = files.len()).entered();
     let appender = cache.appender(lock, files.len());
     let done = AtomicUsize::new(0);
     let parse = |objects: &mut Option<Objects>, file: &'a File| {

@@ -56,6 +56,7 @@ pub fn import(
     commit: Option<Id>,
     missing: &[File],
 ) -> Result<Imported> {
+    let _stage = tracing::debug_span!("import", files = missing.len()).entered();
     let objects = repository.objects();
     let distrusted = cache
         .location()

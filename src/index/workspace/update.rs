@@ -60,6 +60,7 @@ pub fn update(
     options: &ViewOptions<'_>,
     parsed: &mut FxHashSet<Key>,
 ) -> Result<Updated> {
+    let _stage = tracing::debug_span!("update").entered();
     let Sources { root, repository, grammars } = sources;
     let location = Location::choose(root, repository)?;
     let load = || if options.force { State::default() } else { State::load(&location, root) };
@@ -184,6 +185,7 @@ fn observe(
     commit: Option<Id>,
     cache: Option<&Path>,
 ) -> Result<Vec<String>> {
+    let _stage = tracing::debug_span!("scan").entered();
     let Sources { root, repository, grammars } = sources;
     let trees = |state: &State| {
         [&state.head, &state.head_unshared].map(|listing| listing.as_ref().map(|it| it.tree))
@@ -367,6 +369,7 @@ impl Update<'_> {
         self.parse(lock, &missing)?;
 
         if to_store(&store).is_some() {
+            let _stage = tracing::debug_span!("store").entered();
             let fetched = std::mem::take(&mut self.imported.stored);
             let block_of =
                 |key| self.cache.block(&key).ok_or_else(|| Error::new("the cache is damaged"));

@@ -357,8 +357,8 @@ fn is_reshaped(
 /// Whether arguments that do not fit the callee's declaration may still be what their author meant.
 fn may_be_meant(view: &View, suspect: &Suspect<'_>, callee: Target) -> Result<bool> {
     let traits = view.rules(suspect.facts).traits();
-    if traits.ignores_arity || !traits.is_dynamic {
-        return Ok(traits.ignores_arity);
+    if traits.calls.ignores_arity || !traits.is_dynamic {
+        return Ok(traits.calls.ignores_arity);
     }
 
     let facts = facts_of(view, callee.file)?;
