@@ -29,13 +29,9 @@ pub fn after_work() -> Sender<()> {
 pub fn refuse_huge_pages() {
     #[cfg(target_os = "linux")]
     {
-        use std::ffi::{c_int, c_ulong};
-        const PR_SET_THP_DISABLE: c_int = 41;
-        const UNUSED: c_ulong = 0;
-        unsafe extern "C" {
-            fn prctl(option: c_int, ...) -> c_int;
-        }
+        const ON: libc::c_ulong = 1;
+        const UNUSED: libc::c_ulong = 0;
         // SAFETY: this option takes four numbers and touches no memory. If it fails, nothing changes.
-        unsafe { prctl(PR_SET_THP_DISABLE, c_ulong::from(true), UNUSED, UNUSED, UNUSED) };
+        unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, ON, UNUSED, UNUSED, UNUSED) };
     }
 }
