@@ -11,40 +11,58 @@ record! {
     pub struct Flags([u8; 4]);
 }
 
-impl Flags {
-    pub const NONE: Self = Self([0; 4]);
+/// Gives each flag the next bit, and lists the names for `debug`.
+macro_rules! shared_flags {
+    ($($(#[$comment:meta])* $name:ident,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($name,)* }
+
+        const NAMES: &[&str] = &[$(stringify!($name),)*];
+        const _: () = assert!(NAMES.len() <= Flags::FIRST_OWN as usize);
+
+        impl Flags {
+            $($(#[$comment])* pub const $name: Self = Self::bit(Bit::$name as u32);)*
+        }
+    };
+}
+
+shared_flags! {
     /// The resolver needs it but users never see it: an anonymous type, a type parameter.
-    pub const HIDDEN: Self = Self::bit(0);
+    HIDDEN,
     /// It needs no instance.
-    pub const STATIC: Self = Self::bit(1);
+    STATIC,
     /// A declaration whose body is elsewhere: an overload's signature, an abstract method.
-    pub const BODILESS: Self = Self::bit(2);
-    pub const ASYNC: Self = Self::bit(3);
+    BODILESS,
+    ASYNC,
     /// `value` comes from an initialiser or a `return`, not from a declared type.
-    pub const INFERRED: Self = Self::bit(4);
+    INFERRED,
     /// Made in passing by another symbol's code, where its lines lie: the field of `self.x = 1`,
     /// the route of a decorator.
-    pub const ASSIGNED: Self = Self::bit(5);
+    ASSIGNED,
     /// One of several declarations that make up one symbol.
-    pub const PARTIAL: Self = Self::bit(6);
+    PARTIAL,
     /// The language calls it without spelling its name: an operator, an indexer, `__enter__`.
-    pub const IMPLICIT: Self = Self::bit(7);
+    IMPLICIT,
     /// Marked as a test by an attribute, or declared inside something that is.
-    pub const TEST: Self = Self::bit(8);
+    TEST,
     /// Supplies parameters of its name, as a test fixture does.
-    pub const PROVIDER: Self = Self::bit(9);
+    PROVIDER,
     /// A parameter that a call may leave out.
-    pub const OPTIONAL: Self = Self::bit(10);
+    OPTIONAL,
     /// A parameter that takes all the remaining arguments. Its `value` is that of one of them.
-    pub const REST: Self = Self::bit(11);
+    REST,
     /// A parameter that can be passed by name only.
-    pub const KEYWORD: Self = Self::bit(12);
+    KEYWORD,
     /// The parameter that receives the object in `object.method()`.
-    pub const RECEIVER: Self = Self::bit(13);
+    RECEIVER,
     /// Its own declaration offers it to other modules: `export function`, `#[macro_export]`.
-    pub const EXPORTED: Self = Self::bit(14);
+    EXPORTED,
     /// Marked as replacing an inherited member.
-    pub const OVERRIDE: Self = Self::bit(15);
+    OVERRIDE,
+}
+
+impl Flags {
+    pub const NONE: Self = Self([0; 4]);
 
     /// The bits from here on are the languages' own.
     const FIRST_OWN: u32 = 20;
@@ -73,11 +91,17 @@ impl Flags {
     }
 }
 
-/// The numbers of the bits that are set: `Flags{1, 4}`.
+/// `{STATIC, own 2}`
 impl std::fmt::Debug for Flags {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Flags")?;
-        f.debug_set().entries((0..u32::BITS).filter(|&bit| self.has(Self::bit(bit)))).finish()
+        let mut set = f.debug_set();
+        for bit in (0..u32::BITS).filter(|&bit| self.has(Self::bit(bit))) {
+            match bit.checked_sub(Self::FIRST_OWN) {
+                Some(own) => set.entry(&format_args!("own {own}")),
+                None => set.entry(&format_args!("{}", NAMES.get(bit as usize).unwrap_or(&"?"))),
+            };
+        }
+        set.finish()
     }
 }
 

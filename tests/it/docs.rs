@@ -11,7 +11,10 @@ const README: &str = include_str!("../../README.md");
 fn pages() -> Vec<(String, String)> {
     own_files("docs", "md")
         .into_iter()
-        .chain([("README.md".to_owned(), README.to_owned())])
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|path| {
+            let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
+            (path.to_owned(), text.unwrap())
+        }))
         .collect()
 }
 

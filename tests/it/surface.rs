@@ -27,7 +27,8 @@ async fn nothing_is_taken_away_and_nothing_is_promised_by_accident() {
     assert!(
         gone.is_empty(),
         "Users' scripts, agents and programs rely on these, as docs/compatibility.md promises. \
-         Keep each of them working, beside its new name if it has one:\n{gone}"
+         Keep them, unless users gain. Then delete their lines from {LIST}, \
+         and give the upgrade step in CHANGELOG.md:\n{gone}"
     );
     let new = lines(&mut offered.difference(&promised));
     if std::env::var_os("UPDATE_EXPECT").is_some() {

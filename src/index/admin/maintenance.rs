@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
 use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
 use crate::git::{Repack, Repository};
 use crate::index::cache::Cache;
-use crate::index::cache::location::{Location, name_for, try_lock};
+use crate::index::cache::location::{Location, name_for, remove_directory, try_lock};
 use crate::index::cache::state::State;
 use crate::index::workspace::view::View;
 use crate::index::workspace::{ViewOptions, Workspace};
@@ -145,15 +144,6 @@ fn collect_store(repository: &Repository, keep: Keep, repack: Repack) -> Result<
         dropped_snapshots: before - kept_snapshots,
         deleted_objects: litter.delete(repository, repack)?,
     })
-}
-
-pub(in crate::index) fn remove_directory(directory: &Path) -> Result<()> {
-    match fs::remove_dir_all(directory) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(())
-        }
-        removed => removed.cannot(|| format!("remove {}", directory.display())),
-    }
 }
 
 /// Not the very lowest, since a query may come to wait for the lock that this process holds. On Linux it

@@ -1,7 +1,7 @@
 //! Where the cache lives, and the locks in it, which die with their process.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -204,8 +204,8 @@ pub fn unwritten(directory: &Path, cause: io::Error) -> Error {
     let message = format!("cannot write to the cache in {}: {cause}", directory.display());
     match cause.kind() {
         // It was deleted meanwhile.
-        io::ErrorKind::NotFound => Error::transient(message),
-        io::ErrorKind::StorageFull => Error::new(message).hint("free some space, then ask again"),
+        ErrorKind::NotFound => Error::transient(message),
+        ErrorKind::StorageFull => Error::new(message).hint("free some space, then ask again"),
         _ => Error::new(message),
     }
 }
@@ -246,4 +246,13 @@ fn is_deleted(status: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_deleted(_: &fs::Metadata) -> bool {
     false
+}
+
+pub(in crate::index) fn remove_directory(directory: &Path) -> Result<()> {
+    match fs::remove_dir_all(directory) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(())
+        }
+        removed => removed.cannot(|| format!("remove {}", directory.display())),
+    }
 }

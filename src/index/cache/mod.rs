@@ -13,6 +13,7 @@ pub mod segment;
 pub mod state;
 pub mod terms;
 pub mod trigrams;
+pub mod upgrade;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};

@@ -238,10 +238,10 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
         yard/tasks.py:1-3 function sweep: 0 uses, 0 uncertain, spelled on 2 other lines
         note: nothing here uses its file, so something may load that by its path
         ## Spelled in strings, templates or settings, or under a derived name
-        yard/plan.py
-        1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         templates/yard.html
         2|{{ yard.sweep }}
+        yard/plan.py
+        1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         $ edit-context sweep
         yard/tasks.py:1-3 function sweep: 0 callers, 0 uncertain, spelled on 2 other lines
         note: nothing here uses its file, so something may load that by its path
@@ -250,23 +250,23 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
         2|    'Will sweep.'
         3|    return 1
         ## Spelled in strings, templates or settings, or under a derived name
-        yard/plan.py
-        1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         templates/yard.html
         2|{{ yard.sweep }}
+        yard/plan.py
+        1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         $ impact sweep
         yard/tasks.py:1-3 function sweep: 0 callers, 0 tests, 0 callees within distance 2; 0 uncertain sites, spelled on 2 other lines
         note: nothing here uses its file, so something may load that by its path
         ## Spelled in strings, templates or settings, or under a derived name
-        yard/plan.py:1
         templates/yard.html:2
+        yard/plan.py:1
         $ inspect sweep
         yard/tasks.py:1-3 function sweep: public, 0 uses, 0 in tests, 0 uncertain, spelled on 2 other lines
         note: nothing here uses its file, so something may load that by its path
         def sweep()
         ## Spelled in strings, templates or settings, or under a derived name
-        yard/plan.py:1
         templates/yard.html:2
+        yard/plan.py:1
     "#]]
         .assert_eq(&transcript(&repo, &["refs sweep", "edit-context sweep", "impact sweep", "inspect sweep"]));
 
@@ -481,7 +481,6 @@ fn a_submodule_is_searched_if_it_is_checked_out_and_named_either_way() {
         $ check on_ring
         main.py:1-1 function on_ring: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it
         the word is on 2 lines: 1 defining it, 1 in other files
-        note: nothing here uses its file, so something may load that by its path
         ## In templates, schemas, configuration and other files
         plugins/chime.py
         1|from main import on_ring
@@ -491,7 +490,6 @@ fn a_submodule_is_searched_if_it_is_checked_out_and_named_either_way() {
         the word is on 1 line: 1 defining it
         $ refs on_ring
         main.py:1-1 function on_ring: 0 uses, 0 uncertain
-        note: nothing here uses its file, so something may load that by its path
         note: 1 submodule not searched, such as plugins/; `check` searches those that are checked out
     "#]].assert_eq(&transcript(&repo, &["grep on_ring", "check on_ring", "check _dead", "refs on_ring"]));
     assert_eq!(repo.json(&["status"])["submodules"][0], "plugins/");

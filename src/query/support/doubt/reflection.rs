@@ -27,7 +27,7 @@ impl Inquiry<'_, '_> {
             return;
         }
 
-        if self.traits.has_unseen_names && self.is_given_in_pieces() {
+        if self.traits.names.has_unseen_names && self.is_given_in_pieces() {
             self.doubt(Kind::BuiltName, "its file gives the pieces of its name to a macro");
         }
 

@@ -5,10 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::maintenance::remove_directory;
+use super::location::{Location, WRITE_LOCK, lock, older_versions_in, remove_directory};
 use crate::error::Result;
 use crate::git::{Repack, Repository};
-use crate::index::cache::location::{Location, WRITE_LOCK, lock, older_versions_in};
 use crate::store::Store;
 
 /// Listing refs starts a program, so that is done only beside an older cache, or if `is_first_snapshot`.
