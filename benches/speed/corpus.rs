@@ -23,6 +23,8 @@ pub struct Targets {
     /// Over `git status`.
     pub command: f64,
     pub commit: f64,
+    pub search: f64,
+    /// A call that also looks for doubts.
     pub call: f64,
     pub slow_call: f64,
     pub ask: f64,
@@ -41,7 +43,8 @@ pub static DJANGO: Corpus = Corpus {
         peak_memory: 300.0,
         command: 10.0,
         commit: 25.0,
-        call: 2.0,
+        search: 2.0,
+        call: 3.0,
         slow_call: 50.0,
         ask: 20.0,
         fetch: 1.0 / 4.0,
@@ -59,6 +62,7 @@ pub static LINUX: Corpus = Corpus {
         peak_memory: 2000.0,
         command: 30.0,
         commit: 100.0,
+        search: 5.0,
         call: 5.0,
         slow_call: 250.0,
         ask: 150.0,

@@ -70,10 +70,10 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
     let mut server = Server::start(clone);
     let mut rows = Vec::new();
     // No symbol is asked about twice by one tool, and the first half only warms the server.
-    for (command, tool, argument) in [
-        ("edit-context", "get_edit_context", "symbol"),
-        ("refs", "find_references", "symbol"),
-        ("search", "search_symbols", "query"),
+    for (command, tool, argument, target) in [
+        ("edit-context", "get_edit_context", "symbol", targets.call),
+        ("refs", "find_references", "symbol", targets.call),
+        ("search", "search_symbols", "query", targets.search),
     ] {
         let text = |symbol: &Symbol| {
             if argument == "query" { symbol.name.clone() } else { symbol.selector.clone() }
@@ -84,12 +84,7 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
             .collect();
         let [middle, slow] =
             [50, 99].map(|percent| percentile(times[CALLS..].iter().copied(), percent));
-        rows.push(Row::at_most(
-            &format!("Server: `{command}`, median"),
-            middle,
-            "ms",
-            targets.call,
-        ));
+        rows.push(Row::at_most(&format!("Server: `{command}`, median"), middle, "ms", target));
         rows.push(Row::at_most(
             &format!("Server: `{command}`, 99th percentile"),
             slow,

@@ -42,7 +42,7 @@ mod value;
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
 pub use casing::miscased;
-pub use derived::Derived;
+pub use derived::{Derived, Remembered};
 pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Use, Uses};
 pub use files::{FileId, Files, Precise};
 pub use fit::Fit;
@@ -67,7 +67,7 @@ pub use topic::Topic;
 pub(crate) use topic::memos;
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
 pub use unseen::{
-    Case, Convention, Derivation, Handed, Unseen, imports_from_outside, owner, specifier_offers,
-    takes_whole_module,
+    Case, Convention, Derivation, Handed, Unseen, WholeModule, imports_from_outside, owner,
+    whole_modules,
 };
 pub use value::{Def, Foreign, Hit, Lookup, Module, Origin, Place, Source, Value, nth};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::facts::{
-    Expr, ExprId, Facts, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility,
+    Expr, ExprId, Facts, FrameId, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility,
 };
 
 /// One language's table. Lists of names and paths are separated by spaces, and a `*` in them stands for any text.
@@ -162,38 +162,74 @@ pub fn imports_from_outside(files: &dyn Files, file: FileId) -> bool {
     })
 }
 
-/// Whether a line of `file` hands around, as a value, a module that offers the symbol.
-pub fn takes_whole_module(files: &dyn Files, file: FileId, line: u32, target: Target) -> bool {
-    Resolver::with(files, |r| {
-        let (Some(file), Some(def)) = (r.source(file), r.def(target)) else { return false };
-        let on_line: Vec<_> = file.facts.references().filter(|each| each.line == line).collect();
+/// A module of the repository that some code uses as a value, as plain data.
+pub enum WholeModule {
+    Frame(FileId, FrameId),
+    Path(String),
+}
 
+/// The modules that a line of `file` hands around as values, or loads by one of these specifiers.
+pub fn whole_modules(
+    files: &dyn Files,
+    file: FileId,
+    line: u32,
+    specifiers: &[&str],
+) -> Vec<WholeModule> {
+    Resolver::with(files, |r| {
+        let Some(file) = r.source(file) else { return Vec::new() };
+        let on_line: Vec<_> = file.facts.references().filter(|each| each.line == line).collect();
         let is_receiver = |index: usize| {
             let next = on_line.get(index + 1).map(|next| named(file.facts, next));
             matches!(next, Some(Expr::Member { of, name, .. })
                 if of == on_line[index].expr && !crate::facts::opens_all_members(file.facts.name(name)))
         };
-        let mut values = (0..on_line.len())
-            .filter(|&index| on_line[index].role == Role::Read && !is_receiver(index));
-        values.any(|index| {
-            r.ask(|| r.offers(file, on_line[index].expr, def)).is_some_and(|(offers, _)| offers)
-        })
+
+        // A module may have a file for each platform, or be known only by a failed import.
+        let read = (0..on_line.len())
+            .filter(|&index| on_line[index].role == Role::Read && !is_receiver(index))
+            .map(|index| on_line[index].expr)
+            .filter_map(|expr| r.ask(|| (r.value(file, expr), r.possible_modules(file, expr))));
+        let loaded = specifiers.iter().map(|text| r.text(text)).filter_map(|text| {
+            r.ask(|| (file.rules.module(r, file, text), file.rules.possible_modules(r, file, text)))
+        });
+
+        let values = read
+            .chain(loaded)
+            .flat_map(|((found, possible), _)| [found.choices(), &possible].concat());
+        values.filter_map(WholeModule::of).collect()
     })
 }
 
-/// Whether the module that `file` means by `specifier` offers the symbol.
-pub fn specifier_offers(files: &dyn Files, file: FileId, specifier: &str, target: Target) -> bool {
-    Resolver::with(files, |r| {
-        let (Some(file), Some(def)) = (r.source(file), r.def(target)) else { return false };
-        let offers = || {
-            let specifier = r.text(specifier);
-            let found = file.rules.module(r, file, specifier);
-            let modules =
-                [found.choices(), &file.rules.possible_modules(r, file, specifier)[..]].concat();
-            modules.into_iter().any(|module| r.module_offers(file, module, def))
+impl WholeModule {
+    fn of(value: Value<'_>) -> Option<Self> {
+        match value {
+            Value::Module(Module::Frame(place)) => Some(Self::Frame(place.file.id?, place.frame)),
+            Value::Module(Module::Path(path)) => Some(Self::Path(path.to_owned())),
+            _ => None,
+        }
+    }
+
+    /// Whether code in `from` finds the symbol in it.
+    pub fn offers(&self, files: &dyn Files, from: FileId, target: Target) -> bool {
+        let offers = |r: &Resolver<'_>| {
+            let (from, def) = (r.source(from)?, r.def(target)?);
+            let module = match self {
+                // A default export is offered under another name than its own.
+                Self::Frame(file, _)
+                    if *file == target.file && def.symbol().visibility == Visibility::Public =>
+                {
+                    return Some(true);
+                }
+                &Self::Frame(file, frame) => Module::Frame(Place { file: r.source(file)?, frame }),
+                Self::Path(path) => Module::Path(r.text(path)),
+            };
+
+            let query = Query { name: def.name(), space: Space::Any, from };
+            let (found, _) = r.ask(|| r.member(Value::Module(module), query))?;
+            Some(found.hits().iter().any(|hit| hit.def == def))
         };
-        r.ask(offers).is_some_and(|(offers, _)| offers)
-    })
+        Resolver::with(files, offers) == Some(true)
+    }
 }
 
 /// The name or the member of a reference, without its arguments.
@@ -201,25 +237,6 @@ fn named(facts: &Facts, reference: &Reference) -> Expr {
     match facts.expr(reference.expr) {
         Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => facts.expr(callee),
         other => other,
-    }
-}
-
-impl<'a> Resolver<'a> {
-    fn offers(&self, from: &'a Source<'a>, expr: ExprId, def: Def<'a>) -> bool {
-        // A module may have a file for each platform, or be known only by a failed import.
-        let modules =
-            [self.value(from, expr).choices(), &self.possible_modules(from, expr)[..]].concat();
-        modules.into_iter().any(|module| self.module_offers(from, module, def))
-    }
-
-    fn module_offers(&self, from: &'a Source<'a>, module: Value<'a>, def: Def<'a>) -> bool {
-        let Value::Module(place) = module else { return false };
-
-        // A default export is offered under another name than its own.
-        let is_its_file = matches!(place, Module::Frame(place) if place.file == def.file);
-        let found = || self.member(module, Query { name: def.name(), space: Space::Any, from });
-        is_its_file && def.symbol().visibility == Visibility::Public
-            || found().hits().iter().any(|hit| hit.def == def)
     }
 }
 

@@ -18,6 +18,7 @@ macro_rules! operators {
 
         impl From<Operator> for OperatorId {
             fn from(operator: Operator) -> Self {
+                #[allow(clippy::enum_variant_names, reason = "the language chose the names")]
                 enum Position {
                     $($name,)*
                 }

@@ -395,12 +395,9 @@ register(ropes)
 ",
     );
     let takes = |path, line, marker| {
-        resolve::takes_whole_module(
-            &fixture,
-            fixture.find(path).unwrap(),
-            line,
-            fixture.target(marker),
-        )
+        let file = fixture.find(path).unwrap();
+        let modules = resolve::whole_modules(&fixture, file, line, &[]);
+        modules.iter().any(|module| module.offers(&fixture, file, fixture.target(marker)))
     };
     assert!(takes("a.js", 3, "preheat") && takes("a.js", 4, "shake") && takes("b.py", 2, "coil"));
     assert!(!takes("a.js", 3, "shake") && !takes("a.js", 4, "preheat"));

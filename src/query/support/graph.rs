@@ -308,7 +308,7 @@ pub fn qualified_name(view: &View, target: Target) -> Result<String> {
     let facts = facts_of(view, target.file)?;
     let is_route = facts.symbol(target.symbol).kind == SymbolKind::Route;
     let full = is_route
-        .then(|| RouteNames::of(view, &[target.file]).get(target)?.first().cloned())
+        .then(|| RouteNames::in_file(view, target.file).get(target)?.first().cloned())
         .flatten();
     Ok(full.unwrap_or_else(|| facts.qualified_name(target.symbol)))
 }

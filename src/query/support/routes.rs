@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::visible;
 use crate::index::View;
-use crate::resolve::{self, FileId, Route, Target};
+use crate::resolve::{self, FileId, Remembered, Route, Target};
 
 /// The full names of the routes of some files.
 #[derive(Default)]
@@ -20,6 +20,11 @@ impl RouteNames {
                 .map(|route| (route.target, route.names))
                 .collect(),
         )
+    }
+
+    pub fn in_file(view: &View, file: FileId) -> Arc<Self> {
+        let known = view.derived(Remembered::<FileId, Self>::default);
+        known.get(file, || Self::of(view, &[file]).into())
     }
 
     pub fn all(view: &View) -> Arc<Self> {

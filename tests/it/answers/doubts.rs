@@ -312,7 +312,8 @@ fn each_way_of_being_used_unseen_spares_a_dead_neighbour() {
         ("lib/acts.js", "export function live() {}\nfunction dead() {}\n");
     const SHELL: (&str, &str) =
         ("a.py", "class Shell:\n    def _on_live(self): ...\n    def _dead(self): ...\n");
-    let cases: [(&[(&str, &str)], [&str; 2]); 13] = [
+    type Tree = &'static [(&'static str, &'static str)];
+    let cases: [(Tree, [&str; 2]); 13] = [
         (
             &[ACTIONS, ("m.js", "const m = await import('./lib/acts.js');\nm[key]();\n")],
             ["live", "dead"],

@@ -51,7 +51,7 @@ pub const UNSEEN: Unseen = Unseen {
         ),
         (
             Sign::BuiltNames,
-            r"\b(call_user_func(_array)?|function_exists|class_exists|method_exists|is_callable)\(|\bnew \$",
+            r"\b(call_user_func(_array)?|function_exists|class_exists|method_exists|is_callable)\(",
         ),
         (Sign::Fields, r"\b(get_object_vars|serialize)\(|->getProperties\("),
         (Sign::Subtypes, r"\b(get_declared_classes|is_subclass_of|isSubclassOf)\("),

@@ -94,7 +94,7 @@ impl<'v> Inquiry<'_, 'v> {
         let is_overridable =
             self.traits.is_dynamic || is_in_reach && !kind.is_data() && !kind.is_type();
         if !self.is_member()
-            || !is_marked && !(is_overridable && is_among(self.unseen.overridable, self.name))
+            || !(is_marked || is_overridable && is_among(self.unseen.overridable, self.name))
         {
             return;
         }

@@ -1,6 +1,6 @@
 //! The doubts that hold for a whole file: it is embedded, loaded by its path, or handed around as a module.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::strays::{self, Text};
 use super::{Inquiry, Kind};
@@ -10,7 +10,7 @@ use crate::lang::common::strays::words::{Sort, Word, is_in_word};
 use crate::lang::common::strays::{is_directive, is_document};
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::sites::INTERACTIVE_REACH;
-use crate::resolve::{self, FileId, Files, Target, paths};
+use crate::resolve::{self, FileId, Files, Remembered, Target, WholeModule, paths};
 
 /// Of the files that spell a path, this many are read.
 const MOST_READ: usize = 16;
@@ -29,15 +29,17 @@ const INDEXES: [&str; 2] = ["index", "__init__"];
 
 type Place = (FileId, u32);
 
-pub(super) struct Loaders {
+struct Loaders {
     /// Code that names the file by its path.
     by_path: Option<Place>,
-    /// Code or settings that name it as a module, or settings that name it by its path.
-    by_name: Option<Place>,
+    /// Settings that name it by its path.
+    in_settings: Option<Place>,
+    /// Those, or code or settings that name it as a module.
+    by_name: OnceLock<Option<Place>>,
     /// Code that loads the files of a folder that it lies in.
     by_folder: Option<Place>,
     /// The same, where the folder is only named somewhere in that code's file.
-    by_distant_folder: Option<Place>,
+    by_distant_folder: OnceLock<Option<Place>>,
     is_used: OnceLock<bool>,
 }
 
@@ -51,19 +53,22 @@ struct Named<'v> {
 }
 
 impl Loaders {
-    pub fn of(view: &View, file: FileId) -> Self {
+    fn of(view: &View, file: FileId) -> Arc<Self> {
+        view.derived(Remembered::<FileId, Self>::default)
+            .get(file, || Self::find(view, file).into())
+    }
+
+    fn find(view: &View, file: FileId) -> Self {
         let named = Named::new(view, file);
         let is_code =
             |&(file, _): &Place| !view.dialect(file).is_text() && !view.dialect(file).is_manifest();
         let (in_code, in_settings): (Vec<_>, Vec<_>) = named.paths().into_iter().partition(is_code);
         Self {
             by_path: in_code.first().copied(),
-            by_name: named
-                .as_module()
-                .or(in_settings.first().copied())
-                .or_else(|| named.without_extension()),
+            in_settings: in_settings.first().copied(),
+            by_name: OnceLock::new(),
             by_folder: named.loader_beside().or_else(|| named.loader_of_folder(LINES_TO_LOADER)),
-            by_distant_folder: named.loader_of_folder(u32::MAX),
+            by_distant_folder: OnceLock::new(),
             is_used: OnceLock::new(),
         }
     }
@@ -220,9 +225,25 @@ fn ends_alike(one: &str, other: &str) -> bool {
     one.rsplit('/').zip(other.rsplit('/')).all(|(one, other)| one == other)
 }
 
+/// Most questions look at the same few lines, so a view keeps what they gave.
+fn whole_modules(view: &View, (file, line): Place) -> Arc<[WholeModule]> {
+    view.derived(Remembered::<Place, [WholeModule]>::default).get((file, line), || {
+        let mut calls = strays::lines_with(view, file, StrayKey::of_sign(Sign::Modules));
+        let text = calls.any(|it| it == line).then(|| Text::of(view, file)).flatten();
+        let written = text.iter().flat_map(|text| text.lines_from(line).take(1));
+        let strings: Vec<_> =
+            written.flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2)).collect();
+
+        resolve::whole_modules(view, file, line, &strings).into()
+    })
+}
+
 impl Inquiry<'_, '_> {
     pub(super) fn ask_files(&mut self) {
-        let loaders = self.doubter.loaders(self.target.file);
+        let (view, file) = (self.view, self.target.file);
+        let (loaders, named) = (Loaders::of(view, file), Named::new(view, file));
+        let distant =
+            || *loaders.by_distant_folder.get_or_init(|| named.loader_of_folder(u32::MAX));
         let is_export = self.traits.is_dynamic
             && !self.is_member()
             && self.symbol.visibility == Visibility::Public;
@@ -230,7 +251,7 @@ impl Inquiry<'_, '_> {
         let among = "loads files that its own may be among";
         let loading = [
             (loaders.by_path, "names its file by its path"),
-            (loaders.by_folder.or(loaders.by_distant_folder.filter(|_| self.is_thorough)), among),
+            (loaders.by_folder.or_else(|| self.is_thorough.then(distant).flatten()), among),
         ];
         for (place, what) in loading {
             // A program takes a module of its own language for what it exports, and any other file as a whole.
@@ -256,7 +277,9 @@ impl Inquiry<'_, '_> {
             return;
         }
 
-        if let Some(place) = loaders.by_name {
+        let by_name =
+            || named.as_module().or(loaders.in_settings).or_else(|| named.without_extension());
+        if let Some(place) = *loaders.by_name.get_or_init(by_name) {
             self.doubt_at(
                 Kind::LoadedByPath,
                 place,
@@ -306,20 +329,8 @@ impl Inquiry<'_, '_> {
         // A module that is this one symbol is used wherever the symbol is.
         let is_listed =
             self.uses.direct.iter().any(|site| (site.file, site.reference.line) == (file, line));
-        let is_loaded_by_call = || {
-            let has_call = strays::lines_with(self.view, file, StrayKey::of_sign(Sign::Modules))
-                .any(|it| it == line);
-            let text = has_call.then(|| Text::of(self.view, file)).flatten();
-            let mut strings = text
-                .iter()
-                .flat_map(|text| text.lines_from(line).take(1))
-                .flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
-            strings
-                .any(|specifier| resolve::specifier_offers(self.view, file, specifier, self.target))
-        };
-        !is_listed
-            && (resolve::takes_whole_module(self.view, file, line, self.target)
-                || is_loaded_by_call())
+        let modules = whole_modules(self.view, (file, line));
+        !is_listed && modules.iter().any(|module| module.offers(self.view, file, self.target))
     }
 
     /// Only settings or a dependency could have a file loaded that no code names.

@@ -13,9 +13,8 @@ mod spelled;
 mod strays;
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::facts_of;
@@ -98,7 +97,6 @@ impl Need {
 pub struct Doubter<'v> {
     shown: &'v View,
     need: Need,
-    by_file: Mutex<FxHashMap<FileId, Arc<files::Loaders>>>,
     /// For the inquiries that are not thorough, and for those that are.
     out_of_sight: [OnceLock<sight::OutOfSight>; 2],
 }
@@ -123,7 +121,7 @@ struct Inquiry<'a, 'v> {
 
 impl<'v> Doubter<'v> {
     pub fn new(shown: &'v View, need: Need) -> Self {
-        Self { shown, need, by_file: Mutex::default(), out_of_sight: Default::default() }
+        Self { shown, need, out_of_sight: Default::default() }
     }
 
     pub fn doubts(&self, target: Target, uses: &Uses) -> Result<Doubts> {
@@ -192,15 +190,6 @@ impl<'v> Doubter<'v> {
             inquiry.ask_sight();
         }
         Ok(inquiry)
-    }
-
-    fn loaders(&self, file: FileId) -> Arc<files::Loaders> {
-        let lock = || self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&file).cloned();
-        known.unwrap_or_else(|| {
-            let found = Arc::new(files::Loaders::of(self.shown.unscoped(), file));
-            Arc::clone(lock().entry(file).or_insert(found))
-        })
     }
 }
 
