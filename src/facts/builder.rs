@@ -207,6 +207,74 @@ impl Builder {
         id
     }
 
+    /// Defines in `frame` a member that a tool makes of `original`.
+    pub fn generate(
+        &mut self,
+        original: SymbolId,
+        frame: FrameId,
+        name: &str,
+        kind: SymbolKind,
+        value: ExprId,
+    ) -> SymbolId {
+        let of = *self.symbol(original);
+        let at = Position { line: of.name_line.get(), column: of.name_column.get() };
+
+        // It hides no local, so it is bound only afterwards.
+        let id = self.define(FrameId::NONE, name, kind, Extent::at(at));
+        let parent = self.frame_at(frame).owner;
+        let flags = Flags::HIDDEN | Flags::GENERATED;
+        *self.symbol_mut(id) = Symbol { frame, parent, value, flags, ..*self.symbol(id) };
+        self.post(Posting::Key, keys::GENERATES);
+        self.post(Posting::Key, &keys::generated(name));
+        id
+    }
+
+    /// Takes each name to the column that it has in the file, where other text was read in its place.
+    /// One that has none there is dropped, or hidden.
+    pub fn move_columns(&mut self, column_of: impl Fn(u32, u32) -> Option<u32>) {
+        for reference in &mut self.references {
+            match column_of(reference.line, reference.column) {
+                Some(column) => reference.column = column,
+                None => reference.name = NameId::NONE,
+            }
+        }
+        for symbol in &mut self.symbols {
+            let column = column_of(symbol.name_line.get(), symbol.name_column.get());
+            symbol.name_column = Number::new(column.unwrap_or(0));
+            symbol.flags |= Flags::HIDDEN.when(column.is_none());
+        }
+    }
+
+    /// Gives each reference to the innermost of these symbols around it, unless it stands in a
+    /// symbol further inside. They are in the order of their starts, each after its parent.
+    pub fn hand_references_to(&mut self, blocks: &[(SymbolId, Span)]) {
+        let Some(&(first, _)) = blocks.first() else { return };
+        for reference in &mut self.references {
+            let at = (reference.line, reference.column);
+            let last = blocks.partition_point(|(_, span)| span.start() <= at).checked_sub(1);
+            let mut around = std::iter::successors(last.map(|last| blocks[last]), |(id, _)| {
+                let parent = self.symbols[id.index()].parent.some()?;
+                blocks.get(parent.index().checked_sub(first.index())?).copied()
+            });
+            let Some((block, span)) = around.find(|(_, span)| span.holds(reference)) else {
+                continue;
+            };
+
+            let mut holders = std::iter::successors(reference.within.some(), |id| {
+                self.symbols[id.index()].parent.some()
+            })
+            .map(|id| &self.symbols[id.index()]);
+            let is_inside = |it: &Symbol| (it.name_line.get(), it.name_column.get()) > span.start();
+            if !holders.any(|holder| holder.is_listed() && is_inside(holder)) {
+                reference.within = block;
+            }
+        }
+    }
+
+    pub fn parameters_of(&self, id: SymbolId) -> &[Parameter] {
+        &self.parameters[self.symbol(id).parameters.range()]
+    }
+
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
         &self.symbols[id.index()]
     }

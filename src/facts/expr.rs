@@ -60,6 +60,10 @@ record! {
         Operation { operator: OperatorId, operands: ListId },
         /// `value`, with what its type does not say: the text of a path, or which router it is.
         Noted { value: ExprId, note: ExprId },
+        /// The route that answers a request, in any language. `path` is a tuple of its pieces.
+        Request { method: NameId, path: ExprId },
+        /// The handlers of a message, in any language.
+        Dispatch(ExprId),
     }
 }
 
@@ -99,7 +103,9 @@ impl Expr {
                 visit(Operand::Name(name));
                 visit(Operand::Frame(frame));
             }
-            Self::Member { name, of: operand, .. } | Self::Named { name, value: operand } => {
+            Self::Member { name, of: operand, .. }
+            | Self::Named { name, value: operand }
+            | Self::Request { method: name, path: operand } => {
                 visit(Operand::Name(name));
                 visit(Operand::Expr(operand));
             }
@@ -110,6 +116,7 @@ impl Expr {
             | Self::TypeOf(operand)
             | Self::Spread(operand)
             | Self::Inferred(operand)
+            | Self::Dispatch(operand)
             | Self::Nth { of: operand, .. }
             | Self::Expected { call: operand, .. }
             | Self::ParameterOf { function: operand, .. } => visit(Operand::Expr(operand)),

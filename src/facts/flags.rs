@@ -59,6 +59,9 @@ shared_flags! {
     EXPORTED,
     /// Marked as replacing an inherited member.
     OVERRIDE,
+    /// A hidden member that a tool makes of the listed symbol at the same position, and whose uses
+    /// are uses of that: a getter of a field.
+    GENERATED,
 }
 
 impl Flags {

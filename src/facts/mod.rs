@@ -97,6 +97,25 @@ pub mod keys {
     /// Files that start a program.
     pub const PROGRAM: &str = "program";
 
+    /// Files with a request or a message, which no name leads back to.
+    pub const SENDS: &str = "sends";
+
+    /// Files with a symbol that is [generated](super::Flags::GENERATED).
+    pub const GENERATES: &str = "generates";
+
+    /// Those in which one has this name.
+    pub fn generated(name: &str) -> String {
+        format!("generated:{name}")
+    }
+
+    /// Files that say that a tool wrote them.
+    pub const MACHINE_WRITTEN: &str = "machine written";
+
+    /// Files with a handler of this text, or of a type that is spelled so.
+    pub fn handles(message: &str) -> String {
+        format!("handles:{message}")
+    }
+
     /// A setting of a manifest: an object that exists before any code runs, as `Name=path`.
     pub const AUTOLOAD: &str = "autoload";
 

@@ -43,10 +43,12 @@ pub enum Role {
     Implicit,
     Emit,
     Listen,
+    /// A closing tag. It spells the name again, and is no further use.
+    Close,
 }
 
 impl Role {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Call,
         Self::Type,
         Self::Read,
@@ -57,6 +59,7 @@ impl Role {
         Self::Implicit,
         Self::Emit,
         Self::Listen,
+        Self::Close,
     ];
     const BITS: u32 = 4;
     const EXTENDED: u32 = (1 << Self::BITS) - 1;
@@ -74,6 +77,7 @@ impl Role {
             Self::Implicit => "implicit",
             Self::Emit => "emit",
             Self::Listen => "listen",
+            Self::Close => "close",
         }
     }
 }

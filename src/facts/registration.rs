@@ -14,7 +14,7 @@ record! {
         pub path: ExprId,
         /// The router that is mounted. An unknown one stands for all routers in and below this folder.
         pub child: ExprId,
-        /// The symbol of a route.
+        /// The symbol of a route or of a handler.
         pub symbol: SymbolId,
         /// For middleware and subscriptions, the code that is run. Otherwise the whole registration.
         pub span: Span,
@@ -37,11 +37,13 @@ record! {
         /// The same, for the routes in and below this folder. With no router, for all of them.
         FolderMiddleware,
         Subscription,
+        /// `symbol` is run for the message `subject`: a text, or some value of a type.
+        Handler,
     }
 }
 
 impl RegistrationKind {
-    /// The key of the files that have such a wire.
+    /// The key of the files that have such a registration.
     pub fn key(self) -> &'static str {
         match self {
             Self::Route => "wire:route",
@@ -50,6 +52,7 @@ impl RegistrationKind {
                 "wire:middleware"
             }
             Self::Subscription => "wire:subscription",
+            Self::Handler => "wire:handler",
         }
     }
 }

@@ -2,13 +2,32 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Facts, Flags, Symbol, SymbolId, SymbolKind};
+use super::{Facts, Flags, FrameKind, Symbol, SymbolId, SymbolKind};
 
 impl Facts {
     /// Whether it is declared inside a function, where no other code can name it.
     pub fn is_local(&self, id: SymbolId) -> bool {
         self.ancestors(id)
             .any(|(_, around)| around.kind.is_callable() || around.kind == SymbolKind::Property)
+    }
+
+    /// Whether a function's own helper is put in an object under its name, as in `return { save }`,
+    /// so that other code can name it after all.
+    pub fn is_handed_out(&self, id: SymbolId) -> bool {
+        let symbol = self.symbol(id);
+        let mut aliases = self.imports_named(symbol.name);
+        aliases.any(|alias| {
+            let frame = self.frame(alias.frame);
+            frame.kind == FrameKind::Members
+                && frame.owner.some().is_some_and(|literal| {
+                    self.ancestors(literal).any(|(around, _)| around == symbol.parent)
+                })
+        })
+    }
+
+    /// Whether only the function around it can use it.
+    pub fn is_confined(&self, id: SymbolId) -> bool {
+        self.is_local(id) && !self.is_handed_out(id)
     }
 
     /// In the order of the source: the listed symbols, and the extensions that are more than a wrapper

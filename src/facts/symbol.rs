@@ -95,7 +95,7 @@ impl Symbol {
 
     /// Whether its name is a string, which no identifier can mean.
     pub fn is_named_by_string(&self) -> bool {
-        self.kind == SymbolKind::Route || self.is_named_channel()
+        matches!(self.kind, SymbolKind::Route | SymbolKind::Test) || self.is_named_channel()
     }
 }
 
@@ -127,6 +127,8 @@ record! {
         Route,
         /// A channel between emitters and listeners. See [`Symbol::is_named_channel`].
         Event,
+        /// A block that a test runner is given with a title: `describe`, `it`.
+        Test,
     }
 }
 
@@ -153,6 +155,7 @@ impl SymbolKind {
             Self::TypeParameter => "type_parameter",
             Self::Route => "route",
             Self::Event => "event",
+            Self::Test => "test",
         }
     }
 

@@ -193,6 +193,28 @@ impl Fixture {
         lines
     }
 
+    /// For each line of the files whose path has this ending, where its names lead.
+    /// A template has no comment in which a marker could stand.
+    pub fn edges_from(&self, ending: &str) -> String {
+        self.check_consistency();
+
+        let mut lines = String::new();
+        for file in self.all().filter(|&file| self.path(file).ends_with(ending)) {
+            let path = self.path(file);
+            assert_eq!(self.facts_of(file).problems(), [], "{path} does not parse cleanly");
+
+            let is_written = |site: &Reference| !matches!(site.role, Role::Implicit | Role::Close);
+            let mut links = resolve::links(self, file, is_written);
+            links.retain(|link| !matches!(link.meaning, Meaning::Dangling | Meaning::Outside));
+            for line in links.chunk_by(|a, b| a.reference.line == b.reference.line) {
+                let markers: Vec<_> = line.iter().flat_map(|it| self.markers(it.clone())).collect();
+                let (name, number) = (paths::file_name(path), line[0].reference.line);
+                lines += &format!("{name}:{number} {}\n", markers.join(" "));
+            }
+        }
+        lines
+    }
+
     fn markers(&self, link: Link) -> Vec<String> {
         match link.meaning {
             Meaning::Linked { targets, .. } => {

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use crate::facts::Position;
+
 /// Git looks at the same number of bytes to tell text from binary.
 const BINARY_PROBE_BYTES: usize = 8000;
 
@@ -16,6 +18,26 @@ pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     /// The first line that is not UTF-8, if the file declares no encoding, so that it was told from the bytes.
     pub invalid_line: Option<u32>,
+}
+
+/// The offset at which each line of a text starts.
+pub struct LineStarts(Vec<usize>);
+
+impl LineStarts {
+    pub fn of(text: &str) -> Self {
+        let after_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
+        Self([0].into_iter().chain(after_ends).collect())
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.0.partition_point(|&start| start <= offset);
+        Position { line: line as u32, column: (offset - self.0[line - 1]) as u32 }
+    }
+
+    /// The reverse, for a line that exists.
+    pub fn offset(&self, at: Position) -> Option<usize> {
+        Some(self.0.get((at.line as usize).checked_sub(1)?)? + at.column as usize)
+    }
 }
 
 /// `None` for a binary file. Line numbers in facts refer to this text.

@@ -44,7 +44,8 @@ fn is_replaceable(path: &Path, is_ours: fn(&[u8]) -> bool) -> io::Result<bool> {
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
 
     // `mktemp` makes an empty file to be filled. An empty `__init__.py` is source all the same.
-    let is_source = || Dialect::of_path(&disk::resolve(path).to_string_lossy()).is_some();
+    let dialect = || Dialect::of_path(&disk::resolve(path).to_string_lossy());
+    let is_source = || dialect().is_some_and(|dialect| !dialect.is_markup());
     Ok(if head.is_empty() { !is_source() } else { is_ours(&head) })
 }
 

@@ -21,6 +21,7 @@ const KINDS: &[&str] = &[
     "constant",
     "variable",
     "route",
+    "test",
     "event",
 ];
 

@@ -262,7 +262,7 @@ impl Finder<'_> {
                     fit,
                     has_longer_owner,
                     standing,
-                    is_minor: facts.is_local(id)
+                    is_minor: facts.is_confined(id)
                         || symbol.is_named_by_string() && !self.query.is_route,
                     is_data: symbol.kind.is_data(),
                     length: if self.query.is_for_all { 0 } else { name.len() },

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::*;
-use crate::facts::{FrameKind, NameId, Posting, Role, SymbolKind};
+use crate::facts::{FrameKind, NameId, Posting, Reference, Role, SymbolKind, keys};
 
 /// What to look for, as plain data that every thread can share.
 #[derive(Default)]
@@ -25,6 +25,8 @@ struct Search {
     constructed: Vec<Target>,
     /// Its overloads. A construction that selects none of them may run this one.
     other_constructors: Vec<Target>,
+    /// Whether a request or a message may lead to it, from any language.
+    is_receiver: bool,
     candidates: Vec<FileId>,
 }
 
@@ -61,15 +63,24 @@ impl Search {
 
     /// The sites of a file that spell one of the names, each with whether its name alone may mean the symbol.
     fn sites_in(&self, r: &Resolver<'_>, id: FileId) -> Vec<(FileId, bool, Link)> {
-        let Some(file) = r.source(id).filter(|file| file.rules.traits().family == self.family)
-        else {
-            return Vec::new();
-        };
+        let Some(file) = r.source(id) else { return Vec::new() };
+        let is_of_family = file.rules.traits().family == self.family;
         let names = self.names.iter().chain(&self.undecided_aliases);
         let names: Vec<_> = names.filter_map(|name| file.facts.find_name(name)).collect();
 
+        let is_sent = |reference: &Reference| messages::is_sent(file.facts, reference);
+        let is_wanted = |reference: &Reference| {
+            is_of_family && names.contains(&reference.name)
+                || self.is_receiver && is_sent(reference)
+        };
+
         let mut sites = Vec::new();
-        for link in r.links(id, |reference| names.contains(&reference.name)) {
+        for link in r.links(id, is_wanted) {
+            if is_sent(&link.reference) {
+                sites.push((id, false, link));
+                continue;
+            }
+
             let name = file.facts.name(link.reference.name);
             let is_undecided_twin = matches!(link.meaning, Meaning::NameOnly | Meaning::Outside)
                 && self.twin_names.iter().any(|twin| twin == name)
@@ -175,6 +186,7 @@ impl<'a> Resolver<'a> {
 
         let is_local = def.place().kind() == FrameKind::Block
             && def.symbol().frame.some().is_some()
+            && !def.file.facts.is_handed_out(def.id)
             && names.len() == 1;
         let undecided_aliases =
             if is_local { Vec::new() } else { self.undecided_aliases(def, &names) };
@@ -185,6 +197,10 @@ impl<'a> Resolver<'a> {
             .copied();
         let mut candidates: Vec<_> =
             mentioning.filter(|&file| !is_local || Some(file) == def.file.id).collect();
+        let is_receiver = messages::is_receiver(def);
+        if is_receiver {
+            candidates.extend(self.posted_ids(Posting::Key, keys::SENDS));
+        }
         candidates.sort_by_key(|&file| self.files.path(file));
         candidates.dedup();
         Search {
@@ -197,6 +213,7 @@ impl<'a> Resolver<'a> {
             overridden: targets(&overridden),
             constructed: targets(&constructed),
             other_constructors: targets(&other_constructors),
+            is_receiver,
             candidates,
         }
     }

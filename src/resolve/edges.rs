@@ -93,6 +93,8 @@ pub struct Uses {
     pub others: Vec<(Use, Target)>,
     /// Sites of the same name that mean something outside the repository.
     pub outside: Vec<Use>,
+    /// Closing tags, once an answer has set them apart.
+    pub closers: Vec<Use>,
     /// Candidate files that [`Reach`] left unexamined.
     pub files_left: usize,
 }

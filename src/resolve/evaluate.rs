@@ -1,7 +1,7 @@
 //! From an expression to its value.
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, ListId, SymbolKind};
+use crate::facts::{Expr, ExprId, Flags, ListId, Posting, Symbol, SymbolKind, keys};
 
 /// A union of more alternatives than this says nothing useful about its members.
 const MAX_CHOICES: usize = 32;
@@ -44,7 +44,9 @@ impl<'a> Resolver<'a> {
                 Lookup::Missing => self.foreign(file.facts.name(name)),
                 found => self.value_of(found),
             },
-            Expr::Member { .. } | Expr::Symbol(_) => self.value_of(self.lookup(file, id)),
+            Expr::Member { .. } | Expr::Symbol(_) | Expr::Request { .. } | Expr::Dispatch(_) => {
+                self.value_of(self.lookup(file, id))
+            }
             Expr::Module { specifier } => file.rules.module(self, file, file.facts.name(specifier)),
             Expr::This(owner) => self.this(file.def(owner)),
             Expr::Super(owner) => Value::Super(file.def(owner)),
@@ -170,11 +172,30 @@ impl<'a> Resolver<'a> {
     pub fn variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
         self.memo_defs(Key::symbol(Memo::Variants, def), move || {
             self.aside(|| match def.kind() {
-                SymbolKind::Route => vec![def],
+                SymbolKind::Route | SymbolKind::Test => vec![def],
                 _ if def.symbol().is_named_channel() => self.same_channels(def),
+                _ if def.file.facts.is_posted(Posting::Key, keys::GENERATES) => {
+                    self.with_generated(def)
+                }
                 _ => def.file.rules.variants(self, def),
             })
         })
+    }
+
+    /// The variants of the listed symbol at this position, and then all that is generated from it.
+    fn with_generated(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let position = |symbol: &Symbol| (symbol.name_line, symbol.name_column);
+        let here =
+            def.file.facts.symbols().filter(|(_, it)| position(it) == position(def.symbol()));
+        let (generated, others): (Vec<_>, Vec<_>) =
+            here.map(|(id, _)| def.file.def(id)).partition(|it| it.is(Flags::GENERATED));
+
+        let listed = others.into_iter().find(|it| it.symbol().is_listed());
+        let original = listed.filter(|_| def.is(Flags::GENERATED)).unwrap_or(def);
+        let mut variants = original.file.rules.variants(self, original);
+        variants.retain(|variant| !variant.is(Flags::GENERATED));
+        variants.extend(generated);
+        variants
     }
 
     /// The receiver inside the members of a type or an extension.

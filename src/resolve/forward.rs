@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, FrameKind, NameId, Reference, Role, Space, SymbolKind};
+use crate::facts::{
+    Expr, ExprId, Flags, FrameKind, NameId, Posting, Reference, Role, Space, SymbolKind, keys,
+};
 
 /// Each batch of files gets a resolver of its own. Larger batches share more of the memo and hold
 /// more memory.
@@ -133,13 +135,22 @@ impl<'a> Resolver<'a> {
     /// Whether the repository defines something that this reference could mean.
     fn has_candidate(&self, file: &'a Source<'a>, reference: Reference) -> bool {
         let name = file.facts.name(reference.name);
-        let found = self.memo(Key::text(Memo::Candidate, file.rules.traits().family, name), || {
+        let (traits, is_call) = (file.rules.traits(), reference.role == Role::Call);
+        let topic = if is_call { Memo::CalledCandidate } else { Memo::Candidate };
+
+        let found = self.memo(Key::text(topic, traits.family, name), || {
             // A function's own helpers are found by scope or not at all.
             let is_reachable = |def: &Def<'a>| {
                 def.place().kind() != FrameKind::Block
+                    || def.file.facts.is_handed_out(def.id)
                     || def.symbol().frame.some().is_none() && !def.symbol().is_named_by_string()
             };
-            self.symbols(self.defs_named(name, file).find(is_reachable).map(Hit::from))
+            let fits = |def: &Def<'a>| !(is_call && traits.is_dynamic && holds_plain_data(*def));
+
+            let generating = self.posted(Posting::Key, &keys::generated(name), file);
+            let generated = generating.flat_map(|file| file.defs_named(name));
+            let mut named = self.defs_named(name, file).filter(is_reachable).chain(generated);
+            self.symbols(named.find(fits).map(Hit::from))
         });
         found != Lookup::Missing
     }
@@ -158,8 +169,10 @@ impl<'a> Resolver<'a> {
         let site =
             Site { file, named, arguments, within: reference.within.some().map(|id| file.def(id)) };
         let is_bare = matches!(file.facts.expr(named), Expr::Name { .. });
+        let (found, is_sent) =
+            (self.lookup(file, named), messages::is_sent(file.facts, &reference));
         Named {
-            found: file.rules.refine(self, self.lookup(file, named), site),
+            found: if is_sent { found } else { file.rules.refine(self, found, site) },
             is_bare,
             callee,
             arguments,
@@ -220,7 +233,22 @@ impl<'a> Resolver<'a> {
     /// The variant that edges lead to: the first that has a body and is more than an assignment.
     pub(super) fn representative(&self, def: Def<'a>) -> Def<'a> {
         self.variants(def)
-            .min_by_key(|variant| (variant.is(Flags::ASSIGNED), variant.is(Flags::BODILESS)))
+            .min_by_key(|variant| {
+                [Flags::GENERATED, Flags::ASSIGNED, Flags::BODILESS].map(|flag| variant.is(flag))
+            })
             .unwrap_or(def)
     }
+}
+
+/// Whether it is a variable of a type that is written as a literal or a keyword, which nothing can call.
+fn holds_plain_data(def: Def<'_>) -> bool {
+    let facts = def.file.facts;
+    let class = match facts.expr(def.symbol().value) {
+        _ if !def.kind().is_data() => return false,
+        Expr::Text(_) => return true,
+        Expr::Instance(class) => facts.expr(class),
+        _ => return false,
+    };
+    let generic = if let Expr::Apply { generic, .. } = class { facts.expr(generic) } else { class };
+    matches!(generic, Expr::Builtin(_))
 }

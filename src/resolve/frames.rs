@@ -30,6 +30,8 @@ impl<'a> Resolver<'a> {
                 }
             }),
             Expr::Symbol(id) => Lookup::Symbols(self.slice(&[file.def(id).into()])),
+            Expr::Request { method, path } => self.requested(file, file.facts.name(method), path),
+            Expr::Dispatch(message) => self.handlers(file, message),
             Expr::Builtin(name) => self.builtin_types(file, file.facts.name(name)),
             Expr::Operation { operator, operands } => {
                 self.memo(Key::Lookup(file, expr, Space::Any), || {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::facts::{SymbolId, SymbolKind, Visibility};
+use crate::facts::{Posting, RegistrationKind, SymbolId, SymbolKind, Visibility, keys};
 
 /// For each file, the public symbols of a library, each with whether the library's entry points offer it.
 pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId, bool>> {
@@ -28,6 +28,16 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId,
     })
 }
 
+/// For each file, whether a tool wrote it.
+pub fn generated(files: &dyn Files, which: &[FileId]) -> Vec<bool> {
+    forward::map_files(files, which, |r, id| {
+        r.source(id).is_some_and(|file| {
+            file.facts.is_posted(Posting::Key, keys::MACHINE_WRITTEN)
+                || r.ask(|| file.rules.is_generated(r, file)).is_some_and(|(is_so, _)| is_so)
+        })
+    })
+}
+
 impl<'a> Resolver<'a> {
     /// Whether a file of `from`'s family below `folder`, tests and examples aside, starts a program or has routes.
     pub fn has_program(&self, folder: &'a str, from: &'a Source<'a>) -> bool {
@@ -40,15 +50,17 @@ impl<'a> Resolver<'a> {
         };
         let found =
             self.memo_value(Key::text(Memo::Program, from.rules.traits().family, folder), || {
-                let keys = [
-                    (crate::facts::Posting::Key, crate::facts::keys::PROGRAM),
-                    (crate::facts::Posting::Key, crate::facts::RegistrationKind::Route.key()),
-                ];
-                let mut files =
-                    keys.into_iter().flat_map(|(posting, key)| self.posted(posting, key, from));
-                let is_there = files.any(|file| {
-                    paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest))
-                });
+                let under = |key| {
+                    self.posted(Posting::Key, key, from).filter(|file| {
+                        paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest))
+                    })
+                };
+                // A file may only look like one that its framework serves.
+                let is_served = |file: &Source<'a>| {
+                    routes(self.files, file.id.as_slice()).iter().any(|it| !it.names.is_empty())
+                };
+                let is_there = under(keys::PROGRAM).next().is_some()
+                    || under(RegistrationKind::Route.key()).any(is_served);
                 if is_there { Value::Nothing } else { Value::Unknown }
             });
         found == Value::Nothing

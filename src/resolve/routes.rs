@@ -194,6 +194,7 @@ impl<'r, 'a> Routers<'r, 'a> {
 
         let own_prefix = self.own_prefix(router);
         let mut mounts = router.and_then(|_| self.mounts.get(&router)).cloned().unwrap_or_default();
+        mounts.extend(self.mounts_of_heirs(router));
         mounts.retain(|&(file, mount)| {
             self.identity(file, mount.subject).is_none_or(|parent| !chain.passed.contains(&parent))
         });
@@ -222,6 +223,19 @@ impl<'r, 'a> Routers<'r, 'a> {
                 done,
             );
         }
+    }
+
+    /// A class that is mounted brings the routes of its bases.
+    fn mounts_of_heirs(&self, router: Option<Identity<'a>>) -> Vec<Registered<'a>> {
+        let Some(Identity::Symbol(class)) = router else { return Vec::new() };
+        let is_any_mounted = self.mounts.keys().any(|it| matches!(it, Some(Identity::Symbol(_))));
+        if !class.kind().is_nominal() || !is_any_mounted {
+            return Vec::new();
+        }
+
+        let heirs = self.r.ask(|| self.r.subtypes(class)).into_iter().flat_map(|(heirs, _)| heirs);
+        let mounts = heirs.filter_map(|(heir, _)| self.mounts.get(&Some(Identity::Symbol(heir))));
+        mounts.flatten().copied().collect()
     }
 
     fn applies(

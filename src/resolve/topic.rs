@@ -58,6 +58,7 @@ memos! {
     Bases,
     Bounds,
     Builtin,
+    CalledCandidate,
     Candidate,
     Channels,
     Constructors,

@@ -6,6 +6,8 @@ use crate::facts::{Symbol, SymbolKind};
 
 /// How a language's headers depart from those of C.
 pub struct Notation {
+    /// Whether its code stands in a page or a schema.
+    pub is_markup: bool,
     /// Whether a colon opens a body. `//` is then an operator.
     pub is_indented: bool,
     pub has_hash_comments: bool,
@@ -18,7 +20,10 @@ pub struct Notation {
 }
 
 impl Notation {
+    pub const MARKUP: Self = Self { is_markup: true, ..Self::BRACES };
+
     pub const BRACES: Self = Self {
+        is_markup: false,
         is_indented: false,
         has_hash_comments: false,
         has_lifetimes: false,

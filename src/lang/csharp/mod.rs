@@ -41,7 +41,25 @@ pub const READERS: &[Reader] = &[
         notation: &Notation::BRACES,
         read: extract::manifests::read_shared,
     },
+    razor(&["_ViewImports.cshtml", "_Imports.razor"], |text, facts| {
+        frameworks::razor::program(text, "global using").read(facts, read)
+    }),
+    razor(&["*.cshtml", "*.razor"], |text, facts| {
+        frameworks::razor::program(text, "using").read(facts, read);
+        frameworks::razor::join_code_behind(facts);
+    }),
 ];
+
+const fn razor(patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
+    Reader {
+        language: "razor",
+        patterns,
+        is_manifest: false,
+        rules: &rules::CSharp,
+        notation: &Notation::MARKUP,
+        read,
+    }
+}
 
 vocabulary! {
     kinds: AccessorDeclaration AliasQualifiedName AndPattern AnonymousMethodExpression
@@ -93,6 +111,9 @@ const USING_STATIC: Flags = Flags::own(0);
 const USING_GLOBAL: Flags = Flags::own(1);
 /// On a member: only the interface that qualifies its name leads to it.
 const EXPLICIT_IMPLEMENTATION: Flags = Flags::own(2);
+
+/// On a static member of an `extension` block: its only base is the type that it extends.
+const STATIC_EXTENSION: Flags = Flags::own(3);
 
 /// The prelude's names for `T[]`, `T*`, `ref T` and `T?`.
 const ARRAY: &str = "ArrayOf";

@@ -36,4 +36,6 @@ operators! {
     /// The path of an action whose class has no template of its own. Its operands are the class,
     /// the action's name, and a text that is empty if the action has no template either.
     ActionPath,
+    /// An object of the class that is written behind this page.
+    CodeBehind,
 }

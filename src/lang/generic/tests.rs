@@ -52,7 +52,7 @@ fn definitions_are_told_by_the_names_of_their_nodes() {
         3-3 method Cart.total
     "#]]
     .assert_eq(&symbols(
-        tree_sitter_java::LANGUAGE,
+        tree_sitter_java_orchard::LANGUAGE,
         "class Cart {\n int size;\n Money total(int n) { int x; }\n}\n",
     ));
 }

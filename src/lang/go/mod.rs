@@ -4,6 +4,7 @@
 //! is a `TypeAlias` that has a scope for members; a true alias has none.
 
 mod extract;
+mod frameworks;
 mod operators;
 mod rules;
 #[cfg(test)]
@@ -11,7 +12,7 @@ mod tests;
 
 use super::Reader;
 use super::common::headers::Notation;
-use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
+use super::common::syntax::{Amendment, Filler, Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags};
 use operators::Operator;
 
@@ -70,7 +71,14 @@ const SHAPES: Shapes = &[
     (Shape::Entry, &["keyed_element"]),
 ];
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_go::LANGUAGE.into(), SHAPES);
+/// The grammar expects a type in `new(…)`, unless the function has another name.
+const AMENDMENTS: &[Amendment] = &[Amendment {
+    pattern: r#"\b(new)\((?:[\w.]+\s*[-+*/({<>=!]|["'`\d!&-])"#,
+    with: Filler::Repeated(b'_'),
+}];
+
+static GRAMMAR: Grammar<Kind> =
+    Grammar::amended(|| tree_sitter_go::LANGUAGE.into(), SHAPES, AMENDMENTS);
 
 /// On an import: it gives no name, so the one that it binds is a guess from its path.
 const GUESSED_NAME: Flags = Flags::own(0);
@@ -79,7 +87,7 @@ fn read(source: &str, facts: &mut Builder) {
     use super::common::extractor::Extractor;
     GRAMMAR.read(source, facts, |root, facts| {
         extract::builds::read_constraint(root, facts);
-        Extract { facts, has_tests: false }.walk(root);
+        Extract { facts, has_tests: false, router: None }.walk(root);
     });
 }
 
@@ -87,6 +95,8 @@ struct Extract<'f> {
     facts: &'f mut Builder,
     /// Whether the file imports `testing` or belongs to an external test package.
     has_tests: bool,
+    /// The name of the library of routers that the file imports.
+    router: Option<&'static str>,
 }
 
 fn is_exported(name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Java, with the manifests of Maven and Gradle.
 
 mod extract;
+pub(super) mod frameworks;
 mod operators;
 pub(super) mod rules;
 #[cfg(test)]
@@ -43,6 +44,22 @@ pub const READERS: &[Reader] = &[
         notation: &Notation::BRACES,
         read: extract::manifests::read_gradle,
     },
+    Reader {
+        language: "java",
+        patterns: &["generatorConfig*.xml"],
+        is_manifest: true,
+        rules: &rules::Java,
+        notation: &Notation::BRACES,
+        read: frameworks::mybatis::read_generator,
+    },
+    Reader {
+        language: "mybatis",
+        patterns: &["*Mapper.xml", "*Dao.xml"],
+        is_manifest: false,
+        rules: &rules::Java,
+        notation: &Notation::MARKUP,
+        read: frameworks::mybatis::read_mapper,
+    },
 ];
 
 vocabulary! {
@@ -75,7 +92,7 @@ const SHAPES: Shapes = &[
     ),
 ];
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java::LANGUAGE.into(), SHAPES);
+static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_java_orchard::LANGUAGE.into(), SHAPES);
 
 /// On an import: it brings static members.
 const STATIC_IMPORT: Flags = Flags::own(0);
@@ -87,6 +104,9 @@ pub const COMPANION: Flags = Flags::own(2);
 pub const INNER: Flags = Flags::own(3);
 /// On a declaration of Kotlin: all platforms see it. It and its `actual` ones are `PARTIAL`.
 pub const EXPECTED: Flags = Flags::own(4);
+
+/// On a type: its mappings describe the requests that it sends, and are no routes.
+const HTTP_CLIENT: Flags = Flags::own(5);
 
 /// The prelude's name for `T[]`, which no class can hide.
 pub(super) const ARRAY: &str = "Array$";
@@ -101,6 +121,7 @@ fn read(source: &str, facts: &mut Builder) {
         let mut extract = Extract {
             facts,
             string,
+            has_lombok: source.contains("lombok."),
             class: SymbolId::NONE,
             returns: Exits::default(),
             yields: Exits::default(),
@@ -113,6 +134,7 @@ struct Extract<'f> {
     facts: &'f mut Builder,
     /// The value of every string literal.
     string: ExprId,
+    has_lombok: bool,
     /// The innermost class.
     class: SymbolId,
     returns: Exits,

@@ -13,7 +13,7 @@ mod tests;
 
 use super::Reader;
 use super::common::headers::Notation;
-use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
+use super::common::syntax::{Amendment, Filler, Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{
     Builder, ExprId, Extent, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
 };
@@ -56,6 +56,18 @@ pub const READERS: &[Reader] = &[
             "typescript",
             &["tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"],
             extract::manifests::read_config,
+        )
+    },
+    Reader {
+        is_manifest: true,
+        ..source("typescript", &extract::manifests::DENO_FILES, extract::manifests::read_deno)
+    },
+    Reader {
+        is_manifest: true,
+        ..source(
+            "javascript",
+            &[".babelrc", ".babelrc.json", "babel.config.json"],
+            extract::aliases::read_babel,
         )
     },
 ];
@@ -114,10 +126,35 @@ const SHAPES: Shapes = &[
     (Shape::MarkupAttribute, &["jsx_attribute"]),
 ];
 
-static JAVASCRIPT: Grammar<Kind> = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into(), SHAPES);
+const AMENDMENTS: &[Amendment] = &[
+    // An ampersand in the text or an attribute of JSX, where it starts no entity.
+    Amendment { pattern: r"(&+)[^<>{}();=]*</", with: Filler::Repeated(b'_') },
+    Amendment { pattern: r#"\w="([^"\n]*&[^"\n]*)""#, with: Filler::Repeated(b'_') },
+    // Modifiers that change nothing about names.
+    Amendment {
+        pattern: r"[<,]\s*(in out|in|out) +\w+\s*(?:[,>=]|extends )",
+        with: Filler::Repeated(b' '),
+    },
+    Amendment { pattern: r"\bexport\s+(type)\s*\*", with: Filler::Repeated(b' ') },
+    Amendment { pattern: r"\bimport\s+(defer)\s*\*", with: Filler::Repeated(b' ') },
+    // An import in a type, before or among type arguments, is shown as a name.
+    Amendment {
+        pattern: r#"\b(import\(["'][^"'\n]*["']\))(?:(?:\.\w+)+<|>\()"#,
+        with: Filler::Repeated(b'_'),
+    },
+    // With no semicolon before it, a member that starts with `<` or `in` seems to go on with the last.
+    Amendment {
+        pattern: r#"[\w)\]>}'"][ \t]*\n(?:\s*(?://[^\n]*|/\*(?:[^*]|\*[^/])*\*/))*\s*([ \t])(?:<(?:\n|\w+(?:, |>\(| extends | = ))|in(?:stanceof)?(?:[_\d$]\w*)?\??:)"#,
+        with: Filler::Repeated(b';'),
+    },
+];
+
+static JAVASCRIPT: Grammar<Kind> =
+    Grammar::amended(|| tree_sitter_javascript::LANGUAGE.into(), SHAPES, AMENDMENTS);
 static TYPESCRIPT: Grammar<Kind> =
-    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), SHAPES);
-static TSX: Grammar<Kind> = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), SHAPES);
+    Grammar::amended(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), SHAPES, AMENDMENTS);
+static TSX: Grammar<Kind> =
+    Grammar::amended(|| tree_sitter_typescript::LANGUAGE_TSX.into(), SHAPES, AMENDMENTS);
 
 /// The scope that every source file makes first.
 const EXPORTS: FrameId = FrameId::new(1);
@@ -164,18 +201,13 @@ fn read(grammar: &Grammar<Kind>, source: &str, facts: &mut Builder, typing: Typi
         if source.contains("alias") {
             extract::aliases::read(root, facts);
         }
-        let routine = Routine::new(FrameId::FILE, Receiver::UNKNOWN);
-        let mut extract = Extract {
-            facts,
-            typing,
-            routine,
-            exports: extract::imports::Exports::default(),
-            mount_tables: Vec::new(),
-        };
+        let mut extract = Extract::new(facts, typing);
         extract.documented_declarations(root);
         extract.statements(root.children());
         extract.mount_rows(root);
         extract.finish_exports();
+        frameworks::next::register_page(extract.facts, source);
+        extract.facts.define_tests(root, frameworks::as_test);
     });
 }
 
@@ -185,6 +217,10 @@ struct Extract<'f> {
     routine: Routine,
     exports: extract::imports::Exports,
     mount_tables: Vec<frameworks::MountTable>,
+    /// Where the next object literal starts whose keys are definitions.
+    constant_literal: Option<crate::facts::Position>,
+    /// In a template whose bare names are members of a component, that component.
+    template_owner: ExprId,
 }
 
 /// A function, a namespace or the file.
@@ -241,7 +277,19 @@ struct Naming<'t> {
     whole: Node<'t>,
 }
 
-impl Extract<'_> {
+impl<'f> Extract<'f> {
+    fn new(facts: &'f mut Builder, typing: Typing) -> Self {
+        Self {
+            facts,
+            typing,
+            routine: Routine::new(FrameId::FILE, Receiver::UNKNOWN),
+            exports: extract::imports::Exports::default(),
+            mount_tables: Vec::new(),
+            constant_literal: None,
+            template_owner: ExprId::UNKNOWN,
+        }
+    }
+
     fn define(&mut self, naming: Naming<'_>, kind: SymbolKind, body: Option<Node<'_>>) -> SymbolId {
         let extent = naming.whole.extent_from(naming.lead, naming.name, body);
         let id = self.facts.define(naming.frame, unquoted(naming.name), kind, extent);

@@ -41,4 +41,15 @@ operators! {
     NextPath,
     /// Its operand, if Next.js runs this file.
     NextRun,
+    /// The same two, for the Pages Router.
+    NextPagePath,
+    NextPageRun,
+    /// The prop of a component that the second operand spells.
+    Prop,
+    /// The same for a member of a component's class, where the name may as well be the element's.
+    Binding,
+    /// An object of the component whose template this file is.
+    TemplateOwner,
+    /// What a promise or an observable gives.
+    Emitted,
 }

@@ -11,7 +11,7 @@ mod tests;
 
 use super::Reader;
 use super::common::headers::Notation;
-use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
+use super::common::syntax::{Amendment, Filler, Grammar, Shape, Shapes, vocabulary};
 use super::java::rules::interop;
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId};
 use operators::Operator;
@@ -58,7 +58,13 @@ const SHAPES: Shapes = &[
     (Shape::Comparison, &["comparison_expression"]),
 ];
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into(), SHAPES);
+const AMENDMENTS: &[Amendment] = &[Amendment {
+    pattern: r"(?m)^[ \t]*(context\(\s*\w+\s*:(?:[^()]|\([^()]*\))*\))",
+    with: Filler::Comment,
+}];
+
+static GRAMMAR: Grammar<Kind> =
+    Grammar::amended(|| tree_sitter_kotlin_sg::LANGUAGE.into(), SHAPES, AMENDMENTS);
 
 fn read(source: &str, facts: &mut Builder) {
     // Probes are offsets into the source as it stands.

@@ -21,6 +21,14 @@ const FAMILY: &str = "php";
 
 pub const READERS: &[Reader] = &[
     Reader {
+        language: "blade",
+        patterns: &["*.blade.php"],
+        is_manifest: false,
+        rules: &rules::Php,
+        notation: &Notation::MARKUP,
+        read: |text, facts| frameworks::blade::program(text).read(facts, read),
+    },
+    Reader {
         language: "php",
         patterns: &["*.php", "*.phtml"],
         is_manifest: false,
@@ -82,6 +90,9 @@ const ARRAY: &str = "__Array";
 /// Constants have names of their own, apart from those of properties, functions and classes.
 const CONSTANT: Space = Space::Macro;
 
+/// On a method of a model: a query may call it, and gives it itself.
+const SCOPE: crate::facts::Flags = crate::facts::Flags::own(0);
+
 /// The hidden member that holds what a class names with `@mixin`.
 const MIXINS: &str = "@mixin";
 
@@ -103,6 +114,7 @@ fn read(source: &str, facts: &mut Builder) {
         };
         extract.enter_namespace("", root);
         extract.block(root);
+        extract.facts.define_tests(root, frameworks::pest::as_test);
     });
 }
 

@@ -9,7 +9,7 @@ mod tests;
 
 use super::Reader;
 use super::common::headers::Notation;
-use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
+use super::common::syntax::{Amendment, Filler, Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Hoisting, SymbolId};
 use operators::Operator;
 
@@ -50,6 +50,25 @@ pub const REQUIREMENT_READERS: &[Reader] = &[
     requirements(&["setup.cfg"], rules::dependencies::read_setup_cfg),
 ];
 
+/// The files of other kinds that hold Python, or use its objects.
+pub const EMBEDDING_READERS: &[Reader] = &[
+    embedding("notebook", &["*.ipynb"], extract::notebooks::read),
+    embedding("template", &["*.html", "*.jinja", "*.jinja2", "*.j2"], frameworks::templates::read),
+];
+
+const fn embedding(
+    language: &'static str,
+    patterns: &'static [&'static str],
+    read: fn(&str, &mut Builder),
+) -> Reader {
+    Reader {
+        language,
+        is_manifest: false,
+        notation: &Notation::MARKUP,
+        ..requirements(patterns, read)
+    }
+}
+
 const fn requirements(patterns: &'static [&'static str], read: fn(&str, &mut Builder)) -> Reader {
     Reader {
         language: "python",
@@ -89,7 +108,14 @@ const SHAPES: Shapes = &[
     (Shape::BindingWithAs, &["as_pattern"]),
 ];
 
-static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_python::LANGUAGE.into(), SHAPES);
+/// The default of a type parameter is shown as the other side of a union.
+const AMENDMENTS: &[Amendment] = &[Amendment {
+    pattern: r"\b(?:class|def|type) +\w+\[(?:[^\[\]=]|\[[^\[\]]*\])*(=)",
+    with: Filler::Repeated(b'|'),
+}];
+
+static GRAMMAR: Grammar<Kind> =
+    Grammar::amended(|| tree_sitter_python::LANGUAGE.into(), SHAPES, AMENDMENTS);
 
 fn read(source: &str, facts: &mut Builder, is_stub: bool) {
     facts.set_hoisting(Hoisting::Yes);

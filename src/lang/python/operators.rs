@@ -21,4 +21,12 @@ operators! {
     Slice,
     /// An item of the first operand, or that generic with its arguments.
     Index,
+    /// A template's variable, of the name that the operand spells.
+    Context,
+    /// The field that the second operand spells, of the model that the first is or holds.
+    ModelField,
+    /// An empty text, if a view set has the action that the second operand spells.
+    IfAction,
+    /// The name of a view set's parameter for one object.
+    LookupName,
 }

@@ -4,6 +4,7 @@
 //! add to it. Each declaration is one part of it.
 
 mod extract;
+mod frameworks;
 mod operators;
 mod rules;
 #[cfg(test)]
@@ -16,14 +17,35 @@ use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, FrameId, Position, SymbolId, Visibility};
 use operators::Operator;
 
-pub const READERS: &[Reader] = &[Reader {
-    language: "ruby",
-    patterns: &["*.rb", "*.rake", "*.gemspec", "*.ru", "*.jbuilder", "Rakefile", "Gemfile"],
-    is_manifest: false,
-    rules: &rules::Ruby,
-    notation: &NOTATION,
-    read,
-}];
+pub const READERS: &[Reader] = &[
+    Reader {
+        language: "ruby",
+        patterns: &["*.rb", "*.rake", "*.gemspec", "*.ru", "Rakefile", "Gemfile"],
+        is_manifest: false,
+        rules: &rules::Ruby,
+        notation: &NOTATION,
+        read: |text, facts| read(text, facts, "Object"),
+    },
+    Reader {
+        language: "ruby",
+        patterns: &["*.jbuilder", "*.builder"],
+        is_manifest: false,
+        rules: &rules::Ruby,
+        notation: &NOTATION,
+        read: |text, facts| read(text, facts, frameworks::views::CONTEXT),
+    },
+    Reader {
+        language: "erb",
+        patterns: &["*.erb"],
+        is_manifest: false,
+        rules: &rules::Ruby,
+        notation: &Notation::MARKUP,
+        read: |text, facts| {
+            let program = frameworks::views::program(text);
+            program.read(facts, |code, facts| read(code, facts, frameworks::views::CONTEXT))
+        },
+    },
+];
 
 const NOTATION: Notation =
     Notation { has_hash_comments: true, ends_after_parameters: true, ..Notation::BRACES };
@@ -54,13 +76,15 @@ const SHAPES: Shapes = &[
 
 static GRAMMAR: Grammar<Kind> = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(), SHAPES);
 
-fn read(source: &str, facts: &mut Builder) {
+/// `this` is the prelude's class of `self` at the top of the file.
+fn read(source: &str, facts: &mut Builder, this: &str) {
     GRAMMAR.read(source, facts, |root, facts| {
-        let routine = Routine::new(FrameId::FILE, SymbolId::NONE, facts.builtin("Object", &[]));
+        let routine = Routine::new(FrameId::FILE, SymbolId::NONE, facts.builtin(this, &[]));
         let lines = if source.contains("<<") { source.lines().collect() } else { Vec::new() };
         let mut extract =
             Extract { facts, lines, heredoc_end: 0, routine, results: Results::default() };
         extract.in_block(|this| this.walk(root));
+        extract.facts.define_tests(root, frameworks::as_test);
     });
 }
 
@@ -220,8 +244,17 @@ fn camel_case(name: &str) -> String {
 
 /// The singular of a regular English plural.
 fn singular(name: &str) -> String {
-    let endings =
-        [("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"), ("s", "")];
+    let endings = [
+        ("people", "person"),
+        ("children", "child"),
+        ("statuses", "status"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("shes", "sh"),
+        ("ches", "ch"),
+        ("xes", "x"),
+        ("s", ""),
+    ];
     let replaced = endings
         .iter()
         .find_map(|(plural, ending)| Some([name.strip_suffix(plural)?, ending].concat()));

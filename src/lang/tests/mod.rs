@@ -1,6 +1,10 @@
 //! What holds for every dialect.
 
+#[cfg(test)]
+mod applications;
 mod columns;
+#[cfg(test)]
+mod syntax;
 #[cfg(test)]
 mod unfollowed;
 

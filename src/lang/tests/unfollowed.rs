@@ -304,9 +304,9 @@ fn a_bundlers_alias_may_name_a_module_otherwise_or_hide_a_dependency() {
 === package.json
 {"dependencies": {"left-pad": "1"}}
 === vite.config.js
-export default { resolve: { alias: { '@app': path.resolve(__dirname, 'src', 'shell') } } };
+export default { resolve: { alias: { '@app': folderOf('shell') } } };
 === build/rollup.js
-export const options = { alias: [{ find: 'left-pad', replacement: './src/shell' }] };
+export const options = { alias: [{ find: 'left-pad', replacement: folderOf('shell') }] };
 === src/shell/index.js
 export default function start() {}
 === src/main.js
@@ -315,13 +315,7 @@ import pad from 'left-pad';
 boot(pad);
 "#,
     );
-    expect![[r#"
-        src/main.js:1 boot by src/main.js:1 @app
-        src/main.js:2 pad by src/main.js:2 left-pad
-        src/main.js:3 boot by src/main.js:1 @app
-        src/main.js:3 pad by src/main.js:2 left-pad
-    "#]]
-    .assert_eq(&fixture.uncertain_uses("start"));
+    expect![""].assert_eq(&fixture.uncertain_uses("start"));
 }
 
 #[test]

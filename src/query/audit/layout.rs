@@ -44,6 +44,11 @@ impl Audit {
                 finding,
             ),
             section(
+                ["files", "unused file", "Files that nothing here uses"],
+                self.files.as_ref(),
+                String::clone,
+            ),
+            section(
                 ["exports", "needlessly exported", "Exported, but used only in their own file"],
                 self.exports.as_ref(),
                 finding,
@@ -83,7 +88,7 @@ impl Answer for Audit {
 
             let totals =
                 sections.iter().map(|Section { words: [part, noun, _], total, .. }| match *part {
-                    "hotspots" | "clones" => counted(*total, noun).to_string(),
+                    "files" | "hotspots" | "clones" => counted(*total, noun).to_string(),
                     _ => format!("{total} {noun}"),
                 });
             page.row(format_args!("{}: {}", self.path, joined(totals, ", ")));

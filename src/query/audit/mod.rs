@@ -1,6 +1,7 @@
 //! What could be deleted, what is risky to change, and what stands twice.
 
 pub(super) mod clones;
+mod files;
 mod hotspots;
 mod layout;
 mod mentions;
@@ -15,7 +16,7 @@ use crate::index::Workspace;
 
 /// The lists that can be asked for alone. Without that, the public API is only counted.
 pub const PARTS: &[&str] =
-    &["unused", "proven", "uncertain", "exports", "public", "hotspots", "clones"];
+    &["unused", "proven", "uncertain", "files", "exports", "public", "hotspots", "clones"];
 
 pub struct Request<'a> {
     /// One of [`PARTS`].
@@ -33,6 +34,9 @@ pub struct Audit {
     /// No use is known, but each has a reason to doubt that there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     uncertain: Option<List<unused::Finding>>,
+    /// The paths of the files that nothing here uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<List<String>>,
     /// Exported, but used only in their own file.
     #[serde(skip_serializing_if = "Option::is_none")]
     exports: Option<List<unused::Finding>>,
@@ -70,7 +74,7 @@ pub fn audit(
 ) -> Result<Audit> {
     let (view, limit, mut warnings) = (whole.view, request.limit, Warnings::default());
     let wants = |parts: &[&str]| request.only.is_none_or(|only| parts.contains(&only));
-    let wants_unused = wants(&["unused", "proven", "uncertain", "exports", "public"]);
+    let wants_unused = wants(&["unused", "proven", "uncertain", "files", "exports", "public"]);
     let found = if wants_unused {
         unused::find(workspace, whole, region)?
     } else {
@@ -83,6 +87,9 @@ pub fn audit(
     };
     Ok(Audit {
         path: region.title().to_owned(),
+        files: wants(&["unused", "files"])
+            .then(|| List::new(files::find(whole, &found)?, limit, Ok))
+            .transpose()?,
         proven: list(&["unused", "proven"], found.proven, limit)?,
         uncertain: list(&["unused", "uncertain"], found.uncertain, limit)?,
         exports: list(&["unused", "exports"], found.exports, limit)?,

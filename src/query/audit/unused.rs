@@ -196,6 +196,10 @@ fn judge_file(
         {
             continue;
         }
+        if doubter.is_entry_point(target)? {
+            continue;
+        }
+
         reported.insert(id);
         let verdict = match published.get(&id) {
             Some(true) => Verdict::Public(None),

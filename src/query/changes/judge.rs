@@ -10,7 +10,7 @@ use super::comparison::Comparison;
 use super::matching::Difference;
 use crate::answer::CONTEXT_WIDTH;
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Import, NameId, Posting, Reference, Role, SymbolKind};
+use crate::facts::{Expr, Facts, Import, NameId, Posting, Reference, Role, SymbolKind, keys};
 use crate::index::View;
 use crate::query::support::facts_of;
 use crate::query::support::graph::{is_test, named_by, qualified_name};
@@ -293,22 +293,23 @@ impl<'c> Judge<'c> {
         let facts = old
             .facts(was.file)
             .filter(|facts| facts.symbol(was.symbol).kind != SymbolKind::Module)?;
-        let cause = self.gone(suspect);
+        let (cause, site_name) = (self.gone(suspect), suspect.facts.name(suspect.site.name));
+        let is_lost_by_renaming =
+            health == Health::Undecided && cause.is_some_and(|index| differences[index].is_renamed);
         let is_broken = if is_member(old, was) {
-            // A member that was merely removed may now come from a base outside.
-            health == Health::Undecided && cause.is_some_and(|index| differences[index].is_renamed)
+            // A member that was merely removed may now come from a base outside. But no base has the name
+            // that a tool made of it.
+            let is_generated = facts.is_posted(Posting::Key, &keys::generated(site_name));
+            is_lost_by_renaming || is_generated && cause.is_some()
         } else {
-            let is_explained = [
-                facts.name(facts.symbol(was.symbol).name),
-                suspect.facts.name(suspect.site.name),
-                suspect.root_name(),
-            ]
-            .iter()
-            .any(|name| self.imported.contains(name))
-                || suspect.facts.imports_named(NameId::NONE).any(|import| {
-                    self.comparison.has_edited(suspect.file, import.start_line.get())
-                });
-            suspect.was_proven() && !is_explained
+            let is_explained =
+                [facts.name(facts.symbol(was.symbol).name), site_name, suspect.root_name()]
+                    .iter()
+                    .any(|name| self.imported.contains(name))
+                    || suspect.facts.imports_named(NameId::NONE).any(|import| {
+                        self.comparison.has_edited(suspect.file, import.start_line.get())
+                    });
+            (suspect.was_proven() || is_lost_by_renaming) && !is_explained
         };
         is_broken.then_some(cause)
     }

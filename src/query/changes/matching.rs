@@ -95,7 +95,7 @@ fn items(view: &View, files: impl Iterator<Item = FileId>) -> Result<Vec<Item>> 
         let members = member_hashes(facts);
 
         for (id, symbol) in facts.symbols() {
-            if !symbol.is_listed() || symbol.kind == SymbolKind::Module || facts.is_local(id) {
+            if !symbol.is_listed() || symbol.kind == SymbolKind::Module || facts.is_confined(id) {
                 continue;
             }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::impls::nearest_descendants;
 use super::support::doubt::{Doubt, Doubter, Kind, Need};
 use super::support::facts_of;
-use super::support::graph::{is_recursion, qualified_name, uses_of};
+use super::support::graph::{is_recursion, qualified_name, sites_of};
 use super::support::listing::Listing;
 use super::support::rank::standing;
 use super::support::selector::select;
@@ -119,7 +119,7 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
         resolve::ancestors(whole, target)
     };
     let (mut uses, variants) =
-        (uses_of(whole, target, Reach::All), resolve::variants(whole, target));
+        (sites_of(whole, target, Reach::All), resolve::variants(whole, target));
     uses.uncertain.extend(resolve::miscased(whole, &[target]).into_iter().map(|(_, site)| site));
     let known = known(whole, target, &variants, &ancestry, &uses)?;
     let doubts = Doubter::new(view, Need::Verdict).doubts(target, &uses)?;

@@ -251,6 +251,7 @@ impl Search<'_> {
         {
             None => Group::Other,
             Some(Passage::Code) => Group::Unlinked,
+            Some(Passage::String) if self.view.dialect(file).is_markup() => Group::Configuration,
             Some(Passage::String) => Group::String,
             Some(Passage::Comment) => Group::Comment,
         };

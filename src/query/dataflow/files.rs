@@ -219,8 +219,10 @@ impl File<'_> {
     fn functions_at(&self, line: u32) -> Vec<SymbolId> {
         let runs = |symbol: &crate::facts::Symbol| {
             symbol.kind.is_callable()
-                || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Route)
-                    && !symbol.is(Flags::ASSIGNED)
+                || matches!(
+                    symbol.kind,
+                    SymbolKind::Property | SymbolKind::Route | SymbolKind::Test
+                ) && !symbol.is(Flags::ASSIGNED)
         };
         let around = self.facts.symbols().filter(|(_, symbol)| {
             symbol.is_listed()

@@ -277,7 +277,8 @@ fn holder(workspace: &Workspace, parsed: &mut Parsed<'_>, text: &str) -> Result<
     let kind =
         |target: Target| facts_of(view, target.file).map(|facts| facts.symbol(target.symbol).kind);
     let runs = |kind: SymbolKind| {
-        kind.is_callable() || matches!(kind, SymbolKind::Property | SymbolKind::Route)
+        kind.is_callable()
+            || matches!(kind, SymbolKind::Property | SymbolKind::Route | SymbolKind::Test)
     };
     let miss = match select(workspace, view, text).map(|selected| selected.target) {
         Ok(target) if kind(target)?.is_callable() => return Ok(Holder::Result(target)),

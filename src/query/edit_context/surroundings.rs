@@ -1,7 +1,9 @@
 //! The rest of the edited file without its bodies: a skeleton, and the other signatures.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::answer::{CONTEXT_WIDTH, Line};
@@ -70,7 +72,7 @@ impl Surroundings {
             other_members: Vec::new(),
             declarations_left,
         };
-        let mut taken = rustc_hash::FxHashSet::default();
+        let mut taken = FxHashSet::default();
         let mut add = |skeleton: &mut Vec<Line>, span| {
             skeleton.extend(
                 source
@@ -83,7 +85,11 @@ impl Surroundings {
         let headers = enclosing
             .iter()
             .map(|(_, symbol)| symbol.name_line.get()..=symbol.signature_end_line.get());
-        headers.chain(import_spans(facts, id)).for_each(|span| add(&mut this.skeleton, span));
+        let lines = body.iter().flat_map(|span| source.lines(span.clone(), usize::MAX));
+        let text: String = lines.map(|line| line.text + "\n").collect();
+        headers
+            .chain(import_spans(facts, source, id, &text))
+            .for_each(|span| add(&mut this.skeleton, span));
         for &(other, symbol) in rest {
             if !is_near(symbol) {
                 this.other_members.push(Listing::new(path, facts, other));
@@ -109,8 +115,13 @@ fn declaration_span(symbol: &Symbol) -> RangeInclusive<u32> {
     first..=if is_short { last } else { first }
 }
 
-/// The import statements that are in force at the symbol, in the order of the source.
-fn import_spans(facts: &Facts, id: SymbolId) -> Vec<RangeInclusive<u32>> {
+/// The lines of the imports that the symbol's text may use, in the order of the source.
+fn import_spans(
+    facts: &Facts,
+    source: &Source,
+    id: SymbolId,
+    body: &str,
+) -> Vec<RangeInclusive<u32>> {
     let frames: Vec<_> =
         facts.frame_chain(facts.symbol(id).frame).map(|(frame, _)| frame).collect();
     let in_force = facts.imports().iter().filter(|import| match facts.frame(import.frame).kind {
@@ -118,9 +129,23 @@ fn import_spans(facts: &Facts, id: SymbolId) -> Vec<RangeInclusive<u32>> {
         FrameKind::Exports => false,
         _ => frames.contains(&import.frame),
     });
-    let mut spans: Vec<_> =
-        in_force.map(|import| (import.start_line.get(), import.end_line.get())).collect();
-    spans.sort_unstable();
-    spans.dedup();
-    spans.into_iter().map(|(start, end)| start..=end).collect()
+    let used: FxHashSet<_> = words(body).collect();
+
+    // Of a statement that lists many names, only the ends and the lines of the used ones matter.
+    let mut lines = BTreeSet::new();
+    for import in in_force {
+        let (name, first, last) =
+            (facts.name(import.name), import.start_line.get(), import.end_line.get());
+        if name.is_empty() || used.contains(name) {
+            let statement = source.lines(first..=last, CONTEXT_WIDTH);
+            let naming = statement.filter(|line| words(&line.text).any(|word| word == name));
+            lines.extend(naming.map(|line| line.line).chain([first, last]));
+        }
+    }
+    lines.into_iter().map(|line| line..=line).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .chain(text.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter)))
 }

@@ -181,7 +181,7 @@ fn touched(facts: &Facts, start: u32, end: u32) -> Vec<SymbolId> {
         symbol.is_listed()
             && !symbol.is(Flags::ASSIGNED)
             && overlaps(symbol, symbol.end_line.get())
-            && !facts.is_local(id)
+            && !facts.is_confined(id)
     });
     let outer: FxHashSet<_> =
         found.iter().flat_map(|&(id, _)| facts.ancestors(id)).map(|(id, _)| id).collect();

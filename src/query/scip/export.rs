@@ -140,7 +140,7 @@ fn kind(kind: SymbolKind) -> Kind {
         SymbolKind::Enum => Kind::Enum,
         SymbolKind::TypeAlias => Kind::TypeAlias,
         SymbolKind::Extension => Kind::Extension,
-        SymbolKind::Function | SymbolKind::Route => Kind::Function,
+        SymbolKind::Function | SymbolKind::Route | SymbolKind::Test => Kind::Function,
         SymbolKind::Method => Kind::Method,
         SymbolKind::Constructor => Kind::Constructor,
         SymbolKind::Macro => Kind::Macro,

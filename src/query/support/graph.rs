@@ -13,8 +13,18 @@ use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolId, Symbol
 use crate::index::{View, WITHHELD, Withheld};
 use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Reach, Target, Use, Uses};
 
-/// The uses of a symbol. A call through `super` is not dispatched, so it reaches no other override.
+/// The uses of a symbol, each once.
 pub fn uses_of(shown: &View, target: Target, reach: Reach) -> Uses {
+    let mut uses = sites_of(shown, target, reach);
+    for sites in [&mut uses.direct, &mut uses.uncertain] {
+        let closers = sites.extract_if(.., |site| site.reference.role == Role::Close);
+        uses.closers.extend(closers);
+    }
+    uses
+}
+
+/// The same with closing tags. A call through `super` is not dispatched, so it reaches no other override.
+pub fn sites_of(shown: &View, target: Target, reach: Reach) -> Uses {
     let view = shown.unscoped();
     let mut uses = resolve::uses(view, target, reach);
     let is_elsewhere = |(site, linked): &mut (Use, Target)| {
@@ -70,7 +80,7 @@ pub fn is_run_by_runner(view: &View, target: Target) -> bool {
     let symbol = facts.symbol(target.symbol);
     let is_named_so =
         facts.name(symbol.name).get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test"));
-    is_test(view, target) && is_named_so
+    symbol.kind == SymbolKind::Test || is_test(view, target) && is_named_so
 }
 
 /// Lines whose calls are wanted, and the symbol that they are credited to.
@@ -151,8 +161,10 @@ impl<'v> Forward<'v> {
 
 fn may_call(reference: &Reference) -> bool {
     // A framework that is given a class makes its objects.
-    !matches!(reference.role, Role::Import | Role::Type | Role::Inherit | Role::Listen)
-        || reference.role == Role::Type && reference.origin != NameId::NONE
+    !matches!(
+        reference.role,
+        Role::Import | Role::Type | Role::Inherit | Role::Listen | Role::Close
+    ) || reference.role == Role::Type && reference.origin != NameId::NONE
 }
 
 /// The bodies are those of one file.

@@ -72,6 +72,13 @@ impl<'a> Selector<'a> {
         }
         let name =
             name.strip_suffix("()").filter(|name| !name.ends_with("operator")).unwrap_or(name);
+        // `Cart#total` is a member, and `Cart.#total` a private one.
+        let name = match name.split_once('#') {
+            Some((owner, member)) if owner.ends_with(char::is_alphanumeric) => {
+                &format!("{owner}.{member}")
+            }
+            _ => name,
+        };
         Ok(Self { path, wanted: Wanted::Name(name.replace("::", "."), line) })
     }
 

@@ -18,6 +18,11 @@ pub trait PackageRules {
         !r.has_program("", file)
     }
 
+    /// Whether a generator's settings say that it writes this file.
+    fn is_generated<'a>(&self, _: &Resolver<'a>, _: &'a Source<'a>) -> bool {
+        false
+    }
+
     /// Whether a library's entry points lead to a public symbol of it.
     fn is_offered<'a>(&self, _: &Resolver<'a>, _: Def<'a>) -> bool {
         true

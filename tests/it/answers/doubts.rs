@@ -168,7 +168,7 @@ fn a_file_that_is_loaded_whole_or_embedded_is_in_use_as_a_whole() {
 #[test]
 fn a_derived_name_is_a_possible_use() {
     let repo = Repo::with(&[
-        ("Jar.java", "import lombok.Data;\n\n@Data\nclass Jar {\n    private String seal;\n}\n"),
+        ("Jar.java", "import beans.Bean;\n\n@Bean\nclass Jar {\n    private String seal;\n}\n"),
         (
             "Use.java",
             "class Use {\n    private int idle;\n    String of(Jar jar) { return jar.getSeal(); }\n}\n",
@@ -331,7 +331,7 @@ fn each_way_of_being_used_unseen_spares_a_dead_neighbour() {
             ["live", "dead"],
         ),
         (&[ACTIONS, ("lib/load.js", "import(`./${name}.js`);\n")], ["live", "dead"]),
-        (&[ACTIONS, ("page.mdx", "import Other from './lib/acts'\n")], ["live", "dead"]),
+        (&[ACTIONS, ("page.marko", "import Other from './lib/acts'\n")], ["live", "dead"]),
         (
             &[
                 SHELL,

@@ -8,9 +8,13 @@
 //! One that it does not name gets an implicit one from [`Builder::reach`].
 
 mod events;
+mod messages;
 mod routes;
+mod suites;
 
+pub use messages::is_client_name;
 pub use routes::{Mounting, Order, Route, is_http_method, segment};
+pub use suites::TestCall;
 
 use super::syntax::{Kinds, Node};
 use crate::facts::{Builder, Expr, ExprId, Position, Role, Space, Span, SymbolId};

@@ -150,6 +150,22 @@ impl Builder {
         symbol
     }
 
+    /// A route that leads to the method `action` of `object`, which the code at its place does not name.
+    pub fn route_to_action(
+        &mut self,
+        origin: &str,
+        route: Route<'_>,
+        object: ExprId,
+        action: &str,
+    ) {
+        let symbol = self.route(route);
+        self.flag(symbol, Flags::ASSIGNED);
+
+        let outer = std::mem::replace(&mut self.within, symbol);
+        self.reach_methods(origin, object, &[action], route.at);
+        self.within = outer;
+    }
+
     pub fn mount(
         &mut self,
         how: Mounting,

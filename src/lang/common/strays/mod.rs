@@ -11,8 +11,9 @@ use regex::bytes::{Match, Regex, RegexBuilder};
 pub use texts::{is_document, may_name_code};
 use words::{Sort, Word};
 
-use crate::facts::{Builder, Quoted, Sign, StrayKey};
+use crate::facts::{Builder, Position, Quoted, Sign, StrayKey};
 use crate::lang::Dialect;
+use crate::lang::text::LineStarts;
 
 /// A name that is looked up this many lines after one was put together is taken to be that one.
 const LINES_TO_LOOKUP: u32 = 3;
@@ -26,7 +27,7 @@ pub fn is_directive(comment: &str) -> bool {
 }
 
 pub fn note(dialect: Dialect, text: &str, facts: &mut Builder) {
-    let lines = Lines::of(text);
+    let lines = LineStarts::of(text);
     let mut signs = signs_in(dialect, text, &lines);
 
     // Where no reader told code from text, any word may be a name.
@@ -49,7 +50,7 @@ pub fn note(dialect: Dialect, text: &str, facts: &mut Builder) {
 
     let known = facts.known_positions();
     for word in words {
-        let (line, column) = lines.position(word.range.start);
+        let Position { line, column } = lines.position(word.range.start);
         // A reference in a string may stand at its quote.
         let is_known = [column, column.wrapping_sub(1)]
             .iter()
@@ -60,17 +61,23 @@ pub fn note(dialect: Dialect, text: &str, facts: &mut Builder) {
     }
 
     if dialect.rules().traits().is_dynamic {
-        facts.note_module_values(|line, column| lines.is_indexed(text, line, column));
+        facts
+            .note_module_values(|line, column| is_indexed(text, &lines, Position { line, column }));
     }
 }
 
 /// A lookup of a name that is put together can reach only what fits the pieces, and those are noted as words.
-fn note_signs(signs: &[(Sign, usize)], words: &[Word<'_>], lines: &Lines, facts: &mut Builder) {
+fn note_signs(
+    signs: &[(Sign, usize)],
+    words: &[Word<'_>],
+    lines: &LineStarts,
+    facts: &mut Builder,
+) {
     let built = words.iter().filter(|word| word.sort == Sort::Built);
-    let built: BTreeSet<_> = built.map(|word| lines.position(word.range.start).0).collect();
+    let built: BTreeSet<_> = built.map(|word| lines.position(word.range.start).line).collect();
 
     for &(sign, at) in signs.iter().filter(|(sign, _)| *sign != Sign::BuiltNames) {
-        let line = lines.position(at).0;
+        let line = lines.position(at).line;
         let mut near =
             built.range(line.saturating_sub(LINES_TO_LOOKUP)..=line + LINES_OF_ARGUMENTS);
         if !is_lookup(sign) || near.next().is_none() {
@@ -84,7 +91,7 @@ fn note_loaded_modules(
     dialect: Dialect,
     text: &str,
     quoted: &Quoted,
-    lines: &Lines,
+    lines: &LineStarts,
     facts: &mut Builder,
 ) {
     let is_argument =
@@ -93,7 +100,7 @@ fn note_loaded_modules(
 
     for range in quoted.texts.iter().filter(is_argument) {
         if takes_whole(text, range.clone()) {
-            facts.stray(StrayKey::of_sign(Sign::Modules), lines.position(range.start).0);
+            facts.stray(StrayKey::of_sign(Sign::Modules), lines.position(range.start).line);
         }
     }
 }
@@ -172,7 +179,7 @@ pub fn lookups<'t, I: Iterator<Item = &'t str>>(
         .collect::<Vec<_>>()
         .join("\n");
 
-    let signs = signs_in(dialect, &text, &Lines::of(&text)).into_iter().map(|(sign, _)| sign);
+    let signs = signs_in(dialect, &text, &LineStarts::of(&text)).into_iter().map(|(sign, _)| sign);
     signs.filter(|&sign| is_lookup(sign) || sign == Sign::BuiltNames).collect()
 }
 
@@ -181,7 +188,7 @@ fn is_lookup(sign: Sign) -> bool {
 }
 
 /// Each with its offset.
-fn signs_in(dialect: Dialect, text: &str, lines: &Lines) -> Vec<(Sign, usize)> {
+fn signs_in(dialect: Dialect, text: &str, lines: &LineStarts) -> Vec<(Sign, usize)> {
     static COMPILED: [OnceLock<Vec<(Sign, Regex)>>; 256] = [const { OnceLock::new() }; 256];
     if !dialect.is_built_in() || dialect.is_manifest() {
         return Vec::new();
@@ -207,51 +214,31 @@ fn signs_in(dialect: Dialect, text: &str, lines: &Lines) -> Vec<(Sign, usize)> {
             |each: Match<'_>| each.start() + usize::from(each.as_bytes().starts_with(b"\n"));
         found.extend(regex.find_iter(text.as_bytes()).map(|each| (*sign, start(each))));
     }
-    found.retain(|&(_, at)| !lines.starts_as_comment(text, at));
+    found.retain(|&(_, at)| !starts_as_comment(text, lines, at));
 
     // What is known to look into its own object looks into no other.
     let own = found.iter().filter(|(sign, _)| *sign == Sign::OwnMembers);
-    let own: BTreeSet<_> = own.map(|&(_, at)| lines.position(at).0).collect();
-    found.retain(|&(sign, at)| sign != Sign::AnyMembers || !own.contains(&lines.position(at).0));
+    let own: BTreeSet<_> = own.map(|&(_, at)| lines.position(at).line).collect();
+    found.retain(|&(sign, at)| sign != Sign::AnyMembers || !own.contains(&lines.position(at).line));
     found
 }
 
-/// Where each line of a text starts.
-struct Lines(Vec<usize>);
+/// Whether a bracket follows the name at this position.
+fn is_indexed(text: &str, lines: &LineStarts, at: Position) -> bool {
+    let mut rest = text.as_bytes().iter().skip(lines.offset(at).unwrap_or(0));
+    rest.find(|&&byte| !words::is_in_word(byte)) == Some(&b'[')
+}
 
-impl Lines {
-    fn of(text: &str) -> Self {
-        Self(
-            [0].into_iter()
-                .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1))
-                .collect(),
-        )
-    }
-
-    /// The line from 1 and the column from 0.
-    fn position(&self, offset: usize) -> (u32, u32) {
-        let line = self.0.partition_point(|&start| start <= offset);
-        (line as u32, (offset - self.0[line - 1]) as u32)
-    }
-
-    /// Whether a bracket follows the name at this position.
-    fn is_indexed(&self, text: &str, line: u32, column: u32) -> bool {
-        let start =
-            self.0.get((line as usize).wrapping_sub(1)).map_or(0, |start| start + column as usize);
-        text.as_bytes().iter().skip(start).find(|&&byte| !words::is_in_word(byte)) == Some(&b'[')
-    }
-
-    fn starts_as_comment(&self, text: &str, offset: usize) -> bool {
-        let line =
-            text.as_bytes()[offset - self.position(offset).1 as usize..offset].trim_ascii_start();
-        [&b"// "[..], b"/// ", b"# ", b"* "].iter().any(|mark| line.starts_with(mark))
-            && !line.starts_with(b"# define")
-    }
+fn starts_as_comment(text: &str, lines: &LineStarts, offset: usize) -> bool {
+    let start = offset - lines.position(offset).column as usize;
+    let line = text.as_bytes()[start..offset].trim_ascii_start();
+    [&b"// "[..], b"/// ", b"# ", b"* "].iter().any(|mark| line.starts_with(mark))
+        && !line.starts_with(b"# define")
 }
 
 #[test]
 fn the_signs_of_every_language_compile_and_match_nothing_in_an_empty_file() {
     for dialect in Dialect::built_in() {
-        assert_eq!(signs_in(dialect, "", &Lines::of("")), []);
+        assert_eq!(signs_in(dialect, "", &LineStarts::of("")), []);
     }
 }

@@ -4,6 +4,7 @@
 //! field turned into a language's own enums. Extractors then descend that array freely: a step
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
+mod amendments;
 mod comparisons;
 mod moves;
 mod node;
@@ -14,6 +15,7 @@ mod tree;
 
 use std::sync::OnceLock;
 
+pub use amendments::{Amendment, Filler};
 pub use node::Node;
 pub use shapes::{Shape, Shapes};
 pub use tree::{Tree, run_parser};
@@ -70,6 +72,7 @@ pub(crate) use vocabulary;
 pub struct Grammar<K: Kinds> {
     language: fn() -> tree_sitter::Language,
     shapes: Shapes,
+    amendments: &'static [Amendment],
     tables: OnceLock<Tables<K>>,
 }
 
@@ -90,7 +93,15 @@ struct KindEntry<K> {
 
 impl<K: Kinds> Grammar<K> {
     pub const fn new(language: fn() -> tree_sitter::Language, shapes: Shapes) -> Self {
-        Self { language, shapes, tables: OnceLock::new() }
+        Self::amended(language, shapes, &[])
+    }
+
+    pub const fn amended(
+        language: fn() -> tree_sitter::Language,
+        shapes: Shapes,
+        amendments: &'static [Amendment],
+    ) -> Self {
+        Self { language, shapes, amendments, tables: OnceLock::new() }
     }
 
     fn tables(&self) -> &Tables<K> {
@@ -128,6 +139,14 @@ impl<K: Kinds> Grammar<K> {
         let Some(mut tree) = Tree::parse(self, source.into()) else {
             return facts.problem(ProblemKind::TooComplex, 0);
         };
+        if !tree.is_clean()
+            && let Some(amended) = amendments::amend(source, self.amendments)
+            && let Some(better) = Tree::parse_as(self, source.into(), &amended)
+            && better.problems.len() <= tree.problems.len()
+        {
+            tree = better;
+        }
+
         // A repair moves the text, so these are taken before it.
         facts.quoted = Some(std::mem::take(&mut tree.quoted));
         let tree = match repair::close_brackets(&tree) {

@@ -54,6 +54,19 @@ impl<'s, K: Kinds> Tree<'s, K> {
     /// `None` if the parser runs out of steps.
     pub(super) fn parse(grammar: &Grammar<K>, source: Cow<'s, str>) -> Option<Self> {
         let parsed = run_parser(&(grammar.language)(), source.as_bytes())?;
+        Some(Self::new(grammar, source, &parsed))
+    }
+
+    /// The same, where the parser is shown other bytes of the same length.
+    pub(super) fn parse_as(
+        grammar: &Grammar<K>,
+        source: Cow<'s, str>,
+        shown: &[u8],
+    ) -> Option<Self> {
+        Some(Self::new(grammar, source, &run_parser(&(grammar.language)(), shown)?))
+    }
+
+    fn new(grammar: &Grammar<K>, source: Cow<'s, str>, parsed: &tree_sitter::Tree) -> Self {
         let line_ends =
             memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(line_ends).collect();
@@ -68,8 +81,8 @@ impl<'s, K: Kinds> Tree<'s, K> {
             origin: None,
             depth: 0,
         };
-        tree.copy(&parsed, grammar.tables());
-        Some(tree)
+        tree.copy(parsed, grammar.tables());
+        tree
     }
 
     /// Parses `text`, which stands at `at` in a file, between two pieces of one line each that make

@@ -90,6 +90,8 @@ impl Extract<'_> {
             };
             this.body(body, expected);
         });
+        self.relay_command(id, node);
+        self.message_handler(id);
     }
 
     fn signature(&mut self, id: SymbolId, node: Node<'_>, result: ExprId) {
@@ -103,6 +105,9 @@ impl Extract<'_> {
             self.facts.declare(&name, receiver.value, ExprId::UNKNOWN);
             self.facts.flag(id, Flags::STATIC);
             parameters.insert(0, receiver);
+        } else if let Some(receiver) = self.receiver.filter(|_| is_member) {
+            self.facts.flag(id, STATIC_EXTENSION);
+            self.facts.set_bases(id, &[receiver.value]);
         }
         self.facts.set_parameters(id, &parameters);
         let flags = self.attributes(node);
@@ -204,6 +209,7 @@ impl Extract<'_> {
                 this.facts.set_value(id, held);
                 this.initial_value(initializer(declarator), declared);
             });
+            self.observable_property(id, node);
         }
     }
 

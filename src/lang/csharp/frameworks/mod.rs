@@ -2,9 +2,12 @@
 
 pub mod aspnet;
 pub mod events;
+mod mediator;
 pub mod mvc;
+pub mod razor;
 #[cfg(test)]
 mod tests;
+mod toolkit;
 
 use super::extract::types::split_generic;
 use super::*;
@@ -68,6 +71,7 @@ impl Extract<'_> {
         let name = split_generic(written_name(function)).0.text();
         let call = Called { node, value, callee, name, receiver };
         self.event_call(call);
+        self.send_message(call);
         self.aspnet_call(call).unwrap_or(value)
     }
 

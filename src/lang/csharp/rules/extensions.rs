@@ -4,18 +4,29 @@ use super::{Memo, names};
 use crate::facts::{Flags, NameId};
 use crate::lang::common::namespaces;
 use crate::lang::common::projects::{self, Reach};
+use crate::lang::csharp::STATIC_EXTENSION;
 use crate::resolve::*;
 
 /// The extensions of this name that the asking file can see and that may take `receiver`.
 pub fn applicable<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Vec<Hit<'a>> {
-    if matches!(receiver, Value::Type(_) | Value::Super(_)) {
+    if matches!(receiver, Value::Super(_)) {
         return Vec::new();
     }
+    if let Value::Type(&object) = receiver {
+        let extends =
+            |def: &Def<'a>| r.declared_bases(*def).iter().any(|&it| may_be_same(it, object));
+        let statics = visible(r, query).filter(|def| def.is(STATIC_EXTENSION));
+        return statics.filter(extends).map(Hit::from).collect();
+    }
+
     let fit = |def: Def<'a>| {
         r.aside(|| r.fit(receiver, r.value(def.file, def.parameters()[0].value), query.from))
     };
-    let mut fitting: Vec<_> =
-        visible(r, query).map(|def| (def, fit(def))).filter(|&(_, fit)| fit != Fit::No).collect();
+    let mut fitting: Vec<_> = visible(r, query)
+        .filter(|&def| is_extension(def))
+        .map(|def| (def, fit(def)))
+        .filter(|&(_, fit)| fit != Fit::No)
+        .collect();
     // The receiver is never converted, and an extension that surely takes it is likelier than one that may.
     fitting.retain(|&(_, fit)| fit != Fit::Converted);
     if fitting.iter().any(|&(_, fit)| fit > Fit::Maybe) {
@@ -51,8 +62,10 @@ fn visible<'a>(r: &Resolver<'a>, query: Query<'a>) -> impl Iterator<Item = Def<'
                 && names::is_accessible(r, *def, from)
                 && projects::reach(r, from, def.file) != Reach::None
         };
-        let ours =
-            r.defs_named(query.name, from).filter(|&def| is_extension(def)).filter(is_visible);
+        let ours = r
+            .defs_named(query.name, from)
+            .filter(|&def| is_extension(def) || def.is(STATIC_EXTENSION))
+            .filter(is_visible);
         ours.chain(r.prelude(from).defs_named(query.name).filter(|&def| is_extension(def)))
             .collect()
     })

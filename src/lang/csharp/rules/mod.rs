@@ -6,7 +6,7 @@ pub mod names;
 pub mod operations;
 pub mod unseen;
 
-use super::frameworks::{events, mvc};
+use super::frameworks::{events, mvc, razor};
 use super::{ARRAY, EXPLICIT_IMPLEMENTATION, FAMILY, INDEXER, Operator};
 use crate::facts::{ExprId, Facts, Flags, Space, SymbolKind};
 use crate::lang::Prelude;
@@ -64,10 +64,10 @@ impl Rules for CSharp {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == Operator::ActionPath {
-            mvc::path(r, operation)
-        } else {
-            operations::value(r, operation)
+        match Operator::from(operation.operator) {
+            Operator::ActionPath => mvc::path(r, operation),
+            Operator::CodeBehind => razor::code_behind(r, operation.file),
+            _ => operations::value(r, operation),
         }
     }
 }
@@ -87,7 +87,7 @@ impl NameRules for CSharp {
     }
 
     fn is_accessible<'a>(&self, r: &Resolver<'a>, member: Def<'a>, from: &'a Source<'a>) -> bool {
-        names::is_accessible(r, member, from)
+        names::is_accessible(r, member, from) || razor::is_behind(member.file, from)
     }
 
     fn short_name<'a>(&self, def: Def<'a>) -> Option<&'a str> {

@@ -31,6 +31,7 @@ impl Extract<'_> {
         for spec in declaration.descendants().filter(|part| part.is(Kind::ImportSpec)) {
             let path = spec.field(Field::Path).map_or("", Node::text).trim_matches(['"', '`']);
             self.has_tests |= path == "testing";
+            self.note_library(path);
             let written = spec.field(Field::Name).map(Node::text);
             let name = written.unwrap_or_else(|| modules::suggested_name(path));
             let module = self.facts.module(path);
@@ -119,24 +120,25 @@ impl Extract<'_> {
         // A function with no body is written in assembly, and is as much a definition as its twins.
         self.facts.flag(id, Flags::BODILESS.when(node.is(Kind::MethodElem)));
         signature.locals.extend(receiver);
-        self.body(node, &signature);
+        self.body(node, &signature, id);
     }
 
     /// A function literal, or some value of a function type.
     pub fn closure(&mut self, node: Node<'_>) -> ExprId {
         let signature = self.signature(node);
-        self.body(node, &signature);
+        self.body(node, &signature, SymbolId::NONE);
         let parameters: Vec<_> =
             signature.parameters.iter().map(|parameter| parameter.value).collect();
         self.facts.function(&parameters, signature.result)
     }
 
     /// Parameters are declared only now, since in `url *url.URL` the type does not see the name.
-    fn body(&mut self, function: Node<'_>, signature: &Signature<'_>) {
+    fn body(&mut self, function: Node<'_>, signature: &Signature<'_>, id: SymbolId) {
         let Some(body) = function.field(Field::Body) else { return };
         self.in_block(|this| {
             for &(name, declared) in &signature.locals {
-                this.facts.declare(name, declared, ExprId::UNKNOWN);
+                let given = this.given_router(declared, function, id);
+                this.facts.declare(name, declared, given);
             }
             this.walk(body);
         });
@@ -200,7 +202,12 @@ impl Extract<'_> {
             for (index, name) in names(spec).enumerate() {
                 let value = values.get(index).copied().unwrap_or(ExprId::UNKNOWN);
                 match symbols.get(index) {
-                    Some(&id) => self.facts.set_declared_or_inferred(id, declared, value),
+                    Some(&id) => {
+                        let text =
+                            right.and_then(|it| frameworks::text_of(it.children().nth(index)?));
+                        let value = text.map_or(value, |text| self.facts.path_literal(value, text));
+                        self.facts.set_declared_or_inferred(id, declared, value)
+                    }
                     None => self.facts.declare(name.text(), declared, value),
                 }
             }

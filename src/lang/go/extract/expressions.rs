@@ -24,7 +24,9 @@ impl Extractor for Extract<'_> {
             Kind::CallExpression => {
                 let callee =
                     self.callee(node.field(Field::Function), node.field(Field::TypeArguments));
-                self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments))
+                let call =
+                    self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments));
+                self.register_call(node, callee, call)
             }
             Kind::TypeConversionExpression => {
                 let callee = self.callee(node.field(Field::Type), None);

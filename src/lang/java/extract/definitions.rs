@@ -5,10 +5,15 @@ use super::*;
 use crate::facts::{Expr, Extent, Flags, FrameId, Parameter, Role, Space, SymbolKind, Visibility};
 use crate::lang::common::extractor::{Extractor, Invocation};
 use crate::lang::common::namespaces;
+use crate::lang::java::frameworks::spring;
 use crate::lang::java::rules::interop;
 
-fn has_modifier(node: Node<'_>, word: &str) -> bool {
-    node.child(Kind::Modifiers).is_some_and(|modifiers| modifiers.has_token(word))
+pub fn modifiers(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.child(Kind::Modifiers).into_iter().flat_map(Node::children)
+}
+
+pub fn has_modifier(node: Node<'_>, word: &str) -> bool {
+    modifiers(node).any(|modifier| modifier.text() == word)
 }
 
 /// The name of a parameter. A receiver parameter has none.
@@ -32,6 +37,8 @@ impl Extract<'_> {
         for child in root.children() {
             match child.kind() {
                 Kind::PackageDeclaration => _ = self.annotations(child),
+                // What a whole module offers is outside the repository, or imported by name too.
+                Kind::ImportDeclaration if child.has_token("module") => {}
                 Kind::ImportDeclaration => self.import(child),
                 Kind::ModuleDeclaration => self.module(child),
                 _ => self.member(child, None),
@@ -104,6 +111,7 @@ impl Extract<'_> {
         namespaces::publish(self.facts, id);
         self.inside(id, |this| {
             this.annotations(node);
+            spring::annotated(this.facts, id, modifiers(node));
             this.type_parameters(id, node);
             let mut bases = Vec::new();
             if kind == SymbolKind::Enum {
@@ -127,10 +135,13 @@ impl Extract<'_> {
             this.facts.set_bases(id, &bases);
             this.value(node.field(Field::Permits));
             this.class_body(id, node.field(Field::Body), Some(node));
+            if this.has_lombok {
+                this.lombok(id, node);
+            }
         });
     }
 
-    fn own_instance(&mut self, class: SymbolId) -> ExprId {
+    pub fn own_instance(&mut self, class: SymbolId) -> ExprId {
         let class = self.facts.add(Expr::Symbol(class));
         self.facts.instance(class)
     }
@@ -200,7 +211,7 @@ impl Extract<'_> {
     }
 
     /// A member that the compiler writes.
-    fn generated(
+    pub fn generated(
         &mut self,
         class: Node<'_>,
         name: &str,
@@ -277,7 +288,11 @@ impl Extract<'_> {
                     this.of_type(node.field(Field::Type))
                 });
                 let declared = this.with_dimensions(element, declarator);
-                this.facts.set_value(id, declared);
+                let text = initial.filter(|it| is_constant && it.is(Kind::StringLiteral));
+                let held = text.map_or(declared, |text| {
+                    this.facts.path_literal(declared, text.text().trim_matches('"'))
+                });
+                this.facts.set_value(id, held);
                 this.value_expecting(initial, declared);
             });
         }
@@ -352,6 +367,7 @@ impl Extract<'_> {
                 declared.push(parameter);
             }
             this.facts.set_parameters(id, &declared);
+            spring::annotated(this.facts, id, modifiers(node));
             this.value(node.child(Kind::Throws));
             this.value(node.field(Field::Value));
             let outer = std::mem::replace(&mut this.returns, Exits::expecting(result));

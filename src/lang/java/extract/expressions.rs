@@ -189,7 +189,13 @@ impl Extract<'_> {
             None => self.facts.refer_to_name(name, Space::Call, Role::Call),
         };
         let callee = self.applied(callee, node.field(Field::TypeArguments));
-        self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments))
+        let call = self.invoke(Invocation::Call, callee, node.children_in(Field::Arguments));
+
+        let receiver = node.field(Field::Object).map_or("", Node::text);
+        if let Some(first) = node.children_in(Field::Arguments).next() {
+            frameworks::spring::called(self.facts, receiver, name.text(), call, first);
+        }
+        call
     }
 
     fn creation(&mut self, node: Node<'_>) -> ExprId {

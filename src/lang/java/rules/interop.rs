@@ -23,7 +23,7 @@ pub fn is_kotlin(def: Def<'_>) -> bool {
     Dialect::of_facts(def.file.facts).language() == "kotlin"
 }
 
-fn capitalized(name: &str) -> String {
+pub fn capitalized(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

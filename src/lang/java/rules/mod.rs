@@ -245,7 +245,11 @@ impl HierarchyRules for Java {
     }
 }
 
-impl PackageRules for Java {}
+impl PackageRules for Java {
+    fn is_generated<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
+        super::frameworks::mybatis::is_generated(r, file)
+    }
+}
 
 fn functional_method<'a>(r: &Resolver<'a>, interface: Def<'a>) -> Vec<Def<'a>> {
     if interface.kind() != SymbolKind::Interface {

@@ -4,12 +4,15 @@
 
 use std::ops::Range;
 
+use crate::lang::common::embedded::closing_bracket;
+
 const VOID_ELEMENTS: &str = "area base br col embed hr img input link meta param source track wbr";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     Vue,
     Svelte,
+    Angular,
 }
 
 /// A piece of the file, with its byte offset.
@@ -29,6 +32,7 @@ impl<'s> Span<'s> {
 #[derive(Default)]
 pub struct Markup<'s> {
     pub scripts: Vec<Script<'s>>,
+    pub has_jsx: bool,
     /// From the first to the last thing that is rendered.
     pub template: Option<Range<usize>>,
     pub events: Vec<Event<'s>>,
@@ -97,7 +101,9 @@ pub fn scan(syntax: Syntax, text: &str) -> Markup<'_> {
         .markup
         .problems
         .extend(first.filter(|&first| syntax == Syntax::Vue && !text[first..].starts_with('<')));
-    while let Some(step) = memchr::memchr2(b'<', b'{', &text.as_bytes()[scanner.at..]) {
+    let starts: &[char] =
+        if syntax == Syntax::Angular { &['<', '{', '}', '@'] } else { &['<', '{'] };
+    while let Some(step) = scanner.rest().find(starts) {
         scanner.at += step;
         scanner.step();
     }
@@ -140,7 +146,7 @@ impl<'s> Scanner<'s> {
     }
 
     fn is_rendered(&self) -> bool {
-        self.syntax == Syntax::Svelte || self.depth > 0
+        self.syntax != Syntax::Vue || self.depth > 0
     }
 
     fn emit(&mut self, start: usize, event: Event<'s>) {
@@ -164,9 +170,30 @@ impl<'s> Scanner<'s> {
             if self.rest().starts_with(char::is_alphabetic) {
                 self.element(start);
             }
+        } else if self.syntax == Syntax::Angular && !self.rest().starts_with("{{") {
+            self.control_flow(start);
         } else if let Some(code) = self.braces() {
             self.emit(start, Event::Code(code));
         }
+    }
+
+    /// Angular's `@if (…) {`, `@let a = …;` and single braces, each as code with its delimiters.
+    fn control_flow(&mut self, start: usize) {
+        let after_name = self.rest()[1..]
+            .trim_start_matches(|it: char| it.is_alphabetic() || it.is_whitespace());
+        let open = self.text.len() - after_name.len();
+        let header_end =
+            after_name.starts_with('(').then(|| closing_bracket(self.text, open)).flatten();
+        let body = self.text[header_end.map_or(open, |close| close + 1)..].trim_start();
+
+        if self.rest().starts_with("@let ") {
+            self.take_before(";");
+        } else if self.rest().starts_with('@') && body.starts_with('{') {
+            self.at = self.text.len() - body.len() + 1;
+        } else {
+            self.at += 1;
+        }
+        self.emit(start, Event::Code(self.span(start..self.at)));
     }
 
     fn counts(&self, name: &str) -> bool {
@@ -275,7 +302,8 @@ impl<'s> Scanner<'s> {
 
     /// At a `{`, passes it, and the code that it opens if it does.
     fn braces(&mut self) -> Option<Span<'s>> {
-        let (opener, closer) = if self.syntax == Syntax::Vue { ("{{", "}}") } else { ("{", "}") };
+        let (opener, closer) =
+            if self.syntax == Syntax::Svelte { ("{", "}") } else { ("{{", "}}") };
         if !self.is_rendered() || !self.skip(opener) {
             self.at += 1;
             return None;
@@ -285,7 +313,7 @@ impl<'s> Scanner<'s> {
                 .iter()
                 .position(|&byte| byte == b'}')
                 .filter(|&end| self.rest()[end..].starts_with(closer)),
-            Syntax::Vue => self.rest().find(closer),
+            Syntax::Vue | Syntax::Angular => self.rest().find(closer),
             Syntax::Svelte => code_length(self.rest()),
         };
         let Some(length) = length else {

@@ -1,19 +1,20 @@
-//! Vue and Svelte components: scripts, read as JavaScript or TypeScript, and markup that uses their names.
+//! Components of Vue, Svelte, Astro and MDX: scripts, read as JavaScript or TypeScript, and markup that uses their names.
 //!
 //! A file is one class, its default export. Facts cannot depend on a file's name, so the class is
 //! called `default` unless its options name it. Its markup is its constructor, [`TEMPLATE`]: that is
 //! how a path of calls goes from a tag to the handlers inside the component.
 
+pub(super) mod angular;
 pub(super) mod conventions;
 mod markup;
 mod options;
+mod pages;
 mod svelte;
 mod template;
 #[cfg(test)]
 mod tests;
 mod vue;
 
-use super::extract::imports;
 use std::ops::Range;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -22,10 +23,21 @@ use self::markup::{Markup, Script, Syntax};
 use super::*;
 use crate::facts::{Flags, Number, Passage, Position, Posting, ProblemKind, Space};
 use crate::lang::common::extractor::Extractor;
+use crate::lang::text::LineStarts;
 
 pub const READERS: &[Reader] = &[
-    source("vue", &["*.vue"], |text, facts| read_component(Syntax::Vue, text, facts)),
-    source("svelte", &["*.svelte"], |text, facts| read_component(Syntax::Svelte, text, facts)),
+    source("vue", &["*.vue"], |text, facts| {
+        read_component(Syntax::Vue, text, markup::scan(Syntax::Vue, text), facts)
+    }),
+    source("svelte", &["*.svelte"], |text, facts| {
+        read_component(Syntax::Svelte, text, markup::scan(Syntax::Svelte, text), facts)
+    }),
+    source("astro", &["*.astro"], pages::read_astro),
+    Reader { notation: &Notation::MARKUP, ..source("mdx", &["*.mdx"], pages::read_mdx) },
+    Reader {
+        notation: &Notation::MARKUP,
+        ..source("angular", &["*.component.html"], angular::read_file)
+    },
 ];
 
 const TEMPLATE: &str = "<template>";
@@ -35,42 +47,31 @@ struct Document<'s> {
     text: &'s str,
     markup: Markup<'s>,
     grammar: &'static Grammar<Kind>,
-    line_starts: Vec<usize>,
+    lines: LineStarts,
+    /// Where the text starts in its file.
+    origin: Position,
 }
 
-fn read_component(syntax: Syntax, text: &str, facts: &mut Builder) {
-    let markup = markup::scan(syntax, text);
+fn read_component<'s>(syntax: Syntax, text: &'s str, markup: Markup<'s>, facts: &mut Builder) {
     let is_in = |languages: &[&str]| {
         markup.scripts.iter().any(|script| languages.contains(&script.language))
     };
-    let (grammar, typing) = match (is_in(&["tsx"]), is_in(&["ts", "typescript"])) {
+    let (grammar, typing) = match (markup.has_jsx || is_in(&["tsx"]), is_in(&["ts", "typescript"]))
+    {
         (true, _) => (&TSX, Typing::Annotated),
         (_, true) => (&TYPESCRIPT, Typing::Annotated),
         _ => (&JAVASCRIPT, Typing::Documented),
     };
-    let line_starts = [0]
-        .into_iter()
-        .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1))
-        .collect();
-    let document = Document { text, markup, grammar, line_starts };
-    for &offset in &document.markup.problems {
-        facts.problem(ProblemKind::Syntax, document.position(offset).line);
-    }
+    let document = Document::new(text, markup, grammar, Position { line: 1, column: 0 }, facts);
+
     facts.set_hoisting(Hoisting::Yes);
     facts.new_frame(FrameKind::Exports, FrameId::FILE, SymbolId::NONE);
     grammar.read(&only_scripts(text, &document.markup.scripts), facts, |root, facts| {
-        let routine = Routine::new(FrameId::FILE, Receiver::UNKNOWN);
-        let mut extract = Extract {
-            facts,
-            typing,
-            routine,
-            exports: imports::Exports::default(),
-            mount_tables: Vec::new(),
-        };
+        let mut extract = Extract::new(facts, typing);
         extract.documented_declarations(root);
         match syntax {
             Syntax::Vue => vue::read(&mut extract, &document, root),
-            Syntax::Svelte => svelte::read(&mut extract, &document, root),
+            _ => svelte::read(&mut extract, &document, root),
         }
     });
     for (offset, passage) in &mut facts.probes {
@@ -88,15 +89,31 @@ fn only_scripts(text: &str, scripts: &[Script<'_>]) -> String {
         program.extend(blanks);
         program.push_str(&text[code.clone()]);
         // In place of the `<` of the closing tag, it keeps one script's last statement from running into the next.
-        program.extend((code.end < text.len()).then_some(';'));
+        program.extend(text[code.end..].starts_with(['<', '-']).then_some(';'));
     }
     program
 }
 
-impl Document<'_> {
+impl<'s> Document<'s> {
+    /// Reports the problems of the markup.
+    fn new(
+        text: &'s str,
+        markup: Markup<'s>,
+        grammar: &'static Grammar<Kind>,
+        origin: Position,
+        facts: &mut Builder,
+    ) -> Self {
+        let document = Self { text, markup, grammar, lines: LineStarts::of(text), origin };
+        for &offset in &document.markup.problems {
+            facts.problem(ProblemKind::Syntax, document.position(offset).line);
+        }
+        document
+    }
+
     fn position(&self, offset: usize) -> Position {
-        let index = self.line_starts.partition_point(|&start| start <= offset) - 1;
-        Position { line: index as u32 + 1, column: (offset - self.line_starts[index]) as u32 }
+        let Position { line, column } = self.lines.position(offset);
+        let before = if line == 1 { self.origin.column } else { 0 };
+        Position { line: self.origin.line + line - 1, column: before + column }
     }
 
     /// For a definition that has no header.

@@ -4,7 +4,7 @@ use super::template::{camel_case, pascal_case};
 use super::*;
 use crate::facts::{Expr, Role};
 use crate::lang::javascript::extract::functions::Context;
-use crate::lang::javascript::extract::objects::{Holder, is_method};
+use crate::lang::javascript::extract::objects::{Data, Holder, is_method};
 
 /// What the scripts of a file have shown of its component.
 pub(super) struct Component {
@@ -46,7 +46,7 @@ pub(super) fn key_and_value<'t>(entry: Node<'t>) -> Option<(Node<'t>, Node<'t>)>
 impl Component {
     fn holder(&self, extract: &mut Extract<'_>) -> Holder {
         let this = Receiver::of(extract.facts.add(Expr::This(self.id)));
-        Holder { frame: extract.facts.members_of(self.id), this, lists_data: true }
+        Holder { frame: extract.facts.members_of(self.id), this, data: Data::Members }
     }
 
     pub fn read_options(&mut self, extract: &mut Extract<'_>, options: Node<'_>) {

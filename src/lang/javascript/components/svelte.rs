@@ -25,7 +25,7 @@ pub(super) fn read(extract: &mut Extract<'_>, document: &Document<'_>, root: Nod
                 Event::Open(tag) => reader.element(tag),
                 Event::Close(name) => {
                     reader.template.close(name.text);
-                    reader.component(*name, Role::Read);
+                    reader.component(*name, Role::Close);
                 }
                 Event::Code(code) => reader.code(*code),
             }

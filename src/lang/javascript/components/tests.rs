@@ -56,7 +56,7 @@ export const paging = { methods: { turn() {} } }
 === Table.vue
 <template>
   <table-row v-for="row in rows" :n="total | money" @click="save" /> // => Row, Table.rows, Table.total, Table.money, Table.save
-  <lazy slot-scope="{ rows }" :rows="rows" @next="turn(pageSize, blink)" /> // => default, ?rows, paging.turn, Table.pageSize, Row.blink
+  <lazy slot-scope="{ rows }" :rows="rows" @next="turn(pageSize, blink)" /> // => default, ?rows, paging.methods.turn, Table.pageSize, Row.blink
   {{ format(data) }} // => ?format, Table.data@17
 </template>
 <script>

@@ -1,8 +1,9 @@
-//! The aliases that a bundler's configuration seems to define.
+//! The aliases that the configuration of Vite, webpack or Babel defines.
 //!
-//! A configuration is a program, so its aliases only say where an import may lead, and never where it does.
+//! A configuration is a program, which is not run: a target is taken to be its strings, joined.
 
 use crate::facts::{Builder, Posting};
+use crate::lang::common::manifest;
 use crate::lang::javascript::{Kind, Node};
 use crate::resolve::{Resolver, Source, paths};
 
@@ -22,6 +23,16 @@ pub fn read(root: Node<'_>, facts: &mut Builder) {
             };
             note(facts, name.trim_end_matches(['$', '/']), target);
         }
+    }
+}
+
+/// The aliases among the options of Babel's plugins.
+pub fn read_babel(source: &str, facts: &mut Builder) {
+    let Some(config) = manifest::json(source, facts) else { return };
+    let plugins = config["plugins"].as_array().into_iter().flatten();
+    for (name, target) in plugins.filter_map(|plugin| plugin[1]["alias"].as_object()).flatten() {
+        facts.post(Posting::Key, &key(name));
+        facts.setting(&key(name), target.as_str().unwrap_or(""));
     }
 }
 
@@ -47,8 +58,13 @@ fn unquoted(node: Node<'_>) -> &str {
     node.text().trim_matches(['"', '\''])
 }
 
-/// The paths from the root that aliases may turn a specifier into.
-pub fn paths_for<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &str) -> Vec<String> {
+/// The paths from the root that aliases may turn a specifier into, each with whether its
+/// configuration is that of the importer's package.
+pub fn paths_for<'a>(
+    r: &Resolver<'a>,
+    from: &'a Source<'a>,
+    specifier: &str,
+) -> Vec<(String, bool)> {
     let mut found = Vec::new();
     for name in paths::ancestors(specifier).filter(|name| !name.is_empty()) {
         let (key, rest) = (key(name), &specifier[name.len()..]);
@@ -57,9 +73,10 @@ pub fn paths_for<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &str) ->
                 r.nearest_file(config.directory(), "package.json").map_or("", Source::directory);
             for target in config.facts.values_of(&key) {
                 let starts = [config.directory(), package].into_iter();
-                found.extend(
-                    starts.filter_map(|start| paths::follow(start, &[target, rest].concat())),
-                );
+                let is_own = paths::below(from.path, package).is_some();
+                let paths =
+                    starts.filter_map(|start| paths::follow(start, &[target, rest].concat()));
+                found.extend(paths.map(|path| (path, is_own)));
             }
         }
     }

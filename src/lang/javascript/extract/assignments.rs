@@ -1,7 +1,7 @@
 //! Assignments, some of which are JavaScript's way to declare a member.
 
 use super::functions::Context;
-use super::objects::{Holder, prototype_owner};
+use super::objects::{Data, Holder, prototype_owner};
 use super::variables::Binder;
 use super::*;
 use crate::facts::{Expr, Flags, Role};
@@ -12,6 +12,13 @@ impl Extract<'_> {
         let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
             return self.walk(node);
         };
+        // The grammar takes a declaration with `using` for an assignment.
+        if node.has_token("using") {
+            let value = self.value(right);
+            self.bind(Some(left), value, Binder::local(self.facts.frame));
+            return ExprId::UNKNOWN;
+        }
+
         if !matches!(node.operator(), "=" | "??=" | "||=" | "&&=") {
             self.value(right);
             self.write(left);
@@ -64,12 +71,13 @@ impl Extract<'_> {
         let Some(holder) = self.holder_of(object) else {
             // A function that is put on something of another file is still a definition of this one.
             let is_definition = prototype_owner(object).is_some()
+                || matches!(object.text(), "proto" | "prototype")
                 || self.routine.frame == FrameId::FILE && is_path(object);
             if !(is_function && is_definition && self.typing == Typing::Documented) {
                 return None;
             }
             let this = Receiver::of(self.value(object));
-            let holder = Holder { frame: FrameId::NONE, this, lists_data: true };
+            let holder = Holder { frame: FrameId::NONE, this, data: Data::Members };
             return Some(self.add_member(naming(FrameId::NONE), right, holder, ExprId::UNKNOWN));
         };
         let is_variable = holder.frame != EXPORTS && holder.this.owner.some().is_none();
@@ -93,7 +101,7 @@ impl Extract<'_> {
             return Some(Holder {
                 frame: EXPORTS,
                 this: Receiver::of(self.own_exports()),
-                lists_data: true,
+                data: Data::Members,
             });
         }
         let named = prototype_owner(object).unwrap_or(object);
@@ -117,7 +125,7 @@ impl Extract<'_> {
             }
             _ => return None,
         };
-        Some(Holder { frame: self.facts.members_of(id), this, lists_data: true })
+        Some(Holder { frame: self.facts.members_of(id), this, data: Data::Members })
     }
 
     /// `A.prototype = {…}`, `= Object.create(B.prototype)` or `= new B()`.

@@ -33,6 +33,7 @@ impl Extract<'_> {
             let base = this.heritage(node, id, lead);
             this.members(id, node.children_in(Field::Body), base);
             this.register_class(id, node, lead);
+            this.angular_class(id, node, lead);
         });
         self.facts.add(Expr::Symbol(id))
     }

@@ -152,6 +152,13 @@ impl Extract<'_> {
         if node.text() == "exports" && self.is_exports_object(node) {
             return self.own_exports();
         }
+        if let Some(module) = self.inline_import(node) {
+            return module;
+        }
+        if let Some(owner) = self.template_owner.known().filter(|_| !self.is_local(node)) {
+            return self.facts.refer_to_member(owner, node, Space::Value, Role::Read);
+        }
+
         let value = self.facts.refer_to_variable(node, Space::Value, Role::Read);
         if matches!(self.facts.expr(value), Expr::Name { .. }) {
             self.facts.narrowed(node.text()).unwrap_or(value)
@@ -295,6 +302,10 @@ impl Extract<'_> {
     fn binary(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let (left, right) = (node.field(Field::Left), node.field(Field::Right));
         let first = self.value(left);
+        if self.template_owner.known().is_some() && node.operator() == "|" {
+            return right.map_or(first, |pipe| self.pipe(first, pipe));
+        }
+
         match node.operator() {
             "&&" => self.assuming(left, true, right, expected),
             "||" | "??" => {
@@ -329,13 +340,24 @@ impl Extract<'_> {
         };
         let name = node.field(Field::Name).filter(is_component);
         let component = self.value(name);
-        if !node.is(Kind::JsxClosingElement) {
+        if node.is(Kind::JsxClosingElement) {
+            self.facts.set_role(component, Role::Close);
+        } else {
             self.facts.set_role(component, Role::Call);
             self.facts.attribute_to(frameworks::REACT, component);
         }
         self.with_type_arguments(ExprId::UNKNOWN, node);
         let properties = self.facts.parameter_of(component, 0);
         for attribute in node.fields(Field::Attribute) {
+            let is_prop = |it: &Node<'_>| {
+                it.is(Kind::PropertyIdentifier) && !matches!(it.text(), "key" | "ref")
+            };
+            if let Some(prop) = attribute.first().filter(is_prop).filter(|_| name.is_some()) {
+                let text = self.facts.literal_text(prop.text());
+                let member = self.facts.operation(Operator::Prop, &[component, text]);
+                self.facts.refer_at(prop, member, Role::Write);
+            }
+
             match attribute
                 .first()
                 .zip(attribute.children().nth(1))

@@ -1,7 +1,7 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
 use super::functions::Context;
-use super::objects::Holder;
+use super::objects::{Data, Holder};
 use super::*;
 use crate::facts::{Expr, Flags, NameId, Role, Space, Symbol};
 use crate::lang::common::extractor::Extractor;
@@ -177,7 +177,8 @@ impl Extract<'_> {
                 Context { expected: ExprId::UNKNOWN, this, lead: naming.lead },
             );
         } else {
-            let holder = Holder { frame: naming.frame, this: Receiver::UNKNOWN, lists_data: true };
+            let holder =
+                Holder { frame: naming.frame, this: Receiver::UNKNOWN, data: Data::Members };
             self.add_member(naming, value, holder, ExprId::UNKNOWN);
         }
         let name = self.facts.intern(naming.name.text());
@@ -204,7 +205,7 @@ impl Extract<'_> {
         }
         if value.is(Kind::Object) {
             let this = Receiver::of(self.own_exports());
-            self.fill(value, Holder { frame: EXPORTS, this, lists_data: true });
+            self.fill(value, Holder { frame: EXPORTS, this, data: Data::Members });
         } else {
             let first = self.facts.symbol_count();
             let target = self.export_value(naming, WHOLE_EXPORT, value);
@@ -296,6 +297,14 @@ impl Extract<'_> {
         self.exports.is_module |= required_specifier(call, false).is_some();
         let module = self.facts.module(specifier);
         self.facts.load(module, call.lines());
+        Some(module)
+    }
+
+    /// The module of an `import("…")` that the grammar was shown as a name.
+    pub fn inline_import(&mut self, name: Node<'_>) -> Option<ExprId> {
+        let quoted = name.text().strip_prefix("import(")?.strip_suffix(')')?;
+        let module = self.facts.module(quoted.trim_matches(['"', '\'']));
+        self.facts.load(module, name.lines());
         Some(module)
     }
 

@@ -34,12 +34,7 @@ pub fn read_package(source: &str, facts: &mut Builder) {
     if package["private"] == true {
         facts.setting(PRIVATE, "");
     }
-    let exports = &package["exports"];
-    if entries(exports).any(|(key, _)| key.starts_with('.')) {
-        add_patterns(facts, EXPORT, exports);
-    } else {
-        add_strings(facts, &format!("{EXPORT}."), exports);
-    }
+    add_exports(facts, &package["exports"]);
     add_patterns(facts, IMPORT, &package["imports"]);
     for key in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"] {
         for (name, version) in entries(&package[key]) {
@@ -47,6 +42,35 @@ pub fn read_package(source: &str, facts: &mut Builder) {
             if let Some(version) = version.as_str().filter(|version| is_redirection(version)) {
                 facts.setting(REDIRECTED, &format!("{name} {version}"));
             }
+        }
+    }
+}
+
+fn add_exports(facts: &mut Builder, exports: &Json) {
+    if entries(exports).any(|(key, _)| key.starts_with('.')) {
+        add_patterns(facts, EXPORT, exports);
+    } else {
+        add_strings(facts, &format!("{EXPORT}."), exports);
+    }
+}
+
+pub const DENO_FILES: [&str; 3] = ["deno.json", "deno.jsonc", "import_map.json"];
+
+/// An import map is read as the `paths` of a configuration, and as dependencies where it leads to a registry.
+pub fn read_deno(source: &str, facts: &mut Builder) {
+    let Some(config) = manifest::json(source, facts) else { return };
+    if let Some(name) = config["name"].as_str() {
+        facts.post(Posting::Key, &package_key(name));
+    }
+    add_exports(facts, &config["exports"]);
+
+    for (name, target) in entries(&config["imports"]) {
+        let (target, rest) =
+            (target.as_str().unwrap_or(""), if name.ends_with('/') { "*" } else { "" });
+        if target.starts_with('.') {
+            facts.setting(&format!("{PATH}{name}{rest}"), &format!("{target}{rest}"));
+        } else {
+            facts.setting(DEPENDENCY, name.trim_end_matches('/'));
         }
     }
 }

@@ -9,13 +9,64 @@ use crate::lang::common::extractor::Extractor;
 /// A literal with more entries and no function is a table: its keys are data, not members.
 const MAX_DATA_MEMBERS: usize = 64;
 
+/// Those of a larger constant are a table too.
+const MAX_KEYS: usize = 1000;
+
 /// Something that members are added to.
 #[derive(Clone, Copy)]
 pub struct Holder {
     pub frame: FrameId,
     pub this: Receiver,
-    /// Whether its data members are definitions, as those of a module are and those of a literal are not.
-    pub lists_data: bool,
+    pub data: Data,
+}
+
+/// What the members that are no functions become.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Data {
+    /// They only carry their values, as in most literals.
+    Unlisted,
+    /// Definitions, as the keys of a constant are.
+    Keys,
+    /// The same, but one that is given a name is another name of that, as an export is.
+    Members,
+}
+
+/// Each returns a function that runs the one that it is given first.
+const WRAPPERS: &str =
+    "useCallback useMemoizedFn useEvent memoize memo debounce throttle once cache forwardRef";
+
+/// The function that `useCallback(() => …)` and its like are given.
+pub fn wrapped_function(call: Node<'_>) -> Option<Node<'_>> {
+    let name = frameworks::last_name(call.field(Field::Function)?);
+    let first = call.children_in(Field::Arguments).next().filter(|&it| is_function(it));
+    first.filter(|_| WRAPPERS.split(' ').any(|wrapper| wrapper == name))
+}
+
+/// `procedure.input(…).query(() => …)`, whose value is no function but has its code.
+fn is_procedure(call: Node<'_>) -> bool {
+    let name = call.field(Field::Function).map_or("", frameworks::last_name);
+    let is_handler = |it: Node<'_>| is_function(it) || is_path(it);
+    matches!(name, "query" | "mutation" | "subscription")
+        && call.children_in(Field::Arguments).next().is_some_and(|it| {
+            is_function(it) || is_handler(it) && call.text().to_lowercase().contains("procedure")
+        })
+}
+
+/// The literal inside `{…} as const`, `{…} satisfies T` or `Object.freeze({…})`, if its keys are few enough to list.
+fn constant_literal(mut node: Node<'_>) -> Option<Node<'_>> {
+    loop {
+        node = match node.kind() {
+            Kind::Object => {
+                return (1..=MAX_KEYS).contains(&node.children().count()).then_some(node);
+            }
+            Kind::AsExpression if node.text().ends_with("const") => node.first()?,
+            Kind::SatisfiesExpression | Kind::ParenthesizedExpression => node.first()?,
+            Kind::CallExpression if node.field(Field::Function)?.text() == "Object.freeze" => {
+                node.children_in(Field::Arguments).next()?
+            }
+            _ => return None,
+        };
+    }
 }
 
 pub fn is_method(entry: Node<'_>) -> bool {
@@ -43,8 +94,9 @@ fn is_plain_data(node: Node<'_>) -> bool {
 impl Extract<'_> {
     pub fn object(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let has_methods = node.children().any(is_method);
+        let lists_keys = self.constant_literal.take_if(|at| *at == node.position()).is_some();
         let is_table = !has_methods && node.children().count() > MAX_DATA_MEMBERS;
-        if is_table || is_plain_data(node) {
+        if !lists_keys && (is_table || is_plain_data(node)) {
             self.walk_data(node);
             return self.facts.builtin("Record", &[ExprId::UNKNOWN; 2]);
         }
@@ -57,12 +109,17 @@ impl Extract<'_> {
         let holder = Holder {
             frame: self.facts.members_of(id),
             this: Receiver::of(declared.unwrap_or(own)),
-            lists_data: false,
+            data: if lists_keys { Data::Keys } else { Data::Unlisted },
         };
         let mut parts = self.entries(node, holder, expected);
         parts.push(own);
         parts.reverse();
         self.facts.both(&parts)
+    }
+
+    /// Has the keys of `value` listed, if it is an object literal that is read next.
+    pub fn list_keys(&mut self, value: Option<Node<'_>>) {
+        self.constant_literal = value.and_then(constant_literal).map(Node::position);
     }
 
     /// Reads the references in a literal, and keeps nothing else of it.
@@ -131,6 +188,14 @@ impl Extract<'_> {
                 Context { expected, this: holder.this, lead: naming.lead },
             );
         }
+        if holder.frame != EXPORTS && (wrapped_function(inner).is_some() || is_procedure(inner)) {
+            let kind = if is_procedure(inner) { SymbolKind::Property } else { SymbolKind::Field };
+            let id = self.define(naming, kind, Some(value));
+            let value = self.within(id, |this| this.value_as(value, expected));
+            self.facts.flag(id, side);
+            self.facts.infer_value(id, value);
+            return value;
+        }
         if inner.is(Kind::Class) {
             let first = SymbolId::from(self.facts.symbol_count());
             let class = self.class(inner, Some(naming));
@@ -139,17 +204,20 @@ impl Extract<'_> {
         }
         let is_alias = match inner.kind() {
             Kind::ShorthandPropertyIdentifier | Kind::Identifier => {
-                holder.lists_data || inner.text() == name
+                holder.data == Data::Members || inner.text() == name
             }
             _ => holder.frame == EXPORTS && (is_path(inner) || self.is_required(inner)),
         };
-        if holder.lists_data && !is_alias {
+        let is_key = holder.data == Data::Keys && !naming.name.is(Kind::ComputedPropertyName);
+        if (is_key || holder.data == Data::Members) && !is_alias {
+            self.list_keys(Some(value).filter(|_| is_key));
             let kind =
                 if holder.frame == EXPORTS { SymbolKind::Variable } else { SymbolKind::Field };
             let id = self.define(naming, kind, Some(value));
             self.facts.flag(id, side);
             let declared = self.documented(&self.doc_of(naming.lead), "type");
-            let value = self.within(id, |this| this.value_as(value, declared));
+            let expected = if is_key { expected } else { declared };
+            let value = self.within(id, |this| this.value_as(value, expected));
             self.facts.set_declared_or_inferred(id, declared, value);
             return value;
         }

@@ -165,7 +165,9 @@ impl Extract<'_> {
                 self.facts.refer_to_member(outer, name, Space::Type, Role::Type)
             }
             Kind::CallExpression => self.imported_module(node).unwrap_or(ExprId::UNKNOWN),
-            _ => self.facts.refer_to_name(node, Space::Type, Role::Type),
+            _ => self
+                .inline_import(node)
+                .unwrap_or_else(|| self.facts.refer_to_name(node, Space::Type, Role::Type)),
         }
     }
 

@@ -71,6 +71,13 @@ impl Extract<'_> {
                 Binder::Import { frame, lines: (lead.lines().0, whole.lines().1) },
             );
         }
+        let awaited = initializer.filter(|it| it.is(Kind::AwaitExpression)).and_then(Node::first);
+        if name.is(Kind::ObjectPattern)
+            && let Some(module) = awaited.and_then(|call| self.imported_module(call))
+        {
+            return self.bind(Some(name), module, Binder::Import { frame, lines: whole.lines() });
+        }
+
         let is_symbol = self.facts.frame_at(frame).kind != FrameKind::Block;
         let is_definition =
             name.is(Kind::Identifier) && (is_symbol || kind == SymbolKind::Constant);
@@ -82,8 +89,15 @@ impl Extract<'_> {
                 self.function(function, id, Context { expected, this, lead });
             }
             Some(class) if class.is(Kind::Class) => _ = self.class(class, Some(naming)),
+            Some(call) if !is_symbol && let Some(function) = objects::wrapped_function(call) => {
+                let id = self.define(naming, SymbolKind::Function, function.field(Field::Body));
+                self.wrapped(id, call, function, lead);
+            }
             _ if is_symbol && name.is(Kind::Identifier) => {
                 let id = self.define(naming, kind, initializer);
+                // The keys of one with a declared type are that type's.
+                let is_own = kind == SymbolKind::Constant && whole.field(Field::Type).is_none();
+                self.list_keys(initializer.filter(|_| is_own));
                 let (declared, value) = self.within(id, |this| this.initialize(whole, lead));
                 self.facts.set_declared_or_inferred(id, declared, value);
                 self.note_initializer(id, name, initializer);
@@ -97,6 +111,17 @@ impl Extract<'_> {
                 self.bind(Some(name), declared.known().unwrap_or(value), binder);
             }
         }
+    }
+
+    /// Reads `wrapper(function, …)` as the function `id`.
+    fn wrapped(&mut self, id: SymbolId, call: Node<'_>, function: Node<'_>, lead: Node<'_>) {
+        let wrapper = self.value(call.field(Field::Function));
+        self.facts.set_role(wrapper, Role::Call);
+        let declared = call.child(Kind::TypeArguments).and_then(Node::first);
+        let expected = declared.map_or(ExprId::UNKNOWN, |it| self.annotation(it));
+
+        self.function(function, id, Context { expected, this: self.routine.this, lead });
+        self.values(call.children_in(Field::Arguments).skip(1));
     }
 
     /// The annotation of a variable or a field, or else its `@type`.

@@ -1,16 +1,19 @@
 //! Hands the calls and decorators that have been read to the frameworks.
 
+mod clients;
 mod events;
 mod express;
 mod nest;
 pub mod next;
+pub mod props;
+pub mod stores;
 #[cfg(test)]
 mod tests;
 
 use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::Extractor;
-use crate::lang::common::registrations::{self, LITERAL, span};
+use crate::lang::common::registrations::{self, LITERAL, TestCall, span};
 
 pub use express::MountTable;
 
@@ -42,19 +45,34 @@ impl<'t> Called<'t> {
 }
 
 /// `b` of `a.b` or of `b`.
-fn last_name(node: Node<'_>) -> &str {
+pub fn last_name(node: Node<'_>) -> &str {
     let name = node.field(Field::Property).unwrap_or(node);
     if name.first().is_none() { name.text() } else { "" }
 }
 
-fn text_of(node: Node<'_>) -> Option<&str> {
+pub fn text_of(node: Node<'_>) -> Option<&str> {
     (node.is(Kind::String) || node.is(Kind::TemplateString) && !node.text().contains("${"))
         .then(|| unquoted(node))
 }
 
 /// Where the text of a string starts.
-fn inside(string: Node<'_>) -> crate::facts::Position {
+pub fn inside(string: Node<'_>) -> crate::facts::Position {
     crate::facts::Position { column: string.position().column + 1, ..string.position() }
+}
+
+/// A block of Jest, Vitest, Mocha or Playwright, also as `it.only(…)` or `it.each(rows)(…)`.
+pub fn as_test(call: Node<'_>) -> Option<TestCall<'_, Kind>> {
+    let callee = call.field(Field::Function).filter(|_| call.is(Kind::CallExpression))?;
+    let first_name = callee.text().split(['.', '(', '`']).next()?;
+    if !matches!(first_name, "describe" | "it" | "test" | "context" | "suite" | "specify") {
+        return None;
+    }
+
+    let mut arguments = call.children_in(Field::Arguments);
+    let title =
+        arguments.next().filter(|it| matches!(it.kind(), Kind::String | Kind::TemplateString))?;
+    let block = arguments.find(|it| it.descendants().any(is_function))?;
+    (last_name(callee) != "step").then_some(TestCall { call, title, block })
 }
 
 impl Extract<'_> {
@@ -64,7 +82,10 @@ impl Extract<'_> {
         self.call_by_name(call);
         self.event_call(call);
         self.nest_call(call);
-        self.express_call(call).unwrap_or(value)
+        self.express_call(call).unwrap_or_else(|| {
+            self.client_call(call);
+            value
+        })
     }
 
     /// `object["name"]()`

@@ -1,7 +1,7 @@
-//! The App Router of Next.js, in which a file's name gives its part and its folder gives its path.
+//! The routers of Next.js, in which a file's name gives its part and its folder gives its path.
 //!
 //! Facts cannot know the folder, so every file of such a name is wired, through operations that lead
-//! nowhere unless it lies in the `app` folder of a Next.js project.
+//! nowhere unless it lies in the `app` or `pages` folder of a Next.js project.
 
 use super::*;
 use crate::facts::{Flags, Position, Span, Symbol};
@@ -64,6 +64,41 @@ pub fn register(facts: &mut Builder, part: Part) {
     }
 }
 
+/// Runs after any file has been read. One that exports a component or a handler may lie in `pages`.
+pub fn register_page(facts: &mut Builder, source: &str) {
+    let has = |text: &str| memchr::memmem::find(source.as_bytes(), text.as_bytes()).is_some();
+    let method = match has("export default") {
+        true if has("</") || has("/>") => "GET",
+        true if has("res.") || has("Response") => "ANY",
+        _ => return,
+    };
+
+    let Some((_, expr, at)) = exports(facts).into_iter().find(|(name, ..)| name == "default")
+    else {
+        return;
+    };
+    let (path, run) = (
+        facts.operation(Operator::NextPagePath, &[]),
+        facts.operation(Operator::NextPageRun, &[expr]),
+    );
+    let (path, span) = (facts.path(&[path]), Span::of_text(" ", at));
+    let route = facts.route(Route { method, router: ExprId::UNKNOWN, path, span, at });
+    facts.flag(route, Flags::ASSIGNED);
+
+    let (own_name, outer) =
+        (facts.last_name(expr).to_owned(), std::mem::replace(&mut facts.within, route));
+    facts.reach(ORIGIN, &own_name, at, run);
+    facts.within = outer;
+}
+
+pub fn page_path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
+    let pages = paths::ancestors(file.directory()).filter(|&it| is_root(r, it, "pages")).last();
+    let own = pages.and_then(|pages| paths::below(file.path, pages)?.rsplit_once('.'));
+    own.filter(|(stem, _)| !stem.starts_with('_')).map_or(Value::Nothing, |(stem, _)| {
+        Value::Text(if paths::file_name(stem) == "index" { paths::parent(stem) } else { stem })
+    })
+}
+
 /// Each export's name, what it means, and a place at the start of its statement.
 fn exports(facts: &mut Builder) -> Vec<(String, ExprId, Position)> {
     let start = |line: crate::facts::Number| Position { line: line.get(), column: 0 };
@@ -89,7 +124,7 @@ pub fn path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
         paths::file_name(file.path).starts_with(char::is_lowercase)
             && !folders.split('/').any(|folder| folder.starts_with('_'))
     };
-    let app = paths::ancestors(file.directory()).filter(|&folder| is_app(r, folder)).last();
+    let app = paths::ancestors(file.directory()).filter(|&folder| is_root(r, folder, "app")).last();
     app.and_then(|app| paths::below(file.directory(), app)).filter(is_served).map_or(
         Value::Nothing,
         |folders| {
@@ -102,11 +137,13 @@ pub fn path<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Value<'a> {
 }
 
 pub fn run<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
+    let path = if operation.operator == Operator::NextRun { path } else { page_path };
     let export = operation.operands.first().filter(|_| path(r, operation.file) != Value::Nothing);
     export.map_or(Lookup::Missing, |&export| r.lookup_as(operation.file, export, Space::Value))
 }
 
-fn is_app<'a>(r: &Resolver<'a>, folder: &'a str) -> bool {
+/// Whether it is the folder of this name in a project of Next.js.
+fn is_root<'a>(r: &Resolver<'a>, folder: &'a str, name: &str) -> bool {
     let parent = paths::parent(folder);
     let root = if paths::file_name(parent) == "src" { paths::parent(parent) } else { parent };
     let file_in = |folder, name| r.source_at(&paths::join(folder, name));
@@ -114,7 +151,7 @@ fn is_app<'a>(r: &Resolver<'a>, folder: &'a str) -> bool {
         file_in(folder, "package.json")
             .is_some_and(|package| package.facts.values_of(DEPENDENCY).any(|name| name == "next"))
     };
-    paths::file_name(folder) == "app"
+    paths::file_name(folder) == name
         && (["next.config.js", "next.config.mjs", "next.config.ts"]
             .into_iter()
             .any(|name| file_in(root, name).is_some())

@@ -6,8 +6,9 @@ pub mod platforms;
 pub mod specifiers;
 pub mod unseen;
 
+use super::components::angular;
 use super::extract::manifests;
-use super::frameworks::next;
+use super::frameworks::{next, props, stores};
 use super::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE, Operator, WHOLE_EXPORT};
 use crate::facts::{Facts, Flags, FrameKind, Space, SymbolKind};
 use crate::lang::Prelude;
@@ -15,7 +16,10 @@ use crate::resolve::*;
 
 pub struct JavaScript;
 
-static PRELUDE: Prelude = Prelude::new("prelude.d.ts", include_str!("prelude.d.ts"));
+static PRELUDE: Prelude = Prelude::new(
+    "prelude.d.ts",
+    concat!(include_str!("prelude.d.ts"), include_str!("../frameworks/stubs.d.ts")),
+);
 
 impl Rules for JavaScript {
     fn traits(&self) -> &'static Traits {
@@ -124,10 +128,12 @@ impl Rules for JavaScript {
     }
 
     fn operate<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
-        if operation.operator == Operator::NextPath {
-            next::path(r, operation.file)
-        } else {
-            operations::operate(r, operation)
+        match Operator::from(operation.operator) {
+            Operator::NextPath => next::path(r, operation.file),
+            Operator::NextPagePath => next::page_path(r, operation.file),
+            Operator::TemplateOwner => angular::owner(r, operation.file),
+            Operator::Emitted => operations::emitted(r, operation.operand(r, 0)),
+            _ => operations::operate(r, operation),
         }
     }
 }
@@ -191,7 +197,11 @@ impl NameRules for JavaScript {
     }
 
     fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
-        (operation.operator == Operator::NextRun).then(|| next::run(r, operation))
+        match Operator::from(operation.operator) {
+            Operator::NextRun | Operator::NextPageRun => Some(next::run(r, operation)),
+            Operator::Prop | Operator::Binding => Some(props::look_up(r, operation)),
+            _ => None,
+        }
     }
 }
 
@@ -259,7 +269,9 @@ impl CallRules for JavaScript {
         {
             return Some(operations::all_awaited(r, arguments.value(r, 0), arguments.file));
         }
-        let Value::Function(parameters, result) = callee else { return None };
+        let Value::Function(parameters, result) = callee else {
+            return stores::call(r, callee, arguments);
+        };
         // A generic function type owns its type parameters through a hidden symbol.
         let is_own = |def: Def<'a>| {
             def.parent().is_some_and(|owner| owner.is(Flags::HIDDEN) && owner.name().is_empty())

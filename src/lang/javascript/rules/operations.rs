@@ -141,6 +141,14 @@ pub fn awaited<'a>(r: &Resolver<'a>, value: Value<'a>) -> Value<'a> {
     value
 }
 
+/// What an observable or a promise gives.
+pub fn emitted<'a>(r: &Resolver<'a>, source: Value<'a>) -> Value<'a> {
+    let items =
+        r.ancestors_of(source).into_iter().find_map(|base| base.builtin_arguments("Observable"));
+    let promised = || Some(awaited(r, source)).filter(|&value| value != source);
+    items.map(|items| nth(items, 0)).or_else(promised).unwrap_or(Value::Unknown)
+}
+
 /// The alternatives of a union that pass a test. If none does, the test was not understood.
 fn keep<'a>(r: &Resolver<'a>, union: Value<'a>, passes: impl Fn(Value<'a>) -> bool) -> Value<'a> {
     let Value::Either(choices) = union else { return union };

@@ -123,6 +123,7 @@ declare module "react" {
   function useMemo<T>(make: () => T, inputs?: unknown): T;
   function useCallback<F>(callback: F, inputs?: unknown): F;
   function memo<C>(component: C): C;
+  function forwardRef<T, P>(render: (props: P, ref: T) => unknown): FC<P>;
 }
 
 declare module "solid-js" {

@@ -18,7 +18,7 @@ const UNTYPED_FIRST: &[&str] =
     &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 
 /// Imports spell these out, except that bundlers can be told to try `.vue`.
-const COMPONENTS: &[&str] = &[".vue", ".svelte"];
+const COMPONENTS: &[&str] = &[".vue", ".svelte", ".astro", ".mdx"];
 
 /// The aliases of Vite, Nuxt and SvelteKit, each with the folders of a package that it may stand for.
 const CUSTOMARY_ALIASES: &[(&str, &[&str])] = &[
@@ -96,7 +96,10 @@ impl<'a> Finder<'_, 'a> {
                 .iter()
                 .find_map(|target| self.source_of(package, target))
         };
-        self.configured(specifier).or_else(private).or_else(|| self.in_workspace(specifier))
+        self.configured(specifier)
+            .or_else(private)
+            .or_else(|| self.in_workspace(specifier))
+            .or_else(|| self.by_alias(specifier))
     }
 
     /// The file that a bundler's customary alias would give, whose configuration we cannot read.
@@ -152,7 +155,13 @@ impl<'a> Finder<'_, 'a> {
     /// The manifests around the importer, nearest first.
     fn packages(&self) -> impl Iterator<Item = File<'a>> {
         paths::ancestors(self.from.directory())
-            .filter_map(|it| self.r.source_at(&paths::join(it, "package.json")))
+            .flat_map(|it| {
+                ["package.json"]
+                    .into_iter()
+                    .chain(manifests::DENO_FILES)
+                    .map(move |name| paths::join(it, name))
+            })
+            .filter_map(|path| self.r.source_at(&path))
     }
 
     /// Where a package lies, if it is part of the repository.
@@ -193,8 +202,19 @@ impl<'a> Finder<'_, 'a> {
     fn aliased(&self, specifier: &str) -> Vec<File<'a>> {
         aliases::paths_for(self.r, self.from, specifier)
             .iter()
-            .filter_map(|path| self.module_at("", path))
+            .filter_map(|(path, _)| self.module_at("", path))
             .collect()
+    }
+
+    /// The one module to which the aliases of the importer's own package lead.
+    fn by_alias(&self, specifier: &str) -> Option<File<'a>> {
+        let paths = aliases::paths_for(self.r, self.from, specifier);
+        let own = paths.iter().filter(|(_, is_own)| *is_own);
+        let mut files = own.filter_map(|(path, _)| self.module_at("", path));
+
+        let only = files.next().filter(|&first| files.all(|other| other == first))?;
+        self.r.infer();
+        Some(only)
     }
 
     /// The modules anywhere in the repository that are called like the last segment of a specifier.
@@ -266,7 +286,9 @@ impl<'a> Finder<'_, 'a> {
 
     /// Through the `paths` and `baseUrl` of the nearest project that has an answer.
     fn configured(&self, specifier: &str) -> Option<File<'a>> {
-        let names = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"];
+        let names =
+            [["tsconfig.json", "jsconfig.json", "tsconfig.base.json"], manifests::DENO_FILES]
+                .concat();
         let mut configs = paths::ancestors(self.from.directory()).flat_map(|directory| {
             names.iter().filter_map(move |name| self.r.source_at(&paths::join(directory, name)))
         });

@@ -21,6 +21,13 @@ pub const UNSEEN: Unseen = Unseen {
             "a tool",
             "*.config.* *.conf.* */.*rc.* */gulpfile.* */Gruntfile.* */gatsby-* */.storybook/*",
         ),
+        Convention::member("Angular", "*.ts", "ngOn* ngAfter* ngDoCheck").with("angular"),
+        Convention::member(
+            "React",
+            "*",
+            "componentDid* componentWill* shouldComponentUpdate getDerivedState* getSnapshotBeforeUpdate",
+        ),
+        Convention::top_level("the site's generator", "*.mdx", "*"),
         Convention::exports("Storybook", "*.stories.* *.story.*"),
         Convention::exports("a test runner", "*/__mocks__/*"),
         Convention::exports(

@@ -188,6 +188,7 @@ impl Extract<'_> {
         }
         self.within(id, |this| {
             this.annotations(node);
+            crate::lang::java::frameworks::spring::annotated(this.facts, id, modifiers(node));
             this.type_parameters(id, node);
             this.class_body(id, node, None);
         });

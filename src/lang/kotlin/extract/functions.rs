@@ -4,6 +4,8 @@ use super::types::{find_annotation, jvm_name, type_in};
 use super::*;
 use crate::facts::{Expr, Flags, FrameKind, Parameter, Role, SymbolKind, Visibility};
 use crate::lang::common::extractor::{Extractor, Invocation};
+use crate::lang::common::syntax::Tree;
+use crate::lang::java::frameworks::spring;
 use crate::lang::java::{ARRAY, EXPECTED, TEST_ANNOTATIONS};
 
 /// An override of one of these is an operator without saying so.
@@ -86,14 +88,26 @@ impl Extract<'_> {
         self.within(id, |this| {
             this.annotations(node);
             this.type_parameters(id, node);
+            this.context_parameters(node);
             let mut parameters = Vec::from_iter(this.extension_receiver(node, name_of(name)));
             parameters.extend(this.parameters(node));
             this.facts.set_parameters(id, &parameters);
+            spring::annotated(this.facts, id, modifiers(node));
             let declared = this.result_type(node);
             let inferred = this.function_body(body, declared);
             this.facts.set_declared_or_inferred(id, declared, inferred);
         });
         twin.into_iter().for_each(|twin| interop::complete_twin(self.facts, twin, id));
+    }
+
+    /// Declares the parameters of a `context(…)`, which the grammar was shown as a comment.
+    fn context_parameters(&mut self, function: Node<'_>) {
+        for (text, at) in function.comments_above().filter(|(it, _)| it.starts_with("context(")) {
+            let tree = Tree::fragment(&GRAMMAR, ("fun", ""), text, at);
+            tree.inspect(|tree| {
+                tree.descend(|root| _ = root.first().map(|it| self.parameters(it)))
+            });
+        }
     }
 
     /// `UNKNOWN` if it is left to an expression.

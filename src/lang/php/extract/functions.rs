@@ -71,17 +71,12 @@ impl Extract<'_> {
             declared = this.documented(tagged, written);
             this.value(body);
         });
-        let written = self.facts.last_name(declared);
-        let (is_vague, is_implied) = (
-            models::lacks_its_model(written),
-            models::is_called_by_convention(name.text(), written),
-        );
+        let is_vague = models::lacks_its_model(self.facts.last_name(declared));
         let may_be_of_model = class.has_bases
             || class
                 .id
                 .some()
                 .is_some_and(|class| self.facts.symbol(class).kind == SymbolKind::Trait);
-        self.facts.flag(id, Flags::IMPLICIT.when(is_method && may_be_of_model && is_implied));
         let returned = self.facts.inferred(returned);
         let result = if is_vague {
             self.documented(returned, declared)
@@ -98,6 +93,9 @@ impl Extract<'_> {
             self.facade(node);
         }
         self.class = class;
+        if is_method && may_be_of_model {
+            self.offer_by_convention(id, node, declared);
+        }
     }
 
     /// A method that does not document a parameter, or else its result, takes over what the method

@@ -3,9 +3,11 @@
 //! Aliases, groups and services are names that one file registers and others use. A registration is a
 //! hidden symbol under which its file is posted.
 
+pub mod blade;
 mod container;
 mod middleware;
 pub mod models;
+pub mod pest;
 mod resources;
 mod routes;
 #[cfg(test)]
@@ -87,6 +89,7 @@ impl Extract<'_> {
     pub fn register_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         let call = CallSyntax(node);
         self.middleware_call(call);
+        self.test_request(call);
         if call.name() == "withRouting" {
             self.application_routes(call);
         }

@@ -1,6 +1,7 @@
 //! What Eloquent adds to a model: queries that give it back, scopes, and relations that are read as properties.
 
-use crate::facts::{Expr, Space};
+use crate::facts::{Expr, ExprId, Space, SymbolId, SymbolKind};
+use crate::lang::php::{Extract, Field, Node, SCOPE};
 use crate::resolve::*;
 
 /// A method of a query whose name starts so narrows it or orders it, and returns it.
@@ -39,17 +40,61 @@ pub fn lacks_its_model(class: &str) -> bool {
     TO_ONE.contains(&class) || TO_MANY.contains(&class)
 }
 
-/// Whether Eloquent calls a method of this name for one that is spelled otherwise: `scopeOpen` for
-/// `open`, `getTitleAttribute` for `title`.
-pub fn is_called_by_convention(method: &str, result: &str) -> bool {
-    let follows = |prefix| {
-        method.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(char::is_uppercase))
-    };
-    follows("scope")
-        || method.ends_with("Attribute")
-            && method.len() > "getAttribute".len()
-            && (follows("get") || follows("set"))
-        || result == "Attribute"
+impl Extract<'_> {
+    /// Gives a method the name by which Eloquent offers it: `open` for `scopeOpen`, and `full_name`
+    /// for `getFullNameAttribute` and for `fullName(): Attribute`.
+    pub fn offer_by_convention(&mut self, id: SymbolId, method: Node<'_>, declared: ExprId) {
+        let symbol = *self.facts.symbol(id);
+        let name = self.facts.text(symbol.name).to_owned();
+        let after =
+            |prefix| name.strip_prefix(prefix).filter(|it| it.starts_with(char::is_uppercase));
+        let accessor = after("get").or(after("set")).and_then(|it| it.strip_suffix("Attribute"));
+        let mut attributes = method.children_in(Field::Attributes).flat_map(Node::children);
+
+        if let Some(scope) = after("scope") {
+            let name = scope[..1].to_lowercase() + &scope[1..];
+            let twin =
+                self.facts.generate(id, symbol.frame, &name, SymbolKind::Method, ExprId::UNKNOWN);
+            self.make_scope(twin);
+        } else if attributes.any(|attribute| attribute.text().rsplit('\\').next() == Some("Scope"))
+        {
+            self.make_scope(id);
+        } else if self.facts.last_name(declared) == "Attribute" {
+            self.facts.generate(
+                id,
+                symbol.frame,
+                &snake_case(&name),
+                SymbolKind::Property,
+                ExprId::UNKNOWN,
+            );
+        } else if let Some(property) = accessor.filter(|it| !it.is_empty()) {
+            let value = if name.starts_with("get") { symbol.value } else { ExprId::UNKNOWN };
+            self.facts.generate(
+                id,
+                symbol.frame,
+                &snake_case(property),
+                SymbolKind::Property,
+                value,
+            );
+        }
+    }
+
+    fn make_scope(&mut self, id: SymbolId) {
+        let model = self.facts.add(Expr::This(self.class.id));
+        let query = self.facts.member(model, "query", Space::Call);
+        let builder = self.facts.call(query, &[]);
+        self.facts.infer_value(id, builder);
+        self.facts.flag(id, SCOPE);
+    }
+}
+
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for letter in name.chars() {
+        snake.extend((letter.is_uppercase() && !snake.is_empty()).then_some('_'));
+        snake.extend(letter.to_lowercase());
+    }
+    snake
 }
 
 fn stub_arguments<'a>(ancestors: &[Value<'a>], name: &str) -> Option<&'a [Value<'a>]> {
@@ -81,15 +126,13 @@ pub fn member<'a>(
     {
         return Some(found);
     }
-    let (first, rest) = query.name.split_at_checked(1)?;
-    let frame =
-        Query { name: r.text(&format!("scope{}{rest}", first.to_ascii_uppercase())), ..query };
-    let is_frame = || {
-        !r.ancestors_of(model)
-            .iter()
-            .all(|&base| r.own_member(base, model, frame).hits().is_empty())
-    };
-    let returns_query = CLAUSES.iter().any(|clause| query.name.starts_with(clause)) || is_frame();
+    let mut own =
+        r.ancestors_of(model).into_iter().flat_map(|base| r.own_member(base, model, query).hits());
+    if let Some(&scope) = own.find(|hit| hit.def.is(SCOPE)) {
+        return Some(r.symbols([scope]));
+    }
+
+    let returns_query = CLAUSES.iter().any(|clause| query.name.starts_with(clause));
     (returns_query && query.space == Space::Call)
         .then(|| Lookup::Other(Value::Function(&[], r.alloc(builder))))
 }

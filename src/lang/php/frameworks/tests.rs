@@ -1,6 +1,5 @@
 use expect_test::expect;
 
-use crate::facts::Flags;
 use crate::lang::fixture::{Fixture, check_calls};
 
 const APPLICATION: &str = r"
@@ -158,11 +157,8 @@ class Book extends Model {
     function scopeOpen($query) {}
 }
 Book::findOrFail(1)->author->url(); // => Book.author, Author.url
-Book::open()->whereId(1)->first()->url(); // => Book.url
+Book::open()->whereId(1)->first()->url(); // => Book.scopeOpen, Book.url
 foreach (Author::query()->first()->books as $book) $book->url(); // => Author.books, Book.url
 Author::all()->each(fn ($author) => $author->url()); // => Author.url";
     check_calls(source);
-    let fixture = Fixture::new(source);
-    let frame = fixture.target("Book.scopeOpen");
-    assert!(fixture.facts_of(frame.file).symbol(frame.symbol).is(Flags::IMPLICIT));
 }

@@ -124,6 +124,8 @@ impl Extract<'_> {
                 .and_then(Node::last)
                 .map(|bound| self.annotation(bound));
             self.facts.set_bases(id, bound.as_slice());
+            let with_default = parameter.first().filter(|it| it.has_token("="));
+            self.annotation(with_default.and_then(Node::last));
             let (symbol, name) = (
                 self.facts.add(Expr::Symbol(id)),
                 self.facts.text(self.facts.symbol(id).name).to_owned(),

@@ -3,6 +3,7 @@
 pub mod definitions;
 pub mod expressions;
 pub mod narrowing;
+pub mod notebooks;
 pub mod statements;
 pub mod types;
 

@@ -45,8 +45,7 @@ impl Extract<'_> {
         let children = match last_name(view.0) {
             "include" => self
                 .included(Called::new(self.facts, view.0, view.1).argument(self.facts, 0, "arg")?),
-            // An admin site or another object that makes its patterns at run time.
-            "urls" => return None,
+            "urls" => vec![self.patterns_in(view.1)],
             _ if view.0.is(Kind::Tuple) => self.included(view),
             _ => {
                 self.view(ORIGIN, view);
@@ -76,8 +75,16 @@ impl Extract<'_> {
             }
             _ => {
                 let module = text_of(node).map_or(value, |module| self.facts.module(module));
-                vec![value, self.facts.member(module, PATTERNS, Space::Value)]
+                vec![self.patterns_in(value), self.facts.member(module, PATTERNS, Space::Value)]
             }
+        }
+    }
+
+    /// `router.urls` stands for the router.
+    fn patterns_in(&self, value: ExprId) -> ExprId {
+        match self.facts.expr(value) {
+            Expr::Member { name, of, .. } if self.facts.text(name) == "urls" => of,
+            _ => value,
         }
     }
 
@@ -99,6 +106,7 @@ impl Extract<'_> {
                     if node.descendants().all(|part| !part.is(Kind::Call)) =>
                 {
                     if let Some(other) = self.value(node).known() {
+                        let other = self.patterns_in(other);
                         self.facts.mount(
                             Mounting::BeforeOwnPrefix,
                             list,

@@ -3,7 +3,10 @@
 mod django;
 mod fastapi;
 mod flask;
+mod queries;
+pub mod rest;
 mod signals;
+pub mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +14,7 @@ use super::*;
 use crate::facts::{Expr, Role, Space};
 use crate::lang::common::extractor::Extractor;
 use crate::lang::common::registrations::{
-    self, LITERAL, Route, is_http_method, is_identifier, span,
+    self, LITERAL, Route, is_client_name, is_http_method, is_identifier, span,
 };
 
 pub(super) use signals::is_signal;
@@ -21,6 +24,8 @@ pub(super) struct Frameworks {
     mentions_django: bool,
     mentions_fastapi: bool,
     mentions_flask: bool,
+    /// What the paths of this file's routers end in.
+    rest_ending: &'static str,
     /// The patterns whose list is not known yet, in the order of the source.
     urls: Vec<django::Url>,
     dependency_aliases: Vec<String>,
@@ -34,6 +39,7 @@ impl Frameworks {
             mentions_django: mentions("django"),
             mentions_fastapi: mentions("fastapi"),
             mentions_flask: mentions("flask"),
+            rest_ending: if mentions("trailing_slash=False") { "" } else { "/" },
             urls: Vec::new(),
             dependency_aliases: Vec::new(),
         }
@@ -100,7 +106,10 @@ impl Extract<'_> {
             "append" | "extend" | "insert" => self.grow_url_list(call),
             _ => {
                 self.event_call(call);
-                return self.flask_call(call).or_else(|| self.fastapi_call(call)).unwrap_or(value);
+                self.query_call(call);
+                self.client_call(call);
+                let router = self.flask_call(call).or_else(|| self.fastapi_call(call));
+                return router.or_else(|| self.rest_call(call)).unwrap_or(value);
             }
         }
         value
@@ -118,9 +127,24 @@ impl Extract<'_> {
             is_route = self.route_decorator(call, decorated).is_some();
             self.flask_decorator(call, decorated);
             self.fastapi_decorator(call, decorated);
+            self.offer_to_templates(call, decorated);
         }
+        self.rest_action(call, decorated);
         self.event_decorator(call, decorated);
         is_route
+    }
+
+    /// `client.get("/carts")`
+    fn client_call(&mut self, call: Called<'_>) -> Option<()> {
+        let receiver = call.receiver_node().filter(|_| is_http_method(call.name))?;
+        let (url, _) = call.argument(self.facts, 0, "url")?;
+        // An application may be called `api` too.
+        if is_client_name(last_name(receiver)) && !self.facts.is_router(call.receiver) {
+            let mut pieces = Vec::new();
+            self.path_pieces(url, &mut pieces);
+            self.facts.request(call.name, &pieces, url.position());
+        }
+        Some(())
     }
 
     fn attribute_by_name(&mut self, call: Called<'_>) -> Option<ExprId> {

@@ -169,7 +169,9 @@ fn name_of<'a>(file: &'a Source<'a>, mut value: ExprId) -> Option<&'a str> {
             Expr::Text(name) => return Some(facts.name(name)),
             Expr::Inferred(inner) => inner,
             Expr::Either(choices) => *facts.list(choices).first()?,
-            Expr::Operation { operator, operands } if operator == Operator::Parameter => {
+            Expr::Operation { operator, operands }
+                if operator == Operator::Parameter || operator == Operator::Context =>
+            {
                 *facts.list(operands).first()?
             }
             Expr::Operation { operator, operands } if operator == Operator::Element => {

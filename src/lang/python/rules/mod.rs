@@ -118,6 +118,9 @@ impl Rules for Python {
         let (first, rest) = (operation.operand(r, 0), operation.arguments(1));
         match Operator::from(operation.operator) {
             Operator::Parameter => untyped::parameter(r, operation),
+            Operator::ModelField => r.value_of(models::named_field(r, operation)),
+            Operator::IfAction => super::frameworks::rest::if_action(r, operation),
+            Operator::LookupName => super::frameworks::rest::lookup_name(r, operation),
             Operator::MadeBase => made_base(r, operation),
             Operator::Element => self.element(r, first, file),
             Operator::Await => awaited(r, first),
@@ -227,6 +230,10 @@ impl NameRules for Python {
         query: Query<'a>,
     ) -> Option<Lookup<'a>> {
         guesses::member(r, receiver, query)
+    }
+
+    fn look_up<'a>(&self, r: &Resolver<'a>, operation: Operation<'a>) -> Option<Lookup<'a>> {
+        (operation.operator == Operator::ModelField).then(|| models::named_field(r, operation))
     }
 
     fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {

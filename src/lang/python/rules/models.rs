@@ -3,7 +3,8 @@
 //! A query is `Both` the class that declares its methods, which takes the edges, and the prelude's
 //! `_Query`, which knows the model that comes out of it. The library may be in the repository or not.
 
-use crate::facts::{Expr, Space};
+use crate::facts::{Expr, Space, SymbolKind};
+use crate::lang::python::Operator;
 use crate::resolve::*;
 
 const QUERY: &str = "_Query";
@@ -96,6 +97,29 @@ pub fn field<'a>(r: &Resolver<'a>, hit: Hit<'a>, held: Value<'a>) -> Option<Valu
         // The attribute holds the column's value or a descriptor, never the field.
         (name, _) if name.ends_with("Field") || name.ends_with("Key") => Some(Value::Unknown),
         _ => None,
+    }
+}
+
+/// The field that one step of a lookup names. Anything else there is a comparison, a reverse relation or an annotation.
+pub fn named_field<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a> {
+    let (from, Value::Text(name)) = (operation.file, operation.operand(r, 1)) else {
+        return Lookup::Unknown;
+    };
+    let model = match operation.operand(r, 0) {
+        Value::Both([.., stub]) => stub.builtin_arguments(QUERY).map_or(*stub, |it| nth(it, 0)),
+        other => r.instance_or_same(other),
+    };
+    let fields = |name| {
+        let found = r.member(model, Query { name, space: Space::Value, from }).hits().iter();
+        r.symbols(found.copied().filter(|hit| hit.def.kind() == SymbolKind::Field))
+    };
+
+    let is_first = !matches!(operation.operands.first().map(|&it| from.facts.expr(it)),
+        Some(Expr::Operation { operator, .. }) if operator == Operator::ModelField);
+    match model {
+        Value::Unknown if is_first => Lookup::Unknown,
+        _ if base_named(r, model, "Model").is_none() => Lookup::Other(Value::Unknown),
+        _ => fields(name).or_else(|| Lookup::Other(Value::Unknown)),
     }
 }
 

@@ -164,6 +164,7 @@ impl Extract<'_> {
         if let Some(block) = call.block() {
             produced = Some(self.block_of(call, block, object, callee));
         }
+        self.register_call(call);
         match produced.filter(|_| matches!(call.name, "map" | "collect" | "filter_map")) {
             Some(item) => self.facts.operation(Operator::Mapped, &[result, item]),
             // Given a number, these give several items.

@@ -10,6 +10,8 @@ const MAX_ASSIGNMENTS: usize = 6;
 
 impl Extract<'_> {
     pub fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        node.field(Field::Left)
+            .inspect(|&left| self.note_table_name(left, node.field(Field::Right)));
         let (Some(left), right) = (node.field(Field::Left), node.field(Field::Right)) else {
             return self.walk(node);
         };

@@ -109,7 +109,9 @@ fn of_classes<'a>(r: &Resolver<'a>, classes: &[Def<'a>], query: Query<'a>) -> Op
         return None;
     }
     let mut found = objects.filter_map(|object| {
-        members::in_line(r, hierarchy::of(r, object), object, query).hits().first()
+        let line = hierarchy::of(r, object);
+        let declared = members::in_line(r, line, object, query);
+        declared.or_else(|| models::column(r, line, object, query)).hits().first()
     });
     let first = *found.next().filter(|hit| hit.def.symbol().visibility != Visibility::Private)?;
     found.all(|other| other.def == first.def).then(|| r.symbols([first]))

@@ -2,6 +2,7 @@
 
 use super::{Memo, hierarchy, models, names, standard};
 use crate::facts::{Flags, Space, SymbolKind};
+use crate::lang::ruby::frameworks::views;
 use crate::resolve::*;
 
 /// Marks a member that both a class and its objects have: a module function, a class variable.
@@ -45,8 +46,14 @@ pub fn member<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lo
 
 fn search<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
     let line = hierarchy::of(r, receiver);
-    if let Some(found) = in_line(r, line, receiver, query).found() {
+    let declared = in_line(r, line, receiver, query)
+        .or_else(|| models::column(r, line, receiver, query))
+        .or_else(|| views::of_other_helper(r, receiver, query));
+    if let Some(found) = declared.found() {
         return found;
+    }
+    if receiver.builtin_name() == Some(views::CONTEXT) {
+        return views::member(r, query);
     }
 
     // A subclass may replace what the library provides.

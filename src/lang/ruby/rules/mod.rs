@@ -223,6 +223,7 @@ crate::resolve::memos! {
     ClassHosts,
     Constants,
     Declarations,
+    Helpers,
     Hosts,
     LoadedFiles,
     Namesakes,

@@ -2,6 +2,7 @@
 
 use super::{hierarchy, members};
 use crate::facts::Posting;
+use crate::lang::ruby::frameworks::schema;
 use crate::lang::ruby::lists;
 use crate::resolve::*;
 
@@ -43,6 +44,18 @@ pub fn method<'a>(
     Some(result)
 }
 
+/// The attribute of a record that its table gives it.
+pub fn column<'a>(
+    r: &Resolver<'a>,
+    line: &[Value<'a>],
+    receiver: Value<'a>,
+    query: Query<'a>,
+) -> Lookup<'a> {
+    let is_record = !matches!(receiver, Value::Type(_)) && inherits(line, MODEL);
+    let table = is_record.then(|| schema::table_of(r, line, query)).flatten();
+    table.map_or(Lookup::Missing, |table| schema::column(r, table, query))
+}
+
 fn inherits(line: &[Value<'_>], base: &str) -> bool {
     line.iter().any(|level| matches!(level, Value::Foreign(foreign) if foreign.name == base))
 }
@@ -74,10 +87,11 @@ pub fn is_column<'a>(r: &Resolver<'a>, query: Query<'a>) -> bool {
         .is_some()
 }
 
-/// Whether an object is a record that may have the name as a column only.
+/// Whether an object is a record that may have the name as a column, of a table that is not known.
 pub fn has_column<'a>(r: &Resolver<'a>, object: Value<'a>, query: Query<'a>) -> bool {
     let line = hierarchy::of(r, object);
     inherits(line, MODEL)
         && is_column(r, query)
         && members::in_line(r, line, object, query) == Lookup::Missing
+        && column(r, line, object, query) == Lookup::Missing
 }

@@ -43,3 +43,4 @@ class RuntimeError < StandardError; end
 class TypeError < StandardError; end
 class NameError < StandardError; end
 class IOError < StandardError; end
+class ViewContext; end

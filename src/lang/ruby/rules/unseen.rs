@@ -24,6 +24,8 @@ pub const UNSEEN: Unseen = Unseen {
             "*/app/controllers/*",
             "index show new create edit update destroy",
         ),
+        Convention::top_level("Active Record", "*/db/*schema.rb", "*"),
+        Convention::member("Active Record", "*/db/*schema.rb", "*"),
         Convention::member("Pundit", "*/app/policies/*", "*? resolve Scope permitted_attributes*"),
         Convention::member("a job's runner", "*_job.rb *_worker.rb", "perform"),
         Convention::member("a test runner", "*_test.rb */test_*", "test_* setup teardown"),

@@ -247,6 +247,7 @@ impl Extract<'_> {
             return;
         };
         self.procedural_macro(id, item);
+        self.tauri_command(id, item);
         let is_async = node
             .child(Kind::FunctionModifiers)
             .is_some_and(|modifiers| modifiers.has_token("async"));
@@ -300,6 +301,14 @@ impl Extract<'_> {
             _ => self.pattern(pattern, value),
         }
         Some(self.facts.parameter(name, value, Flags::RECEIVER.when(name == "self")))
+    }
+
+    /// A front end calls it by its name.
+    fn tauri_command(&mut self, id: SymbolId, item: Item<'_, '_>) {
+        if item.has("command") {
+            let name = self.facts.text(self.facts.symbol(id).name).to_owned();
+            self.facts.handle_by_name(id, "tauri", "command", &name);
+        }
     }
 
     /// Other crates know such a function as a macro: by its own name, or by the one that it derives.

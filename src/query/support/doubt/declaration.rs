@@ -38,7 +38,7 @@ impl<'v> Inquiry<'_, 'v> {
         }
     }
 
-    fn finder(&self) -> Option<&'static str> {
+    pub(super) fn finder(&self) -> Option<&'static str> {
         let path = format!("/{}", self.path());
         let holds = |convention: &&Convention| {
             convention.is_member == self.is_member()

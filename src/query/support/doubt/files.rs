@@ -27,6 +27,9 @@ const MOST_TRIED: usize = 100;
 /// The stems of the files that stand for their folder.
 const INDEXES: [&str; 2] = ["index", "__init__"];
 
+pub const FILE_IS_UNUSED: &str =
+    "nothing here uses its file, so something may load that by its path";
+
 type Place = (FileId, u32);
 
 struct Loaders {
@@ -60,8 +63,9 @@ impl Loaders {
 
     fn find(view: &View, file: FileId) -> Self {
         let named = Named::new(view, file);
-        let is_code =
-            |&(file, _): &Place| !view.dialect(file).is_text() && !view.dialect(file).is_manifest();
+        let is_code = |&(file, _): &Place| {
+            !view.dialect(file).is_markup() && !view.dialect(file).is_manifest()
+        };
         let (in_code, in_settings): (Vec<_>, Vec<_>) = named.paths().into_iter().partition(is_code);
         Self {
             by_path: in_code.first().copied(),
@@ -150,7 +154,7 @@ impl<'v> Named<'v> {
         let leads_here = |from, line: &str, word: &Word<'_>| {
             let written = written_around(line, word, b"./-");
             let nearby = paths::follow(paths::parent(self.view.path(from)), written);
-            self.view.dialect(from).is_text()
+            self.view.dialect(from).is_markup()
                 && written.starts_with('.')
                 && nearby.is_some_and(|it| it == self.module)
         };
@@ -290,10 +294,7 @@ impl Inquiry<'_, '_> {
             && self.may_be_configured()
             && !*loaders.is_used.get_or_init(|| self.is_file_used())
         {
-            self.doubt(
-                Kind::LoadedByPath,
-                "nothing here uses its file, so something may load that by its path",
-            );
+            self.doubt(Kind::LoadedByPath, FILE_IS_UNUSED);
         }
     }
 

@@ -25,6 +25,7 @@ use crate::facts::{Facts, Role, Symbol, SymbolKind, Visibility};
 use crate::index::View;
 use crate::resolve::{self, FileId, Files, Reach, Target, Traits, Unseen, Uses};
 use crate::scope::Tier;
+pub use files::FILE_IS_UNUSED;
 pub use layout::{places, write_notes};
 pub use spelled::Spelled;
 pub use strays::is_our_report;
@@ -132,6 +133,7 @@ impl<'v> Doubter<'v> {
             .direct
             .iter()
             .chain(&uses.uncertain)
+            .chain(&uses.closers)
             .chain(uses.indirect.iter().map(|(site, _)| site));
         Ok(search
             .run(inquiry.found, &linked.map(|site| (site.file, site.reference.line)).collect()))
@@ -148,6 +150,11 @@ impl<'v> Doubter<'v> {
         Ok(spelled.or_else(|| Some(best?.reason.clone())))
     }
 
+    /// Whether a framework or a tool is known to find it by its name or its place.
+    pub fn is_entry_point(&self, target: Target) -> Result<bool> {
+        Ok(self.inquiry(target, &Uses::default(), false)?.finder().is_some())
+    }
+
     /// Whether something unseen may take the symbol from its file.
     pub fn may_be_loaded(&self, target: Target) -> Result<bool> {
         let found = self.inquire(target, &Uses::default(), false)?.found;
@@ -159,7 +166,7 @@ impl<'v> Doubter<'v> {
             || !is_used(facts_of(self.shown.unscoped(), target.file)?, target, uses))
     }
 
-    fn inquire<'a>(
+    fn inquiry<'a>(
         &'a self,
         target: Target,
         uses: &'a Uses,
@@ -168,7 +175,7 @@ impl<'v> Doubter<'v> {
         let view = self.shown.unscoped();
         let facts = facts_of(view, target.file)?;
         let (symbol, traits) = (facts.symbol(target.symbol), view.rules(facts).traits());
-        let mut inquiry = Inquiry {
+        Ok(Inquiry {
             doubter: self,
             view,
             target,
@@ -181,8 +188,16 @@ impl<'v> Doubter<'v> {
             is_thorough,
             kin: OnceLock::new(),
             found: Vec::new(),
-        };
+        })
+    }
 
+    fn inquire<'a>(
+        &'a self,
+        target: Target,
+        uses: &'a Uses,
+        is_thorough: bool,
+    ) -> Result<Inquiry<'a, 'v>> {
+        let mut inquiry = self.inquiry(target, uses, is_thorough)?;
         inquiry.ask_declaration();
         if inquiry.can_be_named() {
             inquiry.ask_files();
@@ -297,7 +312,7 @@ impl<'v> Inquiry<'_, 'v> {
 
     /// Whether code outside its function could spell its name.
     fn can_be_named(&self) -> bool {
-        !self.symbol.is_named_by_string() && !self.facts.is_local(self.target.symbol)
+        !self.symbol.is_named_by_string() && !self.facts.is_confined(self.target.symbol)
     }
 
     fn is_member(&self) -> bool {

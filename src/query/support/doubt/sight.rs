@@ -88,7 +88,7 @@ impl Inquiry<'_, '_> {
         let OutOfSight { unread, submodules, .. } = self.doubter.out_of_sight(self.is_thorough);
         let unread = unread
             .iter()
-            .filter(|&&file| self.is_of_family(file) || view.dialect(file).is_text())
+            .filter(|&&file| self.is_of_family(file) || view.dialect(file).is_markup())
             .map(|&file| view.path(file));
         let is_visible = self.is_offered();
         let unseen: [(Vec<_>, _, _); 3] = [

@@ -181,7 +181,7 @@ impl Search<'_> {
     /// An ordinary word, such as the `name` of `getName`, is in the strings of every program and every library.
     fn counts_in(&self, file: FileId, spelling: &Spelling) -> bool {
         !spelling.is_ordinary()
-            || self.view.dialect(file).is_text()
+            || self.view.dialect(file).is_markup()
             || spelling.is_called
                 && standing(self.view.path(file)) <= standing(self.path).max(Standing::Test)
     }

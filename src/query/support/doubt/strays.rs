@@ -23,7 +23,12 @@ pub fn files_with(view: &View, home: FileId, key: StrayKey) -> Vec<FileId> {
 pub fn rank(view: &View, home: &str, files: &mut [FileId]) {
     files.sort_by_cached_key(|&file| {
         let path = view.path(file);
-        (standing(path), !view.dialect(file).is_text(), Reverse(paths::nearness(path, home)), path)
+        (
+            standing(path),
+            !view.dialect(file).is_markup(),
+            Reverse(paths::nearness(path, home)),
+            path,
+        )
     });
 }
 

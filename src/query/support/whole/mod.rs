@@ -129,7 +129,9 @@ impl Region {
         let is_written = |&file: &FileId| {
             standing(inside(file)) == Standing::Product && !is_minified(view, file)
         };
-        let product: Vec<_> = sources.iter().copied().filter(is_written).collect();
+        let mut product: Vec<_> = sources.iter().copied().filter(is_written).collect();
+        let mut generated = resolve::generated(view.unscoped(), &product).into_iter();
+        product.retain(|_| generated.next() == Some(false));
         let mut is_product = vec![false; view.unscoped().files().len()];
         product.iter().for_each(|file| is_product[file.0 as usize] = true);
         Ok(Self { path, sources, product, is_product })
