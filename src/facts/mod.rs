@@ -108,6 +108,9 @@ pub mod keys {
         format!("generated:{name}")
     }
 
+    /// Files whose routes are pages, to which a browser goes and which no client of an API asks for.
+    pub const PAGES: &str = "pages";
+
     /// Files that say that a tool wrote them.
     pub const MACHINE_WRITTEN: &str = "machine written";
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::identity::Identity;
 use super::*;
-use crate::facts::{Expr, ExprId};
+use crate::facts::{Expr, ExprId, Posting, keys};
 
 /// A client on this machine may spell the host of the repository's own server.
 const OWN_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "testserver", "www.example.com"];
@@ -29,7 +29,11 @@ enum Segment {
 impl RouteTable {
     fn new(files: &dyn Files) -> Self {
         let mut entries = Vec::new();
-        for Route { target, names, .. } in routes(files, &files_with_routes(files)) {
+        let (mut serving, pages) =
+            (files_with_routes(files), files.posted(Posting::Key, keys::PAGES));
+        serving.retain(|file| !pages.contains(file));
+
+        for Route { target, names, .. } in routes(files, &serving) {
             for (method, path) in names.iter().filter_map(|name| name.split_once(' ')) {
                 let segments = segments(path).into_iter().map(Segment::new).collect();
                 entries.push(Entry { target, method: method.to_owned(), segments });
@@ -106,8 +110,10 @@ impl<'u> Url<'u> {
         let whole = self.shared_words(route).filter(|&count| count > 0 || route.is_empty());
         // A client may have been given the first segments as its base.
         let behind_base = || {
-            let own = &route[route.len().checked_sub(self.segments.len())?..];
-            self.shared_words(own).filter(|_| matches!(own.first(), Some(Segment::Word(_))))
+            let (base, own) = route.split_at(route.len().checked_sub(self.segments.len())?);
+            let is_word = |segment: &Segment| matches!(segment, Segment::Word(_));
+            let is_fixed = self.has_base || base.iter().all(is_word);
+            self.shared_words(own).filter(|_| is_fixed && own.first().is_some_and(is_word))
         };
 
         match whole {

@@ -12,7 +12,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::facts::{ExprId, Facts, OperatorId, Posting, Space};
+use crate::facts::{ExprId, Facts, OperatorId, Posting, Space, SymbolKind};
 
 const MAX_DEPTH: u32 = 600;
 
@@ -347,7 +347,7 @@ impl<'a> Resolver<'a> {
             .or_insert_with(|| self.slice(&self.files.posted(posting, name)))
     }
 
-    /// The listed symbols of this name in all files of `from`'s family.
+    /// The listed symbols of this name in all files of `from`'s family. A test's title is no name.
     pub fn defs_named(
         &self,
         name: &'a str,
@@ -355,7 +355,7 @@ impl<'a> Resolver<'a> {
     ) -> impl Iterator<Item = Def<'a>> + use<'a, '_> {
         self.posted(Posting::Defines, name, from)
             .flat_map(move |file| file.defs_named(name))
-            .filter(|def| def.symbol().is_listed())
+            .filter(|def| def.symbol().is_listed() && def.kind() != SymbolKind::Test)
     }
 
     /// The file called `name` in `directory` or in the nearest directory above it.

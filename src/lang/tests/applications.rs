@@ -17,7 +17,7 @@ import { Kites } from './kites';
 @Component({ selector: 'app-list', templateUrl: './list.component.html' })
 export class List {
   kites = inject(Kites);
-  title = '';
+  title = ''; delete() {}
   launch(tail: string) { this.kites.all(); }
 }
 @Component({ template: `<b (click)="land()">{{ height }}</b>` })
@@ -28,6 +28,7 @@ export class Inline { height = 0; land() {} }
   <a (click)="launch(kite.tail)"></a>
 }
 <i *ngFor="let title of kites.all()">{{ title.tail }}</i>
+<b (click)="delete()">{kites.all().length, plural, =1 {One} other {{{title}} more}}</b>
 "#,
     );
     expect![[r#"
@@ -42,6 +43,7 @@ export class Inline { height = 0; land() {} }
         list.component.html:2 List.kites Kites.all
         list.component.html:3 List.launch Kite.tail
         list.component.html:5 List.kites Kites.all Kite.tail
+        list.component.html:6 List.delete List.kites Kites.all List.title
     "#]]
     .assert_eq(&fixture.edges_from(".html"));
 }
@@ -266,6 +268,10 @@ def form(): ...
 === src-tauri/src/main.rs
 #[tauri::command]
 fn read_label() {}
+=== package.json
+{"dependencies": {"next": "16"}}
+=== app/jars/new/page.tsx
+export default function Page() {}
 === client.ts
 import axios from 'axios';
 import { invoke } from '@tauri-apps/api/core';
@@ -275,6 +281,7 @@ axios.get('/api/jars/new');
 fetch('https://example.org/api/jars/new');
 cache.get('/api/jars/new');
 invoke('read_label');
+api.get('/jars/new');
 "#,
     );
     expect![[r#"
@@ -282,6 +289,7 @@ invoke('read_label');
         client.ts:4 POST /api/jars/{id}
         client.ts:5 GET /api/jars/new
         client.ts:8 read_label
+        client.ts:9 GET /api/jars/new
     "#]]
     .assert_eq(&fixture.edges_from("client.ts"));
 }
@@ -348,6 +356,12 @@ module.exports = { plugins: [['module-resolver', { alias: { parts: './lib' } }]]
 export function ofBabel() {}
 === babel/use.ts
 import { ofBabel } from 'parts/a';
+=== rails/config/importmap.rb
+pin "application"
+=== rails/app/javascript/application.js
+export function ofRails() {}
+=== rails/app/javascript/use.ts
+import { ofRails } from 'application';
 === deno/deno.json
 {"imports": {"$lib/": "./lib/"}}
 === deno/lib/a.ts
@@ -359,6 +373,7 @@ import { ofDeno } from '$lib/a.ts';
     expect![[r#"
         use.ts:1 ofBabel
         use.ts:1 ofDeno
+        use.ts:1 ofRails
         use.ts:1 ofVite
     "#]]
     .assert_eq(&fixture.edges_from("use.ts"));

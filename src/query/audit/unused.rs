@@ -197,6 +197,10 @@ fn judge_file(
             continue;
         }
         if doubter.is_entry_point(target)? {
+            // A nested class that a framework finds is its settings.
+            reported.extend(
+                symbol.parent.some().filter(|_| symbol.kind == SymbolKind::Class).map(|_| id),
+            );
             continue;
         }
 

@@ -235,7 +235,7 @@ fn matches(view: &View, selector: &Selector<'_>, files: Option<&[FileId]>) -> Re
             facts(target).is_some_and(|facts| !facts.symbol(target.symbol).is_named_by_string())
         });
         prefer(&mut found, |target| {
-            facts(target).is_some_and(|facts| !facts.is_local(target.symbol))
+            facts(target).is_some_and(|facts| !facts.is_confined(target.symbol))
         });
     }
     Ok(found)

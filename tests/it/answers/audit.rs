@@ -49,7 +49,7 @@ def main(thing):
     ]);
     expect![[r#"
         $ audit
-        .: 2 proven unused, 4 perhaps unused, 0 needlessly exported, 0 unused but public API, 0 complex functions, 0 clone groups
+        .: 2 proven unused, 4 perhaps unused, 0 unused files, 0 needlessly exported, 0 unused but public API, 0 complex functions, 0 clone groups
         ## Proven unused
         app.py:7-8 function _dead
         app.py:12-12 function _named_in_prose
@@ -59,7 +59,7 @@ def main(thing):
         app.py:13-13 function _maybe: a site that could not be decided has its name
         app.py:16-16 method _Base._step: a subtype overrides it
         $ audit --only unused --limit 1
-        .: 2 proven unused, 4 perhaps unused, 0 needlessly exported
+        .: 2 proven unused, 4 perhaps unused, 0 unused files, 0 needlessly exported
         ## Proven unused: 1 of 2; see `audit --only proven --limit 2`
         app.py:7-8 function _dead
         ## Perhaps unused: 1 of 4; see `audit --only uncertain --limit 4`

@@ -189,13 +189,13 @@ fn a_derived_name_is_a_possible_use() {
         idle: safe
         Seek: uncertain, annotation Player.cs, derived Player.xaml:1
         __open: uncertain, derived use.py:2
-        depth: uncertain, serialisation gate.py, derived use.py:3
+        depth: uncertain, serialisation gate.py
     "#]]
     .assert_eq(&verdicts(&repo, &["seal", "idle", "Seek", "__open", "depth"]));
     expect![[r#"
         $ refs seal
         Jar.java:5-5 field Jar.seal: 0 uses, 0 uncertain, spelled on 1 other line
-        note: its type is decorated with `Data`, which may use it
+        note: its type is decorated with `Bean`, which may use it
         ## Spelled in strings, templates or settings, or under a derived name
         Use.java
         3|    String of(Jar jar) { return jar.getSeal(); }
@@ -236,7 +236,6 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
     expect![[r#"
         $ refs sweep
         yard/tasks.py:1-3 function sweep: 0 uses, 0 uncertain, spelled on 2 other lines
-        note: nothing here uses its file, so something may load that by its path
         ## Spelled in strings, templates or settings, or under a derived name
         templates/yard.html
         2|{{ yard.sweep }}
@@ -244,7 +243,6 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
         1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         $ edit-context sweep
         yard/tasks.py:1-3 function sweep: 0 callers, 0 uncertain, spelled on 2 other lines
-        note: nothing here uses its file, so something may load that by its path
         ## Whole file
         1|def sweep():
         2|    'Will sweep.'
@@ -256,13 +254,11 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
         1|PLAN = {'task': 'sweep', 'label': 'We sweep at night'}
         $ impact sweep
         yard/tasks.py:1-3 function sweep: 0 callers, 0 tests, 0 callees within distance 2; 0 uncertain sites, spelled on 2 other lines
-        note: nothing here uses its file, so something may load that by its path
         ## Spelled in strings, templates or settings, or under a derived name
         templates/yard.html:2
         yard/plan.py:1
         $ inspect sweep
         yard/tasks.py:1-3 function sweep: public, 0 uses, 0 in tests, 0 uncertain, spelled on 2 other lines
-        note: nothing here uses its file, so something may load that by its path
         def sweep()
         ## Spelled in strings, templates or settings, or under a derived name
         templates/yard.html:2
@@ -274,11 +270,10 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
     repo.write("templates/yard.html", "{{ yard.tidy }}\n");
     expect![[r#"
         $ changes
-        worktree against HEAD: 1 symbol changed in 1 source file, 0 references broken, 1 public name removed
+        worktree against HEAD: 1 symbol changed in 2 source files, 0 references broken, 1 public name removed
         ## High risk
         yard/tasks.py:1-3 function tidy: renamed from sweep; removes public API, the old name still stands on 1 line
          spelled at: yard/plan.py:1
-         note: nothing here uses its file, so something may load that by its path
     "#]]
     .assert_eq(&transcript(&repo, &["changes"]));
     assert_eq!(repo.json(&["changes"])["changes"][0]["spelled"][0]["path"], "yard/plan.py");

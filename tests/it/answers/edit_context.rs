@@ -132,7 +132,7 @@ fn a_tight_budget_keeps_the_body_and_says_what_was_cut() {
         38|    print(cart)
         39|    print(cart)
         cut: 289 lines; see `lines shop/cart.py 40 328`
-        cut: 11 other declarations; see `outline shop/cart.py`
+        cut: 10 other declarations; see `outline shop/cart.py`
     "#]]
     .assert_eq(&transcript(
         &long_shop(),

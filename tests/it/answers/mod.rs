@@ -1,5 +1,6 @@
 //! What the commands answer, on small repositories.
 
+mod applications;
 mod ask;
 mod audit;
 mod bad_input;

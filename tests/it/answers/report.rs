@@ -83,7 +83,7 @@ fn an_empty_repository_has_an_empty_report() {
         $ report
         0 files: there are no source files in a supported language here
         $ audit
-        .: 0 proven unused, 0 perhaps unused, 0 needlessly exported, 0 unused but public API, 0 complex functions, 0 clone groups
+        .: 0 proven unused, 0 perhaps unused, 0 unused files, 0 needlessly exported, 0 unused but public API, 0 complex functions, 0 clone groups
         $ savings
         nothing is logged, and there is no source file to measure
         $ export dot

@@ -443,7 +443,7 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
         merging main and side: 0 references broken, 0 duplicate definitions, 0 files in conflict for git; the scope withholds 2 broken references, 2 changed files, 1 file
         exit 1
         $ audit --only unused
-        .: 5 proven unused, 2 perhaps unused, 0 needlessly exported; the scope withholds 7 files, the bodies in 1 file
+        .: 5 proven unused, 2 perhaps unused, 0 unused files, 0 needlessly exported; the scope withholds 7 files, the bodies in 1 file
         ## Proven unused
         open/cart.py:25-44 function double
         signed/api.py:20-39 function signed_twin

@@ -1,9 +1,13 @@
 //! Angular's templates, inline and in files. A bare name in one is a member of its component.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::markup::{Attribute, Event, Span, Tag};
 use super::template::{Form, Template, splits};
 use super::*;
-use crate::facts::{Expr, Role};
+use crate::facts::{Expr, Role, Space};
 use crate::lang::javascript::frameworks::{inside, last_name, text_of};
 use crate::resolve::{Resolver, Source, Value, paths};
 
@@ -15,6 +19,12 @@ const BLOCK: &str = "{";
 /// The names that templates are given, and which are no members.
 const PROVIDED: [&str; 9] =
     ["$event", "$any", "$index", "$first", "$last", "$even", "$odd", "$count", "$implicit"];
+
+/// A call of a member whose name only JavaScript reserves.
+static RESERVED_CALL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "delete|new|import|export|continue|break|switch|return|throw|try|do|default|class";
+    Regex::new(&format!(r"(?:^|[\s;(!])({words})\(")).expect("it is constant")
+});
 
 /// Starts the key of the files that name a template, and their settings that do.
 fn template_key(url: &str) -> String {
@@ -171,7 +181,14 @@ struct Angular<'a, 'f, 's> {
 
 impl<'s> Angular<'_, '_, 's> {
     fn evaluate(&mut self, code: Span<'_>) -> ExprId {
-        let text = with_pipe_arguments(code.text);
+        let mut text = with_pipe_arguments(code.text);
+        for word in RESERVED_CALL.captures_iter(code.text).filter_map(|it| it.get(1)) {
+            let (name, extract) = (word.as_str(), &mut self.template.extract);
+            let method = extract.facts.member(extract.template_owner, name, Space::Value);
+            self.template.refer(name, code.start + word.start(), method, Role::Call);
+            text.replace_range(word.range(), &"1".repeat(name.len()));
+        }
+
         let forms = [Form::Expression, Form::Statements];
         let value = self.template.parse(Span { text: &text, ..code }, &forms, Extract::read_code);
         value.unwrap_or(ExprId::UNKNOWN)

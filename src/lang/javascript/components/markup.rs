@@ -170,11 +170,16 @@ impl<'s> Scanner<'s> {
             if self.rest().starts_with(char::is_alphabetic) {
                 self.element(start);
             }
-        } else if self.syntax == Syntax::Angular && !self.rest().starts_with("{{") {
+        } else if self.syntax == Syntax::Angular && !self.is_at_interpolation() {
             self.control_flow(start);
         } else if let Some(code) = self.braces() {
             self.emit(start, Event::Code(code));
         }
+    }
+
+    /// Of three braces, the first opens a case of a message such as `{n, plural, other {{{n}} more}}`.
+    fn is_at_interpolation(&self) -> bool {
+        self.rest().starts_with("{{") && !self.rest().starts_with("{{{")
     }
 
     /// Angular's `@if (…) {`, `@let a = …;` and single braces, each as code with its delimiters.
@@ -194,6 +199,14 @@ impl<'s> Scanner<'s> {
             self.at += 1;
         }
         self.emit(start, Event::Code(self.span(start..self.at)));
+
+        let message = self.rest().split(['{', '}', '<']).next().and_then(|it| it.split_once(','));
+        let is_message = |(_, rest): &(&str, &str)| {
+            ["plural", "select"].iter().any(|sort| rest.trim_start().starts_with(sort))
+        };
+        if let Some((subject, _)) = message.filter(is_message).filter(|_| self.at == start + 1) {
+            self.emit(start, Event::Code(self.span(self.at..self.at + subject.len())));
+        }
     }
 
     fn counts(&self, name: &str) -> bool {

@@ -4,7 +4,7 @@
 //! nowhere unless it lies in the `app` or `pages` folder of a Next.js project.
 
 use super::*;
-use crate::facts::{Flags, Position, Span, Symbol};
+use crate::facts::{Flags, Position, Posting, Span, Symbol, keys};
 use crate::lang::common::registrations::{Order, Route, is_http_method};
 use crate::lang::javascript::extract::manifests::DEPENDENCY;
 use crate::resolve::{Lookup, Operation, Resolver, Source, Value, paths};
@@ -43,7 +43,10 @@ pub fn register(facts: &mut Builder, part: Part) {
         let span = Span::of_text(" ", at);
         let route = |method, router| Route { method, router, path, span, at };
         let within = match (part, name.as_str()) {
-            (Part::Page, "default") => facts.route(route("GET", pages)),
+            (Part::Page, "default") => {
+                facts.post(Posting::Key, keys::PAGES);
+                facts.route(route("GET", pages))
+            }
             (Part::Handlers, method)
                 if is_http_method(method) && method.ends_with(char::is_uppercase) =>
             {
@@ -84,6 +87,9 @@ pub fn register_page(facts: &mut Builder, source: &str) {
     let (path, span) = (facts.path(&[path]), Span::of_text(" ", at));
     let route = facts.route(Route { method, router: ExprId::UNKNOWN, path, span, at });
     facts.flag(route, Flags::ASSIGNED);
+    if method == "GET" {
+        facts.post(Posting::Key, keys::PAGES);
+    }
 
     let (own_name, outer) =
         (facts.last_name(expr).to_owned(), std::mem::replace(&mut facts.within, route));

@@ -100,6 +100,17 @@ impl<'a> Finder<'_, 'a> {
             .or_else(private)
             .or_else(|| self.in_workspace(specifier))
             .or_else(|| self.by_alias(specifier))
+            .or_else(|| self.pinned_by_rails(specifier))
+    }
+
+    /// The import map of Rails looks for a name in the application's folder of scripts.
+    fn pinned_by_rails(&self, specifier: &str) -> Option<File<'a>> {
+        let mut folders = paths::ancestors(self.from.directory());
+        let scripts = folders.find(|folder| folder.ends_with("app/javascript"))?;
+        let root = paths::parent(paths::parent(scripts));
+        self.r.files.find(&paths::join(root, "config/importmap.rb"))?;
+
+        self.module_at(scripts, specifier).inspect(|_| self.r.infer())
     }
 
     /// The file that a bundler's customary alias would give, whose configuration we cannot read.

@@ -355,6 +355,7 @@ impl Extract<'_> {
             assigned.declared.known().map(|declared| self.facts.noted_as(declared, assigned.value));
         self.facts.set_declared_or_inferred(id, declared.unwrap_or_default(), assigned.value);
         self.facts.symbol_mut(id).visibility = definitions::visibility(name.text());
+        self.rest_setting(id, name.text(), assigned.statement.field(Field::Right));
         id
     }
 

@@ -19,7 +19,23 @@ const ACTIONS: [(&str, &str, bool, &str); 6] = [
     ("destroy", "DELETE", true, "DestroyModelMixin"),
 ];
 
+/// The first that a view set has names its parameter for one object.
+const LOOKUP_SETTINGS: [&str; 2] = ["lookup_url_kwarg", "lookup_field"];
+
 impl Extract<'_> {
+    /// Other variables keep only the type of a string.
+    pub(in super::super) fn rest_setting(
+        &mut self,
+        id: SymbolId,
+        name: &str,
+        value: Option<Node<'_>>,
+    ) {
+        if let Some(text) = value.filter(|_| LOOKUP_SETTINGS.contains(&name)).and_then(text_of) {
+            let text = self.facts.literal_text(text);
+            self.facts.infer_value(id, text);
+        }
+    }
+
     pub(super) fn rest_call(&mut self, call: Called<'_>) -> Option<ExprId> {
         if matches!(call.name, "SimpleRouter" | "DefaultRouter") {
             return Some(self.facts.router(call.value, call.node.position(), ExprId::UNKNOWN));
@@ -91,7 +107,7 @@ pub fn lookup_name<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> 
             _ => None,
         }
     };
-    Value::Text(setting("lookup_url_kwarg").or_else(|| setting("lookup_field")).unwrap_or("pk"))
+    Value::Text(LOOKUP_SETTINGS.into_iter().find_map(setting).unwrap_or("pk"))
 }
 
 /// An empty text if the view set has the action, and otherwise nothing.

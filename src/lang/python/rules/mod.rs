@@ -350,7 +350,7 @@ impl PackageRules for Python {
         let projects =
             r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);
         let is_application = |root: &str| {
-            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py"]
+            ["manage.py", "main.py", "app.py", "wsgi.py", "app/main.py", "src/manage.py"]
                 .iter()
                 .any(|name| r.source_at(&paths::join(root, name)).is_some())
         };

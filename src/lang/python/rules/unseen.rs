@@ -25,6 +25,22 @@ pub const UNSEEN: Unseen = Unseen {
             "*urls*",
             "urlpatterns app_name handler400 handler403 handler404 handler500",
         ),
+        Convention::member(
+            "Django",
+            "*/apps.py",
+            "ready name label verbose_name default_auto_field",
+        ),
+        Convention::member(
+            "Django",
+            "*",
+            "Meta Media get_queryset get_context_data get_object form_valid dispatch \
+             queryset *_class *_classes filter_backends to_representation to_internal_value \
+             has_*permission perform_* validate validate_*",
+        )
+        .with("django Django"),
+        Convention::member("Django", "*/management/commands/*", "help add_arguments handle"),
+        Convention::member("Django", "*/migrations/*", "*"),
+        Convention::member("Django", "*/admin.py", "list_* *_fields fieldsets inlines ordering"),
         Convention::top_level("Django", "*/templatetags/*", "register"),
         Convention::top_level("Django", "*/apps.py */__init__.py", "*Config default_app_config")
             .with("django Django"),

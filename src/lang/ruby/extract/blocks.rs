@@ -125,6 +125,9 @@ impl Extract<'_> {
                 self.relate(part, Relation::Superclass, ExprId::UNKNOWN);
                 return self.class_block(block, part);
             }
+            _ if call.opens_declarations() => {
+                Routine { this: self.facts.builtin(frameworks::DECLARATIONS, &[]), ..self.routine }
+            }
             (name, _)
                 if standard::is_common(name) && name != "new"
                     || matches!(self.facts.expr(self.routine.this), Expr::Inferred(_)) =>

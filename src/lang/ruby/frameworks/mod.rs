@@ -13,6 +13,9 @@ use crate::lang::common::registrations::{TestCall, is_http_method};
 
 const ORIGIN: &str = "rails";
 
+/// The prelude's class of the objects to which routes and columns are declared.
+pub const DECLARATIONS: &str = "Declarations";
+
 const TEST_BLOCKS: &str = "describe context feature it specify example scenario";
 
 pub fn as_test(node: Node<'_>) -> Option<TestCall<'_, Kind>> {
@@ -27,15 +30,22 @@ pub fn as_test(node: Node<'_>) -> Option<TestCall<'_, Kind>> {
     })
 }
 
+impl Call<'_> {
+    /// Whether its block declares the routes or the schema.
+    pub(super) fn opens_declarations(self) -> bool {
+        let receiver = self.receiver.map_or("", Node::text);
+        self.name == "draw" && receiver.ends_with("routes")
+            || self.name == "define" && receiver.starts_with("ActiveRecord::Schema")
+    }
+}
+
 impl Extract<'_> {
     /// Runs for each call that has been read.
     pub(super) fn register_call(&mut self, call: Call<'_>) {
         let receiver = call.receiver.map_or("", Node::text);
         match (call.name, call.block()) {
-            ("draw", Some(block)) if receiver.ends_with("routes") => self.draw(block),
-            ("define", Some(block)) if receiver.starts_with("ActiveRecord::Schema") => {
-                self.schema(block)
-            }
+            ("draw", Some(block)) if call.opens_declarations() => self.draw(block),
+            ("define", Some(block)) if call.opens_declarations() => self.schema(block),
             ("helper_method", _) => {
                 for name in call.words() {
                     self.facts.post(Posting::Key, &views::helper_key(name.text));

@@ -43,6 +43,11 @@ impl Extract<'_> {
         let columns = self.facts.members_of(table);
         self.facts.post(Posting::Key, &table_key(name.text));
 
+        let is_keyless = call.option("id").is_some_and(|it| it.text() == "false");
+        if !is_keyless && call.option("primary_key").is_none() {
+            self.facts.define(columns, "id", SymbolKind::Property, Extent::at(name.at));
+        }
+
         let lines = call.block().into_iter().flat_map(|block| block.children_in(Field::Body));
         for column in lines.map(Call::new).filter(|column| !lists(NO_COLUMNS, column.name)) {
             let Some(name) = column.word(0) else { continue };

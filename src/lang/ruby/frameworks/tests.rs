@@ -88,7 +88,7 @@ ActiveRecord::Schema[8.0].define(version: 1) do
 end
 === app/models/kite.rb
 class Kite < ActiveRecord::Base
-  def describe = is_flying? && colour
+  def describe = is_flying? && colour && id
 end
 class Reel < ActiveRecord::Base
   self.table_name = "old_reels"
@@ -97,7 +97,7 @@ end
 "#,
     );
     expect![[r#"
-        kite.rb:2 kites.is_flying kites.colour
+        kite.rb:2 kites.is_flying kites.colour kites.id
         kite.rb:6 old_reels.colour Kite kites.colour
     "#]]
     .assert_eq(&fixture.edges_from("kite.rb"));
@@ -121,4 +121,18 @@ end
         test Kite.in wind.flies 3-3
     "#]]
     .assert_eq(&fixture.outline());
+}
+
+#[test]
+fn the_title_of_a_test_is_no_rival_of_a_method() {
+    crate::lang::fixture::check_calls(
+        r#"
+=== kite.rb
+class Kite; def reel_in; end; end
+=== spec/kite_spec.rb
+describe "reel_in" do
+  it("works") { |anything| anything.reel_in } # => Kite.reel_in
+end
+"#,
+    );
 }

@@ -132,7 +132,7 @@ fn only_family<'a>(r: &Resolver<'a>, query: Query<'a>) -> Option<Lookup<'a>> {
         query.name.strip_suffix('=').into_iter().flat_map(|name| r.defs_named(name, query.from));
     let mut named: Vec<_> = readers.filter(|&def| members::is_accessor(def)).collect();
     named.extend(r.defs_named(query.name, query.from));
-    named.retain(|&def| is_in_sight(def, query.from));
+    named.retain(|&def| !def.kind().is_type() && is_in_sight(def, query.from));
 
     let general = *named.iter().find(|&general| {
         named

@@ -2,7 +2,7 @@
 
 use super::{Memo, hierarchy, models, names, standard};
 use crate::facts::{Flags, Space, SymbolKind};
-use crate::lang::ruby::frameworks::views;
+use crate::lang::ruby::frameworks::{DECLARATIONS, views};
 use crate::resolve::*;
 
 /// Marks a member that both a class and its objects have: a module function, a class variable.
@@ -52,8 +52,13 @@ fn search<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup
     if let Some(found) = declared.found() {
         return found;
     }
-    if receiver.builtin_name() == Some(views::CONTEXT) {
-        return views::member(r, query);
+    match receiver.builtin_name() {
+        Some(views::CONTEXT) => return views::member(r, query),
+        Some(DECLARATIONS) => {
+            let root = r.builtin(query.from, names::ROOT, &[]);
+            return at_top(r, root, query).or_else(|| Lookup::Other(Value::Unknown));
+        }
+        _ => {}
     }
 
     // A subclass may replace what the library provides.

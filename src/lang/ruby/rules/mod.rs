@@ -211,6 +211,9 @@ fn yielded<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Value<'a> {
                 .filter(|last| hit.def.file.facts.name(last.name) == members::BLOCK);
             block.map_or(Value::Unknown, |block| r.parameter_type(*hit, block))
         }
+        _ if matches!(file.facts.name(name), "create_table" | "change_table") => {
+            Value::Tuple(r.slice(&[r.builtin(file, super::frameworks::DECLARATIONS, &[])]))
+        }
         _ => {
             Value::Tuple(r.slice(&[standard::yielded(r, r.value(file, of), file.facts.name(name))]))
         }

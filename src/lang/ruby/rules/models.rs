@@ -14,6 +14,13 @@ const GIVE_RECORD: &str = "find find_by find_by! find_sole_by sole first first! 
 const GIVE_RECORDS: &str = "all none where not or order reorder limit offset joins left_joins includes preload
     eager_load references distinct group having merge lock unscoped unscope readonly strict_loading";
 
+/// The other methods of every record, and of every model, whose names an application may have too.
+const OF_RECORDS: &str =
+    "save save! update update! update_column update_columns destroy destroy! delete
+    touch valid? invalid? errors persisted? new_record? changed? attributes";
+const OF_MODELS: &str =
+    "exists? pluck ids update_all delete_all destroy_all insert_all transaction";
+
 /// A relation has the class methods of its model, and is a collection too.
 pub fn records<'a>(r: &Resolver<'a>, record: Value<'a>, from: &'a Source<'a>) -> Value<'a> {
     match record {
@@ -38,6 +45,8 @@ pub fn method<'a>(
         Value::Type(&record) if lists(GIVE_RECORD, query.name) => record,
         Value::Type(&record) if lists(GIVE_RECORDS, query.name) => records(r, record, query.from),
         Value::Object(..) | Value::Parameter(_) if query.name == "reload" => receiver,
+        Value::Type(_) if lists(OF_MODELS, query.name) => Value::Unknown,
+        Value::Object(..) | Value::Parameter(_) if lists(OF_RECORDS, query.name) => Value::Unknown,
         _ => return None,
     };
     r.infer();

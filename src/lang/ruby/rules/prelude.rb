@@ -44,3 +44,5 @@ class TypeError < StandardError; end
 class NameError < StandardError; end
 class IOError < StandardError; end
 class ViewContext; end
+# What the blocks of routes and of a schema run on and are given. All its methods are the framework's.
+class Declarations; end

@@ -14,11 +14,11 @@ pub const UNSEEN: Unseen = Unseen {
         ),
         Convention::top_level(
             "Rails",
-            "*/db/migrate/* */app/controllers/* */app/helpers/* */app/policies/* */app/serializers/* */app/channels/* \
+            "*/db/*migrat* */app/controllers/* */app/helpers/* */app/policies/* */app/serializers/* */app/channels/* \
              */app/decorators/* */app/validators/* */generators/*",
             "*",
         ),
-        Convention::member("Rails", "*/db/migrate/*", "change up down"),
+        Convention::member("Rails", "*/db/*migrat*", "change up down"),
         Convention::member(
             "Rails",
             "*/app/controllers/*",
@@ -50,6 +50,9 @@ pub const UNSEEN: Unseen = Unseen {
         (Sign::Subtypes, r"\.(descendants|subclasses|inherited)\b"),
     ],
     inert_marks: "Struct Data Comparable *Error *Exception",
+    // Any `class` or `module` may reopen one of a library.
+    merged_modules: "Net OpenSSL URI JSON Psych ERB FileUtils Rails Rack Active* Action* Arel",
+    merged_files: "*config/initializers/* *core_ext*",
     finds_methods: true,
     ..Unseen::NONE
 };
