@@ -58,6 +58,19 @@ const FAMILIES: &[&[Reader]] = &[
     python::EMBEDDING_READERS,
 ];
 
+/// A language that shares an extension with another, and takes the files of that one that it recognises.
+struct Claim {
+    language: &'static str,
+    from: &'static str,
+    recognises: fn(&str) -> bool,
+}
+
+const CLAIMS: [Claim; 1] = [Claim {
+    language: "angular",
+    from: "template",
+    recognises: javascript::components::angular::is_template,
+}];
+
 /// How one dialect is recognised and read.
 struct Reader {
     language: &'static str,
@@ -227,6 +240,24 @@ impl Dialect {
         if let Self::BuiltIn(number) = self { reader(number).notation } else { &Notation::BRACES }
     }
 
+    /// Whether a file of this dialect may have these facts.
+    pub fn may_give(self, facts: &Facts) -> bool {
+        facts.dialect() == self.number()
+            || self.claimants().any(|(other, _)| other.number() == facts.dialect())
+    }
+
+    fn claimants(self) -> impl Iterator<Item = (Self, &'static Claim)> {
+        let claims = CLAIMS.iter().filter(move |claim| claim.from == self.language());
+        claims.filter_map(|claim| {
+            Some((Self::built_in().find(|it| it.language() == claim.language)?, claim))
+        })
+    }
+
+    fn for_text(self, text: &str) -> Self {
+        let taken = self.claimants().find(|(_, claim)| (claim.recognises)(text));
+        taken.map_or(self, |(other, _)| other)
+    }
+
     fn builder(self, line_count: u32) -> Builder {
         let mut facts = Builder::new(self.number(), line_count);
         if let Self::Installed(grammar) = self {
@@ -249,11 +280,12 @@ impl Dialect {
             return self.skipped(ProblemKind::TooLarge);
         }
         let Some(decoded) = text::decode(bytes) else { return self.skipped(ProblemKind::Binary) };
-        let mut facts = self.builder(decoded.text.lines().count() as u32);
+        let dialect = self.for_text(&decoded.text);
+        let mut facts = dialect.builder(decoded.text.lines().count() as u32);
         if let Some(line) = decoded.invalid_line {
             facts.problem(ProblemKind::Encoding, line);
         }
-        self.read(&decoded.text, &mut facts);
+        dialect.read(&decoded.text, &mut facts);
         if self.is_built_in() && says_it_is_generated(&decoded.text) {
             facts.post(Posting::Key, keys::MACHINE_WRITTEN);
         }
@@ -270,7 +302,7 @@ impl Dialect {
         }
         let mut builder = self.builder(0);
         builder.probes = offsets.iter().map(|&offset| (offset, Passage::Code)).collect();
-        self.read(text, &mut builder);
+        self.for_text(text).read(text, &mut builder);
         builder.probes.into_iter().map(|(_, passage)| passage).collect()
     }
 

@@ -19,6 +19,9 @@ use crate::resolve::Reach;
 /// A name that is spelled on more lines than this is a common word, and most of them are not about the symbol.
 const SPELLED_SOURCES: usize = 30;
 
+/// Of such a word, the text of this many shows what they are like.
+const SPELLED_EXAMPLES: usize = 5;
+
 pub struct Request<'a> {
     pub symbol: &'a str,
     /// Examine every file, however common the name.
@@ -87,7 +90,12 @@ impl Refs<'_> {
         let anchors = sections.map(|(_, noun, sites)| page.take_items(sites.len(), noun));
         let spelled = page.take_items(self.doubts.spelled.len(), "spelled line");
         let sources = anchors.map(|anchors| page.take(anchors));
-        let spelled_sources = page.take(spelled.min(SPELLED_SOURCES));
+        let spelled_sources =
+            page.take(spelled.min(if self.doubts.spelled.len() > SPELLED_SOURCES {
+                SPELLED_EXAMPLES
+            } else {
+                SPELLED_SOURCES
+            }));
 
         let mut totals = vec![self.uses.totals("use")];
         totals

@@ -55,7 +55,7 @@ pub use hierarchy::{ancestors, descendants, variants};
 pub use imports::imported_files;
 pub use members::may_be_same;
 pub use overloads::{Candidate, Fitted, Pairing, Passing, Rank, Ranking, prefer};
-pub use published::{generated, published};
+pub use published::{generated, is_in_application, published};
 pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{

@@ -28,6 +28,14 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId,
     })
 }
 
+/// Whether a file is part of a program, so that no code elsewhere uses what it makes public.
+pub fn is_in_application(files: &dyn Files, file: FileId) -> bool {
+    Resolver::with(files, |r| {
+        let judge = |file| r.ask(|| r.has_program("", file) && !file.rules.is_in_library(r, file));
+        r.source(file).and_then(judge).is_some_and(|(is_so, _)| is_so)
+    })
+}
+
 /// For each file, whether a tool wrote it.
 pub fn generated(files: &dyn Files, which: &[FileId]) -> Vec<bool> {
     forward::map_files(files, which, |r, id| {

@@ -147,7 +147,7 @@ pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Blocks, Damaged> {
     let checked = shard.files.iter().map(|file| {
         let block = columns::decode(&file.block)?;
         let is_sound = xxh3_64(&file.block) == file.checksum
-            && Facts::open(&block)?.dialect() == file.key.dialect;
+            && Dialect::of_number(file.key.dialect).may_give(Facts::open(&block)?);
         if is_sound { Ok((file.key, block)) } else { Err(Damaged) }
     });
     checked.collect()

@@ -14,7 +14,7 @@ export class Kites { all(): Kite[] { return []; } }
 === list.component.ts
 import { Component, inject } from '@angular/core';
 import { Kites } from './kites';
-@Component({ selector: 'app-list', templateUrl: './list.component.html' })
+@Component({ selector: 'app-list', templateUrl: './list.html' })
 export class List {
   kites = inject(Kites);
   title = ''; delete() {}
@@ -22,7 +22,7 @@ export class List {
 }
 @Component({ template: `<b (click)="land()">{{ height }}</b>` })
 export class Inline { height = 0; land() {} }
-=== list.component.html
+=== list.html
 <h1 [title]="title | uppercase">launch</h1>
 @for (kite of kites.all(); track kite) {
   <a (click)="launch(kite.tail)"></a>
@@ -39,11 +39,11 @@ export class Inline { height = 0; land() {} }
     "#]]
     .assert_eq(&fixture.edges_from("component.ts"));
     expect![[r#"
-        list.component.html:1 List.title
-        list.component.html:2 List.kites Kites.all
-        list.component.html:3 List.launch Kite.tail
-        list.component.html:5 List.kites Kites.all Kite.tail
-        list.component.html:6 List.delete List.kites Kites.all List.title
+        list.html:1 List.title
+        list.html:2 List.kites Kites.all
+        list.html:3 List.launch Kite.tail
+        list.html:5 List.kites Kites.all Kite.tail
+        list.html:6 List.delete List.kites Kites.all List.title
     "#]]
     .assert_eq(&fixture.edges_from(".html"));
 }

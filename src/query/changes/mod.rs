@@ -203,7 +203,8 @@ fn is_public(view: &View, target: Target) -> Result<bool> {
     );
     Ok(nest.all(|symbol| symbol.visibility == Visibility::Public)
         && standing(view.path(target.file)) == Standing::Product
-        && !is_test(view, target))
+        && !is_test(view, target)
+        && !crate::resolve::is_in_application(view, target.file))
 }
 
 impl Weighed {

@@ -153,7 +153,9 @@ pub fn check(workspace: &Workspace, view: &View, selector: &str) -> Result<Check
     Ok(Check {
         symbol,
         verdict: verdict.max(if unseen.is_empty() { Verdict::Safe } else { Verdict::Uncertain }),
-        public: is_public(own) && !facts.is_local(target.symbol),
+        public: is_public(own)
+            && !facts.is_local(target.symbol)
+            && !resolve::is_in_application(view.unscoped(), target.file),
         doubts: unseen.iter().map(|doubt| doubt.reason.clone()).collect(),
         unseen,
         word_lines: groups.iter().map(|lines| lines.word_lines).sum(),

@@ -79,7 +79,12 @@ fn an_audit_hides_entry_points_and_generated_code_and_names_unused_files() {
         1|import { Card } from '../parts/card';
          in default (react)
         2|export default () => <Card></Card>;
-    "#]].assert_eq(&transcript(&repo, &["audit --only unused", "refs Card"]));
+        $ check Old
+        parts/old.tsx:1-1 function Old: uncertain, no use is proven but some may exist
+        the word is on 1 line: 1 defining it
+        note: nothing here uses its file, so something may load that by its path
+        [exit 1]
+    "#]].assert_eq(&transcript(&repo, &["audit --only unused", "refs Card", "check Old"]));
 }
 
 #[test]

@@ -121,14 +121,13 @@ impl Extract<'_> {
         let is_required = |property: &Property<'_>| {
             has_modifier(property.declaration, "final") && !property.has_initializer
         };
-        let sorts: [(&str, &dyn Fn(&Property<'_>) -> bool); 3] = [
-            ("NoArgsConstructor", &|_| false),
-            ("RequiredArgsConstructor", &is_required),
-            ("AllArgsConstructor", &|_| true),
-        ];
+        let sorts = ["NoArgsConstructor", "RequiredArgsConstructor", "AllArgsConstructor"];
 
-        for (_, takes) in sorts.iter().filter(|(name, _)| annotation(class, &[name]).is_some()) {
-            let taken = properties.iter().filter(|property| takes(property));
+        for sort in sorts.into_iter().filter(|sort| annotation(class, &[sort]).is_some()) {
+            let taken = properties.iter().filter(|property| match sort {
+                "RequiredArgsConstructor" => is_required(property),
+                _ => sort == "AllArgsConstructor",
+            });
             let parameters: Vec<_> =
                 taken.map(|it| self.facts.parameter(it.name, it.value, Flags::NONE)).collect();
             self.generated(class, "", SymbolKind::Constructor, ExprId::UNKNOWN, &parameters);

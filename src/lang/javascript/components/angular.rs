@@ -31,6 +31,15 @@ fn template_key(url: &str) -> String {
     format!("template:{url}")
 }
 
+/// Whether a page has a binding or a block as only Angular writes them.
+pub fn is_template(text: &str) -> bool {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        let sign = r#"(?-u)\s(?:\([\w.]+\)|\[\(?[\w.-]+\)?\]|\*ng\w+)="|@(?:if|for|switch) \("#;
+        Regex::new(sign).expect("it is constant")
+    });
+    !text.contains("{%") && text.contains(['(', '[', '*']) && SIGN.is_match(text)
+}
+
 pub(super) fn read_file(text: &str, facts: &mut Builder) {
     facts.probes.iter_mut().for_each(|(_, passage)| *passage = Passage::String);
     facts.new_frame(FrameKind::Exports, FrameId::FILE, SymbolId::NONE);

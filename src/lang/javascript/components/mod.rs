@@ -4,7 +4,7 @@
 //! called `default` unless its options name it. Its markup is its constructor, [`TEMPLATE`]: that is
 //! how a path of calls goes from a tag to the handlers inside the component.
 
-pub(super) mod angular;
+pub(in crate::lang) mod angular;
 pub(super) mod conventions;
 mod markup;
 mod options;
