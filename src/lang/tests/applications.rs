@@ -22,6 +22,8 @@ export class List {
 }
 @Component({ template: `<b (click)="land()">{{ height }}</b>` })
 export class Inline { height = 0; land() {} }
+=== unowned.component.html
+<b>{{ height }}</b>
 === list.html
 <h1 [title]="title | uppercase">launch</h1>
 @for (kite of kites.all(); track kite) {
@@ -44,6 +46,7 @@ export class Inline { height = 0; land() {} }
         list.html:3 List.launch Kite.tail
         list.html:5 List.kites Kites.all Kite.tail
         list.html:6 List.delete List.kites Kites.all List.title
+        unowned.component.html:1 ?
     "#]]
     .assert_eq(&fixture.edges_from(".html"));
 }

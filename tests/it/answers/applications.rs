@@ -103,7 +103,7 @@ fn a_rename_breaks_templates_and_what_a_hook_hands_out() {
 
     for (path, name) in [(helper, "tail_label"), (hook, "back")] {
         let text = std::fs::read_to_string(repo.path(path)).unwrap();
-        repo.write(path, &text.replace(name, "renamed"));
+        repo.write(path, text.replace(name, "renamed"));
     }
     expect![[r#"
         $ refs KitesHelper#tail_label
