@@ -28,11 +28,13 @@ pub fn published(files: &dyn Files, which: &[FileId]) -> Vec<FxHashMap<SymbolId,
     })
 }
 
-/// Whether a file is part of a program, so that no code elsewhere uses what it makes public.
+/// Whether a file is part of a server, so that no code elsewhere uses what it makes public.
+/// A mere program proves less, since libraries have scripts and commands too.
 pub fn is_in_application(files: &dyn Files, file: FileId) -> bool {
     Resolver::with(files, |r| {
-        let judge = |file| r.ask(|| r.has_program("", file) && !file.rules.is_in_library(r, file));
-        r.source(file).and_then(judge).is_some_and(|(is_so, _)| is_so)
+        let Some(file) = r.source(file) else { return false };
+        let judged = r.ask(|| !file.rules.is_in_library(r, file) && r.serves_routes("", file));
+        judged.is_some_and(|(is_so, _)| is_so)
     })
 }
 
@@ -49,6 +51,28 @@ pub fn generated(files: &dyn Files, which: &[FileId]) -> Vec<bool> {
 impl<'a> Resolver<'a> {
     /// Whether a file of `from`'s family below `folder`, tests and examples aside, starts a program or has routes.
     pub fn has_program(&self, folder: &'a str, from: &'a Source<'a>) -> bool {
+        let found =
+            self.memo_value(Key::text(Memo::Program, from.rules.traits().family, folder), || {
+                let is_there = self.in_product(keys::PROGRAM, folder, from).next().is_some()
+                    || self.serves_routes(folder, from);
+                if is_there { Value::Nothing } else { Value::Unknown }
+            });
+        found == Value::Nothing
+    }
+
+    fn serves_routes(&self, folder: &'a str, from: &'a Source<'a>) -> bool {
+        let files = self.in_product(RegistrationKind::Route.key(), folder, from);
+        // A file may only look like one that its framework serves.
+        let routes = routes(self.files, &Vec::from_iter(files.filter_map(|file| file.id)));
+        routes.iter().any(|route| !route.names.is_empty())
+    }
+
+    fn in_product(
+        &self,
+        key: &'a str,
+        folder: &'a str,
+        from: &'a Source<'a>,
+    ) -> impl Iterator<Item = &'a Source<'a>> {
         let is_aside = |path: &str| {
             // Below this folder lie the names of a package, which say nothing.
             let name = path.split_once("src/main/").map_or(path, |(module, _)| module);
@@ -56,21 +80,7 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .any(|start| name.to_lowercase().contains(start))
         };
-        let found =
-            self.memo_value(Key::text(Memo::Program, from.rules.traits().family, folder), || {
-                let under = |key| {
-                    self.posted(Posting::Key, key, from).filter(|file| {
-                        paths::below(file.path, folder).is_some_and(|rest| !is_aside(rest))
-                    })
-                };
-                // A file may only look like one that its framework serves.
-                let is_served = |file: &Source<'a>| {
-                    routes(self.files, file.id.as_slice()).iter().any(|it| !it.names.is_empty())
-                };
-                let is_there = under(keys::PROGRAM).next().is_some()
-                    || under(RegistrationKind::Route.key()).any(is_served);
-                if is_there { Value::Nothing } else { Value::Unknown }
-            });
-        found == Value::Nothing
+        let files = self.posted(Posting::Key, key, from);
+        files.filter(move |file| paths::below(file.path, folder).is_some_and(|it| !is_aside(it)))
     }
 }

@@ -158,7 +158,7 @@ class Plain:
         a.py
         6|    return _alone(n - 1)
         $ check public
-        a.py:9-9 function public: safe to rename or delete in this repository; it is public, so code elsewhere may use it
+        a.py:9-9 function public: safe to rename or delete in this repository
         the word is on 1 line: 1 defining it
         $ check _noted
         a.py:13-13 function _noted: no code here uses it, but comments or documents mention it
@@ -183,12 +183,12 @@ class Plain:
         22|@app.route("/")
         [exit 1]
         $ check default
-        a.py:27-27 method Encoder.default: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it
+        a.py:27-27 method Encoder.default: uncertain, no use is proven but some may exist
         the word is on 1 line: 1 defining it
         note: it may override a member of a base outside the repository: JSONEncoder
         [exit 1]
         $ check __enter__
-        a.py:31-31 method Plain.__enter__: uncertain, no use is proven but some may exist; it is public, so code elsewhere may use it
+        a.py:31-31 method Plain.__enter__: uncertain, no use is proven but some may exist
         the word is on 1 line: 1 defining it
         note: the language calls it without spelling its name
         [exit 1]

@@ -129,7 +129,7 @@ fn an_event_joins_its_emitters_to_its_listeners() {
         users.js
          6-6 PUT /users/:id, line 6 -> save (scoped)
         $ check saved
-        app.js:7-7 event saved: in use; it is public, so code elsewhere may use it
+        app.js:7-7 event saved: in use
         the word is on 2 lines: 2 using it
         ## Uses
         app.js
@@ -148,7 +148,7 @@ fn what_only_a_framework_runs_is_in_use() {
     let repo = Repo::with(&[page, ("next.config.js", "")]);
     expect![[r#"
         $ check About
-        app/about/page.tsx:1-1 function About: in use; it is public, so code elsewhere may use it
+        app/about/page.tsx:1-1 function About: in use
         the word is on 1 line: 1 defining it
         note: it runs for GET /about (nextjs)
         [exit 1]
