@@ -20,6 +20,7 @@ const INTRODUCTION: &str = "\
 
 | Git setting or variable | Meaning |
 |---|---|
+| `codegraph.dependencies` | `off`, or the virtual environment or `node_modules` whose [packages](dependencies.md) are read [default: those that are found] |
 | `codegraph.guardLines` | The longest file that the [guard](guard.md#long-reads) lets be read whole, or 0 for any [default: 300] |
 | `codegraph.remoteRefPrefix` | Where the index and the notes are [published](teams.md#sharing-the-index) [default: refs/codegraph] |
 | `codegraph.runAllow` | One more command that [`run`](run.md#what-may-run) may start. It repeats, and the repository cannot set it |

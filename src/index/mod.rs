@@ -8,6 +8,7 @@
 
 mod admin;
 mod cache;
+mod installed;
 mod scan;
 mod scoped;
 mod sidecars;
@@ -23,6 +24,7 @@ pub use sidecars::answers::Reads;
 pub use sidecars::usage::Usage;
 pub use words::passages::Sort;
 pub use words::{Held, Lexicon, Part};
+pub use workspace::dependencies::Installation;
 pub use workspace::fill::Progress;
 pub use workspace::listing::AllFiles;
 pub use workspace::precise::Sites as PreciseSites;

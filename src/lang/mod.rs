@@ -58,6 +58,15 @@ const FAMILIES: &[&[Reader]] = &[
     python::EMBEDDING_READERS,
 ];
 
+/// The languages whose installed dependencies are read.
+pub const ECOSYSTEMS: [&dyn common::ecosystem::Ecosystem; 5] = [
+    &python::environment::Python,
+    &javascript::environment::Node,
+    &go::environment::Go,
+    &rust::environment::Cargo,
+    &php::environment::Composer,
+];
+
 /// A language that shares an extension with another, and takes the files of that one that it recognises.
 struct Claim {
     language: &'static str,

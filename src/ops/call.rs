@@ -131,6 +131,21 @@ impl Call<'_> {
             .map_or(Budget::UNLIMITED, |tokens| Budget::of_tokens(tokens as usize))
     }
 
+    /// For a question about `name` that found no symbol or file: what a dependency's module of that name offers.
+    pub(super) fn or_package(
+        &self,
+        view: &View,
+        name: &str,
+        reply: Result<Reply>,
+    ) -> Result<Reply> {
+        if reply.as_ref().is_err_and(Error::is_miss)
+            && let Some(offer) = crate::query::package::offer(view, name, self.budget())?
+        {
+            return self.reply(&offer);
+        }
+        reply
+    }
+
     /// Every answer passes here, and gains what the scope withheld and the warnings of the call.
     pub(super) fn reply(&self, answer: &impl Answer) -> Result<Reply> {
         let _stage = tracing::debug_span!("layout").entered();

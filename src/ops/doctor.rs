@@ -105,7 +105,14 @@ fn index(call: &Call<'_>) -> Result<Vec<Finding>> {
             .iter()
             .filter(|_| scoped.is_ok())
             .map(|warning| Finding::note(warning, "see `git codegraph status`"));
-        Ok(std::iter::once(totals).chain(warnings).collect())
+        let installations = view.installations().into_iter().flatten().map(|found| {
+            let message = format!("dependencies of {}", status::installation(&found));
+            match found.missing.is_empty() {
+                true => Finding::ok(message),
+                false => Finding::note(message, "install them, so that their types are known"),
+            }
+        });
+        Ok(std::iter::once(totals).chain(warnings).chain(installations).collect())
     })
 }
 

@@ -3,7 +3,7 @@
 use super::call::Written;
 use super::{AT, Call, Effect, Kind, Operation, Parameter, Reply, Tool, ToolSet};
 use crate::error::{Error, Result};
-use crate::query::export::{edges, symbols};
+use crate::query::export::{dependencies, edges, symbols};
 use crate::query::report::{modules_as_dot, neighbourhood_as_dot};
 use crate::query::scip;
 use crate::query::support::whole::{Region, Whole};
@@ -13,7 +13,7 @@ const SCIP_FILE: &str = "index.scip";
 const WHAT: Parameter = Parameter::operand(
     "what",
     "WHAT",
-    Kind::Choice(&["symbols", "edges", "scip", "dot"]),
+    Kind::Choice(&["symbols", "edges", "dependencies", "scip", "dot"]),
     "A table, an index or a drawing",
 );
 const SUBJECT: Parameter = Parameter::operand(
@@ -34,7 +34,7 @@ pub(super) const OPERATION: Operation = Operation {
               `ref_path ref_line name def_path def_line kind confidence role ref_column origin`, where `kind` is the \
               definition's, the column counts bytes from 1, and `origin` is `-` or the framework that makes the edge. \
               An undecided site is one row with the confidence `name_only` and the `def_path` `-`. A site that is local, \
-              built in or outside the repository has no row. `scip` writes `index.scip`, and replaces only an index that it wrote. \
+              built in or outside the repository has no row. `dependencies` has the same columns, for the edges into installed packages. `scip` writes `index.scip`, and replaces only an index that it wrote. \
               `dot` prints the parts of the \
               product, or what uses a symbol and what it calls.",
     tool: None,
@@ -57,6 +57,7 @@ pub(super) const OPERATION: Operation = Operation {
         (table, Some(_)) => Err(Error::new(format!("`export {table}` takes no further argument"))
             .hint("it prints the whole table")),
         ("symbols", None) => call.with_view(|view| call.reply(&symbols(view)?)),
+        ("dependencies", None) => call.with_view(|view| call.reply(&dependencies(view)?)),
         (_, None) => call.with_view(|view| call.reply(&edges(view)?)),
     },
 };

@@ -12,7 +12,9 @@ pub(super) const OPERATION: Operation = Operation {
     budget: Some(1500),
     run: |call| {
         call.with_view(|view| {
-            call.reply(&inspect(call.workspace, view, call.arguments.text(SYMBOL))?)
+            let name = call.arguments.text(SYMBOL);
+            let reply = inspect(call.workspace, view, name).and_then(|it| call.reply(&it));
+            call.or_package(view, name, reply)
         })
     },
 };

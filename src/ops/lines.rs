@@ -1,7 +1,7 @@
 //! `lines`
 
 use super::{AT, Effect, Kind, Operation, Parameter, Tool, ToolSet};
-use crate::query::lines::{Request, lines};
+use crate::query::lines::{Request, installed_lines, lines};
 
 const PATH: Parameter = Parameter::operand("path", "PATH", Kind::Text, "Any text file");
 const START: Parameter =
@@ -18,6 +18,13 @@ pub(super) const OPERATION: Operation = Operation {
     run: |call| {
         let (path, start, end) =
             (call.arguments.text(PATH), call.arguments.count(START), call.arguments.count(END));
-        call.reply(&lines(call.workspace, &Request { path, start, end, budget: call.budget() })?)
+        let request = Request { path, start, end, budget: call.budget() };
+        match lines(call.workspace, &request) {
+            Err(error) if error.is_miss() && path.contains('@') => call.with_view(|view| {
+                let found = installed_lines(view, &request)?;
+                call.reply(&found.map_or_else(|| lines(call.workspace, &request), Ok)?)
+            }),
+            found => call.reply(&found?),
+        }
     },
 };

@@ -28,7 +28,8 @@ pub(super) const OPERATION: Operation = Operation {
             return reply(call, &answer);
         }
         call.with_changes(|view, since| {
-            reply(call, &outline(call.workspace, view, &request, since)?)
+            let answer = outline(call.workspace, view, &request, since);
+            call.or_package(view, path, answer.and_then(|it| reply(call, &it)))
         })
     },
 };

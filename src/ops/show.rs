@@ -17,7 +17,10 @@ pub(super) const OPERATION: Operation = Operation {
         let request = Request { symbols: &call.arguments.texts(SYMBOLS), budget: call.budget() };
         match show_from_files(call.workspace, &request)? {
             Some(answer) => call.reply(&answer),
-            None => call.with_view(|view| call.reply(&show(call.workspace, view, &request)?)),
+            None => call.with_view(|view| {
+                let reply = show(call.workspace, view, &request).and_then(|it| call.reply(&it));
+                call.or_package(view, &request.symbols.join(" "), reply)
+            }),
         }
     },
 };

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::support::facts_of;
+use super::support::installed;
 use super::support::routes::RouteNames;
 use super::support::visible;
 use crate::answer::escape::escaped;
@@ -87,6 +88,14 @@ pub fn edges(view: &View) -> Result<Edges<'_>> {
             edge_rows(view, file, links)
         }))?,
     })
+}
+
+/// Only the edges that lead into installed dependencies.
+pub fn dependencies(view: &View) -> Result<Edges<'_>> {
+    let files = view.files();
+    let links = installed::links(view, &files, |_| true);
+    let rows = files.into_iter().zip(links).map(|(file, links)| edge_rows(view, file, links));
+    Ok(Edges { edges: flatten(rows.collect())? })
 }
 
 fn edge_rows(view: &View, file: FileId, links: Vec<Link>) -> Result<Vec<EdgeRow<'_>>> {

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::support::facts_of;
+use super::support::installed::select_anywhere;
 use super::support::listing::Listing;
 use super::support::rank::standing;
-use super::support::selector::select;
 use super::support::visible;
 use super::support::warnings::Warnings;
 use crate::answer::page::{Page, counted};
@@ -40,7 +40,7 @@ struct Relative {
 }
 
 pub fn impls(workspace: &Workspace, view: &View, symbol: &str) -> Result<Impls> {
-    let target = select(workspace, view, symbol)?.target;
+    let target = select_anywhere(workspace, view, symbol)?.target;
     let mut warnings = Warnings::default();
     warnings.rest_on_files(view, [target.file]);
     Ok(Impls {

@@ -8,8 +8,8 @@ use super::impls::nearest_descendants;
 use super::support::doubt::Doubts;
 use super::support::facts_of;
 use super::support::graph::{Body, Forward, is_test, uses_of};
+use super::support::installed::select_anywhere;
 use super::support::listing::Listing;
-use super::support::selector::select;
 use super::support::sites::{INTERACTIVE_REACH, Shown, Sites, import_lines, warn_of_gaps};
 use super::support::source::{Source, Sources};
 use super::support::visible;
@@ -60,7 +60,7 @@ pub fn inspect<'v>(
     view: &'v View,
     selector: &str,
 ) -> Result<Inspection<'v>> {
-    let target = select(workspace, view, selector)?.target;
+    let target = select_anywhere(workspace, view, selector)?.target;
     let facts = facts_of(view, target.file)?;
     let symbol = facts.symbol(target.symbol);
     let (mut sources, mut warnings) = (Sources::new(view), Warnings::default());
@@ -91,7 +91,11 @@ pub fn inspect<'v>(
         Ok(Preview { total: targets.len(), first })
     };
     let is_type = symbol.kind.is_type();
-    let bodies = if is_type { Vec::new() } else { vec![Body::of(view, target)?] };
+    let bodies = if is_type || target.file.is_installed() {
+        Vec::new()
+    } else {
+        vec![Body::of(view, target)?]
+    };
     let mut seen = FxHashSet::default();
     let calls = Forward::new(view).calls(&bodies)?.decided;
     let callees = calls
@@ -125,7 +129,11 @@ pub fn inspect<'v>(
         below: symbols(
             nearest_descendants(view, target).iter().map(|relative| relative.target).collect(),
         )?,
-        clones: symbols(clones_of(view, target)?)?,
+        clones: symbols(if target.file.is_installed() {
+            Vec::new()
+        } else {
+            clones_of(view, target)?
+        })?,
         outside: ancestry.outside,
         is_type,
         warnings,

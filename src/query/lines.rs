@@ -9,7 +9,7 @@ use crate::answer::Line;
 use crate::answer::page::{Page, counted, path_word};
 use crate::answer::{Answer, Budget};
 use crate::error::{Error, Result};
-use crate::index::Workspace;
+use crate::index::{View, Workspace};
 
 pub struct Request<'a> {
     pub path: &'a str,
@@ -42,12 +42,22 @@ pub fn lines(workspace: &Workspace, request: &Request<'_>) -> Result<Lines> {
             .hint("`outline` lists its files"));
     }
     let source = Source::at(workspace, &path)?;
+    range_of(path, &source, request)
+}
+
+/// `None` unless the path is that of a dependency's file.
+pub fn installed_lines(view: &View, request: &Request<'_>) -> Result<Option<Lines>> {
+    let Some(file) = view.find_installed(request.path) else { return Ok(None) };
+    range_of(request.path.to_owned(), &Source::of(view, file)?, request).map(Some)
+}
+
+fn range_of(path: String, source: &Source, request: &Request<'_>) -> Result<Lines> {
     if request.start > source.line_count() {
         return Err(Error::new(format!("{path} has no line {}", request.start))
             .hint(format!("it ends at line {}", source.line_count())));
     }
 
-    let mut lines = Lines::new(path, &source, request.start, request.end, request.budget);
+    let mut lines = Lines::new(path, source, request.start, request.end, request.budget);
     if source.is_guessed && lines.source.iter().any(|line| !line.text.is_ascii()) {
         lines.warnings.push(guessed_encoding(&lines.path));
     }

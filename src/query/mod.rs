@@ -22,6 +22,7 @@ pub mod lines;
 pub mod log;
 pub mod note;
 pub mod outline;
+pub mod package;
 pub mod refs;
 pub mod report;
 mod rough;

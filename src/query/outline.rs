@@ -124,6 +124,11 @@ pub fn outline(
 ) -> Result<Outline> {
     let typed = request.path;
     require_files(view)?;
+    if let Some(file) = view.find_installed(typed) {
+        let source = Source::of(view, file)?;
+        return Ok(of_file(view.path(file), facts_of(view, file)?, &source, request, |_| true));
+    }
+
     let (path, mut files) = (confine(workspace, typed)?, files_at(workspace, view, typed)?);
     let is_wanted = |target| since.is_none_or(|since| since.has_symbol(target));
     if path.is_empty() || view.has_directory(&path) {

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::support::Since;
 use super::support::doubt::Doubts;
 use super::support::graph::uses_of;
+use super::support::installed::select_anywhere;
 use super::support::listing::Listing;
-use super::support::selector::select;
 use super::support::sites::{INTERACTIVE_REACH, Shown, Sites, warn_of_gaps};
 use super::support::source::Sources;
 use super::support::warnings::Warnings;
@@ -50,7 +50,7 @@ pub fn refs<'v>(
     request: &Request<'_>,
     since: Option<&Since<'_>>,
 ) -> Result<Refs<'v>> {
-    let target = select(workspace, view, request.symbol)?.target;
+    let target = select_anywhere(workspace, view, request.symbol)?.target;
     let reach = if request.all || since.is_some() { Reach::All } else { INTERACTIVE_REACH };
     let mut found = uses_of(view, target, reach);
     let doubts = Doubts::beside(view, target, &found, reach)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::support::installed;
 use super::support::listing::Listing;
 use super::support::matching::{Fit, Pattern};
 use super::support::rank::{Standing, standing};
@@ -69,6 +70,13 @@ pub fn search<'v>(
     if matches.iter().all(|found| found.rank.fit > Fit::Respelled) {
         matches.extend(finder.matches(Fit::Initials)?);
     }
+    if matches.is_empty()
+        && !finder.is_narrowed
+        && let Some(found) = in_dependency(view, request)?
+    {
+        return Ok(found);
+    }
+
     let total = matches.len();
     keep_best(&mut matches, request.limit.min(request.budget.most_lines()));
 
@@ -86,6 +94,28 @@ pub fn search<'v>(
     let symbols = matches.iter().map(|found| finder.listing(found, &mut sources));
     let symbols = symbols.collect::<Result<_>>()?;
     Ok(Search { total, symbols, suggestions, warnings })
+}
+
+/// For `package.part` or `package.Type.part`. A name alone never means a dependency's.
+fn in_dependency<'v>(view: &View, request: &Request<'_>) -> Result<Option<Search<'v>>> {
+    let text = request.query.trim().replace("::", ".");
+    let Some((owner, part)) = text.rsplit_once('.') else { return Ok(None) };
+    let Some(offered) = installed::named(view, owner, true) else { return Ok(None) };
+
+    let (pattern, mut scratch, mut matches) = (Pattern::new(part), String::new(), Vec::new());
+    for target in offered.inside {
+        let facts = facts_of(view, target.file)?;
+        let symbol = facts.symbol(target.symbol);
+        let fit = pattern.fit(facts.name(symbol.name), Fit::Substring, &mut scratch);
+        let is_of_kind = request.kind.is_none_or(|kind| kind == symbol.kind.label());
+        matches.extend(fit.filter(|_| is_of_kind).map(|fit| (fit, target)));
+    }
+    matches.sort_by_key(|&(fit, _)| fit);
+
+    let (mut sources, total) = (Sources::new(view), matches.len());
+    let shown = matches.iter().take(request.limit.min(request.budget.most_lines()));
+    let symbols = shown.map(|it| Listing::signed_of(&mut sources, it.1)).collect::<Result<_>>()?;
+    Ok(Some(Search { total, symbols, suggestions: Vec::new(), warnings: Warnings::default() }))
 }
 
 /// The files that lie at every one of `paths`. `None` if there is no path.

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::lines::{self, Lines};
 use super::support::facts_of;
+use super::support::installed::select_anywhere;
 use super::support::listing::Listing;
-use super::support::selector::{Selector, Wanted, confine, select};
+use super::support::selector::{Selector, Wanted, confine};
 use super::support::source::{Source, Sources};
 use super::support::warnings::Warnings;
 use crate::answer::page::counted;
@@ -63,7 +64,7 @@ pub fn show(workspace: &Workspace, view: &View, request: &Request<'_>) -> Result
         if show.add_from_file(workspace, text, request.budget)? {
             continue;
         }
-        for target in select(workspace, view, text)?.matched {
+        for target in select_anywhere(workspace, view, text)?.matched {
             let (path, facts) = (view.path(target.file), facts_of(view, target.file)?);
             show.warnings.rest_on(path, facts);
             show.excerpts.push(Excerpt::of(

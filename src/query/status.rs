@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::support::warnings::describe;
+use crate::answer::cut::first_of;
 use crate::answer::page::{counted, joined};
 use crate::answer::{Answer, Budget};
 use crate::error::Result;
-use crate::index::{View, Workspace};
+use crate::index::{Installation, View, Workspace};
 use crate::resolve::Files;
 use crate::scope::Tier;
+
+/// So many environments and missing packages are named, and the rest are counted.
+const NAMED: usize = 5;
 
 #[derive(Serialize)]
 pub struct Totals<'v> {
@@ -40,6 +44,8 @@ pub struct Status<'v> {
     precise: Option<String>,
     /// Their files are not indexed.
     submodules: Vec<String>,
+    /// `None` if they are turned off.
+    dependencies: Option<Vec<Installation>>,
     problems: Vec<Problem<'v>>,
     warnings: &'v [String],
 }
@@ -95,6 +101,7 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
         Err(error) => (0, Some(format!("{error}; {}", error.hints().join("; ")))),
     };
     Status {
+        dependencies: view.installations(),
         precise_files,
         precise,
         totals: totals(view),
@@ -108,6 +115,19 @@ pub fn status<'v>(workspace: &Workspace, view: &'v View) -> Status<'v> {
             .collect(),
         problems,
         warnings: view.warnings(),
+    }
+}
+
+/// `python: in .venv; not installed: httpx, rich`
+pub fn installation(Installation { language, environments, missing }: &Installation) -> String {
+    let found = if environments.is_empty() {
+        "none found".to_owned()
+    } else {
+        format!("in {}", first_of(environments.iter(), NAMED))
+    };
+    match missing.len() {
+        0 => format!("{language}: {found}"),
+        _ => format!("{language}: {found}; not installed: {}", first_of(missing.iter(), NAMED)),
     }
 }
 
@@ -162,6 +182,13 @@ impl Answer for Status<'_> {
             .iter()
             .filter_map(|&(label, value)| Some(format!("{label}: {}", value?)))
             .collect();
+        rows.extend(self.dependencies.is_none().then(|| "dependencies: turned off".to_owned()));
+        rows.extend(
+            self.dependencies
+                .iter()
+                .flatten()
+                .map(|it| format!("dependencies of {}", installation(it))),
+        );
         rows.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         budget.fit(|page| {
             let details = page.take_list(&rows, "row");

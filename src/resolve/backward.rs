@@ -27,6 +27,7 @@ struct Search {
     other_constructors: Vec<Target>,
     /// Whether a request or a message may lead to it, from any language.
     is_receiver: bool,
+    is_installed: bool,
     candidates: Vec<FileId>,
 }
 
@@ -56,6 +57,9 @@ pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
 impl Search {
     fn plan(files: &dyn Files, target: Target) -> Self {
         Resolver::with(files, |r| {
+            if target.file.is_installed() {
+                r.enter_dependencies();
+            }
             r.def(target).and_then(|def| r.ask(|| r.plan_search(def))).map(|(search, _)| search)
         })
         .unwrap_or_default()
@@ -63,6 +67,10 @@ impl Search {
 
     /// The sites of a file that spell one of the names, each with whether its name alone may mean the symbol.
     fn sites_in(&self, r: &Resolver<'_>, id: FileId) -> Vec<(FileId, bool, Link)> {
+        if self.is_installed {
+            r.enter_dependencies();
+        }
+
         let Some(file) = r.source(id) else { return Vec::new() };
         let is_of_family = file.rules.traits().family == self.family;
         let names = self.names.iter().chain(&self.undecided_aliases);
@@ -152,7 +160,10 @@ impl Search {
 impl<'a> Resolver<'a> {
     fn plan_search(&self, def: Def<'a>) -> Search {
         let targets = |defs: &[Def<'a>]| {
-            defs.iter().flat_map(|&def| self.variants(def)).filter_map(Def::target).collect()
+            defs.iter()
+                .flat_map(|&def| self.variants(def))
+                .filter_map(|def| self.target_of(def))
+                .collect()
         };
         let is_constructor = def.kind() == SymbolKind::Constructor;
         let constructed = if is_constructor { self.constructed_by(def) } else { Vec::new() };
@@ -214,6 +225,7 @@ impl<'a> Resolver<'a> {
             constructed: targets(&constructed),
             other_constructors: targets(&other_constructors),
             is_receiver,
+            is_installed: def.file.is_installed(),
             candidates,
         }
     }

@@ -113,21 +113,17 @@ impl<'a> Resolver<'a> {
         let from = arguments.file;
         self.map_choices(callee, |callee| {
             from.rules.call(self, callee, arguments).unwrap_or_else(|| match callee {
-                Value::Callable(hits, explicit) => self.call_declared(hits, explicit, arguments),
-                Value::Type(_) => self.construct(callee, arguments),
-                Value::Function(_, result) => *result,
-                Value::Foreign(_) => {
-                    let given_ours = || {
-                        callee.may_hold_our_types()
-                            || (0..arguments.exprs.len())
-                                .any(|index| arguments.value(self, index).may_hold_our_types())
-                    };
-                    if from.rules.traits().is_dynamic || given_ours() {
-                        Value::Unknown
-                    } else {
-                        self.foreign("")
+                Value::Callable(hits, explicit) => {
+                    match self.call_declared(hits, explicit, arguments) {
+                        Value::Unknown if hits[0].def.file.is_installed() => {
+                            self.foreign_result(hits[0].receiver.copied(), arguments)
+                        }
+                        result => result,
                     }
                 }
+                Value::Type(_) => self.construct(callee, arguments),
+                Value::Function(_, result) => *result,
+                Value::Foreign(_) => self.foreign_result(Some(callee), arguments),
                 _ => match self.function_inside(callee, from) {
                     Some(Value::Callable(hits, explicit)) => {
                         self.call_declared(hits, explicit, arguments)
@@ -137,6 +133,18 @@ impl<'a> Resolver<'a> {
                 },
             })
         })
+    }
+
+    /// What outside code returns where nothing says. In a dynamic language it may find our types by itself.
+    fn foreign_result(&self, owner: Option<Value<'a>>, arguments: Arguments<'a>) -> Value<'a> {
+        let given = (0..arguments.exprs.len()).map(|index| arguments.value(self, index));
+        if arguments.file.rules.traits().is_dynamic
+            || owner.into_iter().chain(given).any(Value::may_hold_our_types)
+        {
+            Value::Unknown
+        } else {
+            self.foreign("")
+        }
     }
 
     fn call_declared(

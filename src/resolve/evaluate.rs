@@ -74,6 +74,13 @@ impl<'a> Resolver<'a> {
                 _ => file.rules.element(self, whole, file),
             }),
             Expr::Either(choices) => self.union(file, self.values(file, choices)),
+            // What we cannot follow of a dependency's type is no type of ours.
+            Expr::Both(parts) if file.is_installed() => {
+                let foreign = || self.instance(self.foreign(""));
+                let parts =
+                    self.values(file, parts).iter().map(|it| it.known().unwrap_or_else(foreign));
+                Value::Both(self.collect(parts))
+            }
             Expr::Both(parts) => Value::Both(self.values(file, parts)),
             Expr::Function { parameters, result } => {
                 Value::Function(self.values(file, parameters), self.alloc(value(result)))
@@ -107,9 +114,13 @@ impl<'a> Resolver<'a> {
 
     /// Any one of `choices`, as an expression of `file` lists them.
     fn union(&self, file: &'a Source<'a>, choices: &[Value<'a>]) -> Value<'a> {
+        // A library's function that gives one of its own objects on one path gives the like on the others.
+        let is_of_library =
+            |choice: &Value<'a>| matches!(choice, Value::Object(def, _) if def.file.is_installed());
         // A fallback such as `stream or Buffer()` does not show that the unknown value is foreign too.
         let is_open = file.rules.traits().is_dynamic
             && choices.contains(&Value::Unknown)
+            && !(file.is_installed() && choices.iter().any(is_of_library))
             && choices.iter().all(|&it| it == Value::Unknown || !it.may_hold_our_types());
 
         if is_open { Value::Unknown } else { self.either(choices.iter().copied()) }
@@ -129,11 +140,18 @@ impl<'a> Resolver<'a> {
                     .iter()
                     .min_by_key(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED))
                     .expect("`Symbols` is never empty");
-                match hit.def.file.rules.symbol_value(self, hit) {
+                let value = match hit.def.file.rules.symbol_value(self, hit) {
                     Some(value) => value,
                     None if hit.def.kind().is_callable() => Value::Callable(hits, &[]),
                     None => self.symbol_value(hit),
+                };
+                if value != Value::Unknown || !hit.def.file.is_installed() {
+                    return value;
                 }
+
+                // It is then as foreign as it would be if nothing were installed.
+                let owner = hit.receiver.copied().unwrap_or(Value::Nothing);
+                self.value_of(self.foreign_member(owner, hit.def.name()))
             }
         }
     }

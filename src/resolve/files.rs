@@ -1,11 +1,20 @@
 //! The resolver's only window on a repository.
 
-use super::{Derived, Rules, Symlinks};
+use super::{Derived, Installed, Rules, Symlinks};
 use crate::facts::{Facts, Posting};
 
 /// A file of one view. The numbers are small, mean nothing in another view, and say nothing about order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
+
+impl FileId {
+    /// The files of dependencies are numbered from here, as they are opened.
+    pub const FIRST_INSTALLED: u32 = 1 << 31;
+
+    pub fn is_installed(self) -> bool {
+        self.0 >= Self::FIRST_INSTALLED
+    }
+}
 
 /// What a compiler says that a name means.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +64,11 @@ pub trait Files: Sync {
 
     /// Where all resolvers of these files may keep what depends on nothing else.
     fn shared(&self) -> Option<&Derived> {
+        None
+    }
+
+    /// No list of files and no posting holds theirs.
+    fn installed(&self) -> Option<&dyn Installed> {
         None
     }
 

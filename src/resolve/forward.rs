@@ -92,8 +92,10 @@ impl<'a> Resolver<'a> {
         let (resolved, confidence) = self
             .ask(|| self.resolve(file, reference))
             .unwrap_or((Resolved::Undecided, Confidence::NameOnly));
-        let may_be_ours =
-            || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found);
+        let may_be_ours = || {
+            self.enters_dependencies()
+                || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found)
+        };
         match resolved {
             // A guess does not show that a site leaves the repository.
             Resolved::Symbols(defs)
@@ -104,9 +106,19 @@ impl<'a> Resolver<'a> {
             {
                 Meaning::NameOnly
             }
+            Resolved::Symbols(defs)
+                if !self.enters_dependencies()
+                    && reference.role != Role::Implicit
+                    && defs.iter().all(|def| !def.is_ours())
+                    && !self.installed_roots(file).is_empty()
+                    && may_be_ours()
+                    && self.ask(|| self.may_reach_heir(file, reference)).is_some_and(|it| it.0) =>
+            {
+                Meaning::NameOnly
+            }
             Resolved::Symbols(defs) => {
                 let mut targets = Vec::new();
-                for target in defs.into_iter().filter_map(Def::target) {
+                for target in defs.into_iter().filter_map(|def| self.target_of(def)) {
                     if !targets.contains(&target) {
                         targets.push(target);
                     }

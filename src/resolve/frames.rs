@@ -23,7 +23,7 @@ impl<'a> Resolver<'a> {
             Expr::Member { space, name, of } => self.memo(Key::Lookup(file, expr, wanted), || {
                 let query = query(name, space);
                 match self.member(self.value(file, of), query) {
-                    unfound @ (Lookup::Missing | Lookup::Unknown) => {
+                    unfound @ (Lookup::Missing | Lookup::Unknown) if !file.is_installed() => {
                         file.rules.unfound_member(self, of, query).unwrap_or(unfound)
                     }
                     found => found,

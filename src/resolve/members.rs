@@ -16,7 +16,19 @@ impl<'a> Resolver<'a> {
         match receiver {
             Value::Unknown | Value::Nothing => Lookup::Unknown,
             Value::Unfollowed => self.unfollowed_member(query),
+            Value::Module(module @ Module::Frame(place))
+                if place.file.is_installed() && query.from.is_ours() =>
+            {
+                match query.from.rules.module_member(self, module, query) {
+                    // Whatever a dependency's module has is none of ours, even if we cannot find it.
+                    Lookup::Missing | Lookup::Unknown => Lookup::Other(self.foreign(query.name)),
+                    found => found,
+                }
+            }
             Value::Module(module) => query.from.rules.module_member(self, module, query),
+            Value::Both(
+                &[stubs @ Value::Module(Module::Frame(place)), installed @ Value::Module(_)],
+            ) if place.file.is_stub() => self.member_behind_stubs([stubs, installed], query),
             Value::Either(choices) => {
                 self.several(choices.iter().map(|&choice| self.member(choice, query)))
             }
@@ -238,6 +250,10 @@ impl<'a> Resolver<'a> {
     pub fn spellings(&self, def: Def<'a>) -> Vec<&'a str> {
         let mut names: Vec<_> =
             [def.name()].into_iter().chain(def.file.rules.short_name(def)).collect();
+        // The file that makes it a package's default export is not among those that are searched.
+        if def.file.is_installed() && self.enters_dependencies() {
+            names.extend(def.file.rules.traits().names.nameless_exports);
+        }
         for twin in self.hidden_variants(def) {
             if !names.contains(&twin.name()) {
                 names.push(twin.name());
@@ -292,7 +308,7 @@ impl<'a> Resolver<'a> {
         name: &'a str,
         from: &'a Source<'a>,
     ) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::text(Memo::Extensions, from.rules.traits().family, name), move || {
+        self.memo_defs(Key::text(Memo::Extensions, self.sight_of(from), name), move || {
             let files =
                 self.posted(Posting::Key, &keys::extends(name), from).chain([self.prelude(from)]);
             files

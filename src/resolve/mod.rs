@@ -23,8 +23,10 @@ mod health;
 mod hierarchy;
 mod identity;
 mod imports;
+mod installed;
 mod members;
 mod messages;
+mod offered;
 mod overloads;
 pub mod paths;
 mod precise;
@@ -53,14 +55,16 @@ pub use forward::{links, map_links};
 pub use health::{Health, foreign_imports, health};
 pub use hierarchy::{ancestors, descendants, variants};
 pub use imports::imported_files;
+pub use installed::{Inherited, Installed, Root, inherited, installed_links};
 pub use members::may_be_same;
+pub use offered::{Offered, offered};
 pub use overloads::{Candidate, Fitted, Pairing, Passing, Rank, Ranking, prefer};
 pub use published::{generated, is_in_application, published};
 pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{
     CallRules, CallTraits, HierarchyRules, NameRules, NameTraits, Operation, PackageRules, Query,
-    Rules, Site, Traits, TypeRules, TypeTraits,
+    Rules, Site, Traits, TypeRules, TypeTraits, seeks,
 };
 pub use steps::{STEPS, steps};
 pub use symlinks::Symlinks;

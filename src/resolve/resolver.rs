@@ -40,6 +40,7 @@ pub struct Resolver<'a> {
     gave_up: Cell<Option<u32>>,
     /// Counted anew inside each remembered result, which must not depend on who asked for it.
     pub(super) nested_fits: Cell<u32>,
+    enters_dependencies: Cell<bool>,
 }
 
 /// Names a computation whose result depends on nothing else.
@@ -122,7 +123,22 @@ impl<'a> Resolver<'a> {
             depth: Cell::new(0),
             gave_up: Cell::new(None),
             nested_fits: Cell::new(0),
+            enters_dependencies: Cell::new(false),
         })
+    }
+
+    /// Lets edges lead into dependencies, also where we have stubs of them. It must precede the first question.
+    pub(super) fn enter_dependencies(&self) {
+        self.enters_dependencies.set(true);
+    }
+
+    pub fn enters_dependencies(&self) -> bool {
+        self.enters_dependencies.get()
+    }
+
+    /// `None` for what no edge of this resolver can lead to.
+    pub(super) fn target_of(&self, def: Def<'a>) -> Option<Target> {
+        if self.enters_dependencies() { def.place_in_view() } else { def.target() }
     }
 
     /// Answers one question, and says how far the answer can be trusted. `None` if it nests too deeply.
@@ -275,10 +291,14 @@ impl<'a> Resolver<'a> {
     pub fn source(&self, id: FileId) -> Option<&'a Source<'a>> {
         *self.sources.borrow_mut().entry(id).or_insert_with(|| {
             let facts = self.files.facts(id)?;
+            let (origin, path) = match self.files.installed().filter(|_| id.is_installed()) {
+                Some(installed) => (Origin::Dependency, installed.real_path(id)),
+                None => (Origin::Repository, self.files.path(id)),
+            };
             Some(self.arena.alloc(Source {
                 id: Some(id),
-                origin: Origin::Repository,
-                path: self.files.path(id),
+                origin,
+                path,
                 facts,
                 rules: self.files.rules(facts),
             }))
@@ -287,19 +307,30 @@ impl<'a> Resolver<'a> {
 
     /// Imports leave the extension out or spell it in lower case, whichever case the file has.
     pub fn source_at(&self, path: &str) -> Option<&'a Source<'a>> {
+        if paths::is_absolute(path) {
+            return self.source(self.files.installed()?.open(path)?);
+        }
+
         let real = self.files.symlinks().follow(path);
         let path = real.as_deref().unwrap_or(path);
-        self.source(
-            self.files
-                .find(path)
-                .or_else(|| self.files.find(&paths::with_upper_case_extension(path)?))?,
-        )
+        let found = self.files.find(path);
+        match found.or_else(|| self.files.find(&paths::with_upper_case_extension(path)?)) {
+            Some(file) => self.source(file),
+            None => self.source_at(&self.files.installed()?.in_submodule(path)?),
+        }
     }
 
     /// The real path of a directory that has files.
     pub fn directory_at(&self, path: &str) -> Option<String> {
+        if paths::is_absolute(path) {
+            return self.files.installed()?.directory(path);
+        }
+
         let real = self.files.symlinks().follow(path).unwrap_or_else(|| path.to_owned());
-        self.files.has_directory(&real).then_some(real)
+        if self.files.has_directory(&real) {
+            return Some(real);
+        }
+        self.directory_at(&self.files.installed()?.in_submodule(&real)?)
     }
 
     pub(super) fn def(&self, target: Target) -> Option<Def<'a>> {
@@ -327,6 +358,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The files of `from`'s family that are posted under `name`, in the order of their paths.
+    /// An installed file sees its own neighbours before ours.
     pub fn posted(
         &self,
         posting: Posting,
@@ -334,9 +366,11 @@ impl<'a> Resolver<'a> {
         from: &Source<'a>,
     ) -> impl Iterator<Item = &'a Source<'a>> + use<'a, '_> {
         let family = from.rules.traits().family;
-        self.posted_ids(posting, name)
-            .iter()
-            .filter_map(|&id| self.source(id))
+        let beside =
+            if from.is_installed() { self.posted_beside(posting, name, from) } else { Vec::new() };
+        beside
+            .into_iter()
+            .chain(self.posted_ids(posting, name).iter().filter_map(|&id| self.source(id)))
             .filter(move |file| file.rules.traits().family == family)
     }
 
@@ -362,6 +396,7 @@ impl<'a> Resolver<'a> {
     pub fn nearest_file(&self, directory: &'a str, name: &'a str) -> Option<&'a Source<'a>> {
         let found = self.memo_value(Key::text(Memo::NearestFile, directory, name), || {
             let file = paths::ancestors(directory)
+                .take_while(|above| paths::is_absolute(above) == paths::is_absolute(directory))
                 .find_map(|directory| self.source_at(&paths::join(directory, name)));
             file.map_or(Value::Nothing, |file| Value::Module(Module::Frame(file.top())))
         });

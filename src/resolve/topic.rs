@@ -67,6 +67,7 @@ memos! {
     NearestFile,
     Parts,
     Program,
+    Unit,
     TypeParameters,
     Unfollowed,
     Variants,

@@ -11,11 +11,12 @@ use crate::facts::{Facts, Flags, FrameId, Parameter, Symbol, SymbolId, SymbolKin
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Repository,
+    Dependency,
     /// Our own sketch of a part of a standard library.
     Stub,
 }
 
-/// A file of the repository, or a language's prelude: its stubs of the standard library.
+/// A file of the repository or of a dependency, or a language's prelude: its stubs of the standard library.
 pub struct Source<'a> {
     /// `None` for a prelude.
     pub id: Option<FileId>,
@@ -32,6 +33,10 @@ impl<'a> Source<'a> {
 
     pub fn is_stub(&self) -> bool {
         self.origin == Origin::Stub
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.origin == Origin::Dependency
     }
 
     pub fn directory(&self) -> &'a str {
@@ -165,7 +170,8 @@ impl<'a> Def<'a> {
     pub fn is_known_in_full(self) -> bool {
         match self.file.origin {
             Origin::Repository => true,
-            Origin::Stub => false,
+            // Another of its files, a macro or a compiled part may add to it.
+            Origin::Dependency | Origin::Stub => false,
         }
     }
 
@@ -176,6 +182,11 @@ impl<'a> Def<'a> {
 
     /// `None` for what no edge can lead to.
     pub fn target(self) -> Option<Target> {
+        self.place_in_view().filter(|_| self.is_ours())
+    }
+
+    /// The same, also for a dependency's symbol.
+    pub(super) fn place_in_view(self) -> Option<Target> {
         self.file
             .id
             .filter(|_| self.symbol().is_listed())
@@ -247,6 +258,19 @@ impl<'a> Value<'a> {
         match self {
             Self::Object(def, _) if def.is_stub() => Some(def.name()),
             _ => None,
+        }
+    }
+
+    /// Whether it is a module, a type, a function or an object of some library, installed or not.
+    pub fn is_from_outside(self) -> bool {
+        match self {
+            Self::Foreign(_) => true,
+            Self::Module(Module::Frame(place)) => place.file.is_installed(),
+            Self::Object(def, _) | Self::Callable(&[Hit { def, .. }, ..], _) => {
+                def.file.is_installed()
+            }
+            Self::Type(inner) => inner.is_from_outside(),
+            _ => false,
         }
     }
 

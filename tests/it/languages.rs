@@ -236,7 +236,7 @@ fn a_snapshot_is_the_same_with_and_without_a_grammar() {
     without.assert_symbols(&[], &["rate"]);
     with.ok(&["verify", "--all"]);
 
-    let remote = without.cloned(&["--bare"]);
+    let remote = with.cloned(&["--bare"]);
     with.ok(&["push", remote.root().to_str().unwrap()]);
     let clone = remote.cloned(&[]);
     put_grammar(&clone, &LIBRARY);

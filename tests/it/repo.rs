@@ -112,6 +112,11 @@ impl Repo {
             command.env_remove(name);
         }
         command.current_dir(&self.root).env("HOME", &home);
+        // No answer may depend on what this machine has installed.
+        for name in ["VIRTUAL_ENV", "CONDA_PREFIX", "GOPATH", "GOMODCACHE", "RUST_SRC_PATH"] {
+            command.env_remove(name);
+        }
+        command.env("GOROOT", home.join("goroot"));
         command
             .env("XDG_CONFIG_HOME", home.join("config"))
             .env("XDG_CACHE_HOME", home.join("cache"));

@@ -109,6 +109,7 @@ impl Workspace {
         cache.keep_only(&lock, &State::keys_in_use(&location.directory))?;
         cache.discard_damaged()?;
         cache.forget_words();
+        remove_directory(&location.directory.join(crate::index::installed::blocks::FOLDER))?;
         location.older_versions().try_for_each(|directory| remove_directory(&directory))?;
         Ok(collected.unwrap_or_default())
     }

@@ -81,7 +81,9 @@ impl View {
             .and_then(fs::metadata)
             .map(|status| crate::index::scan::stamp::status_digest(&status))
             .ok();
-        digest.update(format!("{program:?} {:?} {question}", self.overlay().stamp()).as_bytes());
+        let Some(installed) = self.digest_of_installed() else { return Ok(None) };
+        let overlay = self.overlay().stamp();
+        digest.update(format!("{program:?} {overlay:?} {installed:?} {question}").as_bytes());
         for file in self.files() {
             digest.update(self.path(file).as_bytes());
             digest.update(self.key(file).blob.bytes());

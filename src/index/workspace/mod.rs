@@ -1,5 +1,6 @@
 //! The directory tree that is served: confines paths to it, reads its files, and opens views of it.
 
+pub mod dependencies;
 pub mod fill;
 pub mod import;
 pub mod last_indexed;

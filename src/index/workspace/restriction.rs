@@ -48,7 +48,17 @@ impl Restriction {
     }
 
     pub fn tier(&self, file: FileId) -> Tier {
-        self.tiers[file.0 as usize]
+        if !file.is_installed() {
+            return self.tiers[file.0 as usize];
+        }
+
+        // A scope speaks only of the repository's folder. What it shows there in part is not shown.
+        let dependencies = self.whole.dependencies();
+        match dependencies.relative(&dependencies.file(file).path).map(|path| self.gate.tier(path))
+        {
+            None | Some(Tier::ReadOnly | Tier::ReadWrite) => Tier::ReadOnly,
+            Some(_) => Tier::Blocked,
+        }
     }
 
     pub fn has(&self, file: FileId) -> bool {

@@ -19,6 +19,7 @@ use crate::git::{Repository, submodule_folders};
 use crate::index::cache::segment::{ArchivedEntry, Segment, Slot};
 use crate::index::cache::trigrams::Clue;
 use crate::index::cache::{Cache, Place};
+use crate::index::installed::Dependencies;
 use crate::index::scan::content::{Content, read_within_limit};
 use crate::index::scoped::{Gate, Withheld};
 use crate::lang::Dialect;
@@ -109,6 +110,7 @@ struct Contents {
     problems: OnceLock<Vec<(FileId, Problem)>>,
     precise: Overlay,
     derived: Derived,
+    dependencies: Dependencies,
 }
 
 impl View {
@@ -137,7 +139,9 @@ impl View {
         }
         let outdated = AtomicBool::new(false);
         let precise = Overlay::at(cache.location().lasting_or_borrowed("precise"));
+        let dependencies = Dependencies::new(&root, repository.clone(), cache.location());
         let contents = Contents {
+            dependencies,
             root,
             repository,
             cache,
@@ -212,10 +216,14 @@ impl View {
 
     /// The bytes that the file's facts describe.
     pub fn source(&self, file: FileId) -> Result<Vec<u8>> {
-        let File { path, dialect, key, origin } = &self.all.files[file.0 as usize];
         if let Some(restriction) = self.restriction.as_ref().filter(|_| !self.is_readable(file)) {
             return Err(restriction.gate.denial(self.path(file), restriction.tier(file)));
         }
+        if file.is_installed() {
+            return Ok(self.dependencies().file(file).source.clone());
+        }
+
+        let File { path, dialect, key, origin } = &self.all.files[file.0 as usize];
         let Origin::Worktree { checksum, .. } = *origin else {
             return read_blob(
                 self.all.repository.as_ref().expect("only a repository has blobs"),
@@ -276,6 +284,9 @@ impl View {
     }
 
     pub fn dialect(&self, file: FileId) -> Dialect {
+        if file.is_installed() {
+            return self.dependencies().file(file).dialect;
+        }
         self.all.files[file.0 as usize].dialect
     }
 
@@ -366,6 +377,14 @@ impl View {
         &self.all.cache
     }
 
+    pub(in crate::index) fn dependencies(&self) -> &Dependencies {
+        &self.all.dependencies
+    }
+
+    pub(in crate::index) fn is_of_worktree(&self) -> bool {
+        self.all.files.iter().any(|file| matches!(file.origin, Origin::Worktree { .. }))
+    }
+
     pub(in crate::index) fn overlay(&self) -> &Overlay {
         &self.all.precise
     }
@@ -417,6 +436,8 @@ impl Files for View {
     fn path(&self, file: FileId) -> &str {
         if self.tier(file) == Tier::Blocked {
             WITHHELD
+        } else if file.is_installed() {
+            self.dependencies().label(file)
         } else {
             &self.all.files[file.0 as usize].path
         }
@@ -425,6 +446,9 @@ impl Files for View {
     fn facts(&self, file: FileId) -> Option<&Facts> {
         if let Some(restriction) = &self.restriction {
             return restriction.facts(file);
+        }
+        if file.is_installed() {
+            return Some(self.dependencies().facts(file));
         }
         let place = self.all.places[file.0 as usize];
         self.all.cache.segments()[place.segment as usize].facts(place.slot)
@@ -468,6 +492,10 @@ impl Files for View {
     /// Under a scope nothing is kept, since making it counts what the scope withholds.
     fn shared(&self) -> Option<&Derived> {
         self.restriction.is_none().then_some(&self.all.derived)
+    }
+
+    fn installed(&self) -> Option<&dyn crate::resolve::Installed> {
+        self.dependencies().is_on().then_some(self)
     }
 
     fn precise(&self, file: FileId, line: u32, column: u32) -> Option<Precise> {

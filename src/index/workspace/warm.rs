@@ -27,6 +27,7 @@ pub struct Circumstances {
     git_index: Option<u64>,
     settings: Option<WorktreeSettings>,
     grammars: u64,
+    dependencies: Option<String>,
 }
 
 impl Warm {
@@ -46,6 +47,7 @@ impl Warm {
             git_index: repository.and_then(|repository| digest(repository.index_file())),
             settings: repository.map(Repository::worktree_settings),
             grammars: grammars.digest(),
+            dependencies: repository.and_then(|it| it.setting(crate::index::installed::SETTING)),
         }))
     }
 
@@ -56,6 +58,7 @@ impl Warm {
             Some(&*then) != now
                 || view.is_outdated()
                 || !view.overlay().is_current()
+                || !view.dependencies().is_unchanged()
                 || !view.cache().is_intact()
         });
         kept.as_ref().map(|(_, view)| Arc::clone(view))

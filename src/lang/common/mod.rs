@@ -1,4 +1,5 @@
 //! What the languages share. Nothing here asks which of them it serves.
+pub mod ecosystem;
 pub mod embedded;
 pub mod extractor;
 pub mod headers;

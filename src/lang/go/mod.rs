@@ -3,6 +3,7 @@
 //! A selector follows pointers by itself, so `*T` is lowered as `T`. A type such as `type Hash []byte`
 //! is a `TypeAlias` that has a scope for members; a true alias has none.
 
+pub mod environment;
 mod extract;
 mod frameworks;
 mod operators;

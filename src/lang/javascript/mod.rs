@@ -4,6 +4,7 @@
 //! all that CommonJS assigns. A declaration that is exported under its own name is only flagged.
 
 pub mod components;
+pub mod environment;
 mod extract;
 mod frameworks;
 mod operators;

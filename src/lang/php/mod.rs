@@ -1,5 +1,6 @@
 //! PHP, with `composer.json`.
 
+pub mod environment;
 mod extract;
 mod frameworks;
 mod operators;

@@ -1,5 +1,6 @@
 //! Python, with its stubs and manifests.
 
+pub mod environment;
 mod extract;
 mod frameworks;
 mod operators;

@@ -3,6 +3,7 @@
 //! References are erased: `&T` is read as `T`, as a method call or a pattern sees it. No build is
 //! configured, so a name that `cfg` gives several meanings has all of them.
 
+pub mod environment;
 mod extract;
 mod operators;
 mod rules;

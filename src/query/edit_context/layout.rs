@@ -27,6 +27,7 @@ struct Plan {
     callees: usize,
     callee_signatures: usize,
     callee_sources: usize,
+    library_calls: usize,
     unresolved: usize,
     style: usize,
     skeleton: usize,
@@ -68,6 +69,7 @@ impl EditContext<'_> {
         let member_sources = page.take(members);
         let callee_signatures = page.take(callees);
         let callee_sources = page.take(callees);
+        let library_calls = page.take(used.library_calls.len());
         let uncertain_sources = page.take(uncertain);
         let spelled_sources = page.take(spelled);
         let style = page.take(1);
@@ -88,6 +90,7 @@ impl EditContext<'_> {
             callees,
             callee_signatures,
             callee_sources,
+            library_calls,
             unresolved,
             style,
             skeleton,
@@ -122,6 +125,14 @@ impl EditContext<'_> {
             plan.callee_signatures,
             plan.callee_sources,
         );
+        page.section("Library calls");
+        for call in &self.used.library_calls[..plan.library_calls] {
+            page.row(format_args!(
+                "{}: {}",
+                call.package(),
+                call.declaration(&call.qualified_name, true)
+            ));
+        }
         page.section("Members used");
         self.write_used(
             page,
@@ -297,6 +308,7 @@ impl EditContext<'_> {
         let used = &self.used;
         page.leave_out(used.callees.len() - plan.callees, "callee");
         page.leave_out(used.members.len() - plan.members.anchors, "member");
+        page.leave_out(used.library_calls.len() - plan.library_calls, "library call");
 
         // The whole file has the source of every definition.
         if !is_whole {

@@ -16,6 +16,7 @@ use super::lines::Lines;
 use super::support::doubt::Doubts;
 use super::support::facts_of;
 use super::support::graph::uses_of;
+use super::support::installed;
 use super::support::listing::Listing;
 use super::support::selector::{Selected, select};
 use super::support::sites::{INTERACTIVE_REACH, Sites, import_lines, warn_of_gaps};
@@ -25,7 +26,7 @@ use super::support::warnings::Warnings;
 use crate::answer::Budget;
 use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::Result;
-use crate::facts::{Facts, NameId, Role, SymbolId, SymbolKind};
+use crate::facts::{Facts, NameId, Reference, Role, SymbolId, SymbolKind};
 use crate::index::{View, Workspace};
 use crate::resolve::{Confidence, Files, Meaning, Target, Use};
 use surroundings::Surroundings;
@@ -86,6 +87,8 @@ struct Used {
     members: Vec<Definition>,
     /// Functions and types.
     callees: Vec<Definition>,
+    /// The functions of installed dependencies.
+    library_calls: Vec<Listing>,
     unresolved: Vec<Unresolved>,
 }
 
@@ -237,6 +240,15 @@ fn used(
                 });
             }
             _ => {}
+        }
+    }
+
+    let is_call = |site: &Reference| site.role == Role::Call && in_body(site.line);
+    for link in installed::links(view, &[target.file], is_call).into_iter().flatten() {
+        if let Meaning::Linked { targets, .. } = link.meaning
+            && seen.insert(targets[0])
+        {
+            used.library_calls.push(Listing::signed_of(sources, targets[0])?);
         }
     }
     Ok(used)

@@ -119,6 +119,14 @@ impl Listing {
         &self.qualified_name[..self.qualified_name.len() - self.name.len()]
     }
 
+    /// The start of a dependency's path: `httpx@0.28.1`. All of a submodule's.
+    pub fn package(&self) -> &str {
+        let version = self.path.get(1..).and_then(|rest| rest.find('@')).map(|at| at + 1);
+        version
+            .and_then(|at| Some(&self.path[..at + self.path[at..].find('/')?]))
+            .unwrap_or(&self.path)
+    }
+
     pub fn span(&self) -> impl Display {
         fmt::from_fn(|f| write!(f, "{}-{}", self.start_line, self.end_line))
     }

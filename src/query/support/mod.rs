@@ -6,6 +6,7 @@ pub mod edits;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 pub mod graph;
+pub mod installed;
 pub mod listing;
 pub mod matching;
 pub mod pairing;

@@ -1,5 +1,6 @@
 //! What lies beyond the imports that were followed: other modules, and users outside the repository.
 
+use crate::facts::{Import, Posting, Sign, StrayKey};
 use crate::resolve::*;
 
 pub trait PackageRules {
@@ -11,6 +12,50 @@ pub trait PackageRules {
         _specifier: &'a str,
     ) -> Vec<Value<'a>> {
         Vec::new()
+    }
+
+    /// The installed package that a user who works in `from`'s project means by a name.
+    fn package<'a>(&self, _: &Resolver<'a>, _from: &'a Source<'a>, _name: &'a str) -> Value<'a> {
+        Value::Unknown
+    }
+
+    /// The installed files of a [`Module::Path`].
+    fn files_of_package<'a>(
+        &self,
+        _: &Resolver<'a>,
+        _from: &'a Source<'a>,
+        _path: &'a str,
+    ) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The folder of the installed files that add to each other without an import, as those of a crate do.
+    fn unit_of<'a>(&self, _: &Resolver<'a>, _: &Source<'a>) -> Option<&'a str> {
+        None
+    }
+
+    fn files_of_unit(&self, r: &Resolver<'_>, unit: &str) -> Vec<String> {
+        r.installed_in(unit)
+    }
+
+    /// The methods of an installed type that none of its parts holds.
+    fn methods_apart<'a>(&self, _: &Resolver<'a>, _: Def<'a>) -> Vec<Def<'a>> {
+        Vec::new()
+    }
+
+    /// Whether a module's users are meant to take from it what an import of it binds.
+    fn passes_on(&self, _: &Source<'_>, _: &Import) -> bool {
+        false
+    }
+
+    /// Whether a stub of a base stands for one that calls nothing.
+    fn is_inert_base(&self, base: Def<'_>) -> bool {
+        base.name() == base.file.rules.traits().types.root_type
+    }
+
+    /// Whether the code of an installed base may use a member of this name that it does not declare.
+    fn may_seek(&self, file: &Source<'_>, name: &str) -> bool {
+        seeks(file, name)
     }
 
     /// Whether code outside the repository is meant to use what this file makes public.
@@ -27,4 +72,12 @@ pub trait PackageRules {
     fn is_offered<'a>(&self, _: &Resolver<'a>, _: Def<'a>) -> bool {
         true
     }
+}
+
+/// Whether a file spells a name, or looks up members by computed ones.
+pub fn seeks(file: &Source<'_>, name: &str) -> bool {
+    let signs = [Sign::OwnMembers, Sign::AnyMembers, Sign::BuiltNames].map(StrayKey::of_sign);
+    let keys = [&signs[..], &[StrayKey::of(name)]].concat();
+    file.facts.is_posted(Posting::Mentions, name)
+        || file.facts.posted(Posting::Strays).any(|key| keys.iter().any(|it| it.as_str() == key))
 }

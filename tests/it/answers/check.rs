@@ -195,7 +195,8 @@ class Plain:
         $ check _helper
         a.py:33-34 method Plain._helper: safe to rename or delete in this repository
         the word is on 1 line: 1 defining it
-    "#]].assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
+    "#]]
+    .assert_eq(&transcript(&repo, &commands.each_ref().map(String::as_str)));
     repo.write("broken.py", "x = (\n# _alone\n");
     assert_eq!(repo.run(&["check", "_alone"]).code, Some(1));
 }

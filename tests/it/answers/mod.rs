@@ -8,6 +8,7 @@ mod budgets;
 mod changes;
 mod check;
 mod dataflow;
+mod dependencies;
 mod doubts;
 mod edit_context;
 mod graph;

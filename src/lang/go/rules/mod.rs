@@ -183,6 +183,31 @@ impl HierarchyRules for Go {
 }
 
 impl PackageRules for Go {
+    fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
+        modules::installed(r, from, name)
+            .map_or(Value::Unknown, |it| Value::Module(Module::Path(it)))
+    }
+
+    fn files_of_package<'a>(
+        &self,
+        r: &Resolver<'a>,
+        from: &'a Source<'a>,
+        path: &'a str,
+    ) -> Vec<String> {
+        let directory = match path.strip_prefix(modules::OUTSIDE) {
+            Some(outside) => modules::installed(r, from, outside),
+            None => Some(path).filter(|path| paths::is_absolute(path)),
+        };
+        directory.map(|it| names::installed_files(r, it)).unwrap_or_default()
+    }
+
+    fn methods_apart<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {
+        let files = names::installed_files(r, def.file.directory());
+        let files = files.iter().filter_map(|path| r.source_holding(path, &[def.name()]));
+        let defs = files.flat_map(|file| file.facts.symbols().map(|(id, _)| file.def(id)));
+        defs.filter(|&method| members::owner(r, method) == Some(def)).collect()
+    }
+
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         let is_command = r
             .posted(crate::facts::Posting::Key, crate::facts::keys::PROGRAM, file)

@@ -4,16 +4,20 @@ use std::cmp::Reverse;
 
 use super::{Memo, names};
 use crate::facts::{Builder, Posting, ProblemKind};
-use crate::resolve::{Key, Module, Resolver, Source, Value, paths};
+use crate::lang::go::environment;
+use crate::resolve::{Key, Module, Resolver, Root, Source, Value, paths};
 
 /// A setting: the path of the module.
 const MODULE: &str = "module";
 /// A setting: the directory of one of a workspace's modules.
 const USE: &str = "use";
 /// A setting: a module's path, a space, and the directory that stands in for it.
-const REPLACE: &str = "replace";
+pub const REPLACE: &str = "replace";
 /// A setting: the path of a module that this one depends on.
 const REQUIRE: &str = "require";
+
+/// A setting: a module's path and its version, with the module that replaces it between them if one does.
+pub const VERSION: &str = "version";
 
 /// What the paths of the standard library start with, and cgo's package.
 const STANDARD: &str = "C archive bufio builtin bytes cmp compress container context crypto database debug embed \
@@ -21,7 +25,7 @@ const STANDARD: &str = "C archive bufio builtin bytes cmp compress container con
     regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe weak";
 
 /// Starts the [`Module::Path`] of a package outside the repository, as it starts no directory's.
-pub const OUTSIDE: char = '/';
+pub const OUTSIDE: char = '\0';
 
 /// The parts of `host/owner/repository`.
 const REPOSITORY_PATH_PARTS: usize = 3;
@@ -55,7 +59,13 @@ fn note_directories(directives: &[Vec<&str>], facts: &mut Builder) {
     for words in directives {
         match words[..] {
             [USE, directory] => facts.setting(USE, directory),
-            [REQUIRE, module, ..] => facts.setting(REQUIRE, module),
+            [REQUIRE, module, ref version @ ..] => {
+                facts.setting(REQUIRE, module);
+                facts.setting(VERSION, &format!("{module} {}", version.join(" ")));
+            }
+            [REPLACE, module, .., "=>", other, version] => {
+                facts.setting(VERSION, &format!("{module} {other} {version}"));
+            }
             [REPLACE, module, .., "=>", directory] if directory.starts_with('.') => {
                 facts.setting(REPLACE, &format!("{module} {directory}"));
             }
@@ -122,11 +132,29 @@ pub fn suggested_name(path: &str) -> &str {
 
 pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &'a str) -> Value<'a> {
     r.memo_value(Key::text(Memo::Package, from.directory(), path), || {
-        let outside = || is_outside(r, from, path).then(|| format!("{OUTSIDE}{path}"));
-        let directory = directory_of(r, from, path).or_else(outside);
+        let is_outside = || from.is_installed() || is_outside(r, from, path);
+        let own = || {
+            from.is_ours()
+                || r.installed_roots(from)
+                    .iter()
+                    .all(|it| paths::below(from.path, &it.folder).is_none())
+        };
+        let directory = own().then(|| directory_of(r, from, path)).flatten();
+        let directory = directory.or_else(|| is_outside().then(|| format!("{OUTSIDE}{path}")));
         directory
             .map_or(Value::Unknown, |directory| Value::Module(Module::Path(r.text(&directory))))
     })
+}
+
+/// Where a package outside the repository is installed. The module with the longest path has it.
+pub fn installed<'a>(r: &Resolver<'a>, from: &Source<'a>, path: &str) -> Option<&'a str> {
+    let inside = |root: &'a Root| match &root.notes[..] {
+        [(_, imported)] => Some((paths::below(path, imported)?, root)),
+        _ => Some((path, root)).filter(|_| root.kind == environment::STANDARD),
+    };
+    let (rest, root) =
+        r.installed_roots(from).iter().filter_map(inside).min_by_key(|it| it.0.len())?;
+    r.directory_at(&paths::join(&root.folder, rest)).map(|directory| r.text(&directory))
 }
 
 fn is_outside<'a>(r: &Resolver<'a>, from: &'a Source<'a>, path: &str) -> bool {

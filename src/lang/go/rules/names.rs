@@ -1,7 +1,7 @@
 //! Finding a name in a file's scopes, its package and its imports.
 
 use super::Memo;
-use super::modules::OUTSIDE;
+use super::modules::{self, OUTSIDE};
 use crate::facts::{FrameKind, NameId, Posting, SymbolKind};
 use crate::lang::go::extract::builds;
 use crate::lang::go::{GUESSED_NAME, is_exported};
@@ -30,6 +30,14 @@ fn posted_in<'a>(
     posting: Posting,
     name: &str,
 ) -> Vec<&'a Source<'a>> {
+    if paths::is_absolute(directory) {
+        let word = name.rsplit(':').next().unwrap_or(name);
+        let files = installed_files(r, directory)
+            .into_iter()
+            .filter_map(|it| r.source_holding(&it, &[word]));
+        return files.filter(|file| file.facts.is_posted(posting, name)).collect();
+    }
+
     let mut files = r.files.posted(posting, name);
     let linked: Vec<_> = r.files.symlinks().targets_in(directory).collect();
     files.retain(|&file| {
@@ -38,6 +46,12 @@ fn posted_in<'a>(
             && paths::has_extension(path, &["go"])
     });
     files.into_iter().filter_map(|file| r.source(file)).collect()
+}
+
+pub fn installed_files(r: &Resolver<'_>, directory: &str) -> Vec<String> {
+    let mut files = r.installed_in(directory);
+    files.retain(|path| path.ends_with(".go") && !path.ends_with("_test.go"));
+    files
 }
 
 /// Whether importing `directory` gives a package of this name.
@@ -163,7 +177,14 @@ pub fn member<'a>(r: &Resolver<'a>, path: &'a str, query: Query<'a>) -> Lookup<'
     if let Some(outside) = path.strip_prefix(OUTSIDE) {
         let stub = r.text(&format!("{}_{}", outside.replace('/', "_"), query.name));
         let foreign = || Lookup::Other(r.foreign(r.text(&format!("{outside}.{}", query.name))));
-        return r.in_prelude(Query { name: stub, ..query }).or_else(foreign);
+        let real = || {
+            modules::installed(r, query.from, outside)
+                .map_or(Lookup::Missing, |it| member(r, it, query))
+        };
+        let stub = || r.in_prelude(Query { name: stub, ..query });
+        let found =
+            if r.enters_dependencies() { real().or_else(stub) } else { stub().or_else(real) };
+        return found.or_else(foreign);
     }
     let is_importable = |def: &Def<'a>| {
         is_package_level(*def) && !(is_test(def.file) && package_of(def.file).ends_with("_test"))

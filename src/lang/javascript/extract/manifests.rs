@@ -10,6 +10,10 @@ pub const EXPORT: &str = "export:";
 pub const IMPORT: &str = "import:";
 pub const PATH: &str = "path:";
 
+/// The same for the one target that TypeScript takes of an installed package.
+pub const TYPED: &str = "typed:";
+
+pub const OPTIONAL: &str = "optional";
 pub const ENTRY: &str = "entry";
 pub const PRIVATE: &str = "private";
 pub const DEPENDENCY: &str = "dependency";
@@ -17,6 +21,8 @@ pub const DEPENDENCY: &str = "dependency";
 pub const REDIRECTED: &str = "redirected";
 pub const EXTENDS: &str = "extends";
 pub const REFERENCE: &str = "reference";
+/// A package whose globals are in sight.
+pub const TYPES: &str = "types";
 pub const BASE_URL: &str = "baseUrl";
 
 pub fn package_key(name: &str) -> String {
@@ -36,6 +42,10 @@ pub fn read_package(source: &str, facts: &mut Builder) {
     }
     add_exports(facts, &package["exports"]);
     add_patterns(facts, IMPORT, &package["imports"]);
+    add_typed(facts, &package);
+    for key in ["peerDependencies", "optionalDependencies"] {
+        entries(&package[key]).for_each(|(name, _)| facts.setting(OPTIONAL, name));
+    }
     for key in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"] {
         for (name, version) in entries(&package[key]) {
             facts.setting(DEPENDENCY, name);
@@ -51,6 +61,28 @@ fn add_exports(facts: &mut Builder, exports: &Json) {
         add_patterns(facts, EXPORT, exports);
     } else {
         add_strings(facts, &format!("{EXPORT}."), exports);
+    }
+}
+
+fn add_typed(facts: &mut Builder, package: &Json) {
+    let exports = &package["exports"];
+    let subpaths = entries(exports).filter(|(key, _)| key.starts_with('.'));
+    for (subpath, target) in subpaths.map(|(key, it)| (key.as_str(), it)).chain([(".", exports)]) {
+        chosen(target).inspect(|target| facts.setting(&format!("{TYPED}{subpath}"), target));
+    }
+    for key in ["types", "typings", "main"] {
+        add_strings(facts, &format!("{TYPED}."), &package[key]);
+    }
+}
+
+/// The target under the conditions of an `import` in TypeScript.
+fn chosen(target: &Json) -> Option<&str> {
+    match target {
+        Json::String(path) => Some(path),
+        Json::Array(fallbacks) => fallbacks.iter().find_map(chosen),
+        _ => ["types", "import", "default", "node", "require"]
+            .iter()
+            .find_map(|it| chosen(target.get(it)?)),
     }
 }
 
@@ -87,6 +119,7 @@ pub fn read_config(source: &str, facts: &mut Builder) {
     for reference in config["references"].as_array().into_iter().flatten() {
         add_strings(facts, REFERENCE, &reference["path"]);
     }
+    add_strings(facts, TYPES, &config["compilerOptions"]["types"]);
     add_strings(facts, BASE_URL, &config["compilerOptions"]["baseUrl"]);
     add_patterns(facts, PATH, &config["compilerOptions"]["paths"]);
 }

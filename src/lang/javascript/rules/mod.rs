@@ -1,5 +1,6 @@
 //! The rules of lookup of JavaScript and TypeScript.
 
+mod installed;
 pub mod modules;
 pub mod operations;
 pub mod platforms;
@@ -338,6 +339,18 @@ impl CallRules for JavaScript {
 impl HierarchyRules for JavaScript {}
 
 impl PackageRules for JavaScript {
+    fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
+        let Some(module) = installed::module(r, from, name) else { return Value::Unknown };
+        // `export = React` stands for the module.
+        let whole =
+            r.value_of(r.member(module, Query { name: WHOLE_EXPORT, space: Space::Any, from }));
+        if matches!(whole, Value::Module(_)) { whole } else { module }
+    }
+
+    fn passes_on(&self, _: &Source<'_>, import: &crate::facts::Import) -> bool {
+        import.frame == super::EXPORTS
+    }
+
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         r.nearest_file(file.directory(), "package.json").is_some_and(|package| {
             let has_entry = package
@@ -451,6 +464,8 @@ fn is_in_constructor(field: Def<'_>) -> bool {
 
 crate::resolve::memos! {
     Export,
+    Global,
+    GlobalFiles,
     Tag,
     TypedModule,
     UntypedModule,

@@ -1,7 +1,7 @@
 //! Modules as values: what they export, and the names that are global.
 
 use super::specifiers::{self, Finder};
-use super::{Memo, platforms};
+use super::{Memo, installed, platforms};
 use crate::facts::{Flags, FrameKind, Posting, Space, SymbolKind};
 use crate::lang::javascript::components::conventions;
 use crate::lang::javascript::{EXPORTS, WHOLE_EXPORT};
@@ -50,15 +50,23 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
         let ambient =
             r.prelude(from).defs_named(name).chain(r.defs_named(name, from)).find_map(Def::members);
         let ambient = ambient.or_else(|| conventions::package_stub(r, from, name));
+        let installed =
+            || (!finder.may_lead_inside(path)).then(|| installed::module(r, from, path))?;
         if paths::has_extension(path, ASSETS) {
             r.foreign(specifier)
         } else if specifiers::is_relative(path) {
             Value::Unknown
+        } else if let Some(place) = ambient.filter(|place| place.file.is_stub()) {
+            r.behind_stubs(Value::Module(Module::Frame(place)), installed())
         } else if let Some(place) = ambient {
-            Value::Module(Module::Frame(place))
+            // Our declaration may only add to what is installed.
+            let real = installed().filter(|_| from.is_installed() || r.enters_dependencies());
+            real.unwrap_or(Value::Module(Module::Frame(place)))
         } else if specifiers::is_customary_alias(path) {
             finder.by_custom(path).map_or(Value::Unknown, module)
-        } else if finder.is_outside(path) {
+        } else if let Some(module) = installed() {
+            module
+        } else if from.is_installed() || finder.is_outside(path) {
             r.foreign(specifier)
         } else {
             Value::Unknown
@@ -162,11 +170,30 @@ pub fn global<'a>(r: &Resolver<'a>, query: Query<'a>) -> Lookup<'a> {
         files.flat_map(|file| file.defs_named(query.name)).filter(is_global).collect();
     let found: Vec<_> =
         found.into_iter().filter(|&def| def.file.rules.accepts(query.space, def)).collect();
+    let installed = || {
+        let module = Module::Frame(query.from.top());
+        r.memo_inside(Memo::Global, module, query, || installed::global(r, query))
+    };
+    // A namespace of ours may only add types to a dependency's value.
+    let only_adds = found.iter().all(|def| def.kind() == SymbolKind::Module);
+    if !found.is_empty()
+        && only_adds
+        && query.space == Space::Value
+        && let Some(real) = installed().found()
+    {
+        return real;
+    }
+
     if found.iter().any(|def| def.file != found[0].file) {
         return Lookup::Unknown;
     }
     if found.is_empty() {
-        return conventions::implicit(r, query);
+        let implicit = if query.from.is_installed() {
+            Lookup::Missing
+        } else {
+            conventions::implicit(r, query)
+        };
+        return implicit.or_else(installed);
     }
     r.infer();
     r.symbols(found.into_iter().map(Hit::from))

@@ -71,6 +71,10 @@ enum Inside<'a> {
     Somewhere,
 }
 
+pub fn is_of_node(specifier: &str) -> bool {
+    specifier.starts_with("node:") || NODE_MODULES.split_whitespace().any(|it| it == specifier)
+}
+
 pub fn is_relative(specifier: &str) -> bool {
     matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../")
 }
@@ -96,6 +100,9 @@ impl<'a> Finder<'_, 'a> {
                 .iter()
                 .find_map(|target| self.source_of(package, target))
         };
+        if self.from.is_installed() {
+            return private();
+        }
         self.configured(specifier)
             .or_else(private)
             .or_else(|| self.in_workspace(specifier))
@@ -150,8 +157,7 @@ impl<'a> Finder<'_, 'a> {
             return false;
         }
         let name = package_name(specifier);
-        if OUTSIDE_STARTS.iter().any(|start| specifier.starts_with(start))
-            || NODE_MODULES.split_whitespace().any(|module| module == specifier)
+        if OUTSIDE_STARTS.iter().any(|start| specifier.starts_with(start)) || is_of_node(specifier)
         {
             return true;
         }
@@ -161,6 +167,13 @@ impl<'a> Finder<'_, 'a> {
             package.facts.values_of(DEPENDENCY).any(|it| it == name || it == types)
         };
         self.packages().any(|package| declares(&package)) && self.inside(name).is_none()
+    }
+
+    /// Whether what is installed under a specifier may stand for code of the repository.
+    pub fn may_lead_inside(&self, specifier: &str) -> bool {
+        !self.from.is_installed()
+            && (!self.aliased(specifier).is_empty()
+                || self.inside(package_name(specifier)).is_some())
     }
 
     /// The manifests around the importer, nearest first.
@@ -253,7 +266,7 @@ impl<'a> Finder<'_, 'a> {
     }
 
     /// A file with or without its extension, or a directory.
-    fn module_at(&self, directory: &str, relative: &str) -> Option<File<'a>> {
+    pub fn module_at(&self, directory: &str, relative: &str) -> Option<File<'a>> {
         let path = paths::follow(directory, relative)?;
         let is_directory =
             relative.ends_with('/') || matches!(paths::file_name(relative), "." | "..");
@@ -428,13 +441,13 @@ fn without_version(dependency: &str) -> &str {
         .map_or(dependency, |(name, _)| name)
 }
 
-fn package_name(specifier: &str) -> &str {
+pub fn package_name(specifier: &str) -> &str {
     let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     &specifier[..end.map_or(specifier.len(), |(end, _)| end)]
 }
 
 /// What the best of a manifest's patterns maps `text` to: an exact one, or that with the longest start.
-fn targets(manifest: File<'_>, prefix: &str, text: &str) -> Vec<String> {
+pub fn targets(manifest: File<'_>, prefix: &str, text: &str) -> Vec<String> {
     let matches = manifest.facts.settings().filter_map(|(key, target)| {
         let pattern = key.strip_prefix(prefix)?;
         match pattern.split_once('*') {

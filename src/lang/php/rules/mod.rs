@@ -171,7 +171,11 @@ impl HierarchyRules for Php {
     }
 }
 
-impl PackageRules for Php {}
+impl PackageRules for Php {
+    fn package<'a>(&self, _: &Resolver<'a>, _: &'a Source<'a>, name: &'a str) -> Value<'a> {
+        Value::Module(Module::Path(name))
+    }
+}
 
 fn unnamed(entry: Value<'_>) -> Value<'_> {
     if let Value::Named(_, value) = entry { *value } else { entry }

@@ -56,3 +56,20 @@ pub fn is_autoloaded<'a>(r: &Resolver<'a>, class: Def<'a>) -> bool {
         })
     })
 }
+
+/// The file in `vendor` from which Composer would load a class.
+pub fn installed<'a>(
+    r: &Resolver<'a>,
+    from: &Source<'a>,
+    namespace: &str,
+    name: &str,
+) -> Option<&'a Source<'a>> {
+    let full = namespaces::join(namespace, name);
+    let roots = if from.is_stub() { &[] } else { r.installed_roots(from) };
+    roots.iter().find_map(|root| {
+        root.notes.iter().find_map(|(prefix, folder)| {
+            let rest = full.strip_prefix(prefix)?.replace('.', "/");
+            r.source_at(&paths::follow(&root.folder, &format!("{folder}/{rest}.php"))?)
+        })
+    })
+}

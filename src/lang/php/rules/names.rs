@@ -62,7 +62,15 @@ fn declared<'a>(r: &Resolver<'a>, namespace: &'a str, query: Query<'a>) -> Looku
                 namespaces::at(def.place()) == Some(namespace)
                     && def.file.rules.accepts(query.space, *def)
             };
-            r.symbols(r.prelude(query.from).defs_named(query.name).filter(is_meant).map(Hit::from))
+            let among = |file: &'a Source<'a>| {
+                r.symbols(file.defs_named(query.name).filter(is_meant).map(Hit::from))
+            };
+            let stub = || among(r.prelude(query.from));
+            let real = || {
+                modules::installed(r, query.from, namespace, query.name)
+                    .map_or(Lookup::Missing, among)
+            };
+            if r.enters_dependencies() { real().or_else(stub) } else { stub().or_else(real) }
         }
         [only] => r.symbols([only.into()]),
         _ => choose(r, &found, query.from),

@@ -7,6 +7,9 @@ use crate::lang::common::manifest::{self, toml_at, toml_entries, toml_strings};
 use crate::lang::python::{Kind, Node, plain_string};
 use crate::resolve::Resolver;
 
+/// A setting: the name of a distribution.
+pub const REQUIRES: &str = "requires";
+
 const STANDARD: &str = "__future__ __main__ _thread _typeshed abc aifc annotationlib antigravity argparse array ast \
     asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb \
     chunk cmath cmd code codecs codeop collections colorsys compileall compression concurrent configparser \
@@ -70,6 +73,11 @@ fn require(facts: &mut Builder, requirement: &str) {
         || rest.starts_with(['/', ':', '+'])
     {
         return;
+    }
+
+    // Poetry lists the interpreter, and a marker may leave a requirement out on this machine.
+    if name != "python" && !rest.contains(';') {
+        facts.setting(REQUIRES, name);
     }
 
     let name = name.to_ascii_lowercase();

@@ -94,6 +94,12 @@ pub fn is_proxy(value: Value<'_>) -> bool {
     matches!(value, Value::Foreign(foreign) if !foreign.is_instance && foreign.name.starts_with("current_"))
 }
 
+/// Whether a dependency's object passes on what it lacks, perhaps to one of ours.
+pub fn is_installed_proxy<'a>(r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> bool {
+    matches!(value, Value::Object(def, _) if def.file.is_installed())
+        && !r.inherited_member(value, Query { name: "__getattr__", ..query }).hits().is_empty()
+}
+
 /// The members that share the most directories with `from`.
 fn nearest<'a>(mut members: Vec<Def<'a>>, from: &Source<'_>) -> Vec<Def<'a>> {
     let nearness = |member: &Def<'a>| paths::nearness(member.file.directory(), from.directory());
@@ -186,7 +192,7 @@ fn name_of<'a>(file: &'a Source<'a>, mut value: ExprId) -> Option<&'a str> {
 /// Whether an unknown value was made by code outside the repository, and so is likely of its types.
 fn comes_from_outside<'a>(r: &Resolver<'a>, mut file: &'a Source<'a>, mut value: ExprId) -> bool {
     for _ in 0..MAX_STEPS {
-        if matches!(r.value(file, value), Value::Foreign(_)) {
+        if r.value(file, value).is_from_outside() {
             return true;
         }
         let first = |list| {

@@ -203,6 +203,7 @@ impl NameRules for Python {
         let object = as_object(r, receiver, query.from);
         let found = match r.inherited_member(object, query) {
             Lookup::Other(_) if standard::lacks(r, object, query.name) => Lookup::Missing,
+            Lookup::Other(_) if guesses::is_installed_proxy(r, object, query) => Lookup::Unknown,
             found => found,
         };
         match found {
@@ -212,6 +213,13 @@ impl NameRules for Python {
                     .all(|hit| hit.def.is(Flags::ASSIGNED) && hit.def.is(Flags::INFERRED)) =>
             {
                 declared_above(r, receiver, query).unwrap_or(Lookup::Symbols(hits))
+            }
+            // Stubs of a model's base declare its manager without the model.
+            Lookup::Symbols([hit, ..])
+                if hit.def.file.is_installed() && hit.def.kind().is_data() =>
+            {
+                let implicit = models::implicit_member(r, receiver, query);
+                implicit.filter(|_| !query.name.ends_with("_set")).map_or(found, Lookup::Other)
             }
             absent @ (Lookup::Missing | Lookup::Unknown) => {
                 models::implicit_member(r, receiver, query)
@@ -346,6 +354,26 @@ impl CallRules for Python {
 impl HierarchyRules for Python {}
 
 impl PackageRules for Python {
+    fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
+        modules::installed(r, from, name).unwrap_or(Value::Unknown)
+    }
+
+    fn passes_on(&self, file: &Source<'_>, import: &crate::facts::Import) -> bool {
+        let is_package = paths::file_name(file.path).starts_with("__init__.");
+        let name = file.facts.name(import.name);
+        (is_package || file.facts.setting(modules::EXPORTED).is_some())
+            && (name.is_empty() || modules::exports(file, name))
+    }
+
+    fn is_inert_base(&self, base: Def<'_>) -> bool {
+        matches!(base.name(), "object" | "Generic" | "Protocol" | "ABC")
+    }
+
+    /// A stub leaves out the code that would show it.
+    fn may_seek(&self, file: &Source<'_>, name: &str) -> bool {
+        paths::has_extension(file.path, &["pyi"]) || seeks(file, name)
+    }
+
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         let projects =
             r.posted(crate::facts::Posting::Key, modules::PROJECT, file).map(Source::directory);

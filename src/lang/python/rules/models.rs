@@ -107,6 +107,8 @@ pub fn named_field<'a>(r: &Resolver<'a>, operation: Operation<'a>) -> Lookup<'a>
     };
     let model = match operation.operand(r, 0) {
         Value::Both([.., stub]) => stub.builtin_arguments(QUERY).map_or(*stub, |it| nth(it, 0)),
+        // Stubs of the library give a query its model as an argument.
+        Value::Object(query, arguments) if query.file.is_installed() => nth(arguments, 0),
         other => r.instance_or_same(other),
     };
     let fields = |name| {

@@ -16,6 +16,13 @@ pub const EXPORTS_COMPUTED: &str = "__all__ computed";
 /// A setting: the file adds to `sys.path`.
 pub const CHANGES_PATH: &str = "changes path";
 
+/// Ends the name of a package that only describes another.
+const STUBS: &str = "-stubs";
+
+/// The modules of which the installed text would only mislead, since the language gives them their meaning.
+const SPECIAL: [&str; 6] =
+    ["typing", "typing_extensions", "collections.abc", "builtins", "abc", "enum"];
+
 /// The modules whose names the prelude describes.
 const STUBBED: &[&str] = &[
     "typing",
@@ -111,18 +118,31 @@ fn is_package(r: &Resolver<'_>, directory: &str) -> bool {
     r.source_at(&paths::join(directory, "__init__.py")).is_some()
 }
 
-/// A module that is on none of the paths that we know.
-fn unfound<'a>(r: &Resolver<'a>, dotted: &'a str) -> Value<'a> {
+/// A module that is on none of the repository's paths that we know.
+fn unfound<'a>(r: &Resolver<'a>, from: &'a Source<'a>, dotted: &'a str) -> Value<'a> {
     let first = dotted.split('.').next().unwrap_or(dotted);
-    if dependencies::is_standard(first) {
-        r.foreign(dotted)
-    } else if importable_as(r, dotted).next().is_some() {
-        Value::Unknown
-    } else if dependencies::is_required(r, first) {
-        r.foreign(dotted)
-    } else {
-        Value::Unfollowed
+    let is_outside = from.is_installed() || dependencies::is_standard(first);
+    if !is_outside && importable_as(r, dotted).next().is_some() {
+        return Value::Unknown;
     }
+
+    match installed(r, from, dotted) {
+        Some(module) => module,
+        None if is_outside || dependencies::is_required(r, first) => r.foreign(dotted),
+        None => Value::Unfollowed,
+    }
+}
+
+/// A package of stubs stands in front of the one that it describes.
+pub fn installed<'a>(r: &Resolver<'a>, from: &'a Source<'a>, dotted: &str) -> Option<Value<'a>> {
+    let (first, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+    let relative = [format!("{first}{STUBS}"), first.to_owned()];
+    let relative = relative.map(|top| paths::join(&top, &rest.replace('.', "/")));
+
+    let roots = r.installed_roots(from);
+    let places =
+        || relative.iter().flat_map(|it| roots.iter().map(|root| paths::join(&root.folder, it)));
+    places().find_map(|path| regular(r, &path)).or_else(|| places().find_map(|path| at(r, &path)))
 }
 
 fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> Value<'a> {
@@ -143,19 +163,29 @@ fn on_usual_path<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str)
         // A directory with no `__init__.py` is a package only if no real one has its name.
         let regular = || roots().find_map(|path| regular(r, &path));
         let stubbed = || {
-            STUBBED
-                .contains(&specifier)
-                .then(|| Value::Module(Module::Frame(r.prelude(from).top())))
+            STUBBED.contains(&specifier).then(|| {
+                let real = (!SPECIAL.contains(&specifier)).then(|| installed(r, from, dotted));
+                r.behind_stubs(Value::Module(Module::Frame(r.prelude(from).top())), real.flatten())
+            })
         };
         stubbed()
             .or_else(regular)
             .or_else(|| roots().find_map(|path| at(r, &path)))
-            .unwrap_or_else(|| unfound(r, dotted))
+            .unwrap_or_else(|| unfound(r, from, dotted))
     })
 }
 
 /// The directories that absolute imports in `from` may start at, nearest first.
 fn roots<'a>(r: &Resolver<'a>, from: &'a Source<'a>) -> &'a [Value<'a>] {
+    if from.is_installed() {
+        // A submodule is on no path of an environment, and imports itself from above its package.
+        let top = paths::ancestors(from.directory()).find(|directory| !is_package(r, directory));
+        let is_known = |top: &&str| {
+            r.installed_roots(from).iter().any(|root| paths::below(top, &root.folder).is_some())
+        };
+        return r.collect(top.filter(|top| !is_known(top)).map(Value::Text).into_iter());
+    }
+
     r.memo_values(Key::text(Memo::Roots, from.directory(), ""), || {
         let around = paths::ancestors(from.directory())
             .filter(|directory| !is_package(r, directory) || directory.is_empty());
@@ -206,9 +236,15 @@ fn at<'a>(r: &Resolver<'a>, path: &str) -> Option<Value<'a>> {
 /// The implementation beside a stub, or the stub beside an implementation.
 pub fn counterpart<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
     match paths::without_ending(file.path, ".pyi") {
-        Some(stem) => r.source_at(&format!("{stem}.py")),
+        Some(stem) => r.source_at(&format!("{}.py", described(stem))),
         None => r.source_at(&format!("{}.pyi", paths::without_ending(file.path, ".py")?)),
     }
+}
+
+/// The path that one in an installed package of stubs stands for.
+fn described(path: &str) -> String {
+    let inside = format!("{STUBS}/");
+    if paths::is_absolute(path) { path.replacen(&inside, "/", 1) } else { path.to_owned() }
 }
 
 pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -227,13 +263,16 @@ pub fn member<'a>(r: &Resolver<'a>, module: Module<'a>, query: Query<'a>) -> Loo
 }
 
 fn submodule<'a>(r: &Resolver<'a>, directory: &str, name: &str) -> Lookup<'a> {
-    at(r, &paths::join(directory, name)).map_or(Lookup::Missing, Lookup::Other)
+    let path = paths::join(directory, name);
+    let of_described = || Some(described(&path)).filter(|it| *it != path).and_then(|it| at(r, &it));
+    at(r, &path).or_else(of_described).map_or(Lookup::Missing, Lookup::Other)
 }
 
 /// Other parts of a namespace package may be installed elsewhere.
 fn in_namespace_package<'a>(r: &Resolver<'a>, directory: &'a str, query: Query<'a>) -> Lookup<'a> {
     let name = paths::file_name(directory);
-    let is_outside = dependencies::is_standard(name)
+    let is_outside = paths::is_absolute(directory)
+        || dependencies::is_standard(name)
         || dependencies::is_required(r, name) && importable_as(r, name).next().is_none();
 
     match submodule(r, directory, query.name) {

@@ -105,7 +105,7 @@ pub fn in_heirs<'a>(r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> 
             let position = order
                 .iter()
                 .position(|base| matches!(*base, Value::Object(def, _) if def == mixin));
-            order.drain(..position.unwrap_or(0));
+            order.drain(..position.map_or(0, |own| own + 1));
         }
         // The most general declaration stands for its overrides.
         let general = order

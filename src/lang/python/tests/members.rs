@@ -112,3 +112,18 @@ Square()
     assert_eq!(fixture.indirect_uses("Square.area"), ["base.py:5"]);
     assert_eq!(fixture.indirect_uses("Shape.__init__"), ["more.py:5"]);
 }
+
+#[test]
+fn super_never_means_the_class_that_says_it() {
+    check_calls(
+        r"
+=== a.py
+from library import View
+class Base(View): ...
+class Page(Base):
+    def render(self):
+        super().render()  # => ?render
+class Cover(Page): ...
+",
+    );
+}

@@ -3,7 +3,7 @@
 use toml_edit::Item;
 
 use super::Memo;
-use crate::facts::{Builder, Posting};
+use crate::facts::{Builder, Facts, Posting};
 use crate::lang::common::manifest::{self, toml_at, toml_entries};
 use crate::resolve::{Key, Module, Resolver, Source, Value, paths};
 
@@ -78,6 +78,35 @@ fn read_dependencies(facts: &mut Builder, table: &str, dependencies: Option<&Ite
     }
 }
 
+/// The dependencies that are given by a path, each with its name.
+pub fn paths_of(manifest: &Facts) -> impl Iterator<Item = (&str, &str)> {
+    manifest
+        .settings()
+        .filter_map(|(key, origin)| Some((key.split_once(' ')?.1, origin.strip_prefix(FROM_PATH)?)))
+}
+
+/// The root of the installed crate that a package knows by a name.
+pub fn installed<'a>(
+    r: &Resolver<'a>,
+    manifest: &'a Source<'a>,
+    name: &str,
+) -> Option<&'a Source<'a>> {
+    let origin = manifest.facts.setting(&format!("{DEPENDENCY} {name}")).unwrap_or("");
+    let package = origin.strip_prefix(FROM_REGISTRY).unwrap_or(name);
+    let mut versions: Vec<_> = r
+        .installed_roots(manifest)
+        .iter()
+        .filter(|it| as_identifier(&it.name) == package)
+        .collect();
+
+    let own = manifest.facts.setting(PACKAGE).unwrap_or("");
+    if versions.len() > 1 {
+        versions.retain(|root| root.notes.iter().any(|(_, needer)| as_identifier(needer) == own));
+    }
+    let [root] = versions[..] else { return None };
+    library(r, r.source_at(&paths::join(&root.folder, FILE))?)
+}
+
 pub fn manifest_of<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source<'a>> {
     file.id.and_then(|_| r.nearest_file(file.directory(), FILE))
 }
@@ -99,6 +128,7 @@ pub fn crate_named<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) ->
     let manifest = manifest_of(r, from)?;
     let found = r.memo_value(Key::text(Memo::Crate, manifest.path, name), || {
         let provider = match manifest.facts.setting(&format!("{DEPENDENCY} {name}")) {
+            Some(_) if manifest.is_installed() => None,
             Some(_) => provider(r, manifest, DEPENDENCY, name),
             None if manifest.facts.setting(LIBRARY_NAME) == Some(name) => Some(manifest),
             None => match by_library_name(r, manifest, name) {
@@ -108,8 +138,13 @@ pub fn crate_named<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) ->
         };
         match provider.and_then(|provider| library(r, provider)) {
             Some(root) => Value::Module(Module::Frame(root.top())),
-            None if provider.is_some() || may_lead_back(r, manifest, name) => Value::Unfollowed,
-            None => r.foreign(name),
+            None if manifest.is_ours()
+                && (provider.is_some() || may_lead_back(r, manifest, name)) =>
+            {
+                Value::Unfollowed
+            }
+            None => installed(r, manifest, name)
+                .map_or_else(|| r.foreign(name), |root| Value::Module(Module::Frame(root.top()))),
         }
     });
     found.known()

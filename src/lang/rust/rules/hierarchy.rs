@@ -146,7 +146,7 @@ pub fn trait_members<'a>(
     name: &'a str,
     from: &'a Source<'a>,
 ) -> impl Iterator<Item = Def<'a>> {
-    r.memo_defs(Key::text(Memo::TraitMembers, name, ""), move || {
+    r.memo_defs(Key::text(Memo::TraitMembers, name, r.sight_of(from)), move || {
         let files = r.posted(Posting::Key, &declares_key(name), from).chain([r.prelude(from)]);
         let is_of_trait =
             |def: &Def<'a>| def.parent().is_some_and(|parent| parent.kind() == SymbolKind::Trait);

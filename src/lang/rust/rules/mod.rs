@@ -173,6 +173,23 @@ impl CallRules for Rust {
 impl HierarchyRules for Rust {}
 
 impl PackageRules for Rust {
+    fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
+        let indirect = || Some(modules::as_value(cargo::installed(r, from, name)?.top()));
+        modules::external_crate(r, from, name).or_else(indirect).unwrap_or(Value::Unknown)
+    }
+
+    fn unit_of<'a>(&self, r: &Resolver<'a>, file: &Source<'a>) -> Option<&'a str> {
+        r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory)
+    }
+
+    fn files_of_unit(&self, r: &Resolver<'_>, unit: &str) -> Vec<String> {
+        modules::installed_files(r, unit)
+    }
+
+    fn passes_on(&self, _: &Source<'_>, import: &crate::facts::Import) -> bool {
+        import.visibility == crate::facts::Visibility::Public
+    }
+
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         let root = r.nearest_file(file.directory(), "Cargo.toml").map(Source::directory);
         root.is_some_and(|root| r.source_at(&paths::join(root, "src/lib.rs")).is_some())

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Memo, cargo, standard};
 use crate::facts::{Expr, FrameKind, NameId, Posting, SymbolKind, Visibility};
-use crate::lang::rust::INCLUDE;
+use crate::lang::rust::{INCLUDE, environment};
 use crate::resolve::{Def, Key, Module, Place, Resolver, Source, Value, paths};
 
 /// The specifier of what a leading `::` stands for. Followed by a name, it is that crate.
@@ -16,6 +16,9 @@ const NESTED_FILE: &str = "nested file:";
 
 /// `#[path]` can make a module its own ancestor.
 const MAX_NESTING: usize = 64;
+
+/// Files and folders of one crate.
+const MOST_INSTALLED: usize = 2000;
 
 pub fn specifier_of_path(directory: &str, path: &str) -> String {
     if directory.is_empty() {
@@ -57,7 +60,30 @@ pub fn external_crate<'a>(
     from: &'a Source<'a>,
     name: &'a str,
 ) -> Option<Value<'a>> {
-    standard::library(name).or_else(|| cargo::crate_named(r, from, name))
+    let stubs = standard::library(name);
+    let real =
+        stubs.filter(|_| r.enters_dependencies()).and_then(|_| standard_sources(r, from, name));
+    real.or(stubs).or_else(|| cargo::crate_named(r, from, name))
+}
+
+fn standard_sources<'a>(r: &Resolver<'a>, from: &Source<'a>, name: &str) -> Option<Value<'a>> {
+    let root = r.installed_roots(from).iter().find(|root| root.kind == environment::STANDARD)?;
+    r.source_at(&format!("{}/{name}/src/lib.rs", root.folder)).map(|file| as_value(file.top()))
+}
+
+/// The sources of an installed crate. None of one that is too large to search, as generated bindings are.
+pub fn installed_files(r: &Resolver<'_>, folder: &str) -> Vec<String> {
+    let (mut files, mut pending) = (Vec::new(), r.installed_in(folder));
+    for _ in 0..MOST_INSTALLED {
+        let Some(path) = pending.pop() else { return files };
+        match paths::file_name(&path) {
+            "tests" | "benches" | "examples" | "target" | "tests.rs" => {}
+            name if name.ends_with(".rs") => files.push(path),
+            name if !name.contains('.') => pending.extend(r.installed_in(&path)),
+            _ => {}
+        }
+    }
+    Vec::new()
 }
 
 /// What a path starts with that neither the crate nor its manifest declares.
@@ -139,11 +165,18 @@ pub fn declared_at<'a>(r: &Resolver<'a>, child: &'a Source<'a>) -> Option<Place<
             .chain([format!("{directory}.rs")])
             .filter_map(|path| r.source_at(&path));
         let elsewhere = std::iter::once_with(|| {
+            if child.is_installed() {
+                return r
+                    .posted(Posting::Key, &key, child)
+                    .filter(|it| it.is_installed())
+                    .collect();
+            }
+
             let mut files = r.files.posted(Posting::Key, &key);
             files.sort_by_cached_key(|&file| {
                 Reverse(paths::nearness(r.files.path(file), child.path))
             });
-            files.into_iter().filter_map(|file| r.source(file))
+            files.into_iter().filter_map(|file| r.source(file)).collect::<Vec<_>>()
         });
         let mut candidates = usual
             .chain(elsewhere.flatten())

@@ -4,7 +4,7 @@ use super::names::is_among;
 use super::{Inquiry, Kind, strays};
 use crate::facts::{Expr, Flags, FrameKind, Posting, Role, StrayKey, Symbol, SymbolKind};
 use crate::query::support::visible;
-use crate::resolve::{self, Convention, Files, Handed};
+use crate::resolve::{self, Convention, Files, Handed, Inherited};
 
 impl<'v> Inquiry<'_, 'v> {
     pub(super) fn ask_declaration(&mut self) {
@@ -97,6 +97,24 @@ impl<'v> Inquiry<'_, 'v> {
             || !(is_marked || is_overridable && is_among(self.unseen.overridable, self.name))
         {
             return;
+        }
+
+        match resolve::inherited(self.view, self.target) {
+            Inherited::Overrides(above) if self.doubter.shown.is_readable(above.file) => {
+                let name = self.view.facts(above.file).map(|it| it.qualified_name(above.symbol));
+                let (name, path) = (name.unwrap_or_default(), self.view.path(above.file));
+                return self.doubt(Kind::Override, format_args!("it overrides {path}::{name}"));
+            }
+            // A metaclass may collect the fields.
+            Inherited::Nothing { may_be_sought: false } if !kind.is_data() => {
+                return self.ask_heirs();
+            }
+            Inherited::Nothing { .. } => {
+                let reason =
+                    "it overrides nothing, but a base outside the repository may look it up";
+                return self.doubt(Kind::Reflection, reason);
+            }
+            _ => {}
         }
 
         let mut ancestry = visible::ancestors(self.doubter.shown, self.target);

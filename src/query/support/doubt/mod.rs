@@ -126,6 +126,11 @@ impl<'v> Doubter<'v> {
     }
 
     pub fn doubts(&self, target: Target, uses: &Uses) -> Result<Doubts> {
+        // Nobody deletes a dependency's symbol for having no use here.
+        if target.file.is_installed() {
+            return Ok(Doubts::default());
+        }
+
         let inquiry = self.inquire(target, uses, self.wants_all(target, uses)?)?;
         let search = inquiry.search_in(self, Some(target.file));
 
