@@ -1,14 +1,15 @@
-//! The pre-tool hook, in a clone that has no index.
+//! The hook before a tool, in a clone that has no index, and the one after an edit.
 
 use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
-use crate::checkout::{BINARY, Checkout, WARM_RUNS, measure, medians, output};
+use crate::checkout::{BINARY, Checkout, WARM_RUNS, edit, measure, medians, output};
 use crate::row::Row;
 
 const PASSING: f64 = 5.0;
 const DENYING: f64 = 20.0;
+const AFTER_EDIT: f64 = 50.0;
 
 const SHORT: &str = "django/utils/timezone.py";
 const LONG: &str = "django/forms/forms.py";
@@ -55,4 +56,34 @@ pub fn hook(clone: &Checkout) -> Vec<Row> {
     rows.push(row("passes an edit under a scope", "Edit", file(LONG), PASSING));
     assert!(!clone.root().join(".git/codegraph").exists(), "the guard made an index");
     rows
+}
+
+/// Each round adds a function to one file, so that each has something new to judge.
+pub fn after_edit(clone: &Checkout) -> Vec<Row> {
+    let (payload, path) = (tempfile::NamedTempFile::new().unwrap(), clone.root().join(LONG));
+    let call = json!({
+        "hook_event_name": "PostToolUse", "session_id": "s", "cwd": clone.root(), "tool_input": { "file_path": path },
+    });
+    fs::write(&payload, call.to_string()).unwrap();
+    let hook = || {
+        let mut hook = clone.command(BINARY, &["after-edit", "claude"]);
+        hook.stdin(File::open(&payload).unwrap());
+        hook
+    };
+    clone.codegraph(&["index"]);
+
+    let slip = "\ndef slip():\n    no_such_function()\n";
+    fs::write(&path, fs::read_to_string(&path).unwrap() + slip).unwrap();
+    assert!(String::from_utf8(output(&mut hook())).unwrap().contains("no_such_function"));
+
+    let round = || {
+        edit(&path);
+        [measure(&mut hook()), clone.status()].map(|cost| cost.milliseconds)
+    };
+    vec![Row::excess(
+        "`after-edit`, one file",
+        "`git status`",
+        medians(WARM_RUNS, round),
+        AFTER_EDIT,
+    )]
 }

@@ -35,13 +35,14 @@ const OF_EACH_CORPUS: [Group; 5] = [
 ];
 
 /// Each of these gets a clone of its own.
-const OF_DJANGO: [Group; 8] = [
+const OF_DJANGO: [Group; 9] = [
     ("size", team::size),
     ("allocator", indexing::allocator),
     ("peer", peer::compare),
     ("growth", growth::shapes),
     ("whole", whole::answers),
     ("guard", guard::hook),
+    ("edit", guard::after_edit),
     ("hooks", team::hooks),
     ("disk", team::disk),
 ];

@@ -62,13 +62,13 @@ pub fn run() -> ExitCode {
 
 fn is_guard() -> bool {
     let matches = command::command().ignore_errors(true).try_get_matches();
-    matches.is_ok_and(|matches| matches.subcommand_name() == Some(ops::guard::OPERATION.command))
+    matches.is_ok_and(|matches| matches.subcommand_name().is_some_and(ops::guard::is_hook))
 }
 
 fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
     let arguments = Arguments::check(operation, &command::arguments(operation, matches))?;
-    if operation.command == ops::guard::OPERATION.command
-        && let Some(response) = ops::guard::hook(&arguments, directory)
+    if ops::guard::is_hook(operation.command)
+        && let Some(response) = ops::guard::hook(operation.command, &arguments, directory)
     {
         complain(&response.stderr);
         std::io::stdout().write_all(response.stdout.as_bytes()).ok();

@@ -66,6 +66,12 @@ impl StrayKey {
         Self::of(&format!("={word}"))
     }
 
+    /// For a path that a file imports, by the first word of its last segment.
+    pub fn of_imported(path: &str) -> Self {
+        let last = path.rsplit('/').next().unwrap_or(path);
+        Self::of(&format!("/{}", last.split('.').find(|it| !it.is_empty()).unwrap_or(last)))
+    }
+
     /// No hash starts with `#`, so such a key needs no second look.
     pub fn of_sign(sign: Sign) -> Self {
         Self([b'#', b'#', b'#', b'0' + sign as u8])

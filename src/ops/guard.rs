@@ -1,4 +1,4 @@
-//! `guard`
+//! `guard` and `after-edit`
 
 use std::io::{IsTerminal, Read};
 use std::path::Path;
@@ -32,18 +32,35 @@ pub const OPERATION: Operation = Operation {
     run: |call| guard::watch(call.workspace).map(|()| Reply::default()),
 };
 
+pub const AFTER_EDIT: Operation = Operation {
+    command: "after-edit",
+    summary: "Tell an agent what its edits have newly broken, as the hook that `wire` installs",
+    details: "It reads the hook's JSON on stdin, after an edit or at the end of a turn. It speaks once of each break, in \
+              under 300 tokens, and otherwise prints nothing. It waits for no first index, and its exit status is always 0.",
+    tool: None,
+    parameters: &[CLIENT],
+    budget: None,
+    run: |_| Ok(Reply::default()),
+};
+
+pub fn is_hook(command: &str) -> bool {
+    [OPERATION.command, AFTER_EDIT.command].contains(&command)
+}
+
 /// The run as a hook, which must not depend on a workspace. `None` if the screen is asked for.
-pub fn hook(arguments: &Arguments, directory: &Path) -> Option<Response> {
-    if arguments.flag(INTERACTIVE) {
+pub fn hook(command: &str, arguments: &Arguments, directory: &Path) -> Option<Response> {
+    let is_after = command == AFTER_EDIT.command;
+    if !is_after && arguments.flag(INTERACTIVE) {
         return None;
     }
     if std::io::stdin().is_terminal() {
-        let stderr = "error: `guard` reads a hook's JSON on stdin\nhint: `guard -i` shows what the hooks decide\n";
-        return Some(Response {
-            stderr: stderr.to_owned(),
-            status: MISUSED,
-            ..Response::default()
-        });
+        let hint = if is_after {
+            "`changes` tells what is broken"
+        } else {
+            "`guard -i` shows what the hooks decide"
+        };
+        let stderr = format!("error: `{command}` reads a hook's JSON on stdin\nhint: {hint}\n");
+        return Some(Response { stderr, status: MISUSED, ..Response::default() });
     }
     let mut payload = Vec::new();
     // What is cut short is no JSON, and fails as such.
@@ -53,5 +70,6 @@ pub fn hook(arguments: &Arguments, directory: &Path) -> Option<Response> {
     let own_tools: Vec<_> =
         OPERATIONS.iter().filter_map(|operation| Some(operation.tool.as_ref()?.name)).collect();
     let client = arguments.optional_text(CLIENT);
-    Some(guard::hook(&Request { client, payload: &payload, directory, own_tools: &own_tools }))
+    let request = Request { client, payload: &payload, directory, own_tools: &own_tools };
+    Some(if is_after { guard::after::hook(&request) } else { guard::hook(&request) })
 }

@@ -94,6 +94,7 @@ pub static OPERATIONS: &[Operation] = &[
     watch::OPERATION,
     install_hooks::OPERATION,
     guard::OPERATION,
+    guard::AFTER_EDIT,
     wire::OPERATION,
     doctor::OPERATION,
 ];

@@ -1,13 +1,18 @@
 //! Whether references are sound. Comparing two views by it tells what a change broke.
 
 use super::*;
-use crate::facts::{ExprId, Facts, Flags, Import, Reference, Role, SymbolKind};
+use crate::facts::{Expr, ExprId, Facts, Flags, Import, Reference, Role, SymbolKind};
+
+/// What the stubs of several languages call their numbers.
+const NUMBERS: &str = "int float Number double long Int32 Int64 Double int64 float64";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
     Linked(Target, Confidence),
     /// It calls this function, which does not take that many arguments, or none of these names.
     Miscalled(Target, Confidence),
+    /// It names this symbol, which is private to another place.
+    Hidden(Target),
     /// The place that must hold the name is known, and lacks it.
     Missing,
     Undecided,
@@ -65,12 +70,41 @@ impl<'a> Resolver<'a> {
             Some(((Lookup::Unknown | Lookup::Other(Value::Unknown), _), _)) | None => {
                 Health::Undecided
             }
-            Some(_) => match self.meaning(file, reference) {
-                Meaning::Linked { targets, confidence } => Health::Linked(targets[0], confidence),
+            Some(((found, _), _)) => match self.meaning(file, reference) {
+                Meaning::Linked { targets, confidence } => {
+                    let hidden = self.ask(|| self.out_of_reach(file, reference, found.hits()));
+                    match hidden.and_then(|it| it.0).filter(|_| confidence != Confidence::Guessed) {
+                        Some(target) => Health::Hidden(target),
+                        None => Health::Linked(targets[0], confidence),
+                    }
+                }
                 Meaning::NameOnly => Health::Undecided,
                 Meaning::Dangling | Meaning::Outside => Health::Outside,
             },
         }
+    }
+
+    /// Whether a number is written for a parameter that is declared as a string, or the reverse.
+    fn is_given_wrong_literal(&self, callee: Hit<'a>, arguments: Arguments<'a>) -> bool {
+        let (file, types) = (arguments.file, &arguments.file.rules.traits().types);
+        let is_text = |value: Value<'a>| {
+            let name = self.widened(value, file).builtin_name()?;
+            let is_number = NUMBERS.split(' ').any(|it| it == name);
+            (is_number || name == types.string_type).then_some(!is_number)
+        };
+        let is_literal = |expr| match file.facts.expr(expr) {
+            Expr::Instance(class) => matches!(file.facts.expr(class), Expr::Builtin(_)),
+            other => matches!(other, Expr::Text(_)),
+        };
+
+        let pairing = arguments.pair_with(callee);
+        !arguments.has_spread()
+            && pairing.takers().enumerate().any(|(index, parameter)| {
+                let declared = parameter.filter(|_| is_literal(arguments.exprs[index]));
+                let wanted = declared
+                    .and_then(|it| is_text(self.aside(|| self.value(callee.def.file, it.value))));
+                wanted.is_some_and(|wanted| is_text(arguments.value(self, index)) == Some(!wanted))
+            })
     }
 
     fn miscalled(
@@ -112,8 +146,8 @@ impl<'a> Resolver<'a> {
             file.rules.refuses(self, *hit, arguments).unwrap_or_else(|| {
                 hit.def.kind().is_callable()
                     && !hit.def.is(Flags::PROVIDER)
-                    && !overloads::takes_count(*hit, arguments)
-                    && !lacks_only_void(hit)
+                    && (!overloads::takes_count(*hit, arguments) && !lacks_only_void(hit)
+                        || self.is_given_wrong_literal(*hit, arguments))
             })
         };
         let refusing = self.representative(hits.first().filter(|_| hits.iter().all(refuses))?.def);

@@ -7,6 +7,7 @@
 //! Invariant: resolution sees facts, never a syntax tree or the disk, and an answer never depends
 //! on what was asked before it.
 
+mod absence;
 mod backward;
 mod calls;
 mod casing;
@@ -43,6 +44,7 @@ mod unfollowed;
 mod unseen;
 mod value;
 
+pub use absence::{Absence, Absent, absence_of, has_sign, is_listed, unfulfilled, unmet_imports};
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
 pub use casing::miscased;

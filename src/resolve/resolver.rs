@@ -163,6 +163,11 @@ impl<'a> Resolver<'a> {
         self.rest_on(Ground::Guess);
     }
 
+    /// Whether all that the current question has met so far is declared.
+    pub(super) fn rests_on_declarations(&self) -> bool {
+        self.trace.get().ground == Ground::Declarations
+    }
+
     fn rest_on(&self, ground: Ground) {
         self.trace.update(|trace| Trace { ground: trace.ground.max(ground), ..trace });
     }

@@ -1,5 +1,6 @@
 //! The pre-tool hook, fed with the payloads of real clients.
 
+mod after;
 mod clients;
 mod limits;
 mod reads;

@@ -64,3 +64,30 @@ fn project(runner: &str) -> Repo {
         .success();
     repo
 }
+
+#[test]
+fn the_changed_tests_are_run_and_no_others() {
+    let tests = "#[test]\nfn rates() { assert_eq!(rate(), 1); }\n#[test]\nfn fails_always() { panic!(); }\n";
+    let source = format!("pub fn rate() -> u8 {{ 1 }}\n{tests}");
+    let manifest = "[package]\nname = 'tax'\nedition = '2021'\n";
+    let repo = Repo::with(&[("tax/Cargo.toml", manifest), ("tax/src/lib.rs", &source)]);
+    let run_changed = || {
+        let mut command = binary(&repo);
+        // The sandbox has another home than the toolchain.
+        let home = |name, folder| {
+            std::env::var_os(name).map_or(std::env::home_dir().unwrap().join(folder), PathBuf::from)
+        };
+        command
+            .env("RUSTUP_HOME", home("RUSTUP_HOME", ".rustup"))
+            .env("CARGO_TARGET_DIR", repo.path("../target"));
+        Outcome::of(command.args(["run", "--changed"]))
+    };
+    assert!(run_changed().stderr.contains("no test of a known runner"));
+
+    repo.write("tax/src/lib.rs", source.replace("{ 1 }", "{ 2 }"));
+    let Outcome { code, stdout, stderr } = run_changed();
+    assert!(
+        code == Some(101) && stdout.contains("rates") && !stdout.contains("fails_always"),
+        "{stdout}{stderr}"
+    );
+}

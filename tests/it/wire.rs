@@ -129,6 +129,25 @@ fn every_client_is_wired_and_unwired_without_a_trace() {
 }
 
 #[test]
+fn wiring_without_the_hooks_after_edits_is_upgraded_and_unwired() {
+    let repo = project();
+    let before = state(&repo);
+    for is_upgraded in [true, false] {
+        wire(&repo, "claude");
+        let whole = settings(&repo, ".claude/settings.json");
+        let older = json!({ "hooks": { "PreToolUse": whole["hooks"]["PreToolUse"] } });
+        repo.write(".claude/settings.json", serde_json::to_string_pretty(&older).unwrap() + "\n");
+
+        if is_upgraded {
+            assert!(wire(&repo, "claude").contains("the hook after edits"));
+            assert_eq!(settings(&repo, ".claude/settings.json"), whole);
+        }
+        unwire(&repo, "claude");
+        assert_state(&repo, &before);
+    }
+}
+
+#[test]
 fn each_client_gets_its_own_shape() {
     let repo = project();
     CLIENTS.iter().for_each(|client| drop(wire(&repo, client)));

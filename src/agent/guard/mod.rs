@@ -6,6 +6,7 @@
 //! Invariant: a failure in here, a panic too, denies the call if a scope is enforced, and lets it through if not.
 
 mod advice;
+pub mod after;
 mod client;
 mod enforce;
 #[cfg(any(fuzzing, test))]
@@ -26,6 +27,8 @@ mod wrap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 pub use client::Response;
 #[cfg(not(unix))]
 pub use link::watch;
@@ -35,7 +38,7 @@ pub use screen::watch;
 pub use wrap::wrap;
 
 use crate::error::{Error, Result};
-use crate::scope::Scope;
+use crate::scope::{Scope, Tier};
 use client::Client;
 use enforce::Scopes;
 use link::Link;
@@ -74,9 +77,11 @@ pub fn hook(request: &Request<'_>) -> Response {
     let client = Client::of(named.as_ref().ok().copied().flatten(), fields);
     let homes = payload::homes(fields, request.directory);
     let event = payload::event(fields).to_owned();
+    let session = json!({ "session_id": payload::session(fields) });
 
-    let (verdict, failure) =
-        contained(&homes, || judge(&Payload::of(json?, &homes[0])?, client, &homes, request));
+    let (verdict, failure) = contained(&homes, || {
+        judge(&Payload::of(json?, &homes[0])?, client, &homes, &session, request)
+    });
     let mut response = client.respond(&verdict, &event);
     if let Some(failure) = failure {
         response.stderr +=
@@ -116,6 +121,7 @@ fn judge(
     payload: &Payload,
     client: Client,
     homes: &[PathBuf],
+    session: &serde_json::Value,
     request: &Request<'_>,
 ) -> Result<Verdict> {
     let plan = tools::plan(payload, request.own_tools);
@@ -141,6 +147,9 @@ fn judge(
             None => (coordinates(&mut scopes), "allowed"),
         },
     };
+    if !plan.scripts.is_empty() || plan.accesses.iter().any(|it| it.needs == Tier::ReadWrite) {
+        after::before_edits(session, &payload.cwd);
+    }
     if let Some(link) = &mut link {
         link.log(&payload.tool, &subject(&plan, &payload.cwd), outcome);
     }

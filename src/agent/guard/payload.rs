@@ -46,6 +46,10 @@ pub fn event(json: &Value) -> &str {
     text(json, &["hook_event_name", "hookEventName", "agent_action_name"]).unwrap_or("PreToolUse")
 }
 
+pub fn session(json: &Value) -> Option<&str> {
+    text(json, &["session_id", "conversation_id", "sessionID", "sessionId", "taskId"])
+}
+
 /// The directories whose scope is the session's. The first is the working directory.
 pub fn homes(json: &Value, fallback: &Path) -> Vec<PathBuf> {
     let roots = ["workspace_roots", "workspaceRoots"]

@@ -59,7 +59,10 @@ pub struct Setup {
 /// The guard judges even tools that it does not know by the paths in their input, so hooks match every tool.
 pub fn setup(client: &str, project: &Project) -> Result<Setup> {
     let command = format!("{PROGRAM} guard {client}");
+    let after = format!("{PROGRAM} after-edit {client}");
     let hook = |role, file: &str, event, value, companion| {
+        let command =
+            if matches!(role, Role::EditHook | Role::EndHook) { &after } else { &command };
         let entry = Entry {
             path: vec!["hooks", event],
             identity: Identity::Command(command.clone()),
@@ -70,6 +73,18 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
     };
     let handler = json!({ "type": "command", "command": command });
     let group = |matcher| json!({ "matcher": matcher, "hooks": [handler] });
+    let after_handler = json!({ "type": "command", "command": after });
+    let after_edits = |file, event, matcher| {
+        hook(
+            Role::EditHook,
+            file,
+            event,
+            json!({ "matcher": matcher, "hooks": [after_handler] }),
+            None,
+        )
+    };
+    let at_end =
+        |file, event| hook(Role::EndHook, file, event, json!({ "hooks": [after_handler] }), None);
     let standard = json!({ "command": PROGRAM, "args": SERVE });
     // Editors may start a server anywhere, and expand this variable.
     let in_editor =
@@ -91,6 +106,8 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             parts: vec![
                 server(&[".mcp.json"], "mcpServers", standard, None),
                 hook(Role::Hook, CLAUDE_SETTINGS, "PreToolUse", group("*"), None),
+                after_edits(CLAUDE_SETTINGS, "PostToolUse", "Edit|Write|NotebookEdit|Bash"),
+                at_end(CLAUDE_SETTINGS, "Stop"),
             ],
             rules: rules(&[CLAUDE, ".claude/CLAUDE.md", AGENTS], CLAUDE),
             switches: &[
@@ -114,6 +131,8 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                     }),
                 },
                 hook(Role::Hook, ".codex/hooks.json", "PreToolUse", group("*"), None),
+                after_edits(".codex/hooks.json", "PostToolUse", "apply_patch|Bash"),
+                at_end(".codex/hooks.json", "Stop"),
             ],
             rules: rules(&["AGENTS.override.md"], AGENTS),
             rejects: &[Extension::Comment, Extension::TrailingComma, Extension::ByteOrderMark],
@@ -137,6 +156,12 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                         group("grep_search|run_shell_command"),
                         None,
                     ),
+                    after_edits(
+                        GEMINI_SETTINGS,
+                        "AfterTool",
+                        "write_file|replace|run_shell_command",
+                    ),
+                    at_end(GEMINI_SETTINGS, "AfterAgent"),
                 ],
                 rules: rules(&names, names.first().unwrap_or(&GEMINI)),
                 switches: &[(GEMINI_SETTINGS, "/hooksConfig/enabled", false)],
@@ -158,6 +183,12 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                         "postToolUse",
                         json!({ "command": command, "matcher": "Grep|Shell" }),
                     ),
+                    hook(
+                        Role::EditHook,
+                        "postToolUse",
+                        json!({ "command": after, "matcher": "Write|Delete|Shell" }),
+                    ),
+                    hook(Role::EndHook, "stop", json!({ "command": after })),
                 ],
                 rules: Some(AGENTS.into()),
                 limits: &["open and attached files, and Cursor's own index, pass no hook"],
@@ -173,6 +204,20 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                     ".github/hooks/codegraph.json",
                     "PreToolUse",
                     handler.clone(),
+                    None,
+                ),
+                hook(
+                    Role::EditHook,
+                    ".github/hooks/codegraph.json",
+                    "PostToolUse",
+                    after_handler.clone(),
+                    None,
+                ),
+                hook(
+                    Role::EndHook,
+                    ".github/hooks/codegraph.json",
+                    "Stop",
+                    after_handler.clone(),
                     None,
                 ),
             ],
@@ -211,17 +256,19 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             let folders = [".clinerules", ".cline"].into_iter().enumerate();
             let folders = folders
                 .filter(|&(index, folder)| index > 0 || !project.root.join(folder).is_file());
+            let hook = |role, event: &str, command: &str| {
+                let files =
+                    folders.clone().map(|(_, folder)| Path::new(folder).join("hooks").join(event));
+                let text = format!(
+                    "#!/bin/sh\n# `git codegraph wire cline --unwire` removes this file.\nexec {command}\n"
+                );
+                Part { role, ..script(files.collect(), text) }
+            };
             Setup {
                 parts: vec![
                     server_for_user(data.join("settings/cline_mcp_settings.json"), project)?,
-                    script(
-                        folders
-                            .map(|(_, folder)| Path::new(folder).join("hooks/PreToolUse"))
-                            .collect(),
-                        format!(
-                            "#!/bin/sh\n# `git codegraph wire cline --unwire` removes this file.\nexec {command}\n"
-                        ),
-                    ),
+                    hook(Role::Hook, "PreToolUse", &command),
+                    hook(Role::EditHook, "PostToolUse", &after),
                 ],
                 rules: Some(AGENTS.into()),
                 limits: &[
@@ -243,6 +290,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                         vec![".opencode/plugins/codegraph.js".into()],
                         include_str!("opencode.js").replace("\r\n", "\n"),
                     ),
+                    Part {
+                        role: Role::EditHook,
+                        ..script(
+                            vec![".opencode/plugins/codegraph-edits.js".into()],
+                            include_str!("opencode-edits.js").replace("\r\n", "\n"),
+                        )
+                    },
                 ],
                 rules: rules(&[AGENTS, CLAUDE], AGENTS),
                 limits: &["files mentioned with @ may pass no hook"],

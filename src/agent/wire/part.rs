@@ -24,6 +24,8 @@ pub enum Role {
     Hook,
     /// For a client that takes advice only after a call.
     AfterHook,
+    EditHook,
+    EndHook,
     Rules,
     Trust,
 }
@@ -59,6 +61,8 @@ impl Role {
             Self::Server => "the server",
             Self::Hook => "the hook",
             Self::AfterHook => "the hook after searches",
+            Self::EditHook => "the hook after edits",
+            Self::EndHook => "the hook at the end of a turn",
             Self::Rules => "the rules",
             Self::Trust => "the trust in this folder",
         }

@@ -226,6 +226,12 @@ impl Workspace {
         }
     }
 
+    /// The same, as if it had been opened in one of its folders.
+    pub fn inside(&self, folder: &str) -> Self {
+        let directory = self.root.join(folder).components().collect();
+        Self { directory, ..self.clone().governed_like(self) }
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -283,6 +283,36 @@ impl View {
         folders
     }
 
+    /// Whether a folder, or a file with or without a further extension, lies at a path. Of the worktree, also an ignored one.
+    pub fn may_have_entry(&self, path: &str) -> bool {
+        let is_at = |other: &str| {
+            other.strip_prefix(path).is_some_and(|it| it.is_empty() || it.starts_with(['.', '/']))
+        };
+        let on_disk = || {
+            let folder = crate::resolve::paths::parent(path);
+            let names = self.dependencies().disk().names(&self.dependencies().absolute(folder));
+            names.iter().any(|name| is_at(&crate::resolve::paths::join(folder, name)))
+        };
+        self.all.files.iter().any(|file| is_at(&file.path)) || self.is_of_worktree() && on_disk()
+    }
+
+    /// The paths of the files that no language reads and that differ between two views, whatever the scope.
+    pub fn changed_texts<'v>(&'v self, newer: &'v Self) -> Vec<&'v str> {
+        let differing = |one: &'v Self, other: &'v Self| {
+            let texts = one.all.files[one.all.first_text..].iter();
+            texts.filter(move |it| {
+                other.find_text(&it.path).is_none_or(|twin| other.key(twin) != it.key)
+            })
+        };
+        let mut paths: Vec<_> = differing(self, newer)
+            .chain(differing(newer, self))
+            .map(|it| it.path.as_str())
+            .collect();
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
+
     pub fn dialect(&self, file: FileId) -> Dialect {
         if file.is_installed() {
             return self.dependencies().file(file).dialect;
@@ -381,7 +411,7 @@ impl View {
         &self.all.dependencies
     }
 
-    pub(in crate::index) fn is_of_worktree(&self) -> bool {
+    pub fn is_of_worktree(&self) -> bool {
         self.all.files.iter().any(|file| matches!(file.origin, Origin::Worktree { .. }))
     }
 

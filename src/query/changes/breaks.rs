@@ -7,13 +7,16 @@ use super::comparison::Comparison;
 use super::judge::Judge;
 use super::matching::Difference;
 use super::orphans::orphans;
-use crate::answer::Line;
+use super::{contracts, files, shapes};
 use crate::answer::page::{Page, joined};
+use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::Result;
 use crate::facts::{Facts, NameId, Posting, Reference, SymbolKind};
 use crate::index::{View, Withheld};
 use crate::query::support::facts_of;
+use crate::query::support::graph::qualified_name;
 use crate::query::support::rank::{Standing, standing};
+use crate::query::support::source::Sources;
 use crate::resolve::{self, FileId, Files, Health, Target, paths};
 use crate::scope::Tier;
 
@@ -23,6 +26,10 @@ pub enum Fault {
     Dangling,
     Arguments,
     Override,
+    Syntax,
+    Visibility,
+    /// What a call gives is no longer what its caller takes it for.
+    Result,
 }
 
 #[derive(Serialize)]
@@ -35,6 +42,12 @@ pub struct Break {
     pub within: Option<String>,
     pub reason: String,
     pub source: Option<Line>,
+    /// If not, it is only a doubt.
+    #[serde(skip)]
+    pub is_proven: bool,
+    /// The file whose change caused it, if that is another.
+    #[serde(skip)]
+    pub cause_path: Option<String>,
     /// The position of the difference that caused it.
     #[serde(skip)]
     pub cause: Option<usize>,
@@ -43,8 +56,45 @@ pub struct Break {
     pub site: Target,
 }
 
-/// In the order of paths and lines, tests last. They must pass [`withhold`] before they are shown.
+impl Break {
+    /// Whether a text names the file that it lies in, or the one that caused it.
+    pub fn involves(&self, text: &str) -> bool {
+        [&self.path].into_iter().chain(&self.cause_path).any(|path| text.contains(path))
+    }
+
+    /// A proven one at a line of the newer view, inside `site`.
+    pub(super) fn at(
+        sources: &mut Sources<'_>,
+        site: Target,
+        line: u32,
+        name: &str,
+        fault: Fault,
+        reason: String,
+    ) -> Result<Self> {
+        let view = sources.view;
+        Ok(Self {
+            path: view.path(site.file).to_owned(),
+            line,
+            name: name.to_owned(),
+            fault,
+            within: site.symbol.some().map(|_| qualified_name(view, site)).transpose()?,
+            reason,
+            source: sources.get(site.file)?.lines(line..=line, CONTEXT_WIDTH).next(),
+            is_proven: true,
+            cause_path: None,
+            cause: None,
+            site,
+        })
+    }
+}
+
+/// Those of [`findings`] that are proven.
 pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
+    Ok(findings(comparison)?.into_iter().filter(|each| each.is_proven).collect())
+}
+
+/// In the order of paths and lines, tests last. They must pass [`withhold`] before they are shown.
+pub fn findings(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let (old, new) = comparison.unscoped();
     let names = affected_names(comparison)?;
     let mut files: Vec<_> = match &names {
@@ -98,7 +148,16 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         breaks.extend(judge.file(file, &sites, earlier.transpose()?)?);
     }
     breaks.extend(orphans(comparison)?);
-    breaks.sort_by_cached_key(|each| (standing(&each.path), each.path.clone(), each.line));
+    breaks.extend(files::slips(comparison)?);
+    breaks.extend(contracts::breaches(comparison)?);
+    breaks.extend(shapes::misfits(comparison)?);
+    for each in &mut breaks {
+        let was = each.cause.and_then(|cause| comparison.differences[cause].old);
+        each.cause_path = was.map(|was| old.path(was.file).to_owned());
+    }
+    breaks.sort_by_cached_key(|each| {
+        (standing(&each.path), each.path.clone(), each.line, each.name.clone(), !each.is_proven)
+    });
     breaks.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
     Ok(breaks)
 }

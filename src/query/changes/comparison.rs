@@ -3,10 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::formatting;
 use super::matching::{Difference, differences};
 use crate::error::Result;
 use crate::index::View;
 use crate::query::support::edits::Edits;
+use crate::query::support::source::Sources;
 use crate::resolve::{FileId, Files, Target};
 
 pub struct Comparison<'v> {
@@ -22,7 +24,9 @@ pub struct Comparison<'v> {
 impl<'v> Comparison<'v> {
     pub fn new(old: &'v View, new: &'v View) -> Result<Self> {
         let files = old.changes_to(new);
-        let differences = differences(old, new, &files)?;
+        let mut differences = differences(old, new, &files)?;
+        let mut sources = [Sources::new(old), Sources::new(new)];
+        differences.retain(|difference| !is_only_layout(&mut sources, difference));
         let mut origins = FxHashMap::default();
         for (from, to) in
             differences.iter().filter_map(|difference| difference.old.zip(difference.new))
@@ -77,4 +81,23 @@ impl<'v> Comparison<'v> {
 fn text(view: &View, file: Option<FileId>) -> Result<Vec<u8>> {
     let has_lines = |file: &FileId| view.facts(*file).is_some_and(|facts| facts.line_count() > 0);
     file.filter(has_lines).map_or(Ok(Vec::new()), |file| view.unscoped().source(file))
+}
+
+fn is_only_layout([old, new]: &mut [Sources<'_>; 2], difference: &Difference) -> bool {
+    let essence = |sources: &mut Sources<'_>, target: Target| {
+        let facts =
+            sources.view.facts(target.file).filter(|_| sources.view.is_readable(target.file))?;
+        let (symbol, source) = (facts.symbol(target.symbol), sources.get(target.file).ok()?);
+        let lines = source.lines(symbol.start_line.get()..=symbol.end_line.get(), usize::MAX);
+        let lines: Vec<_> = lines.map(|line| line.text).collect();
+        // Two secrets look alike once they are masked.
+        Some(lines.join("\n"))
+            .filter(|text| !text.contains("<masked>"))
+            .map(|text| formatting::essence(&text))
+    };
+
+    let Some((was, now)) = difference.old.zip(difference.new) else { return false };
+    !difference.is_moved
+        && !difference.is_renamed
+        && essence(old, was).is_some_and(|it| Some(it) == essence(new, now))
 }

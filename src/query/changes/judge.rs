@@ -5,19 +5,23 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::advice::advice;
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::matching::Difference;
-use crate::answer::CONTEXT_WIDTH;
+use crate::answer::Line;
 use crate::error::Result;
 use crate::facts::{Expr, Facts, Import, NameId, Posting, Reference, Role, SymbolKind, keys};
 use crate::index::View;
 use crate::query::support::facts_of;
 use crate::query::support::graph::{is_test, named_by, qualified_name};
 use crate::query::support::source::Sources;
-use crate::resolve::{self, Confidence, FileId, Files, Health, Target};
+use crate::resolve::{self, Absent, Confidence, FileId, Files, Health, Target, paths};
 
 const LONGEST_PATH: usize = 16;
+
+/// A near name is looked for among all names, so only for this many sites.
+const MOST_ADVISED: usize = 10;
 
 pub struct Judge<'c> {
     /// The names that the change imports anew from outside, where they may take a lost symbol's place.
@@ -27,6 +31,7 @@ pub struct Judge<'c> {
     /// Positions of differences: by the newer symbol, and by a name that is gone.
     by_new: FxHashMap<Target, usize>,
     by_name: FxHashMap<(&'static str, &'c str), usize>,
+    advised: usize,
 }
 
 /// A site that is in doubt.
@@ -117,6 +122,7 @@ impl<'c> Judge<'c> {
             imported,
             by_new,
             by_name,
+            advised: 0,
         };
         let (old, new) = comparison.unscoped();
         for file in comparison.files.iter().filter_map(|file| file.2) {
@@ -186,25 +192,95 @@ impl<'c> Judge<'c> {
             Health::Miscalled(callee, how) => {
                 (Fault::Arguments, self.miscalled(suspect, callee, how)?)
             }
+            Health::Hidden(_)
+                if suspect.before.iter().any(|it| matches!(it, Health::Hidden(_))) =>
+            {
+                return Ok(None);
+            }
+            Health::Hidden(target) => (Fault::Visibility, Some(self.by_new.get(&target).copied())),
             Health::Missing => (Fault::Dangling, self.missing(suspect)?),
             _ => (Fault::Dangling, self.lost(suspect, health)),
         };
-        let Some(cause) = blame else { return Ok(None) };
+
+        if blame.is_some() && !suspect.is_untouched && self.is_waived(suspect) {
+            return Ok(None);
+        }
 
         let Suspect { file, facts, site, .. } = *suspect;
-        let (new, name) = (self.comparison.new.unscoped(), facts.name(site.name));
-        let around = Target { file, symbol: site.within };
-        Ok(Some(Break {
-            path: new.path(file).to_owned(),
-            line: site.line,
-            name: name.to_owned(),
-            fault,
-            within: site.within.some().map(|_| qualified_name(new, around)).transpose()?,
-            reason: self.reason(name, health, cause)?,
-            source: self.sources.get(file)?.lines(site.line..=site.line, CONTEXT_WIDTH).next(),
-            cause,
-            site: around,
-        }))
+        let (name, around) = (facts.name(site.name), Target { file, symbol: site.within });
+        let (reason, is_proven) = match blame {
+            Some(cause) => (self.reason(name, health, cause)?, true),
+            None => match self.invented(suspect, health) {
+                Some(found) => found,
+                None => return Ok(None),
+            },
+        };
+        let found = Break::at(&mut self.sources, around, site.line, name, fault, reason)?;
+        Ok(Some(Break { cause: blame.flatten(), is_proven, ..found }))
+    }
+
+    /// For a new use of a name that is not found: the reason, and whether the name is certain not to exist.
+    fn invented(&mut self, suspect: &Suspect<'_>, health: Health) -> Option<(String, bool)> {
+        let (old, new) = self.comparison.unscoped();
+        let Suspect { file, facts, site, .. } = *suspect;
+        let name = facts.name(site.name);
+        let was_so = suspect.before.iter().any(|it| !matches!(it, Health::Linked(..)));
+        if suspect.is_untouched
+            || matches!(health, Health::Miscalled(..))
+            || was_so
+            || site.role == Role::Implicit
+            || site.role == Role::Write && !suspect.is_bare()
+        {
+            return None;
+        }
+
+        // A name that code used before, and that nothing defines, comes from somewhere unseen.
+        let is_in = |view: &View, posting| !view.posted(posting, name).is_empty();
+        let is_undefined = !is_in(new, Posting::Defines);
+        let is_provided =
+            is_undefined && is_in(old, Posting::Mentions) && !is_in(old, Posting::Defines);
+        let is_unheard_of =
+            matches!(site.role, Role::Call | Role::Decorate) && is_undefined && !is_provided;
+        if health != Health::Missing && !is_unheard_of || is_provided && !suspect.is_bare() {
+            return None;
+        }
+
+        let is_proven = match resolve::absence_of(new, file, site, health) {
+            Absent::Certainly if self.is_waived(suspect) => return None,
+            Absent::Certainly => true,
+            Absent::Perhaps if is_unheard_of && !self.is_waived(suspect) => false,
+            _ => return None,
+        };
+
+        self.advised += 1;
+        let advice = (self.advised <= MOST_ADVISED)
+            .then(|| advice(self.comparison.new, suspect.file, name, suspect.is_bare()));
+        let claim = if is_proven {
+            "does not exist"
+        } else {
+            "is found nowhere, though something unseen may provide it"
+        };
+        Some((
+            format!(
+                "{name} {claim}{}",
+                advice.flatten().map_or(String::new(), |it| format!("; {it}"))
+            ),
+            is_proven,
+        ))
+    }
+
+    fn is_waived(&mut self, suspect: &Suspect<'_>) -> bool {
+        let (waivers, line) =
+            (self.sources.view.rules(suspect.facts).absence().waivers, suspect.site.line);
+        self.sources.get(suspect.file).is_ok_and(|source| {
+            let mut lines = source.lines(line.saturating_sub(1).max(1)..=line, usize::MAX);
+            let applies = |it: &Line| {
+                it.line == line
+                    || it.text.ends_with(':')
+                    || it.text.trim_start().starts_with(['/', '{'])
+            };
+            lines.any(|it| applies(&it) && waivers.iter().any(|waiver| it.text.contains(waiver)))
+        })
     }
 
     /// The difference that took away what the site led to.
@@ -317,7 +393,15 @@ impl<'c> Judge<'c> {
     fn reason(&self, name: &str, health: Health, cause: Option<usize>) -> Result<String> {
         let Comparison { old, new, differences, .. } = self.comparison;
         if let Health::Miscalled(callee, _) = health {
-            return Ok(format!("the arguments no longer fit {}", qualified_name(new, callee)?));
+            let verb = if cause.is_some_and(|it| differences[it].old.is_some()) {
+                "no longer"
+            } else {
+                "do not"
+            };
+            return Ok(format!("the arguments {verb} fit {}", qualified_name(new, callee)?));
+        }
+        if let Health::Hidden(target) = health {
+            return Ok(format!("{} is private", qualified_name(new, target)?));
         }
         let Some(Difference { old: Some(was), new: now, is_renamed, .. }) =
             cause.map(|index| differences[index])
@@ -358,8 +442,12 @@ fn is_reshaped(
 /// Whether arguments that do not fit the callee's declaration may still be what their author meant.
 fn may_be_meant(view: &View, suspect: &Suspect<'_>, callee: Target) -> Result<bool> {
     let traits = view.rules(suspect.facts).traits();
-    if traits.calls.ignores_arity || !traits.is_dynamic {
-        return Ok(traits.calls.ignores_arity);
+    if traits.calls.ignores_arity {
+        let is_typed = |file| paths::has_extension(view.path(file), traits.calls.checked_in);
+        return Ok(!is_typed(suspect.file) || !is_typed(callee.file));
+    }
+    if !traits.is_dynamic {
+        return Ok(false);
     }
 
     let facts = facts_of(view, callee.file)?;

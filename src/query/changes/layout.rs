@@ -14,6 +14,8 @@ const FIRST_TEST_FILES: usize = 8;
 
 const CALLERS_IN_A_ROW: usize = 8;
 const TESTS_IN_A_ROW: usize = 4;
+const FILES_IN_A_ROW: usize = 8;
+const LONGEST_COMMAND: usize = 300;
 
 impl Changes {
     fn layout(&self, page: &mut Page) {
@@ -27,6 +29,9 @@ impl Changes {
         let first_details = page.share([first[0], first[1]]);
         let [broken, changes, tests] =
             [0, 1, 2].map(|list| first[list] + page.take(lengths[list] - first[list]));
+        let doubtful = page.take(self.doubtful.len().min(FIRST_BREAKS));
+        let commands = page.take(self.test_commands.len());
+        let other_files = page.take(usize::from(!self.other_files.is_empty()));
         let sources = first_details[0] + page.take(broken - first_details[0]);
         let details = first_details[1] + page.take(changes - first_details[1]);
 
@@ -46,6 +51,9 @@ impl Changes {
         self.warnings.write(page);
         page.section("Broken");
         breaks::write(page, &self.broken, broken, sources);
+        page.section("Perhaps broken");
+        breaks::write(page, &self.doubtful, doubtful, doubtful);
+
         let mut written = 0;
         for run in self.changes[..changes].chunk_by(|a, b| a.risk == b.risk) {
             page.section(match run[0].risk {
@@ -58,7 +66,17 @@ impl Changes {
                 written += 1;
             }
         }
+        page.section("Changed without a symbol");
+        (other_files > 0).then(|| page.row(first_of(self.other_files.iter(), FILES_IN_A_ROW)));
+
         page.section("Tests to run");
+        let tests = if self.reaches_most_tests { tests.min(FIRST_TEST_FILES) } else { tests };
+        if self.reaches_most_tests {
+            page.row(format_args!(
+                "most of the suite, in {}; the nearest:",
+                counted(self.tests.len(), "file")
+            ));
+        }
         for file in &self.tests[..tests] {
             let names = first_of(file.names.iter(), TESTS_IN_A_ROW);
             page.row(format_args!(
@@ -68,9 +86,21 @@ impl Changes {
             ));
         }
 
+        for command in self.test_commands[..commands].iter().filter(|_| !self.reaches_most_tests) {
+            let line = command.to_string();
+            page.row(format_args!(
+                "$ {}",
+                if line.len() <= LONGEST_COMMAND { &line } else { "git codegraph run --changed" }
+            ));
+        }
+
+        page.leave_out(self.doubtful.len() - doubtful, "doubt");
         page.leave_out(self.broken.len() - broken, "broken reference");
         page.leave_out(self.changes.len() - changes, "symbol");
-        page.leave_out(self.tests.len() - tests, "test file");
+        page.leave_out(
+            if self.reaches_most_tests { 0 } else { self.tests.len() - tests },
+            "test file",
+        );
         if !page.is_cut() && (sources < broken || details < changes) {
             page.leave_out_described("details");
         }

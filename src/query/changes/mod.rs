@@ -1,21 +1,26 @@
 //! What a diff did to symbols, what it broke, and who may feel it.
 
-pub(super) mod breaks;
-pub(super) mod comparison;
+mod advice;
+pub mod breaks;
+pub mod comparison;
+mod contracts;
+mod files;
+mod formatting;
 mod judge;
 mod layout;
 pub(super) mod matching;
 mod orphans;
 mod reach;
+mod shapes;
+mod suite;
 
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::support::doubt::Doubts;
-use super::support::graph::{is_run_by_runner, is_test};
+use super::support::graph::is_test;
 use super::support::listing::Listing;
 use super::support::rank::{Standing, standing};
 use super::support::source::Sources;
@@ -24,16 +29,21 @@ use super::support::{Cancellation, facts_of};
 use crate::answer::Budget;
 use crate::answer::page::counted;
 use crate::error::Result;
-use crate::facts::Visibility;
+use crate::facts::{Flags, Parameter, Visibility};
 use crate::index::View;
 use crate::resolve::{Files, Target};
+use crate::scope::Tier;
 use breaks::Break;
 use comparison::Comparison;
 use matching::Difference;
 use reach::Reach;
+use suite::{TestCommand, Tests};
 
 /// Callers are looked for of this many symbols, the riskiest first. What broke is found for all.
 const MOST_EXAMINED: usize = 200;
+
+/// A command for more tests than this runs their whole files.
+const MOST_NAMED: usize = 12;
 
 pub struct Request<'a> {
     /// How the answer names what is compared.
@@ -50,10 +60,17 @@ pub struct Changes {
     /// How many source files differ.
     files: usize,
     broken: Vec<Break>,
+    /// What may be broken, and cannot be proven to be.
+    doubtful: Vec<Break>,
     /// The riskiest first.
     changes: Vec<Change>,
     /// The nearest first.
     tests: Vec<Tests>,
+    pub test_commands: Vec<TestCommand>,
+    /// Whether they lie in most of the files that have tests.
+    reaches_most_tests: bool,
+    /// The changed files in which no symbol changed.
+    other_files: Vec<String>,
     warnings: Warnings,
     #[serde(skip)]
     fails_check: bool,
@@ -94,26 +111,22 @@ struct Caller {
     within: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Tests {
-    path: String,
-    /// Empty where the change reaches helpers or the top level, so that the whole file should run.
-    names: Vec<String>,
-}
-
 /// A difference with what its rank rests on.
 struct Weighed {
     difference: Difference,
     broken: usize,
     removes_public_api: bool,
     is_test: bool,
+    is_compatible: bool,
     reach: Option<Reach>,
 }
 
 pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes> {
     let comparison = Comparison::new(old, new)?;
     request.cancellation.heed()?;
-    let mut broken = breaks::breaks(&comparison)?;
+    let mut broken = breaks::findings(&comparison)?;
+    let mut doubtful: Vec<_> = broken.extract_if(.., |each| !each.is_proven).collect();
+    doubtful.retain(|each| new.tier_at(&each.path) >= Tier::ReadOnly);
     let mut weighed = weigh(&comparison, &broken)?;
     let is_broken = breaks::withhold(new, &mut broken) || !broken.is_empty();
     weighed.sort_by_key(Weighed::rank);
@@ -126,28 +139,32 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
     })?;
     weighed.sort_by_key(Weighed::rank);
 
-    let changed_tests =
-        weighed.iter().filter(|each| each.is_test).filter_map(|each| each.difference.new);
-    let callers =
-        weighed.iter().flat_map(|each| &each.reach).flat_map(|reach| reach.callers.iter().copied());
-    let broken_symbols = broken.iter().map(|each| each.site);
-    let (tests, is_cut) = reach::tests(
-        &comparison,
-        broken_symbols.chain(changed_tests).chain(callers).collect(),
-        request.cancellation,
-    )?;
+    let mut other_files = old.changed_texts(new);
+    other_files.retain(|path| new.tier_at(path) >= Tier::ReadOnly);
+    let mut seeds: Vec<_> = broken.iter().map(|each| each.site).collect();
+    seeds.extend(weighed.iter().filter_map(|each| each.difference.new));
+    seeds.extend(suite::changed_tops(&comparison));
+    seeds.extend(other_files.iter().flat_map(|path| suite::readers_of(new, path)));
+    let (tests, is_cut) = suite::reaching(new, seeds, request.cancellation)?;
+
+    let has_change = |old_file, new_file| {
+        comparison.differences.iter().any(|it| {
+            it.old.is_some_and(|it| Some(it.file) == old_file)
+                || it.new.is_some_and(|it| Some(it.file) == new_file)
+        })
+    };
+    other_files.extend(comparison.files.iter().filter(|it| !has_change(it.1, it.2)).map(|it| it.0));
 
     let mut warnings = Warnings::default();
     if unexamined > 0 {
         let symbols = counted(unexamined, "less risky symbol");
         warnings.add(format!(
-            "the callers and tests of {symbols} were not looked for; `impact` gives those of one"
+            "the callers of {symbols} were not looked for; `impact` gives those of one"
         ));
-    } else if is_cut || weighed.iter().flat_map(|each| &each.reach).any(|reach| reach.is_partial) {
-        warnings.add(
-            "the change reaches too far to follow every caller, so more tests may be affected"
-                .to_owned(),
-        );
+    }
+    if is_cut {
+        warnings
+            .add("the change reaches too far to follow every caller, so run all tests".to_owned());
     }
     warnings.rest_on_files(new, comparison.files.iter().filter_map(|file| file.2));
     let mut sources = [Sources::new(old), Sources::new(new)];
@@ -161,7 +178,15 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
         files: comparison.files.len(),
         changes: changes.collect::<Result<_>>()?,
         broken,
-        tests: by_file(new, tests)?,
+        doubtful,
+        test_commands: suite::commands(
+            new,
+            &tests,
+            tests.iter().map(|it| it.names.len()).sum::<usize>() > MOST_NAMED,
+        ),
+        reaches_most_tests: is_most(new, &tests),
+        tests,
+        other_files: other_files.into_iter().map(str::to_owned).collect(),
         warnings,
         fails_check: request.is_check && is_broken,
     })
@@ -187,6 +212,7 @@ fn weigh(comparison: &Comparison<'_>, broken: &[Break]) -> Result<Vec<Weighed>> 
                 || difference.old.is_some_and(|was| is_test(old, was)),
                 |now| is_test(new, now),
             ),
+            is_compatible: only_gains_options(comparison, difference) == Some(true),
             reach: None,
         });
     }
@@ -243,7 +269,7 @@ impl Weighed {
     }
 
     fn risk(&self) -> Risk {
-        let has_new_signature = self.difference.has_new_signature;
+        let has_new_signature = self.difference.has_new_signature && !self.is_compatible;
         if self.broken > 0
             || self.removes_public_api
             || has_new_signature && self.untouched() > 0 && !self.is_test
@@ -337,16 +363,34 @@ impl Weighed {
     }
 }
 
-fn by_file(view: &View, targets: Vec<Target>) -> Result<Vec<Tests>> {
-    let (mut tests, mut positions) = (Vec::<Tests>::new(), FxHashMap::default());
-    for target in targets {
-        let position = *positions.entry(target.file).or_insert_with(|| {
-            tests.push(Tests { path: view.path(target.file).to_owned(), names: Vec::new() });
-            tests.len() - 1
-        });
-        if is_run_by_runner(view, target) {
-            tests[position].names.push(facts_of(view, target.file)?.qualified_name(target.symbol));
-        }
-    }
-    Ok(tests)
+/// A project with fewer files of tests is quick to run either way.
+const FEW_TEST_FILES: usize = 5;
+
+fn is_most(view: &View, tests: &[Tests]) -> bool {
+    let all = || {
+        view.files().into_iter().filter(|&file| {
+            standing(view.path(file)) == Standing::Test && suite::has_tests(view, file)
+        })
+    };
+    tests.len() > FEW_TEST_FILES && tests.len() * 2 > all().count()
+}
+
+/// Whether every call that fitted a function still does: all it has gained is parameters that may be left out.
+fn only_gains_options(comparison: &Comparison<'_>, difference: Difference) -> Option<bool> {
+    let (was, now) = difference.old.zip(difference.new)?;
+    let (old, new) = (comparison.old.facts(was.file)?, comparison.new.facts(now.file)?);
+    let (was, now) = (old.symbol(was.symbol), new.symbol(now.symbol));
+    let (before, after) = (old.parameters(was), new.parameters(now));
+
+    let is_kept = |(was, now): (&Parameter, &Parameter)| {
+        was.flags == now.flags
+            && old.name(was.name) == new.name(now.name)
+            && old.last_name(was.value) == new.last_name(now.value)
+    };
+    let added = after.get(before.len()..).filter(|added| !added.is_empty())?;
+    Some(
+        was.flags == now.flags
+            && before.iter().zip(after).all(is_kept)
+            && added.iter().all(|it| it.flags.has(Flags::OPTIONAL | Flags::REST)),
+    )
 }

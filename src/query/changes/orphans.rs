@@ -3,7 +3,6 @@
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::matching::Difference;
-use crate::answer::CONTEXT_WIDTH;
 use crate::error::Result;
 use crate::facts::{Flags, SymbolKind};
 use crate::index::View;
@@ -95,25 +94,17 @@ fn break_at(
     reason: String,
     cause: usize,
 ) -> Result<Break> {
-    let (view, facts) = (sources.view, facts_of(sources.view, orphan.file)?);
+    let facts = facts_of(sources.view, orphan.file)?;
     let symbol = facts.symbol(orphan.symbol);
-    let line = symbol.name_line.get();
-
+    let (line, name) = (symbol.name_line.get(), facts.name(symbol.name));
     Ok(Break {
-        path: view.path(orphan.file).to_owned(),
-        line,
-        name: facts.name(symbol.name).to_owned(),
-        fault: Fault::Override,
-        within: Some(facts.qualified_name(orphan.symbol)),
-        reason,
-        source: sources.get(orphan.file)?.lines(line..=line, CONTEXT_WIDTH).next(),
         cause: Some(cause),
-        site: orphan,
+        ..Break::at(sources, orphan, line, name, Fault::Override, reason)?
     })
 }
 
 /// What a symbol that did not change is in the newer view.
-fn counterpart(comparison: &Comparison<'_>, target: Target) -> Result<Option<Target>> {
+pub(super) fn counterpart(comparison: &Comparison<'_>, target: Target) -> Result<Option<Target>> {
     let (old, new) = comparison.unscoped();
     let Some(file) = new.find(old.path(target.file)) else { return Ok(None) };
     let (was, is) = (facts_of(old, target.file)?, facts_of(new, file)?);

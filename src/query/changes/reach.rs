@@ -1,21 +1,13 @@
-//! Who feels a change: the callers that it did not touch, and the tests that reach it.
-
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+//! Who feels a change: the callers that it did not touch.
 
 use super::comparison::Comparison;
 use crate::error::Result;
 use crate::facts::Role;
 use crate::index::View;
-use crate::query::support::Cancellation;
 use crate::query::support::doubt::Doubts;
-use crate::query::support::graph::{is_run_by_runner, is_test, uses_of};
+use crate::query::support::graph::uses_of;
 use crate::query::support::sites::INTERACTIVE_REACH;
 use crate::resolve::{Files, Target, Use, Uses};
-
-/// Tests are looked for this many calls away, through at most this many symbols at each distance.
-const TEST_DISTANCE: u32 = 3;
-const MOST_FOLLOWED: usize = 100;
 
 #[derive(Default)]
 pub struct Reach {
@@ -25,11 +17,8 @@ pub struct Reach {
     pub withheld: usize,
     /// How many more sites on such lines may be uses.
     pub uncertain: usize,
-    pub is_partial: bool,
     /// What else may use it, or still goes by its old name.
     pub doubts: Doubts,
-    /// The symbols around all its uses.
-    pub callers: Vec<Target>,
 }
 
 fn calls(uses: &Uses) -> impl Iterator<Item = Use> {
@@ -64,8 +53,6 @@ pub fn reach(
         },
         untouched: calls(&uses).filter(is_untouched).collect(),
         uncertain: uses.uncertain.iter().filter(|site| is_untouched(site)).count(),
-        is_partial: uses.files_left > 0,
-        callers: calls(&uses).map(caller).collect(),
     })
 }
 
@@ -87,32 +74,4 @@ pub fn left_behind(comparison: &Comparison<'_>, target: Target) -> Result<(usize
         }
     }
     Ok((undecided.len(), doubts))
-}
-
-/// The tests among `near`, which are changed or one call away, and those that reach them, nearest
-/// first. Also says whether the search was cut short.
-pub fn tests(
-    comparison: &Comparison<'_>,
-    near: Vec<Target>,
-    cancellation: &Cancellation,
-) -> Result<(Vec<Target>, bool)> {
-    let view = comparison.new;
-    let (mut frontier, mut seen, mut tests, mut is_cut) =
-        (near, FxHashSet::default(), Vec::new(), false);
-    for distance in 1..=TEST_DISTANCE {
-        cancellation.heed()?;
-        frontier.retain(|&target| seen.insert(target));
-        tests.extend(frontier.iter().filter(|&&target| is_test(view, target)));
-        frontier
-            .retain(|&target| target.symbol.some().is_some() && !is_run_by_runner(view, target));
-        if distance < TEST_DISTANCE {
-            is_cut |= frontier.len() > MOST_FOLLOWED;
-            frontier.truncate(MOST_FOLLOWED);
-            let callers = |&target: &Target| {
-                calls(&uses_of(view, target, INTERACTIVE_REACH)).map(caller).collect::<Vec<_>>()
-            };
-            frontier = frontier.par_iter().flat_map_iter(callers).collect();
-        }
-    }
-    Ok((tests, is_cut))
 }

@@ -9,6 +9,8 @@ pub struct CallTraits {
     pub call_member: &'static str,
     /// Whether a call may pass any number of arguments.
     pub ignores_arity: bool,
+    /// The extensions of the files that a compiler checks all the same.
+    pub checked_in: &'static [&'static str],
     /// Whether a function returns the value of its last expression.
     pub returns_last_value: bool,
     /// Whether functions of one name with different parameters are different symbols.
@@ -25,6 +27,7 @@ impl CallTraits {
     pub const PLAIN: Self = Self {
         call_member: "",
         ignores_arity: false,
+        checked_in: &[],
         returns_last_value: false,
         has_overloads: false,
         chooses_overloads: false,
@@ -94,6 +97,11 @@ pub trait CallRules {
 
     /// Whether one overload that fits beats another, where their parameters have no say in it.
     fn prefers<'a>(&self, _r: &Resolver<'a>, _one: Hit<'a>, _other: Hit<'a>) -> Option<bool> {
+        None
+    }
+
+    /// The bracket after a type's name in which every field without a default must be given, if there is one.
+    fn building(&self, _type: &crate::facts::Symbol, _header: &str) -> Option<char> {
         None
     }
 

@@ -1,6 +1,6 @@
 //! What a name means, in a scope or after a dot.
 
-use crate::facts::{ExprId, Space};
+use crate::facts::{ExprId, Flags, Space, SymbolKind, Visibility};
 use crate::resolve::*;
 
 /// How names are spelled and where they may come from.
@@ -37,6 +37,19 @@ pub trait NameRules {
     /// The value of a bare name that nothing binds. In most languages it is the platform's.
     fn unbound<'a>(&self, r: &Resolver<'a>, query: Query<'a>) -> Value<'a> {
         r.foreign(query.name)
+    }
+
+    fn absence(&self) -> &'static Absence {
+        &Absence::NONE
+    }
+
+    /// Whether code in another file may not name a symbol.
+    fn hides<'a>(&self, _: &Resolver<'a>, def: Def<'a>, _from: &'a Source<'a>) -> bool {
+        let owner = def.parent().filter(|owner| owner.kind() == SymbolKind::Class);
+        self.absence().enforces_privacy
+            && def.symbol().visibility == Visibility::Private
+            && owner.is_some_and(|it| !it.is(Flags::PARTIAL) || def.file.rules.traits().is_dynamic)
+            && !def.is(Flags::GENERATED)
     }
 
     /// What a wildcard import of `value` binds the name to.

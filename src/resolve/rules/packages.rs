@@ -58,6 +58,16 @@ pub trait PackageRules {
         seeks(file, name)
     }
 
+    /// The command that runs these tests, each a file with names in it, or with none for all of it.
+    /// It runs in the folder of the nearest manifest, where the paths start. `declared` is what the manifests above say.
+    fn test_command(
+        &self,
+        _tests: &[(&str, &[String])],
+        _declared: &[&str],
+    ) -> Option<Vec<String>> {
+        None
+    }
+
     /// Whether code outside the repository is meant to use what this file makes public.
     fn is_in_library<'a>(&self, r: &Resolver<'a>, file: &'a Source<'a>) -> bool {
         !r.has_program("", file)
@@ -76,8 +86,7 @@ pub trait PackageRules {
 
 /// Whether a file spells a name, or looks up members by computed ones.
 pub fn seeks(file: &Source<'_>, name: &str) -> bool {
-    let signs = [Sign::OwnMembers, Sign::AnyMembers, Sign::BuiltNames].map(StrayKey::of_sign);
-    let keys = [&signs[..], &[StrayKey::of(name)]].concat();
     file.facts.is_posted(Posting::Mentions, name)
-        || file.facts.posted(Posting::Strays).any(|key| keys.iter().any(|it| it.as_str() == key))
+        || file.facts.stray_lines(StrayKey::of(name)).next().is_some()
+        || has_sign(file, &[Sign::OwnMembers, Sign::AnyMembers, Sign::BuiltNames])
 }

@@ -213,9 +213,9 @@ fn imports_bases_and_files_break_what_rests_on_them() {
 }
 
 /// The files, an edit of the first (nothing to replace deletes it), and the first break.
-type Case<'a> = (&'a [(&'a str, &'a str)], (&'a str, &'a str), &'a str);
+pub(super) type Case<'a> = (&'a [(&'a str, &'a str)], (&'a str, &'a str), &'a str);
 
-fn assert_breaks(cases: &[Case<'_>]) {
+pub(super) fn assert_breaks(cases: &[Case<'_>]) {
     let first_break = |&(files, (old, new), _): &Case<'_>| {
         let (repo, (path, source)) = (Repo::with(files), files[0]);
         assert!(source.contains(old));

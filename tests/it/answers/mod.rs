@@ -17,6 +17,8 @@ mod reading;
 mod report;
 mod savings;
 mod scip;
+mod slips;
+mod suites;
 mod text;
 mod wiring;
 

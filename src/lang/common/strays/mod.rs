@@ -38,6 +38,7 @@ pub fn note(dialect: Dialect, text: &str, facts: &mut Builder) {
             signs.retain(|&(sign, at)| sign == Sign::BuiltNames || is_code(at));
 
             note_loaded_modules(dialect, text, &quoted, &lines, facts);
+            note_imported_paths(text, &quoted, &lines, facts);
             in_source(text, &quoted, facts)
         }
         None if matches!(dialect, Dialect::Document) => in_document(text),
@@ -83,6 +84,20 @@ fn note_signs(
         if !is_lookup(sign) || near.next().is_none() {
             facts.stray(StrayKey::of_sign(sign), line);
         }
+    }
+}
+
+/// An import of a data file, or one that binds no name, is found by nothing else.
+fn note_imported_paths(text: &str, quoted: &Quoted, lines: &LineStarts, facts: &mut Builder) {
+    let specifiers = facts.specifiers();
+    let imported = quoted.texts.iter().filter_map(|range| {
+        let path = text.get(range.clone())?.trim_matches(['"', '\'', '`']);
+        (path.starts_with(['.', '@', '~', '#']) && specifiers.contains(path))
+            .then(|| (StrayKey::of_imported(path), lines.position(range.start).line))
+    });
+
+    for (key, line) in imported.collect::<Vec<_>>() {
+        facts.stray(key, line);
     }
 }
 

@@ -1,5 +1,6 @@
 //! C#'s rules of lookup.
 
+mod absence;
 pub mod conversions;
 pub mod extensions;
 pub mod names;
@@ -73,6 +74,10 @@ impl Rules for CSharp {
 }
 
 impl NameRules for CSharp {
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         let is_generic = def.symbol().type_parameters.len.get() > 0;
         let is_explicit_implementation = def.is(EXPLICIT_IMPLEMENTATION) && def.name() != INDEXER;

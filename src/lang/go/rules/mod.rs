@@ -1,5 +1,6 @@
 //! Go's rules of lookup, and its operators.
 
+mod absence;
 pub mod interfaces;
 pub mod members;
 pub mod modules;
@@ -74,6 +75,10 @@ impl Rules for Go {
 }
 
 impl NameRules for Go {
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn name<'a>(&self, r: &Resolver<'a>, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         names::name(r, place, query)
     }
@@ -154,6 +159,13 @@ impl CallRules for Go {
         }
     }
 
+    fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, given: Arguments<'a>) -> Option<bool> {
+        // In `f(g())`, all that `g` returns is passed on.
+        let &[only] = given.exprs else { return None };
+        let is_call = matches!(given.file.facts.expr(only), crate::facts::Expr::Call { .. });
+        (is_call && callee.passed_parameters().len() > 1).then_some(false)
+    }
+
     fn call_signatures<'a>(
         &self,
         r: &Resolver<'a>,
@@ -183,6 +195,23 @@ impl HierarchyRules for Go {
 }
 
 impl PackageRules for Go {
+    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+        let mut words = vec!["go".to_owned(), "test".to_owned()];
+
+        // A suite's methods run under a function whose name we do not know.
+        let is_plain =
+            |names: &[String]| !names.is_empty() && names.iter().all(|it| !it.contains('.'));
+        if tests.iter().all(|(_, names)| is_plain(names)) {
+            let names: Vec<_> = tests.iter().flat_map(|(_, names)| names.iter().cloned()).collect();
+            words.extend(["-run".to_owned(), format!("^({})$", names.join("|"))]);
+        }
+        for (path, _) in tests {
+            let package = format!("./{}", paths::parent(path));
+            words.extend(Some(package).filter(|it| !words.contains(it)));
+        }
+        Some(words)
+    }
+
     fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
         modules::installed(r, from, name)
             .map_or(Value::Unknown, |it| Value::Module(Module::Path(it)))

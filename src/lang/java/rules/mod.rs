@@ -1,5 +1,6 @@
 //! Java's rules of lookup, and the operations that its extractor writes.
 
+mod absence;
 pub mod conversions;
 pub mod interop;
 pub mod names;
@@ -94,6 +95,10 @@ impl Rules for Java {
 }
 
 impl NameRules for Java {
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match def.kind() {
             SymbolKind::Constructor => false,

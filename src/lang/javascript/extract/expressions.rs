@@ -320,14 +320,16 @@ impl Extract<'_> {
             operator => {
                 self.value(right);
                 let is_test = operator.contains(['=', 'n']) || matches!(operator, "<" | ">");
-                let result = if operator == "+" {
-                    "String"
-                } else if is_test {
-                    "Boolean"
-                } else {
-                    "Number"
-                };
-                self.facts.builtin(result, &[])
+                let is_text =
+                    |it: &Node<'_>| matches!(it.kind(), Kind::String | Kind::TemplateString);
+                let result = self.facts.builtin(if is_test { "Boolean" } else { "Number" }, &[]);
+                if operator != "+" {
+                    return result;
+                }
+
+                let joined = self.facts.builtin("String", &[]);
+                let is_joined = left.iter().chain(&right).any(is_text);
+                if is_joined { joined } else { self.facts.either(&[joined, result]) }
             }
         }
     }

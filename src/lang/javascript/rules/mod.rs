@@ -1,5 +1,6 @@
 //! The rules of lookup of JavaScript and TypeScript.
 
+mod absence;
 mod installed;
 pub mod modules;
 pub mod operations;
@@ -82,6 +83,7 @@ impl Rules for JavaScript {
             calls: CallTraits {
                 call_member: CALL_SIGNATURE,
                 ignores_arity: true,
+                checked_in: &["ts", "tsx", "mts", "cts"],
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
@@ -140,6 +142,10 @@ impl Rules for JavaScript {
 }
 
 impl NameRules for JavaScript {
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match (space, def.kind()) {
             (Space::Any, _)
@@ -339,6 +345,16 @@ impl CallRules for JavaScript {
 impl HierarchyRules for JavaScript {}
 
 impl PackageRules for JavaScript {
+    fn test_command(&self, tests: &[(&str, &[String])], declared: &[&str]) -> Option<Vec<String>> {
+        let runner: &[&str] = match ["vitest", "jest"].map(|it| declared.contains(&it)) {
+            [true, _] => &["npx", "vitest", "run"],
+            [_, true] => &["npx", "jest", "--runTestsByPath"],
+            _ => return None,
+        };
+        let files = tests.iter().map(|(path, _)| path);
+        Some(runner.iter().chain(files).map(|&word| word.to_owned()).collect())
+    }
+
     fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
         let Some(module) = installed::module(r, from, name) else { return Value::Unknown };
         // `export = React` stands for the module.

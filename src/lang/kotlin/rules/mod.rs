@@ -103,6 +103,10 @@ impl Rules for Kotlin {
 }
 
 impl NameRules for Kotlin {
+    fn absence(&self) -> &'static Absence {
+        &Absence::COMPILED
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match def.kind() {
             SymbolKind::Constructor => false,

@@ -91,6 +91,10 @@ impl Rules for Php {
 }
 
 impl NameRules for Php {
+    fn absence(&self) -> &'static Absence {
+        &Absence::COMPILED
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         space
             == match def.kind() {

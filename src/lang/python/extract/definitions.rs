@@ -19,8 +19,12 @@ struct Decorated {
 impl Decorated {
     fn new(outer: Node<'_>) -> Self {
         let mut decorated = Self::default();
-        for name in outer.children_of(Kind::Decorator).map(last_name) {
+        for decorator in outer.children_of(Kind::Decorator) {
+            let name = last_name(decorator);
             match name {
+                "fixture" if decorator.text().replace(' ', "").contains("autouse=True") => {
+                    decorated.flags |= Flags::PROVIDER | Flags::IMPLICIT
+                }
                 "setter" | "getter" | "deleter" => decorated.is_property = true,
                 _ if name.ends_with("property") => decorated.is_property = true,
                 "staticmethod" => decorated.is_static = true,

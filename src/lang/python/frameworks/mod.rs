@@ -93,6 +93,16 @@ fn text_of(node: Node<'_>) -> Option<&str> {
 }
 
 impl Extract<'_> {
+    /// `usefixtures("name")` asks for fixtures as parameters do.
+    fn used_fixtures(&mut self, call: Node<'_>) {
+        let frame = self.routine.frame;
+        for name in call.children_in(Field::Arguments).filter_map(plain_string) {
+            let text = self.facts.intern(name.text());
+            let fixture = self.facts.add(Expr::Name { space: Space::Provided, name: text, frame });
+            self.facts.refer_at(name, fixture, Role::Implicit);
+        }
+    }
+
     /// Returns the call's value, which may have become a router.
     pub(super) fn register_call(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         let call = Called::new(self.facts, node, value);
@@ -103,6 +113,7 @@ impl Extract<'_> {
             "path" | "re_path" | "url" if self.frameworks.mentions_django => {
                 _ = self.url_pattern(call)
             }
+            "usefixtures" => self.used_fixtures(node),
             "append" | "extend" | "insert" => self.grow_url_list(call),
             _ => {
                 self.event_call(call);

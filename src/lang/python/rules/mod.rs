@@ -1,5 +1,6 @@
 //! Python's rules of lookup, and its protocols.
 
+mod absence;
 pub mod dependencies;
 pub mod guesses;
 pub mod models;
@@ -166,6 +167,10 @@ impl Rules for Python {
 }
 
 impl NameRules for Python {
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         match value {
             Value::Module(Module::Frame(place)) if modules::exports(place.file, query.name) => {
@@ -325,6 +330,18 @@ impl TypeRules for Python {
 }
 
 impl CallRules for Python {
+    fn building(&self, _: &crate::facts::Symbol, header: &str) -> Option<char> {
+        let is_record = header.contains("dataclass") || header.contains("(NamedTuple)");
+        (is_record && !header.contains("init=False")).then_some('(')
+    }
+
+    fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, _: Arguments<'a>) -> Option<bool> {
+        // A method without `self` has no place for the object that it is called on.
+        let is_on_object = callee.receiver.is_some_and(|it| !matches!(it, Value::Type(_)));
+        let is_method = callee.def.kind() == SymbolKind::Method && !callee.def.is(Flags::STATIC);
+        (is_on_object && is_method && callee.def.parameters().is_empty()).then_some(true)
+    }
+
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -354,6 +371,15 @@ impl CallRules for Python {
 impl HierarchyRules for Python {}
 
 impl PackageRules for Python {
+    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+        let mut words = vec!["pytest".to_owned()];
+        for &(path, names) in tests {
+            words.extend(names.is_empty().then(|| path.to_owned()));
+            words.extend(names.iter().map(|name| format!("{path}::{}", name.replace('.', "::"))));
+        }
+        Some(words)
+    }
+
     fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
         modules::installed(r, from, name).unwrap_or(Value::Unknown)
     }

@@ -91,6 +91,22 @@ pub fn find<'a>(r: &Resolver<'a>, from: &'a Source<'a>, specifier: &'a str) -> V
     }
 }
 
+/// Where a module must lie, if the package above it is a regular one of the repository.
+pub fn required_path<'a>(
+    r: &Resolver<'a>,
+    from: &'a Source<'a>,
+    specifier: &'a str,
+) -> Option<String> {
+    let (above, name) = specifier.rsplit_once('.')?;
+    let above =
+        if above.trim_start_matches('.').is_empty() { &specifier[..=above.len()] } else { above };
+    let Value::Module(Module::Frame(package)) = on_usual_path(r, from, above) else { return None };
+
+    let is_package = package.file.is_ours() && paths::file_name(package.file.path) == "__init__.py";
+    let moves_path = package.file.facts.is_posted(Posting::Defines, "__path__");
+    (is_package && !moves_path).then(|| paths::join(package.file.directory(), name))
+}
+
 /// The modules anywhere in the repository that are called like the last name of a specifier.
 pub fn possible<'a>(r: &Resolver<'a>, specifier: &str) -> Vec<Value<'a>> {
     let name = specifier.rsplit('.').next().unwrap_or(specifier);

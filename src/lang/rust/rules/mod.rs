@@ -1,5 +1,6 @@
 //! What the resolver asks of Rust.
 
+mod absence;
 pub mod cargo;
 pub mod hierarchy;
 pub mod members;
@@ -76,6 +77,25 @@ impl Rules for Rust {
 }
 
 impl NameRules for Rust {
+    fn hides<'a>(&self, r: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
+        // A trait's methods and an enum's variants are as visible as their owner.
+        let is_open = def.parent().is_some_and(|it| {
+            matches!(it.kind(), SymbolKind::Trait | SymbolKind::Enum | SymbolKind::Variant)
+                || it.kind() == SymbolKind::Extension
+                    && !it.file.facts.list(it.symbol().bases).is_empty()
+        });
+        let is_placed =
+            |file| modules::declared_at(r, file).is_some() || modules::root(r, def.file) == file;
+        !is_open
+            && def.kind() != SymbolKind::Macro
+            && is_placed(from)
+            && !modules::is_visible(r, def.symbol().visibility, def.place(), from.top())
+    }
+
+    fn absence(&self) -> &'static Absence {
+        &absence::ABSENCE
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         match (space, def.kind()) {
             (Space::Any, _) => true,
@@ -135,6 +155,10 @@ impl TypeRules for Rust {
 }
 
 impl CallRules for Rust {
+    fn building(&self, declared: &crate::facts::Symbol, _: &str) -> Option<char> {
+        matches!(declared.kind, SymbolKind::Struct | SymbolKind::Variant).then_some('{')
+    }
+
     fn call<'a>(
         &self,
         r: &Resolver<'a>,
@@ -173,6 +197,16 @@ impl CallRules for Rust {
 impl HierarchyRules for Rust {}
 
 impl PackageRules for Rust {
+    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+        let mut words = ["cargo", "test"].map(str::to_owned).to_vec();
+        if tests.iter().all(|(_, names)| !names.is_empty()) {
+            words.push("--".to_owned());
+            words
+                .extend(tests.iter().flat_map(|(_, names)| *names).map(|it| it.replace('.', "::")));
+        }
+        Some(words)
+    }
+
     fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {
         let indirect = || Some(modules::as_value(cargo::installed(r, from, name)?.top()));
         modules::external_crate(r, from, name).or_else(indirect).unwrap_or(Value::Unknown)

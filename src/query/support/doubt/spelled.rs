@@ -284,7 +284,7 @@ fn loose_references(view: &View, file: FileId, spelling: &Spelling) -> Vec<u32> 
     let has_name =
         |_, facts: &Facts, reference: &Reference| facts.name(reference.name) == spelling.text;
     let is_loose = |(_, health): &(Reference, Health)| match health {
-        Health::Linked(..) | Health::Miscalled(..) => false,
+        Health::Linked(..) | Health::Miscalled(..) | Health::Hidden(_) => false,
         Health::Missing | Health::Undecided => true,
         Health::Outside => spelling.is_called || !spelling.is_ordinary(),
     };

@@ -1,0 +1,209 @@
+//! What `changes` proves of new code, and what it leaves alone. An empty break means that nothing is broken.
+
+use expect_test::expect;
+
+use super::changes::assert_breaks;
+use super::transcript;
+use crate::repo::Repo;
+
+const CARGO: (&str, &str) = ("Cargo.toml", "[package]\nname = 'm'\nedition = '2021'\n");
+const GO_MOD: (&str, &str) = ("go.mod", "module m\n");
+
+#[test]
+fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
+    let python = |class: &str| {
+        format!("{class}\n    def total(self): ...\ndef pay(cart: Cart):\n    cart.total()\n")
+    };
+    let [plain, mapping, foreign, dynamic] = [
+        "class Cart:",
+        "class Cart(dict):",
+        "import orm\nclass Cart(orm.Model):",
+        "class Cart:\n    def __getattr__(self, name): ...",
+    ]
+    .map(python);
+    let typo = ("cart.total()", "cart.totals()");
+
+    let go = "package a\ntype Cart struct{}\nfunc (c Cart) total() {}\nfunc pay(cart Cart) { cart.total() }\n";
+    let rust = "#[derive(Clone, Debug)]\nstruct Cart;\nimpl Cart { fn total(&self) {} }\nfn pay(cart: Cart) { cart.total(); }\n";
+    let java = "class Cart implements Comparable<Cart> {\n  void total() {}\n  void pay(Cart cart) { cart.total(); }\n}\n";
+    let sharp = "using System;\nclass Cart : IDisposable {\n  void total() {}\n  void pay(Cart cart) { cart.total(); }\n}\n";
+    let extended = format!("using Fluent;\n{sharp}");
+    let script =
+        "export class Cart { total() {} }\nexport function pay(cart: Cart) {\n  cart.total()\n}\n";
+    assert_breaks(&[
+        (&[("a.py", &plain)], typo, "a.py:4 totals dangling"),
+        (&[("a.py", &mapping)], typo, "a.py:4 totals dangling"),
+        (&[("a.py", &mapping)], (typo.0, "cart.popitem()"), ""),
+        (&[("a.py", &foreign)], typo, ""),
+        (&[("a.py", &dynamic)], typo, ""),
+        (&[("a.py", &plain)], (typo.0, "cart.totals()  # type: ignore"), ""),
+        (&[("a.py", &plain)], (typo.0, "hasattr(cart, 'extra') and cart.extra"), ""),
+        (&[("a.py", &plain)], (typo.0, "json.dumps(cart)"), "a.py:4 json dangling"),
+        (&[("a.py", &plain)], (typo.0, "raise KeyError(divmod(1, 2))"), ""),
+        (&[("a.go", go), GO_MOD], typo, "a.go:4 totals dangling"),
+        (&[("a.go", go), GO_MOD], (typo.0, "tally(cart)"), "a.go:4 tally dangling"),
+        (&[("src/lib.rs", rust), CARGO], typo, "src/lib.rs:4 totals dangling"),
+        (&[("src/lib.rs", rust), CARGO], (typo.0, "cart.clone()"), ""),
+        (&[("src/lib.rs", rust), CARGO], (typo.0, "other::case!(some_name, cart)"), ""),
+        (&[("Cart.java", java)], typo, "Cart.java:3 totals dangling"),
+        (&[("Cart.java", java)], (typo.0, "tally()"), "Cart.java:3 tally dangling"),
+        (&[("Cart.java", java)], (typo.0, "cart.hashCode()"), ""),
+        (&[("Cart.cs", sharp)], typo, "Cart.cs:4 totals dangling"),
+        (&[("Cart.cs", sharp)], (typo.0, "Tally()"), "Cart.cs:4 Tally dangling"),
+        (&[("Cart.cs", &extended)], (typo.0, "cart.Should()"), ""),
+        (&[("a.ts", script)], typo, "a.ts:3 totals dangling"),
+        (&[("a.ts", script)], (typo.0, "(cart as any).totals()"), ""),
+        (&[("a.ts", script)], (typo.0, "structuredClone(new Blob())"), ""),
+    ]);
+}
+
+#[test]
+fn syntax_and_modules_break_only_if_the_change_broke_them() {
+    let (python, script) =
+        ("def f():\n    return g(1)\ndef g(n): ...\n", "export const a = Math.abs(1)\n");
+    let conflict = "<<<<<<< ours\nx = 1\n=======\nx = 2\n>>>>>>> theirs\ndef f";
+    let package = [("p/a.py", "x = 1\n"), ("p/__init__.py", "")];
+    assert_breaks(&[
+        (&[("a.py", python)], ("g(1)", "g((1)"), "a.py:2  syntax"),
+        (&[("a.py", python)], ("def f", conflict), "a.py:1  syntax"),
+        (&[("a.py", "def f(:\nx = 1\n")], ("x = 1", "x = 2"), ""),
+        (&[("a.ts", script)], ("abs(1)", "abs((1)"), "a.ts:1  syntax"),
+        (&[("side.ts", script), ("a.ts", "import './side'\n")], ("", ""), "a.ts:1 ./side dangling"),
+        (&[("a.ts", script)], ("export", "import './none'\nexport"), "a.ts:1 ./none dangling"),
+        (&[("a.ts", script), ("a.css", "")], ("export", "import './a.css'\nexport"), ""),
+        (&package, ("x = 1", "import p.none"), "p/a.py:1 p.none dangling"),
+        (&package, ("x = 1", "import requests"), ""),
+    ]);
+}
+
+#[test]
+fn an_interface_and_its_implementations_must_keep_up() {
+    let java = [
+        ("Shape.java", "interface Shape {\n  int area();\n}\n"),
+        ("Square.java", "class Square implements Shape {\n  public int area() { return 1; }\n}\n"),
+    ];
+    let go = [
+        ("shape.go", "package a\ntype Shape interface {\n\tArea() int\n}\n"),
+        ("square.go", "package a\ntype Square struct{}\nfunc (Square) Area() int { return 1 }\n"),
+        GO_MOD,
+        ("use.go", "package a\nfunc New() Shape { return Square{} }\n"),
+    ];
+    let script = [(
+        "a.ts",
+        "interface Shape {\n  area(): number\n}\nclass Square implements Shape {\n  area() { return 1 }\n}\n",
+    )];
+    assert_breaks(&[
+        (&java, ("int area();", "int area();\n  int sides();"), "Square.java:1 Square override"),
+        (&java, ("int area();", "int area();\n  default int sides() { return 0; }"), ""),
+        (&[java[1], java[0]], ("area()", "area(int scale)"), "Square.java:1 Square override"),
+        (&go, ("Area() int", "Area() int\n\tSides() int"), "square.go:2 Square override"),
+        (
+            &[go[1], go[0], go[2], go[3]],
+            ("Area()", "Area(scale int)"),
+            "square.go:2 Square override",
+        ),
+        // Nothing takes the one for the other.
+        (&go[..3], ("Area() int", "Area() int\n\tSides() int"), ""),
+        (
+            &script,
+            ("area(): number", "area(): number\n  sides(): number"),
+            "a.ts:5 Square override",
+        ),
+        (&script, ("area(): number", "area(): number\n  sides?(): number"), ""),
+    ]);
+}
+
+#[test]
+fn visibility_fields_arguments_and_results_must_fit() {
+    let java = [
+        ("Cart.java", "class Cart {\n  public int total() { return 1; }\n}\n"),
+        ("Pay.java", "class Pay {\n  int pay(Cart cart) { return cart.total(); }\n}\n"),
+    ];
+    let data = [(
+        "a.py",
+        "from dataclasses import dataclass\n@dataclass\nclass Item:\n    price: int\nItem(1)\n",
+    )];
+    let rust = [
+        (
+            "src/lib.rs",
+            "struct Item {\n    price: u8,\n}\nfn new() -> Item {\n    Item { price: 1 }\n}\n",
+        ),
+        CARGO,
+    ];
+    let props = [(
+        "a.tsx",
+        "interface Props {\n  price: number\n}\nfunction Tag(props: Props) { return null }\nexport const tag = <Tag price={1} />\n",
+    )];
+    let script = [(
+        "a.ts",
+        "function scale(by: number, of: number) { return by }\nexport const f = (n: number) =>\n  scale(1, 2)\n",
+    )];
+    let python = [(
+        "a.py",
+        "class Cart:\n    def total(self):\n        return 1\ndef pay(cart: Cart):\n    return cart.total() + 1\n",
+    )];
+    let go = [
+        (
+            "a.go",
+            "package a\nfunc f() int { return 1 }\nfunc g() {\n\tn := f()\n}\nfunc two() (int, int) { return 1, 2 }\nfunc sum(a, b int) {}\n",
+        ),
+        GO_MOD,
+    ];
+    assert_breaks(&[
+        (&java, ("public", "private"), "Pay.java:2 total visibility"),
+        (&data, ("price: int", "price: int\n    name: str"), "a.py:6 Item arguments"),
+        (&data, ("price: int", "price: int\n    name: str = ''"), ""),
+        (&rust, ("price: u8,", "price: u8,\n    tax: u8,"), "src/lib.rs:6 Item arguments"),
+        (&props, ("price: number", "price: number\n  name: string"), "a.tsx:6 Tag arguments"),
+        (&props, ("price: number", "price: number\n  name?: string"), ""),
+        (&script, ("scale(1, 2)", "scale(1)"), "a.ts:3 scale arguments"),
+        (&script, ("scale(1, 2)", "scale('1', 2)"), "a.ts:3 scale arguments"),
+        (&script, ("scale(1, 2)", "scale(n + 1, 2)"), ""),
+        (&python, ("total(self)", "total()"), "a.py:5 total arguments"),
+        (&python, ("def total", "async def total"), "a.py:5 total result"),
+        (&go, ("f() int { return 1 }", "f() (int, error) { return 1, nil }"), "a.go:4 f result"),
+        (&go, ("n := f()", "sum(two())"), ""),
+    ]);
+}
+
+#[test]
+fn the_answer_says_what_would_mend_a_slip_and_keeps_doubts_apart() {
+    let cart = "import orm\n\nclass Cart:\n    def total(self): ...\n\nclass Row(orm.Model):\n    def save_all(self): ...\n";
+    let repo = Repo::with(&[("cart.py", cart), ("log.py", "import json\njson.dumps(1)\n")]);
+    let pay = "\ndef pay(cart: Cart, row: Row):\n    row.save_al()\n    return json.dumps(cart.totals())\n";
+    repo.write("cart.py", format!("{cart}{pay}"));
+    expect![[r#"
+        $ changes --check
+        worktree against HEAD: 1 symbol changed in 1 source file, 2 references broken
+        ## Broken
+        cart.py
+         in pay: json does not exist; log.py has `import json`
+        11|    return json.dumps(cart.totals())
+         in pay, line 11: totals does not exist; the nearest name is total
+        ## Perhaps broken
+        cart.py
+         in pay: save_al is found nowhere, though something unseen may provide it; the nearest name is save_all
+        10|    row.save_al()
+        ## Low risk
+        cart.py:9-11 function pay: added
+        [exit 1]
+    "#]].assert_eq(&transcript(&repo, &["changes --check"]));
+}
+
+#[test]
+fn reformatting_is_no_change_and_an_optional_parameter_no_high_risk() {
+    let pay = "from tax import rate\ndef pay():\n    return rate('fr')\n";
+    let repo = Repo::with(&[("tax.py", "def rate(country):\n    return 1\n"), ("pay.py", pay)]);
+    repo.write("pay.py", pay.replace("'fr'", "\n        \"fr\",\n    "));
+    repo.write("tax.py", "def rate(country, year=None):\n    return 1\n");
+    expect![[r#"
+        $ changes --check
+        worktree against HEAD: 1 symbol changed in 2 source files, 0 references broken
+        ## Low risk
+        tax.py:1-2 function rate: signature
+         was: def rate(country)
+         now: def rate(country, year=None)
+        ## Changed without a symbol
+        pay.py
+    "#]].assert_eq(&transcript(&repo, &["changes --check"]));
+}
