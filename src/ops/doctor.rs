@@ -176,7 +176,8 @@ fn wiring_of(root: &Path, project: &Project, client: &str) -> Vec<Finding> {
     };
     let mut findings = Vec::new();
     for step in &report.steps {
-        let (file, is_cline_hook) = (&step.file, client == "cline" && step.part == Role::Hook);
+        let (file, is_cline_hook) =
+            (&step.file, client == "cline" && matches!(step.part, Role::Hook | Role::EditHook));
         if step.action == Action::Added {
             let message =
                 format!("{client}: {file} lacks {}, or has it out of date", step.part.name());

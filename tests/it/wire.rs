@@ -177,11 +177,9 @@ fn each_client_gets_its_own_shape() {
     let servers = settings(&repo, "../home/.codeium/windsurf/mcp_config.json");
     let server = servers["mcpServers"].as_object().unwrap().values().next().unwrap();
     assert_eq!((&server["command"], &server["args"][4]), (&json!(BINARY), &json!(repo.root())));
-    assert!(
-        run(&repo, &["doctor"])
-            .success()
-            .contains("ok      wiring: cline has the server, the hook, the rules")
-    );
+    assert!(run(&repo, &["doctor"]).success().contains(
+        "ok      wiring: cline has the server, the hook, the hook after edits, the rules"
+    ));
 }
 
 /// The project has an awkward name, and a program of our name that the `PATH` would find by a relative entry.
@@ -250,6 +248,8 @@ fn additions_follow_the_layout_around_them() {
         wired claude: 3 files changed
         .mcp.json: added the server
         .claude/settings.json: added the hook
+        .claude/settings.json: added the hook after edits
+        .claude/settings.json: added the hook at the end of a turn
         CLAUDE.md: added the rules
         warning: a comment keeps the client from loading .mcp.json
         not enforced: files mentioned with @ pass no hook

@@ -148,7 +148,12 @@ pub fn findings(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         breaks.extend(judge.file(file, &sites, earlier.transpose()?)?);
     }
     breaks.extend(orphans(comparison)?);
-    breaks.extend(files::slips(comparison)?);
+    // A lost module goes without saying on a line that imports a lost name.
+    let told: FxHashSet<_> =
+        breaks.iter().filter(|it| it.is_proven).map(|it| (it.path.clone(), it.line)).collect();
+    breaks.extend(files::slips(comparison)?.into_iter().filter(|it| {
+        matches!(it.fault, Fault::Syntax) || !told.contains(&(it.path.clone(), it.line))
+    }));
     breaks.extend(contracts::breaches(comparison)?);
     breaks.extend(shapes::misfits(comparison)?);
     for each in &mut breaks {

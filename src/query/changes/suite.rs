@@ -99,10 +99,6 @@ fn step(view: &View, target: Target) -> Step {
         step.possible = outermost.map(|(symbol, _)| Target { file, symbol }).collect();
         return step;
     }
-    if let Some(test) = test_around(view, facts, target) {
-        step.tests.push(test);
-        return step;
-    }
     if symbol.is(Flags::PROVIDER) && symbol.is(Flags::IMPLICIT) {
         step.tests = served_by(view, file);
     }
@@ -116,7 +112,12 @@ fn step(view: &View, target: Target) -> Step {
         .extend(uses.direct.iter().chain(uses.indirect.iter().map(|it| &it.0)).filter_map(caller));
     step.possible.extend(uses.uncertain.iter().filter_map(caller));
 
-    if is_of_tests && step.certain.is_empty() && !symbol.is(Flags::PROVIDER) {
+    if let Some(test) = test_around(view, facts, target) {
+        // A helper may be named like a test, and then the tests are its callers.
+        let is_helper = test == target && symbol.kind.is_callable() && !step.certain.is_empty();
+        step.tests.extend((!is_helper || symbol.is(Flags::TEST)).then_some(test));
+        step.possible.clear();
+    } else if is_of_tests && step.certain.is_empty() && !symbol.is(Flags::PROVIDER) {
         // A runner calls it, as it does `setUp` or a function with a test's attribute.
         let is_marked = symbol.is(Flags::TEST) && symbol.kind.is_callable();
         step.tests.push(if is_marked { target } else { Target { symbol: SymbolId::NONE, file } });
@@ -141,7 +142,8 @@ fn test_around(view: &View, facts: &Facts, target: Target) -> Option<Target> {
     let nest = [target.symbol].into_iter().chain(facts.ancestors(target.symbol).map(|(id, _)| id));
     let is_case = |it: &Target| {
         let symbol = facts.symbol(it.symbol);
-        is_run_by_runner(view, *it) && !symbol.is(Flags::PROVIDER) && !facts.is_local(it.symbol)
+        let is_named_so = is_run_by_runner(view, *it) && symbol.kind != SymbolKind::Module;
+        is_named_so && !symbol.is(Flags::PROVIDER) && !facts.is_local(it.symbol)
             || symbol.kind == SymbolKind::Test
     };
     nest.map(|symbol| Target { symbol, ..target }).find(is_case)

@@ -103,7 +103,7 @@ fn a_rename_breaks_templates_and_what_a_hook_hands_out() {
 
     for (path, name) in [(helper, "tail_label"), (hook, "back")] {
         let text = std::fs::read_to_string(repo.path(path)).unwrap();
-        repo.write(path, text.replace(name, "renamed"));
+        repo.write(path, text.replace(&format!(" {name}"), " renamed"));
     }
     expect![[r#"
         $ refs KitesHelper#tail_label
@@ -120,12 +120,12 @@ fn a_rename_breaks_templates_and_what_a_hook_hands_out() {
          at top level: KitesHelper.tail_label is now KitesHelper.renamed
         1|<%= tail_label(1) %>
         use.ts
-         at top level: useTrail.back is removed
+         at top level: useTrail.back is now useTrail.renamed
         2|const { back } = useTrail();
         ## High risk
         app/helpers/kites_helper.rb:2-2 method KitesHelper.renamed: renamed from tail_label; breaks 1 reference, removes public API
          note: Rails finds it by its name or its place
-        hook.ts:2-2 function useTrail.back: removed; breaks 1 reference
+        hook.ts:2-2 function useTrail.renamed: renamed from back; breaks 1 reference
         [exit 1]
     "#]].assert_eq(&(before + &transcript(&repo, &["changes --check"])));
 }

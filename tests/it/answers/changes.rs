@@ -65,6 +65,7 @@ fn every_kind_of_change_is_named_and_ordered_by_risk() {
         shop/tax.py:9-9 function _round: added
         ## Tests to run
         tests/test_cart.py: test_total
+        $ pytest tests/test_cart.py::test_total
         $ changes --staged --check
         staged against HEAD: 0 symbols changed in 0 source files, 0 references broken
     "#]]
@@ -249,7 +250,7 @@ fn a_lost_module_namespace_or_import_breaks_its_uses() {
         (
             &[("a.ts", "export function z() {}\n"), ("u.ts", "import * as a from './a'\na.z()\n")],
             DELETE,
-            "u.ts:2 z dangling",
+            "u.ts:1 ./a dangling",
         ),
         (&go, DELETE, "u.go:3 F dangling"),
         (&[module, go[0], go[1]], ("module m", "module other"), "u.go:3 F dangling"),

@@ -274,6 +274,8 @@ fn every_answer_shows_the_lines_that_only_spell_the_name_and_changes_shows_them_
         ## High risk
         yard/tasks.py:1-3 function tidy: renamed from sweep; removes public API, the old name still stands on 1 line
          spelled at: yard/plan.py:1
+        ## Changed without a symbol
+        templates/yard.html
     "#]]
     .assert_eq(&transcript(&repo, &["changes"]));
     assert_eq!(repo.json(&["changes"])["changes"][0]["spelled"][0]["path"], "yard/plan.py");

@@ -205,5 +205,6 @@ fn reformatting_is_no_change_and_an_optional_parameter_no_high_risk() {
          now: def rate(country, year=None)
         ## Changed without a symbol
         pay.py
-    "#]].assert_eq(&transcript(&repo, &["changes --check"]));
+    "#]]
+    .assert_eq(&transcript(&repo, &["changes --check"]));
 }

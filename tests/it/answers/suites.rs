@@ -64,7 +64,8 @@ fn fixtures_lead_to_the_tests_that_get_them_unasked() {
         a/test_all.py
         b/test_some.py: test_marked
         $ pytest a/test_all.py b/test_some.py::test_marked
-    "#]].assert_eq(&tests_after(&files, ("1", "2")));
+    "#]]
+    .assert_eq(&tests_after(&files, ("1", "2")));
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn each_runner_gets_its_command_in_its_project() {
         ("tax/tax.go", "package tax\nfunc Rate() int { return 1 }\n"),
         (
             "tax/tax_test.go",
-            "package tax\nimport \"testing\"\nfunc TestRate(t *testing.T) { Rate() }\nfunc TestNone(t *testing.T) {}\n",
+            "package tax\nimport \"testing\"\nfunc testHelper() { Rate() }\nfunc TestRate(t *testing.T) { testHelper() }\nfunc TestNone(t *testing.T) {}\n",
         ),
         ("go.mod", "module m\n"),
     ];
@@ -118,9 +119,10 @@ fn each_runner_gets_its_command_in_its_project() {
         tax/tax_test.go: TestRate
         $ go test -run '^(TestRate)$' ./tax
         ## Tests to run
-        src/lib.rs: tests
-        $ cargo test -- tests
-    "#]].assert_eq(&answers.concat());
+        src/lib.rs: tests.rates
+        $ cargo test -- tests::rates
+    "#]]
+    .assert_eq(&answers.concat());
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn other_programs_and_shell_syntax_are_refused() {
     assert_refused(&repo, "pytest | make", "needs a shell");
     assert_refused(&repo, "pytest -k 'open", "is not closed");
     assert_refused(&repo, " ", "the command is empty");
-    repo.assert_fails(&["run"], 2, "<CMD>");
+    repo.assert_fails(&["run"], 2, "either a command or --changed");
 }
 
 #[test]

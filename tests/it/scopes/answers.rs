@@ -244,7 +244,7 @@ const QUESTIONS: &[&str] = &[
 ];
 
 /// These tell nothing of the files, or have tests of their own under a scope.
-const SILENT: &[&str] = &["serve", "help", "completions", "manual", "guard", "run"];
+const SILENT: &[&str] = &["serve", "help", "completions", "manual", "guard", "after-edit", "run"];
 
 fn questions() -> Vec<String> {
     let each = |question: &&str| match [("SYM", SYMBOLS), ("PATH", PATHS)]
@@ -424,10 +424,10 @@ fn an_answer_counts_what_is_withheld_and_is_never_safe_for_its_sake() {
          7-8 Client.__init__, through Client
          11-18 fetch
         $ changes --check
-        worktree against HEAD: 3 symbols changed in 2 source files, 1 reference broken; the scope withholds 2 broken references, 9 uses, 1 changed file
+        worktree against HEAD: 3 symbols changed in 2 source files, 1 reference broken; the scope withholds 2 broken references, 18 uses, 1 changed file
         ## Broken
         open/cart.py
-         in Cart.total: the arguments no longer fit (withheld)
+         in Cart.total: the arguments do not fit (withheld)
         10	        return helper(fetch(tax, Client()), 2)
         ## High risk
         open/cart.py:16-17 function _lonely: signature; breaks 2 references, 2 uses not touched

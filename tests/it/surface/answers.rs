@@ -24,7 +24,7 @@ const SYMBOL_FIELDS: [&str; 9] = [
 ];
 
 /// These print no answer.
-const SILENT: [&str; 4] = ["serve", "guard", "manual", "completions"];
+const SILENT: [&str; 5] = ["serve", "guard", "after-edit", "manual", "completions"];
 
 const CART: &str = r#"from elsewhere import Model
 from .tax import rate
