@@ -19,8 +19,10 @@ pub struct Absence {
     pub of_member: fn(&Source<'_>, Option<Def<'_>>, &str) -> bool,
     /// Whether a base from the standard library, which we do not read, lacks a member.
     pub of_inherited: fn(heir: Def<'_>, base: &str, member: &str) -> bool,
-    /// Whether a file imports a library that may give any object a member.
-    pub sees_extensions: for<'a> fn(&Resolver<'a>, &'a Source<'a>) -> bool,
+    /// What a type inherits from though its declaration does not list it.
+    pub unlisted_bases: for<'a> fn(&Resolver<'a>, Value<'a>, &'a Source<'a>) -> Vec<Value<'a>>,
+    /// Whether a file imports a library that may give any object a member of this name.
+    pub sees_extensions: for<'a> fn(&Resolver<'a>, &'a Source<'a>, &str, is_missing: bool) -> bool,
     /// What a line, or a comment or a block above it, says to let its author break the rules.
     pub waivers: &'static [&'static str],
     /// The folder and the stem of the file that an import must lead to, if it can lead nowhere else.
@@ -41,7 +43,8 @@ impl Absence {
         of_name: |_, _, _, _| false,
         of_member: |_, _, _| false,
         of_inherited: |_, _, _| false,
-        sees_extensions: |_, _| false,
+        unlisted_bases: |_, _, _| Vec::new(),
+        sees_extensions: |_, _, _, _| false,
         waivers: &[],
         of_module: |_, _, _| None,
         has_complete_grammar: false,
@@ -153,16 +156,20 @@ impl<'a> Resolver<'a> {
             }
             // The globals of a platform are mostly single words, or capitalised.
             Expr::Name { .. } if is_missing && is_compound(name) => Absent::Perhaps,
-            Expr::Member { of, .. } => {
+            Expr::Member { of, .. }
+                if self.aside(|| self.lookup(file, named)).hits().is_empty() =>
+            {
                 let receiver = self.value(file, of);
                 let is_exact = self.rests_on_declarations();
-                let may_be_extended = !is_missing
-                    && !matches!(receiver, Value::Type(_))
-                    && (absence.sees_extensions)(self, file);
+                let may_be_other = self.may_be_otherwise()
+                    && (file.rules.traits().is_dynamic || matches!(receiver, Value::Module(_)));
+                let may_be_extended = !matches!(receiver, Value::Type(_) | Value::Module(_))
+                    && (absence.sees_extensions)(self, file, name, is_missing);
                 let sought = Sought { file, site, name, is_missing, is_exact };
                 let choices = receiver.choices().iter().filter(|&&it| it != Value::Nothing);
                 let absent = choices.map(|&it| self.absence_from(it, &sought)).min();
-                absent.filter(|_| !may_be_extended).unwrap_or(Absent::Unknown)
+                let absent = absent.filter(|_| !may_be_extended).unwrap_or(Absent::Unknown);
+                absent.min(if may_be_other { Absent::Perhaps } else { Absent::Certainly })
             }
             _ => Absent::Unknown,
         };
@@ -221,7 +228,8 @@ impl<'a> Resolver<'a> {
         }
 
         let has_it = |(heir, _): (Def<'a>, u32)| heir.member_defs().any(|it| it.name() == name);
-        ancestors.iter().all(|ancestor| match *ancestor {
+        let unlisted = (absence.unlisted_bases)(self, ancestors[0], from);
+        ancestors.iter().chain(&unlisted).all(|ancestor| match *ancestor {
             Value::Object(def, _) if def.is_ours() => {
                 self.parts(def).all(|part| sought.is_only_declared(part.file, Some(part)))
                     && !(traits.is_dynamic

@@ -282,7 +282,7 @@ impl<'a> Resolver<'a> {
             }
         }
         if has_unknown {
-            self.infer();
+            self.leave_out();
         }
         match choices[..] {
             [] if has_unknown => Value::Unknown,

@@ -93,6 +93,8 @@ enum Ground {
     #[default]
     Declarations,
     Inference,
+    /// An inference that leaves out what is unknown.
+    Part,
     Guess,
 }
 
@@ -100,7 +102,7 @@ impl Ground {
     fn confidence(self) -> Confidence {
         match self {
             Self::Declarations => Confidence::Exact,
-            Self::Inference => Confidence::Scoped,
+            Self::Inference | Self::Part => Confidence::Scoped,
             Self::Guess => Confidence::Guessed,
         }
     }
@@ -156,6 +158,16 @@ impl<'a> Resolver<'a> {
     /// Notes that the result being computed rests on an inference rather than on declarations.
     pub fn infer(&self) {
         self.rest_on(Ground::Inference);
+    }
+
+    /// Notes that the result being computed is one possibility beside others that are unknown.
+    pub(super) fn leave_out(&self) {
+        self.rest_on(Ground::Part);
+    }
+
+    /// Whether the current question has met a guess, or has left out a possibility.
+    pub(super) fn may_be_otherwise(&self) -> bool {
+        self.trace.get().ground >= Ground::Part
     }
 
     /// Notes that the result being computed rests on nothing but the way things are named.

@@ -16,9 +16,12 @@ use super::Reader;
 use super::common::headers::Notation;
 use super::common::syntax::{Amendment, Filler, Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{
-    Builder, ExprId, Extent, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
+    Builder, ExprId, Extent, Flags, FrameId, FrameKind, Hoisting, SymbolId, SymbolKind, Visibility,
 };
 use operators::Operator;
+
+/// On a function: what holds it has a declared type, which says how it may be called.
+const TYPED_APART: Flags = Flags::own(0);
 
 /// A reader for the files that play a part in Next.js by their names.
 macro_rules! next_part {

@@ -14,17 +14,26 @@ fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
     let python = |class: &str| {
         format!("{class}\n    def total(self): ...\ndef pay(cart: Cart):\n    cart.total()\n")
     };
-    let [plain, mapping, foreign, dynamic] = [
+    let [plain, mapping, foreign, dynamic, twice] = [
         "class Cart:",
         "class Cart(dict):",
         "import orm\nclass Cart(orm.Model):",
         "class Cart:\n    def __getattr__(self, name): ...",
+        "class Cart:\n    def totals(self): ...\nclass Cart:",
     ]
     .map(python);
     let typo = ("cart.total()", "cart.totals()");
 
     let go = "package a\ntype Cart struct{}\nfunc (c Cart) total() {}\nfunc pay(cart Cart) { cart.total() }\n";
     let rust = "#[derive(Clone, Debug)]\nstruct Cart;\nimpl Cart { fn total(&self) {} }\nfn pay(cart: Cart) { cart.total(); }\n";
+    let [iterator, colored] = ["impl Iterator for Cart {}", "use owo_colors::OwoColorize;"]
+        .map(|addition| format!("{rust}{addition}\n"));
+    let guessed = "class Cart:\n    def total(self): ...\ndef pay(cart):\n    cart.total()\n";
+    let either = guessed.replace("(cart):", "(given):\n    cart = given or Cart()");
+    let platform = [
+        ("a.ts", "export const file = Deno.open()\n"),
+        ("deno.d.ts", "declare namespace Deno {\n  export function open(): void\n}\n"),
+    ];
     let java = "class Cart implements Comparable<Cart> {\n  void total() {}\n  void pay(Cart cart) { cart.total(); }\n}\n";
     let sharp = "using System;\nclass Cart : IDisposable {\n  void total() {}\n  void pay(Cart cart) { cart.total(); }\n}\n";
     let extended = format!("using Fluent;\n{sharp}");
@@ -36,6 +45,7 @@ fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
         (&[("a.py", &mapping)], (typo.0, "cart.popitem()"), ""),
         (&[("a.py", &foreign)], typo, ""),
         (&[("a.py", &dynamic)], typo, ""),
+        (&[("a.py", &twice)], typo, ""),
         (&[("a.py", &plain)], (typo.0, "cart.totals()  # type: ignore"), ""),
         (&[("a.py", &plain)], (typo.0, "hasattr(cart, 'extra') and cart.extra"), ""),
         (&[("a.py", &plain)], (typo.0, "json.dumps(cart)"), "a.py:4 json dangling"),
@@ -45,6 +55,23 @@ fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
         (&[("src/lib.rs", rust), CARGO], typo, "src/lib.rs:4 totals dangling"),
         (&[("src/lib.rs", rust), CARGO], (typo.0, "cart.clone()"), ""),
         (&[("src/lib.rs", rust), CARGO], (typo.0, "other::case!(some_name, cart)"), ""),
+        (&[("src/lib.rs", &iterator), CARGO], (typo.0, "cart.take_while(|_| true)"), ""),
+        (&[("src/lib.rs", &iterator), CARGO], (typo.0, "cart.is_sorted()"), ""),
+        (&[("src/lib.rs", &colored), CARGO], (typo.0, "cart.red()"), ""),
+        (&[("a.py", guessed)], typo, ""),
+        (&[("a.py", &either)], typo, ""),
+        (
+            &[("src/lib.rs", "mod a {\n    other::make!(Made);\n}\n"), CARGO],
+            ("mod", "use a::Made;\nmod"),
+            "",
+        ),
+        (
+            &[("src/lib.rs", "mod a {\n    #[derive(Builder)]\n    pub struct Cart;\n}\n"), CARGO],
+            ("mod", "use a::CartBuilder;\nmod"),
+            "",
+        ),
+        (&[("src/lib.rs", rust), CARGO], (typo.0, "[cart].map(|each| _ = drop(each))"), ""),
+        (&platform, ("open", "stat"), ""),
         (&[("Cart.java", java)], typo, "Cart.java:3 totals dangling"),
         (&[("Cart.java", java)], (typo.0, "tally()"), "Cart.java:3 tally dangling"),
         (&[("Cart.java", java)], (typo.0, "cart.hashCode()"), ""),
@@ -138,6 +165,8 @@ fn visibility_fields_arguments_and_results_must_fit() {
         "a.ts",
         "function scale(by: number, of: number) { return by }\nexport const f = (n: number) =>\n  scale(1, 2)\n",
     )];
+    let typed_apart =
+        [("a.ts", "const log: (a: string, b?: number) => void = (a, b) => {}\nlog('a', 1)\n")];
     let python = [(
         "a.py",
         "class Cart:\n    def total(self):\n        return 1\ndef pay(cart: Cart):\n    return cart.total() + 1\n",
@@ -159,6 +188,12 @@ fn visibility_fields_arguments_and_results_must_fit() {
         (&script, ("scale(1, 2)", "scale(1)"), "a.ts:3 scale arguments"),
         (&script, ("scale(1, 2)", "scale('1', 2)"), "a.ts:3 scale arguments"),
         (&script, ("scale(1, 2)", "scale(n + 1, 2)"), ""),
+        (
+            &[("src/lib.rs", "fn f(#[cfg(unix)] mode: u8) {}\nfn g() {}\n"), CARGO],
+            ("g() {}", "g() { f() }"),
+            "",
+        ),
+        (&typed_apart, ("'a', 1", "'a'"), ""),
         (&python, ("total(self)", "total()"), "a.py:5 total arguments"),
         (&python, ("def total", "async def total"), "a.py:5 total result"),
         (&go, ("f() int { return 1 }", "f() (int, error) { return 1, nil }"), "a.go:4 f result"),

@@ -54,8 +54,8 @@ pub const ABSENCE: Absence = Absence {
                 && !COLLECTIONS.split(' ').any(|it| base.ends_with(it))
         }
     },
-    sees_extensions: |r, file| {
-        usings(r, file).any(|using| !is_ours(r, using) && !is_of_system(using))
+    sees_extensions: |r, file, _, is_missing| {
+        !is_missing && usings(r, file).any(|using| !is_ours(r, using) && !is_of_system(using))
     },
     ..Absence::COMPILED
 };

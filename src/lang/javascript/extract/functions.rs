@@ -107,7 +107,9 @@ impl Extract<'_> {
         let is_bodiless = node.field(Field::Body).is_none();
         self.facts.flag(
             id,
-            Flags::ASYNC.when(node.has_token("async")) | Flags::BODILESS.when(is_bodiless),
+            Flags::ASYNC.when(node.has_token("async"))
+                | Flags::BODILESS.when(is_bodiless)
+                | crate::lang::javascript::TYPED_APART.when(context.expected.known().is_some()),
         );
         self.facts.add(Expr::Symbol(id))
     }

@@ -34,7 +34,10 @@ pub const ABSENCE: Absence = Absence {
         let is_declared = modules::is_typed(file)
             || !file.facts.references().any(adds_members)
                 && (holder.is_some() || file.facts.symbols().any(|it| it.1.is(Flags::EXPORTED)));
-        is_plain(file) && is_declared && !is_listed(OF_ANY_OBJECT, name)
+        // What describes a platform may leave out most of it.
+        let is_ambient = file.path.ends_with(".d.ts")
+            || file.defs_named("global").any(|it| it.kind() == SymbolKind::Module);
+        is_plain(file) && is_declared && !is_ambient && !is_listed(OF_ANY_OBJECT, name)
     },
     waivers: &["as any", "@ts-"],
     of_module: |_, from, specifier| {

@@ -265,6 +265,10 @@ impl TypeRules for JavaScript {
 }
 
 impl CallRules for JavaScript {
+    fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, _: Arguments<'a>) -> Option<bool> {
+        callee.def.is(super::TYPED_APART).then_some(false)
+    }
+
     fn call<'a>(
         &self,
         r: &Resolver<'a>,

@@ -80,8 +80,12 @@ fn is_plain_class(class: Def<'_>) -> bool {
         _ => false,
     };
 
+    // Which of several classes of one name a use means depends on the order in which statements run.
+    let twins =
+        class.file.defs_named(class.name()).filter(|it| it.symbol().parent == symbol.parent);
     let lines = symbol.start_line.get()..=symbol.end_line.get();
-    !class.member_defs().any(|it| is_listed("__getattr__ __getattribute__", it.name()))
+    twins.count() == 1
+        && !class.member_defs().any(|it| is_listed("__getattr__ __getattribute__", it.name()))
         && !facts.references().filter(|it| lines.contains(&it.line)).any(makes_members)
 }
 

@@ -261,10 +261,10 @@ impl Extract<'_> {
                 this.owner = Owner::NONE;
             }
             this.bounds_of_parameters(id, node);
-            let parameters: Vec<_> = node
-                .children_in(Field::Parameters)
-                .filter_map(|node| this.parameter(node))
-                .collect();
+            let mut parameters = Vec::new();
+            if let Some(list) = node.field(Field::Parameters) {
+                for_each_item(list, |item| parameters.extend(this.parameter(item)));
+            }
             this.facts.set_parameters(id, &parameters);
             let has_receiver =
                 parameters.first().is_some_and(|first| first.flags.has(Flags::RECEIVER));
@@ -287,7 +287,8 @@ impl Extract<'_> {
         });
     }
 
-    fn parameter(&mut self, node: Node<'_>) -> Option<Parameter> {
+    fn parameter(&mut self, item: Item<'_, '_>) -> Option<Parameter> {
+        let node = item.node;
         let pattern = node.field(Field::Pattern);
         let (name, value) = match node.kind() {
             Kind::SelfParameter => ("self", self.owner.this),
@@ -300,7 +301,8 @@ impl Extract<'_> {
             "self" => self.facts.declare(name, value, ExprId::UNKNOWN),
             _ => self.pattern(pattern, value),
         }
-        Some(self.facts.parameter(name, value, Flags::RECEIVER.when(name == "self")))
+        let flags = Flags::RECEIVER.when(name == "self") | Flags::OPTIONAL.when(item.has("cfg"));
+        Some(self.facts.parameter(name, value, flags))
     }
 
     /// A front end calls it by its name.

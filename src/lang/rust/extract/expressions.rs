@@ -36,7 +36,14 @@ impl Extractor for Extract<'_> {
             Kind::CallExpression => self.call(node, expected),
             Kind::MacroInvocation => self.macro_call(node),
             Kind::StructExpression => self.struct_literal(node),
-            Kind::ClosureExpression => self.closure(node, expected),
+            Kind::ClosureExpression => self.closure(node, node.field(Field::Body), expected),
+            // The grammar reads `|it| _ = f(it)` as an assignment to `|it| _`.
+            Kind::AssignmentExpression
+                if let Some(left) =
+                    node.field(Field::Left).filter(|it| it.is(Kind::ClosureExpression)) =>
+            {
+                self.closure(left, node.field(Field::Right), expected)
+            }
             Kind::Block => self.in_block(|this| this.statements(node, expected)),
             Kind::ParenthesizedExpression
             | Kind::UnsafeBlock
@@ -324,7 +331,7 @@ impl Extract<'_> {
         self.facts.operation(Operator::Literal, &operands)
     }
 
-    fn closure(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
+    fn closure(&mut self, node: Node<'_>, body: Option<Node<'_>>, expected: ExprId) -> ExprId {
         self.in_block(|this| {
             let mut parameters = Vec::new();
             for (index, parameter) in closure_parameters(node).enumerate() {
@@ -343,7 +350,7 @@ impl Extract<'_> {
                 parameters.push(declared);
             }
             let declared = this.declared(node.field(Field::ReturnType));
-            let mut result = this.returning(declared, node.field(Field::Body));
+            let mut result = this.returning(declared, body);
             if node.has_token("async") {
                 result = this.future(result);
             }
