@@ -221,7 +221,14 @@ impl<'a> Resolver<'a> {
             !traits.is_dynamic || paths::has_extension(from.path, traits.calls.checked_in);
         let is_called = matches!(sought.site.role, Role::Call | Role::Decorate);
         let is_imported_object = is_called && own.file != from && !own.kind().is_type();
+        // Whoever is handed an object's methods may call them on another object.
+        let holds_site = |it: Def<'a>| {
+            (it.symbol().start_line.get()..=it.symbol().end_line.get()).contains(&sought.site.line)
+        };
+        let is_inside_literal =
+            own.is(Flags::HIDDEN) && own.file == from && own.member_defs().any(holds_site);
         let is_loose = !is_checked && own.kind() != SymbolKind::Class && !is_imported_object
+            || is_inside_literal
             || !is_exact && (is_elsewhere || traits.is_dynamic && !is_called);
         if is_loose || self.may_be_made(sought) {
             return false;

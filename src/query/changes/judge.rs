@@ -229,7 +229,9 @@ impl<'c> Judge<'c> {
             || matches!(health, Health::Miscalled(..))
             || was_so
             || site.role == Role::Implicit
-            || site.role == Role::Write && !suspect.is_bare()
+            || site.role == Role::Write
+                && !suspect.is_bare()
+                && new.rules(facts).traits().is_dynamic
         {
             return None;
         }
@@ -336,6 +338,7 @@ impl<'c> Judge<'c> {
         let is_new_code = !suspect.is_untouched && !suspect.is_same_place;
         let by_name = self.by_name.get(&(traits.family, name)).copied().filter(|&index| {
             !suspect.is_untouched
+                && suspect.site.role != Role::Implicit
                 && (suspect.site.role != Role::Import
                     || differences[index].old.is_some_and(|was| !is_member(old, was)))
         });

@@ -99,42 +99,60 @@ fn step(view: &View, target: Target) -> Step {
         step.possible = outermost.map(|(symbol, _)| Target { file, symbol }).collect();
         return step;
     }
-    if symbol.is(Flags::PROVIDER) && symbol.is(Flags::IMPLICIT) {
-        step.tests = served_by(view, file);
-    }
 
     let uses = uses_of(view, target, Reach::All);
     let caller = |site: &resolve::Use| {
         (site.reference.role != Role::Import)
             .then_some(Target { file: site.file, symbol: site.reference.within })
     };
-    step.certain
-        .extend(uses.direct.iter().chain(uses.indirect.iter().map(|it| &it.0)).filter_map(caller));
-    step.possible.extend(uses.uncertain.iter().filter_map(caller));
+    let callers = uses.direct.iter().chain(uses.indirect.iter().map(|it| &it.0));
+    step.certain = callers.filter_map(caller).filter(|&it| it != target).collect();
+    let is_uncalled = step.certain.is_empty();
 
     if let Some(test) = test_around(view, facts, target) {
         // A helper may be named like a test, and then the tests are its callers.
-        let is_helper = test == target && symbol.kind.is_callable() && !step.certain.is_empty();
+        let is_helper = test == target && symbol.kind.is_callable() && !is_uncalled;
         step.tests.extend((!is_helper || symbol.is(Flags::TEST)).then_some(test));
-        step.possible.clear();
-    } else if is_of_tests && step.certain.is_empty() && !symbol.is(Flags::PROVIDER) {
+        return step;
+    }
+    step.certain.extend(maker_of(facts, target));
+    step.possible.extend(uses.uncertain.iter().filter_map(caller));
+
+    let whole_file = Target { symbol: SymbolId::NONE, file };
+    if symbol.is(Flags::PROVIDER) {
+        if is_uncalled || symbol.is(Flags::IMPLICIT) {
+            step.tests = served_by(view, file);
+        }
+    } else if is_of_tests && is_uncalled {
         // A runner calls it, as it does `setUp` or a function with a test's attribute.
         let is_marked = symbol.is(Flags::TEST) && symbol.kind.is_callable();
-        step.tests.push(if is_marked { target } else { Target { symbol: SymbolId::NONE, file } });
-    } else if is_run_through_owner(view, facts, target, step.certain.is_empty()) {
-        step.possible.push(Target { symbol: symbol.parent, file });
+        step.tests.push(if is_marked { target } else { whole_file });
+    } else if symbol.parent.some().is_none() {
+        step.possible.extend(symbol.is(Flags::IMPLICIT).then_some(whole_file));
+    } else if is_run_through_owner(view, facts, target, &step.certain) {
+        let around = Target { symbol: symbol.parent, file };
+        step.possible.push(resolve::owner(view, target).unwrap_or(around));
     }
     step
 }
 
+/// The function in whose lines a route is made.
+fn maker_of(facts: &Facts, target: Target) -> Option<Target> {
+    let made = Some(facts.symbol(target.symbol)).filter(|it| it.kind == SymbolKind::Route)?;
+    let mut around = facts.symbols().filter(|(_, it)| {
+        it.kind.is_callable() && it.start_line < made.start_line && made.end_line <= it.end_line
+    });
+    around.next().map(|(symbol, _)| Target { symbol, ..target })
+}
+
 /// Whether code that only has the object, or the function around it, may run it.
-fn is_run_through_owner(view: &View, facts: &Facts, target: Target, is_uncalled: bool) -> bool {
+fn is_run_through_owner(view: &View, facts: &Facts, target: Target, callers: &[Target]) -> bool {
     let symbol = facts.symbol(target.symbol);
-    symbol.parent.some().is_some()
-        && (is_uncalled
-            || facts.is_local(target.symbol)
-            || symbol.is(Flags::IMPLICIT)
-            || symbol.kind.is_callable() && !resolve::ancestors(view, target).outside.is_empty())
+    callers.iter().all(|&caller| is_test(view, caller))
+        || facts.is_local(target.symbol)
+        || symbol.is(Flags::IMPLICIT)
+        || symbol.kind == SymbolKind::Property
+        || symbol.kind.is_callable() && !resolve::ancestors(view, target).outside.is_empty()
 }
 
 /// The innermost test that a symbol is, or lies in.

@@ -71,6 +71,12 @@ fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
             "",
         ),
         (&[("src/lib.rs", rust), CARGO], (typo.0, "[cart].map(|each| _ = drop(each))"), ""),
+        (
+            &[("a.ts", "import { extend } from 'lib'\nextend({\n  render() { return 1 },\n})\n")],
+            ("1", "this.options"),
+            "",
+        ),
+        (&[("a.go", go), GO_MOD], (typo.0, "cart = Cart{tax: 1}"), "a.go:4 tax dangling"),
         (&platform, ("open", "stat"), ""),
         (&[("Cart.java", java)], typo, "Cart.java:3 totals dangling"),
         (&[("Cart.java", java)], (typo.0, "tally()"), "Cart.java:3 tally dangling"),
@@ -242,4 +248,14 @@ fn reformatting_is_no_change_and_an_optional_parameter_no_high_risk() {
         pay.py
     "#]]
     .assert_eq(&transcript(&repo, &["changes --check"]));
+}
+
+#[test]
+fn a_component_that_moves_with_its_default_export_breaks_nothing() {
+    let component = |text| format!("const Tags = () => <b>{text}</b>\nexport default Tags\n");
+    let repo = Repo::with(&[("old/Tags.tsx", &component("a"))]);
+    repo.git(&["rm", "-q", "old/Tags.tsx"]);
+    let filler: String = (0..9).map(|n| format!("export const other{n} = {n}\n")).collect();
+    repo.write("new/Tags.tsx", filler + &component("a"));
+    assert_eq!(repo.json(&["changes"])["broken"], serde_json::json!([]));
 }

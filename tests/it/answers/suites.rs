@@ -144,3 +144,27 @@ fn most_of_a_suite_is_said_in_one_line_and_json_has_all() {
     );
     assert_eq!(repo.json(&["changes"])["tests"].as_array().unwrap().len(), 30);
 }
+
+#[test]
+fn what_a_library_or_the_language_calls_is_run_by_whoever_has_its_owner() {
+    let mux = "package a\ntype Mux struct{}\nfunc New() Mux { return Mux{} }\nfunc (Mux) ServeHTTP() { _ = 1 }\n";
+    let log = "package a\nvar Log func()\nfunc init() { Log = func() { _ = 1 } }\n";
+    let tests = (
+        "a_test.go",
+        "package a\nimport \"testing\"\nfunc TestNew(t *testing.T) { New() }\nfunc TestLog(t *testing.T) { Log() }\n",
+    );
+    let module = ("go.mod", "module m\n");
+    let answers = [
+        tests_after(&[("mux.go", mux), ("log.go", log), tests, module], ("1", "2")),
+        tests_after(&[("log.go", log), ("mux.go", mux), tests, module], ("1", "2")),
+    ];
+    expect![[r#"
+        ## Tests to run
+        a_test.go: TestNew
+        $ go test -run '^(TestNew)$' ./
+        ## Tests to run
+        a_test.go: TestLog
+        $ go test -run '^(TestLog)$' ./
+    "#]]
+    .assert_eq(&answers.concat());
+}
