@@ -21,7 +21,8 @@ pub(super) const OPERATION: Operation = Operation {
     summary: "After an edit or for review: changed symbols by risk, references they broke, untouched callers, tests to run",
     details: "It compares as `git diff` does: the worktree with `HEAD` or BASE, `BASE..HEAD` two commits, and \
               `BASE...HEAD` the latter with their merge base. `--since REV` compares the worktree with its merge base \
-              with REV. Broken are references that no longer resolve, and calls whose arguments no longer fit.",
+              with REV. Broken is what a compiler would refuse, where that can be proved: a name that does not exist, a \
+              call that does not fit, a syntax error.",
     tool: Some(Tool { name: "analyze_changes", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[RANGE, STAGED, CHECK, SINCE],
     budget: Some(3000),

@@ -210,6 +210,10 @@ impl<'c> Judge<'c> {
         let (name, around) = (facts.name(site.name), Target { file, symbol: site.within });
         let (reason, is_proven) = match blame {
             Some(cause) => (self.reason(name, health, cause)?, true),
+            None if let Some(cause) = self.renamed_under(suspect, health) => {
+                let reason = self.reason(name, health, Some(cause))?;
+                (format!("{reason}, though a base outside may have the old name"), false)
+            }
             None => match self.invented(suspect, health) {
                 Some(found) => found,
                 None => return Ok(None),
@@ -217,6 +221,17 @@ impl<'c> Judge<'c> {
         };
         let found = Break::at(&mut self.sources, around, site.line, name, fault, reason)?;
         Ok(Some(Break { cause: blame.flatten(), is_proven, ..found }))
+    }
+
+    /// The renaming of the member that an untouched site led to, and that now seems to lie outside.
+    fn renamed_under(&self, suspect: &Suspect<'_>, health: Health) -> Option<usize> {
+        let is_left = health == Health::Outside && suspect.is_untouched && suspect.was_sound();
+        self.gone(suspect).filter(|&cause| {
+            let difference = self.comparison.differences[cause];
+            is_left
+                && difference.is_renamed
+                && difference.old.is_some_and(|it| is_member(self.comparison.old.unscoped(), it))
+        })
     }
 
     /// For a new use of a name that is not found: the reason, and whether the name is certain not to exist.
@@ -379,7 +394,11 @@ impl<'c> Judge<'c> {
             // A member that was merely removed may now come from a base outside. But no base has the name
             // that a tool made of it.
             let is_generated = facts.is_posted(Posting::Key, &keys::generated(site_name));
-            is_lost_by_renaming || is_generated && cause.is_some()
+            let is_absent = || {
+                let new = self.comparison.new.unscoped();
+                resolve::absence_of(new, suspect.file, suspect.site, health) == Absent::Certainly
+            };
+            is_lost_by_renaming || cause.is_some() && (is_generated || is_absent())
         } else {
             let is_explained =
                 [facts.name(facts.symbol(was.symbol).name), site_name, suspect.root_name()]

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::comparison::Comparison;
 use crate::answer::page::{joined, word};
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Posting, Role, StrayKey, SymbolId, SymbolKind};
+use crate::facts::{Facts, Flags, Posting, Role, StrayKey, Symbol, SymbolId, SymbolKind};
 use crate::index::View;
 use crate::query::support::Cancellation;
 use crate::query::support::graph::{is_run_by_runner, is_test, uses_of};
@@ -129,16 +129,25 @@ fn step(view: &View, target: Target) -> Step {
         step.tests.push(if is_marked { target } else { whole_file });
     } else if symbol.parent.some().is_none() {
         step.possible.extend(symbol.is(Flags::IMPLICIT).then_some(whole_file));
-    } else if is_run_through_owner(view, facts, target, &step.certain) {
+    } else if is_run_through_owner(view, facts, target, is_uncalled) {
         let around = Target { symbol: symbol.parent, file };
         step.possible.push(resolve::owner(view, target).unwrap_or(around));
     }
     step
 }
 
-/// The function in whose lines a route is made.
+/// The function that makes a route, or whose assignment to a property looks like the definition of a field.
 fn maker_of(facts: &Facts, target: Target) -> Option<Target> {
-    let made = Some(facts.symbol(target.symbol)).filter(|it| it.kind == SymbolKind::Route)?;
+    let symbol = facts.symbol(target.symbol);
+    let is_assignment = |it: &&Symbol| {
+        it.is(Flags::ASSIGNED) && (it.name, it.parent) == (symbol.name, symbol.parent)
+    };
+    let made = match symbol.kind {
+        SymbolKind::Route => symbol,
+        SymbolKind::Property => facts.symbols().map(|it| it.1).find(is_assignment)?,
+        _ => return None,
+    };
+
     let mut around = facts.symbols().filter(|(_, it)| {
         it.kind.is_callable() && it.start_line < made.start_line && made.end_line <= it.end_line
     });
@@ -146,12 +155,11 @@ fn maker_of(facts: &Facts, target: Target) -> Option<Target> {
 }
 
 /// Whether code that only has the object, or the function around it, may run it.
-fn is_run_through_owner(view: &View, facts: &Facts, target: Target, callers: &[Target]) -> bool {
+fn is_run_through_owner(view: &View, facts: &Facts, target: Target, is_uncalled: bool) -> bool {
     let symbol = facts.symbol(target.symbol);
-    callers.iter().all(|&caller| is_test(view, caller))
+    is_uncalled
         || facts.is_local(target.symbol)
         || symbol.is(Flags::IMPLICIT)
-        || symbol.kind == SymbolKind::Property
         || symbol.kind.is_callable() && !resolve::ancestors(view, target).outside.is_empty()
 }
 

@@ -83,6 +83,7 @@ fn an_invented_name_is_a_break_where_nothing_unseen_can_provide_it() {
         (&[("Cart.java", java)], (typo.0, "cart.hashCode()"), ""),
         (&[("Cart.cs", sharp)], typo, "Cart.cs:4 totals dangling"),
         (&[("Cart.cs", sharp)], (typo.0, "Tally()"), "Cart.cs:4 Tally dangling"),
+        (&[("Cart.cs", sharp)], ("void total", "void sum"), "Cart.cs:4 total dangling"),
         (&[("Cart.cs", &extended)], (typo.0, "cart.Should()"), ""),
         (&[("a.ts", script)], typo, "a.ts:3 totals dangling"),
         (&[("a.ts", script)], (typo.0, "(cart as any).totals()"), ""),
@@ -258,4 +259,14 @@ fn a_component_that_moves_with_its_default_export_breaks_nothing() {
     let filler: String = (0..9).map(|n| format!("export const other{n} = {n}\n")).collect();
     repo.write("new/Tags.tsx", filler + &component("a"));
     assert_eq!(repo.json(&["changes"])["broken"], serde_json::json!([]));
+}
+
+#[test]
+fn a_renamed_member_that_a_library_may_also_have_is_a_doubt() {
+    let row = "import orm\nclass Row(orm.Model):\n    def store(self):\n        return 1\n";
+    let repo = Repo::with(&[("row.py", row), ("use.py", "from row import Row\nRow().store()\n")]);
+    repo.write("row.py", row.replace("store", "keep"));
+    let answer = repo.json(&["changes"]);
+    let told = [&answer["broken"], &answer["doubtful"]].map(|it| it[0]["path"].as_str());
+    assert!(told.contains(&Some("use.py")), "{answer}");
 }
