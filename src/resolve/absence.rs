@@ -5,7 +5,8 @@
 
 use super::*;
 use crate::facts::{
-    Expr, Flags, Import, Posting, Reference, Role, Sign, Space, StrayKey, SymbolKind,
+    Expr, ExprId, Flags, Import, NameId, Posting, Reference, Role, Sign, Space, StrayKey,
+    SymbolKind,
 };
 
 /// What a language lets us conclude from not finding a name.
@@ -15,6 +16,10 @@ pub struct Absence {
     /// Whether any other bare name that leads nowhere is bound to be undefined. The last argument
     /// says whether the lookup saw every place where it could be.
     pub of_name: for<'a> fn(&Resolver<'a>, &'a Source<'a>, Reference, bool) -> bool,
+    /// Whether a bare name is one of the standard library's, in a file that does not import it and must.
+    pub lacks_import: fn(&Source<'_>, Reference) -> bool,
+    /// Whether a name that was a local variable, and that the lookup now misses, is bound to be undefined.
+    pub of_former_locals: bool,
     /// Whether a type, or else the module that a file is, has a member of this name only if it declares one.
     pub of_member: fn(&Source<'_>, Option<Def<'_>>, &str) -> bool,
     /// Whether a base from the standard library, which we do not read, lacks a member.
@@ -31,16 +36,24 @@ pub struct Absence {
     pub has_complete_grammar: bool,
     /// Whether a private member is out of reach outside its type.
     pub enforces_privacy: bool,
-    /// Whether a type that leaves out a method of its interface does not compile.
+    /// Whether a type that leaves out a method of its interface does not compile, or cannot be made.
     pub enforces_interfaces: bool,
+    /// Whether a subtype must replace this method.
+    pub is_abstract: fn(Def<'_>) -> bool,
     /// Whether `a, b = f()` must take exactly what `f` returns.
     pub counts_results: bool,
+    /// What the code of a type may write for that type's name when it builds one.
+    pub own_type: Option<&'static str>,
+    /// The generic types of a function that takes its one type argument as props.
+    pub component_types: &'static str,
 }
 
 impl Absence {
     pub const NONE: Self = Self {
         is_builtin: |_| false,
         of_name: |_, _, _, _| false,
+        lacks_import: |_, _| false,
+        of_former_locals: false,
         of_member: |_, _, _| false,
         of_inherited: |_, _, _| false,
         unlisted_bases: |_, _, _| Vec::new(),
@@ -50,7 +63,10 @@ impl Absence {
         has_complete_grammar: false,
         enforces_privacy: false,
         enforces_interfaces: false,
+        is_abstract: |method| method.is(Flags::BODILESS),
         counts_results: false,
+        own_type: None,
+        component_types: "",
     };
 
     /// For a language with a compiler, but in which too much is implicit for a name to be proven missing.
@@ -78,6 +94,26 @@ pub fn absence_of(files: &dyn Files, file: FileId, site: Reference, health: Heal
 /// Whether a list of words has this one.
 pub fn is_listed(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|it| it == word)
+}
+
+/// Whether a site spells one of these names, and no import of its file can bring that in.
+pub fn is_unimported(file: &Source<'_>, site: Reference, names: &str) -> bool {
+    is_listed(names, file.facts.name(site.name))
+        && named_by(file, site).is_some_and(|it| matches!(file.facts.expr(it), Expr::Name { .. }))
+        && file.facts.origin(&site).is_none()
+        && [site.name, NameId::NONE].iter().all(|&it| file.facts.imports_named(it).next().is_none())
+}
+
+/// The name or the member that a site spells, without its arguments.
+fn named_by(file: &Source<'_>, site: Reference) -> Option<ExprId> {
+    let mut named = site.expr;
+    while let Expr::Call { callee: inner, .. }
+    | Expr::Construct { class: inner, .. }
+    | Expr::Apply { generic: inner, .. } = file.facts.expr(named)
+    {
+        named = Some(inner).filter(|&inner| inner < named)?;
+    }
+    Some(named)
 }
 
 /// The imports of a file that lead to no module, each with the path, less its extension, that would have to exist.
@@ -137,20 +173,13 @@ fn is_compound(name: &str) -> bool {
 
 impl<'a> Resolver<'a> {
     fn absence_of(&self, file: &'a Source<'a>, site: Reference, is_missing: bool) -> Absent {
-        let mut named = site.expr;
-        while let Expr::Call { callee: inner, .. }
-        | Expr::Construct { class: inner, .. }
-        | Expr::Apply { generic: inner, .. } = file.facts.expr(named)
-        {
-            if inner >= named {
-                return Absent::Unknown;
-            }
-            named = inner;
-        }
-
+        let Some(named) = named_by(file, site) else { return Absent::Unknown };
         let (name, absence) = (file.facts.name(site.name), file.rules.absence());
         let absent = match file.facts.expr(named) {
             Expr::Name { .. } if (absence.is_builtin)(name) => Absent::Unknown,
+            Expr::Name { .. } if is_missing && (absence.lacks_import)(file, site) => {
+                Absent::Certainly
+            }
             Expr::Name { .. } if (absence.of_name)(self, file, site, is_missing) => {
                 Absent::Certainly
             }
@@ -285,6 +314,7 @@ impl<'a> Resolver<'a> {
     fn unfulfilled(&self, own: Def<'a>, interface: Def<'a>) -> Vec<Target> {
         let object = Value::Object(self.canonical(own), &[]);
         let is_opaque = |base: &Value<'a>| !matches!(base, Value::Object(def, _) if def.is_ours() || def.file.rules.is_inert_base(*def));
+        let is_abstract = own.file.rules.absence().is_abstract;
         let may_inherit =
             own.kind() == SymbolKind::Class && self.ancestors_of(object).iter().any(is_opaque);
         if may_inherit
@@ -295,13 +325,12 @@ impl<'a> Resolver<'a> {
         }
 
         let required = self.parts(interface).flat_map(Def::member_defs);
-        let required =
-            required.filter(|it| it.is(Flags::BODILESS) && it.kind() == SymbolKind::Method);
+        let required = required.filter(|&it| is_abstract(it) && it.kind() == SymbolKind::Method);
         let is_unmet = |method: &Def<'a>| {
             let query = Query { name: method.name(), space: Space::Call, from: own.file };
             let found = self.member(object, query);
             let fits = |hit: &Hit<'a>| {
-                let is_inherited_demand = hit.def.is(Flags::BODILESS)
+                let is_inherited_demand = is_abstract(hit.def)
                     && hit.def.parent().is_some_and(|it| it.kind() != SymbolKind::Struct);
                 let is_delegated = own.kind() == SymbolKind::Struct
                     && hit.def.parent().is_some_and(|it| it.kind() == SymbolKind::Interface);

@@ -85,7 +85,11 @@ impl Search {
         let mut sites = Vec::new();
         for link in r.links(id, is_wanted) {
             if is_sent(&link.reference) {
-                sites.push((id, false, link));
+                let routes = (link.meaning == Meaning::NameOnly)
+                    .then(|| r.possible_routes(file, link.reference));
+                let may_mean_it =
+                    routes.into_iter().flatten().any(|it| self.variants.contains(&it));
+                sites.push((id, may_mean_it, link));
                 continue;
             }
 

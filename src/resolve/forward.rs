@@ -97,6 +97,11 @@ impl<'a> Resolver<'a> {
                 || self.ask(|| self.has_candidate(file, reference)).is_some_and(|(found, _)| found)
         };
         match resolved {
+            Resolved::Symbols(defs)
+                if defs.len() > 1 && messages::is_request(file.facts, &reference) =>
+            {
+                Meaning::NameOnly
+            }
             // A guess does not show that a site leaves the repository.
             Resolved::Symbols(defs)
                 if confidence == Confidence::Guessed

@@ -59,7 +59,15 @@ impl<'a> Resolver<'a> {
                     .and_then(|given| self.miscalled(file, callee, given)),
             )
         };
-        match self.ask(judge) {
+        let judged = self.ask(judge);
+
+        // A stub answers to its name whether or not that is imported.
+        let is_ours =
+            judged.is_some_and(|((found, _), _)| found.hits().iter().any(|it| it.def.is_ours()));
+        if !is_ours && (file.rules.absence().lacks_import)(file, reference) {
+            return Health::Missing;
+        }
+        match judged {
             // A guess that the call does not fit, or that lacks the name, is most likely a wrong one.
             Some(((_, Some(callee)), Confidence::Guessed)) => {
                 Health::Linked(callee, Confidence::Guessed)

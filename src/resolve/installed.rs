@@ -210,7 +210,9 @@ impl<'a> Resolver<'a> {
                 return Some(Inherited::Overrides(hit.def.place_in_view()?));
             }
             has_any = true;
-            may_be_sought |= base.file.rules.may_seek(base.file, query.name);
+            // A base that hands itself on lets any other file of its package call the member.
+            may_be_sought |= base.file.rules.may_seek(base.file, query.name)
+                || Handed::of(base.file.facts).has_expr(base.file.facts, Expr::This(base.id));
         }
 
         let is_trusted = self.files.installed()?.is_for_worktree();

@@ -1,7 +1,7 @@
 //! The handlers that a framework picks by the type or the text of a message.
 
 use super::*;
-use crate::facts::{ExprId, Facts, Posting, Reference, RegistrationKind, SymbolKind, keys};
+use crate::facts::{Expr, ExprId, Facts, Posting, Reference, RegistrationKind, SymbolKind, keys};
 
 impl<'a> Resolver<'a> {
     /// A message that nothing here handles is for a handler outside the repository.
@@ -46,8 +46,11 @@ pub(super) fn is_receiver(def: Def<'_>) -> bool {
         || registrations.any(|each| each.kind == RegistrationKind::Handler && each.symbol == def.id)
 }
 
-/// Whether it is such a site.
+pub(super) fn is_request(facts: &Facts, reference: &Reference) -> bool {
+    matches!(facts.expr(reference.expr), Expr::Request { .. })
+}
+
+/// Whether a site may lead to a symbol whose name it does not spell.
 pub(super) fn is_sent(facts: &Facts, reference: &Reference) -> bool {
-    use crate::facts::Expr;
     matches!(facts.expr(reference.expr), Expr::Request { .. } | Expr::Dispatch(_))
 }

@@ -44,7 +44,9 @@ mod unfollowed;
 mod unseen;
 mod value;
 
-pub use absence::{Absence, Absent, absence_of, has_sign, is_listed, unfulfilled, unmet_imports};
+pub use absence::{
+    Absence, Absent, absence_of, has_sign, is_listed, is_unimported, unfulfilled, unmet_imports,
+};
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
 pub use casing::miscased;
@@ -66,7 +68,7 @@ pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{
     CallRules, CallTraits, HierarchyRules, NameRules, NameTraits, Operation, PackageRules, Query,
-    Rules, Site, Traits, TypeRules, TypeTraits, seeks,
+    Rules, Site, TestFile, Traits, TypeRules, TypeTraits, seeks,
 };
 pub use steps::{STEPS, steps};
 pub use symlinks::Symlinks;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::identity::Identity;
 use super::*;
-use crate::facts::{Expr, ExprId, Posting, keys};
+use crate::facts::{Expr, ExprId, Posting, Reference, keys};
 
 /// A client on this machine may spell the host of the repository's own server.
 const OWN_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "testserver", "www.example.com"];
@@ -132,14 +132,24 @@ impl<'a> Resolver<'a> {
         };
         let text: String = self.aside(|| file.facts.list(pieces).iter().map(text).collect());
 
-        let route = Url::new(&text).and_then(|url| self.best_route(file, method, &url));
+        let routes = Url::new(&text).map(|url| self.best_routes(file, method, &url));
         self.infer();
-        self.symbols(route.and_then(|route| self.def(route)).map(Hit::from))
+        let found = |route| self.symbols(self.def(route).map(Hit::from));
+        self.several(routes.into_iter().flatten().map(found))
             .or_else(|| Lookup::Other(Value::Unknown))
     }
 
-    /// `None` if two fit equally well.
-    fn best_route(&self, from: &Source<'a>, method: &str, url: &Url<'_>) -> Option<Target> {
+    /// The routes between which only the unknown method of a request decides.
+    pub(super) fn possible_routes(&self, file: &'a Source<'a>, request: Reference) -> Vec<Target> {
+        let Some((Lookup::Several(routes), _)) = self.ask(|| self.lookup(file, request.expr))
+        else {
+            return Vec::new();
+        };
+        routes.iter().flat_map(|it| it.hits()).filter_map(|hit| hit.def.target()).collect()
+    }
+
+    /// Of several that fit equally well there is none, unless only the request's unknown method tells them apart.
+    fn best_routes(&self, from: &Source<'a>, method: &str, url: &Url<'_>) -> Vec<Target> {
         let table = self.files.shared().unwrap_or(&self.own).get(|| RouteTable::new(self.files));
         let takes_method =
             |entry: &&Entry| entry.method == method || entry.method == "ANY" || method == "ANY";
@@ -152,10 +162,12 @@ impl<'a> Resolver<'a> {
         });
         let ranked: Vec<_> = ranked.collect();
 
-        let &(best, target) = ranked.iter().max_by_key(|(rank, _)| *rank)?;
+        let Some(best) = ranked.iter().map(|(rank, _)| *rank).max() else { return Vec::new() };
+        let mut routes: Vec<_> = ranked.iter().filter(|it| it.0 == best).map(|it| it.1).collect();
+        routes.dedup();
         if !best.0 && !url.has_base {
             self.guess();
         }
-        ranked.iter().all(|&(rank, other)| rank < best || other == target).then_some(target)
+        if routes.len() > 1 && method != "ANY" { Vec::new() } else { routes }
     }
 }

@@ -198,6 +198,11 @@ impl<'r, 'a> Routers<'r, 'a> {
         mounts.retain(|&(file, mount)| {
             self.identity(file, mount.subject).is_none_or(|parent| !chain.passed.contains(&parent))
         });
+        // The function that makes a router stands for it only where nothing else takes it in.
+        let is_of_maker = |&(file, mount): &Registered<'a>| matches!(file.facts.expr(mount.subject), Expr::Symbol(it) if file.def(it).kind().is_callable());
+        if !mounts.iter().all(is_of_maker) {
+            mounts.retain(|mount| !is_of_maker(mount));
+        }
         if mounts.is_empty()
             && matches!(router, Some(Identity::Symbol(def)) if def.kind().is_nominal())
         {

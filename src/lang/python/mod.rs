@@ -21,7 +21,7 @@ pub const READERS: &[Reader] = &[
         is_manifest: false,
         rules: &rules::Python,
         notation: &Notation::INDENTED,
-        read: |source, facts| read(source, facts, false),
+        read: |source, facts| read(source, facts, Form::Module),
     },
     Reader {
         language: "python",
@@ -29,7 +29,7 @@ pub const READERS: &[Reader] = &[
         is_manifest: false,
         rules: &rules::Python,
         notation: &Notation::INDENTED,
-        read: |source, facts| read(source, facts, true),
+        read: |source, facts| read(source, facts, Form::Stub),
     },
     Reader {
         language: "python",
@@ -91,8 +91,8 @@ vocabulary! {
         FutureImportStatement GeneratorExpression GenericType GlobalStatement Identifier IfClause IfStatement
         ImportFromStatement ImportStatement Integer Interpolation KeywordArgument KeywordPattern KeywordSeparator
         Lambda List ListComprehension ListPattern ListSplat ListSplatPattern MatchStatement MemberType
-        NamedExpression None NonlocalStatement NotOperator Pair ParenthesizedExpression PatternList RaiseStatement
-        ReturnStatement Set SetComprehension Slice SplatPattern String StringContent Subscript True TryStatement
+        NamedExpression None NonlocalStatement NotOperator Pair Parameters ParenthesizedExpression PatternList
+        RaiseStatement ReturnStatement Set SetComprehension Slice SplatPattern String StringContent Subscript True TryStatement
         Tuple TuplePattern Type TypeAliasStatement TypeParameter TypedDefaultParameter TypedParameter UnionPattern
         UnionType WhileStatement WildcardImport WithClause WithStatement Yield;
     fields: Alias Alternative Arguments Attribute Body Condition Consequence Definition Function Guard Key Left
@@ -109,16 +109,31 @@ const SHAPES: Shapes = &[
     (Shape::BindingWithAs, &["as_pattern"]),
 ];
 
-/// The default of a type parameter is shown as the other side of a union.
-const AMENDMENTS: &[Amendment] = &[Amendment {
-    pattern: r"\b(?:class|def|type) +\w+\[(?:[^\[\]=]|\[[^\[\]]*\])*(=)",
-    with: Filler::Repeated(b'|'),
-}];
+const AMENDMENTS: &[Amendment] = &[
+    // The default of a type parameter is shown as the other side of a union.
+    Amendment {
+        pattern: r"\b(?:class|def|type) +\w+\[(?:[^\[\]=]|\[[^\[\]]*\])*(=)",
+        with: Filler::Repeated(b'|'),
+    },
+    // Inside brackets, the grammar takes a line that is indented less after an operator for the end of the block.
+    Amendment {
+        pattern: r"(?m)^[^#\n]*[(\[{](?:[^#\n()\[\]{}]|[(\[][^#\n()\[\]]*[)\]])*(?:[-+*/%&|^=.<>]|\b(?:and|or|not|in|is|if|else))[ \r]*(\n)",
+        with: Filler::Joint,
+    },
+];
 
 static GRAMMAR: Grammar<Kind> =
     Grammar::amended(|| tree_sitter_python::LANGUAGE.into(), SHAPES, AMENDMENTS);
 
-fn read(source: &str, facts: &mut Builder, is_stub: bool) {
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Module,
+    Stub,
+    /// Its cells are not laid out as one program.
+    Notebook,
+}
+
+fn read(source: &str, facts: &mut Builder, form: Form) {
     facts.set_hoisting(Hoisting::Yes);
     GRAMMAR.read(source, facts, |root, facts| {
         if source.contains("setuptools") || source.contains("distutils") {
@@ -138,13 +153,18 @@ fn read(source: &str, facts: &mut Builder, is_stub: bool) {
         let frameworks = frameworks::Frameworks::new(source);
         let mut extract = Extract {
             facts,
-            is_stub,
+            is_stub: form == Form::Stub,
             routine: Routine::new(FrameId::FILE),
             class: SymbolId::NONE,
+            assigned_globals: Vec::new(),
             frameworks,
         };
         extract.block(root);
+        extract.define_globals(root);
         extract.finish_urls();
+        if form != Form::Notebook {
+            extract::validity::note_errors(root, facts);
+        }
     });
 }
 
@@ -154,6 +174,7 @@ struct Extract<'f> {
     routine: Routine,
     /// The innermost class.
     class: SymbolId,
+    assigned_globals: Vec<String>,
     frameworks: frameworks::Frameworks,
 }
 

@@ -6,13 +6,13 @@ use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::orphans::counterpart;
 use crate::error::Result;
-use crate::facts::{Posting, SymbolKind};
+use crate::facts::{Posting, Role, SymbolKind};
 use crate::index::View;
 use crate::query::support::facts_of;
 use crate::query::support::graph::qualified_name;
 use crate::query::support::listing::Listing;
 use crate::query::support::source::Sources;
-use crate::resolve::{self, Files, Target};
+use crate::resolve::{self, Files, Reach, Target, paths};
 
 pub fn breaches(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let (old, new) = comparison.unscoped();
@@ -88,7 +88,20 @@ fn now(comparison: &Comparison<'_>, was: Target) -> Result<Option<Target>> {
 
 /// An abstract type may leave a method to its subtypes, and any type may leave out an optional one.
 fn is_demanded(sources: &mut Sources<'_>, own: Target, method: Target) -> Result<bool> {
-    let kind = facts_of(sources.view, own.file)?.symbol(own.symbol).kind;
+    let (view, facts) = (sources.view, facts_of(sources.view, own.file)?);
+    let kind = facts.symbol(own.symbol).kind;
+
+    // Where no compiler checks it, a class is abstract by leaving a method out, and only making one fails.
+    let traits = view.rules(facts).traits();
+    let is_checked =
+        !traits.is_dynamic || paths::has_extension(view.path(own.file), traits.calls.checked_in);
+    let is_made = || {
+        resolve::uses(view, own, Reach::All).direct.iter().any(|it| it.reference.role == Role::Call)
+    };
+    if !is_checked && !is_made() {
+        return Ok(false);
+    }
+
     let (own, method) = (Listing::signed_of(sources, own)?, Listing::signed_of(sources, method)?);
     let header = own.declaration(&own.name, true).to_string();
 

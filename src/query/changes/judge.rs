@@ -45,6 +45,8 @@ struct Suspect<'s> {
     is_same_place: bool,
     /// Whether the older file imported that name.
     was_imported: bool,
+    /// Whether there is an older file, and it was read without a problem.
+    was_clean: bool,
 }
 
 /// How the sites of an older file fared: by their name, and then by the symbol around them.
@@ -90,7 +92,11 @@ impl Suspect<'_> {
     }
 
     fn is_bare(&self) -> bool {
-        matches!(named_by(self.facts, self.site), Expr::Name { .. })
+        let named = match named_by(self.facts, self.site) {
+            Expr::Apply { generic, .. } => self.facts.expr(generic),
+            other => other,
+        };
+        matches!(named, Expr::Name { .. })
     }
 
     /// The name with which the path to it starts: `a` for `a.b.name`.
@@ -106,6 +112,17 @@ impl Suspect<'_> {
             }
         }
         self.facts.name(self.site.name)
+    }
+
+    /// A local variable is no site, so a line that had none of this name spelled one.
+    fn was_local(&self) -> bool {
+        self.is_untouched
+            && self.is_bare()
+            && self.before.is_empty()
+            && self.was_clean
+            && self.facts.problems().is_empty()
+            && self.facts.origin(&self.site).is_none()
+            && self.facts.name(self.site.name).starts_with(char::is_lowercase)
     }
 
     fn was_sound(&self) -> bool {
@@ -180,6 +197,7 @@ impl<'c> Judge<'c> {
                 before: here.cloned().unwrap_or_else(|| anywhere.collect()),
                 is_same_place: here.is_some(),
                 was_imported: earlier.is_some_and(|(facts, _)| imports(facts, name)),
+                was_clean: earlier.is_some_and(|(facts, _)| facts.problems().is_empty()),
             };
             breaks.extend(self.verdict(&suspect, health)?);
         }
@@ -209,7 +227,9 @@ impl<'c> Judge<'c> {
         let Suspect { file, facts, site, .. } = *suspect;
         let (name, around) = (facts.name(site.name), Target { file, symbol: site.within });
         let (reason, is_proven) = match blame {
-            Some(cause) => (self.reason(name, health, cause)?, true),
+            Some(cause) => {
+                (self.reason(name, health, cause)?, !self.is_tolerated(suspect, health, cause)?)
+            }
             None if let Some(cause) = self.renamed_under(suspect, health) => {
                 let reason = self.reason(name, health, Some(cause))?;
                 (format!("{reason}, though a base outside may have the old name"), false)
@@ -221,6 +241,32 @@ impl<'c> Judge<'c> {
         };
         let found = Break::at(&mut self.sources, around, site.line, name, fault, reason)?;
         Ok(Some(Break { cause: blame.flatten(), is_proven, ..found }))
+    }
+
+    /// Where nothing counts arguments, a new last parameter is optional if the body can do without its value.
+    fn is_tolerated(
+        &mut self,
+        suspect: &Suspect<'_>,
+        health: Health,
+        cause: Option<usize>,
+    ) -> Result<bool> {
+        let (old, new) = self.comparison.unscoped();
+        let was = cause.and_then(|cause| self.comparison.differences[cause].old);
+        let (Health::Miscalled(callee, _), Some(was)) = (health, was) else { return Ok(false) };
+        if !new.rules(suspect.facts).traits().calls.ignores_arity
+            || !may_be_meant(new, suspect, callee)?
+        {
+            return Ok(false);
+        }
+
+        let symbol = facts_of(new, callee.file)?.symbol(callee.symbol);
+        let source = self.sources.get(callee.file)?;
+        let lines = source.lines(symbol.name_line.get()..=symbol.end_line.get(), usize::MAX);
+        let text: String = lines.map(|it| it.text + "\n").collect();
+
+        let (before, after) = (parameter_names(old, was)?, parameter_names(new, callee)?);
+        let added = after.strip_prefix(&before[..]).unwrap_or_default();
+        Ok(!added.is_empty() && added.iter().all(|name| is_tested_or_passed_on(&text, name)))
     }
 
     /// The renaming of the member that an untouched site led to, and that now seems to lie outside.
@@ -343,6 +389,10 @@ impl<'c> Judge<'c> {
         }
         let traits = new.rules(suspect.facts).traits();
         let name = suspect.facts.name(suspect.site.name);
+        let absence = new.rules(suspect.facts).absence();
+        if absence.of_former_locals && suspect.was_local() && !(absence.is_builtin)(name) {
+            return Ok(Some(None));
+        }
         // A bare name may be one of the platform's globals, which are not all known.
         if suspect.is_bare()
             && (traits.names.importable_globals.contains(&name)
@@ -443,6 +493,27 @@ impl<'c> Judge<'c> {
 
 fn imports(facts: &Facts, name: &str) -> bool {
     facts.find_name(name).is_some_and(|name| facts.imports_named(name).next().is_some())
+}
+
+/// Whether a function's text has a parameter, after its declaration, as anything but an operand or a receiver.
+fn is_tested_or_passed_on(function: &str, parameter: &str) -> bool {
+    let is_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
+    let around = function
+        .match_indices(parameter)
+        .map(|(at, it)| (&function[..at], &function[at + it.len()..]));
+    let words =
+        around.filter(|(before, after)| !before.ends_with(is_word) && !after.starts_with(is_word));
+
+    words.skip(1).any(|(before, after)| {
+        !before.trim_end().ends_with(['+', '-', '*', '/', '.'])
+            && !after.trim_start().starts_with(['+', '-', '*', '/', '.', '(', '['])
+    })
+}
+
+fn parameter_names(view: &View, function: Target) -> Result<Vec<&str>> {
+    let facts = facts_of(view, function.file)?;
+    let parameters = facts.parameters(facts.symbol(function.symbol));
+    Ok(parameters.iter().map(|it| facts.name(it.name)).collect())
 }
 
 /// Whether a function takes other arguments than it did. Their names matter only to a call that spells some.

@@ -144,6 +144,7 @@ pub fn changes(old: &View, new: &View, request: &Request<'_>) -> Result<Changes>
     let mut seeds: Vec<_> = broken.iter().map(|each| each.site).collect();
     seeds.extend(weighed.iter().filter_map(|each| each.difference.new));
     seeds.extend(suite::changed_tops(&comparison));
+    seeds.extend(suite::redirected(&comparison));
     seeds.extend(other_files.iter().flat_map(|path| suite::readers_of(new, path)));
     let (tests, is_cut) = suite::reaching(new, seeds, request.cancellation)?;
 

@@ -5,13 +5,13 @@
 use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use crate::error::Result;
-use crate::facts::{Expr, Facts, Flags, Role, Symbol, SymbolKind};
+use crate::facts::{Expr, Facts, Flags, Reference, Role, Symbol, SymbolKind};
 use crate::index::View;
 use crate::lang::common::embedded::closing_bracket;
 use crate::query::support::facts_of;
 use crate::query::support::graph::{qualified_name, uses_of};
 use crate::query::support::source::Sources;
-use crate::resolve::{self, Confidence, Files, Reach, Target, Use};
+use crate::resolve::{self, Confidence, Files, Reach, Target, Use, is_listed};
 
 /// So many lines of a call or a literal are read.
 const MOST_LINES: u32 = 80;
@@ -37,6 +37,20 @@ impl Around<'_> {
             &self.rest[open + 1..close],
             self.rest[close + 1..].lines().next().unwrap_or("").trim(),
         ))
+    }
+
+    /// What the braces hold in `name: Type = {…}`, unless a cast follows them.
+    fn assigned_literal(&self) -> Option<&str> {
+        let value = self.rest.trim_start_matches(char::is_alphanumeric).strip_prefix(" = ")?;
+        let close = closing_bracket(value, 0).filter(|_| value.starts_with('{'))?;
+        let is_cast = value[close + 1..].starts_with(" as ");
+        (self.before.trim_end().ends_with(':') && !is_cast).then(|| &value[1..close])
+    }
+
+    /// Whether the braces after the name hold a body, and not a value's fields.
+    fn is_header(&self) -> bool {
+        let lead = self.lead().trim_end_matches("mut").trim_end_matches(['&', ' ']);
+        ["->", "impl", "for"].iter().any(|it| lead.ends_with(it))
     }
 
     /// What precedes the path that ends with the name.
@@ -142,7 +156,6 @@ impl Search<'_> {
         if !rest.starts_with(':')
             || rest.replace("=>", "").contains('=')
             || symbol.is(Flags::ASSIGNED)
-            || rest.contains("ClassVar")
         {
             return Ok(());
         }
@@ -155,18 +168,31 @@ impl Search<'_> {
             .symbols()
             .filter(|(_, it)| it.parent == owner.symbol && it.kind == SymbolKind::Field);
         let position = fields.take_while(|&(id, _)| id != field.symbol).count();
-        let builds = view.rules(facts).building(declared, &header);
+        let whole = text(symbol.start_line.get(), symbol.end_line.get());
+        let rules = view.rules(facts);
+        let builds = rules.building(declared, &header, &whole);
+        let lacks_it = |inside: &str| !inside.contains("..") && !names_it(inside);
 
         self.sites(cause, owner, Fault::Arguments, |site, around| {
+            if builds == Some('=') {
+                return reason().filter(|_| around.assigned_literal().is_some_and(lacks_it));
+            }
+
             let (bracket, inside, _) = around.brackets().filter(|it| Some(it.0) == builds)?;
-            let is_spread = inside.contains("..") || inside.contains('*') && bracket == '(';
+            let is_spread = inside.contains('*') && bracket == '(';
             let is_in_place = bracket == '(' && argument_count(view, site) > position;
-            let is_header = around.lead().ends_with("->")
-                || around.lead().ends_with("impl")
-                || around.lead().ends_with("for");
-            reason().filter(|_| !is_spread && !is_in_place && !is_header && !names_it(inside))
+            reason()
+                .filter(|_| !is_spread && !is_in_place && !around.is_header() && lacks_it(inside))
         })?;
 
+        if let Some(word) = rules.absence().own_type.filter(|_| builds.is_some()) {
+            for (method, line) in self.built_by_word(owner, word, lacks_it)? {
+                let reason = format!("it lacks the new field {name}");
+                let found =
+                    Break::at(&mut self.sources, method, line, word, Fault::Arguments, reason)?;
+                self.breaks.push(Break { cause: Some(cause), ..found });
+            }
+        }
         for component in components_taking(view, owner) {
             self.sites(cause, component, Fault::Arguments, |_, around| {
                 let tag = around.before.ends_with('<').then(|| tag_of(around.rest))??;
@@ -174,6 +200,43 @@ impl Search<'_> {
             })?;
         }
         Ok(())
+    }
+
+    /// The lines of a type's methods where `word` is followed by braces whose content is chosen.
+    fn built_by_word(
+        &mut self,
+        owner: Target,
+        word: &str,
+        is_chosen: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(Target, u32)>> {
+        let view = self.sources.view;
+        let uses = resolve::uses(view, owner, Reach::All).direct;
+        let mut files: Vec<_> = uses.iter().map(|site| site.file).collect();
+        files.dedup();
+
+        let mut found = Vec::new();
+        for file in files {
+            let source = self.sources.get(file)?;
+            for (symbol, method) in facts_of(view, file)?.symbols() {
+                let target = Target { file, symbol };
+                if !method.kind.is_callable() || resolve::owner(view, target) != Some(owner) {
+                    continue;
+                }
+
+                let lines = source.lines(method.start_line.get()..=method.end_line.get(), WIDEST);
+                let text = lines.map(|line| line.text).collect::<Vec<_>>().join("\n");
+                for (at, _) in text.match_indices(&format!("{word} {{")) {
+                    let around = Around { before: &text[..at], rest: &text[at..] };
+                    // The braces after a result's type hold the body.
+                    let is_in_body = around.before.contains('{') && !around.is_header();
+                    if is_in_body && around.brackets().is_some_and(|it| is_chosen(it.1)) {
+                        let above = around.before.matches('\n').count() as u32;
+                        found.push((target, method.start_line.get() + above));
+                    }
+                }
+            }
+        }
+        Ok(found)
     }
 }
 
@@ -192,14 +255,33 @@ fn argument_count(view: &View, site: &Use) -> usize {
 fn components_taking(view: &View, props: Target) -> Vec<Target> {
     let takes_it = |site: Use| {
         let facts = view.facts(site.file)?;
+        let component = Target { file: site.file, symbol: site.reference.within };
+        if is_props_of_type(facts, view.rules(facts).absence().component_types, &site) {
+            return Some(component);
+        }
+
         let [parameter] = facts.parameters(facts.symbol(site.reference.within)) else {
             return None;
         };
         let is_plain =
             matches!(facts.expr(parameter.value), Expr::Instance(of) if of == site.reference.expr);
-        is_plain.then_some(Target { file: site.file, symbol: site.reference.within })
+        is_plain.then_some(component)
     };
     resolve::uses(view, props, Reach::All).direct.into_iter().filter_map(takes_it).collect()
+}
+
+/// As in `const Tag: FC<Props> = …`, where the site is the only name between the brackets.
+fn is_props_of_type(facts: &Facts, types: &str, site: &Use) -> bool {
+    let own = site.reference;
+    let on_line: Vec<_> = facts.references().filter(|it| it.line == own.line).collect();
+    let end_of = |it: &Reference| it.column + facts.name(it.name).len() as u32;
+
+    let is_opener =
+        |it: &Reference| is_listed(types, facts.name(it.name)) && end_of(it) + 1 == own.column;
+    let is_joined = |it: &Reference| it.role == Role::Type && it.column == end_of(&own) + 3;
+    facts.symbol(own.within).name_line.get() == own.line
+        && on_line.iter().any(is_opener)
+        && !on_line.iter().any(is_joined)
 }
 
 /// The text of an opening tag, from its name to its `>`.

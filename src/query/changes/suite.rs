@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::comparison::Comparison;
 use crate::answer::page::{joined, word};
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Posting, Role, StrayKey, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Expr, Facts, Flags, Posting, Role, StrayKey, Symbol, SymbolId, SymbolKind};
 use crate::index::View;
 use crate::query::support::Cancellation;
 use crate::query::support::graph::{is_run_by_runner, is_test, uses_of};
 use crate::query::support::source::Source;
-use crate::resolve::{self, FileId, Files, Reach, Target, paths};
+use crate::resolve::{self, FileId, Files, Health, Reach, Target, TestFile, paths};
 
 /// A change that reaches more symbols than this reaches most of a project.
 const MOST_FOLLOWED: usize = 3000;
@@ -112,7 +112,9 @@ fn step(view: &View, target: Target) -> Step {
     if let Some(test) = test_around(view, facts, target) {
         // A helper may be named like a test, and then the tests are its callers.
         let is_helper = test == target && symbol.kind.is_callable() && !is_uncalled;
-        step.tests.extend((!is_helper || symbol.is(Flags::TEST)).then_some(test));
+        if !is_helper || symbol.is(Flags::TEST) {
+            step.tests = with_heirs(view, facts, test);
+        }
         return step;
     }
     step.certain.extend(maker_of(facts, target));
@@ -134,6 +136,17 @@ fn step(view: &View, target: Target) -> Step {
         step.possible.push(resolve::owner(view, target).unwrap_or(around));
     }
     step
+}
+
+/// A test that other classes inherit runs under their names, and perhaps not under its own. So whole files are named.
+fn with_heirs(view: &View, facts: &Facts, test: Target) -> Vec<Target> {
+    let class = facts.symbol(test.symbol).parent.some();
+    let class = class.filter(|&it| facts.symbol(it).kind == SymbolKind::Class);
+    let heirs = class.map(|symbol| resolve::descendants(view, Target { symbol, ..test }));
+    let Some(heirs) = heirs.filter(|heirs| !heirs.is_empty()) else { return vec![test] };
+
+    let files = [test.file].into_iter().chain(heirs.iter().map(|heir| heir.target.file));
+    files.map(|file| Target { file, symbol: SymbolId::NONE }).collect()
 }
 
 /// The function that makes a route, or whose assignment to a property looks like the definition of a field.
@@ -227,6 +240,56 @@ pub fn changed_tops(comparison: &Comparison<'_>) -> Vec<Target> {
     files.filter(is_touched).map(|file| Target { file, symbol: SymbolId::NONE }).collect()
 }
 
+/// The code that uses a name whose import now leads elsewhere. For one that is only passed on, what it leads to.
+pub fn redirected(comparison: &Comparison<'_>) -> Vec<Target> {
+    let mut seeds = Vec::new();
+    for &(_, before, after) in &comparison.files {
+        let (Some(before), Some(file)) = (before, after) else { continue };
+        let Some((was, facts)) = comparison.old.facts(before).zip(comparison.new.facts(file))
+        else {
+            continue;
+        };
+
+        let (earlier, now) = (import_paths(was), import_paths(facts));
+        for (name, _) in now.iter().filter(|it| !earlier.contains(it)) {
+            if earlier.iter().all(|it| it.0 != *name) {
+                continue;
+            }
+
+            let sites = facts.references().filter(|it| facts.name(it.name) == *name);
+            let count = seeds.len();
+            let users = sites.filter(|it| it.role != Role::Import);
+            seeds.extend(users.map(|it| Target { file, symbol: it.within }));
+            if seeds.len() == count {
+                let found = resolve::health(comparison.new, &[file], |_, _, it| {
+                    facts.name(it.name) == *name
+                });
+                seeds.extend(found.concat().into_iter().filter_map(|(_, health)| match health {
+                    Health::Linked(target, _) => Some(target),
+                    _ => None,
+                }));
+            }
+        }
+    }
+    seeds
+}
+
+/// Each name that an import binds, with the names that lead to what it stands for.
+fn import_paths(facts: &Facts) -> Vec<(&str, Vec<&str>)> {
+    let path = |target| {
+        let steps = std::iter::successors(Some(target), |&step| match facts.expr(step) {
+            Expr::Member { of, .. } if of < step => Some(of),
+            _ => None,
+        });
+        let names = steps.filter_map(|step| match facts.expr(step) {
+            Expr::Module { specifier } => Some(facts.name(specifier)),
+            _ => facts.last_name(step),
+        });
+        names.collect()
+    };
+    facts.imports().iter().map(|it| (facts.name(it.name), path(it.target))).collect()
+}
+
 /// The symbols that spell the name of a file that no language reads.
 pub fn readers_of(view: &View, path: &str) -> Vec<Target> {
     let name = paths::file_name(path);
@@ -296,8 +359,11 @@ fn command(
     let paths: Vec<_> = paths
         .map(|it| if it.starts_with('-') { format!("./{it}") } else { it.to_owned() })
         .collect();
-    let names = tests.iter().map(|it| if is_by_file { &[][..] } else { &it.names });
-    let listed: Vec<_> = paths.iter().map(String::as_str).zip(names).collect();
+    let listed = paths.iter().zip(tests).filter_map(|(path, it)| {
+        let names = if is_by_file { &[][..] } else { &it.names };
+        Some(TestFile { path, names, facts: view.facts(it.file)? })
+    });
+    let listed: Vec<_> = listed.collect();
 
     let words = view.dialect(tests[0].file).rules().test_command(&listed, &declared)?;
     Some(TestCommand { directory: directory.to_owned(), words })

@@ -100,8 +100,9 @@ pub trait CallRules {
         None
     }
 
-    /// The bracket after a type's name in which every field without a default must be given, if there is one.
-    fn building(&self, _type: &crate::facts::Symbol, _header: &str) -> Option<char> {
+    /// How a type is built, if a field that is declared by this text must then be given: `(` or `{` after the
+    /// type's name, or `=` before a literal.
+    fn building(&self, _type: &crate::facts::Symbol, _header: &str, _field: &str) -> Option<char> {
         None
     }
 

@@ -9,7 +9,7 @@ mod types;
 pub use calls::{CallRules, CallTraits};
 pub use hierarchy::HierarchyRules;
 pub use names::{NameRules, NameTraits};
-pub use packages::{PackageRules, seeks};
+pub use packages::{PackageRules, TestFile, seeks};
 pub use types::{TypeRules, TypeTraits};
 
 use super::*;

@@ -58,13 +58,9 @@ pub trait PackageRules {
         seeks(file, name)
     }
 
-    /// The command that runs these tests, each a file with names in it, or with none for all of it.
+    /// The command that runs these tests.
     /// It runs in the folder of the nearest manifest, where the paths start. `declared` is what the manifests above say.
-    fn test_command(
-        &self,
-        _tests: &[(&str, &[String])],
-        _declared: &[&str],
-    ) -> Option<Vec<String>> {
+    fn test_command(&self, _tests: &[TestFile<'_>], _declared: &[&str]) -> Option<Vec<String>> {
         None
     }
 
@@ -89,4 +85,11 @@ pub fn seeks(file: &Source<'_>, name: &str) -> bool {
     file.facts.is_posted(Posting::Mentions, name)
         || file.facts.stray_lines(StrayKey::of(name)).next().is_some()
         || has_sign(file, &[Sign::OwnMembers, Sign::AnyMembers, Sign::BuiltNames])
+}
+
+pub struct TestFile<'t> {
+    pub path: &'t str,
+    /// The tests in it that should run. With none, all of them should.
+    pub names: &'t [String],
+    pub facts: &'t crate::facts::Facts,
 }

@@ -160,3 +160,26 @@ fn edit_context_shows_the_imports_that_the_body_uses_and_names_the_tests() {
          3-3 pay.is free, line 3
     "#]].assert_eq(&transcript(&repo, &["edit-context pay", "impact pay"]));
 }
+
+#[test]
+fn a_request_whose_method_is_unknown_is_uncertain_for_each_route_of_its_path() {
+    let server = "const app = require('express')()\napp.get('/jars/:id', show)\napp.delete('/jars/:id', drop)\n";
+    let client = "fetch(`/jars/${id}`, options)\naxios({ url: `/jars/${id}`, method: 'delete' })\n";
+    let repo = Repo::with(&[("server.js", server), ("client.js", client)]);
+    let headline = |route| repo.ok(&["refs", route]).lines().next().unwrap().to_owned();
+    assert_eq!(
+        ["GET /jars/:id", "DELETE /jars/:id"].map(headline),
+        [
+            "server.js:2-2 route GET /jars/:id: 0 uses, 1 uncertain",
+            "server.js:3-3 route DELETE /jars/:id: 1 use, 1 uncertain",
+        ]
+    );
+}
+
+#[test]
+fn a_route_that_is_mounted_twice_says_so() {
+    let urls = "from django.urls import path, include\ndef jars(request): ...\napi = [path('jars/', jars)]\n\
+        urlpatterns = [path('v1/', include(api)), path('v2/', include(api))]\n";
+    let answer = Repo::with(&[("urls.py", urls)]).ok(&["refs", "ANY /v2/jars/"]);
+    assert!(answer.contains("it is also served as ANY /v2/jars/"), "{answer}");
+}

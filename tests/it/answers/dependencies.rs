@@ -152,9 +152,11 @@ fn a_member_is_known_to_override_nothing_only_where_that_can_be_seen() {
         |more: &[&str]| repo.run(&[&["check", "Own.idle"], more].concat()).code == Some(0);
     assert!(is_safe(&[]) && !is_safe(&["--at", "HEAD"]));
 
-    let reflecting = format!("{WIRE}    def run(self, name): getattr(self, name)()\n");
-    repo.write(&format!("{SITE}/wire/_client.py"), reflecting);
-    assert!(!is_safe(&[]));
+    for body in ["getattr(self, name)()", "elsewhere.drive(self)"] {
+        let base = format!("{WIRE}    def run(self, name): {body}\n");
+        repo.write(&format!("{SITE}/wire/_client.py"), base);
+        assert!(!is_safe(&[]), "{body}");
+    }
 }
 
 #[test]

@@ -310,7 +310,56 @@ fn each_way_of_being_used_unseen_spares_a_dead_neighbour() {
     const SHELL: (&str, &str) =
         ("a.py", "class Shell:\n    def _on_live(self): ...\n    def _dead(self): ...\n");
     type Tree = &'static [(&'static str, &'static str)];
-    let cases: [(Tree, [&str; 2]); 13] = [
+    let cases: [(Tree, [&str; 2]); 19] = [
+        (
+            &[(
+                "a.rb",
+                "module Locked\n  def readonly?; end\nend\nmodule Idle\n  def dead_one; end\nend\nclass Post < Orm::Base\n  include Locked\nend\n",
+            )],
+            ["readonly?", "dead_one"],
+        ),
+        (
+            &[(
+                "a.rb",
+                "module Audited\n  def fetch_fields\n    super\n  end\n  def dead_one; end\nend\n",
+            )],
+            ["fetch_fields", "dead_one"],
+        ),
+        (
+            &[(
+                "a.rb",
+                "module Billing\n  def self.table_name_prefix; end\n  def self.dead_one; end\nend\n",
+            )],
+            ["table_name_prefix", "dead_one"],
+        ),
+        (
+            &[
+                (
+                    "shop/routers.py",
+                    "class Replica:\n    def db_for_read(self): ...\n    def _dead(self): ...\n",
+                ),
+                ("settings.py", "DATABASE_ROUTERS = ['shop.routers.Replica']\n"),
+                ("requirements.txt", "django\n"),
+            ],
+            ["db_for_read", "_dead"],
+        ),
+        (
+            &[
+                (
+                    "A.java",
+                    "interface Purge {}\nclass PurgeImpl implements Purge {}\nclass Dead {}\n",
+                ),
+                (
+                    "pom.xml",
+                    "<project><dependencies><dependency><artifactId>spring-data-jpa</artifactId></dependency></dependencies></project>",
+                ),
+            ],
+            ["PurgeImpl", "Dead"],
+        ),
+        (
+            &[("a.cs", "class Point { public static bool TryParse() => true; void Dead() {} }\n")],
+            ["TryParse", "Dead"],
+        ),
         (
             &[ACTIONS, ("m.js", "const m = await import('./lib/acts.js');\nm[key]();\n")],
             ["live", "dead"],

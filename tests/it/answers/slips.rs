@@ -111,6 +111,50 @@ fn syntax_and_modules_break_only_if_the_change_broke_them() {
 }
 
 #[test]
+fn a_name_that_loses_its_binding_or_its_import_is_a_break() {
+    let python = [("a.py", "def f(user):\n    return user.name\n")];
+    let script =
+        [("a.ts", "export function f(user: string, fetch: any) {\n  return user\n  fetch()\n}\n")];
+    let go = [("a.go", "package a\nfunc f(user int) int {\n\treturn user\n}\n"), GO_MOD];
+    let java = [("A.java", "import java.util.List;\nclass A {\n  List<String> names;\n}\n")];
+    let rust = [
+        (
+            "src/lib.rs",
+            "use std::collections::HashMap;\nfn f() {\n    HashMap::<u8, u8>::new();\n}\n",
+        ),
+        CARGO,
+    ];
+    assert_breaks(&[
+        (&python, ("f(user)", "f(account)"), "a.py:2 user dangling"),
+        (&python, ("return user.name", "global kept\n    kept = user\n    return kept"), ""),
+        (&python, ("return user.name", "any(bad := it for it in user)\n    return bad"), ""),
+        (&script, ("f(user", "f(account"), "a.ts:2 user dangling"),
+        (&script, (", fetch: any", ""), ""),
+        (&go, ("f(user", "f(account"), "a.go:3 user dangling"),
+        (&java, ("import java.util.List;", "//"), "A.java:3 List dangling"),
+        (&java, ("util.List", "util.*"), ""),
+        (&java, ("List<String>", "Set<String>"), "A.java:3 Set dangling"),
+        (&java, ("List<String>", "java.util.Set<String>"), ""),
+        (&rust, ("use std::collections::HashMap;", "//"), "src/lib.rs:3 HashMap dangling"),
+        (&rust, ("HashMap::<u8, u8>::new()", "other::quote!(Arc::new(1))"), ""),
+    ]);
+}
+
+#[test]
+fn python_is_judged_by_its_own_syntax_where_the_grammar_differs() {
+    let python = [("a.py", "def f(a, b):\n    if a:\n        print(a)\n    return a + b\n")];
+    assert_breaks(&[
+        (&python, ("        print(a)\n", ""), "a.py:2  syntax"),
+        (&python, ("    return", "      a = 1\n    return"), "a.py:4  syntax"),
+        (&python, ("if a:", "try:"), "a.py:2  syntax"),
+        (&python, ("f(a, b)", "f(a=1, b)"), "a.py:1  syntax"),
+        (&python, ("f(a, b)", "f(a=1, *, b)"), ""),
+        (&python, ("print(a)", "print(a); print(b)"), ""),
+        (&python, ("a + b", "(a +\n  b)"), ""),
+    ]);
+}
+
+#[test]
 fn an_interface_and_its_implementations_must_keep_up() {
     let java = [
         ("Shape.java", "interface Shape {\n  int area();\n}\n"),
@@ -126,7 +170,12 @@ fn an_interface_and_its_implementations_must_keep_up() {
         "a.ts",
         "interface Shape {\n  area(): number\n}\nclass Square implements Shape {\n  area() { return 1 }\n}\n",
     )];
+    let classes = "from abc import ABC, abstractmethod\nclass Shape(ABC):\n    pass\nclass Square(Shape): ...\n";
+    let (made, abstract_) =
+        (format!("{classes}Square()\n"), ("pass", "@abstractmethod\n    def area(self): ..."));
     assert_breaks(&[
+        (&[("a.py", &made)], abstract_, "a.py:5 Square override"),
+        (&[("a.py", classes)], abstract_, ""),
         (&java, ("int area();", "int area();\n  int sides();"), "Square.java:1 Square override"),
         (&java, ("int area();", "int area();\n  default int sides() { return 0; }"), ""),
         (&[java[1], java[0]], ("area()", "area(int scale)"), "Square.java:1 Square override"),
@@ -185,7 +234,40 @@ fn visibility_fields_arguments_and_results_must_fit() {
         ),
         GO_MOD,
     ];
+    let own = [
+        (
+            "src/lib.rs",
+            "struct Item {\n    price: u8,\n}\nimpl Item {\n    fn new() -> Self {\n        Self { price: 1 }\n    }\n}\n",
+        ),
+        CARGO,
+    ];
+    let component = [(
+        "a.tsx",
+        "interface Props {\n  price: number\n}\nconst Tag: FC<Props> = ({ price }) => null\nexport const tag = <Tag price={1} />\n",
+    )];
+    let literal =
+        [("a.ts", "interface Item {\n  price: number\n}\nconst item: Item = { price: 1 }\n")];
+    let plain = [("a.js", "function post(url, data) {}\npost('a', 1)\n")];
+    let method = [
+        ("a.go", "package a\ntype T struct{}\nfunc (T) M(a int) {}\nfunc f(t T) { t.M(1) }\n"),
+        GO_MOD,
+    ];
+    let named = ("price: number", "price: number\n  name: string");
     assert_breaks(&[
+        (&own, ("price: u8,", "price: u8,\n    tax: u8,"), "src/lib.rs:7 Self arguments"),
+        (&own, ("price: u8,", "price: u8,\n    #[cfg(windows)]\n    tax: u8,"), ""),
+        (&component, named, "a.tsx:6 Tag arguments"),
+        (&literal, named, "a.ts:5 Item arguments"),
+        (&plain, ("data) {}", "data, query) { if (query) url += query }"), ""),
+        (&plain, ("data) {}", "data, query) { query.sort() }"), "a.js:2 post arguments"),
+        (&plain, ("url, data", "method, url, data"), "a.js:2 post arguments"),
+        (&method, ("t.M(1)", "T.M(t, 1)"), ""),
+        (&method, ("t.M(1)", "t.M(2, 1)"), "a.go:4 M arguments"),
+        (
+            &data,
+            ("price: int", "price: int\n    import dataclasses\n    _: dataclasses.KW_ONLY"),
+            "",
+        ),
         (&java, ("public", "private"), "Pay.java:2 total visibility"),
         (&data, ("price: int", "price: int\n    name: str"), "a.py:6 Item arguments"),
         (&data, ("price: int", "price: int\n    name: str = ''"), ""),

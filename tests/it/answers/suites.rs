@@ -168,3 +168,48 @@ fn what_a_library_or_the_language_calls_is_run_by_whoever_has_its_owner() {
     "#]]
     .assert_eq(&answers.concat());
 }
+
+#[test]
+fn a_command_runs_what_is_inherited_tagged_or_imported_from_elsewhere() {
+    let rate = "def rate():\n    return 1\n";
+    let heir = "from shop import rate\nclass Base:\n    def test_it(self):\n        rate()\nclass TestHeir(Base): ...\n";
+    let imported = [
+        ("shop.py", "from old import rate\ndef pay():\n    return rate()\n"),
+        ("old.py", rate),
+        ("new.py", rate),
+        ("test_pay.py", "from shop import pay\ndef test_pay():\n    pay()\n"),
+    ];
+    let go = [
+        ("a.go", "package a\nfunc Rate() int { return 1 }\n"),
+        (
+            "a_test.go",
+            "//go:build slow && !windows\n\npackage a\nfunc ExampleRate() {\n\tRate()\n\t// Output:\n}\n",
+        ),
+        ("go.mod", "module m\n"),
+    ];
+    let browser = [
+        ("a.js", "export const rate = () => 1\n"),
+        ("a.test.js", "import { rate } from './a'\ntest('unit', () => rate())\n"),
+        (
+            "b.spec.js",
+            "import { test } from '@playwright/test'\nimport { rate } from './a'\ntest('page', () => rate())\n",
+        ),
+        ("package.json", r#"{ "devDependencies": { "jest": "1" } }"#),
+    ];
+    let answers = [
+        tests_after(&[("shop.py", rate), ("test_a.py", heir)], ("1", "2")),
+        tests_after(&imported, ("old", "new")),
+        tests_after(&go, ("1", "2")),
+        tests_after(&browser, ("1", "2")),
+    ];
+    let commands = answers.iter().filter_map(|it| it.lines().last());
+    assert_eq!(
+        commands.collect::<Vec<_>>(),
+        [
+            "$ pytest test_a.py",
+            "$ pytest test_pay.py::test_pay",
+            "$ go test -tags slow -run '^(ExampleRate)$' ./",
+            "$ npx jest --runTestsByPath a.test.js",
+        ]
+    );
+}

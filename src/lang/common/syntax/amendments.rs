@@ -19,6 +19,8 @@ pub enum Filler {
     Repeated(u8),
     /// `/* */`
     Comment,
+    /// Spaces, in place of the ends of lines too.
+    Joint,
 }
 
 /// `None` if the source has none of them.
@@ -45,6 +47,10 @@ pub(super) fn amend(source: &str, amendments: &[Amendment]) -> Option<Vec<u8>> {
 
 impl Filler {
     fn fill(self, part: &mut [u8]) {
+        if let Self::Joint = self {
+            return part.fill(b' ');
+        }
+
         let byte = if let Self::Repeated(byte) = self { byte } else { b' ' };
         part.iter_mut().filter(|old| **old != b'\n').for_each(|old| *old = byte);
 

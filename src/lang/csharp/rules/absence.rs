@@ -57,6 +57,7 @@ pub const ABSENCE: Absence = Absence {
     sees_extensions: |r, file, _, is_missing| {
         !is_missing && usings(r, file).any(|using| !is_ours(r, using) && !is_of_system(using))
     },
+    of_former_locals: true,
     ..Absence::COMPILED
 };
 

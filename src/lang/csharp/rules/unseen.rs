@@ -13,9 +13,10 @@ pub const UNSEEN: Unseen = Unseen {
             "Main GetEnumerator GetAsyncEnumerator MoveNext Current GetAwaiter GetResult IsCompleted Deconstruct \
              Dispose DisposeAsync GetPinnableReference PrintMembers",
         ),
-        Convention::top_level("ASP.NET", "*", "*Controller Startup"),
+        Convention::top_level("ASP.NET", "*", "*Controller *ViewComponent Startup"),
+        Convention::member("ASP.NET", "*", "TryParse BindAsync"),
         Convention::member("ASP.NET", "*Startup*", "Configure*"),
-        Convention::member("ASP.NET", "*Middleware*", "Invoke InvokeAsync"),
+        Convention::member("ASP.NET", "*", "Invoke InvokeAsync"),
         Convention::member("a serialiser", "*", "ShouldSerialize*"),
         // The other part of such a class is made from markup.
         Convention::member(

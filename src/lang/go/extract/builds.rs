@@ -10,6 +10,8 @@ use crate::resolve::{Source, paths};
 const ADMITTED: &str = "platforms";
 /// A setting: the file is in no build, and is run by naming it.
 const IGNORED: &str = "ignored";
+/// A setting: the project's own tags, without which the file is in no build.
+pub const TAGS: &str = "tags";
 
 /// The first that two files share decides between twins.
 const PLATFORMS: [(&str, &str); 12] = [
@@ -56,6 +58,16 @@ pub fn read_constraint(root: Node<'_>, facts: &mut Builder) {
     facts.setting(ADMITTED, &admitted.to_string());
     if admitted == 0 && spaced.split_whitespace().any(|tag| tag == "ignore") {
         facts.setting(IGNORED, "");
+    } else if admitted == 0 {
+        let tokens = || spaced.split_whitespace();
+        let is_own = |tag: &str| {
+            tag.starts_with(char::is_alphabetic)
+                && platforms_with(tag) == 0
+                && !SYSTEMS.split(' ').chain(ARCHITECTURES.split(' ')).any(|it| it == tag)
+        };
+        let wanted = tokens().zip([""].into_iter().chain(tokens()));
+        let wanted = wanted.filter(|&(tag, before)| before != "!" && is_own(tag));
+        facts.setting(TAGS, &Vec::from_iter(wanted.map(|(tag, _)| tag)).join(" "));
     }
 }
 

@@ -67,10 +67,12 @@ impl Extract<'_> {
         let frame = if name.text() == "init" { FrameId::NONE } else { FrameId::FILE };
         let id = self.define(frame, SymbolKind::Function, node, name, node.field(Field::Body));
         let is_entry = matches!(name.text(), "init" | "main");
+        // A file of examples needs no import of `testing`.
+        let is_example = name.text().starts_with("Example") && node.text().contains("utput:");
         self.facts.flag(
             id,
             Flags::IMPLICIT.when(is_entry)
-                | Flags::TEST.when(self.has_tests && is_test(name, node)),
+                | Flags::TEST.when((self.has_tests || is_example) && is_test(name, node)),
         );
         self.inside(id, |this| this.callable(id, node, None));
         ExprId::UNKNOWN

@@ -156,6 +156,7 @@ impl Extract<'_> {
             {
                 self.add_route(origin, call, method_of(method), path)?;
             }
+            ("Handle", &[_, handler]) if self.mount_stripped(call, handler).is_some() => {}
             ("Handle" | "HandleFunc" | "Any", &[path, _, ..]) => {
                 self.add_route(origin, call, "ANY", path)?
             }
@@ -165,6 +166,21 @@ impl Extract<'_> {
             _ => return None,
         }
         Some(call.value)
+    }
+
+    /// For `http.StripPrefix("/api", router)`. `None` unless what it serves is known to be a router.
+    fn mount_stripped(&mut self, call: Call<'_>, handler: Node<'_>) -> Option<()> {
+        handler.field(Field::Function).filter(|it| it.text() == "http.StripPrefix")?;
+        let Expr::Call { arguments, .. } = self.facts.expr(self.argument(call, 1)?) else {
+            return None;
+        };
+        let &served = self.facts.items(arguments).get(1)?;
+        let child =
+            if let Expr::Call { callee, .. } = self.facts.expr(served) { callee } else { served };
+
+        let prefix = handler.children_in(Field::Arguments).next();
+        self.mount(call.receiver, prefix, child, call.node);
+        self.holds_router(served).then_some(())
     }
 
     fn argument(&self, call: Call<'_>, index: usize) -> Option<ExprId> {

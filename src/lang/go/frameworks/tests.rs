@@ -20,6 +20,9 @@ func standard() {
     mux := http.NewServeMux()
     mux.HandleFunc("GET /jars/{id}", one)
     http.HandleFunc("/health", list)
+    api := http.NewServeMux()
+    api.HandleFunc("GET /lids", list)
+    mux.Handle("/api/", http.StripPrefix("/api", api))
 }
 === gin.go
 package main
@@ -49,6 +52,7 @@ func other(cache Cache) { cache.Get("/key", one) }
         GET /gin/more/:id guard one
         GET /jars/{id} one
         ANY /health list
+        GET /api/lids list
     "#]]
     .assert_eq(&fixture.routes());
 }

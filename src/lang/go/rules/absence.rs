@@ -28,5 +28,6 @@ pub const ABSENCE: Absence = Absence {
     has_complete_grammar: true,
     enforces_interfaces: true,
     counts_results: true,
+    of_former_locals: true,
     ..Absence::NONE
 };

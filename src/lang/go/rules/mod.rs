@@ -159,7 +159,15 @@ impl CallRules for Go {
         }
     }
 
-    fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, given: Arguments<'a>) -> Option<bool> {
+    fn refuses<'a>(&self, r: &Resolver<'a>, callee: Hit<'a>, given: Arguments<'a>) -> Option<bool> {
+        // A method expression such as `T.M(t)` takes the receiver as its first argument.
+        let is_receiver = |first| matches!(first, Value::Object(def, _) if members::owner(r, callee.def) == Some(def));
+        if given.exprs.len() == callee.passed_parameters().len() + 1
+            && is_receiver(r.aside(|| given.value(r, 0)))
+        {
+            return Some(false);
+        }
+
         // In `f(g())`, all that `g` returns is passed on.
         let &[only] = given.exprs else { return None };
         let is_call = matches!(given.file.facts.expr(only), crate::facts::Expr::Call { .. });
@@ -195,18 +203,28 @@ impl HierarchyRules for Go {
 }
 
 impl PackageRules for Go {
-    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+    fn test_command(
+        &self,
+        tests: &[crate::resolve::TestFile<'_>],
+        _: &[&str],
+    ) -> Option<Vec<String>> {
         let mut words = vec!["go".to_owned(), "test".to_owned()];
+
+        let needed = tests.iter().filter_map(|it| it.facts.setting(super::extract::builds::TAGS));
+        let tags: std::collections::BTreeSet<_> = needed.flat_map(str::split_whitespace).collect();
+        if !tags.is_empty() {
+            words.extend(["-tags".to_owned(), Vec::from_iter(tags).join(",")]);
+        }
 
         // A suite's methods run under a function whose name we do not know.
         let is_plain =
             |names: &[String]| !names.is_empty() && names.iter().all(|it| !it.contains('.'));
-        if tests.iter().all(|(_, names)| is_plain(names)) {
-            let names: Vec<_> = tests.iter().flat_map(|(_, names)| names.iter().cloned()).collect();
+        if tests.iter().all(|it| is_plain(it.names)) {
+            let names: Vec<_> = tests.iter().flat_map(|it| it.names.iter().cloned()).collect();
             words.extend(["-run".to_owned(), format!("^({})$", names.join("|"))]);
         }
-        for (path, _) in tests {
-            let package = format!("./{}", paths::parent(path));
+        for test in tests {
+            let package = format!("./{}", paths::parent(test.path));
             words.extend(Some(package).filter(|it| !words.contains(it)));
         }
         Some(words)

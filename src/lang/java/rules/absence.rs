@@ -1,6 +1,6 @@
 //! When a name that Java's lookup does not find is certain not to exist.
 
-use crate::facts::{Import, NameId};
+use crate::facts::{Import, NameId, Symbol};
 use crate::lang::java::STATIC_IMPORT;
 use crate::resolve::*;
 
@@ -23,7 +23,17 @@ const STANDARD_BASES: [(&str, &str); 4] = [
     ),
 ];
 
+/// Common types outside `java.lang`, after which no base is likely to name a nested type.
+const IMPORTED: &str = "ArrayDeque ArrayList Arrays BigDecimal BigInteger Collection Collections Collectors Comparator \
+    CompletableFuture ConcurrentHashMap Deque Files HashMap HashSet IOException InputStream Instant LinkedHashMap \
+    LinkedHashSet LinkedList List LocalDate LocalDateTime Map Objects Optional OutputStream Paths Set TreeMap TreeSet UUID";
+
 pub const ABSENCE: Absence = Absence {
+    // A compact source file, whose methods stand at its top, imports all of `java.base`.
+    lacks_import: |file, site| {
+        let is_at_top = |(_, it): (_, &Symbol)| it.kind.is_callable() && it.parent.some().is_none();
+        is_unimported(file, site, IMPORTED) && !file.facts.symbols().any(is_at_top)
+    },
     of_name: |r, file, site, _| {
         let is_outside = |import: &Import| {
             let holder = r.instance_or_same(r.value(file, import.target));
@@ -40,6 +50,7 @@ pub const ABSENCE: Absence = Absence {
     },
     of_member: |file, _, name| is_undeclared(file, name),
     has_complete_grammar: true,
+    of_former_locals: true,
     ..Absence::COMPILED
 };
 

@@ -12,6 +12,11 @@ pub(in crate::lang) const UNSEEN: Unseen = Unseen {
             "main premain agentmain toString equals hashCode finalize clone serialVersionUID serialPersistentFields \
              readObject readObjectNoData writeObject readResolve writeReplace",
         ),
+        Convention::top_level("Spring Data", "*", "*Impl").with(
+            "spring-data-jpa spring-data-mongodb spring-data-commons spring-boot-starter-data-jpa \
+             spring-boot-starter-data-jdbc spring-boot-starter-data-mongodb spring-boot-starter-data-r2dbc \
+             spring-boot-starter-data-elasticsearch spring-boot-starter-data-neo4j",
+        ),
         Convention::member("Android", "*", "CREATOR"),
         Convention::top_level("Flyway", "*/db/migration/*", "V* R__*"),
     ],

@@ -15,7 +15,16 @@ impl Extract<'_> {
             return Some(());
         }
 
+        let configured =
+            first.children().find(|entry| first.is(Kind::Object) && has_key(*entry, "url"));
+        let configured = configured.and_then(|entry| entry.field(Field::Value));
         let method = match (call.name, call.receiver_node()) {
+            (name, _)
+                if configured.is_some()
+                    && (name == "request" || is_client_name(name) || FETCHERS.contains(&name)) =>
+            {
+                method_in(first)
+            }
             (name, _) if FETCHERS.contains(&name) => arguments.next().map_or("GET", method_in),
             (name, receiver)
                 if (is_http_method(name) || name == "del") && receiver.is_none_or(is_client) =>
@@ -29,8 +38,9 @@ impl Extract<'_> {
             _ => return None,
         };
         let mut pieces = Vec::new();
-        self.path_pieces(first, &mut pieces);
-        self.facts.request(method, &pieces, first.position());
+        let url = configured.unwrap_or(first);
+        self.path_pieces(url, &mut pieces);
+        self.facts.request(method, &pieces, url.position());
         Some(())
     }
 }
@@ -41,10 +51,12 @@ fn is_client(receiver: Node<'_>) -> bool {
     is_client_name(name) || name == "supertest"
 }
 
+fn has_key(entry: Node<'_>, key: &str) -> bool {
+    entry.field(Field::Key).map_or(entry.text(), unquoted) == key
+}
+
 fn method_in(options: Node<'_>) -> &str {
-    let is_method =
-        |entry: &Node<'_>| entry.field(Field::Key).map_or(entry.text(), unquoted) == "method";
-    match options.children().find(is_method) {
+    match options.children().find(|entry| has_key(*entry, "method")) {
         Some(entry) => entry.field(Field::Value).and_then(text_of).unwrap_or("ANY"),
         None if options.is(Kind::Object) && options.child(Kind::SpreadElement).is_none() => "GET",
         None => "ANY",

@@ -14,11 +14,18 @@ const GLOBALS: &str = "addEventListener afterAll afterEach assertType beforeAll 
     requestIdleCallback scrollBy scrollTo scrollX scrollY sessionStorage setImmediate setInterval setTimeout \
     speechSynthesis spyOn spyOnProperty structuredClone suiteSetup suiteTeardown trustedTypes visualViewport";
 
+/// Those that are one word in lower case.
+const SHORT_GLOBALS: &str = "after alert arguments assert atob before blur browser btoa caches chrome close confirm \
+    console context crypto cy describe document escape eval event expect exports fetch focus frames global history it \
+    jest length location module name navigation navigator open opener origin parent performance print process prompt \
+    require screen scroll self status stop suite test top undefined unescape vi window";
+
 const OF_ANY_OBJECT: &str = "apply bind call constructor hasOwnProperty isPrototypeOf length name \
     propertyIsEnumerable prototype toLocaleString toString valueOf";
 
 pub const ABSENCE: Absence = Absence {
-    is_builtin: |name| is_listed(GLOBALS, name),
+    is_builtin: |name| is_listed(GLOBALS, name) || is_listed(SHORT_GLOBALS, name),
+    component_types: "FC FunctionComponent VFC",
     of_name: |r, file, site, is_missing| {
         is_missing && is_undefined(r, file, file.facts.name(site.name))
     },
@@ -46,6 +53,7 @@ pub const ABSENCE: Absence = Absence {
         let emitted = [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|it| path.strip_suffix(it));
         Some(emitted.unwrap_or(&path).to_owned())
     },
+    of_former_locals: true,
     ..Absence::COMPILED
 };
 

@@ -265,6 +265,10 @@ impl TypeRules for JavaScript {
 }
 
 impl CallRules for JavaScript {
+    fn building(&self, declared: &crate::facts::Symbol, _: &str, _: &str) -> Option<char> {
+        (declared.kind == crate::facts::SymbolKind::Interface).then_some('=')
+    }
+
     fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, _: Arguments<'a>) -> Option<bool> {
         callee.def.is(super::TYPED_APART).then_some(false)
     }
@@ -349,14 +353,25 @@ impl CallRules for JavaScript {
 impl HierarchyRules for JavaScript {}
 
 impl PackageRules for JavaScript {
-    fn test_command(&self, tests: &[(&str, &[String])], declared: &[&str]) -> Option<Vec<String>> {
+    fn test_command(
+        &self,
+        tests: &[crate::resolve::TestFile<'_>],
+        declared: &[&str],
+    ) -> Option<Vec<String>> {
         let runner: &[&str] = match ["vitest", "jest"].map(|it| declared.contains(&it)) {
             [true, _] => &["npx", "vitest", "run"],
             [_, true] => &["npx", "jest", "--runTestsByPath"],
             _ => return None,
         };
-        let files = tests.iter().map(|(path, _)| path);
-        Some(runner.iter().chain(files).map(|&word| word.to_owned()).collect())
+
+        // These belong to a runner of their own, and fail under any other.
+        let is_of_browser = |facts: &crate::facts::Facts| {
+            ["@playwright/test", "cy"].iter().any(|it| facts.find_name(it).is_some())
+        };
+        let files: Vec<_> =
+            tests.iter().filter(|it| !is_of_browser(it.facts)).map(|it| it.path).collect();
+        (!files.is_empty())
+            .then(|| runner.iter().chain(&files).map(|&word| word.to_owned()).collect())
     }
 
     fn package<'a>(&self, r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) -> Value<'a> {

@@ -403,6 +403,11 @@ impl Extract<'_> {
             };
         });
         self.facts.rewind(fork);
+
+        // What `:=` binds lives on in the scope around the comprehension.
+        for binding in node.descendants().filter(|it| it.is(Kind::NamedExpression)) {
+            self.bind(binding.field(Field::Name), Assigned::new(binding, ExprId::UNKNOWN));
+        }
         self.facts.builtin(collection, &produced)
     }
 }

@@ -6,5 +6,6 @@ pub mod narrowing;
 pub mod notebooks;
 pub mod statements;
 pub mod types;
+pub mod validity;
 
 use super::*;

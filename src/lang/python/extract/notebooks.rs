@@ -39,7 +39,7 @@ pub fn read(text: &str, facts: &mut Builder) {
         return facts.probes.iter_mut().for_each(|(_, passage)| *passage = Passage::String);
     }
     let program: Vec<_> = code.iter().map(|&(line, _)| line).collect();
-    crate::lang::python::read(&program.join("\n"), facts, false);
+    crate::lang::python::read(&program.join("\n"), facts, crate::lang::python::Form::Notebook);
 
     facts.move_columns(|line, column| {
         let start = code.get((line as usize).checked_sub(1)?)?.1;

@@ -288,6 +288,7 @@ impl Extract<'_> {
                 return;
             }
             self.facts.refer_to_name(target, Space::Value, Role::Write);
+            self.assigned_globals.extend(is_outer.then(|| name.to_owned()));
             let redefined =
                 self.facts.defined_in(if is_outer { FrameId::FILE } else { frame }, name);
             if let Some(symbol) =
@@ -310,6 +311,23 @@ impl Extract<'_> {
             self.facts.declare_in(frame, name, assigned.declared, assigned.value);
         } else {
             self.facts.assign(name, assigned.value);
+        }
+    }
+
+    /// A name that only functions assign is defined by the first `global` that lists it.
+    pub fn define_globals(&mut self, root: Node<'_>) {
+        if self.assigned_globals.is_empty() {
+            return;
+        }
+
+        for statement in root.descendants().filter(|it| it.is(Kind::GlobalStatement)) {
+            for name in statement.children() {
+                let is_assigned = self.assigned_globals.iter().any(|it| it == name.text());
+                if is_assigned && !self.facts.binds(FrameId::FILE, name.text()) {
+                    let assigned = Assigned::new(statement, ExprId::UNKNOWN);
+                    self.define_variable(FrameId::FILE, name, SymbolKind::Variable, assigned);
+                }
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! When a name that Python's lookup does not find is certain not to exist.
 
 use super::modules;
-use crate::facts::{Expr, NameId, Reference, Role};
+use crate::facts::{Expr, FrameKind, NameId, Reference, Role};
 use crate::resolve::*;
 
 const BUILTINS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod \
@@ -33,7 +33,13 @@ pub const ABSENCE: Absence = Absence {
             || name.ends_with("Warning")
             || name.starts_with("__")
     },
-    of_name: |_, file, _, is_missing| is_missing && has_only_declared_names(file),
+    of_name: |_, file, site, is_missing| {
+        // The lookup does not see what the body of a class imports.
+        let mut imports = file.facts.imports_named(site.name);
+        is_missing
+            && has_only_declared_names(file)
+            && !imports.any(|it| file.facts.frame(it.frame).kind == FrameKind::Members)
+    },
     of_member: |file, class, name| {
         !name.starts_with("__")
             && name != "mro"
@@ -47,7 +53,14 @@ pub const ABSENCE: Absence = Absence {
     of_module: modules::required_path,
     waivers: &["noqa", "type: ignore", "pyright: ignore", "raises(", "assertRaises"],
     has_complete_grammar: true,
+    enforces_interfaces: true,
+    is_abstract: |method| {
+        let header = method.symbol().start_line.get()..method.symbol().name_line.get();
+        let mut marks = method.file.facts.references().filter(|it| header.contains(&it.line));
+        marks.any(|it| method.file.facts.name(it.name) == "abstractmethod")
+    },
     counts_results: true,
+    of_former_locals: true,
     ..Absence::NONE
 };
 

@@ -330,9 +330,10 @@ impl TypeRules for Python {
 }
 
 impl CallRules for Python {
-    fn building(&self, _: &crate::facts::Symbol, header: &str) -> Option<char> {
+    fn building(&self, _: &crate::facts::Symbol, header: &str, field: &str) -> Option<char> {
         let is_record = header.contains("dataclass") || header.contains("(NamedTuple)");
-        (is_record && !header.contains("init=False")).then_some('(')
+        let is_marker = field.contains("ClassVar") || field.contains("KW_ONLY");
+        (is_record && !is_marker && !header.contains("init=False")).then_some('(')
     }
 
     fn refuses<'a>(&self, _: &Resolver<'a>, callee: Hit<'a>, _: Arguments<'a>) -> Option<bool> {
@@ -371,9 +372,13 @@ impl CallRules for Python {
 impl HierarchyRules for Python {}
 
 impl PackageRules for Python {
-    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+    fn test_command(
+        &self,
+        tests: &[crate::resolve::TestFile<'_>],
+        _: &[&str],
+    ) -> Option<Vec<String>> {
         let mut words = vec!["pytest".to_owned()];
-        for &(path, names) in tests {
+        for &crate::resolve::TestFile { path, names, .. } in tests {
             words.extend(names.is_empty().then(|| path.to_owned()));
             words.extend(names.iter().map(|name| format!("{path}::{}", name.replace('.', "::"))));
         }

@@ -24,6 +24,10 @@ struct Prefixes<'t> {
     module: String,
     /// With its folders.
     controller: String,
+    /// The action of the routes that name none.
+    action: Option<String>,
+    /// Whether `path` is that of a member or a collection, to which a standard action adds nothing.
+    is_of_resource: bool,
     /// The paths of the innermost resource: of all its members, and of one.
     collection: String,
     member: String,
@@ -93,8 +97,8 @@ impl Extract<'_> {
                 return self.single_route(call, around);
             }
             "concerns" => return call.words().for_each(|name| self.concern(name, around)),
-            "member" => inner.path = around.member.clone(),
-            "collection" => inner.path = around.collection.clone(),
+            "member" => (inner.path, inner.is_of_resource) = (around.member.clone(), true),
+            "collection" => (inner.path, inner.is_of_resource) = (around.collection.clone(), true),
             "controller" => inner.controller = around.module.clone() + &first.unwrap_or_default(),
             "shallow" => inner.shallow_path = Some(around.scope_path.clone()),
             "namespace" | "scope" => {
@@ -104,6 +108,7 @@ impl Extract<'_> {
                 inner.path += &path;
                 inner.scope_path += &path;
                 inner.module.extend(module.map(|module| module + "/"));
+                inner.action = call.text("action").or(inner.action);
                 if let Some(controller) = call.text("controller") {
                     inner.controller = inner.module.clone() + &controller;
                 }
@@ -126,6 +131,7 @@ impl Extract<'_> {
         let parameter = call.text("param").unwrap_or("id".to_owned());
         inner.collection = around.path.clone() + &own;
         (inner.member, inner.path) = (inner.collection.clone(), inner.collection.clone());
+        inner.is_of_resource = !is_many;
         if is_many {
             let start = inner.shallow_path.as_ref().unwrap_or(&around.path);
             inner.member = format!("{start}{own}/:{parameter}");
@@ -172,7 +178,13 @@ impl Extract<'_> {
             _ => &around.path,
         };
         let own = written.replace("(.:format)", "");
-        let path = if own.starts_with("(/") {
+        let is_standard = !first.is(Kind::String)
+            && (around.is_of_resource || call.option("on").is_some())
+            && own != "edit"
+            && ACTIONS.iter().any(|it| it.0 == own);
+        let path = if is_standard {
+            start.clone()
+        } else if own.starts_with("(/") {
             start.clone() + &own
         } else {
             start.clone() + &segment(&own)
@@ -235,7 +247,7 @@ fn implied_action(call: Call<'_>, around: &Prefixes<'_>, path: &str) -> (String,
         .or(folder.filter(|_| call.option("action").is_none()).map(str::to_owned));
     let controller =
         controller.map_or(around.controller.clone(), |own| around.module.clone() + &own);
-    (controller, call.text("action").unwrap_or(last.replace('-', "_")))
+    (controller, call.text("action").or(around.action.clone()).unwrap_or(last.replace('-', "_")))
 }
 
 fn plural(name: &str) -> String {

@@ -11,6 +11,10 @@ Rails.application.routes.draw do
   root "kites#index"
   resources :kites, only: [:index, :update] do
     member { post :launch }
+    collection { put :update }
+  end
+  scope controller: "kites", action: "launch" do
+    get "update"
   end
   namespace :admin do
     get "wind", to: "kites#index"
@@ -34,6 +38,8 @@ end
         PATCH /kites/:id KitesController.update
         PUT /kites/:id KitesController.update
         POST /kites/:id/launch KitesController.launch
+        PUT /kites KitesController.update
+        GET /update KitesController.launch
         GET /admin/wind app/controllers/admin/kites_controller.rb::KitesController.index
     "#]]
     .assert_eq(&fixture.routes());

@@ -26,6 +26,11 @@ pub const UNSEEN: Unseen = Unseen {
         ),
         Convention::top_level("Active Record", "*/db/*schema.rb", "*"),
         Convention::member("Active Record", "*/db/*schema.rb", "*"),
+        Convention::member(
+            "Active Record",
+            "*",
+            "table_name_prefix table_name_suffix use_relative_model_naming?",
+        ),
         Convention::member("Pundit", "*/app/policies/*", "*? resolve Scope permitted_attributes*"),
         Convention::member("a job's runner", "*_job.rb *_worker.rb", "perform"),
         Convention::member("a test runner", "*_test.rb */test_*", "test_* setup teardown"),

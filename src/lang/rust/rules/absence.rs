@@ -19,7 +19,17 @@ const OF_ERRORS: &str = "cause description downcast downcast_mut downcast_ref is
 const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne eprint \
     eprintln format format_args panic print println todo unimplemented unreachable vec write writeln";
 
+/// Common types that the prelude lacks.
+const IMPORTED: &str = "Arc BTreeMap BTreeSet BinaryHeap Cow Duration HashMap HashSet Instant Mutex OnceLock Path \
+    PathBuf Rc RefCell RwLock VecDeque";
+
 pub const ABSENCE: Absence = Absence {
+    lacks_import: |file, site| {
+        let may_import =
+            |other: &Reference| other.within == site.within || other.within.some().is_none();
+        is_unimported(file, site, IMPORTED) && !calls_macro(file, may_import)
+    },
+    own_type: Some("Self"),
     is_builtin: |name| is_listed("align_of align_of_val drop size_of size_of_val", name),
     of_name: |r, file, site, is_missing| {
         let name = file.facts.name(site.name);
@@ -59,6 +69,7 @@ pub const ABSENCE: Absence = Absence {
         file.facts.imports().iter().any(|it| may_lend(r, file, it, name))
     },
     enforces_interfaces: true,
+    of_former_locals: true,
     ..Absence::NONE
 };
 

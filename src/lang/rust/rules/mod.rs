@@ -155,8 +155,9 @@ impl TypeRules for Rust {
 }
 
 impl CallRules for Rust {
-    fn building(&self, declared: &crate::facts::Symbol, _: &str) -> Option<char> {
-        matches!(declared.kind, SymbolKind::Struct | SymbolKind::Variant).then_some('{')
+    fn building(&self, declared: &crate::facts::Symbol, _: &str, field: &str) -> Option<char> {
+        let has_fields = matches!(declared.kind, SymbolKind::Struct | SymbolKind::Variant);
+        (has_fields && !field.contains("#[cfg(")).then_some('{')
     }
 
     fn call<'a>(
@@ -197,12 +198,15 @@ impl CallRules for Rust {
 impl HierarchyRules for Rust {}
 
 impl PackageRules for Rust {
-    fn test_command(&self, tests: &[(&str, &[String])], _: &[&str]) -> Option<Vec<String>> {
+    fn test_command(
+        &self,
+        tests: &[crate::resolve::TestFile<'_>],
+        _: &[&str],
+    ) -> Option<Vec<String>> {
         let mut words = ["cargo", "test"].map(str::to_owned).to_vec();
-        if tests.iter().all(|(_, names)| !names.is_empty()) {
+        if tests.iter().all(|it| !it.names.is_empty()) {
             words.push("--".to_owned());
-            words
-                .extend(tests.iter().flat_map(|(_, names)| *names).map(|it| it.replace('.', "::")));
+            words.extend(tests.iter().flat_map(|it| it.names).map(|it| it.replace('.', "::")));
         }
         Some(words)
     }

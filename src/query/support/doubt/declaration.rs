@@ -3,6 +3,8 @@
 use super::names::is_among;
 use super::{Inquiry, Kind, strays};
 use crate::facts::{Expr, Flags, FrameKind, Posting, Role, StrayKey, Symbol, SymbolKind};
+use crate::query::support::graph::named_by;
+use crate::query::support::routes::RouteNames;
 use crate::query::support::visible;
 use crate::resolve::{self, Convention, Files, Handed, Inherited};
 
@@ -21,6 +23,9 @@ impl<'v> Inquiry<'_, 'v> {
                 format_args!("{finder} finds it by its name or its place"),
             );
         }
+        if self.symbol.kind == SymbolKind::Route {
+            self.ask_paths();
+        }
         if self.is_merged() {
             self.doubt(
                 Kind::Augmentation,
@@ -38,10 +43,22 @@ impl<'v> Inquiry<'_, 'v> {
         }
     }
 
+    /// An answer names a route by the first of its paths.
+    fn ask_paths(&mut self) {
+        let routes = RouteNames::in_file(self.doubter.shown, self.target.file);
+        if let Some([_, others @ ..]) = routes.get(self.target).filter(|names| names.len() > 1) {
+            self.doubt(
+                Kind::Convention,
+                format_args!("it is also served as {}", others.join(", ")),
+            );
+        }
+    }
+
     pub(super) fn finder(&self) -> Option<&'static str> {
         let path = format!("/{}", self.path());
         let holds = |convention: &&Convention| {
-            convention.is_member == self.is_member()
+            (convention.is_member == self.is_member()
+                || convention.is_member && self.is_inheritable())
                 && (convention.of)(self.symbol)
                 && is_among(convention.names, self.name)
                 && is_among(convention.paths, &path)
@@ -93,7 +110,7 @@ impl<'v> Inquiry<'_, 'v> {
         let is_in_reach = !self.is_private() || self.unseen.overrides_private;
         let is_overridable =
             self.traits.is_dynamic || is_in_reach && !kind.is_data() && !kind.is_type();
-        if !self.is_member()
+        if !self.is_inheritable()
             || !(is_marked || is_overridable && is_among(self.unseen.overridable, self.name))
         {
             return;
@@ -130,9 +147,27 @@ impl<'v> Inquiry<'_, 'v> {
             );
         } else if is_marked && resolve::ancestors(self.view, self.target).relatives.is_empty() {
             self.doubt(Kind::Override, "it overrides a member of a base outside the repository");
+        } else if ancestry.relatives.is_empty() && self.calls_overridden() {
+            self.doubt(
+                Kind::Override,
+                "it calls the member that it overrides, which is out of sight",
+            );
         } else if self.is_thorough && self.is_offered() {
             self.ask_heirs();
         }
+    }
+
+    /// A module that has methods is a mixin.
+    pub(super) fn is_inheritable(&self) -> bool {
+        self.is_member() || self.symbol.kind == SymbolKind::Method
+    }
+
+    fn calls_overridden(&self) -> bool {
+        let mut sites = self.facts.references().filter(|it| it.within == self.target.symbol);
+        sites.any(|site| {
+            matches!(named_by(self.facts, site), Expr::Member { of, name, .. }
+                if name == self.symbol.name && matches!(self.facts.expr(of), Expr::Super(_)))
+        })
     }
 
     /// A mixin's member overrides one of the other bases of the class that takes it in.

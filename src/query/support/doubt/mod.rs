@@ -357,7 +357,9 @@ impl<'v> Inquiry<'_, 'v> {
 
     /// The types that have this member: its own, and then its subtypes.
     fn holders(&self) -> Vec<Target> {
-        let Some(owner) = self.owner() else { return Vec::new() };
+        let mixin = Target { symbol: self.symbol.parent, ..self.target };
+        let mixin = Some(mixin).filter(|_| self.is_inheritable() && self.parent().is_some());
+        let Some(owner) = self.owner().or(mixin) else { return Vec::new() };
         let subtypes =
             resolve::descendants(self.view, owner).into_iter().map(|subtype| subtype.target);
         [owner].into_iter().chain(subtypes).take(MOST_KIN).collect()

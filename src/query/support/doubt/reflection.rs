@@ -241,6 +241,7 @@ impl Inquiry<'_, '_> {
         let symbol = facts.symbol(holder.symbol);
         let name = facts.name(symbol.name);
 
+        let loads = "names its type, and what loads that may call it";
         for file in
             strays::files_with(view, holder.file, StrayKey::of(name)).into_iter().take(MOST_READ)
         {
@@ -248,8 +249,18 @@ impl Inquiry<'_, '_> {
             let is_there =
                 |&line: &u32| text.as_ref().is_none_or(|text| text.has(line, Sort::Name, name));
             if let Some(line) = strays::lines_with(view, file, StrayKey::of(name)).find(is_there) {
-                return Some(((file, line), "names its type, and what loads that may call it"));
+                return Some(((file, line), loads));
             }
+        }
+
+        // A framework's setting spells it in a string, which the graph has linked.
+        let sites = resolve::uses(view, holder, INTERACTIVE_REACH).direct;
+        let is_in_text = |site: &&Use| {
+            site.reference.role == Role::Read
+                && view.facts(site.file).is_some_and(|it| it.origin(&site.reference).is_some())
+        };
+        if let Some(site) = sites.iter().find(is_in_text) {
+            return Some(((site.file, site.reference.line), loads));
         }
 
         let what = "hands on its type, so code outside the repository may call it";
@@ -258,7 +269,6 @@ impl Inquiry<'_, '_> {
         {
             return Some(((holder.file, symbol.name_line.get()), what));
         }
-        let sites = resolve::uses(view, holder, INTERACTIVE_REACH).direct;
         let mut by_file = sites.chunk_by(|a, b| a.file == b.file);
         by_file
             .find_map(|sites| self.handing(sites))
