@@ -6,13 +6,13 @@ use super::breaks::{Break, Fault};
 use super::comparison::Comparison;
 use super::orphans::counterpart;
 use crate::error::Result;
-use crate::facts::{Posting, Role, SymbolKind};
+use crate::facts::{Role, SymbolKind};
 use crate::index::View;
 use crate::query::support::facts_of;
 use crate::query::support::graph::qualified_name;
 use crate::query::support::listing::Listing;
 use crate::query::support::source::Sources;
-use crate::resolve::{self, Files, Reach, Target, paths};
+use crate::resolve::{self, Files, Reach, Target, Use, paths};
 
 pub fn breaches(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let (old, new) = comparison.unscoped();
@@ -114,29 +114,24 @@ fn is_demanded(sources: &mut Sources<'_>, own: Target, method: Target) -> Result
 
 fn breach(sources: &mut Sources<'_>, own: Target, base: Target, method: &str) -> Result<Break> {
     let view = sources.view;
-    let (facts, of_base) = (facts_of(view, own.file)?, facts_of(view, base.file)?);
-    let (symbol, base_name) =
-        (facts.symbol(own.symbol), of_base.name(of_base.symbol(base.symbol).name));
+    let facts = facts_of(view, own.file)?;
+    let symbol = facts.symbol(own.symbol);
     let name = facts.name(symbol.name);
 
     // Where no declaration names the interface, only code that uses the one as the other breaks.
     let is_declared = resolve::ancestors(view, own).relatives.iter().any(|it| it.target == base);
-    let stand_together = |file| {
-        let Some(facts) = view.facts(file) else { return false };
-        let around = |name| {
-            facts
-                .references()
-                .filter(move |it| facts.name(it.name) == name)
-                .map(|it| (it.within, it.line))
+    let stand_together = || {
+        // At the top of a file, only a line is one place.
+        let places = |target| {
+            let sites = resolve::uses(view, target, Reach::All).direct.into_iter();
+            sites.map(|Use { file, reference: it, .. }| {
+                (file, it.within, it.within.some().is_none().then_some(it.line))
+            })
         };
-        let is_with_base = |(within, line)| {
-            around(base_name)
-                .any(|other| other.0 == within && (within.some().is_some() || other.1 == line))
-        };
-        around(name).any(is_with_base)
+        let of_base: FxHashSet<_> = places(base).collect();
+        places(own).any(|place| of_base.contains(&place))
     };
-    let is_proven =
-        is_declared || view.posted(Posting::Mentions, name).into_iter().any(stand_together);
+    let is_proven = is_declared || stand_together();
 
     let reason = format!("it does not implement {method} as that is declared");
     Ok(Break {

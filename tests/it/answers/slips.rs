@@ -188,6 +188,19 @@ fn an_interface_and_its_implementations_must_keep_up() {
         // Nothing takes the one for the other.
         (&go[..3], ("Area() int", "Area() int\n\tSides() int"), ""),
         (
+            &[
+                go[0],
+                go[1],
+                go[2],
+                (
+                    "use.go",
+                    "package a\nimport \"far\"\nfunc f(s Square) far.Shape { return nil }\n",
+                ),
+            ],
+            ("Area() int", "Area() int\n\tSides() int"),
+            "",
+        ),
+        (
             &script,
             ("area(): number", "area(): number\n  sides(): number"),
             "a.ts:5 Square override",
