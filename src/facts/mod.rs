@@ -393,6 +393,14 @@ impl Facts {
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
+
+    /// A chain of members from its end to its start: `a.b.c`, `a.b` and `a`.
+    pub fn steps_back(&self, end: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(end), |&step| match self.expr(step) {
+            Expr::Member { of, .. } if of < step => Some(of),
+            _ => None,
+        })
+    }
 }
 
 fn list_at(lists: &[ExprId], id: ListId) -> &[ExprId] {

@@ -246,8 +246,7 @@ impl<'a> Resolver<'a> {
 
         // The true type may be another than the one that was inferred, or a subtype of it.
         let is_elsewhere = self.defs_named(name, from).next().is_some();
-        let is_checked =
-            !traits.is_dynamic || paths::has_extension(from.path, traits.calls.checked_in);
+        let is_checked = traits.is_checked(from.path);
         let is_called = matches!(sought.site.role, Role::Call | Role::Decorate);
         let is_imported_object = is_called && own.file != from && !own.kind().is_type();
         // Whoever is handed an object's methods may call them on another object.

@@ -211,7 +211,8 @@ impl<'a> Resolver<'a> {
             }
             has_any = true;
             // A base that hands itself on lets any other file of its package call the member.
-            may_be_sought |= base.file.rules.may_seek(base.file, query.name)
+            may_be_sought = may_be_sought
+                || base.file.rules.may_seek(base.file, query.name)
                 || Handed::of(base.file.facts).has_expr(base.file.facts, Expr::This(base.id));
         }
 

@@ -12,7 +12,7 @@ use crate::query::support::facts_of;
 use crate::query::support::graph::qualified_name;
 use crate::query::support::listing::Listing;
 use crate::query::support::source::Sources;
-use crate::resolve::{self, Files, Reach, Target, Use, paths};
+use crate::resolve::{self, Files, Reach, Target, Use};
 
 pub fn breaches(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let (old, new) = comparison.unscoped();
@@ -92,9 +92,7 @@ fn is_demanded(sources: &mut Sources<'_>, own: Target, method: Target) -> Result
     let kind = facts.symbol(own.symbol).kind;
 
     // Where no compiler checks it, a class is abstract by leaving a method out, and only making one fails.
-    let traits = view.rules(facts).traits();
-    let is_checked =
-        !traits.is_dynamic || paths::has_extension(view.path(own.file), traits.calls.checked_in);
+    let is_checked = view.rules(facts).traits().is_checked(view.path(own.file));
     let is_made = || {
         resolve::uses(view, own, Reach::All).direct.iter().any(|it| it.reference.role == Role::Call)
     };

@@ -160,7 +160,8 @@ impl Search<'_> {
             return Ok(());
         }
 
-        let reason = || Some((format!("it lacks the new field {name}"), true));
+        let lack = || format!("it lacks the new field {name}");
+        let reason = || Some((lack(), true));
         let names_it = |text: &str| {
             text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == name)
         };
@@ -187,9 +188,8 @@ impl Search<'_> {
 
         if let Some(word) = rules.absence().own_type.filter(|_| builds.is_some()) {
             for (method, line) in self.built_by_word(owner, word, lacks_it)? {
-                let reason = format!("it lacks the new field {name}");
                 let found =
-                    Break::at(&mut self.sources, method, line, word, Fault::Arguments, reason)?;
+                    Break::at(&mut self.sources, method, line, word, Fault::Arguments, lack())?;
                 self.breaks.push(Break { cause: Some(cause), ..found });
             }
         }

@@ -240,7 +240,7 @@ pub fn changed_tops(comparison: &Comparison<'_>) -> Vec<Target> {
     files.filter(is_touched).map(|file| Target { file, symbol: SymbolId::NONE }).collect()
 }
 
-/// The code that uses a name whose import now leads elsewhere. For one that is only passed on, what it leads to.
+/// The code that uses a name whose import now leads elsewhere.
 pub fn redirected(comparison: &Comparison<'_>) -> Vec<Target> {
     let mut seeds = Vec::new();
     for &(_, before, after) in &comparison.files {
@@ -250,38 +250,37 @@ pub fn redirected(comparison: &Comparison<'_>) -> Vec<Target> {
             continue;
         };
 
-        let (earlier, now) = (import_paths(was), import_paths(facts));
-        for (name, _) in now.iter().filter(|it| !earlier.contains(it)) {
-            if earlier.iter().all(|it| it.0 != *name) {
-                continue;
-            }
-
-            let sites = facts.references().filter(|it| facts.name(it.name) == *name);
-            let count = seeds.len();
-            let users = sites.filter(|it| it.role != Role::Import);
-            seeds.extend(users.map(|it| Target { file, symbol: it.within }));
-            if seeds.len() == count {
-                let found = resolve::health(comparison.new, &[file], |_, _, it| {
-                    facts.name(it.name) == *name
-                });
-                seeds.extend(found.concat().into_iter().filter_map(|(_, health)| match health {
-                    Health::Linked(target, _) => Some(target),
-                    _ => None,
-                }));
+        let earlier = import_paths(was);
+        for import in import_paths(facts) {
+            if !earlier.contains(&import) && earlier.iter().any(|it| it.0 == import.0) {
+                seeds.extend(affected_by_import(comparison.new, file, facts, import.0));
             }
         }
     }
     seeds
 }
 
+/// The symbols that use an imported name. For one that is only passed on, what it leads to.
+fn affected_by_import(view: &View, file: FileId, facts: &Facts, name: &str) -> Vec<Target> {
+    let sites =
+        facts.references().filter(|it| facts.name(it.name) == name && it.role != Role::Import);
+    let users: Vec<_> = sites.map(|it| Target { file, symbol: it.within }).collect();
+    if !users.is_empty() {
+        return users;
+    }
+
+    let found = resolve::health(view, &[file], |_, _, it| facts.name(it.name) == name);
+    let targets = found.into_iter().flatten().filter_map(|(_, health)| match health {
+        Health::Linked(target, _) => Some(target),
+        _ => None,
+    });
+    targets.collect()
+}
+
 /// Each name that an import binds, with the names that lead to what it stands for.
 fn import_paths(facts: &Facts) -> Vec<(&str, Vec<&str>)> {
     let path = |target| {
-        let steps = std::iter::successors(Some(target), |&step| match facts.expr(step) {
-            Expr::Member { of, .. } if of < step => Some(of),
-            _ => None,
-        });
-        let names = steps.filter_map(|step| match facts.expr(step) {
+        let names = facts.steps_back(target).filter_map(|step| match facts.expr(step) {
             Expr::Module { specifier } => Some(facts.name(specifier)),
             _ => facts.last_name(step),
         });

@@ -58,6 +58,11 @@ pub struct Traits {
 }
 
 impl Traits {
+    /// Whether a compiler checks the types of this file.
+    pub fn is_checked(&self, path: &str) -> bool {
+        !self.is_dynamic || paths::has_extension(path, self.calls.checked_in)
+    }
+
     /// A statically typed language with none of the optional features.
     pub const PLAIN: Self = Self {
         family: "",

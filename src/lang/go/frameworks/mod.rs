@@ -137,12 +137,7 @@ impl Extract<'_> {
                 return Some(group);
             }
             ("Mount" | "Route", &[prefix, _]) if self.is_path(prefix) => {
-                let child = self.argument(call, 1)?;
-                let child = if let Expr::Call { callee, .. } = self.facts.expr(child) {
-                    callee
-                } else {
-                    child
-                };
+                let child = self.router_or_maker(self.argument(call, 1)?);
                 self.mount(call.receiver, Some(prefix), child, call.node);
             }
             ("Use", _) if self.holds_router(call.receiver) => {
@@ -175,12 +170,16 @@ impl Extract<'_> {
             return None;
         };
         let &served = self.facts.items(arguments).get(1)?;
-        let child =
-            if let Expr::Call { callee, .. } = self.facts.expr(served) { callee } else { served };
+        let child = self.router_or_maker(served);
 
         let prefix = handler.children_in(Field::Arguments).next();
         self.mount(call.receiver, prefix, child, call.node);
         self.holds_router(served).then_some(())
+    }
+
+    /// A function that makes a router stands for it.
+    fn router_or_maker(&self, value: ExprId) -> ExprId {
+        if let Expr::Call { callee, .. } = self.facts.expr(value) { callee } else { value }
     }
 
     fn argument(&self, call: Call<'_>, index: usize) -> Option<ExprId> {

@@ -75,11 +75,8 @@ pub const ABSENCE: Absence = Absence {
 
 /// Whether an import brings a trait of another crate that may give any type a method of this name.
 fn may_lend<'a>(r: &Resolver<'a>, file: &'a Source<'a>, import: &Import, name: &str) -> bool {
-    let steps = std::iter::successors(Some(import.target), |&step| match file.facts.expr(step) {
-        Expr::Member { of, .. } if of < step => Some(of),
-        _ => None,
-    });
-    let root = steps.last().and_then(|root| file.facts.last_name(root));
+    let root =
+        file.facts.steps_back(import.target).last().and_then(|root| file.facts.last_name(root));
     let has_it =
         |hit: &Hit<'a>| !hit.def.is_ours() && hit.def.member_defs().any(|it| it.name() == name);
 
