@@ -189,7 +189,8 @@ fn a_command_runs_what_is_inherited_tagged_or_imported_from_elsewhere() {
     ];
     let browser = [
         ("a.js", "export const rate = () => 1\n"),
-        ("a.test.js", "import { rate } from './a'\ntest('unit', () => rate())\n"),
+        ("a.test.js", "import { rate } from './a'\ntest('unit', () => rate().cy)\n"),
+        ("c.test.js", "import { rate } from './a'\ntest('page', () => cy.visit(rate()))\n"),
         (
             "b.spec.js",
             "import { test } from '@playwright/test'\nimport { rate } from './a'\ntest('page', () => rate())\n",

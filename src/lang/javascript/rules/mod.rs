@@ -366,7 +366,13 @@ impl PackageRules for JavaScript {
 
         // These belong to a runner of their own, and fail under any other.
         let is_of_browser = |facts: &crate::facts::Facts| {
-            ["@playwright/test", "cy"].iter().any(|it| facts.find_name(it).is_some())
+            let mut sites = facts.references().filter(|it| facts.name(it.name) == "cy");
+            let is_global = |site: crate::facts::Reference| {
+                matches!(facts.expr(site.expr), crate::facts::Expr::Name { .. })
+                    && facts.imports_named(site.name).next().is_none()
+                    && facts.symbols_named(site.name).next().is_none()
+            };
+            facts.find_name("@playwright/test").is_some() || sites.any(is_global)
         };
         let files: Vec<_> =
             tests.iter().filter(|it| !is_of_browser(it.facts)).map(|it| it.path).collect();
