@@ -57,6 +57,14 @@ pub fn replace(file: &Path, bytes: &[u8], new_file: NewFile) -> io::Result<()> {
     Ok(())
 }
 
+/// Creates a file with the permissions and the owner of another.
+pub fn write_like(file: &Path, bytes: &[u8], model: &std::fs::Metadata) -> io::Result<()> {
+    let mut new = File::create_new(file)?;
+    platform::keep_owner(&new, model);
+    new.set_permissions(model.permissions())?;
+    new.write_all(bytes)
+}
+
 /// Makes other commands wait that edit settings in `directory`, so it must be held only briefly.
 /// `None` where the system cannot lock a directory.
 pub fn lock_for_edit(directory: &Path) -> Option<File> {

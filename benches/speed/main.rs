@@ -11,6 +11,7 @@ mod guard;
 mod indexing;
 mod peer;
 mod queries;
+mod rename;
 mod row;
 mod server;
 mod sources;
@@ -35,12 +36,13 @@ const OF_EACH_CORPUS: [Group; 5] = [
 ];
 
 /// Each of these gets a clone of its own.
-const OF_DJANGO: [Group; 9] = [
+const OF_DJANGO: [Group; 10] = [
     ("size", team::size),
     ("allocator", indexing::allocator),
     ("peer", peer::compare),
     ("growth", growth::shapes),
     ("whole", whole::answers),
+    ("rename", rename::many_sites),
     ("guard", guard::hook),
     ("edit", guard::after_edit),
     ("hooks", team::hooks),

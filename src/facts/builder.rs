@@ -53,6 +53,8 @@ impl Extent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passage {
     Code,
+    /// A word in code that is a keyword, declares a parameter, or is a label, a package's or an element's.
+    Label,
     String,
     /// A docstring too.
     Comment,
@@ -91,6 +93,9 @@ pub struct Builder {
     pub probes: Vec<(usize, Passage)>,
     /// If it is there, the reader extracts nothing and only lists these.
     pub moves: Option<Vec<Move>>,
+    pub inspection: Option<Inspection>,
+    /// The line and the column of each shorthand.
+    pub(super) abbreviated: rustc_hash::FxHashSet<(u32, u32)>,
 }
 
 impl Builder {
@@ -125,6 +130,8 @@ impl Builder {
             within: SymbolId::NONE,
             probes: Vec::new(),
             moves: None,
+            inspection: None,
+            abbreviated: Default::default(),
         }
     }
 
@@ -242,6 +249,13 @@ impl Builder {
             let column = column_of(symbol.name_line.get(), symbol.name_column.get());
             symbol.name_column = Number::new(column.unwrap_or(0));
             symbol.flags |= Flags::HIDDEN.when(column.is_none());
+        }
+        for shorthand in self.inspection.iter_mut().flat_map(|it| &mut it.shorthands) {
+            let Shorthand { name, whole, value, .. } = shorthand;
+            let shift = name.column - column_of(name.line, name.column).unwrap_or(name.column);
+            for column in [&mut name.column, &mut whole.start, &mut whole.end, value] {
+                *column = column.saturating_sub(shift);
+            }
         }
     }
 
@@ -493,11 +507,13 @@ impl Builder {
     }
 
     pub fn call(&mut self, callee: ExprId, arguments: &[ExprId]) -> ExprId {
+        self.pass_keywords(callee, arguments);
         let arguments = self.list(arguments);
         self.wrap(callee, Expr::Call { callee, arguments }, Some(Role::Call))
     }
 
     pub fn construct(&mut self, class: ExprId, arguments: &[ExprId]) -> ExprId {
+        self.pass_keywords(class, arguments);
         let arguments = self.list(arguments);
         self.wrap(class, Expr::Construct { class, arguments }, Some(Role::Call))
     }

@@ -131,7 +131,11 @@ impl<'a> Compactor<'a> {
                 .within
                 .some()
                 .filter(|&within| builder.symbol(within).kind == SymbolKind::Route);
-            (reference.line, reference.column, reference.name, route)
+            // A shorthand is both a key and a value.
+            let at = Position { line: reference.line, column: reference.column };
+            let is_value = builder.abbreviated.contains(&(at.line, at.column))
+                && matches!(self.exprs[reference.expr.index()], Expr::Name { .. });
+            (at, reference.name, route, is_value)
         });
         self.hand_to_routes(&mut references);
         for &(span, origin) in &builder.origins {

@@ -47,7 +47,7 @@ shared_flags! {
     TEST,
     /// Supplies parameters of its name, as a test fixture does.
     PROVIDER,
-    /// A parameter that a call may leave out.
+    /// A parameter that a call may leave out, or a member that a value may lack.
     OPTIONAL,
     /// A parameter that takes all the remaining arguments. Its `value` is that of one of them.
     REST,

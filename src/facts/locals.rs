@@ -131,6 +131,7 @@ impl Builder {
 
     /// Declares a local in `scope`. With no declared type it holds what it was initialised with.
     pub fn declare_in(&mut self, frame: FrameId, name: &str, declared: ExprId, initial: ExprId) {
+        self.note_local(frame, name);
         let slot = (frame, self.intern(name));
         let current = match declared.known() {
             Some(declared) => {

@@ -12,6 +12,8 @@ record! {
         Calculation(Calculation),
         /// By its position among the operators of the file's language.
         Own(u8),
+        /// What the first operand, when it is called, takes by the name in the second.
+        Keyword,
     }
 }
 

@@ -25,6 +25,12 @@ impl Facts {
         })
     }
 
+    /// Whether it is bound among the members of a type.
+    pub fn is_member(&self, id: SymbolId) -> bool {
+        let frame = self.symbol(id).frame.some();
+        frame.is_some_and(|frame| self.frame(frame).kind == FrameKind::Members)
+    }
+
     /// Whether only the function around it can use it.
     pub fn is_confined(&self, id: SymbolId) -> bool {
         self.is_local(id) && !self.is_handed_out(id)

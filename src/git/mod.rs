@@ -10,6 +10,7 @@ mod ignore;
 mod notes;
 mod objects;
 mod pack;
+pub mod patch;
 mod program;
 mod refs;
 mod remote;

@@ -28,7 +28,7 @@ use std::sync::{LazyLock, OnceLock};
 
 pub use common::syntax::run_parser;
 
-use crate::facts::{Builder, Facts, Move, Passage, Posting, ProblemKind, keys};
+use crate::facts::{Builder, Facts, Inspection, Move, Passage, Posting, ProblemKind, keys};
 use crate::resolve::{Rules, paths};
 use common::headers::Notation;
 
@@ -289,8 +289,20 @@ impl Dialect {
             return self.skipped(ProblemKind::TooLarge);
         }
         let Some(decoded) = text::decode(bytes) else { return self.skipped(ProblemKind::Binary) };
+        self.describe(&decoded, None).finish()
+    }
+
+    /// The block of a file with the keys that spell `word`, and what else is known of that word.
+    pub fn inspect(self, decoded: &text::Decoded<'_>, word: &str) -> (Vec<u8>, Inspection) {
+        let mut facts = self.describe(decoded, Some(Inspection::of(word)));
+        let inspection = facts.end_inspection();
+        (facts.finish(), inspection)
+    }
+
+    fn describe(self, decoded: &text::Decoded<'_>, inspection: Option<Inspection>) -> Builder {
         let dialect = self.for_text(&decoded.text);
         let mut facts = dialect.builder(decoded.text.lines().count() as u32);
+        facts.inspection = inspection;
         if let Some(line) = decoded.invalid_line {
             facts.problem(ProblemKind::Encoding, line);
         }
@@ -301,7 +313,7 @@ impl Dialect {
         common::strays::note(self, &decoded.text, &mut facts);
         facts.measure_names(&decoded.text);
         facts.note_strings(&decoded.text);
-        facts.finish()
+        facts
     }
 
     /// What stands at each byte offset of a decoded text. Facts do not say, so this parses it.

@@ -283,6 +283,7 @@ impl Call<'_> {
             };
             let (gaps, notices) = view.warnings().split_at(bearing.min(view.warnings().len()));
             let mut warnings = gaps.to_vec();
+            warnings.extend(view.unfinished_rewrite(workspace.root()));
             if self.is_among(ACROSS_THE_GRAPH) {
                 warnings.extend(manifest_warnings(view));
             }

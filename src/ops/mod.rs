@@ -35,6 +35,7 @@ mod parameter;
 mod providers;
 mod push;
 mod refs;
+mod rename;
 mod report;
 mod run;
 mod savings;
@@ -56,6 +57,7 @@ use crate::error::Result;
 pub static OPERATIONS: &[Operation] = &[
     edit_context::OPERATION,
     check::OPERATION,
+    rename::OPERATION,
     search::OPERATION,
     ask::OPERATION,
     outline::OPERATION,

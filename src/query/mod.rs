@@ -24,6 +24,7 @@ pub mod note;
 pub mod outline;
 pub mod package;
 pub mod refs;
+pub mod rename;
 pub mod report;
 mod rough;
 pub mod savings;

@@ -17,6 +17,17 @@ pub fn links(files: &dyn Files, file: FileId, keep: impl Fn(&Reference) -> bool)
     Resolver::with(files, |r| r.links(file, keep))
 }
 
+/// The same for many files, in parallel. The results are in the order of `which`.
+pub fn chosen_links(
+    files: &dyn Files,
+    which: &[FileId],
+    keep: impl Fn(FileId, &crate::facts::Facts, &Reference) -> bool + Sync,
+) -> Vec<Vec<Link>> {
+    map_files(files, which, |r, id| {
+        r.source(id).map_or_else(Vec::new, |file| r.links(id, |it| keep(id, file.facts, it)))
+    })
+}
+
 /// Hands the links of each file to `each`, in parallel. The results are in the order of `which`.
 pub fn map_links<T: Send>(
     files: &dyn Files,

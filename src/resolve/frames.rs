@@ -33,6 +33,13 @@ impl<'a> Resolver<'a> {
             Expr::Request { method, path } => self.requested(file, file.facts.name(method), path),
             Expr::Dispatch(message) => self.handlers(file, message),
             Expr::Builtin(name) => self.builtin_types(file, file.facts.name(name)),
+            Expr::Operation {
+                operator: operator @ crate::facts::OperatorId::Keyword,
+                operands,
+            } => {
+                let operands = file.facts.list(operands);
+                self.taker_of_keyword(Operation { operator, file, operands })
+            }
             Expr::Operation { operator, operands } => {
                 self.memo(Key::Lookup(file, expr, Space::Any), || {
                     let operands = file.facts.list(operands);

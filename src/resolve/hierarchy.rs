@@ -91,7 +91,7 @@ impl<'a> Resolver<'a> {
         found.split_off(1)
     }
 
-    fn supertypes(&self, def: Def<'a>) -> Related<'a> {
+    pub(super) fn supertypes(&self, def: Def<'a>) -> Related<'a> {
         self.closure(def, |current| {
             let mut bases: Vec<_> =
                 self.parts(current).flat_map(|part| self.named_bases(part)).collect();
@@ -222,7 +222,7 @@ impl<'a> Resolver<'a> {
         [member].into_iter().chain(bound).flat_map(|each| self.overriding(each)).collect()
     }
 
-    fn overriding(&self, member: Def<'a>) -> Related<'a> {
+    pub(super) fn overriding(&self, member: Def<'a>) -> Related<'a> {
         if let Some(found) = member.file.rules.overriding(self, member) {
             return found.into_iter().map(|def| (def, 1)).collect();
         }

@@ -23,6 +23,7 @@ mod read_only;
 mod repo;
 mod repositories;
 mod retention;
+mod rewrites;
 mod run;
 mod saved_forms;
 mod scopes;

@@ -7,6 +7,7 @@ pub mod last_indexed;
 pub mod listing;
 pub mod opened;
 pub mod precise;
+pub mod proposed;
 pub mod restriction;
 pub mod revision;
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::syntax::{Kinds, Node};
 use crate::facts::{
-    Builder, Expr, ExprId, Flags, OperatorId, Outcome, Parameter, Role, Space, SymbolId, SymbolKind,
+    Abbreviation, Builder, Expr, ExprId, Flags, OperatorId, Outcome, Parameter, Role, Space,
+    SymbolId, SymbolKind,
 };
 
 /// Each callback repeats the other arguments of its call, so only the first few get their types.
@@ -84,6 +85,9 @@ pub trait Extractor: Sized {
     /// For an argument that takes its type from the callee, what stands for it until that is known.
     fn placeholder(&mut self, argument: Node<'_, Self::Kind>) -> Option<ExprId>;
 
+    /// Tells an [inspection](crate::facts::Inspection) what the callee expects of an argument that was read.
+    fn inspect_argument(&mut self, _argument: Node<'_, Self::Kind>, _expected: ExprId) {}
+
     fn value<'t>(&mut self, node: impl Into<Option<Node<'t, Self::Kind>>>) -> ExprId {
         self.value_expecting(node.into(), ExprId::UNKNOWN)
     }
@@ -111,8 +115,10 @@ pub trait Extractor: Sized {
         callee: ExprId,
         arguments: impl Iterator<Item = Node<'t, Self::Kind>>,
     ) -> ExprId {
-        let (mut values, mut callbacks) = (Vec::new(), Vec::new());
+        let (mut values, mut callbacks, mut inspected) = (Vec::new(), Vec::new(), Vec::new());
         for argument in arguments {
+            inspected
+                .extend(self.facts().inspects(argument.text()).then_some((values.len(), argument)));
             let placeholder =
                 (callbacks.len() < MAX_CALLBACKS).then(|| self.placeholder(argument)).flatten();
             callbacks.extend(placeholder.map(|_| (values.len(), argument)));
@@ -121,6 +127,10 @@ pub trait Extractor: Sized {
         for (index, argument) in callbacks {
             let expected = self.facts().expected(how, callee, &values, index);
             values[index] = self.value_as(argument, expected);
+        }
+        for (index, argument) in inspected {
+            let expected = self.facts().expected(how, callee, &values, index);
+            self.inspect_argument(argument, expected);
         }
         match how {
             Invocation::Call => self.facts().call(callee, &values),
@@ -163,6 +173,11 @@ impl Builder {
         let written = self.intern(node.text());
         self.refer(written, node.position(), expr, role);
         expr
+    }
+
+    /// Notes a name that stands for `name: name`.
+    pub fn entry_shorthand<K: Kinds>(&mut self, name: Node<'_, K>) {
+        self.shorthand(name.text(), name.position(), [0, 0], Abbreviation::ENTRY);
     }
 
     /// A reference to a name that no local can hide.

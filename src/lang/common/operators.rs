@@ -38,6 +38,8 @@ macro_rules! operators {
 
                 match id {
                     OperatorId::OneOf => Self::OneOf,
+                    // Shared code looks it up, so a language meets it only in a damaged block.
+                    OperatorId::Keyword => Self::Damaged,
                     OperatorId::Calculation(calculation) => Self::Calculation(calculation),
                     OperatorId::Own(position) => {
                         OWN.get(usize::from(position)).copied().unwrap_or(Self::Damaged)

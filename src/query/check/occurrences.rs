@@ -18,7 +18,7 @@ use crate::lang::text::decode;
 use crate::query::support::doubt::Spelled;
 use crate::query::support::facts_of;
 use crate::query::support::source::Source;
-use crate::query::support::texts::Texts;
+use crate::query::support::texts::{Texts, may_hold};
 use crate::resolve::{FileId, Files};
 use crate::scope::Tier;
 
@@ -140,10 +140,8 @@ impl Search<'_> {
         let Some(bytes) = self.texts.read(path)? else { return Ok(None) };
         let file = self.texts.indexed(path);
         let known = file.and_then(|file| self.known.get(&file));
-        let is_ascii_compatible =
-            self.word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
         // Where words end shows only in the decoded text, since the last byte of a character may be an ASCII letter.
-        if known.is_none() && is_ascii_compatible && self.finder.find(&bytes).is_none() {
+        if known.is_none() && !may_hold(&bytes, self.word) {
             return Ok(Some(Vec::new()));
         }
         let occurrence = |group, has_word, line, defines, source| Occurrence {
@@ -250,7 +248,7 @@ impl Search<'_> {
             .flatten()
         {
             None => Group::Other,
-            Some(Passage::Code) => Group::Unlinked,
+            Some(Passage::Code | Passage::Label) => Group::Unlinked,
             Some(Passage::String) if self.view.dialect(file).is_markup() => Group::Configuration,
             Some(Passage::String) => Group::String,
             Some(Passage::Comment) => Group::Comment,

@@ -63,3 +63,9 @@ impl<'v> Texts<'v> {
         Ok(on_disk.map(|file| self.view.source(file)).transpose()?.or_else(|| self.all.read(path)))
     }
 }
+
+/// A quick test that spares most files their decoding.
+pub fn may_hold(bytes: &[u8], word: &str) -> bool {
+    let is_ascii_compatible = word.is_ascii() && !matches!(bytes.first(), Some(0xfe | 0xff));
+    !is_ascii_compatible || memchr::memmem::find(bytes, word.as_bytes()).is_some()
+}

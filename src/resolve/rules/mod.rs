@@ -55,6 +55,7 @@ pub struct Traits {
     pub calls: CallTraits,
     /// What uses a symbol without a reference to it.
     pub unseen: &'static Unseen,
+    pub naming: &'static Naming,
 }
 
 impl Traits {
@@ -71,6 +72,7 @@ impl Traits {
         types: TypeTraits::PLAIN,
         calls: CallTraits::PLAIN,
         unseen: &Unseen::NONE,
+        naming: &Naming::PLAIN,
     };
 }
 

@@ -52,6 +52,11 @@ pub trait NameRules {
             && !def.is(Flags::GENERATED)
     }
 
+    /// Whether code in another file could name a symbol, whatever it imports.
+    fn may_see<'a>(&self, r: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
+        !self.hides(r, def, from)
+    }
+
     /// What a wildcard import of `value` binds the name to.
     fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         r.member(value, query)

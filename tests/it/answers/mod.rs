@@ -14,6 +14,7 @@ mod edit_context;
 mod graph;
 mod history;
 mod reading;
+mod rename;
 mod report;
 mod savings;
 mod scip;

@@ -233,6 +233,8 @@ fn reading(session: &mut Session) {
         "edit-context offered",
         "check Cart.total",
         "check rate",
+        "rename --dry-run Cart.total amount",
+        "rename --dry-run shop/tax.py::rate share",
         "search total",
         "search totol",
         "search --budget 200",

@@ -6,6 +6,7 @@ pub mod includes;
 pub mod linkage;
 pub mod members;
 pub mod names;
+mod naming;
 pub mod standard;
 pub mod unseen;
 
@@ -32,6 +33,7 @@ impl Rules for C {
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -5,8 +5,17 @@ use crate::resolve::paths;
 
 const DOCUMENT_EXTENSIONS: &[&str] =
     &["md", "markdown", "rst", "txt", "adoc", "asciidoc", "org", "tex", "po", "pot"];
-const DOCUMENT_NAMES: &[&str] =
-    &["README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "AUTHORS", "NOTICE", "COPYING"];
+const DOCUMENT_NAMES: &[&str] = &[
+    "README",
+    "CHANGELOG",
+    "CHANGES",
+    "NEWS",
+    "LICENSE",
+    "AUTHORS",
+    "NOTICE",
+    "COPYING",
+    "PKG-INFO",
+];
 
 const MANUAL_FOLDERS: &[&str] = &["doc", "docs", "Documentation", "documentation"];
 

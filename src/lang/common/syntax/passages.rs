@@ -80,6 +80,7 @@ pub(super) fn answer(
 fn passage_at(tree: &tree_sitter::Tree, offset: usize) -> Passage {
     let mut cursor = tree.walk();
     let (mut passage, mut is_whole_statement) = (Passage::Code, false);
+    let (mut is_label, mut is_among_tokens) = (false, false);
     // A child that merely ends after the offset does not hold it.
     while cursor.goto_first_child_for_byte(offset).is_some() && cursor.node().start_byte() <= offset
     {
@@ -88,15 +89,33 @@ fn passage_at(tree: &tree_sitter::Tree, offset: usize) -> Passage {
         if kind.ends_with("comment") {
             return Passage::Comment;
         }
-        if kind.ends_with("identifier") {
-            // A name inside a string is interpolated.
-            return Passage::Code;
+        // A name inside a string is interpolated.
+        if kind.ends_with("identifier") || matches!(kind, "variable_name" | "label_name") {
+            return if is_label || holds_labels(kind) { Passage::Label } else { Passage::Code };
         }
-        if passage == Passage::Code && is_string(kind) {
+        let is_keyword = !node.is_named() && node.kind().starts_with(char::is_alphabetic);
+        if is_keyword && passage == Passage::Code && !is_among_tokens {
+            return Passage::Label;
+        }
+        is_among_tokens = kind.starts_with("token_") || node.is_error();
+
+        // A declarator only wraps the name, and a package's is made of several.
+        is_label = holds_labels(kind) || is_label && kind.ends_with("declarator");
+        if kind.starts_with("package_") {
+            return Passage::Label;
+        }
+        if passage == Passage::Code && (is_string(kind) || kind.starts_with("char")) {
             // A string that nothing uses is documentation.
             passage = if is_whole_statement { Passage::Comment } else { Passage::String };
         }
         is_whole_statement = kind == "expression_statement" && node.named_child_count() == 1;
     }
     passage
+}
+
+/// Whether a name directly in such a node can mean no symbol, unless it is a reference.
+fn holds_labels(kind: &str) -> bool {
+    ["parameter", "label", "lifetime"].iter().any(|it| kind.contains(it))
+        || matches!(kind, "statement_identifier" | "mod_item")
+        || kind.starts_with("jsx_") && kind != "jsx_expression"
 }

@@ -129,9 +129,9 @@ impl Extract<'_> {
     pub fn passed(&mut self, argument: Node<'_>, value: ExprId) -> ExprId {
         let value =
             if is_by_reference(argument) { self.facts.builtin(REFERENCE, &[value]) } else { value };
-        argument
-            .field(Field::Name)
-            .map_or(value, |name| self.facts.named(name.text().trim_start_matches('@'), value))
+        argument.field(Field::Name).map_or(value, |name| {
+            self.facts.keyword(name.text().trim_start_matches('@'), name.position(), value)
+        })
     }
 
     pub fn creation(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {

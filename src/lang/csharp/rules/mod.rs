@@ -4,6 +4,7 @@ mod absence;
 pub mod conversions;
 pub mod extensions;
 pub mod names;
+mod naming;
 pub mod operations;
 pub mod unseen;
 
@@ -29,6 +30,7 @@ impl Rules for CSharp {
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -5,6 +5,7 @@ pub mod interfaces;
 pub mod members;
 pub mod modules;
 pub mod names;
+mod naming;
 pub mod unseen;
 
 use super::{CHANNEL, MAP, Operator, SLICE};
@@ -23,6 +24,7 @@ impl Rules for Go {
             family: "go",
             types: TypeTraits { string_type: "string", has_extensions: true, ..TypeTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }
@@ -85,6 +87,10 @@ impl NameRules for Go {
 
     fn member<'a>(&self, r: &Resolver<'a>, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         members::select(r, receiver, query)
+    }
+
+    fn may_see<'a>(&self, _: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
+        crate::lang::go::is_exported(def.name()) || def.file.directory() == from.directory()
     }
 
     fn variants<'a>(&self, r: &Resolver<'a>, def: Def<'a>) -> Vec<Def<'a>> {

@@ -2,6 +2,7 @@
 
 pub mod members;
 pub mod modules;
+mod naming;
 pub mod nodes;
 pub mod standard;
 pub mod unseen;
@@ -24,6 +25,7 @@ impl Rules for Godot {
             is_dynamic: true,
             types: TypeTraits { string_type: "String", ..TypeTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -4,6 +4,7 @@ mod absence;
 pub mod conversions;
 pub mod interop;
 pub mod names;
+mod naming;
 pub mod unseen;
 
 use super::{ARRAY, FAMILY, Operator};
@@ -23,6 +24,7 @@ impl Rules for Java {
             types: TypeTraits { string_type: "String", root_type: "Object", ..TypeTraits::PLAIN },
             calls: CallTraits { has_overloads: true, selects_in_phases: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

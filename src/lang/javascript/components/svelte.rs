@@ -171,9 +171,15 @@ impl<'s> Svelte<'_, '_, 's> {
             let subject = name.part(rest.split('|').next().unwrap_or(rest));
             match directive {
                 "use" | "transition" | "in" | "out" | "animate" => self.named(subject, Role::Call),
-                "bind" | "class" | "style" if values.is_empty() => self.named(subject, Role::Read),
+                "bind" | "class" | "style" if values.is_empty() => {
+                    self.template.shorthand(subject, [0, 0], ["={", "}"]);
+                    self.named(subject, Role::Read);
+                }
                 _ => {}
             }
+        }
+        if let ("", &[value]) = (name.text, &values[..]) {
+            self.template.shorthand(value, [1, 1], ["={", "}"]);
         }
         for &value in values.iter().filter(|_| *is_code) {
             let text = value.text.trim_start();

@@ -90,6 +90,13 @@ impl<'a, 'f, 's> Template<'a, 'f, 's> {
         }))
     }
 
+    /// Notes a name that stands for an attribute and its value. See [`Builder::shorthand`](crate::facts::Builder::shorthand).
+    pub fn shorthand(&mut self, name: Span<'_>, around: [u32; 2], [joint, end]: [&'static str; 2]) {
+        let (at, form) =
+            (self.document.position(name.start), crate::facts::Abbreviation::of_value(joint, end));
+        self.extract.facts.shorthand(name.text, at, around, form);
+    }
+
     /// Records that `name` at `offset` means `expr`. The markup may spell it otherwise.
     pub fn refer(&mut self, name: &str, offset: usize, expr: ExprId, role: Role) {
         let name = self.extract.facts.intern(name);

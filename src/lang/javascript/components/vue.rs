@@ -325,6 +325,7 @@ impl<'s> Vue<'_, '_, 's> {
             (Some(&code), _) if !declares => _ = self.evaluate(code),
             // `:user-name` alone stands for `:user-name="userName"`.
             (None, Some(short)) if !short.contains(['[', '.']) => {
+                self.template.shorthand(name.part(short), [0, 0], ["=\"", "\""]);
                 self.evaluate(Span { text: &camel_case(short), start: name.part(short).start });
             }
             _ => {}

@@ -176,6 +176,7 @@ impl Extract<'_> {
             None => (method_kind(node), node.field(Field::Body)),
         };
         let id = self.define(Naming { name, frame, lead, whole: node }, kind, body);
+        self.facts.flag(id, Flags::OPTIONAL.when(node.has_token("?")));
         self.facts.symbol_mut(id).visibility = if name.is(Kind::PrivatePropertyIdentifier) {
             Visibility::Private
         } else {

@@ -35,6 +35,10 @@ impl Extractor for Extract<'_> {
         holds_callbacks.then_some(ExprId::UNKNOWN)
     }
 
+    fn inspect_argument(&mut self, argument: Node<'_>, expected: ExprId) {
+        self.inspect_keys(argument, expected);
+    }
+
     fn value_as(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         match node.kind() {
             Kind::Identifier | Kind::ShorthandPropertyIdentifier => self.identifier(node),
@@ -293,6 +297,7 @@ impl Extract<'_> {
         if let Ok(position) = index.text().parse::<u8>() {
             return self.facts.nth(object, position.into());
         }
+        self.inspect_selector(index, object);
         let key = if index.is(Kind::String) { self.literal(index) } else { self.value(index) };
         object
             .known()

@@ -8,6 +8,7 @@ pub mod docs;
 pub mod expressions;
 pub mod functions;
 pub mod imports;
+mod keys;
 pub mod manifests;
 pub mod namespaces;
 pub mod narrowing;

@@ -93,6 +93,7 @@ fn is_plain_data(node: Node<'_>) -> bool {
 
 impl Extract<'_> {
     pub fn object(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
+        self.inspect_keys(node, expected);
         let has_methods = node.children().any(is_method);
         let lists_keys = self.constant_literal.take_if(|at| *at == node.position()).is_some();
         let is_table = !has_methods && node.children().count() > MAX_DATA_MEMBERS;
@@ -133,6 +134,10 @@ impl Extract<'_> {
                 | Kind::PropertyIdentifier
                 | Kind::True
                 | Kind::False => {}
+                Kind::ShorthandPropertyIdentifier => {
+                    self.facts.entry_shorthand(child);
+                    self.value(child);
+                }
                 _ => _ = self.value(child),
             }
         }
@@ -147,7 +152,11 @@ impl Extract<'_> {
             match (entry.kind(), name) {
                 (Kind::SpreadElement, _) => spreads.push(self.value(entry.first())),
                 (Kind::ShorthandPropertyIdentifier, _) => {
-                    _ = self.add_member(naming(entry), entry, holder, expected)
+                    // An export's name changes with that of the symbol.
+                    if holder.frame != EXPORTS {
+                        self.facts.entry_shorthand(entry);
+                    }
+                    self.add_member(naming(entry), entry, holder, expected);
                 }
                 (Kind::Pair | Kind::MethodDefinition, Some(name)) => {
                     let value =

@@ -55,9 +55,14 @@ impl Extract<'_> {
 
     /// `generic` with the type arguments that `node` has, if any.
     pub fn with_type_arguments(&mut self, generic: ExprId, node: Node<'_>) -> ExprId {
-        let arguments =
-            node.child(Kind::TypeArguments).map(|arguments| self.annotations(arguments));
-        self.facts.apply(generic, &arguments.unwrap_or_default())
+        let written = node.child(Kind::TypeArguments);
+        let arguments = written.map(|arguments| self.annotations(arguments)).unwrap_or_default();
+        if let ([holder, _], Some(keys)) = (&arguments[..], written.and_then(Node::last))
+            && matches!(self.facts.last_name(generic), "Pick" | "Omit")
+        {
+            self.inspect_selector(keys, *holder);
+        }
+        self.facts.apply(generic, &arguments)
     }
 
     fn optional_annotation(&mut self, node: Option<Node<'_>>) -> ExprId {
@@ -107,6 +112,9 @@ impl Extract<'_> {
             }
             Kind::LookupType => {
                 let operands = self.annotations(node);
+                if let Some((key, &holder)) = node.last().zip(operands.first()) {
+                    self.inspect_selector(key, holder);
+                }
                 self.facts.operation(Operator::Index, &operands)
             }
             Kind::IndexTypeQuery | Kind::TemplateLiteralType => {

@@ -146,6 +146,10 @@ impl Extract<'_> {
         match pattern.kind() {
             Kind::Identifier => self.bind_name(pattern, value, binder),
             Kind::ShorthandPropertyIdentifierPattern => {
+                // An import's name changes with that of the symbol.
+                if binder.role() != Role::Import {
+                    self.facts.entry_shorthand(pattern);
+                }
                 let member =
                     self.facts.refer_to_member(value, pattern, Space::Value, binder.role());
                 self.bind_name(pattern, member, binder);

@@ -3,6 +3,7 @@
 mod absence;
 mod installed;
 pub mod modules;
+mod naming;
 pub mod operations;
 pub mod platforms;
 pub mod specifiers;
@@ -87,6 +88,7 @@ impl Rules for JavaScript {
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
         }
     }
 

@@ -252,7 +252,9 @@ impl Extract<'_> {
     /// A trailing lambda is written as spread, since its place in the list does not tell its parameter.
     fn passed(&mut self, argument: Node<'_>, value: ExprId) -> ExprId {
         match argument.child(Kind::SimpleIdentifier) {
-            Some(name) if argument.has_token("=") => self.facts.named(name_of(name), value),
+            Some(name) if argument.has_token("=") => {
+                self.facts.keyword(name_of(name), name.position(), value)
+            }
             _ if argument.is(Kind::AnnotatedLambda) || argument.has_token("*") => {
                 self.facts.add(Expr::Spread(value))
             }

@@ -5,6 +5,7 @@ pub mod calls;
 pub mod conversions;
 pub mod members;
 pub mod names;
+mod naming;
 pub mod overloads;
 pub mod standard;
 
@@ -27,6 +28,7 @@ impl Rules for Kotlin {
             types: TypeTraits { string_type: "String", root_type: "Object", ..TypeTraits::PLAIN },
             calls: CallTraits { has_overloads: true, ..CallTraits::PLAIN },
             unseen: &crate::lang::java::rules::unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -29,7 +29,8 @@ impl Extractor for Extract<'_> {
             }
             Argument => {
                 let value = self.value_expecting(node.last(), expected);
-                node.field(Field::Name).map_or(value, |name| self.facts.named(name.text(), value))
+                node.field(Field::Name)
+                    .map_or(value, |name| self.facts.keyword(name.text(), name.position(), value))
             }
             VariadicUnpacking => {
                 let items = self.value(node.first());

@@ -3,6 +3,7 @@
 pub mod members;
 pub mod modules;
 pub mod names;
+mod naming;
 pub mod unseen;
 
 use super::extract::callables;
@@ -39,6 +40,7 @@ impl Rules for Php {
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -53,7 +53,8 @@ impl Extractor for Extract<'_> {
                 let value = node
                     .field(Field::Value)
                     .map_or(ExprId::UNKNOWN, |value| self.value_as(value, expected));
-                self.facts.named(node.field(Field::Name).map_or("", Node::text), value)
+                let name = node.field(Field::Name).map_or("", Node::text);
+                self.facts.keyword(name, node.position(), value)
             }
             Kind::ListSplat | Kind::DictionarySplat => {
                 self.walk(node);

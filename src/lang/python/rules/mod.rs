@@ -5,6 +5,7 @@ pub mod dependencies;
 pub mod guesses;
 pub mod models;
 pub mod modules;
+mod naming;
 pub mod standard;
 pub mod unseen;
 pub mod untyped;
@@ -65,6 +66,7 @@ impl Rules for Python {
             },
             calls: CallTraits { call_member: "__call__", ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
         }
     }
 

@@ -87,7 +87,14 @@ impl Extractor for Extract<'_> {
             }
             // `f(name:)` passes whatever `name` means here.
             Kind::Pair if node.field(Field::Value).is_none() => {
-                node.child(Kind::HashKeySymbol).map_or(ExprId::UNKNOWN, |key| self.identifier(key))
+                let Some(key) = node.child(Kind::HashKeySymbol) else { return ExprId::UNKNOWN };
+                self.facts.shorthand(
+                    key.text(),
+                    key.position(),
+                    [0, 1],
+                    crate::facts::Abbreviation::of_value(": ", ""),
+                );
+                self.identifier(key)
             }
             Kind::Lambda => {
                 self.lambda(node);

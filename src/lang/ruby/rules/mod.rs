@@ -5,6 +5,7 @@ pub mod hierarchy;
 pub mod members;
 pub mod models;
 pub mod names;
+mod naming;
 pub mod standard;
 pub mod unseen;
 
@@ -27,6 +28,7 @@ impl Rules for Ruby {
             types: TypeTraits { string_type: "String", has_static_side: true, ..TypeTraits::PLAIN },
             calls: CallTraits { returns_last_value: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

@@ -314,7 +314,10 @@ impl Extract<'_> {
         for part in node.children_in(Field::Body) {
             let (name, value) = match part.kind() {
                 Kind::FieldInitializer => (part.field(Field::Field), part.field(Field::Value)),
-                Kind::ShorthandFieldInitializer => (part.last(), part.last()),
+                Kind::ShorthandFieldInitializer => {
+                    part.last().into_iter().for_each(|name| self.facts.entry_shorthand(name));
+                    (part.last(), part.last())
+                }
                 Kind::BaseFieldInitializer => (None, part.first()),
                 _ => continue,
             };

@@ -50,7 +50,17 @@ impl Extract<'_> {
                     let value = self.facts.refer_to_member(fields, name, Space::Value, Role::Read);
                     match field.has_token(":") {
                         true => self.pattern(field.field(Field::Pattern), value),
-                        false => self.facts.declare(name.text(), value, ExprId::UNKNOWN),
+                        false => {
+                            let binding_mode = (field.text().len() - name.text().len()) as u32;
+                            let form = crate::facts::Abbreviation::ENTRY;
+                            self.facts.shorthand(
+                                name.text(),
+                                name.position(),
+                                [binding_mode, 0],
+                                form,
+                            );
+                            self.facts.declare(name.text(), value, ExprId::UNKNOWN)
+                        }
                     }
                 }
             }

@@ -150,6 +150,25 @@ pub fn crate_named<'a>(r: &Resolver<'a>, from: &'a Source<'a>, name: &'a str) ->
     found.known()
 }
 
+/// Whether the package of one file is that of the other, or may depend on it at any depth.
+pub fn may_depend_on<'a>(r: &Resolver<'a>, from: &'a Source<'a>, to: &'a Source<'a>) -> bool {
+    let Some((own, wanted)) = manifest_of(r, from).zip(manifest_of(r, to)) else { return true };
+    let (mut found, mut next) = (vec![own], 0);
+
+    while let Some(&manifest) = found.get(next) {
+        next += 1;
+        let keys = manifest.facts.settings().filter_map(|(key, _)| key.split_once(' '));
+        for (_, name) in keys.filter(|&(table, _)| table == DEPENDENCY) {
+            match provider(r, manifest, DEPENDENCY, name) {
+                Some(needed) if !found.contains(&needed) => found.push(needed),
+                None if may_lead_back(r, manifest, name) => return true,
+                _ => {}
+            }
+        }
+    }
+    found.contains(&wanted)
+}
+
 /// Whether a dependency whose manifest was not found may still be part of the repository.
 fn may_lead_back<'a>(r: &Resolver<'a>, manifest: &'a Source<'a>, name: &str) -> bool {
     let origin = manifest.facts.setting(&format!("{DEPENDENCY} {name}")).unwrap_or("");

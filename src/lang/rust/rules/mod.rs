@@ -6,6 +6,7 @@ pub mod hierarchy;
 pub mod members;
 pub mod modules;
 pub mod names;
+mod naming;
 pub mod operations;
 pub mod overloads;
 pub mod standard;
@@ -41,6 +42,7 @@ impl Rules for Rust {
             },
             calls: CallTraits { returns_last_value: true, ..CallTraits::PLAIN },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }
@@ -90,6 +92,10 @@ impl NameRules for Rust {
             && def.kind() != SymbolKind::Macro
             && is_placed(from)
             && !modules::is_visible(r, def.symbol().visibility, def.place(), from.top())
+    }
+
+    fn may_see<'a>(&self, r: &Resolver<'a>, def: Def<'a>, from: &'a Source<'a>) -> bool {
+        !self.hides(r, def, from) && cargo::may_depend_on(r, from, def.file)
     }
 
     fn absence(&self) -> &'static Absence {

@@ -6,6 +6,7 @@ pub mod hierarchy;
 pub mod members;
 pub mod modules;
 pub mod names;
+mod naming;
 pub mod operations;
 pub mod overloads;
 pub mod overrides;
@@ -34,6 +35,7 @@ impl Rules for Swift {
                 ..CallTraits::PLAIN
             },
             unseen: &unseen::UNSEEN,
+            naming: &naming::NAMING,
             ..Traits::PLAIN
         }
     }

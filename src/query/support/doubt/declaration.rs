@@ -55,12 +55,17 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     pub(super) fn finder(&self) -> Option<&'static str> {
+        self.finder_of(self.name)
+    }
+
+    /// What would find the symbol if it had this name.
+    pub(super) fn finder_of(&self, name: &str) -> Option<&'static str> {
         let path = format!("/{}", self.path());
         let holds = |convention: &&Convention| {
             (convention.is_member == self.is_member()
                 || convention.is_member && self.is_inheritable())
                 && (convention.of)(self.symbol)
-                && is_among(convention.names, self.name)
+                && is_among(convention.names, name)
                 && is_among(convention.paths, &path)
                 && (convention.packages.is_empty()
                     || convention.packages.split(' ').any(|it| self.is_declared(it)))
@@ -82,7 +87,7 @@ impl<'v> Inquiry<'_, 'v> {
             .any(|file| self.view.dialect(file).is_manifest() && self.is_of_family(file))
     }
 
-    fn is_merged(&self) -> bool {
+    pub(super) fn is_merged(&self) -> bool {
         let around = self.facts.ancestors(self.target.symbol).map(|(_, outer)| outer);
         let modules: Vec<_> = around.filter(|outer| outer.kind == SymbolKind::Module).collect();
         let is_global = !modules.is_empty() || self.facts.imports().is_empty();
@@ -93,7 +98,7 @@ impl<'v> Inquiry<'_, 'v> {
             || is_global && is_among(self.unseen.merged_files, self.path())
     }
 
-    fn ask_bases(&mut self) {
+    pub(super) fn ask_bases(&mut self) {
         let kind = self.symbol.kind;
         if matches!(kind, SymbolKind::Class | SymbolKind::Struct) {
             let mut bases = visible::ancestors(self.doubter.shown, self.target).outside;
@@ -162,7 +167,7 @@ impl<'v> Inquiry<'_, 'v> {
         self.is_member() || self.symbol.kind == SymbolKind::Method
     }
 
-    fn calls_overridden(&self) -> bool {
+    pub(super) fn calls_overridden(&self) -> bool {
         let mut sites = self.facts.references().filter(|it| it.within == self.target.symbol);
         sites.any(|site| {
             matches!(named_by(self.facts, site), Expr::Member { of, name, .. }
@@ -213,15 +218,18 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     fn mark_of(&self, symbol: &Symbol) -> Option<&'v str> {
+        self.marks_of(symbol).next()
+    }
+
+    pub(super) fn marks_of(&self, symbol: &Symbol) -> impl Iterator<Item = &'v str> + use<'v> {
+        let (facts, unseen) = (self.facts, self.unseen);
         let (start, name) =
             (symbol.start_line.get(), (symbol.name_line.get(), symbol.name_column.get()));
-        let header = self.facts.references().skip_while(|each| each.line < start);
+        let header = facts.references().skip_while(move |each| each.line < start);
         let marks = header
-            .take_while(|each| (each.line, each.column) < name)
+            .take_while(move |each| (each.line, each.column) < name)
             .filter(|each| each.role == Role::Decorate);
-        marks
-            .map(|mark| self.facts.name(mark.name))
-            .find(|name| !is_among(self.unseen.inert_marks, name))
+        marks.map(|mark| facts.name(mark.name)).filter(|name| !is_among(unseen.inert_marks, name))
     }
 
     fn reason_of_its_kind(&self) -> Option<(Kind, &'static str)> {
@@ -280,7 +288,7 @@ impl<'v> Inquiry<'_, 'v> {
         })
     }
 
-    fn is_run_as_test(&self) -> bool {
+    pub(super) fn is_run_as_test(&self) -> bool {
         let is_run = |symbol: &Symbol| symbol.is(Flags::TEST | Flags::PROVIDER);
         is_run(self.symbol)
             || self.symbol.kind.is_nominal() && self.has_member(|_, member| is_run(member))

@@ -298,6 +298,19 @@ impl Inquiry<'_, '_> {
         }
     }
 
+    /// Of the ways in which a file is loaded, those in which the loader picks its exports by their names.
+    pub(super) fn ask_loaders_by_name(&mut self) {
+        let loaders = Loaders::of(self.view, self.target.file);
+        let is_product = |&(file, _): &Place| standing(self.view.path(file)) == Standing::Product;
+
+        if let Some(place) = loaders.by_folder.filter(is_product) {
+            self.doubt_at(Kind::LoadedByPath, place, "loads files that its own may be among");
+        }
+        self.is_thorough = false;
+        self.ask_module_values();
+        self.is_thorough = true;
+    }
+
     fn ask_module_values(&mut self) {
         let (view, home) = (self.view, self.target.file);
         let module = Named::new(view, home).module;

@@ -8,6 +8,7 @@ mod files;
 mod layout;
 mod names;
 mod reflection;
+mod renaming;
 mod sight;
 mod spelled;
 mod strays;
@@ -27,8 +28,9 @@ use crate::resolve::{self, FileId, Files, Reach, Target, Traits, Unseen, Uses};
 use crate::scope::Tier;
 pub use files::FILE_IS_UNUSED;
 pub use layout::{places, write_notes};
+pub use names::in_case;
 pub use spelled::Spelled;
-pub use strays::is_our_report;
+pub use strays::{is_our_report, looks_up_names};
 
 /// The most telling are first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -226,6 +228,12 @@ impl Doubt {
         Self { kind: Kind::OutOfSight, reason, path: None, line: None }
     }
 
+    /// Itself, unless the scope withholds its file.
+    pub fn gated(self, shown: &View) -> Self {
+        let is_shown = self.path.as_ref().is_none_or(|path| shown.tier_at(path) >= Tier::ReadOnly);
+        if is_shown { self } else { Self::withheld() }
+    }
+
     /// For the paths that a search of all files could not read. `None` if none of them could have used a symbol.
     pub fn missed(paths: &[String]) -> Option<Self> {
         let paths: Vec<_> = paths.iter().filter(|path| sight::matters_if_missed(path)).collect();
@@ -300,11 +308,8 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     fn doubt_in(&mut self, kind: Kind, path: &str, line: Option<u32>, reason: String) {
-        self.found.push(if self.doubter.shown.tier_at(path) >= Tier::ReadOnly {
-            Doubt { kind, reason, path: Some(path.to_owned()), line }
-        } else {
-            Doubt::withheld()
-        });
+        let doubt = Doubt { kind, reason, path: Some(path.to_owned()), line };
+        self.found.push(doubt.gated(self.doubter.shown));
     }
 
     fn path(&self) -> &'v str {

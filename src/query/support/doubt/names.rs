@@ -67,7 +67,7 @@ pub fn derived(derivation: &Derivation, name: &str, owner: &str) -> Option<Strin
         .filter(|it| it != name)
 }
 
-fn in_case(stem: &str, case: Case) -> String {
+pub fn in_case(stem: &str, case: Case) -> String {
     let starts =
         [0].into_iter().chain(joints(stem).filter(|&at| !stem.as_bytes()[at].is_ascii_digit()));
     let ends = starts.clone().skip(1).chain([stem.len()]);

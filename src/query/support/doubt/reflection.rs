@@ -66,12 +66,16 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    fn sign(&self, sign: Sign, accepts: impl Fn(FileId, u32) -> bool) -> Option<(FileId, u32)> {
+    pub(super) fn sign(
+        &self,
+        sign: Sign,
+        accepts: impl Fn(FileId, u32) -> bool,
+    ) -> Option<(FileId, u32)> {
         strays::signs(self.view, self.target.file, sign)
             .find(|&(file, line)| self.is_of_family(file) && accepts(file, line))
     }
 
-    fn is_in_kin(&self, file: FileId, line: u32) -> bool {
+    pub(super) fn is_in_kin(&self, file: FileId, line: u32) -> bool {
         let Some(facts) = self.view.facts(file) else { return false };
         let holds = |part: Target| {
             let symbol = facts.symbol(part.symbol);
@@ -80,7 +84,7 @@ impl Inquiry<'_, '_> {
         self.kin().iter().copied().any(holds)
     }
 
-    fn ask_built_names(&mut self) {
+    pub(super) fn ask_built_names(&mut self) {
         let view = self.view;
         for pattern in names::patterns(self.name) {
             let key = StrayKey::of(&pattern);
@@ -125,16 +129,7 @@ impl Inquiry<'_, '_> {
         };
         match lookups(self.view.dialect(file), line, |first| text.lines_from(first)).as_slice() {
             // The name may be looked up further on, or be no name at all.
-            [] => {
-                let has_lookup = [Sign::OwnMembers, Sign::AnyMembers, Sign::TopLevel, Sign::Types]
-                    .iter()
-                    .any(|&sign| {
-                        strays::lines_with(self.view, file, StrayKey::of_sign(sign))
-                            .next()
-                            .is_some()
-                    });
-                self.is_thorough && has_lookup
-            }
+            [] => self.is_thorough && strays::looks_up_names(self.view, file),
             lookups => lookups.iter().any(reaches),
         }
     }
@@ -236,7 +231,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// Where a type comes into the hands of code that we do not see.
-    fn escape_of(&self, holder: Target) -> Option<((FileId, u32), &'static str)> {
+    pub(super) fn escape_of(&self, holder: Target) -> Option<((FileId, u32), &'static str)> {
         let (view, facts) = (self.view, self.view.facts(holder.file)?);
         let symbol = facts.symbol(holder.symbol);
         let name = facts.name(symbol.name);

@@ -119,3 +119,9 @@ impl Text {
 pub fn is_our_report(bytes: &[u8]) -> bool {
     memchr::memmem::find(&bytes[..bytes.len().min(HEAD_BYTES)], GENERATOR.as_bytes()).is_some()
 }
+
+/// Whether a file looks up anything by a computed name.
+pub fn looks_up_names(view: &View, file: FileId) -> bool {
+    let signs = [Sign::OwnMembers, Sign::AnyMembers, Sign::TopLevel, Sign::Types];
+    signs.iter().any(|&sign| lines_with(view, file, StrayKey::of_sign(sign)).next().is_some())
+}

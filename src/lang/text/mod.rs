@@ -1,11 +1,14 @@
 //! Turns the bytes of a file into text whose lines are the ones that an editor shows.
 
+mod splices;
+
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use crate::facts::Position;
+pub use splices::{Splice, spliced, splices};
 
 /// Git looks at the same number of bytes to tell text from binary.
 const BINARY_PROBE_BYTES: usize = 8000;
@@ -18,6 +21,7 @@ pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     /// The first line that is not UTF-8, if the file declares no encoding, so that it was told from the bytes.
     pub invalid_line: Option<u32>,
+    encoding: &'static Encoding,
 }
 
 /// The offset at which each line of a text starts.
@@ -42,8 +46,9 @@ impl LineStarts {
 
 /// `None` for a binary file. Line numbers in facts refer to this text.
 pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
-    let mut invalid_line = None;
-    let text = if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
+    let (mut invalid_line, mut encoding) = (None, encoding_rs::UTF_8);
+    let text = if let Some((marked, mark)) = Encoding::for_bom(bytes) {
+        encoding = marked;
         encoding.decode_without_bom_handling(&bytes[mark..]).0
     } else if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
         return None;
@@ -54,17 +59,16 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
                 let declared = declared_encoding(bytes);
                 let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
                 invalid_line = declared.is_none().then_some(line as u32);
-                declared
-                    .unwrap_or_else(|| detected_encoding(bytes, error.valid_up_to()))
-                    .decode_without_bom_handling(bytes)
-                    .0
+                encoding =
+                    declared.unwrap_or_else(|| detected_encoding(bytes, error.valid_up_to()));
+                encoding.decode_without_bom_handling(bytes).0
             }
         }
     };
     let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
     let text =
         if has_returns { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
-    Some(Decoded { text, invalid_line })
+    Some(Decoded { text, invalid_line, encoding })
 }
 
 /// The likeliest encoding of bytes of which only the first `valid` are UTF-8.

@@ -1,0 +1,364 @@
+//! From the proved sites to the changes of each file's text.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::texts::{Text, offsets};
+use super::{Family, Holders, Subject};
+use crate::error::Result;
+use crate::facts::{Expr, Facts, FrameKind, Passage, Position, Reference, Role, Shorthand};
+use crate::index::{Expansion, Proposed};
+use crate::lang::text::{Splice, decode, spliced, splices};
+use crate::query::support::doubt::in_case;
+use crate::query::support::graph::named_by;
+use crate::resolve::{Case, FileId, Files};
+
+pub(super) struct Edit {
+    pub line: u32,
+    pub columns: Range<u32>,
+    text: String,
+    /// Where one name is written for both, whether the key changes and whether the value does.
+    of_key: bool,
+    of_value: bool,
+}
+
+pub(super) struct Edited<'t> {
+    pub file: FileId,
+    pub text: &'t Text,
+    /// In the order of the source.
+    pub edits: Vec<Edit>,
+    pub splices: Vec<Splice>,
+    pub expansions: Vec<Expansion>,
+    /// Whether a parameter was renamed and its uses could not be told from those of another variable.
+    pub has_unsure_locals: bool,
+}
+
+impl Edited<'_> {
+    pub fn covers(&self, at: Position) -> bool {
+        let from = self.edits.partition_point(|edit| edit.line < at.line);
+        let mut on_line = self.edits[from..].iter().take_while(|edit| edit.line == at.line);
+        on_line.any(|edit| edit.columns.contains(&at.column))
+    }
+
+    pub fn after(&self) -> Vec<u8> {
+        spliced(&self.text.bytes, &self.splices)
+    }
+
+    /// Its facts after the edits, as full as those before.
+    pub fn block(&self, subject: &Subject<'_>) -> Vec<u8> {
+        let (dialect, bytes) = (subject.view.dialect(self.file), self.after());
+        match decode(&bytes).filter(|_| self.text.inspection.is_some()) {
+            Some(decoded) => dialect.inspect(&decoded, subject.new_word()).0,
+            None => dialect.extract(&bytes),
+        }
+    }
+}
+
+/// In the order of paths.
+pub(super) fn edit<'t>(
+    subject: &Subject<'_>,
+    before: &Proposed<'_>,
+    family: &Family,
+    holders: &'t Holders,
+    remembered: &[Expansion],
+) -> Result<Vec<Edited<'t>>> {
+    let mut editors = BTreeMap::new();
+    let mut with_editor = |file, change: &dyn Fn(&mut Editor<'_, 't>)| {
+        if let Some((text, facts)) = holders.of(subject, file).zip(before.facts(file)) {
+            let new = || Editor { subject, family, file, facts, text, edits: BTreeMap::new() };
+            change(editors.entry(&text.path).or_insert_with(new));
+        }
+    };
+
+    for member in &family.members {
+        with_editor(member.file, &|editor| {
+            let symbol = editor.facts.symbol(member.symbol);
+            let (name, columns) =
+                (editor.facts.name(symbol.name), editor.facts.name_columns(member.symbol));
+            editor.replace(symbol.name_line.get(), columns, name, false);
+        });
+    }
+    for site in family.sites.iter().filter(|site| family.is_use(subject, site)) {
+        with_editor(site.file, &|editor| editor.replace_reference(site.reference));
+    }
+
+    let editors = editors.into_values().filter(|editor| !editor.edits.is_empty());
+    editors.map(|editor| editor.finish(remembered)).collect()
+}
+
+struct Editor<'a, 't> {
+    subject: &'a Subject<'a>,
+    family: &'a Family,
+    file: FileId,
+    facts: &'a Facts,
+    text: &'t Text,
+    /// By line and column.
+    edits: BTreeMap<(u32, u32), Edit>,
+}
+
+impl<'t> Editor<'_, 't> {
+    fn replace_reference(&mut self, reference: Reference) {
+        let (name, columns) =
+            (self.facts.name(reference.name), self.facts.reference_columns(&reference));
+        let is_key =
+            matches!(named_by(self.facts, reference), Expr::Member { .. } | Expr::Operation { .. });
+
+        // An attribute may leave out the end of its type's name.
+        let ending = self.subject.old.strip_prefix(name).filter(|it| !it.is_empty());
+        match ending.filter(|_| reference.role == Role::Decorate && !self.is_alias(reference)) {
+            Some(ending) => {
+                let new = self.subject.new.strip_suffix(ending).unwrap_or(&self.subject.new);
+                self.add(reference.line, columns, new.to_owned(), false);
+            }
+            None => self.replace(reference.line, columns, name, is_key),
+        }
+    }
+
+    fn is_alias(&self, reference: Reference) -> bool {
+        self.facts.imports_named(reference.name).next().is_some()
+    }
+
+    /// Writes the new form of `name` in the way in which the old one is written there.
+    fn replace(&mut self, line: u32, columns: Range<u32>, name: &str, is_key: bool) {
+        let (written, naming) = (self.text.written(line, columns.clone()), self.subject.naming);
+        let Some(new) = self.family.new_name(self.subject, name).filter(|_| !written.is_empty())
+        else {
+            return;
+        };
+
+        let plain = [(name, new.as_str()), (naming.word(name), naming.word(&new))];
+        let plain = plain.map(|(old, new)| (old.to_owned(), new.to_owned()));
+        let cases = [Case::Kebab, Case::Camel, Case::Pascal, Case::Snake].into_iter();
+        let mut forms =
+            plain.into_iter().chain(cases.map(|case| (in_case(name, case), in_case(&new, case))));
+
+        if let Some((at, old, new)) =
+            forms.find_map(|(old, new)| Some((written.find(&old)?, old, new)))
+        {
+            let start = columns.start + at as u32;
+            self.add(line, start..start + old.len() as u32, new, is_key);
+        }
+    }
+
+    fn add(&mut self, line: u32, columns: Range<u32>, text: String, is_key: bool) {
+        // A sigil is the same in both names, so an edit that has it and one that lacks it are one.
+        let sigil = self.subject.naming.sigil(&text).len();
+        let (columns, text) = (columns.start + sigil as u32..columns.end, text[sigil..].to_owned());
+
+        let shorthand = self.text.shorthand_at(Position { line, column: columns.start });
+        let is_key = is_key && shorthand.is_some_and(|it| it.form.is_of_member);
+
+        let new = Edit { line, columns: columns.clone(), text, of_key: false, of_value: false };
+        let edit = self.edits.entry((line, columns.start)).or_insert(new);
+        *if is_key { &mut edit.of_key } else { &mut edit.of_value } = true;
+    }
+
+    fn add_word(&mut self, at: Position) {
+        let columns = at.column..at.column + self.subject.word().len() as u32;
+        self.add(at.line, columns, self.subject.new_word().to_owned(), false);
+    }
+
+    fn has(&self, at: Position) -> bool {
+        self.edits.contains_key(&(at.line, at.column))
+    }
+
+    fn finish(mut self, remembered: &[Expansion]) -> Result<Edited<'t>> {
+        self.follow_bindings();
+        let has_unsure_locals = !self.follow_parameters()?;
+
+        let (mut edits, mut expansions) = (Vec::<Edit>::new(), Vec::new());
+        let (mut line, mut shift) = (0, 0);
+        for edit in std::mem::take(&mut self.edits).into_values() {
+            if line != edit.line {
+                (line, shift) = (edit.line, 0);
+            }
+            let at = Position { line, column: edit.columns.start };
+            let shorthand = self.text.shorthand_at(at).filter(|_| edit.of_key != edit.of_value);
+
+            let edit = match shorthand {
+                Some(shorthand) => {
+                    let long = self.written_out(&edit, shorthand);
+                    expansions.push(Expansion {
+                        path: self.text.path.clone(),
+                        line,
+                        column: long.columns.start.saturating_add_signed(shift),
+                        long: long.text.clone(),
+                        short: self.text.written(line, long.columns.clone()).to_owned(),
+                        name: self.subject.old.to_owned(),
+                    });
+                    long
+                }
+                None => self.shortened(&edit, remembered).unwrap_or(edit),
+            };
+            if edits
+                .last()
+                .is_none_or(|last| last.line < line || last.columns.end <= edit.columns.start)
+            {
+                shift += edit.text.len() as i32 - edit.columns.len() as i32;
+                edits.push(edit);
+            }
+        }
+
+        let in_text = edits.iter().map(|edit| {
+            let start = self.text.offset(Position { line: edit.line, column: edit.columns.start });
+            (start..start + edit.columns.len(), edit.text.as_str())
+        });
+        let splices = splices(&self.text.bytes, &Vec::from_iter(in_text)).ok_or_else(|| {
+            let place = self.subject.place(self.file, edits[0].line);
+            self.subject.conflict(format_args!(
+                "the encoding of the file with {place} cannot hold that change"
+            ))
+        })?;
+        Ok(Edited {
+            file: self.file,
+            text: self.text,
+            edits,
+            splices,
+            expansions,
+            has_unsure_locals,
+        })
+    }
+
+    /// `import total as total` repeats the name to pass it on, so it is no alias.
+    fn follow_bindings(&mut self) {
+        let (facts, word) = (self.facts, self.subject.word());
+        let imports = facts
+            .find_name(self.subject.old)
+            .into_iter()
+            .flat_map(|name| facts.imports_named(name));
+        let bindings: Vec<_> =
+            imports.filter(|it| facts.frame(it.frame).kind != FrameKind::Members).collect();
+
+        for pair in self.text.spots.windows(2) {
+            let (first, second) = (pair[0].at, pair[1].at);
+            let between =
+                self.text.written(first.line, first.column + word.len() as u32..second.column);
+            let is_bound = bindings
+                .iter()
+                .any(|it| (it.start_line.get()..=it.end_line.get()).contains(&first.line));
+
+            if first.line == second.line
+                && is_bound
+                && matches!(between.trim(), "as" | ":")
+                && self.has(first) != self.has(second)
+            {
+                let other = if self.has(first) { &pair[1] } else { &pair[0] };
+                if !other.is_known {
+                    self.add_word(other.at);
+                }
+            }
+        }
+    }
+
+    /// A parameter that is a field too, or that a fixture fills, has uses that no edge shows. Says whether all were found.
+    fn follow_parameters(&mut self) -> Result<bool> {
+        let (text, subject, mut is_sure) = (self.text, self.subject, true);
+        let parameters = text
+            .spots
+            .iter()
+            .filter(|it| it.is_known && it.passage == Passage::Label && self.has(it.at));
+        let parameters: Vec<_> = parameters.filter(|it| self.declares(it.at)).collect();
+
+        for parameter in parameters {
+            let Some(lines) = text.locals_around(parameter.at.line).max_by_key(|it| it.start())
+            else {
+                continue;
+            };
+            let inside = || text.spots.iter().filter(|spot| lines.contains(&spot.at.line));
+            if inside().any(|spot| {
+                text.locals_around(spot.at.line).filter(|it| it.start() >= lines.start()).count()
+                    > 1
+            }) {
+                is_sure = false;
+                continue;
+            }
+
+            let is_variable = |at: Position| {
+                !text.around(at, 0).0.ends_with(['.', '>', ':'])
+                    || text.around(at, 0).0.ends_with("...")
+            };
+            let rivals = offsets(&text.text, subject.new_word(), subject.naming)
+                .map(|it| text.lines.position(it));
+            let rivals: Vec<_> =
+                rivals.filter(|at| lines.contains(&at.line) && is_variable(*at)).collect();
+            let passages = subject
+                .view
+                .dialect(self.file)
+                .passages(&text.text, &Vec::from_iter(rivals.iter().map(|&at| text.offset(at))));
+            let mut rivals = rivals
+                .iter()
+                .zip(passages)
+                .filter(|(_, it)| matches!(it, Passage::Code | Passage::Label));
+            if let Some((at, _)) = rivals.find(|(at, _)| !self.is_keyword(**at, subject.new_word()))
+            {
+                let place = subject.place(self.file, at.line);
+                return Err(subject
+                    .conflict(format_args!("a parameter would capture that name at {place}")));
+            }
+
+            for spot in inside().filter(|spot| {
+                matches!(spot.passage, Passage::Code | Passage::Label) && is_variable(spot.at)
+            }) {
+                let mut references = self
+                    .facts
+                    .references()
+                    .filter(|it| (it.line, it.column) == (spot.at.line, spot.at.column));
+                let is_local = match text.shorthand_at(spot.at) {
+                    Some(_) => {
+                        references.all(|it| !matches!(self.facts.expr(it.expr), Expr::Name { .. }))
+                    }
+                    None => !spot.is_known && references.next().is_none(),
+                };
+                if is_local {
+                    self.add_word(spot.at);
+                }
+            }
+        }
+        Ok(is_sure)
+    }
+
+    /// Whether the name at a parameter is that parameter's own, and not its type or its default.
+    fn declares(&self, at: Position) -> bool {
+        let mut there =
+            self.facts.references().filter(|it| (it.line, it.column) == (at.line, at.column));
+        there.all(|reference| reference.role == Role::Implicit)
+    }
+
+    /// Whether it is a key or the name of an argument.
+    fn is_keyword(&self, at: Position, word: &str) -> bool {
+        let (before, after) = self.text.around(at, word.len());
+        let is_first = before.trim_end().chars().next_back().is_none_or(|it| "(,{".contains(it));
+        is_first && after.starts_with(['=', ':']) && !after.starts_with("==")
+    }
+
+    fn written_out(&self, edit: &Edit, shorthand: &Shorthand) -> Edit {
+        let (line, form) = (edit.line, &shorthand.form);
+        let (old, lead) = (
+            self.text.written(line, edit.columns.clone()),
+            self.text.written(line, shorthand.value..edit.columns.start),
+        );
+
+        // An attribute may be written in another case than the variable that it stands for.
+        let new_value =
+            if old == self.subject.word() { &edit.text } else { self.subject.new_word() };
+        let (key, value) = if edit.of_key { (edit.text.as_str(), old) } else { (old, new_value) };
+        let text = format!("{key}{}{lead}{value}{}", form.joint, form.end);
+        Edit {
+            text,
+            columns: shorthand.whole.start..shorthand.whole.end.max(edit.columns.end),
+            ..*edit
+        }
+    }
+
+    /// The shorthand that an earlier rename wrote out, if this one takes that back.
+    fn shortened(&self, edit: &Edit, remembered: &[Expansion]) -> Option<Edit> {
+        remembered.iter().rev().find_map(|earlier| {
+            let columns = earlier.column..earlier.column + earlier.long.len() as u32;
+            let is_undone = (&earlier.path, earlier.line, &earlier.name)
+                == (&self.text.path, edit.line, &self.subject.new)
+                && columns.contains(&edit.columns.start)
+                && self.text.written(edit.line, columns.clone()) == earlier.long;
+            is_undone.then(|| Edit { text: earlier.short.clone(), columns, ..*edit })
+        })
+    }
+}
