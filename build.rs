@@ -7,7 +7,7 @@ mod table;
 const TOKENS: u32 = 100_256;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=src/query/tokens/table.rs");
+    println!("cargo::rerun-if-changed=src/answer/tokens/table.rs");
     let tokenizer = tiktoken_rs::cl100k_base()?;
     let mut slots = vec![0; table::SLOTS];
     for rank in 0..TOKENS {

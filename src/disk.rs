@@ -91,6 +91,11 @@ pub fn is_private(directory: &Path) -> bool {
         .is_ok_and(|status| status.is_dir() && platform::is_private(&status))
 }
 
+/// Whether only this user and the superuser can change what it holds.
+pub fn is_guarded(directory: &Path) -> bool {
+    directory.metadata().is_ok_and(|status| platform::is_guarded(&status))
+}
+
 pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|status| platform::is_executable(&status))
 }
@@ -126,6 +131,11 @@ mod platform {
     pub fn is_private(status: &Metadata) -> bool {
         status.uid() == rustix::process::geteuid().as_raw() && status.mode() & 0o077 == 0
     }
+
+    pub fn is_guarded(status: &Metadata) -> bool {
+        [0, rustix::process::geteuid().as_raw()].contains(&status.uid())
+            && status.mode() & 0o022 == 0
+    }
 }
 
 #[cfg(not(unix))]
@@ -152,6 +162,11 @@ mod platform {
 
     /// Here each user has a temporary directory of their own.
     pub fn is_private(_: &Metadata) -> bool {
+        true
+    }
+
+    /// And a cache of their own.
+    pub fn is_guarded(_: &Metadata) -> bool {
         true
     }
 }

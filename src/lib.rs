@@ -31,6 +31,7 @@ mod facts;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod git;
+mod grammar_pack;
 mod index;
 mod lang;
 mod mcp;
@@ -40,6 +41,9 @@ mod resolve;
 mod scope;
 mod secrets;
 mod store;
+
+extern crate self as tree_sitter_language_pack;
+use grammar_pack::as_crate::*;
 
 pub use cli::run;
 pub use error::Error;

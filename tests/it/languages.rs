@@ -22,7 +22,7 @@ fn shop() -> Repo {
 }
 
 fn library_name() -> String {
-    tree_sitter_language_pack::registry::library_file_name("lua")
+    format!("{}tree_sitter_lua{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX)
 }
 
 static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -188,7 +188,7 @@ fn each_failure_to_install_says_what_to_do() {
     let commands: Vec<_> = names.iter().map(String::as_str).chain(["languages install"]).collect();
     expect![[r#"
         $ languages install lua
-        error: cannot download the grammar of lua: Download error: Failed to read manifest from file://ROOT/../mirror.json: No such file or directory (os error 2)
+        error: cannot download the grammar of lua: cannot read file://ROOT/../mirror.json: No such file or directory (os error 2)
         hint: this command needs the network: check the connection and HTTPS_PROXY, or set TREE_SITTER_LANGUAGE_PACK_MANIFEST_URL to a mirror
         [exit 2]
         $ languages install luaa
