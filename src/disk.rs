@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 /// As many symlinks as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -11,7 +13,43 @@ const MOST_LINKS: usize = 40;
 pub fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut links_left = MOST_LINKS;
-    path.canonicalize().unwrap_or_else(|_| follow(PathBuf::new(), &path, &mut links_left))
+    canonical(&path).unwrap_or_else(|_| follow(PathBuf::new(), &path, &mut links_left))
+}
+
+/// Like [`resolve`], for a path that must exist.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    #[expect(clippy::disallowed_methods, reason = "this is what stands in for it")]
+    let real = path.canonicalize()?;
+    let plain = real.to_str().filter(|_| cfg!(windows)).and_then(without_verbatim_prefix);
+    Ok(plain.map_or(real, PathBuf::from))
+}
+
+/// Git and the clients do not understand Windows' `\\?\`. It goes from long paths too, so that they still start
+/// with their root, and the standard library puts it back where the system needs it.
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}")),
+        None => (rest.get(1..2) == Some(":")).then(|| rest.to_owned()),
+    }
+}
+
+/// Where a path leads that an agent or its client wrote in `directory`.
+pub fn locate(directory: &Path, written: &str) -> PathBuf {
+    let on_drive = Some(written).filter(|_| cfg!(windows)).and_then(with_drive_letter);
+    directory.join(on_drive.as_deref().unwrap_or(written))
+}
+
+/// Git Bash writes `C:/a` as `/c/a`, and a URI as `/c:/a` or `/c%3A/a`.
+fn with_drive_letter(path: &str) -> Option<String> {
+    let path = path.strip_prefix('/')?;
+    let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+    match first.as_bytes() {
+        [letter] | [letter, b':'] | [letter, b'%', b'3', b'A'] if letter.is_ascii_alphabetic() => {
+            Some(format!("{}:/{rest}", letter.to_ascii_uppercase() as char))
+        }
+        _ => None,
+    }
 }
 
 fn follow(mut reached: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
@@ -21,7 +59,7 @@ fn follow(mut reached: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf 
             continue;
         }
         let next = reached.join(component);
-        reached = match (next.canonicalize(), next.read_link()) {
+        reached = match (canonical(&next), next.read_link()) {
             (Ok(real), _) => real,
             // A write through a dangling link creates its target.
             (_, Ok(target)) if *links_left > 0 => {
@@ -53,8 +91,13 @@ pub fn replace(file: &Path, bytes: &[u8], new_file: NewFile) -> io::Result<()> {
         new.as_file().set_permissions(old.permissions())?;
     }
     new.write_all(bytes)?;
-    new.persist(file)?;
-    Ok(())
+    publish(new, file)
+}
+
+/// Gives a finished file its name. On Windows `persist` would refuse to replace a file that is being read.
+pub fn publish(finished: NamedTempFile, name: &Path) -> io::Result<()> {
+    let temporary = finished.into_temp_path().keep()?;
+    std::fs::rename(&temporary, name).inspect_err(|_| drop(std::fs::remove_file(&temporary)))
 }
 
 /// Creates a file with the permissions and the owner of another.
@@ -66,9 +109,22 @@ pub fn write_like(file: &Path, bytes: &[u8], model: &std::fs::Metadata) -> io::R
 }
 
 /// Makes other commands wait that edit settings in `directory`, so it must be held only briefly.
-/// `None` where the system cannot lock a directory.
+/// `None` where the file system has no locks.
 pub fn lock_for_edit(directory: &Path) -> Option<File> {
-    File::open(directory).ok().filter(|directory| directory.lock().is_ok())
+    platform::lockable(directory).ok().filter(|file| file.lock().is_ok())
+}
+
+/// The file that runs under this name. Beside its `.cmd` or `.bat` for Windows, a package manager puts a shell script
+/// with no extension, which Windows cannot start.
+pub fn program_at(path: &Path) -> Option<PathBuf> {
+    let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd", "bat"] } else { &[""] };
+    let is_complete =
+        |extension: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    let named = |extension: &&str| match is_complete(extension) {
+        true => path.to_owned(),
+        false => path.with_added_extension(extension),
+    };
+    extensions.iter().map(named).find(|program| program.is_file())
 }
 
 /// A name in a directory that all users share, such as `/tmp`. Anybody may have taken it, so see [`is_private`].
@@ -116,6 +172,10 @@ mod platform {
         fchown(file, Some(old.uid()), Some(old.gid())).ok();
     }
 
+    pub fn lockable(directory: &std::path::Path) -> std::io::Result<File> {
+        File::open(directory)
+    }
+
     pub fn is_executable(status: &Metadata) -> bool {
         status.mode() & 0o100 != 0
     }
@@ -148,6 +208,13 @@ mod platform {
 
     pub fn keep_owner(_: &File, _: &Metadata) {}
 
+    /// Windows locks only files, and none may be left among the user's.
+    pub fn lockable(directory: &std::path::Path) -> std::io::Result<File> {
+        let digest = xxhash_rust::xxh3::xxh3_64(directory.as_os_str().as_encoded_bytes());
+        let path = std::env::temp_dir().join(format!("{}-{digest:016x}.lock", own_name()));
+        File::options().write(true).create(true).truncate(false).open(path)
+    }
+
     pub fn is_executable(_: &Metadata) -> bool {
         true
     }
@@ -168,5 +235,38 @@ mod platform {
     /// And a cache of their own.
     pub fn is_guarded(_: &Metadata) -> bool {
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_of_a_path_of_windows_becomes_the_plain_one() {
+        let verbatim = [r"\\?\C:\a", r"\\?\UNC\host\share\a", r"\\?\Volume{1}\a", r"C:\a"];
+        assert_eq!(
+            verbatim.map(without_verbatim_prefix).each_ref().map(Option::as_deref),
+            [Some(r"C:\a"), Some(r"\\host\share\a"), None, None]
+        );
+
+        for written in ["/c/a/b", "/C:/a/b", "/c%3A/a/b"] {
+            assert_eq!(with_drive_letter(written).as_deref(), Some("C:/a/b"));
+        }
+        assert_eq!(["/tmp/a", "c/a", "/1/a", "//c/a"].map(with_drive_letter), [const { None }; 4]);
+    }
+
+    #[test]
+    fn a_file_is_replaced_while_it_is_read() {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("settings");
+        replace(&path, b"old", NewFile::Data).unwrap();
+
+        let _lock = lock_for_edit(directory.path()).unwrap();
+        let reader = File::open(&path).unwrap();
+        replace(&path, b"new", NewFile::Data).unwrap();
+
+        assert_eq!(io::read_to_string(reader).unwrap(), "old");
+        assert_eq!(std::fs::read_to_string(path).unwrap(), "new");
     }
 }

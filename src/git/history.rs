@@ -104,7 +104,10 @@ impl Repository {
             &one,
             &other,
         ]);
-        let alternate = format!("{:?}", self.common_directory.join("objects"));
+        // Unquoted, a colon or a semicolon would end it.
+        let objects = self.common_directory.join("objects").into_os_string();
+        let escaped = objects.as_encoded_bytes().iter().map(|byte| format!("\\{byte:03o}"));
+        let alternate = format!("\"{}\"", escaped.collect::<String>());
         let git = self.git(&arguments).variable("GIT_OBJECT_DIRECTORY", scratch.path());
         let (printed, complaint) =
             git.variable("GIT_ALTERNATE_OBJECT_DIRECTORIES", alternate).outcome()?;

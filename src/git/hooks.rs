@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::Repository;
-use crate::disk::{NewFile, is_executable, replace};
+use crate::disk::{NewFile, canonical, is_executable, replace};
 use crate::error::{Context, Error, Result};
 
 const SCRIPTS: [(&str, &str); 4] = [
@@ -42,7 +42,7 @@ impl Repository {
         let path =
             self.git_with_hooks(&["rev-parse", "--git-path", "hooks"]).text("find the hooks")?;
         let directory = self.root.join(path.trim_end_matches('\n'));
-        Ok(Hooks { directory: directory.canonicalize().unwrap_or(directory) })
+        Ok(Hooks { directory: canonical(&directory).unwrap_or(directory) })
     }
 }
 

@@ -14,6 +14,7 @@ pub mod patch;
 mod program;
 mod refs;
 mod remote;
+mod spelling;
 mod submodules;
 mod sweep;
 mod tracked;
@@ -31,6 +32,7 @@ pub use notes::NoteBlobs;
 pub use objects::{Blob, EntryKind, Objects, TreeEntry};
 pub use refs::Reflog;
 pub use remote::{Direction, Refs, Remote};
+pub use spelling::Spelling;
 pub use submodules::submodule_folders;
 pub use sweep::Repack;
 pub use tracked::Tracked;
@@ -38,6 +40,7 @@ pub use user_settings::user_settings;
 
 pub use writer::{ObjectWriter, Packing};
 
+use crate::disk::canonical;
 use crate::error::{Context, Error, Result};
 
 /// The author of our commits, the same in every clone.
@@ -88,12 +91,12 @@ impl Repository {
         let is_here = std::env::var_os("GIT_DIR").is_some()
             && local.config_snapshot().boolean("core.bare") == Some(false);
         let worktree = local.workdir().or(is_here.then_some(directory));
-        let root = worktree.unwrap_or(local.git_dir()).canonicalize().cannot(opening)?;
+        let root = canonical(worktree.unwrap_or(local.git_dir())).cannot(opening)?;
         Ok(Some(Self {
             root,
             is_bare: worktree.is_none(),
-            git_directory: local.git_dir().canonicalize().cannot(opening)?,
-            common_directory: local.common_dir().canonicalize().cannot(opening)?,
+            git_directory: canonical(local.git_dir()).cannot(opening)?,
+            common_directory: canonical(local.common_dir()).cannot(opening)?,
             index_file: local.index_path(),
             hash: HashKind(local.object_hash()),
             has_reftable: local
@@ -129,7 +132,7 @@ impl Repository {
     pub fn other_worktrees(&self) -> Vec<PathBuf> {
         let local = self.inner.to_thread_local();
         let linked = local.worktrees().unwrap_or_default().into_iter().filter_map(|worktree| {
-            let root = worktree.base().ok()?.canonicalize().ok()?;
+            let root = canonical(&worktree.base().ok()?).ok()?;
             let claimed = gix::discover::path::from_gitdir_file(&root.join(".git")).ok()?;
             same_file::is_same_file(claimed, worktree.git_dir()).ok()?.then_some(root)
         });
@@ -214,6 +217,7 @@ impl Repository {
             } else {
                 Case::Exact
             },
+            spelling: self.spelling(),
             is_sparse: config.boolean("core.sparseCheckout") == Some(true),
         }
     }
@@ -224,6 +228,7 @@ pub struct WorktreeSettings {
     /// The ignore rules that lie outside the worktree.
     pub excludes: Vec<u8>,
     pub case: Case,
+    pub spelling: Spelling,
     pub is_sparse: bool,
 }
 

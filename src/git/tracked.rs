@@ -1,6 +1,7 @@
 //! Tells which paths git's index holds.
 
 use gix::index::entry::Flags;
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Repository, failure};
@@ -27,6 +28,21 @@ impl Tracked {
     pub fn has_directory(&self, path: &[u8]) -> bool {
         let prefix = [path, b"/"].concat();
         self.first_from(&prefix).is_some_and(|first| first.starts_with(&prefix))
+    }
+
+    /// The files and directories in the directory `prefix`, which is empty or ends in a slash.
+    pub fn names_in(&self, prefix: &str) -> FxHashSet<&str> {
+        let (prefix, mut names) = (prefix.as_bytes(), FxHashSet::default());
+        let mut next = self.first_from(prefix);
+        while let Some(below) = next.and_then(|path| path.strip_prefix(prefix)) {
+            let name = below.split(|&byte| byte == b'/').next().unwrap_or(below);
+            names.extend(str::from_utf8(name));
+
+            // `0` follows the slash, so this skips all that a directory holds.
+            let end: &[u8] = if name == below && !name.is_empty() { b"\0" } else { b"0" };
+            next = self.first_from(&[prefix, name, end].concat());
+        }
+        names
     }
 
     /// Of the paths, whatever their content.

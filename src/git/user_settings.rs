@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::disk::canonical;
 use crate::error::{Context, Error, Result};
 
 /// Every value of `key` in the system's and the user's git configuration, as they apply at `root`.
@@ -28,7 +29,7 @@ pub fn user_settings(root: &Path, key: &str) -> Result<Vec<String>> {
         )));
     }
     let is_outside =
-        |file: &str| root.join(file).canonicalize().is_ok_and(|file| !file.starts_with(root));
+        |file: &str| canonical(&root.join(file)).is_ok_and(|file| !file.starts_with(root));
     let text = String::from_utf8_lossy(&output.stdout);
     let fields: Vec<_> = text.split('\0').collect();
     let own = fields.as_chunks::<3>().0.iter().filter(|[scope, origin, _]| {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::agent::PROJECT_PATH;
+use crate::disk::canonical;
 use crate::error::{Error, Result};
 use crate::index::{Progress, ViewOptions, Workspace};
 
@@ -49,7 +50,7 @@ impl Projects {
         for root in roots {
             let (root, workspace) = (directory.join(root), Workspace::open(&directory.join(root))?);
             // The graph of a repository tells of all its files, so a part of one cannot be a boundary.
-            if root.canonicalize().is_ok_and(|root| root != workspace.root()) {
+            if canonical(&root).is_ok_and(|root| root != workspace.root()) {
                 let top = workspace.root().display();
                 return Err(Error::new(format!(
                     "{} is only a part of the repository {top}",
@@ -193,7 +194,7 @@ fn inside<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> {
 
 fn in_other_worktree<'p>(served: &'p Project, typed: &str) -> Option<Place<'p>> {
     let root = served.workspace.root();
-    let directory = root.join(typed).canonicalize().ok().filter(|directory| directory.is_dir())?;
+    let directory = canonical(&root.join(typed)).ok().filter(|directory| directory.is_dir())?;
 
     // Worktrees may lie in each other, and the innermost counts.
     let worktrees = served.workspace.other_worktrees().into_iter().chain([root.to_owned()]);

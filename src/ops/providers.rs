@@ -136,8 +136,7 @@ impl Indexer {
     /// It is not started, since a question must not run anything. rustup has a link for each tool, installed or not.
     fn is_installed(&self) -> bool {
         let is_real = |program: &Path| {
-            let is_proxy = program
-                .canonicalize()
+            let is_proxy = crate::disk::canonical(program)
                 .is_ok_and(|real| real.file_stem().is_some_and(|name| name == "rustup"));
             let home = std::env::var_os("RUSTUP_HOME")
                 .map(Into::into)

@@ -159,9 +159,10 @@ fn run(call: &Call<'_>) -> Result<Reply> {
                 })
             })
         }),
-        ("wrap", [_, ..]) => {
-            Ok(Reply { status: Some(guard::wrap(workspace, &operands)?), ..Reply::default() })
-        }
+        ("wrap", [_, ..]) => Ok(Reply {
+            status: Some(guard::wrap(workspace, &operands, super::find_program)?),
+            ..Reply::default()
+        }),
         _ => Err(usage(action)),
     }
 }

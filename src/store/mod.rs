@@ -139,7 +139,8 @@ impl<'a> Store<'a> {
             self.forget_old()?;
         }
         let mut retained = self.retained.clone();
-        retained.insert(listing.tree, plan.write(&writer, &fetched.shards, block_of)?);
+        let (_, snapshot) = plan.write(&writer, &fetched.shards, block_of)?;
+        retained.insert(listing.tree, snapshot);
         self.save(writer, retained, reflog)
     }
 

@@ -1,4 +1,4 @@
-//! A shard: one git blob with the facts of a few files of one directory.
+//! A shard: a git blob with the facts of a few files of one directory.
 //!
 //! A shard may come from a teammate, so nothing in it is used before it is checked.
 
@@ -10,15 +10,18 @@ use super::columns;
 use super::listing::ListedFile;
 use crate::error::{Context, Result};
 use crate::facts::{Damaged, Facts};
-use crate::git::{Blob, Id, Objects};
+use crate::git::{Blob, EntryKind, Id, ObjectWriter, Objects, TreeEntry};
 use crate::lang::Dialect;
 
 /// A directory is split until its shards hold at most this many files on average. A commit rewrites
 /// a whole shard, and much smaller ones compress badly.
 const FILES_PER_SHARD: usize = 16;
 
-/// A larger blob is not even inflated. Linux's headers of registers make one of 79 MB.
+/// A larger shard is not even inflated. Linux's headers of registers make one of 79 MB.
 const MAX_SHARD_BYTES: u64 = 256 << 20;
+
+/// Hosts refuse a blob of over 100 MB, so a shard that is larger than this is a tree of such pieces.
+const PIECE_BYTES: usize = 32 << 20;
 
 /// All that a block of facts depends on, within one version.
 #[derive(
@@ -95,6 +98,17 @@ pub(super) fn encode<'a>(
     rkyv::api::high::to_bytes_in::<_, Failure>(&shard, Vec::new()).cannot(|| "encode a shard")
 }
 
+pub(super) fn write(writer: &ObjectWriter<'_>, encoded: &[u8]) -> Result<(EntryKind, Id)> {
+    if encoded.len() <= PIECE_BYTES {
+        return Ok((EntryKind::File, writer.blob(encoded)?));
+    }
+    let pieces = encoded.chunks(PIECE_BYTES).enumerate().map(|(number, piece)| {
+        let name = format!("{number:03}").into();
+        Ok(TreeEntry { name, kind: EntryKind::File, id: writer.blob(piece)? })
+    });
+    Ok((EntryKind::Directory, writer.tree(pieces.collect::<Result<_>>()?)?))
+}
+
 /// The blocks of a shard that should hold exactly the files `expected`, in that order.
 pub fn read_shard(
     objects: &Objects,
@@ -107,39 +121,51 @@ pub fn read_shard(
 
 /// The blocks of a shard, each under the key that the shard claims for it.
 pub fn blocks_in(objects: &Objects, id: Id) -> std::result::Result<Blocks, Damaged> {
-    decode(&bytes_of(objects, id)?)
+    decode(&bytes_of(objects, id)?.1)
 }
 
 /// A shard that somebody else wrote.
 pub struct FetchedShard {
-    bytes: Vec<u8>,
+    /// `None` if it came in pieces.
+    blob: Option<Vec<u8>>,
     /// See [`blocks_in`].
     pub blocks: Blocks,
 }
 
 impl FetchedShard {
     pub fn read(objects: &Objects, id: Id) -> std::result::Result<Self, Damaged> {
-        let bytes = bytes_of(objects, id)?;
-        Ok(Self { blocks: decode(&bytes)?, bytes })
+        let (kind, bytes) = bytes_of(objects, id)?;
+        Ok(Self { blocks: decode(&bytes)?, blob: (kind == EntryKind::File).then_some(bytes) })
     }
 
     pub fn by_key(&self) -> FxHashMap<Key, &[u8]> {
         self.blocks.iter().map(|(key, block)| (*key, block.as_slice())).collect()
     }
 
-    /// Its keys, if we would write its blocks as the very same bytes. To tell that takes encoding them again.
+    /// Its keys, if we would write its blocks as the very same blob. To tell that takes encoding them again.
     pub fn keys_if_as_ours(&self) -> Option<Vec<Key>> {
         let keys: Vec<_> = self.blocks.iter().map(|&(key, _)| key).collect();
-        let by_key = self.by_key();
-        encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == self.bytes).then_some(keys)
+        let (by_key, blob) = (self.by_key(), self.blob.as_ref()?);
+        encode(&keys, |key| Ok(by_key[&key])).is_ok_and(|ours| ours == *blob).then_some(keys)
     }
 }
 
 type Blocks = Vec<(Key, Vec<u8>)>;
 
-fn bytes_of(objects: &Objects, id: Id) -> std::result::Result<Vec<u8>, Damaged> {
-    let Ok(Blob::Bytes(bytes)) = objects.blob(id, MAX_SHARD_BYTES) else { return Err(Damaged) };
-    Ok(bytes)
+fn bytes_of(objects: &Objects, id: Id) -> std::result::Result<(EntryKind, Vec<u8>), Damaged> {
+    match objects.blob(id, PIECE_BYTES as u64) {
+        Ok(Blob::Bytes(bytes)) => return Ok((EntryKind::File, bytes)),
+        Ok(_) => return Err(Damaged),
+        Err(_) => {}
+    }
+
+    let mut bytes = Vec::new();
+    for piece in objects.tree(id).map_err(|_| Damaged)? {
+        let room = MAX_SHARD_BYTES - bytes.len() as u64;
+        let Ok(Blob::Bytes(piece)) = objects.blob(piece.id, room) else { return Err(Damaged) };
+        bytes.extend(piece);
+    }
+    Ok((EntryKind::Directory, bytes))
 }
 
 pub(super) fn decode(bytes: &[u8]) -> std::result::Result<Blocks, Damaged> {
@@ -164,4 +190,27 @@ pub(super) fn with_checksums(bytes: &[u8]) -> Vec<u8> {
         repaired[at..at + 8].copy_from_slice(&xxh3_64(&file.block).to_le_bytes());
     }
     repaired
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::{Packing, Repository};
+
+    #[test]
+    fn a_shard_that_a_host_might_refuse_is_stored_in_pieces() {
+        let directory = tempfile::tempdir().unwrap();
+        let mut git = std::process::Command::new("git");
+        assert!(git.args(["init", "-q"]).current_dir(&directory).status().unwrap().success());
+        let repository = Repository::discover(directory.path()).unwrap().unwrap();
+        let writer = repository.writer(Packing::Loose).unwrap();
+
+        let mut encoded = vec![0; PIECE_BYTES];
+        for kind in [EntryKind::File, EntryKind::Directory] {
+            let (written, id) = write(&writer, &encoded).unwrap();
+            let read = bytes_of(&repository.objects(), id).ok().unwrap();
+            assert!(written == kind && read.0 == kind && read.1 == encoded);
+            encoded.push(1);
+        }
+    }
 }

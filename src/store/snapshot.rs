@@ -29,8 +29,11 @@ fn tree_name(directory: &str) -> Vec<u8> {
     format!("{directory}.d").into()
 }
 
-fn entries_by_name(objects: &Objects, tree: Id) -> Option<FxHashMap<Vec<u8>, Id>> {
-    Some(objects.tree(tree).ok()?.into_iter().map(|entry| (entry.name, entry.id)).collect())
+type Entries = FxHashMap<Vec<u8>, (EntryKind, Id)>;
+
+fn entries_by_name(objects: &Objects, tree: Id) -> Option<Entries> {
+    let entries = objects.tree(tree).ok()?.into_iter();
+    Some(entries.map(|entry| (entry.name, (entry.kind, entry.id))).collect())
 }
 
 impl Snapshot {
@@ -50,11 +53,11 @@ impl Snapshot {
             let entries = entries_by_name(objects, tree).ok_or(Damaged)?;
             for (number, keys) in shard::split(&listing.files).into_iter().enumerate() {
                 if keys.iter().any(is_wanted) {
-                    shards.push((*entries.get(&shard_name(number)).ok_or(Damaged)?, keys));
+                    shards.push((entries.get(&shard_name(number)).ok_or(Damaged)?.1, keys));
                 }
             }
             for inner in listing.directories.iter().filter(|inner| holds_any(inner, is_wanted)) {
-                pending.push((*entries.get(&tree_name(&inner.name)).ok_or(Damaged)?, inner));
+                pending.push((entries.get(&tree_name(&inner.name)).ok_or(Damaged)?.1, inner));
             }
         }
         Ok(shards)
@@ -66,7 +69,7 @@ pub struct ShardFinder<'a> {
     objects: &'a Objects,
     snapshot: Id,
     /// By tree, its entries and the number of shards that its directory is split into.
-    trees: FxHashMap<Id, (FxHashMap<Vec<u8>, Id>, usize)>,
+    trees: FxHashMap<Id, (Entries, usize)>,
 }
 
 impl<'a> ShardFinder<'a> {
@@ -79,17 +82,17 @@ impl<'a> ShardFinder<'a> {
         let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
         let mut tree = self.snapshot;
         for inner in directory.split('/').filter(|inner| !inner.is_empty()) {
-            tree = *self.tree(tree)?.0.get(&tree_name(inner))?;
+            tree = self.tree(tree)?.0.get(&tree_name(inner))?.1;
         }
         let (entries, count) = self.tree(tree)?;
-        entries.get(&shard_name(shard::number_for(name, *count))).copied()
+        entries.get(&shard_name(shard::number_for(name, *count))).map(|&(_, id)| id)
     }
 
     pub fn trees_read(&self) -> impl Iterator<Item = Id> {
         self.trees.keys().copied()
     }
 
-    fn tree(&mut self, id: Id) -> Option<&(FxHashMap<Vec<u8>, Id>, usize)> {
+    fn tree(&mut self, id: Id) -> Option<&(Entries, usize)> {
         if let Entry::Vacant(vacant) = self.trees.entry(id) {
             let entries = entries_by_name(self.objects, id)?;
             let number = |name: &[u8]| {
@@ -105,9 +108,9 @@ impl<'a> ShardFinder<'a> {
 
 /// What it takes to make one object of a new snapshot.
 pub(super) enum Plan {
-    Reuse(Id),
+    Reuse(EntryKind, Id),
     Shard(Vec<Key>),
-    Tree(Vec<(Vec<u8>, EntryKind, Plan)>),
+    Tree(Vec<(Vec<u8>, Plan)>),
 }
 
 impl Plan {
@@ -117,7 +120,7 @@ impl Plan {
 
     fn of_directory(objects: &Objects, listing: &Listing, base: Option<(Id, &Listing)>) -> Self {
         if let Some((id, _)) = base.filter(|(_, before)| before.is_same(listing)) {
-            return Self::Reuse(id);
+            return Self::Reuse(EntryKind::Directory, id);
         }
         let old_entries = base.and_then(|(id, _)| entries_by_name(objects, id)).unwrap_or_default();
         let old_shards = base.map(|(_, before)| shard::split(&before.files)).unwrap_or_default();
@@ -130,26 +133,26 @@ impl Plan {
             let name = shard_name(number);
             let unchanged =
                 old_entries.get(&name).filter(|_| old_shards.get(number) == Some(&keys));
-            let plan = unchanged.map_or(Self::Shard(keys), |&id| Self::Reuse(id));
-            entries.push((name, EntryKind::File, plan));
+            let plan = unchanged.map_or(Self::Shard(keys), |&(kind, id)| Self::Reuse(kind, id));
+            entries.push((name, plan));
         }
         for inner in listing.directories.iter().filter(|inner| !inner.is_empty()) {
             let name = tree_name(&inner.name);
             let before = old_entries
                 .get(&name)
-                .copied()
+                .map(|&(_, id)| id)
                 .zip(base.and_then(|(_, before)| before.directory(&inner.name)));
-            entries.push((name, EntryKind::Directory, Self::of_directory(objects, inner, before)));
+            entries.push((name, Self::of_directory(objects, inner, before)));
         }
         Self::Tree(entries)
     }
 
     pub fn object_count(&self) -> usize {
         match self {
-            Self::Reuse(_) => 0,
+            Self::Reuse(..) => 0,
             Self::Shard(_) => 1,
             Self::Tree(entries) => {
-                1 + entries.iter().map(|(_, _, plan)| plan.object_count()).sum::<usize>()
+                1 + entries.iter().map(|(_, plan)| plan.object_count()).sum::<usize>()
             }
         }
     }
@@ -159,20 +162,20 @@ impl Plan {
         writer: &ObjectWriter<'_>,
         fetched: &FxHashMap<Vec<Key>, Id>,
         block_of: &(dyn Fn(Key) -> Result<&'a [u8]> + Sync),
-    ) -> Result<Id> {
+    ) -> Result<(EntryKind, Id)> {
         match self {
-            Self::Reuse(id) => Ok(id),
-            Self::Shard(keys) if fetched.contains_key(&keys) => Ok(fetched[&keys]),
-            Self::Shard(keys) => writer.blob(&shard::encode(&keys, block_of)?),
+            Self::Reuse(kind, id) => Ok((kind, id)),
+            Self::Shard(keys) if fetched.contains_key(&keys) => {
+                Ok((EntryKind::File, fetched[&keys]))
+            }
+            Self::Shard(keys) => shard::write(writer, &shard::encode(&keys, block_of)?),
             Self::Tree(entries) => {
-                let write = |(name, kind, plan): (_, _, Self)| {
-                    Ok(TreeEntry {
-                        name,
-                        kind,
-                        id: with_stack(|| plan.write(writer, fetched, block_of))?,
-                    })
+                let write = |(name, plan): (_, Self)| {
+                    let (kind, id) = with_stack(|| plan.write(writer, fetched, block_of))?;
+                    Ok(TreeEntry { name, kind, id })
                 };
-                writer.tree(entries.into_par_iter().map(write).collect::<Result<_>>()?)
+                let entries = entries.into_par_iter().map(write).collect::<Result<_>>()?;
+                Ok((EntryKind::Directory, writer.tree(entries)?))
             }
         }
     }

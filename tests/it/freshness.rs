@@ -235,3 +235,24 @@ fn an_import_follows_a_symlink_as_the_worktree_or_the_revision_has_it() {
     assert!(edges(&[]).contains("coil\tnew/ropes.py"));
     assert!(edges(&["--at", "HEAD"]).contains("coil\told/ropes.py"));
 }
+
+/// Only macOS and Windows open a file by another spelling. Elsewhere the same renames are real changes, whatever
+/// git's settings claim.
+#[test]
+fn a_name_that_only_the_disk_spells_otherwise_is_no_change() {
+    for (in_git, on_disk) in [("Cart.py", "cart.py"), ("caf\u{e9}.py", "cafe\u{301}.py")] {
+        let repo = Repo::with(&[(in_git, &function("total")), (".gitignore", "")]);
+        repo.git(&["config", "core.ignoreCase", "true"]);
+        repo.git(&["config", "core.precomposeUnicode", "true"]);
+        repo.settle();
+        fs::rename(repo.path(in_git), repo.path(on_disk)).unwrap();
+
+        let is_same = repo.path(in_git).exists();
+        let shown = if is_same { in_git } else { on_disk };
+        assert_eq!(repo.ok(&["changes"]).contains("0 symbols changed"), is_same, "{on_disk}");
+        assert!(repo.ok(&["edit-context", &format!("{on_disk}::total")]).starts_with(shown));
+
+        repo.write(".gitignore", "*.py\n");
+        assert_eq!(repo.ok(&["export", "symbols"]).contains("total"), is_same, "{on_disk}");
+    }
+}

@@ -49,7 +49,7 @@ impl Repo {
     /// An empty directory that is no repository.
     pub fn plain() -> Self {
         let sandbox = TempDir::new().unwrap();
-        let root = sandbox.path().canonicalize().unwrap().join("root");
+        let root = dunce::canonicalize(sandbox.path()).unwrap().join("root");
         fs::create_dir(&root).unwrap();
         Self { sandbox, root }
     }
@@ -112,6 +112,9 @@ impl Repo {
             command.env_remove(name);
         }
         command.current_dir(&self.root).env("HOME", &home);
+        if cfg!(windows) {
+            command.env("USERPROFILE", &home).env("LOCALAPPDATA", home.join("cache"));
+        }
         // No answer may depend on what this machine has installed.
         for name in ["VIRTUAL_ENV", "CONDA_PREFIX", "GOPATH", "GOMODCACHE", "RUST_SRC_PATH"] {
             command.env_remove(name);

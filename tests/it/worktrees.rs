@@ -15,7 +15,7 @@ fn project() -> Repo {
 fn add_worktree(repo: &Repo, path: &str) -> Value {
     repo.git(&["worktree", "add", "-q", "--detach", path]);
     repo.write(&format!("{path}/src/b.py"), function("only_there"));
-    json!(repo.path(path).canonicalize().unwrap())
+    json!(dunce::canonicalize(repo.path(path)).unwrap())
 }
 
 #[tokio::test]

@@ -97,6 +97,6 @@ impl Reach {
 pub fn shown(path: &Path, cwd: &Path) -> String {
     match path.strip_prefix(cwd).unwrap_or(path).to_string_lossy() {
         text if text.is_empty() => ".".to_owned(),
-        text => text.into_owned(),
+        text => text.replace(std::path::MAIN_SEPARATOR, "/"),
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::runners::{self, Runner};
 use crate::answer::page::{joined, word};
+use crate::disk::canonical;
 use crate::error::{Error, Result};
 use crate::git::user_settings;
 use crate::index::Workspace;
@@ -130,7 +131,7 @@ fn leads_outside(workspace: &Workspace, argument: &str) -> bool {
     argument.split(['=', ',']).chain(attached).any(|value| {
         let path = workspace.locate(value.split("::").next().unwrap_or(value));
         // A pattern such as `/api/users` only looks like a path: not even its first directory exists.
-        let Some(existing) = path.ancestors().find_map(|part| part.canonicalize().ok()) else {
+        let Some(existing) = path.ancestors().find_map(|part| canonical(part).ok()) else {
             return false;
         };
         let is_path = existing.parent().is_some() || path.exists();

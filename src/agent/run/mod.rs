@@ -22,6 +22,7 @@ use std::time::Duration;
 
 pub use allowlist::ALLOWING_VARIABLE;
 
+use crate::disk::program_at;
 use crate::error::{Error, Result};
 use crate::index::Workspace;
 use crate::query::support::Cancellation;
@@ -76,14 +77,15 @@ pub fn run(
 /// A runner that is not on the `PATH` may be installed in the project.
 fn program(workspace: &Workspace, name: &str, request: &Request<'_>) -> Result<PathBuf> {
     if name.contains(std::path::is_separator) {
-        return Ok(workspace.locate(name));
+        let path = workspace.locate(name);
+        return Ok(program_at(&path).unwrap_or(path));
     }
     let installed = || {
         let homes = runners::homes_of(name);
         let mut candidates = places::directories(workspace)
             .into_iter()
             .flat_map(|directory| homes.iter().map(move |home| directory.join(home).join(name)));
-        candidates.find(|program| program.is_file())
+        candidates.find_map(|path| program_at(&path))
     };
     (request.find_program)(name).or_else(installed).ok_or_else(|| {
         Error::new(format!("there is no program `{name}` on the PATH"))

@@ -43,6 +43,7 @@ static RUNNERS: &[Runner] = &[
 /// The directories of a project in which its package manager puts this program.
 pub(super) fn homes_of(program: &str) -> &'static [&'static str] {
     match program {
+        "pytest" | "python" if cfg!(windows) => &[".venv/Scripts", "venv/Scripts"],
         "pytest" | "python" | "python3" => &[".venv/bin", "venv/bin"],
         "vitest" | "jest" | "tsc" | "eslint" => &["node_modules/.bin"],
         "phpunit" | "pest" => &["vendor/bin"],

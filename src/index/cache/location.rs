@@ -234,7 +234,8 @@ pub fn try_lock(directory: &Path, name: &str) -> io::Result<Option<File>> {
 }
 
 fn open_lock(directory: &Path, name: &str) -> io::Result<File> {
-    let open = || File::options().append(true).create(true).open(directory.join(name));
+    // Windows does not lock a file that is open only for appending.
+    let open = || File::options().read(true).append(true).create(true).open(directory.join(name));
     open().or_else(|_| fs::create_dir_all(directory).and_then(|()| open()))
 }
 

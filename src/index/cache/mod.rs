@@ -24,6 +24,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
 
+use crate::disk;
 use crate::error::{Context, Result};
 use crate::facts::Facts;
 use crate::store::Key;
@@ -314,10 +315,18 @@ fn block_count<'s>(segments: impl Iterator<Item = &'s Segment>) -> usize {
 }
 
 fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match fs::remove_file(path).or_else(|refusal| set_aside(path, refusal)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         removed => removed.cannot(|| format!("remove {}", path.display())),
     }
+}
+
+/// Windows may refuse to delete or replace a file that some process has mapped, but lets it be renamed. Under its
+/// new name, a later writer deletes it.
+fn set_aside(path: &Path, refusal: io::Error) -> io::Result<()> {
+    let is_mapped = cfg!(windows) && refusal.kind() != ErrorKind::NotFound;
+    let Some(directory) = path.parent().filter(|_| is_mapped) else { return Err(refusal) };
+    fs::rename(path, unfinished_file(directory)?.into_temp_path().keep()?)
 }
 
 /// Takes blocks from any number of threads, and publishes each segment as it fills.
@@ -359,7 +368,11 @@ impl Appender<'_> {
         match writer.map(SegmentWriter::finish).transpose()? {
             Some((Draft::File(file), name)) => {
                 let path = self.cache.directory().join(name);
-                file.persist(&path)?;
+                // A segment is named by its content, so a server may have mapped one of this name.
+                if cfg!(windows) {
+                    remove(&path).map_err(io::Error::other)?;
+                }
+                disk::publish(file, &path)?;
                 self.published.lock().unwrap_or_else(PoisonError::into_inner).push(path);
             }
             Some((Draft::Memory(bytes), _)) => {

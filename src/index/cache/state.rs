@@ -74,8 +74,7 @@ impl State {
         let (bytes, mut file) = (bytes.map_err(io::Error::other)?, unfinished_file(cache)?);
         file.write_all(&bytes)?;
         file.write_all(&xxh3_64(&bytes).to_le_bytes())?;
-        file.persist(path_for(cache, root))?;
-        Ok(())
+        crate::disk::publish(file, &path_for(cache, root))
     }
 
     /// The keys that the worktrees of a cache last used. Worktrees that are gone are forgotten.

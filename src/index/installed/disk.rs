@@ -99,7 +99,7 @@ impl Disk for Observed {
 
     fn real(&self, path: &str) -> Option<String> {
         let path = path.trim_end_matches('/');
-        self.has(path).then(|| text_of(&fs::canonicalize(path).ok()?))?
+        self.has(path).then(|| text_of(&crate::disk::canonical(path.as_ref()).ok()?))?
     }
 
     fn may_be_committed(&self, file: &str) -> bool {

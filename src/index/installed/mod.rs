@@ -51,7 +51,8 @@ impl Dependencies {
     pub fn new(root: &Path, repository: Option<Arc<Repository>>, location: &Location) -> Self {
         let setting = repository.as_ref().and_then(|repository| repository.setting(SETTING));
         let is_off = matches!(setting.as_deref(), Some("off" | "false" | "no" | "0"));
-        let named = setting.and_then(|path| text_of(&root.join(path).canonicalize().ok()?));
+        let named =
+            setting.and_then(|path| text_of(&crate::disk::canonical(&root.join(path)).ok()?));
         let folder = text_of(root);
 
         let (environments, submodules, files, found) = Default::default();

@@ -18,9 +18,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::git::{Case, HashKind, Ignores, Repository, Tracked};
+use crate::git::{Case, HashKind, Ignores, Repository, Spelling, Tracked};
 use crate::lang::Dialect;
 use crate::lang::common::strays::is_document;
 use crate::lang::generic::Grammars;
@@ -53,7 +54,7 @@ pub struct Directory {
     rules: u64,
     /// Git ignores it, so only its tracked files count.
     is_ignored: bool,
-    /// It has ignored entries, so the choice rests on what git's index tracks.
+    /// It has ignored entries, or the disk may spell them otherwise, so the choice rests on what git's index tracks.
     rests_on_git_index: bool,
     git_ignore: Option<Box<RuleFile>>,
     own_ignore: Option<Box<RuleFile>>,
@@ -151,6 +152,7 @@ impl StatTable {
             grammars,
             watcher,
             hash: repository.map(Repository::hash).unwrap_or_default(),
+            spelling: settings.spelling,
             now,
             git_index_changed: repository.is_some() && !self.git_index.vouches_for(git_index),
             tracked: OnceLock::new(),
@@ -215,9 +217,10 @@ struct Scan<'a> {
     grammars: &'a Grammars,
     watcher: Option<&'a Watcher>,
     hash: HashKind,
+    spelling: Spelling,
     now: SystemTime,
     git_index_changed: bool,
-    /// Read only if an ignored entry raises the question.
+    /// Read only if an entry raises the question.
     tracked: OnceLock<Result<Tracked>>,
     /// See [`StatTable::tracked_paths`].
     tracked_paths_before: Option<u64>,
@@ -270,6 +273,7 @@ impl Scan<'_> {
         let digest = rules.git.digest()
             ^ rules.own.digest().rotate_left(1)
             ^ u64::from(directory.is_ignored)
+            ^ self.spelling.digest()
             ^ self.grammars.digest();
         // Most commits change git's index and leave its paths as they are.
         let is_unsettled = directory.rests_on_git_index && self.git_index_changed;
@@ -305,9 +309,14 @@ impl Scan<'_> {
         &self,
         directory: &mut Directory,
         prefix: &str,
-        entries: Vec<Entry>,
+        mut entries: Vec<Entry>,
         rules: &Rules<'_>,
     ) -> Result<bool> {
+        directory.rests_on_git_index = !self.spelling.is_exact();
+        if directory.rests_on_git_index {
+            self.respell(prefix, &mut entries)?;
+        }
+
         // A submodule or another nested repository has an index of its own.
         let is_nested = self.repository.is_some()
             && !prefix.is_empty()
@@ -317,7 +326,6 @@ impl Scan<'_> {
         let mut old_files = std::mem::take(&mut directory.files).into_iter().peekable();
         let mut old_directories = std::mem::take(&mut directory.directories).into_iter().peekable();
         let mut is_complete = true;
-        directory.rests_on_git_index = false;
         let old_symlinks = std::mem::take(&mut directory.symlinks);
 
         for Entry { name, is_directory, is_symlink } in entries {
@@ -371,6 +379,26 @@ impl Scan<'_> {
         }
         self.note_change(counts(directory) != old_counts || directory.symlinks != old_symlinks);
         Ok(is_complete)
+    }
+
+    /// Gives the entries git's names for them, where the disk opens those too.
+    fn respell(&self, prefix: &str, entries: &mut [Entry]) -> Result<()> {
+        let Some(tracked) = self.tracked()? else { return Ok(()) };
+        let names: Vec<_> = entries.iter().flat_map(|entry| str::from_utf8(&entry.name)).collect();
+        let opens = |name: &str| self.root.join(prefix).join(name).symlink_metadata().is_ok();
+        let mut respellings: FxHashMap<_, _> = (self.spelling.respellings(tracked, prefix, &names))
+            .into_iter()
+            .filter(|(_, in_git)| opens(in_git))
+            .map(|(on_disk, in_git)| (on_disk.as_bytes().to_vec(), in_git.into_bytes()))
+            .collect();
+
+        for entry in entries.iter_mut() {
+            if let Some(in_git) = respellings.remove(&entry.name) {
+                entry.name = in_git;
+            }
+        }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(())
     }
 
     fn file(&self, file: &mut ScannedFile, folder: &Folder<'_>, prefix: &str) -> Result<()> {

@@ -91,8 +91,45 @@ impl From<&Metadata> for Status {
     #[cfg(not(unix))]
     fn from(status: &Metadata) -> Self {
         let modified = status.modified().map_or(u64::MAX, nanoseconds);
-        Self { modified, changed: modified, inode: 0, size: status.len(), has_other_names: false }
+        let inode = status.created().map_or(0, nanoseconds);
+        Self { modified, changed: modified, inode, size: status.len(), has_other_names: false }
     }
+}
+
+#[cfg(not(windows))]
+fn status_of(path: &Path) -> Option<Status> {
+    Some(Status::from(&path.symlink_metadata().ok()?))
+}
+
+/// NTFS too keeps a time of change, which the standard library does not give.
+#[cfg(windows)]
+fn status_of(path: &Path) -> Option<Status> {
+    use std::os::windows::{fs::OpenOptionsExt, io::AsRawHandle};
+
+    use windows_sys::Win32::Storage::FileSystem::{
+        FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT,
+        FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx,
+    };
+
+    /// Windows counts tenths of microseconds since 1601.
+    const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
+
+    let mut options = std::fs::File::options();
+    options.access_mode(FILE_READ_ATTRIBUTES);
+    options.custom_flags(FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
+    let file = options.open(path).ok()?;
+    let status = Status::from(&file.metadata().ok()?);
+
+    let mut times = FILE_BASIC_INFO::default();
+    // SAFETY: the handle is open, and the buffer has the type and the size that this class asks for.
+    unsafe {
+        let (buffer, size) = ((&raw mut times).cast(), size_of::<FILE_BASIC_INFO>() as u32);
+        GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, buffer, size);
+    }
+
+    // It stays 0 on FAT, and if the call fails.
+    let ticks = u64::try_from(times.ChangeTime.saturating_sub(TICKS_BEFORE_1970)).ok();
+    Some(Status { changed: ticks.map_or(status.changed, |it| it.saturating_mul(100)), ..status })
 }
 
 /// A directory in which statuses are asked. Held open, it spares the system a walk of the whole path for each.
@@ -130,7 +167,7 @@ impl<'p> Folder<'p> {
                     && status.st_nlink > 1,
             });
         }
-        Some(Status::from(&self.path.join(name).symlink_metadata().ok()?))
+        status_of(&self.path.join(name))
     }
 }
 
@@ -148,6 +185,22 @@ mod tests {
         assert!(vouches_at(written + 2 * COARSE_TICK));
     }
 
+    #[test]
+    fn a_rewrite_that_keeps_the_size_and_the_time_changes_the_status() {
+        let directory = tempfile::tempdir().unwrap();
+        let (path, folder) = (directory.path().join("a"), Folder::open(directory.path()));
+        let digest_with = |text| {
+            std::thread::sleep(FINE_TICK);
+            std::fs::write(&path, text).unwrap();
+            let file = std::fs::File::options().write(true).open(&path).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
+            drop(file);
+            folder.status("a").unwrap().digest()
+        };
+        assert_ne!(digest_with("old"), digest_with("new"));
+    }
+
+    #[cfg(unix)]
     #[test]
     fn an_open_directory_gives_the_same_status() {
         let directory = tempfile::tempdir().unwrap();

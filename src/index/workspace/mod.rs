@@ -26,7 +26,7 @@ use rustc_hash::FxHashSet;
 use super::scan::content::read_within_limit;
 use super::scoped::Gate;
 use super::scoped::declarations;
-use crate::disk::resolve;
+use crate::disk::{canonical, resolve};
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
 use crate::git::{EntryKind, Repository};
@@ -112,8 +112,7 @@ impl Workspace {
     }
 
     fn open_with(directory: &Path, opener: fn(&Path) -> Result<Opened>) -> Result<Self> {
-        let directory =
-            directory.canonicalize().cannot(|| format!("open {}", directory.display()))?;
+        let directory = canonical(directory).cannot(|| format!("open {}", directory.display()))?;
         if !directory.is_dir() {
             return Err(Error::new(format!("{} is not a directory", directory.display()))
                 .hint("name the project's directory"));
@@ -488,7 +487,30 @@ impl Workspace {
             return Err(Error::new(format!("{shown:?} is inside a git directory"))
                 .hint("name a file of the worktree"));
         }
-        Ok(names.join("/"))
+        Ok(self.as_in_git(&names))
+    }
+
+    /// The path that a view has for these names of the disk.
+    fn as_in_git(&self, names: &[&str]) -> String {
+        let repository = self.recall().ok().flatten().filter(|_| self.revision.is_none());
+        let spelling = repository.as_deref().map(Repository::spelling).unwrap_or_default();
+        let tracked = repository.filter(|_| !spelling.is_exact()).and_then(|it| it.tracked().ok());
+        let Some(tracked) = tracked else { return names.join("/") };
+
+        let mut path = String::new();
+        for name in names {
+            if !path.is_empty() {
+                path.push('/');
+            }
+            let directory = self.root.join(&path);
+            let is_same = |other: &String| {
+                same_file::is_same_file(directory.join(name), directory.join(other))
+                    .unwrap_or(false)
+            };
+            let in_git = spelling.respellings(&tracked, &path, &[name]).pop().map(|(_, it)| it);
+            path.push_str(in_git.filter(is_same).as_deref().unwrap_or(name));
+        }
+        path
     }
 }
 

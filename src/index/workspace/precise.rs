@@ -175,7 +175,7 @@ impl View {
             let payload = rkyv::to_bytes::<Failure>(&stored).map_err(std::io::Error::other)?;
             let mut file = tempfile::NamedTempFile::new_in(directory)?;
             file.write_all(&[FORMAT, &xxh3_64(&payload).to_le_bytes(), &payload].concat())?;
-            file.persist(&self.overlay().path).map(drop).map_err(|error| error.error)
+            crate::disk::publish(file, &self.overlay().path)
         };
         write().cannot(|| format!("write {}", self.overlay().path.display()))
     }

@@ -245,7 +245,15 @@ fn range(occurrence: &Occurrence) -> Option<[usize; 3]> {
 fn place<'i>(document: &'i Document, bytes: &[u8]) -> Option<Vec<Placed<'i>>> {
     let text = decode(bytes)?.text;
     let lines: Vec<_> = text.split('\n').collect();
-    let encoding = document.position_encoding.enum_value_or_default();
+    let encoding = match document.position_encoding.enum_value_or_default() {
+        // scip-go does not say that it counts bytes.
+        PositionEncoding::UnspecifiedPositionEncoding
+            if document.relative_path.ends_with(".go") =>
+        {
+            PositionEncoding::UTF8CodeUnitOffsetFromLineStart
+        }
+        said => said,
+    };
 
     let (mut placed, mut misfits, mut is_renamed) = (Vec::new(), 0, false);
     for occurrence in &document.occurrences {
@@ -307,7 +315,7 @@ fn offset(line: &str, column: usize, encoding: PositionEncoding) -> Option<usize
         before += match encoding {
             PositionEncoding::UTF8CodeUnitOffsetFromLineStart => letter.len_utf8(),
             PositionEncoding::UTF32CodeUnitOffsetFromLineStart => 1,
-            // The indexers that do not say are written in JavaScript.
+            // The other indexers that do not say are written in JavaScript.
             _ => letter.len_utf16(),
         };
     }

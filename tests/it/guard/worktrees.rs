@@ -17,7 +17,7 @@ fn a_call_that_would_go_to_the_wrong_worktree_is_denied() {
 
     for path in [".claude/worktrees/task", "../linked"] {
         repo.git(&["worktree", "add", "-q", "--detach", path]);
-        let (full, inside) = (repo.path(path).canonicalize().unwrap(), format!("{path}/src"));
+        let (full, inside) = (dunce::canonicalize(repo.path(path)).unwrap(), format!("{path}/src"));
         for (cwd, named) in [(path, ""), (&inside, ""), (path, ".")] {
             let denial = judge(cwd, named).unwrap();
             assert!(

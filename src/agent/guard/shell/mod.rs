@@ -287,7 +287,7 @@ impl Shell<'_> {
 
     /// `None` if only a run would tell.
     fn locate(&self, word: &str) -> Option<PathBuf> {
-        let path = self.cwd.join(word);
+        let path = crate::disk::locate(&self.cwd, word);
         (!word.is_empty() && word != "-" && !path.as_os_str().as_encoded_bytes().contains(&0))
             .then_some(path)
     }

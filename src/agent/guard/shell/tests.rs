@@ -4,7 +4,7 @@ use super::*;
 #[track_caller]
 fn check(rows: &str) {
     let directory = tempfile::tempdir().unwrap();
-    let root = directory.path().canonicalize().unwrap();
+    let root = crate::disk::canonical(directory.path()).unwrap();
     std::fs::create_dir_all(root.join("src/.git")).unwrap();
     for file in ["a.py", "b.py", "my file.py", "src/c.py", ".env"] {
         std::fs::write(root.join(file), "").unwrap();

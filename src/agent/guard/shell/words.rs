@@ -8,6 +8,7 @@ use globset::GlobBuilder;
 use tree_sitter::Node;
 
 use super::{MOST_BYTES, Shell, TOO_LARGE, children, text};
+use crate::disk::locate;
 
 /// Stands for what only a run would tell. No path holds it.
 pub const UNKNOWN: char = '\0';
@@ -213,7 +214,7 @@ fn matches(cwd: &Path, pattern: &str) -> Vec<String> {
             continue;
         };
         let below = |directory: &String| {
-            let entries = std::fs::read_dir(cwd.join(directory)).into_iter().flatten().flatten();
+            let entries = std::fs::read_dir(locate(cwd, directory)).into_iter().flatten().flatten();
             let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
             let fitting = names.filter(|entry| {
                 glob.is_match(entry) && (!entry.starts_with('.') || name.starts_with('.'))
@@ -222,7 +223,7 @@ fn matches(cwd: &Path, pattern: &str) -> Vec<String> {
         };
         found = found.iter().flat_map(below).take(MOST_MATCHES).collect();
     }
-    found.retain(|path| cwd.join(path).symlink_metadata().is_ok());
+    found.retain(|path| locate(cwd, path).symlink_metadata().is_ok());
     found.sort();
     found
 }
