@@ -11,7 +11,7 @@ mod tools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -32,6 +32,9 @@ use projects::{Project, Projects};
 
 /// How often a call that waits for the index tells how far that has come.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How often any other call tells that it is still at work. Some clients give up on one that is silent for a minute.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 
 /// Serves `roots`, or else the repository around `directory`, until stdin closes.
 pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
@@ -108,6 +111,7 @@ async fn attend(
         move || call(&project, operation, &given, warning, &cancellation)
     });
     let (token, mut reported) = (context.meta.get_progress_token(), 0);
+    let (started, mut last_word) = (Instant::now(), Instant::now());
     loop {
         tokio::select! {
             outcome = &mut running => return outcome.unwrap_or_else(|panic| {
@@ -120,15 +124,24 @@ async fn attend(
             }
             () = tokio::time::sleep(PROGRESS_INTERVAL), if token.is_some() => {}
         }
+        let Some(token) = token.clone() else { continue };
+
         // The protocol asks that progress only grows.
-        if let Some((token, Progress { done, total })) =
-            token.clone().zip(project.progress().filter(|now| now.done > reported))
-        {
-            reported = done;
-            let progress =
-                ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
-            context.peer.notify_progress(progress.with_message("Indexing")).await.ok();
-        }
+        let note = match project.progress().filter(|now| now.done > reported) {
+            Some(Progress { done, total }) => {
+                reported = done;
+                let note = ProgressNotificationParam::new(token, done as f64);
+                note.with_total(total as f64).with_message("Indexing")
+            }
+            None if last_word.elapsed() >= HEARTBEAT => {
+                reported += 1;
+                let message = format!("Running for {} s", started.elapsed().as_secs());
+                ProgressNotificationParam::new(token, reported as f64).with_message(message)
+            }
+            None => continue,
+        };
+        last_word = Instant::now();
+        context.peer.notify_progress(note).await.ok();
     }
 }
 

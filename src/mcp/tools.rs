@@ -6,7 +6,7 @@ use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use crate::agent::PROJECT_PATH;
-use crate::ops::{Effect, InTools, Kind, Operation, Parameter, Tool};
+use crate::ops::{Effect, InTools, Kind, Operation, Parameter, Tool, ToolSet};
 
 pub(super) fn instructions<'p>(
     offered: &[(&Tool, &Operation)],
@@ -58,8 +58,15 @@ pub(super) fn definition(tool: &Tool, operation: &Operation) -> model::Tool {
         .read_only(tool.effect == Effect::Reads)
         .destructive(tool.effect == Effect::Changes)
         .idempotent(tool.effect != Effect::Changes);
-    model::Tool::new(tool.name, operation.summary, input)
-        .with_annotations(annotations.open_world(false))
+    let mut definition = model::Tool::new(tool.name, operation.summary, input)
+        .with_annotations(annotations.open_world(operation.command == "run"));
+
+    // Otherwise Claude Code hides a tool until the model searches for it, while Read and Grep are at hand.
+    if tool.set == ToolSet::Core {
+        let always = JsonObject::from_iter([("anthropic/alwaysLoad".to_owned(), true.into())]);
+        definition.meta = Some(always.into());
+    }
+    definition
 }
 
 /// Plain types only: some clients reject unions and formats.

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::{Call, Operation, find_program};
@@ -15,6 +14,12 @@ use crate::error::{Error, Result};
 use crate::index::{ViewOptions, Workspace};
 use crate::query::status;
 use crate::scope::Scope;
+
+/// The first whose `rev-parse` takes `--end-of-options`.
+const LEAST_GIT: (u32, u32) = (2, 30);
+
+/// The first with `merge-tree --write-tree`.
+const GIT_FOR_CONFLICTS: (u32, u32) = (2, 38);
 
 pub(super) const OPERATION: Operation = Operation {
     command: "doctor",
@@ -201,6 +206,12 @@ fn wiring_of(root: &Path, project: &Project, client: &str) -> Vec<Finding> {
             joined(parts.map(|step| step.part.name()), ", ")
         )));
     }
+    findings.extend(
+        report
+            .hazards
+            .iter()
+            .map(|(message, fix)| Finding::note(format!("{client}: {message}"), fix)),
+    );
     findings
 }
 
@@ -243,17 +254,42 @@ fn path() -> Vec<Finding> {
             format!("remove it, or put {directory} before it on the PATH"),
         ),
     };
-    let git =
-        find_program("git").is_none().then(|| Finding::problem("git is not on it", "install git"));
-    std::iter::once(own).chain(git).collect()
+    vec![own, git()]
+}
+
+fn git() -> Finding {
+    let Some(program) = find_program("git") else {
+        return Finding::problem("git is not on it", "install git");
+    };
+
+    // Such as `git version 2.39.5 (Apple Git-154)`.
+    let said = version_of(&program);
+    let mut numbers = said.split([' ', '.']).filter_map(|word| word.parse::<u32>().ok());
+    let upgrade = |(major, minor)| format!("install git {major}.{minor} or later");
+    match numbers.next().zip(numbers.next()) {
+        None => {
+            Finding::problem(format!("{} tells no version", program.display()), upgrade(LEAST_GIT))
+        }
+        Some(version) if version < LEAST_GIT => {
+            Finding::problem(format!("{said} is too old"), upgrade(LEAST_GIT))
+        }
+        Some(version) if version < GIT_FOR_CONFLICTS => {
+            Finding::note(format!("{said} is too old for `conflicts`"), upgrade(GIT_FOR_CONFLICTS))
+        }
+        Some(_) => Finding::ok(said),
+    }
 }
 
 /// It is asked, since a version manager's shim is another file that runs the same program.
 fn is_this_version(program: &Path) -> bool {
+    version_of(program).ends_with(concat!(" ", env!("CARGO_PKG_VERSION")))
+}
+
+fn version_of(program: &Path) -> String {
     let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
-    output.is_ok_and(|output| {
-        output.stdout.trim_ascii_end().ends_with_str(concat!(" ", env!("CARGO_PKG_VERSION")))
-    })
+    output
+        .map(|it| String::from_utf8_lossy(it.stdout.trim_ascii()).into_owned())
+        .unwrap_or_default()
 }
 
 impl Diagnosis {

@@ -169,6 +169,25 @@ fn settings_still_take_effect() {
 }
 
 #[test]
+fn wiring_is_upgraded_and_can_then_be_taken_out() {
+    let repo = unbundled(2, &[]);
+    repo.git(&["checkout", "-q", "wired"]);
+    restore(&repo, "wiring.json", ".git/codegraph-wiring.json");
+    for (client, file, current) in [
+        ("claude", ".claude/settings.json", "guard claude; exit 0"),
+        ("codex", ".codex/hooks.json", "after-edit codex"),
+        ("opencode", ".opencode/plugins/codegraph.js", "export default"),
+    ] {
+        repo.ok(&["wire", client]);
+        let text = fs::read_to_string(repo.path(file)).unwrap();
+        assert!(text.contains(current) && text.matches("guard c").count() <= 1, "{text}");
+        repo.ok(&["wire", client, "--unwire"]);
+    }
+    repo.commit();
+    assert_eq!(repo.git(&["diff", "HEAD~2", "HEAD"]), "");
+}
+
+#[test]
 fn wiring_and_hooks_are_taken_out_without_a_trace() {
     let repo = unbundled(2, &[]);
     repo.git(&["checkout", "-q", "wired"]);

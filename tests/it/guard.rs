@@ -59,9 +59,13 @@ fn scoped_shop() -> Repo {
 
 fn guard(repo: &Repo, arguments: &[&str]) -> Command {
     let mut command = repo.command(BINARY);
-    for variable in
-        ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "CODEGRAPH_SCOPE"]
-    {
+    for variable in [
+        "CLAUDE_PROJECT_DIR",
+        "GEMINI_PROJECT_DIR",
+        "CURSOR_PROJECT_DIR",
+        "CLAUDE_CONFIG_DIR",
+        "CODEGRAPH_SCOPE",
+    ] {
         command.env_remove(variable);
     }
     command.arg("guard").args(arguments);

@@ -167,7 +167,7 @@ impl Wire {
     fn open(repo: &Repo) -> Self {
         let mut server = repo
             .command(BINARY)
-            .arg("serve")
+            .args(["serve", "--tools", "core,workflow"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -238,6 +238,23 @@ fn a_call_that_waits_for_the_index_reports_progress() {
     let notes = std::iter::from_fn(|| wire.receive()).take_while(|message| message["id"] != 2);
     let done: Vec<_> = notes.map(|note| note["params"]["progress"].as_f64().unwrap()).collect();
     assert!(!done.is_empty() && done.is_sorted_by(|a, b| a < b), "{done:?}");
+    wire.close();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_long_run_reports_progress() {
+    let repo = project();
+    repo.write("../home/.gitconfig", "[codegraph]\nrunAllow = sleep 5\n");
+    let mut wire = Wire::open(&repo);
+    let call = json!({ "name": "run_compact", "arguments": { "command": ["sleep", "5"] }, "_meta": { "progressToken": "t" } });
+    wire.send(Some(2), "tools/call", call);
+
+    let notes = std::iter::from_fn(|| wire.receive()).take_while(|message| message["id"] != 2);
+    let beats =
+        notes.filter(|note| note["params"]["message"].as_str().unwrap().starts_with("Running"));
+    let counts: Vec<_> = beats.map(|note| note["params"]["progress"].as_f64().unwrap()).collect();
+    assert!(counts.len() >= 2 && counts.is_sorted_by(|a, b| a < b), "{counts:?}");
     wire.close();
 }
 

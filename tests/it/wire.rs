@@ -9,12 +9,14 @@ use serde_json::{Value, json};
 
 use crate::repo::{BINARY, Outcome, Repo, function};
 
-const CLIENTS: [&str; 11] = [
+const CLIENTS: [&str; 13] = [
     "claude",
     "codex",
     "gemini",
     "cursor",
     "vscode",
+    "copilot",
+    "devin",
     "windsurf",
     "cline",
     "opencode",
@@ -148,6 +150,80 @@ fn wiring_without_the_hooks_after_edits_is_upgraded_and_unwired() {
 }
 
 #[test]
+fn hooks_as_the_release_wrote_them_are_upgraded_and_unwired() {
+    let repo = project();
+    let before = state(&repo);
+    let copilot = json!({ "hooks": { "PreToolUse": [{ "type": "command", "command": "git-codegraph guard vscode" }] } });
+    let cline = "#!/bin/sh\n# `git codegraph wire cline --unwire` removes this file.\nexec git-codegraph guard cline\n";
+    for (client, file, released) in [
+        ("vscode", ".github/hooks/codegraph.json", format!("{copilot:#}\n")),
+        ("cline", ".clinerules/hooks/PreToolUse", cline.to_owned()),
+    ] {
+        for is_upgraded in [true, false] {
+            wire(&repo, client);
+            let current = text(&repo, file);
+            repo.write(file, &released);
+
+            if is_upgraded {
+                wire(&repo, client);
+                assert_eq!(text(&repo, file), current);
+            }
+            unwire(&repo, client);
+            assert_state(&repo, &before);
+        }
+    }
+}
+
+/// Gemini CLI and Copilot deny a call whose hook fails, and the others one whose hook exits with 2.
+#[cfg(unix)]
+#[test]
+fn no_hook_denies_a_call_where_the_program_is_missing() {
+    let repo = project();
+    let hook = regex::Regex::new(r#""(git-codegraph (?:guard|after-edit) [^"]+)""#).unwrap();
+    let status = |script: &str| {
+        let outcome =
+            Outcome::of(repo.command("/bin/sh").env("PATH", "/none").args(["-c", script]));
+        assert_eq!(outcome.stdout, "");
+        outcome.code.unwrap()
+    };
+    for client in ["claude", "gemini", "vscode", "copilot"] {
+        let report = run(&repo, &["wire", client, "--dry-run"]).success();
+        let statuses: Vec<_> = hook.captures_iter(&report).map(|it| status(&it[1])).collect();
+        assert!(
+            statuses.len() >= 3 && statuses.iter().all(|&it| it == 0),
+            "{client}: {statuses:?}"
+        );
+    }
+    wire(&repo, "cline");
+    assert_eq!(status(".clinerules/hooks/PreToolUse && .clinerules/hooks/PostToolUse"), 0);
+
+    // A hook that the user has changed is theirs to mend.
+    wire(&repo, "gemini");
+    edit(&repo, ".gemini/settings.json", "gemini; exit 0\"", "gemini\", \"timeout\": 5000");
+    for command in [&["wire", "gemini"][..], &["doctor"]] {
+        assert!(run(&repo, command).success().contains("end its command with `; exit 0`"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_knows_which_git_is_too_old() {
+    use std::os::unix::fs::PermissionsExt;
+    let repo = Repo::plain();
+    for (version, finding) in [
+        ("2.29.3", "problem PATH: git version 2.29.3 is too old"),
+        ("2.34.1", "note    PATH: git version 2.34.1 is too old for `conflicts`"),
+        ("2.39.5 (Apple Git-154)", "ok      PATH: git version 2.39.5"),
+        ("3.0.0.windows.1", "ok      PATH: git version 3.0.0"),
+    ] {
+        repo.write("../bin/git", format!("#!/bin/sh\necho 'git version {version}'\n"));
+        fs::set_permissions(repo.path("../bin/git"), fs::Permissions::from_mode(0o755)).unwrap();
+        let said = Outcome::of(repo.command(BINARY).env("PATH", repo.path("../bin")).arg("doctor"));
+        assert!(said.stdout.contains(finding), "{said:#?}");
+    }
+}
+
+#[test]
 fn each_client_gets_its_own_shape() {
     let repo = project();
     CLIENTS.iter().for_each(|client| drop(wire(&repo, client)));
@@ -157,13 +233,13 @@ fn each_client_gets_its_own_shape() {
         ("gemini", ".gemini/settings.json", "/hooks/BeforeTool/0/hooks/0/command"),
         ("cursor", ".cursor/hooks.json", "/hooks/preToolUse/0/command"),
         ("vscode", ".github/hooks/codegraph.json", "/hooks/PreToolUse/0/command"),
+        ("copilot", ".github/hooks/codegraph-cli.json", "/hooks/PreToolUse/0/command"),
+        ("devin", ".devin/hooks.v1.json", "/PreToolUse/0/hooks/0/command"),
         ("windsurf", ".windsurf/hooks.json", "/hooks/pre_write_code/0/command"),
         ("pk-agent", ".pk-agent/hooks.json", "/hooks/tool:start/0/command"),
     ] {
-        assert_eq!(
-            settings(&repo, file).pointer(pointer),
-            Some(&json!(format!("git-codegraph guard {client}")))
-        );
+        let hook = settings(&repo, file).pointer(pointer).unwrap().as_str().unwrap().to_owned();
+        assert_eq!(hook.trim_end_matches("; exit 0"), format!("git-codegraph guard {client}"));
     }
     assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1);
     assert_eq!(
@@ -219,7 +295,7 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
     let pattern = regex::Regex::new(r#"git-codegraph guard [^"\n]+"#).unwrap();
     let hooks: std::collections::BTreeSet<_> =
         pattern.find_iter(&texts).filter_map(|hook| hook.as_str().split('`').next()).collect();
-    assert_eq!(hooks.len(), 9, "{hooks:?}");
+    assert_eq!(hooks.len(), 10, "{hooks:?}");
 
     fs::write(root.join(".consurg.yaml"), "working_set: ['**']\n").unwrap();
     for (hook, file) in hooks.iter().cycle().zip(&files) {
@@ -318,7 +394,7 @@ fn json_comes_back_in_every_form() {
             let now = settings(&repo, file);
             assert_eq!(now["mcpServers"]["codegraph"]["command"], "git-codegraph", "{saved:?}");
             let group = now["hooks"]["BeforeTool"].as_array().unwrap().last().unwrap();
-            assert_eq!(group["hooks"][0]["command"], "git-codegraph guard gemini");
+            assert_eq!(group["hooks"][0]["command"], "git-codegraph guard gemini; exit 0");
             assert_same_style(&saved, &text(&repo, file));
         });
     }

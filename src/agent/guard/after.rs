@@ -60,18 +60,13 @@ pub fn hook(request: &Request<'_>) -> Response {
         return Response::default();
     }
 
-    let moment = match event {
-        _ if is_end => Moment::End,
-        // Our plugin for opencode sends this, since the guard's is not told the session.
-        "BeforeEdits" => Moment::BeforeEdits,
-        _ => Moment::AfterEdit(fields.to_string()),
-    };
+    let moment = if is_end { Moment::End } else { Moment::AfterEdit(fields.to_string()) };
     let Some(text) = in_time(&fields, request.directory, moment) else {
         return Response::default();
     };
     let reply = match client {
         // VS Code reads the inner fields of this file's hooks, and Copilot's command line the outer.
-        _ if request.client == Some("vscode") => {
+        _ if matches!(request.client, Some("vscode" | "copilot")) => {
             let mut reply = if is_end {
                 json!({ "decision": "block", "reason": text })
             } else {

@@ -6,12 +6,14 @@ use super::plan::Plan;
 use super::{Verdict, payload};
 use crate::error::{Error, Result};
 
-const CLIENTS: [(&str, Client); 10] = [
+const CLIENTS: [(&str, Client); 12] = [
     ("claude", Client::Claude),
     ("codex", Client::Claude),
     ("gemini", Client::Gemini),
     ("cursor", Client::Cursor),
     ("vscode", Client::Claude),
+    ("copilot", Client::Claude),
+    ("devin", Client::Devin),
     ("windsurf", Client::ByStatus),
     ("cline", Client::Cline),
     ("opencode", Client::Opencode),
@@ -26,6 +28,7 @@ pub enum Client {
     Claude,
     Gemini,
     Cursor,
+    Devin,
     Cline,
     /// Cline outside the editor, which can also rewrite a call.
     ClineProgram,
@@ -71,15 +74,17 @@ impl Client {
     /// Whether a text can reach the model without stopping the call.
     pub(super) fn takes_advice(self, is_after: bool) -> bool {
         match self {
-            Self::Claude | Self::Cline | Self::ClineProgram | Self::Opencode => true,
+            Self::Claude | Self::Devin | Self::Cline | Self::ClineProgram | Self::Opencode => true,
             Self::Gemini | Self::Cursor => is_after,
             Self::ByStatus => false,
         }
     }
 
-    /// Gives `outlines` in place of a long read. A denial would end Cline's whole run, so there the call is emptied.
+    /// Gives `outlines` in place of a long read. A denial would end Cline's whole run, so its program's call is
+    /// emptied, and that of the editor, which cannot rewrite one, goes ahead.
     pub(super) fn instead_of(self, plan: &Plan, outlines: String) -> Verdict {
         match plan.accesses.first().filter(|_| self == Self::ClineProgram) {
+            None if self == Self::Cline => Verdict::Advise(format!("Next time: {outlines}")),
             None => Verdict::Deny(outlines),
             Some(first) if plan.scripts.is_empty() => {
                 let line =
@@ -114,13 +119,14 @@ impl Client {
                 "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text,
             }}),
             (Verdict::Deny(text), Self::Gemini) => json!({ "decision": "deny", "reason": text }),
+            (Verdict::Deny(text), Self::Devin) => json!({ "decision": "block", "reason": text }),
             (Verdict::Deny(text), Self::Cursor) => {
                 json!({ "permission": "deny", "agent_message": text, "user_message": text.lines().next() })
             }
             (Verdict::Deny(text), Self::Cline | Self::ClineProgram) => {
                 json!({ "cancel": true, "errorMessage": text })
             }
-            (Verdict::Advise(text), Self::Claude | Self::Gemini) => {
+            (Verdict::Advise(text), Self::Claude | Self::Devin | Self::Gemini) => {
                 json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
             }
             (Verdict::Advise(text), Self::Cursor) => json!({ "additional_context": text }),

@@ -9,7 +9,7 @@ use super::link::Link;
 use super::payload::Payload;
 use super::plan::{Access, Plan, Reach, shown};
 use super::protected::{self, Protection};
-use super::{advice, text_of};
+use super::{advice, client_files, text_of};
 use crate::answer::escaped;
 use crate::answer::page::last_word;
 use crate::disk::resolve;
@@ -120,7 +120,14 @@ fn is_stream(path: &Path) -> bool {
             "null" | "zero" | "random" | "urandom" | "tty" | "stdin" | "stdout" | "stderr"
         ) || name.strip_prefix("fd/").is_some_and(|number| number.parse::<u32>().is_ok())
     };
-    path.to_str().and_then(|path| path.strip_prefix("/dev/")).is_some_and(is_plain)
+    if cfg!(windows) && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("nul")) {
+        return true;
+    }
+
+    // On Windows, Git Bash's `/dev` has been put on the drive of the working directory.
+    let root = path.ancestors().last().unwrap_or(path);
+    let name = path.strip_prefix(root.join("dev")).ok().and_then(Path::to_str);
+    name.is_some_and(|name| is_plain(&name.replace(std::path::MAIN_SEPARATOR, "/")))
 }
 
 /// One access under one scope.
@@ -169,9 +176,10 @@ impl Case<'_> {
     }
 
     fn tier(&self, resolved: &Path) -> Tier {
-        self.scope
-            .inside(resolved)
-            .map_or(self.scope.least_tier(), |path| self.scope.tier_of(&path))
+        match self.scope.inside(resolved) {
+            Some(path) => self.scope.tier_of(&path),
+            None => self.scope.least_tier().max(client_files::tier(resolved)),
+        }
     }
 
     /// The tier of the first entry that falls short, or else what is needed.

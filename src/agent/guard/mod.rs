@@ -8,6 +8,7 @@
 mod advice;
 pub mod after;
 mod client;
+mod client_files;
 mod enforce;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::disk::resolve;
+use crate::disk::{locate, resolve};
 use crate::error::{Error, Result};
 
 /// Clients set these to where the session began, which no `cd` changes.
-const PROJECT_VARIABLES: [&str; 3] =
-    ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
+const PROJECT_VARIABLES: [&str; 4] =
+    ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "DEVIN_PROJECT_DIR"];
 
 /// As much as the server takes in one request.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
@@ -57,7 +57,7 @@ pub fn homes(json: &Value, fallback: &Path) -> Vec<PathBuf> {
         .filter_map(|key| json[key].as_array())
         .flatten();
     let named = text(json, &["cwd"]).into_iter().chain(roots.filter_map(Value::as_str));
-    let mut homes: Vec<_> = named.map(|home| resolve(&fallback.join(home))).collect();
+    let mut homes: Vec<_> = named.map(|home| resolve(&locate(fallback, home))).collect();
     if homes.is_empty() {
         homes.push(resolve(fallback));
     }

@@ -12,6 +12,7 @@ use super::plan::{Access, Plan, Reach};
 use super::{patch, shell};
 use crate::agent::PROJECT_PATH;
 use crate::answer::page::word;
+use crate::disk;
 use crate::scope::Tier;
 
 const PATH_KEYS: &[&str] = &[
@@ -77,6 +78,8 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
                 call.glob(&payload.cwd, pattern, Tier::ReadOnly, payload.tells_ranges)
             });
         }
+        // Copilot CLI reports its `apply_patch` under this name.
+        "edit" if call.is_patch() => call.patch(),
         "write"
         | "edit"
         | "multiedit"
@@ -125,7 +128,7 @@ pub fn plan(payload: &Payload, own_tools: &[&str]) -> Plan {
             &text(input, &["command"]).unwrap_or_default().replace('\\', "/"),
             &payload.cwd,
         ),
-        "bash" | "shell" | "local_shell" | "shell_command" | "exec_command"
+        "bash" | "shell" | "exec" | "local_shell" | "shell_command" | "exec_command"
         | "run_shell_command" | "monitor" | "run_in_terminal" | "execute_command"
         | "run_commands" => call.commands(input),
         // An empty directory holds nothing that a scope governs.
@@ -197,7 +200,7 @@ impl<'a> Call<'a> {
         let path = path.strip_prefix("file://").unwrap_or(path);
         let in_home =
             path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        in_home.unwrap_or_else(|| self.cwd.join(path))
+        in_home.unwrap_or_else(|| disk::locate(self.cwd, path))
     }
 
     /// Where a search or a listing starts.
@@ -220,6 +223,10 @@ impl<'a> Call<'a> {
                 Access { is_whole, ..Access::new(path, Tier::ReadOnly) }
             });
         }
+    }
+
+    fn is_patch(&self) -> bool {
+        self.input.is_string() || self.paths().is_empty()
     }
 
     fn patch(&mut self) {

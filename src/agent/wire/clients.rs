@@ -17,6 +17,8 @@ pub const CLIENTS: &[&str] = &[
     "gemini",
     "cursor",
     "vscode",
+    "copilot",
+    "devin",
     "windsurf",
     "cline",
     "opencode",
@@ -34,10 +36,24 @@ const CLAUDE: &str = "CLAUDE.md";
 const GEMINI: &str = "GEMINI.md";
 const COPILOT: &str = ".github/copilot-instructions.md";
 const CLAUDE_SETTINGS: &str = ".claude/settings.json";
+const DEVIN_HOOKS: &str = ".devin/hooks.v1.json";
 const GEMINI_SETTINGS: &str = ".gemini/settings.json";
 
 /// The rules name tools of both sets.
 pub const SERVE: [&str; 3] = ["serve", "--tools", "core,workflow"];
+
+/// Ends a hook's command alike in a POSIX shell and in PowerShell. Our replies to these clients are on stdout.
+pub const NEVER_FAILS: &str = "; exit 0";
+
+/// Gemini CLI and Copilot deny a call if its hook fails, as one does whose program is missing. Copilot also runs
+/// Claude's hooks. The other clients go on, and some of them start hooks with cmd.exe, which has no `;`.
+const DENY_ON_FAILURE: [&str; 4] = ["claude", "gemini", "vscode", "copilot"];
+
+/// Of the plugin that version 0.1.0 wrote, which opencode 2 does not load.
+const FIRST_OPENCODE_PLUGIN: u64 = 0x68f5_feb0_48f7_cfaa;
+
+/// For clients that would give up on a tool before `run` does.
+pub const TOOL_SECONDS: u32 = 600;
 
 const NO_HOOK: &str =
     "it has no pre-tool hook, so a scope binds only our own tools, and whole files can be read";
@@ -52,20 +68,25 @@ pub struct Setup {
     /// What keeps it from loading a JSON file, as far as that is known.
     pub rejects: &'static [Extension],
     pub limits: &'static [&'static str],
+    /// Why the user may need another client wired, and which.
+    pub successor: Option<(&'static str, &'static str)>,
     /// What the user has to do before the client uses it.
     pub next: &'static str,
 }
 
 /// The guard judges even tools that it does not know by the paths in their input, so hooks match every tool.
 pub fn setup(client: &str, project: &Project) -> Result<Setup> {
-    let command = format!("{PROGRAM} guard {client}");
-    let after = format!("{PROGRAM} after-edit {client}");
-    let hook = |role, file: &str, event, value, companion| {
+    let ending = if DENY_ON_FAILURE.contains(&client) { NEVER_FAILS } else { "" };
+    let command = format!("{PROGRAM} guard {client}{ending}");
+    let after = format!("{PROGRAM} after-edit {client}{ending}");
+    let hook = |role, file: &str, event, value: Value, companion| {
         let command =
             if matches!(role, Role::EditHook | Role::EndHook) { &after } else { &command };
         let entry = Entry {
-            path: vec!["hooks", event],
-            identity: Identity::Command(command.clone()),
+            // Devin's file holds nothing else.
+            path: if client == "devin" { vec![event] } else { vec!["hooks", event] },
+            identity: Identity::Command(command.trim_end_matches(NEVER_FAILS).to_owned()),
+            earlier: serde_json::from_str(&value.to_string().replace(NEVER_FAILS, "")).ok(),
             value,
             companion,
         };
@@ -95,10 +116,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             read.iter().copied().find(|file| project.root.join(file).is_file()).unwrap_or(new),
         ))
     };
-    let script = |files: Vec<PathBuf>, text| Part {
-        role: Role::Hook,
-        files,
-        content: Content::Script(text),
+    let copilot_hooks = |file| {
+        let version = || Some(("version", json!(1)));
+        [
+            hook(Role::Hook, file, "PreToolUse", handler.clone(), version()),
+            hook(Role::EditHook, file, "PostToolUse", after_handler.clone(), version()),
+            hook(Role::EndHook, file, "Stop", after_handler.clone(), version()),
+        ]
     };
 
     Ok(match client {
@@ -120,6 +144,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 "a session started in a subdirectory does not load the hook",
             ],
             next: "start `claude` in the root, trust the folder, and approve the server codegraph",
+            ..Setup::default()
         },
         "codex" => Setup {
             parts: vec![
@@ -168,6 +193,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 rejects: &[Extension::TrailingComma, Extension::ByteOrderMark],
                 limits: &["files mentioned with @ may pass no hook"],
                 next: "start `gemini` in the root and trust the folder; it warns once about the new hooks",
+                ..Setup::default()
             }
         }
         "cursor" => {
@@ -197,36 +223,36 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             }
         }
         "vscode" => Setup {
-            parts: vec![
-                server(&[".vscode/mcp.json"], "servers", in_editor, None),
-                hook(
-                    Role::Hook,
-                    ".github/hooks/codegraph.json",
-                    "PreToolUse",
-                    handler.clone(),
-                    None,
-                ),
-                hook(
-                    Role::EditHook,
-                    ".github/hooks/codegraph.json",
-                    "PostToolUse",
-                    after_handler.clone(),
-                    None,
-                ),
-                hook(
-                    Role::EndHook,
-                    ".github/hooks/codegraph.json",
-                    "Stop",
-                    after_handler.clone(),
-                    None,
-                ),
-            ],
+            parts: std::iter::once(server(&[".vscode/mcp.json"], "servers", in_editor, None))
+                .chain(copilot_hooks(".github/hooks/codegraph.json"))
+                .collect(),
             rules: rules(&[COPILOT], AGENTS),
             limits: &[
                 "open and attached files pass no hook",
                 "hooks are a preview, which an organisation can turn off",
             ],
             next: "trust the workspace, and confirm the server codegraph when VS Code first starts it",
+            ..Setup::default()
+        },
+        "copilot" => Setup {
+            parts: std::iter::once(server(&[".github/mcp.json"], "mcpServers", standard, None))
+                .chain(copilot_hooks(".github/hooks/codegraph-cli.json"))
+                .collect(),
+            rules: rules(&[COPILOT], AGENTS),
+            limits: &["files mentioned with @ may pass no hook"],
+            next: "start `copilot` in the root and trust the folder",
+            ..Setup::default()
+        },
+        "devin" => Setup {
+            parts: vec![
+                server(&[".devin/mcp_config.json"], "mcpServers", standard, None),
+                hook(Role::Hook, DEVIN_HOOKS, "PreToolUse", group(""), None),
+                after_edits(DEVIN_HOOKS, "PostToolUse", "edit|write|exec|patch"),
+                at_end(DEVIN_HOOKS, "Stop"),
+            ],
+            rules: Some(AGENTS.into()),
+            limits: &["open and attached files pass no hook"],
+            next: "start a new session of Devin Local or Devin CLI, and see that /hooks lists the hooks",
             ..Setup::default()
         },
         "windsurf" => {
@@ -237,6 +263,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             let server = server_for_user(
                 project.home()?.join(".codeium/windsurf/mcp_config.json"),
                 project,
+                None,
             )?;
             Setup {
                 parts: std::iter::once(server).chain(hooks).collect(),
@@ -244,6 +271,10 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 limits: &[
                     "its hook is told no line range, so long files can be read whole; searches get no advice",
                 ],
+                successor: Some((
+                    "Devin Desktop 3.9.19 replaced Cascade, which this is for",
+                    "devin",
+                )),
                 next: "trust the workspace, and refresh Windsurf's list of MCP servers",
                 ..Setup::default()
             }
@@ -256,24 +287,27 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             let folders = [".clinerules", ".cline"].into_iter().enumerate();
             let folders = folders
                 .filter(|&(index, folder)| index > 0 || !project.root.join(folder).is_file());
-            let hook = |role, event: &str, command: &str| {
+            let hook = |role, name: &str, (text, earlier)| {
                 let files =
-                    folders.clone().map(|(_, folder)| Path::new(folder).join("hooks").join(event));
-                let text = format!(
-                    "#!/bin/sh\n# `git codegraph wire cline --unwire` removes this file.\nexec {command}\n"
-                );
-                Part { role, ..script(files.collect(), text) }
+                    folders.clone().map(|(_, folder)| Path::new(folder).join("hooks").join(name));
+                Part { role, files: files.collect(), content: Content::Script { text, earlier } }
             };
+            let settings = data.join("settings/cline_mcp_settings.json");
+            let mut parts = vec![
+                server_for_user(settings, project, Some(TOOL_SECONDS))?,
+                hook(Role::Hook, "PreToolUse", cline_for_sh(&command)),
+                hook(Role::EditHook, "PostToolUse", cline_for_sh(&after)),
+            ];
+            if cfg!(windows) {
+                parts.push(hook(Role::Hook, "PreToolUse.ps1", cline_for_powershell(&command)));
+                parts.push(hook(Role::EditHook, "PostToolUse.ps1", cline_for_powershell(&after)));
+            }
             Setup {
-                parts: vec![
-                    server_for_user(data.join("settings/cline_mcp_settings.json"), project)?,
-                    hook(Role::Hook, "PreToolUse", &command),
-                    hook(Role::EditHook, "PostToolUse", &after),
-                ],
+                parts,
                 rules: Some(AGENTS.into()),
                 limits: &[
-                    "the hook needs a POSIX shell",
-                    "a denial may end the task instead of only the call",
+                    "in the editor, long files can be read whole",
+                    "a scope's denial ends the task instead of only the call",
                 ],
                 next: "enable hooks in Cline's settings; an older extension needs the server copied into its own MCP settings",
                 ..Setup::default()
@@ -286,16 +320,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
             Setup {
                 parts: vec![
                     server(&["opencode.json", "opencode.jsonc"], "mcp", local, schema),
-                    script(
-                        vec![".opencode/plugins/codegraph.js".into()],
-                        include_str!("opencode.js").replace("\r\n", "\n"),
-                    ),
                     Part {
-                        role: Role::EditHook,
-                        ..script(
-                            vec![".opencode/plugins/codegraph-edits.js".into()],
-                            include_str!("opencode-edits.js").replace("\r\n", "\n"),
-                        )
+                        role: Role::Hook,
+                        files: vec![".opencode/plugins/codegraph.js".into()],
+                        content: Content::Script {
+                            text: include_str!("opencode.js").to_owned(),
+                            earlier: Some(FIRST_OPENCODE_PLUGIN),
+                        },
                     },
                 ],
                 rules: rules(&[AGENTS, CLAUDE], AGENTS),
@@ -315,6 +346,7 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
                 parts: vec![server_for_user(
                     settings.join("Claude/claude_desktop_config.json"),
                     project,
+                    None,
                 )?],
                 limits: &[
                     NO_HOOK,
@@ -342,8 +374,13 @@ pub fn setup(client: &str, project: &Project) -> Result<Setup> {
         },
         "droid" => {
             let (value, companion) = (json!(root_of(project)?), Some(("denied", json!([]))));
-            let entry =
-                Entry { path: vec!["trusted"], identity: Identity::Value, value, companion };
+            let entry = Entry {
+                path: vec!["trusted"],
+                identity: Identity::Value,
+                value,
+                earlier: None,
+                companion,
+            };
             let files = vec![project.home()?.join(".puzldai/trusted-dirs.json")];
             Setup {
                 parts: vec![Part { role: Role::Trust, files, content: Content::Json(entry) }],
@@ -366,8 +403,13 @@ fn server(
     value: Value,
     companion: Option<(&'static str, Value)>,
 ) -> Part {
-    let entry =
-        Entry { path: vec![list], identity: Identity::Key(SERVER.to_owned()), value, companion };
+    let entry = Entry {
+        path: vec![list],
+        identity: Identity::Key(SERVER.to_owned()),
+        value,
+        earlier: None,
+        companion,
+    };
     Part {
         role: Role::Server,
         files: files.iter().map(PathBuf::from).collect(),
@@ -377,15 +419,36 @@ fn server(
 
 /// Such a client starts its servers anywhere and with a short `PATH`. Each project has an entry of its own,
 /// whose name is short because clients put it before each tool's.
-fn server_for_user(file: PathBuf, project: &Project) -> Result<Part> {
+fn server_for_user(file: PathBuf, project: &Project, timeout: Option<u32>) -> Result<Part> {
     let (root, folder) =
         (root_of(project)?, project.root.file_name().unwrap_or_default().to_string_lossy());
     let folder: String = folder.chars().filter(char::is_ascii_alphanumeric).take(12).collect();
     let identity =
         Identity::Key(format!("{folder}-{:04x}-{SERVER}", xxh3_64(root.as_bytes()) as u16));
-    let value = json!({ "command": project.program.to_string_lossy(), "args": serving(root) });
-    let entry = Entry { path: vec!["mcpServers"], identity, value, companion: None };
+
+    let mut value = json!({ "command": project.program.to_string_lossy(), "args": serving(root) });
+    let earlier = Some(value.clone());
+    if let Some(seconds) = timeout {
+        value["timeout"] = seconds.into();
+    }
+
+    let entry = Entry { path: vec!["mcpServers"], identity, value, earlier, companion: None };
     Ok(Part { role: Role::Server, files: vec![file], content: Content::Json(entry) })
+}
+
+const CLINE_COMMENT: &str = "# `git codegraph wire cline --unwire` removes this file.";
+
+/// The script, and the digest of an earlier one.
+fn cline_for_sh(command: &str) -> (String, Option<u64>) {
+    let script = |check: &str| format!("#!/bin/sh\n{CLINE_COMMENT}\n{check}exec {command}\n");
+    let check = format!("command -v {PROGRAM} >/dev/null || exit 0\n");
+    (script(&check), Some(xxh3_64(script("").as_bytes())))
+}
+
+/// On Windows Cline runs no other kind.
+fn cline_for_powershell(command: &str) -> (String, Option<u64>) {
+    let check = format!("Get-Command {PROGRAM} -ErrorAction SilentlyContinue");
+    (format!("{CLINE_COMMENT}\nif ({check}) {{ {command} }}\n"), None)
 }
 
 fn serving(root: &str) -> Vec<&str> {

@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::clients::NEVER_FAILS;
 use super::files::Draft;
 use super::text;
 use crate::error::Result;
@@ -36,6 +37,8 @@ pub struct Entry {
     pub path: Vec<&'static str>,
     pub identity: Identity,
     pub value: Value,
+    /// What an earlier version wrote in its place.
+    pub earlier: Option<Value>,
     /// A member of the root that the client wants in every such file.
     pub companion: Option<(&'static str, Value)>,
 }
@@ -200,7 +203,8 @@ impl Entry {
                 let mut handlers =
                     element["hooks"].as_array().into_iter().flatten().chain([&element]);
                 handlers.any(|handler| {
-                    handler["command"].as_str().is_some_and(|line| line.ends_with(command.as_str()))
+                    let line = handler["command"].as_str().unwrap_or_default();
+                    line.trim_end_matches(NEVER_FAILS).ends_with(command.as_str())
                 })
             }
             _ => element == self.value,

@@ -128,9 +128,11 @@ impl Plan<'_> {
 
     fn add(&mut self, part: &Part, file: &Path, state: State, is_wired: bool) -> Result<()> {
         let draft = self.files.open(file)?;
+        let is_the_users = !is_wired || draft.found.contains_key(&part.key());
         let action = match state {
             State::Foreign => return Err(part.obstacle(draft)),
-            State::Absent | State::Stale => {
+            State::Earlier if is_the_users => Action::Kept,
+            State::Absent | State::Stale | State::Earlier => {
                 part.remove(draft)?;
                 part.add(draft)?;
                 draft.found.remove(&part.key());
@@ -148,6 +150,15 @@ impl Plan<'_> {
                 "the rules need the tools of `{PROGRAM} {needed}`; check {}",
                 draft.name
             ));
+        }
+        if part.role == Role::Hook && part.may_fail(draft)? {
+            self.report.add_hazard(
+                format!(
+                    "the hook in {} may deny every call where the program is missing",
+                    draft.name
+                ),
+                format!("end its command with `{}`", clients::NEVER_FAILS),
+            );
         }
         if part.is_for_user() {
             self.report.notes.push(format!(
@@ -244,6 +255,10 @@ impl Plan<'_> {
                     pointer[1..].replace('/', ".")
                 ));
             }
+        }
+        if let Some((reason, successor)) = setup.successor {
+            self.report
+                .add_hazard(reason.to_owned(), format!("run `git codegraph wire {successor}`"));
         }
         self.report.not_enforced = setup.limits;
         self.report.next = Some(setup.next);

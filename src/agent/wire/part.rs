@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::clients::NEVER_FAILS;
 use super::files::{Draft, Files};
 use super::json::{Entry, Identity};
 use super::{PROGRAM, SERVER, toml};
@@ -33,14 +35,19 @@ pub enum Role {
 pub enum Content {
     Json(Entry),
     Toml(toml::Server),
-    /// A whole file.
-    Script(String),
+    /// A whole file, and the digest of what an earlier version wrote there.
+    Script {
+        text: String,
+        earlier: Option<u64>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
     Absent,
     Exact,
+    /// It is as an earlier version wrote it.
+    Earlier,
     /// It runs our program, but not as we would write it.
     Altered,
     /// It names our program by a path where there is none.
@@ -51,7 +58,7 @@ pub enum State {
 
 impl State {
     pub fn is_ours(self) -> bool {
-        matches!(self, Self::Exact | Self::Altered | Self::Stale)
+        matches!(self, Self::Exact | Self::Earlier | Self::Altered | Self::Stale)
     }
 }
 
@@ -85,7 +92,7 @@ impl Part {
     }
 
     pub fn is_script(&self) -> bool {
-        matches!(self.content, Content::Script(_))
+        matches!(self.content, Content::Script { .. })
     }
 
     /// Whether its file lies outside the project.
@@ -98,7 +105,7 @@ impl Part {
             Content::Json(entry) => (entry.current(draft)?, entry.value.clone()),
             Content::Toml(server) => (server.current(draft)?, server.value()),
             // Git may have converted the line endings.
-            Content::Script(script) => (
+            Content::Script { text: script, .. } => (
                 draft.exists().then(|| draft.text.replace("\r\n", "\n").into()),
                 script.as_str().into(),
             ),
@@ -108,16 +115,34 @@ impl Part {
         Ok(match current["command"].as_str() {
             _ if current == wanted => State::Exact,
             Some(program) if is_gone(program) && current["args"] == wanted["args"] => State::Stale,
+            _ if self.is_earlier(&current) => State::Earlier,
             _ if runs_us(&current) => State::Altered,
             _ => State::Foreign,
         })
+    }
+
+    fn is_earlier(&self, current: &Value) -> bool {
+        match &self.content {
+            Content::Json(entry) => entry.earlier.as_ref() == Some(current),
+            Content::Toml(_) => false,
+            Content::Script { earlier, .. } => {
+                current.as_str().is_some_and(|text| Some(xxh3_64(text.as_bytes())) == *earlier)
+            }
+        }
+    }
+
+    /// Whether the user's own version of this hook lacks the ending that ours has.
+    pub fn may_fail(&self, draft: &Draft) -> Result<bool> {
+        let Content::Json(entry) = &self.content else { return Ok(false) };
+        let never_fails = |hook: &Value| hook.to_string().contains(NEVER_FAILS);
+        Ok(never_fails(&entry.value) && entry.current(draft)?.is_some_and(|it| !never_fails(&it)))
     }
 
     pub fn add(&self, draft: &mut Draft) -> Result<()> {
         match &self.content {
             Content::Json(entry) => entry.add(draft)?,
             Content::Toml(server) => server.add(draft)?,
-            Content::Script(script) => {
+            Content::Script { text: script, .. } => {
                 (draft.text, draft.is_executable) = (script.clone(), script.starts_with("#!"))
             }
         }
@@ -128,7 +153,7 @@ impl Part {
         match &self.content {
             Content::Json(entry) => entry.remove(draft)?,
             Content::Toml(server) => server.remove(draft)?,
-            Content::Script(_) => draft.text.clear(),
+            Content::Script { .. } => draft.text.clear(),
         }
         Ok(())
     }
@@ -142,7 +167,7 @@ impl Part {
                 format!("{}/{name}", entry.place(entry.path.len()))
             }
             Content::Json(entry) => entry.value.to_string(),
-            Content::Toml(_) | Content::Script(_) => SERVER.to_owned(),
+            Content::Toml(_) | Content::Script { .. } => SERVER.to_owned(),
         }
     }
 
@@ -151,7 +176,7 @@ impl Part {
         match &self.content {
             Content::Json(entry) => entry.alone().to_string(),
             Content::Toml(server) => server.table(),
-            Content::Script(script) => script.clone(),
+            Content::Script { text: script, .. } => script.clone(),
         }
     }
 

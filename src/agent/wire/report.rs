@@ -17,6 +17,9 @@ pub struct Report {
     /// What in the user's settings keeps the client from using ours.
     pub obstacles: Vec<String>,
     pub notes: Vec<String>,
+    /// Those of the notes that `doctor` repeats, each as a message and its fix.
+    #[serde(skip)]
+    pub hazards: Vec<(String, String)>,
     pub not_enforced: &'static [&'static str],
     pub next: Option<&'static str>,
 }
@@ -54,6 +57,7 @@ impl Report {
             steps: Vec::new(),
             obstacles: Vec::new(),
             notes: Vec::new(),
+            hazards: Vec::new(),
             not_enforced: &[],
             next: None,
         }
@@ -72,6 +76,11 @@ impl Report {
             }
             _ => self.steps.push(step),
         }
+    }
+
+    pub(super) fn add_hazard(&mut self, message: String, fix: String) {
+        self.notes.push(format!("{message}; {fix}"));
+        self.hazards.push((message, fix));
     }
 
     fn headline(&self) -> String {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, Item, Table};
 
+use super::clients::TOOL_SECONDS;
 use super::files::Draft;
 use super::{PROGRAM, SERVER, text};
 use crate::agent::run::ALLOWING_VARIABLE;
@@ -83,7 +84,7 @@ impl Server {
             format!("command = \"{PROGRAM}\""),
             format!("args = [\"{}\"]", self.arguments.join("\", \"")),
             format!("env_vars = [\"{}\", \"{ALLOWING_VARIABLE}\"]", FORCING_VARIABLE.0),
-            "tool_timeout_sec = 600".to_owned(),
+            format!("tool_timeout_sec = {TOOL_SECONDS}"),
         ]
     }
 

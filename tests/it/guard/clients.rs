@@ -26,6 +26,18 @@ fn payloads(repo: &Repo, client: &str, path: &str) -> [Value; 4] {
             ("multi_replace_string_in_file", json!({ "replacements": [{ "filePath": path }] })),
             ("run_in_terminal", json!({ "command": cat })),
         ],
+        "copilot" => [
+            ("Read", json!({ "path": path })),
+            ("Read", json!({ "path": path, "view_range": [1, 20] })),
+            ("Edit", json!(patch)),
+            ("Bash", json!({ "command": cat })),
+        ],
+        "devin" => [
+            ("read", json!({ "file_path": path })),
+            ("read", json!({ "file_path": path, "offset": 1, "limit": 20 })),
+            ("edit", json!({ "file_path": path })),
+            ("exec", json!({ "command": cat, "shell_id": "main" })),
+        ],
         "windsurf" => [
             ("pre_run_command", json!({ "command_line": cat, "cwd": cwd })),
             ("pre_read_code", json!({ "file_path": path })),
@@ -79,9 +91,11 @@ fn denial(client: &str, outcome: Outcome) -> Option<String> {
         _ if outcome.code == Some(0) && outcome.stdout.is_empty() && outcome.stderr.is_empty() => {
             return None;
         }
-        "claude" | "codex" | "vscode" => return reason(outcome),
+        "claude" | "codex" | "vscode" | "copilot" => return reason(outcome),
+        "devin" => ("decision", json!("block"), "reason"),
         "gemini" => ("decision", json!("deny"), "reason"),
         "cursor" => ("permission", json!("deny"), "agent_message"),
+        "cline" if outcome.stdout.contains(r#""cancel":false"#) => return None,
         "cline" => ("cancel", json!(true), "errorMessage"),
         _ => {
             assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(2), ""));
@@ -98,11 +112,14 @@ fn every_client_is_answered_in_its_own_form_named_or_not() {
     let repo = scoped_shop();
     for client in [
         "claude", "codex", "gemini", "cursor", "vscode", "windsurf", "cline", "opencode",
-        "pk-agent", "droid",
+        "pk-agent", "droid", "copilot", "devin",
     ] {
         let named = [client];
-        let spellings: &[&[&str]] =
-            if matches!(client, "pk-agent" | "droid") { &[&named] } else { &[&named, &[]] };
+        let spellings: &[&[&str]] = if matches!(client, "pk-agent" | "droid" | "devin") {
+            &[&named]
+        } else {
+            &[&named, &[]]
+        };
         for arguments in spellings {
             let denied = |path, words| {
                 payloads(&repo, client, path).map(|payload| {
@@ -112,7 +129,8 @@ fn every_client_is_answered_in_its_own_form_named_or_not() {
                 })
             };
             assert_eq!(denied("src/cart.py", ""), [false; 4], "{client}");
-            assert_eq!(denied("src/long.py", "301-302"), [true, false, false, true], "{client}");
+            let whole = client != "cline";
+            assert_eq!(denied("src/long.py", "301-302"), [whole, false, false, whole], "{client}");
             assert_eq!(
                 denied("docs/guide.md", "read-only"),
                 [false, false, true, false],
@@ -156,6 +174,53 @@ fn a_long_read_does_not_end_the_run_of_clines_program() {
         assert_eq!((&reply["cancel"], &reply["overrideInput"]), (&json!(false), &emptied));
         assert!(reply["contextModification"].as_str().unwrap().contains("301-302"));
     }
+}
+
+#[test]
+fn a_long_read_does_not_end_the_task_in_clines_editor() {
+    let repo = shop();
+    let [read, ..] = payloads(&repo, "cline", "src/long.py");
+    let reply: Value =
+        serde_json::from_str(&feed(&mut guard(&repo, &["cline"]), read).success()).unwrap();
+    assert_eq!(reply["cancel"], false);
+    assert!(reply["contextModification"].as_str().unwrap().contains("301-302"));
+}
+
+#[test]
+fn a_scope_leaves_a_client_its_plans_memory_and_output_but_no_more() {
+    let repo = scoped_shop();
+    let own = |tool, path: &str| file(&repo, tool, &format!("../home/{path}"));
+    for path in
+        [".claude/plans/a.md", ".claude/projects/p/memory/a.md", ".gemini/tmp/p/s/plans/a.md"]
+    {
+        assert_passes(&repo, own("Write", path));
+    }
+    assert_passes(&repo, own("Read", ".claude/projects/p/s/tool-results/a.txt"));
+    assert_denied(&repo, own("Write", ".claude/projects/p/s/tool-results/a.txt"), "read-only");
+
+    for path in [".claude/projects/p/s.jsonl", ".claude/plans/../.credentials.json", "plans/a.md"] {
+        assert_denied(&repo, own("Read", path), "outside");
+    }
+    #[cfg(unix)]
+    {
+        repo.write("../home/.claude/plans/a.md", "");
+        let link = repo.path("../home/.claude/plans/keys.py");
+        std::os::unix::fs::symlink(repo.path("vault/keys.py"), link).unwrap();
+        assert_denied(&repo, own("Read", ".claude/plans/keys.py"), "blocks");
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn git_bashs_spellings_lead_where_they_do_for_it() {
+    let repo = scoped_shop();
+    let root = repo.root().to_str().unwrap().replace('\\', "/").replace(':', "");
+    assert_passes(&repo, bash(&repo, &format!("cat '/{root}/src/cart.py' >NUL 2>/dev/null")));
+    assert_denied(
+        &repo,
+        bash(&repo, &format!("cat '/{root}/vault/keys.py'")),
+        "blocks vault/keys.py",
+    );
 }
 
 #[test]
