@@ -25,6 +25,7 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      EXE: ${{ contains(matrix.target, 'windows') && '.exe' || '' }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
@@ -40,7 +41,7 @@ jobs:
           program=target/release/git-codegraph
           "$program" manual > pack/share/man/man1/git-codegraph.1
           for shell in bash zsh fish; do "$program" completions "$shell" > "pack/share/completions/git-codegraph.$shell"; done
-          cp "$program" pack/bin/
+          cp "$program$EXE" pack/bin/
           cp LICENSE README.md pack/
           tar -czf "dist/git-codegraph-$TARGET.tar.gz" -C pack .
       - uses: actions/upload-artifact@v4
@@ -49,7 +50,8 @@ jobs:
           path: dist/*
 
   publish:
-    if: github.ref_type == 'tag'
+    # A platform whose build failed has uploaded nothing, and is left out.
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: build
     runs-on: ubuntu-latest
     permissions:

@@ -56,15 +56,22 @@ fn every_example_of_the_readme_runs() {
         Path::new(BINARY).parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
-    let run = |example: &str| {
+    let shell = |script: &str| {
         let mut shell = repo.command("sh");
-        shell.args(["-c", &format!("git codegraph {}", example.replace("CMD", "git version"))]);
-        Outcome::of(shell.env("PATH", &path).env("CODEGRAPH_RUN_ALLOW", "git version"))
+        shell.args(["-c", script]).env("PATH", &path);
+        Outcome::of(shell.env("CODEGRAPH_RUN_ALLOW", "git version"))
+    };
+    let run = |example: &str| {
+        let filled = example.replace("CMD", "git version").replace("NAME", "tax_on");
+        shell(&format!("git codegraph {filled}"))
     };
 
-    let shown = captures(r"(?s)\n\$ git codegraph (.*?)```", README);
-    let (first, answer) = shown[0].split_once('\n').unwrap();
-    assert_eq!(run(first).success(), answer);
+    for step in captures(r"(?s)```console\n\$ (.*?)```", README)[0].split("\n$ ") {
+        let (command, answer) = step.split_once('\n').unwrap_or((step, ""));
+        assert_eq!(shell(command).success().trim_end(), answer.trim_end());
+    }
+    repo.git(&["checkout", "-q", "."]);
+
     for example in
         last_column(README, "Run `git codegraph` |").into_iter().chain(spelled_out(README))
     {

@@ -12,6 +12,7 @@ mod guard;
 mod histories;
 #[cfg(unix)]
 mod hooks;
+mod integrations;
 mod languages;
 mod layers;
 mod mcp;
