@@ -427,7 +427,7 @@ fn server_for_user(file: PathBuf, project: &Project, timeout: Option<u32>) -> Re
         Identity::Key(format!("{folder}-{:04x}-{SERVER}", xxh3_64(root.as_bytes()) as u16));
 
     let mut value = json!({ "command": project.program.to_string_lossy(), "args": serving(root) });
-    let earlier = Some(value.clone());
+    let earlier = Some(Box::new(value.clone()));
     if let Some(seconds) = timeout {
         value["timeout"] = seconds.into();
     }

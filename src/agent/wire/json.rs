@@ -38,7 +38,7 @@ pub struct Entry {
     pub identity: Identity,
     pub value: Value,
     /// What an earlier version wrote in its place.
-    pub earlier: Option<Value>,
+    pub earlier: Option<Box<Value>>,
     /// A member of the root that the client wants in every such file.
     pub companion: Option<(&'static str, Value)>,
 }

@@ -123,7 +123,7 @@ impl Part {
 
     fn is_earlier(&self, current: &Value) -> bool {
         match &self.content {
-            Content::Json(entry) => entry.earlier.as_ref() == Some(current),
+            Content::Json(entry) => entry.earlier.as_deref() == Some(current),
             Content::Toml(_) => false,
             Content::Script { earlier, .. } => {
                 current.as_str().is_some_and(|text| Some(xxh3_64(text.as_bytes())) == *earlier)
