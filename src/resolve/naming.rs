@@ -36,7 +36,7 @@ pub struct Naming {
     pub serialisers: &'static str,
     /// Patterns of the decorators and annotations that work the same under any name.
     pub nameless_marks: &'static str,
-    /// Patterns of the bases and annotations by which a type gives its name to a table.
+    /// Patterns of the bases and annotations by which a name becomes that of a table, a column or a bean.
     pub stored_types: &'static str,
 }
 

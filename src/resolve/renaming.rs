@@ -16,6 +16,8 @@ pub struct NamedSite {
     pub is_of_value: bool,
     /// Whether it is known to mean something that has no symbol: a parameter, or a dependency's definition.
     pub is_explained: bool,
+    /// Whether its receiver is a library's stand-in for any object.
+    pub is_of_double: bool,
 }
 
 /// In the files of a family, in the order of their paths.
@@ -74,12 +76,7 @@ pub fn lookalikes(files: &dyn Files, family: &[Target]) -> Vec<Target> {
             family.iter().filter_map(|&it| r.def(it)).filter(|it| is_open_member(*it)).collect();
         let Some(first) = own.first() else { return Vec::new() };
 
-        // The members of a literal are asked about as its keys.
-        let is_declared =
-            |it: &Def<'_>| it.parent().is_some_and(|holder| holder.kind() != SymbolKind::Struct);
-        let others = r
-            .defs_named(first.name(), first.file)
-            .filter(|it| is_open_member(*it) && is_declared(it));
+        let others = r.defs_named(first.name(), first.file).filter(|it| is_open_member(*it));
         let others = others.filter(|other| other.target().is_some_and(|it| !family.contains(&it)));
         let alike = others.filter(|&other| {
             own.iter().any(|&def| r.ask(|| r.may_pass_for(def, other)).is_none_or(|it| it.0))
@@ -114,7 +111,10 @@ pub fn may_be_meant(files: &dyn Files, site: &NamedSite, family: &[Target]) -> b
                 && def.name() == file.facts.name(site.reference.name)
                 && !def.kind().is_type()
                 && def.kind() != SymbolKind::Constructor;
-            !is_plain || space == Space::Any || file.rules.accepts(space, def)
+            let is_selected = site.is_of_value
+                && def.file.facts.is_confined(def.id)
+                && !def.file.facts.is_member(def.id);
+            !is_selected && (!is_plain || space == Space::Any || file.rules.accepts(space, def))
         })
     })
 }
@@ -136,6 +136,12 @@ pub fn inherits_nothing_called_so(files: &dyn Files, target: Target) -> bool {
         }))
     };
     Resolver::with(files, |r| r.ask(|| judge(r)).and_then(|(lacks, _)| lacks)) == Some(true)
+}
+
+/// Whether a type of this name is likely to stand in for another in a test.
+fn is_double(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["mock", "fake", "stub", "dummy", "spy", "patch", "autospec"].iter().any(|it| name.contains(it))
 }
 
 fn is_open_member(def: Def<'_>) -> bool {
@@ -178,15 +184,47 @@ impl<'a> Resolver<'a> {
 
             let is_explained = found == Lookup::Other(Value::Nothing)
                 || found.hits().first().is_some_and(|hit| hit.def.file.is_installed());
-            (is_shared, is_of_value, is_explained)
+            let is_of_double = matches!(file.facts.expr(callee), Expr::Member { of, .. }
+                if matches!(self.value(file, of), Value::Foreign(it) if is_double(it.name)));
+            [is_shared, is_of_value, is_explained, is_of_double]
         });
 
-        let (is_shared, is_of_value, is_explained) = judged.map(|(it, _)| it).unwrap_or_default();
-        NamedSite { file: id, reference, meaning, is_shared, is_of_value, is_explained }
+        let [is_shared, is_of_value, is_explained, is_of_double] =
+            judged.map(|(it, _)| it).unwrap_or_default();
+        NamedSite {
+            file: id,
+            reference,
+            meaning,
+            is_shared,
+            is_of_value,
+            is_explained,
+            is_of_double,
+        }
     }
 
     fn may_pass_for(&self, one: Def<'a>, other: Def<'a>) -> bool {
         let Some((holder, other_holder)) = one.parent().zip(other.parent()) else { return false };
+        let traits = one.file.rules.traits();
+        if traits.unseen.conforms_implicitly {
+            // A struct converts to any other with the same fields.
+            let fields = |holder: Def<'a>| {
+                holder.member_defs().filter(|it| it.kind().is_data()).map(Def::name)
+            };
+            let is_likely =
+                fields(holder).count() > 1 || one.file.directory() == other.file.directory();
+            return one.kind().is_data()
+                && other.kind().is_data()
+                && fields(holder).eq(fields(other_holder))
+                && is_likely;
+        }
+        // The members of a literal are asked about as its keys.
+        if other_holder.kind() == SymbolKind::Struct {
+            return false;
+        }
+        if traits.is_dynamic && is_double(holder.name()) != is_double(other_holder.name()) {
+            return true;
+        }
+
         let has_all = |holder: Def<'a>, wanted: Def<'a>| {
             let object = Value::Object(holder, &[]);
             let mut required = wanted
@@ -301,8 +339,29 @@ impl<'a> Resolver<'a> {
         let in_package =
             meant.iter().flat_map(|found| found.hits()).map(|hit| hit.def).filter(is_of_package);
 
-        let beside = self.defs_named(name, def.file).filter(is_beside);
-        beside.chain(in_package).find(|&other| shares_space(def, other))
+        // The linker takes all that the files of a program make public for one scope.
+        let traits = def.file.rules.traits();
+        let is_linked = |it: Def<'a>| {
+            traits.names.has_unseen_names
+                && it.parent().is_none()
+                && it.symbol().visibility == Visibility::Public
+                && matches!(it.kind(), SymbolKind::Function | SymbolKind::Variable)
+                && it.file.directory() == def.file.directory()
+        };
+        let beside = self
+            .defs_named(name, def.file)
+            .filter(|it| is_beside(it) || is_linked(def) && is_linked(*it));
+
+        let siblings =
+            def.parent().filter(|_| traits.names.ignores_case && def.kind().is_callable());
+        let miscased = siblings
+            .into_iter()
+            .flat_map(Def::member_defs)
+            .filter(|it| it.name().eq_ignore_ascii_case(name));
+        beside
+            .chain(in_package)
+            .chain(miscased)
+            .find(|&other| other != def && shares_space(def, other))
     }
 
     fn overridden_outside(&self, def: Def<'a>, name: &'a str) -> Option<Def<'a>> {

@@ -40,6 +40,16 @@ impl Counterparts {
                 return conflict(line, "binds that name already");
             }
 
+            if let Some(line) = adopted_alias(old, subject) {
+                return conflict(line, "has that name as its alias, which would be lost");
+            }
+            if let Some(line) = parted(old, new, subject).filter(|_| subject.traits.is_dynamic) {
+                let place = subject.place(*file, line);
+                return Err(subject.refusal(format_args!(
+                    "it takes turns with what {place} imports under the old name"
+                )));
+            }
+
             let (old_ids, new_ids) = (defined(old, is_of_keys), defined(new, is_of_keys));
             if let Some(line) = first_difference([old, new], [&old_ids, &new_ids]) {
                 return conflict(line, "would no longer define what it does");
@@ -111,6 +121,25 @@ fn rebound(old: &Facts, new: &Facts, name: &str) -> Option<u32> {
         count(&later) > count(&earlier) && imports(new, name).any(|it| it.0 == frame)
     };
     earlier.iter().find(|&&(frame, _)| is_rebound(frame)).map(|&(_, line)| line)
+}
+
+/// The line of an import that takes the old name under the new one.
+fn adopted_alias(old: &Facts, subject: &Subject<'_>) -> Option<u32> {
+    let mut aliases = old.imports_named(old.find_name(&subject.new)?);
+    let alias = aliases.find(|it| {
+        old.last_name(it.target) == Some(subject.old)
+            && old.frame(it.frame).kind != FrameKind::Members
+    })?;
+    Some(alias.start_line.get())
+}
+
+/// The line of an import that still binds the old name in a frame in which something else has lost it.
+fn parted(old: &Facts, new: &Facts, subject: &Subject<'_>) -> Option<u32> {
+    let (earlier, later) = (bindings(old, subject.old), bindings(new, subject.old));
+    let count = |all: &[(FrameId, u32)], frame| all.iter().filter(|it| it.0 == frame).count();
+    imports(new, subject.old)
+        .find(|&(frame, _)| count(&later, frame) < count(&earlier, frame))
+        .map(|it| it.1)
 }
 
 /// The frame and the line of each import that binds a name.

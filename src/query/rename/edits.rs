@@ -103,13 +103,32 @@ impl<'t> Editor<'_, 't> {
         let is_key =
             matches!(named_by(self.facts, reference), Expr::Member { .. } | Expr::Operation { .. });
 
-        // An attribute may leave out the end of its type's name.
-        let ending = self.subject.old.strip_prefix(name).filter(|it| !it.is_empty());
-        match ending.filter(|_| reference.role == Role::Decorate && !self.is_alias(reference)) {
-            Some(ending) => {
-                let new = self.subject.new.strip_suffix(ending).unwrap_or(&self.subject.new);
-                self.add(reference.line, columns, new.to_owned(), false);
+        let (subject, dialect) = (self.subject, self.subject.view.dialect(self.file));
+        let is_foreign = dialect.language() != subject.view.dialect(subject.target.file).language();
+        let ending = subject.old.strip_prefix(name).filter(|it| !it.is_empty());
+
+        let is_implied = || {
+            let mut aliases = self.facts.imports_named(reference.name);
+            aliases.any(|it| matches!(self.facts.expr(it.target), Expr::Name { .. }))
+        };
+
+        let special = match ending {
+            // An attribute may leave out the end of its type's name.
+            Some(ending) if reference.role == Role::Decorate && !self.is_alias(reference) => {
+                Some(subject.new.strip_suffix(ending).unwrap_or(&subject.new).to_owned())
             }
+            // A component may put a mark before a name, to read what that holds.
+            _ if is_implied() && name.strip_prefix('$') == Some(subject.old) => {
+                Some(format!("${}", subject.new))
+            }
+            // A getter may bear the very name of its property.
+            _ if is_foreign && name == subject.old && reference.role == Role::Call => {
+                self.family.accessor(name)
+            }
+            _ => None,
+        };
+        match special {
+            Some(new) => self.add(reference.line, columns, new, false),
             None => self.replace(reference.line, columns, name, is_key),
         }
     }

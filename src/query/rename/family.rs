@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Holders, Subject};
 use crate::error::Result;
@@ -18,7 +18,8 @@ pub(super) struct Family {
     pub members: Vec<Target>,
     known: FxHashSet<Target>,
     /// The names that tools make of the old one, each with what they make of the new one.
-    generated: BTreeMap<String, String>,
+    /// `None` where they make nothing like it.
+    generated: BTreeMap<String, Option<String>>,
     /// Every reference with one of its names, whatever it means.
     pub sites: Vec<NamedSite>,
     /// Whether they are members of types.
@@ -36,7 +37,10 @@ impl Family {
         for member in family.members.clone() {
             family.generated.extend(generated_names(subject, holders, member)?);
         }
-        names.extend(family.generated.keys().cloned().chain([subject.word().to_owned()]));
+        let (word, naming) = (subject.word(), subject.naming);
+        names.extend(family.generated.keys().cloned().chain([word.to_owned()]));
+        names.extend(naming.sigils.split_whitespace().map(|sigil| format!("{sigil}{word}")));
+        names.extend(naming.endings.contains('=').then(|| format!("{word}=")));
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         family.sites = resolve::sites_named(before, subject.traits.family, &names);
 
@@ -63,40 +67,54 @@ impl Family {
 
     /// One written name may mean several symbols, or define one and mean another. Then all change with it.
     fn joining(&self, subject: &Subject<'_>, holders: &Holders) -> Result<Vec<Target>> {
-        let mut defined = FxHashMap::default();
-        let mut files: Vec<_> = self.sites.iter().map(|site| site.file).collect();
-        files.dedup();
-        for file in files {
-            let facts = facts_of(subject.view, file)?;
-            for symbol in
-                facts.find_name(subject.old).into_iter().flat_map(|it| facts.symbols_named(it))
-            {
-                if symbol.1.is_listed() && !facts.name_columns(symbol.0).is_empty() {
-                    let at = (file, symbol.1.name_line.get(), symbol.1.name_column.get());
-                    defined.insert(at, Target { file, symbol: symbol.0 });
-                }
-            }
-        }
-
         let mut joining = Vec::new();
-        for site in &self.sites {
-            let at = Position { line: site.reference.line, column: site.reference.column };
-            let is_shorthand =
-                holders.of(subject, site.file).is_some_and(|it| it.shorthand_at(at).is_some());
-            let there =
-                defined.get(&(site.file, at.line, at.column)).copied().filter(|_| !is_shorthand);
-            let is_on_member = there.is_some_and(|it| self.has(it));
+        for sites in self.sites.chunk_by(|a, b| a.file == b.file) {
+            let (file, facts) = (sites[0].file, facts_of(subject.view, sites[0].file)?);
+            let named = facts.symbols().filter(|&(id, it)| {
+                it.is_listed()
+                    && self.new_name(subject, facts.name(it.name)).is_some()
+                    && !facts.name_columns(id).is_empty()
+            });
+            let named: Vec<_> = named.map(|(symbol, it)| (Target { file, symbol }, it)).collect();
 
-            if is_on_member && (site.is_explained || takes_outside_name(site)) {
-                let own = there.map(|it| subject.describe(it)).unwrap_or_default();
-                return Err(subject.refusal(format_args!(
-                    "something outside the repository prescribes the name of {own}"
-                )));
-            }
-            if let Some(targets) =
-                proved(&site.meaning).filter(|_| is_on_member || self.is_use(subject, site))
-            {
-                joining.extend(targets.iter().chain(&there));
+            for sites in sites.chunk_by(|a, b| position(a) == position(b)) {
+                let at = position(&sites[0]);
+                if holders.of(subject, file).is_some_and(|it| it.shorthand_at(at).is_some()) {
+                    let used = sites.iter().filter(|site| self.is_use(subject, site));
+                    joining.extend(used.filter_map(|site| proved(&site.meaning)).flatten());
+                    continue;
+                }
+
+                let there = named.iter().find(|(_, it)| {
+                    (it.name_line.get(), it.name_column.get()) == (at.line, at.column)
+                });
+                let member = there.map(|&(target, _)| target).filter(|&it| self.has(it));
+                if let Some(member) = member.filter(|_| sites.iter().any(takes_outside_name)) {
+                    let own = subject.describe(member);
+                    return Err(subject.refusal(format_args!(
+                        "something outside the repository prescribes the name of {own}"
+                    )));
+                }
+                if member.is_none() && !sites.iter().any(|site| self.is_use(subject, site)) {
+                    continue;
+                }
+                joining.extend(sites.iter().filter_map(|site| proved(&site.meaning)).flatten());
+                joining.extend(there.map(|&(target, _)| target));
+
+                // A definition may stand in for an import that fails.
+                let imports = facts.imports_named(sites[0].reference.name).filter(|it| {
+                    subject.traits.is_dynamic
+                        && sites[0].reference.role == Role::Import
+                        && (it.start_line.get()..=it.end_line.get()).contains(&at.line)
+                });
+                for import in imports {
+                    joining.extend(
+                        named
+                            .iter()
+                            .filter(|(_, it)| it.frame == import.frame)
+                            .map(|&(target, _)| target),
+                    );
+                }
             }
         }
 
@@ -136,7 +154,17 @@ impl Family {
         // A destructor, a setter and a variable behind a getter add marks of their own.
         let is_marked = subject.naming.word(name.trim_start_matches('~')) == subject.word();
         let marked = is_marked.then(|| name.replacen(subject.word(), subject.new_word(), 1));
-        marked.or_else(|| self.generated.get(name).cloned())
+        marked.or_else(|| self.accessor(name))
+    }
+
+    /// What becomes of a name that a tool or another language makes of the old one.
+    pub fn accessor(&self, name: &str) -> Option<String> {
+        self.generated.get(name)?.clone()
+    }
+
+    /// Whether a site with this name cannot stay as it is, if it means a member of the family.
+    pub fn depends_on_old(&self, subject: &Subject<'_>, name: &str) -> bool {
+        self.generated.contains_key(name) || self.new_name(subject, name).is_some()
     }
 }
 
@@ -150,9 +178,15 @@ pub(super) fn proved(meaning: &Meaning) -> Option<&[Target]> {
     }
 }
 
-/// As a field does that embeds a dependency's type.
+fn position(site: &NamedSite) -> Position {
+    Position { line: site.reference.line, column: site.reference.column }
+}
+
+/// As a field does that embeds a dependency's type, or a key that a dependency's type declares.
 fn takes_outside_name(site: &NamedSite) -> bool {
-    matches!(site.reference.role, Role::Type | Role::Inherit) && proved(&site.meaning).is_none()
+    site.is_explained
+        || matches!(site.reference.role, Role::Type | Role::Inherit)
+            && proved(&site.meaning).is_none()
 }
 
 /// Reads the member's file with the new name in its definition, and sees what becomes of the hidden symbols there.
@@ -160,7 +194,7 @@ fn generated_names(
     subject: &Subject<'_>,
     holders: &mut Holders,
     member: Target,
-) -> Result<Vec<(String, String)>> {
+) -> Result<Vec<(String, Option<String>)>> {
     let facts = facts_of(subject.view, member.file)?;
     let (old, symbol) = (hidden_at(facts, member.symbol), facts.symbol(member.symbol));
     if old.is_empty() || facts.name(symbol.name) != subject.old {
@@ -176,7 +210,12 @@ fn generated_names(
 
     let block = subject.view.dialect(member.file).extract(&spliced(&text.bytes, &splices));
     let new = hidden_at(Facts::open(&block).expect("a new block is sound"), member.symbol);
-    Ok(if old.len() == new.len() { old.into_iter().zip(new).collect() } else { Vec::new() })
+    let is_paired = old.len() == new.len();
+    Ok(old
+        .into_iter()
+        .enumerate()
+        .map(|(at, old)| (old, is_paired.then(|| new[at].clone())))
+        .collect())
 }
 
 fn hidden_at(facts: &Facts, id: SymbolId) -> Vec<String> {

@@ -7,8 +7,9 @@ use crate::answer::{Answer, Budget};
 use crate::error::Result;
 use crate::query::support::doubt::write_notes;
 
-/// So many changed files, and lines that are no uses, keep the usual answer short.
+/// So many changed files, other symbols, and lines that are no uses keep the usual answer short.
 const MOST_FILES: usize = 5;
+const MOST_OTHERS: usize = 3;
 const MOST_MENTIONS: usize = 12;
 
 impl Answer for Rename {
@@ -89,9 +90,14 @@ impl Rename {
 
     fn totals(&self) -> String {
         let verb = if self.written { "renamed" } else { "would rename" };
-        let others = match self.definitions {
-            1 => String::new(),
-            count => format!(", {count} of them definitions"),
+        let others = match self.others.len() {
+            0 => String::new(),
+            1..=MOST_OTHERS => format!(", with {}", joined(&self.others, ", ")),
+            count => format!(
+                ", with {} and {} more",
+                joined(&self.others[..MOST_OTHERS], ", "),
+                count - MOST_OTHERS
+            ),
         };
         format!(
             "{verb} {} {} to {}: {} in {}{others}",

@@ -8,15 +8,17 @@ use serde::Serialize;
 use super::loose::Judge;
 use super::moves::Move;
 use super::proof::Lost;
+use super::texts::{Text, offsets};
 use super::{Edited, Family, Holders, Subject};
 use crate::answer::Line;
 use crate::error::Result;
 use crate::facts::{Flags, KEY, Passage, Position, SymbolKind, Visibility, is_of_inspection};
 use crate::index::{Proposed, Withheld};
-use crate::query::support::doubt::{Doubt, Doubter, Need, Spelled};
+use crate::lang::text::{Decoded, LineStarts, decode};
+use crate::query::support::doubt::{Doubt, Doubter, Need, Spelled, in_case};
 use crate::query::support::facts_of;
 use crate::query::support::source::Source;
-use crate::resolve::{self, Confidence, Files, Meaning, NamedSite};
+use crate::resolve::{self, Case, Confidence, Files, Meaning, NamedSite, Reach, Target};
 use crate::scope::Tier;
 
 /// How many bytes are shown of a line.
@@ -102,6 +104,7 @@ pub(super) fn find(
     search.ask_doubts()?;
     family.sites.iter().for_each(|site| search.sort_site(site));
     search.add_namesakes()?;
+    search.add_attributes()?;
     search.sort_spots();
 
     let mut findings = search.findings;
@@ -159,6 +162,11 @@ impl<'a> Search<'a> {
             })
         };
         let group = match &derived {
+            None if !spots.is_empty()
+                && spots.iter().all(|spot| self.is_edited(&path, spot.at)) =>
+            {
+                return;
+            }
             Some(name) if is_renamed(name) => return,
             Some(_) => Group::Derived,
             None if !spots.is_empty() && !is_called => {
@@ -195,7 +203,8 @@ impl<'a> Search<'a> {
             self.is_edited(path, at) && text.is_some_and(|it| it.shorthand_at(at).is_none());
 
         let is_undecided = match site.meaning {
-            _ if family.new_name(subject, name).is_none() => false,
+            _ if !family.depends_on_old(subject, name) => false,
+            _ if site.is_of_double && family.is_of_members => true,
             Meaning::Linked { confidence: Confidence::Guessed, .. } => true,
             Meaning::Linked { .. } => site.is_shared && family.is_meant(site),
             _ if key.is_some() => {
@@ -204,8 +213,7 @@ impl<'a> Search<'a> {
             Meaning::NameOnly => !is_defined_there,
             Meaning::Dangling | Meaning::Outside => false,
         };
-        let is_plain =
-            |text: &&super::texts::Text| text.written(at.line, columns.clone()) == subject.word();
+        let is_plain = |text: &&Text| text.written(at.line, columns.clone()) == subject.word();
         let may_stand = || match text.filter(is_plain).map(|text| text.around(at, columns.len())) {
             Some((before, after)) => self.judge.may_stand(site.file, before, after),
             None => resolve::is_in_sight(subject.view, site.file, &family.members),
@@ -237,6 +245,44 @@ impl<'a> Search<'a> {
         for other in resolve::lookalikes(self.before, members) {
             let line = facts_of(view, other.file)?.symbol(other.symbol).name_line.get();
             self.findings.add(view.path(other.file), line, Group::Lookalike, true);
+        }
+        Ok(())
+    }
+
+    /// What a component takes is named by an attribute in the files that use it, and not always linked.
+    fn add_attributes(&mut self) -> Result<()> {
+        let (subject, file) = (self.subject, self.subject.target.file);
+        let is_taken = self.family.is_of_members || subject.symbol.is(Flags::EXPORTED);
+        if !is_taken || subject.symbol.kind.is_type() {
+            return Ok(());
+        }
+
+        // A component's template stands for its constructor, and has no name.
+        let facts = facts_of(subject.view, file)?;
+        let templates = facts.symbols().filter(|&(id, it)| {
+            it.kind == SymbolKind::Constructor
+                && it.is(Flags::IMPLICIT)
+                && facts.name_columns(id).is_empty()
+        });
+        let components = templates.map(|(_, template)| Target { file, symbol: template.parent });
+        let uses = components
+            .flat_map(|component| resolve::uses(subject.view, component, Reach::All).direct);
+
+        for user in FxHashSet::from_iter(uses.map(|site| site.file)) {
+            let (path, bytes) = (subject.view.path(user), subject.view.source(user)?);
+            let Some(Decoded { text, .. }) = decode(&bytes) else { continue };
+            let lines = LineStarts::of(&text);
+
+            for form in [subject.word().to_owned(), in_case(subject.word(), Case::Kebab)] {
+                for at in offsets(&text, &form, subject.naming) {
+                    let is_attribute = text[..at].ends_with([' ', '\t', '\n', ':', '{'])
+                        && text[at + form.len()..].starts_with(['=', ' ', '\n', '>', '/', '}']);
+                    let is_in_tag = text[..at].rfind('<') > text[..at].rfind(">\n");
+                    if is_attribute && is_in_tag && !self.is_edited(path, lines.position(at)) {
+                        self.findings.add(path, lines.position(at).line, Group::Unresolved, true);
+                    }
+                }
+            }
         }
         Ok(())
     }

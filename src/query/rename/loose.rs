@@ -94,13 +94,17 @@ impl Judge<'_> {
             None if is_document(path) => {
                 (Group::Comment, is_spelled && self.may_be_set_to(text, before, after))
             }
-            // A manifest names a program's entry, never a member.
+            // A manifest names a program's entry, never a member or a part of a function.
             Some(dialect) if dialect.is_manifest() => {
+                let is_local = view
+                    .facts(self.subject.target.file)
+                    .is_some_and(|it| it.is_local(self.subject.target.symbol));
                 let is_path =
                     before.ends_with(['.', ':', '#', '\\']) || !is_ordinary(self.subject.word());
                 (
                     Group::Configuration,
                     !self.family.is_of_members
+                        && !is_local
                         && is_path
                         && self.may_be_set_to(text, before, after),
                 )
@@ -160,10 +164,14 @@ impl Judge<'_> {
 
     /// Whether a test has just this word as a value, and looks up nothing by it. Data is another matter, since it is serialised.
     fn is_sample(&self, text: &Text, line: u32, before: &str, after: &str) -> bool {
-        let near = (line.saturating_sub(LINES_TO_LOOKUP).max(1)..=line)
-            .map(|line| text.line(line).to_lowercase());
-        let is_looked_up =
-            near.into_iter().any(|line| LOOKUPS.split(' ').any(|it| line.contains(it)));
+        let above = if before.trim_matches([' ', '\t', '"', '\'']).is_empty() {
+            LINES_TO_LOOKUP
+        } else {
+            0
+        };
+        let mut near =
+            (line.saturating_sub(above).max(1)..=line).map(|line| text.line(line).to_lowercase());
+        let is_looked_up = near.any(|line| LOOKUPS.split(' ').any(|it| line.contains(it)));
 
         let kind = self.subject.symbol.kind;
         before.ends_with(QUOTES)
@@ -188,13 +196,22 @@ impl Judge<'_> {
         let is_whole = QUOTES.iter().any(|&quote| {
             let is_nested =
                 QUOTES.iter().any(|&other| other != quote && lead.matches(other).count() % 2 == 1);
-            lead.ends_with(quote) && rest.starts_with(quote) && !is_nested
+            let is_key = rest.strip_prefix(quote).is_some_and(|it| it.starts_with(':'));
+            lead.ends_with(quote) && rest.starts_with(quote) && (is_key || !is_nested)
         });
-        let is_selected = ["::", "->", "."].iter().any(|mark| {
-            before.strip_suffix(mark).is_some_and(|it| {
-                it.ends_with(|last: char| last.is_alphanumeric() || ")]_".contains(last))
-            })
-        });
+        // A server or a test runner is told `module:name`.
+        let module =
+            paths::file_name(self.subject.view.path(self.subject.target.file)).split('.').next();
+        let is_of_module = before
+            .strip_suffix([':', '#'])
+            .zip(module)
+            .is_some_and(|(it, module)| it.ends_with(module));
+        let is_selected = is_of_module
+            || ["::", "->", "."].iter().any(|mark| {
+                before.strip_suffix(mark).is_some_and(|it| {
+                    it.ends_with(|last: char| last.is_alphanumeric() || ")]_".contains(last))
+                })
+            });
 
         // Nothing is selected from a function, so such a path is a package's.
         let goes_on = after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));

@@ -21,7 +21,7 @@ use serde::Serialize;
 use super::support::doubt::Doubt;
 use super::support::facts_of;
 use super::support::listing::Listing;
-use super::support::selector::select;
+use super::support::selector::select_among;
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Symbol, Visibility};
 use crate::index::{Expansion, Proposed, Rewrite, View, Workspace};
@@ -45,6 +45,8 @@ pub struct Rename {
     /// How many names were replaced, and how many of them define it or a symbol that goes with it.
     places: usize,
     definitions: usize,
+    /// The qualified names of those symbols, as they were.
+    others: Vec<String>,
     files: Vec<ChangedFile>,
     /// The files and folders that must get the new name too. They are not moved.
     moves: Vec<Move>,
@@ -129,7 +131,9 @@ pub fn plan(
     name: &str,
     is_dry: bool,
 ) -> Result<Plan> {
-    let (view, selected) = (shown.unscoped(), select(workspace, shown, selector)?.target);
+    let view = shown.unscoped();
+    let selected =
+        select_among(workspace, shown, selector, |it| resolve::namesakes(view, it))?.target;
     let subject = names::subject(shown, selected, name)?;
 
     let mut holders = Holders::find(&workspace.unscoped(), &subject)?;
@@ -161,6 +165,7 @@ pub fn plan(
         public: is_public(&subject)?,
         places: edited.iter().map(|it| it.edits.len()).sum(),
         definitions: family.members.len(),
+        others: others(&subject, &family),
         files: files.collect(),
         moves,
         unseen,
@@ -201,6 +206,22 @@ fn require_writable(
         }
         None => Ok(()),
     }
+}
+
+fn others(subject: &Subject<'_>, family: &Family) -> Vec<String> {
+    let name_of = |it: &Target| Some(subject.view.facts(it.file)?.qualified_name(it.symbol));
+    let is_constructor = |it: &&Target| {
+        subject.view.facts(it.file).is_some_and(|facts| {
+            subject.symbol.kind.is_type() && facts.symbol(it.symbol).kind.is_callable()
+        })
+    };
+
+    let mut names: Vec<_> =
+        family.members.iter().filter(|it| !is_constructor(it)).filter_map(name_of).collect();
+    names.retain(|name| Some(name) != name_of(&subject.target).as_ref());
+    names.sort();
+    names.dedup();
+    names
 }
 
 fn is_public(subject: &Subject<'_>) -> Result<bool> {

@@ -50,6 +50,13 @@ pub(super) fn subject<'v>(shown: &'v View, selected: Target, name: &str) -> Resu
             .hint("give the bare name: letters, digits and underscores, with no digit first"))
     } else if naming.is_reserved(new, is_member) {
         Err(subject.conflict(format_args!("that word is reserved in {language}")))
+    } else if traits.calls.has_overloads
+        && facts
+            .ancestors(target.symbol)
+            .next()
+            .is_some_and(|(_, it)| it.kind.is_nominal() && facts.name(it.name) == new)
+    {
+        Err(subject.conflict("that is the name of its type"))
     } else if let Some(cause) = (naming.misfit)(symbol, old, new) {
         Err(subject.conflict(cause))
     } else {

@@ -9,7 +9,7 @@ use super::counterparts::Counterparts;
 use super::family::proved;
 use super::{Edited, Family, Subject};
 use crate::error::{Error, Result};
-use crate::facts::{Facts, NameId, Position, Posting, Reference, Role, is_of_inspection};
+use crate::facts::{Facts, Position, Posting, Reference, Role, is_of_inspection};
 use crate::index::Proposed;
 use crate::resolve::{self, FileId, Files, Link, NamedSite, Target};
 
@@ -17,7 +17,7 @@ use crate::resolve::{self, FileId, Files, Link, NamedSite, Target};
 pub(super) struct Lost {
     pub file: FileId,
     pub line: u32,
-    /// Whether a framework derives the name there from the symbol's.
+    /// Whether something derives the name there from the symbol's.
     pub is_derived: bool,
 }
 
@@ -57,8 +57,11 @@ pub(super) fn prove(
     files.sort_by_key(|file| file.0);
     files.dedup();
 
+    let of_sites =
+        family.sites.iter().filter_map(|it| Some(before.facts(it.file)?.name(it.reference.name)));
+    let spelled: FxHashSet<_> = of_sites.chain(names).collect();
     let is_kept = |file, facts: &Facts, reference: &Reference| {
-        proof.edited.contains_key(&file) || names.contains(&facts.name(reference.name))
+        proof.edited.contains_key(&file) || spelled.contains(facts.name(reference.name))
     };
     let [old, new] = [before, after].map(|view| resolve::chosen_links(view, &files, is_kept));
     let compared = files
@@ -182,8 +185,8 @@ impl Proof<'_> {
             || origin.is_some_and(|origin| !is_of_family || is_of_inspection(origin))
             || site.is_some_and(|site| self.family.is_through_key(self.subject, site));
 
-        let is_derived =
-            is_of_family && (reference.origin != NameId::NONE || reference.role == Role::Implicit);
+        let is_derived = is_of_family
+            && (name != self.subject.old || origin.is_some() || reference.role == Role::Implicit);
         Ok((!is_ours_alone).then_some(Lost { file, line: reference.line, is_derived }))
     }
 

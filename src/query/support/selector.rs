@@ -175,6 +175,16 @@ pub fn files_at(workspace: &Workspace, view: &View, path: &str) -> Result<Vec<Fi
 
 /// The symbol that `text` names.
 pub fn select(workspace: &Workspace, view: &View, text: &str) -> Result<Selected> {
+    select_among(workspace, view, text, |_| Vec::new())
+}
+
+/// The same, where `text` may also name what goes with the first of its matches.
+pub fn select_among(
+    workspace: &Workspace,
+    view: &View,
+    text: &str,
+    companions: impl Fn(Target) -> Vec<Target>,
+) -> Result<Selected> {
     let selector = Selector::parse(text)?;
     require_files(view)?;
     let files = selector.path.map(|path| files_at(workspace, view, path)).transpose()?;
@@ -183,7 +193,8 @@ pub fn select(workspace: &Workspace, view: &View, text: &str) -> Result<Selected
         return Err(miss(view, text, &selector, files.as_deref())?);
     };
     let variants = visible::variants(view, first);
-    if !matched.iter().all(|target| variants.contains(target)) {
+    let are_among = |all: &[Target]| matched.iter().all(|target| all.contains(target));
+    if !are_among(&variants) && !are_among(&companions(first)) {
         let error = Error::new(format!("`{text}` names {} symbols; pick one", matched.len()));
         return with_candidates(error, view, matched).and_then(Err);
     }

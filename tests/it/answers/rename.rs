@@ -330,7 +330,7 @@ fn a_file_that_must_follow_is_named() {
         ("shop/BUILD", "java_library(srcs = [\"Cart.java\"])\n"),
     ]);
     expect![[r#"
-        renamed class Cart to Basket: 4 places in 2 files, 2 of them definitions; complete once its file is moved; it is public, so code elsewhere may use it
+        renamed class Cart to Basket: 4 places in 2 files; complete once its file is moved; it is public, so code elsewhere may use it
         to do: git mv shop/Cart.java shop/Basket.java
         to do: change the file's name at shop/BUILD:1
         changed shop/Cart.java, shop/Pay.java
@@ -523,4 +523,163 @@ fn a_file_that_the_scope_does_not_let_it_write_is_refused_and_a_blocked_one_is_n
     repo.ok(&["scope", "add", "--tier", "read-only", "hidden.py"]);
     repo.assert_fails(&["rename", "total", "amount"], 2, "does not let hidden.py be written");
     assert_eq!(repo.git(&["diff"]), "");
+}
+
+#[test]
+fn a_name_that_is_implied_elsewhere_changes_or_is_written_out() {
+    let ruby = "class A\n  attr_reader :§\n  def initialize(total:)\n    @§ = total\n  end\nend\nclass B < A\n  def bump\n    @§ += 1\n  end\nend\n";
+    renamed("a.rb::§", NAMES, 0, &[("a.rb", ruby)]);
+    renamed(
+        "A.§",
+        NAMES,
+        0,
+        &[("a.rb", "class A\n  def §; 1; end\n  def §=(n); end\nend\nA.new.§ += 1\n")],
+    );
+    renamed(
+        "A.§",
+        NAMES,
+        0,
+        &[(
+            "a.swift",
+            "struct A {\n  var §: Int?\n  func f() { if let «total|total = amount» { print(total) } }\n}\n",
+        )],
+    );
+    renamed(
+        "A.§",
+        ["Total", "Amount"],
+        0,
+        &[(
+            "a.cs",
+            "class A { public int § { get; set; }\n  int F(A a) => new { «a.Total|Total = a.Amount» }.Total + («a.Total|Total: a.Amount», 2).Total; }\n",
+        )],
+    );
+    renamed(
+        "§",
+        ["WIDTH", "COLUMNS"],
+        0,
+        &[("src/main.rs", "const §: usize = 4;\nfn main() { println!(\"{§:>§$}\"); }\n")],
+    );
+    renamed(
+        "a.js::§",
+        NAMES,
+        0,
+        &[
+            ("a.js", "export const § = make()\n"),
+            ("A.svelte", "<script>\nimport { § } from './a.js'\n</script>\n<p>{$§}</p>\n"),
+        ],
+    );
+    renamed(
+        "A.§",
+        ["isOn", "active"],
+        0,
+        &[
+            ("A.kt", "package a\n\nclass A(var §: Boolean)\n"),
+            (
+                "B.java",
+                "package a;\nclass B { void f(A a) { a.«setOn|setActive»(a.«isOn|getActive»()); } }\n",
+            ),
+        ],
+    );
+    renamed(
+        "fast.py::§",
+        NAMES,
+        0,
+        &[
+            ("fast.py", "def §(): ...\n"),
+            ("a.py", "try:\n    from fast import §\nexcept ImportError:\n    § = None\nprint(§)\n"),
+        ],
+    );
+    renamed(
+        "A.§",
+        NAMES,
+        0,
+        &[("A.java", "class A {\n  int §() { return 1; }\n  int §(int n) { return n; }\n}\n")],
+    );
+}
+
+#[test]
+fn what_depends_on_the_name_without_an_edge_makes_it_incomplete() {
+    let doubted = |selector, names, files: &[(&str, &str)], reason: &str| {
+        let answer = renamed(selector, names, 1, files);
+        assert!(answer.contains(reason), "{answer}");
+    };
+    let child = ("A.svelte", "<script>\nexport let §\n</script>\n<p>{§}</p>\n");
+    let parent = ("B.svelte", "<script>import A from './A.svelte'</script>\n<A total=\"1\"/>\n");
+    doubted("A.svelte::§", NAMES, &[child, parent], "<A total");
+
+    let rows =
+        "package a\ntype A struct{ id, § int }\ntype B struct{ id, total int }\nvar b = B(A{})\n";
+    doubted("A.§", NAMES, &[("go.mod", "module a\n"), ("a.go", rows)], "may pass for");
+
+    let getter = ("A.java", "package a;\npublic class A { public int §() { return 1; } }\n");
+    doubted(
+        "A.§",
+        ["getTotal", "sum"],
+        &[getter, ("B.kt", "package a\n\nval n = A().total\n")],
+        "A().total",
+    );
+
+    let class = "class A:\n    def §(self): ...\n";
+    doubted(
+        "A.§",
+        NAMES,
+        &[("a.py", class), ("b.py", "class FakeA:\n    def total(self): ...\n")],
+        "b.py",
+    );
+    doubted(
+        "A.§",
+        NAMES,
+        &[("a.py", class), ("b.py", "from unittest import mock\nmock.Mock().total()\n")],
+        "b.py",
+    );
+    doubted(
+        "srv.py::§",
+        ["site", "web"],
+        &[("srv.py", "def §(): ...\n"), ("Dockerfile", "CMD serve srv:site --port 1\n")],
+        "Dockerfile",
+    );
+    doubted(
+        "A.§",
+        NAMES,
+        &[("a.js", "class A { § = 1 }\nsend(JSON.stringify(new A()))\n")],
+        "as data",
+    );
+    doubted("A.§", NAMES, &[("a.swift", "struct A: Codable { var §: Int }\n")], "Codable");
+    doubted(
+        "A.§",
+        ["OPEN", "NEW"],
+        &[("A.java", "enum A { § }\nclass B { A of(String s) { return A.valueOf(s); } }\n")],
+        "as data",
+    );
+}
+
+#[test]
+fn a_name_that_the_compiler_or_the_way_back_could_not_take_is_refused() {
+    let fallback = "try:\n    from functools import cache\nexcept ImportError:\n    def cache(f): return f\ncache(len)\n";
+    assert_refused("cache", "memo", "what a.py:2 imports", &[("a.py", fallback)]);
+    assert_refused(
+        "total",
+        "sum",
+        "b.c:1",
+        &[("a.c", "int total(void) { return 1; }\n"), ("b.c", "int sum(void) { return 1; }\n")],
+    );
+    assert_refused(
+        "total",
+        "Sum",
+        "collide",
+        &[("a.php", "<?php\nclass A { function total() {} function sum() {} }\n")],
+    );
+    assert_refused(
+        "total",
+        "notify",
+        "final method",
+        &[("A.java", "class A { void total() {} }\n")],
+    );
+    assert_refused("Total", "A", "the name of its type", &[("a.cs", "class A { int Total; }\n")]);
+
+    let aliased = [
+        ("a.js", "export function total() {}\n"),
+        ("b.js", "import { total as due } from './a.js'\ndue()\n"),
+    ];
+    assert_refused("total", "due", "as its alias", &aliased);
 }

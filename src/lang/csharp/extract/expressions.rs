@@ -344,7 +344,20 @@ impl Extract<'_> {
                 } else {
                     written.field(Field::Name)
                 };
-                let name = label.take().or(item.field(Field::Name).filter(|_| is_element)).or(own);
+                let label = label.take().or(item.field(Field::Name).filter(|_| is_element));
+                let is_on_one_line =
+                    |own: &Node<'_>| own.position().line == written.position().line;
+                if let Some(own) = own
+                    .filter(|it| label.is_none() && it.is(Kind::Identifier) && is_on_one_line(it))
+                {
+                    let form = crate::facts::Abbreviation::of_value(
+                        if is_element { ": " } else { " = " },
+                        "",
+                    );
+                    let receiver = own.position().column - written.position().column;
+                    self.facts.shorthand(own.text(), own.position(), [receiver, 0], form);
+                }
+                let name = label.or(own);
                 parts.push(name.map_or(value, |name| self.facts.named(name.text(), value)));
             }
         }

@@ -9,7 +9,8 @@ pub const NAMING: Naming = Naming {
         protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this \
         throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while",
     protocols: "GetEnumerator MoveNext Current GetAwaiter Deconstruct Dispose Add",
-    serialisers: "JsonSerializer JsonConvert XmlSerializer [Http [FromBody]",
+    serialisers: "JsonSerializer JsonConvert XmlSerializer [Http [FromBody] Enum.Parse Enum.TryParse",
     nameless_marks: "Test TestCase TestFixture TestMethod TestClass Fact Theory InlineData Obsolete",
+    has_shorthands: true,
     ..Naming::PLAIN
 };

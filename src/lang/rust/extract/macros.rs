@@ -232,7 +232,7 @@ impl Extract<'_> {
         }
     }
 
-    /// The constants that a format string names, as in `"{LIMIT}"`.
+    /// The constants that a format string names, as in `"{LIMIT}"` and `"{:>WIDTH$}"`.
     fn captured_constants(&mut self, tree: Node<'_>) {
         let strings = tree
             .children()
@@ -240,14 +240,16 @@ impl Extract<'_> {
         for string in strings.take(1).filter(|string| string.text().contains('{')) {
             let start = string.position();
             for (line, text) in (start.line..).zip(string.text().lines()) {
-                for (brace, _) in
-                    text.match_indices('{').filter(|&(brace, _)| !text[..brace].ends_with('{'))
+                let opens = |&(at, mark): &(usize, &str)| mark != "{" || !text[..at].ends_with('{');
+                for (brace, mark) in
+                    text.match_indices(['{', ':', '<', '>', '^', '.']).filter(opens)
                 {
                     let rest = &text[brace + 1..];
                     let (name, after) = rest.split_at(
                         rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0),
                     );
-                    if types::is_constant_name(name) && after.starts_with(['}', ':']) {
+                    let ends: &[char] = if mark == "{" { &['}', ':'] } else { &['$'] };
+                    if types::is_constant_name(name) && after.starts_with(ends) {
                         let column =
                             brace as u32 + 1 + if line == start.line { start.column } else { 0 };
                         let (written, constant) =

@@ -22,6 +22,10 @@ impl Extract<'_> {
                 (pattern, declared) = (before, self.of_type(type_in(*annotation)));
             }
             // `if let name` unwraps what that name meant before.
+            if let (None, Some(&name)) = (after(condition, "="), pattern.last()) {
+                let form = crate::facts::Abbreviation::of_value(" = ", "");
+                self.facts.shorthand(name.text(), name.position(), [0, 0], form);
+            }
             let value =
                 self.value_expecting(after(condition, "=").or(pattern.last().copied()), declared);
             let value =

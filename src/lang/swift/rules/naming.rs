@@ -7,5 +7,7 @@ pub const NAMING: Naming = Naming {
         extension fallthrough false fileprivate for func guard if import in init inout internal is let nil operator \
         private protocol public repeat rethrows return self static struct subscript super switch throw throws true \
         try typealias var where while",
+    stored_types: "Codable Decodable Encodable CodingKey String Model NSManagedObject",
+    has_shorthands: true,
     ..Naming::PLAIN
 };

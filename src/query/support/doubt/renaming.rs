@@ -178,7 +178,7 @@ impl<'v> Inquiry<'_, 'v> {
             {
                 self.doubt(
                     Kind::Annotation,
-                    format_args!("`{mark}` may store or send it under its name"),
+                    format_args!("`{mark}` may store, send or look it up under its name"),
                 );
             }
             (Some(mark), _)
@@ -202,11 +202,17 @@ impl<'v> Inquiry<'_, 'v> {
     fn ask_bases_by_name(&mut self) {
         let mut bases = visible::ancestors(self.doubter.shown, self.target).outside.into_iter();
         if !self.symbol.kind.is_type() {
-            // A metaclass collects only the fields that a class declares.
-            let is_own = resolve::inherits_nothing_called_so(self.view, self.target)
-                || self.symbol.is(Flags::ASSIGNED)
-                    && resolve::inherited(self.view, self.target)
-                        == Inherited::Nothing { may_be_sought: false };
+            // A metaclass collects only the fields that a class declares, and no base looks for a private name.
+            let is_apart = match resolve::inherited(self.view, self.target) {
+                Inherited::Nothing { may_be_sought } => {
+                    self.name.starts_with('_') || !may_be_sought && self.symbol.is(Flags::ASSIGNED)
+                }
+                _ => false,
+            };
+            let is_inert = |base: String| is_among(self.unseen.inert_marks, &base);
+            let is_own = is_apart
+                || self.symbol.kind.is_data() && bases.len() > 0 && bases.all(is_inert)
+                || resolve::inherits_nothing_called_so(self.view, self.target);
             if !is_own {
                 self.ask_bases();
             }
@@ -294,7 +300,9 @@ impl<'v> Inquiry<'_, 'v> {
         {
             return;
         }
-        if is_among(self.traits.naming.protocols, self.name) {
+        // Where the language itself calls it, the object need go nowhere.
+        let is_protocol = is_among(self.traits.naming.protocols, self.name);
+        if is_protocol && (self.unseen.conforms_implicitly || !self.traits.is_dynamic) {
             return self.doubt(
                 Kind::Convention,
                 "the standard library calls methods of this name on any object",
@@ -309,7 +317,7 @@ impl<'v> Inquiry<'_, 'v> {
             return self.doubt(Kind::DuckTyping, reason);
         }
         if self.unseen.finds_methods
-            && (is_known_outside || sites.uses.is_empty())
+            && (is_protocol || is_known_outside || sites.uses.is_empty())
             && !self.is_run_as_test()
             && self.finder().is_none()
             && let Some((place, what)) =
@@ -326,16 +334,23 @@ impl<'v> Inquiry<'_, 'v> {
         let is_getter = !self.traits.is_dynamic
             && names::stem("get*", self.name).is_some()
             && self.facts.parameters(self.symbol).is_empty();
+        let kind = self.symbol.kind;
+        let is_of_object = matches!(kind, SymbolKind::Field | SymbolKind::Property) || is_getter;
         let is_datum =
-            matches!(self.symbol.kind, SymbolKind::Field | SymbolKind::Property) || is_getter;
-        let Some(parent) =
-            self.parent().filter(|_| is_open && is_datum && !self.symbol.is(Flags::STATIC))
-        else {
-            return;
-        };
+            is_of_object && !self.symbol.is(Flags::STATIC) || kind == SymbolKind::Variant;
+        let Some(parent) = self.parent().filter(|_| is_open && is_datum) else { return };
+
+        let mut bases =
+            self.facts.list(parent.bases).iter().filter_map(|&base| self.facts.last_name(base));
+        if let Some(base) = bases.find(|base| is_among(self.traits.naming.stored_types, base)) {
+            return self.doubt(
+                Kind::Serialisation,
+                format_args!("{base}, a base of its type, may store it under its name"),
+            );
+        }
 
         let is_declared_only = self.traits.naming.is_structural
-            && !matches!(parent.kind, SymbolKind::Class | SymbolKind::Struct);
+            && matches!(parent.kind, SymbolKind::Interface | SymbolKind::TypeAlias);
         if is_declared_only && !sites.set_it() && !self.is_for_others() {
             let reason =
                 "nothing here sets it, so its values may come from outside under the old name";
@@ -346,31 +361,35 @@ impl<'v> Inquiry<'_, 'v> {
             .owner()
             .map(|owner| resolve::uses(self.view, owner, Reach::All).direct)
             .unwrap_or_default();
-        let mut users = users.iter().map(|site| (site.file, site.reference.within));
-        if let Some(place) = users.find_map(|(file, within)| self.serialiser_in(file, within)) {
+        if let Some(place) = users.iter().find_map(|site| self.serialiser_near(site)) {
             self.doubt_at(
                 Kind::Serialisation,
                 place,
-                "may read or write its type as data, by the names of the fields",
+                "may read or write its type as data, by the names of the members",
             );
         }
     }
 
-    fn serialiser_in(
-        &self,
-        file: FileId,
-        function: crate::facts::SymbolId,
-    ) -> Option<(FileId, u32)> {
-        let function = self.view.facts(file)?.symbol(function.some()?);
-        let (text, first) = (
-            Text::of(self.view, file).filter(|_| !function.kind.is_type())?,
-            function.start_line.get(),
-        );
+    /// In the declaration around a use of a type, or else on its line.
+    fn serialiser_near(&self, site: &Use) -> Option<(FileId, u32)> {
+        let around = site
+            .reference
+            .within
+            .some()
+            .map(|id| self.view.facts(site.file).map(|facts| facts.symbol(id)));
+        let lines = match around.flatten().filter(|it| !it.kind.is_type()) {
+            Some(around) => around.start_line.get()..=around.end_line.get(),
+            None => site.reference.line..=site.reference.line,
+        };
 
-        let mut lines = text.lines_from(first).zip(first..=function.end_line.get());
+        let text =
+            Text::of(self.view, site.file).filter(|_| site.reference.role != Role::Import)?;
         let serialises = |line: &str| {
             self.traits.naming.serialisers.split_whitespace().any(|it| line.contains(it))
         };
-        lines.find(|(line, _)| serialises(line)).map(|(_, line)| (file, line))
+        text.lines_from(*lines.start())
+            .zip(lines)
+            .find(|(line, _)| serialises(line))
+            .map(|(_, line)| (site.file, line))
     }
 }
