@@ -257,12 +257,11 @@ impl<'a> Search<'a> {
             return Ok(());
         }
 
-        // A component's template stands for its constructor, and has no name.
+        // A component's template stands for its constructor, under a name that no code can spell.
         let facts = facts_of(subject.view, file)?;
-        let templates = facts.symbols().filter(|&(id, it)| {
+        let templates = facts.symbols().filter(|(_, it)| {
             it.kind == SymbolKind::Constructor
-                && it.is(Flags::IMPLICIT)
-                && facts.name_columns(id).is_empty()
+                && !subject.naming.is_valid(facts.name(it.name), it.kind)
         });
         let components = templates.map(|(_, template)| Target { file, symbol: template.parent });
         let uses = components
@@ -319,10 +318,19 @@ impl Findings {
     /// An edge may be lost only through something that the answer tells its reader to change.
     pub fn add_lost(&mut self, subject: &Subject<'_>, lost: &[Lost]) -> Result<()> {
         for Lost { file, line, .. } in lost.iter().filter(|it| it.is_derived) {
+            // That a framework takes it from its definition by its name is said once.
+            let is_said = |it: &Doubt| {
+                it.path.as_deref() == Some(subject.view.path(*file)) && it.line == Some(*line)
+            };
+            if self.unseen.iter().any(is_said) {
+                continue;
+            }
             self.add(subject.view.path(*file), *line, Group::Derived, true);
         }
 
-        match lost.first().filter(|_| self.lines.values().all(|&(is_harmless, _)| is_harmless)) {
+        match lost.first().filter(|_| {
+            self.unseen.is_empty() && self.lines.values().all(|&(is_harmless, _)| is_harmless)
+        }) {
             Some(Lost { file, line, .. }) => Err(subject
                 .refusal(format_args!(
                     "{} would no longer lead where it does",

@@ -330,7 +330,8 @@ impl<'v> Inquiry<'_, 'v> {
     /// Data that is stored or sent keeps the old name.
     fn ask_data(&mut self, sites: &Sites<'_>) {
         // An annotation may give a private field its getter.
-        let is_open = self.is_offered() && !self.is_private() || self.is_marked();
+        let is_reflected = self.is_offered() || !self.unseen.conforms_implicitly;
+        let is_open = is_reflected && !self.is_private() || self.is_marked();
         let is_getter = !self.traits.is_dynamic
             && names::stem("get*", self.name).is_some()
             && self.facts.parameters(self.symbol).is_empty();
