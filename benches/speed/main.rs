@@ -4,6 +4,7 @@
 //!
 //! The exit status is 1 if a row misses its target.
 
+mod asking;
 mod checkout;
 mod corpus;
 mod growth;
@@ -36,7 +37,8 @@ const OF_EACH_CORPUS: [Group; 5] = [
 ];
 
 /// Each of these gets a clone of its own.
-const OF_DJANGO: [Group; 10] = [
+const OF_DJANGO: [Group; 11] = [
+    ("ask", asking::calls),
     ("size", team::size),
     ("allocator", indexing::allocator),
     ("peer", peer::compare),

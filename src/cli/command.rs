@@ -91,8 +91,8 @@ fn argument(parameter: Parameter) -> Arg {
     let help = parameter.default.map_or(parameter.help.to_owned(), |count| {
         format!("{} [default: {count}]", parameter.help)
     });
-    let argument =
-        Arg::new(parameter.name).required(parameter.is_required).short(parameter.short).help(help);
+    let is_required = parameter.is_required && !parameter.is_whole_text;
+    let argument = Arg::new(parameter.name).required(is_required).short(parameter.short).help(help);
     let (argument, placeholder) = match parameter.spelling {
         Spelling::Operand { placeholder } => (argument, placeholder),
         Spelling::Option { long, placeholder } => (argument.long(long), placeholder),

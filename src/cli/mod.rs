@@ -7,6 +7,7 @@ mod colour;
 mod command;
 mod logging;
 mod manual;
+mod piped;
 mod progress;
 #[cfg(test)]
 mod reference;
@@ -66,7 +67,9 @@ fn is_guard() -> bool {
 }
 
 fn answer(operation: &Operation, directory: &Path, matches: &ArgMatches) -> Result<ExitCode> {
-    let arguments = Arguments::check(operation, &command::arguments(operation, matches))?;
+    let mut given = command::arguments(operation, matches);
+    piped::fill(operation, &mut given)?;
+    let arguments = Arguments::check(operation, &given)?;
     if ops::guard::is_hook(operation.command)
         && let Some(response) = ops::guard::hook(operation.command, &arguments, directory)
     {

@@ -49,7 +49,7 @@ mod wire;
 
 pub use call::{Call, Format, Front, Reply, describe};
 pub use caveats::Caveats;
-pub use parameter::{Arguments, InTools, Kind, Parameter, Spelling};
+pub use parameter::{Arguments, InTools, Kind, MAX_TEXT_BYTES, Parameter, Spelling};
 
 use crate::error::Result;
 
@@ -102,7 +102,7 @@ pub static OPERATIONS: &[Operation] = &[
 ];
 
 /// Commands that no help, page or completion lists, and that are no promise.
-pub static HIDDEN_OPERATIONS: &[Operation] = &[debug::OPERATION];
+pub static HIDDEN_OPERATIONS: &[Operation] = &[debug::OPERATION, ask::SIGNALS];
 
 pub struct Operation {
     /// With a space, it is a tool alone, and this is how the command line does the same.

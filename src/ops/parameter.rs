@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 
 /// Above the longest note, and above what Linux lets a command line hold in one argument.
 const MAX_ARGUMENT_BYTES: usize = 512 << 10;
+/// For a whole text, such as a log. An MCP message has no more.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
@@ -19,6 +21,8 @@ pub struct Parameter {
     pub default: Option<u32>,
     pub short: Option<char>,
     pub in_tools: InTools,
+    /// Whether it may be long, and the command line reads it from stdin if it is `-` or left out.
+    pub is_whole_text: bool,
 }
 
 /// What a tool's definition says of a parameter. Every word there is paid for in each session.
@@ -69,6 +73,7 @@ impl Parameter {
             default: None,
             short: None,
             in_tools: InTools::Described,
+            is_whole_text: false,
         }
     }
 
@@ -117,6 +122,10 @@ impl Parameter {
         Self { in_tools: InTools::Named, ..self }
     }
 
+    pub const fn whole_text(self) -> Self {
+        Self { is_whole_text: true, ..self }
+    }
+
     /// For what only a process has, such as an exit status.
     pub const fn for_commands(self) -> Self {
         Self { in_tools: InTools::Absent, ..self }
@@ -129,8 +138,9 @@ impl Parameter {
 
     /// Models often quote a number or leave out the brackets of a list, and the meaning is still plain.
     fn check(&self, value: &Value) -> Result<Value> {
-        if value.as_str().map_or_else(|| value.to_string().len(), str::len) > MAX_ARGUMENT_BYTES {
-            let (name, limit) = (self.name, MAX_ARGUMENT_BYTES >> 10);
+        let most = if self.is_whole_text { MAX_TEXT_BYTES } else { MAX_ARGUMENT_BYTES };
+        if value.as_str().map_or_else(|| value.to_string().len(), str::len) > most {
+            let (name, limit) = (self.name, most >> 10);
             return Err(Error::new(format!("`{name}` is over the limit of {limit} KiB"))
                 .hint("shorten it, or split the call"));
         }

@@ -6,6 +6,7 @@
 //! The payload of a volume's [`Pages`] is its postings, grouped by term; the terms, sorted, each with
 //! the number of its first posting; the passages; and its [`Contents`] with their offset.
 
+pub mod history;
 pub mod passages;
 
 use std::fs::{self, File};
@@ -36,6 +37,9 @@ const FULL_FILES: usize = 2048;
 /// Beyond this number, the volumes of which a view uses little are dropped and derived again as one.
 const MAX_SPARSE_VOLUMES: usize = 8;
 
+/// Changes with the way in which words are counted, so that older volumes are derived again.
+const FORMAT: u64 = u64::from_le_bytes(*b"words 02");
+
 const POSTING_BYTES: usize = 6;
 const TERM_BYTES: usize = 8;
 const PASSAGE_BYTES: usize = 8;
@@ -45,6 +49,7 @@ struct Contents {
     /// By slot: a file, where its passages lie, and their lengths.
     files: Vec<(Key, Run, [u32; 3])>,
     terms: Run,
+    format: u64,
 }
 
 struct Volume {
@@ -56,6 +61,8 @@ struct Volume {
 /// The passages of a view, in parts that can be searched side by side.
 pub struct Lexicon {
     pub parts: Vec<Part>,
+    /// The number of each file's part, and its position there.
+    places: FxHashMap<FileId, (usize, usize)>,
 }
 
 /// The files of a view that one volume holds.
@@ -116,7 +123,8 @@ impl Lexicon {
         let wanted: FxHashMap<_, _> = files.iter().map(|&file| (view.key(file), file)).collect();
 
         let mut volumes = Vec::new();
-        for path in view.cache().files(LEXICON_EXTENSION) {
+        let paths = view.cache().files(LEXICON_EXTENSION).into_iter();
+        for path in paths.filter(|path| !history::lies_at(path)) {
             match File::open(&path).and_then(|file| Volume::open(&file, &path)) {
                 Ok(Some(volume)) => volumes.push(volume),
                 Ok(None) => return Ok(None),
@@ -159,7 +167,21 @@ impl Lexicon {
             held[number].push((slot, file));
         }
         let parts = volumes.into_iter().zip(held).filter(|(_, held)| !held.is_empty());
-        Ok(Some(Self { parts: parts.map(|(volume, held)| Part::new(volume, held)).collect() }))
+        Ok(Some(Self::of(parts.map(|(volume, held)| Part::new(volume, held)).collect())))
+    }
+
+    fn of(parts: Vec<Part>) -> Self {
+        let mut places = FxHashMap::default();
+        for (number, part) in parts.iter().enumerate() {
+            places
+                .extend(part.files.iter().enumerate().map(|(at, held)| (held.file, (number, at))));
+        }
+        Self { parts, places }
+    }
+
+    /// The number of a file's part and its position there, unless it is withheld or a manifest.
+    pub fn place(&self, file: FileId) -> Option<(usize, usize)> {
+        self.places.get(&file).copied()
     }
 }
 
@@ -237,8 +259,9 @@ impl Volume {
     }
 
     fn of(pages: Pages) -> Option<Self> {
-        let contents =
-            rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?).ok()?;
+        let contents = rkyv::access::<ArchivedContents, Failure>(pages.get(pages.last_part()?)?)
+            .ok()
+            .filter(|contents| contents.format == FORMAT)?;
         let files = contents.files.iter().map(|file| {
             let [words, product_words, product_passages] = file.2.map(|length| length.to_native());
             (file.0, file.1.range(), Lengths { words, product_words, product_passages })
@@ -314,7 +337,8 @@ impl Volume {
             .flat_map(|(term, first)| [term, first as u32])
             .flat_map(u32::to_le_bytes)
             .collect();
-        let mut contents = Contents { terms: pages.append(&table)?.into(), files: Vec::new() };
+        let mut contents =
+            Contents { terms: pages.append(&table)?.into(), files: Vec::new(), format: FORMAT };
         for (key, file) in keys.zip(counted) {
             let bytes: Vec<_> = file.passages.iter().flat_map(encode_passage).collect();
             let words = |passage: &Passage| u32::from(passage.words);
@@ -328,17 +352,23 @@ impl Volume {
         }
         pages.append_last(&rkyv::to_bytes::<Failure>(&contents).map_err(io::Error::other)?)?;
 
-        match pages.finish()? {
-            (Draft::File(file), hash) => {
-                let path = cache.directory().join(format!("{hash:016x}.{LEXICON_EXTENSION}"));
-                // A writer of segments may have swept the file away. The mapping still serves this question.
-                Self::open(
-                    &file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()),
-                    &path,
-                )
-            }
-            (Draft::Memory(bytes), _) => Ok(Pages::in_memory(&bytes)?.and_then(Self::of)),
+        let (draft, hash) = pages.finish()?;
+        Ok(publish(cache, draft, &format!("{hash:016x}"))?.and_then(Self::of))
+    }
+}
+
+/// Gives a finished file its name in the cache, and maps it.
+fn publish(cache: &Cache, draft: Draft, stem: &str) -> io::Result<Option<Pages>> {
+    match draft {
+        Draft::File(file) => {
+            let path = cache.directory().join(format!("{stem}.{LEXICON_EXTENSION}"));
+            // A writer of segments may have swept the file away. The mapping still serves this question.
+            Pages::map(
+                &file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()),
+                &path,
+            )
         }
+        Draft::Memory(bytes) => Pages::in_memory(&bytes),
     }
 }
 

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Facts, Flags, SymbolId, SymbolKind};
-use crate::lang::common::words::{Term, Terms, for_each_word, words};
+use crate::lang::common::words::{Term, Terms, words};
 
 /// Only the start of a longer line counts: the rest is data or minified.
-const LONGEST_LINE: usize = 400;
+pub const LONGEST_LINE: usize = 400;
 
 /// A file with more passages is a table, such as the registers of a device. Its further one-line definitions
 /// count as its top level.
@@ -60,16 +60,14 @@ pub fn count(facts: &Facts, text: &str, terms: &mut Terms) -> Counted {
         let position =
             *positions.entry(if is_own { around } else { SymbolId::NONE }).or_insert_with(|| {
                 let (position, name) = (passages.len() as u16, words(facts.name(symbol.name)));
-                // A question may spell the name as one word, or with other separators.
-                let whole = (name.len() > 1).then(|| name.concat());
-                for word in name.iter().copied().chain(whole.as_deref()) {
-                    found.entry((terms.of(word), position)).or_default().in_name = true;
-                }
+                terms.for_each_in(facts.name(symbol.name), |term| {
+                    found.entry((term, position)).or_default().in_name = true;
+                });
                 for (_, owner) in
                     facts.ancestors(around).filter(|(_, owner)| !owner.is(Flags::HIDDEN)).take(3)
                 {
-                    for_each_word(facts.name(owner.name), |word| {
-                        found.entry((terms.of(word), position)).or_default().in_owner = true
+                    terms.for_each_in(facts.name(owner.name), |term| {
+                        found.entry((term, position)).or_default().in_owner = true
                     });
                 }
                 let runs = symbol.kind.is_callable()
@@ -90,8 +88,8 @@ pub fn count(facts: &Facts, text: &str, terms: &mut Terms) -> Counted {
                 position
             });
         let length = &mut passages[usize::from(position)].words;
-        for_each_word(&line[..line.floor_char_boundary(LONGEST_LINE)], |word| {
-            let count = &mut found.entry((terms.of(word), position)).or_default().count;
+        terms.for_each_in(&line[..line.floor_char_boundary(LONGEST_LINE)], |term| {
+            let count = &mut found.entry((term, position)).or_default().count;
             (*count, *length) = (count.saturating_add(1), length.saturating_add(1));
         });
     }

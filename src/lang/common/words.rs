@@ -1,5 +1,7 @@
 //! The words of source text and of questions, reduced so that their forms compare equal.
 
+use std::ops::Range;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -93,16 +95,47 @@ pub fn fold(name: &str, folded: &mut String) {
     }
 }
 
+/// Whether a name, as most languages write them, may hold it.
+pub fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
 /// Remembers its answers, since stemming is slow and code repeats few words.
 #[derive(Default)]
-pub struct Terms(FxHashMap<u64, Term>);
+pub struct Terms {
+    of_words: FxHashMap<u64, Term>,
+    /// Where the terms of each name lie in `runs`.
+    of_names: FxHashMap<u64, Range<usize>>,
+    runs: Vec<Term>,
+}
 
 impl Terms {
     pub fn of(&mut self, word: &str) -> Term {
-        *self.0.entry(xxh3_64(word.as_bytes())).or_insert_with(|| {
+        *self.of_words.entry(xxh3_64(word.as_bytes())).or_insert_with(|| {
             xxh3_64(Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).as_bytes())
                 as Term
         })
+    }
+
+    /// Visits each word. A name of several words is also visited as one, which is far rarer than its parts.
+    pub fn for_each_in(&mut self, text: &str, mut visit: impl FnMut(Term)) {
+        for name in text.split(|character| !is_in_name(character)).filter(|name| name.len() > 1) {
+            let key = xxh3_64(name.as_bytes());
+            let run = self.of_names.get(&key).cloned().unwrap_or_else(|| self.learn(key, name));
+            self.runs[run].iter().for_each(|&term| visit(term));
+        }
+    }
+
+    fn learn(&mut self, key: u64, name: &str) -> Range<usize> {
+        let (start, words) = (self.runs.len(), words(name));
+        let whole = (words.len() > 1 && name.is_ascii()).then(|| words.concat());
+        for word in words.into_iter().chain(whole.as_deref()) {
+            let term = self.of(word);
+            self.runs.push(term);
+        }
+
+        self.of_names.insert(key, start..self.runs.len());
+        start..self.runs.len()
     }
 }
 
@@ -120,5 +153,9 @@ mod tests {
         let mut terms = Terms::default();
         assert_eq!(terms.of("Retrying"), terms.of("retries"));
         assert_ne!(terms.of("retry"), terms.of("return"));
+
+        let mut found = Vec::new();
+        terms.for_each_in("add_tax(rate)", |term| found.push(term));
+        assert_eq!(found, ["add", "tax", "addTax", "rate"].map(|word| terms.of(word)));
     }
 }

@@ -7,7 +7,7 @@ pub struct Best<T> {
     count: usize,
     items: Vec<(f32, Target, T)>,
     /// What an item needs in order to be among them.
-    pub floor: f32,
+    floor: f32,
 }
 
 impl<T> Best<T> {
@@ -24,15 +24,14 @@ impl<T> Best<T> {
         }
     }
 
-    /// The best of all that were offered to any of them, the best first.
-    pub fn of_all(count: usize, parts: impl IntoIterator<Item = Self>) -> Vec<(f32, Target, T)> {
-        let mut all = Self {
-            count,
-            items: parts.into_iter().flat_map(|part| part.items).collect(),
-            floor: 0.0,
-        };
-        all.trim();
-        all.items
+    pub fn join(&mut self, other: Self) {
+        self.items.extend(other.items);
+    }
+
+    /// The best first.
+    pub fn into_items(mut self) -> Vec<T> {
+        self.trim();
+        self.items.into_iter().map(|(.., item)| item).collect()
     }
 
     fn trim(&mut self) {

@@ -1,12 +1,27 @@
-//! Symbols ranked for a question in plain words, with no model and no network.
+//! Symbols ranked for a question, an issue or a trace, with no model and no network.
 
 mod best;
+mod candidates;
+mod digest;
+mod frames;
+pub mod measured;
+mod mentions;
+mod names;
 mod neighbours;
+mod order;
 mod places;
+mod precedents;
 mod question;
+mod reading;
+mod reasons;
 mod relevance;
+mod shortlist;
+mod signals;
+mod text;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::support::listing::Listing;
@@ -15,31 +30,31 @@ use super::support::source::Sources;
 use super::support::warnings::Warnings;
 use super::support::{Since, facts_of, require_files};
 use crate::answer::page::counted;
-use crate::answer::{Answer, Budget};
+use crate::answer::{Answer, Budget, CONTEXT_WIDTH, Line};
 use crate::error::{Error, Result};
 use crate::index::{View, Workspace};
-use crate::lang::common::words::Terms;
-use crate::resolve::{FileId, Files, Target};
-use best::Best;
-use places::Places;
+use crate::resolve::{Files, Target};
+use candidates::{Found, Search};
 use question::Idea;
-use relevance::{Candidate, Relevance};
+use reasons::Reasons;
+use text::Text;
 
-/// What is left of the score of a test or of vendored code, and of what declares rather than does.
-const ASIDE: f32 = 0.5;
-const DECLARATION: f32 = 0.8;
-/// A longer passage is likelier to be where the work is done.
-const SIZE: f32 = 0.04;
-/// The factor of the longest passage, which spares the others a logarithm.
-const MOST_FOR_SIZE: f32 = 1.0 + SIZE * 11.1;
-/// A file's further symbols wait until the other files have had their turn.
-const OF_ONE_FILE: usize = 3;
-/// So this many are ranked for each one that is listed.
-const RANKED_FOR_ONE: usize = 20;
+/// So many of the first rows come with their source, unless they are far less likely than the best.
+const WITH_SOURCE: usize = 3;
+const LEAST_LIKELIHOOD: f32 = 0.2;
+/// Of a longer symbol, so many lines are shown around the one that has most of the text.
+const MOST_LINES: u32 = 24;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    Index,
+    Signatures,
+    Source,
+}
 
 pub struct Request<'a> {
     pub question: &'a str,
-    pub has_signatures: bool,
+    pub detail: Detail,
     pub path: Option<&'a str>,
     pub limit: usize,
     pub budget: Budget,
@@ -47,12 +62,21 @@ pub struct Request<'a> {
 
 #[derive(Serialize)]
 pub struct Ask {
-    /// How many symbols have any word of the question, of which `symbols` holds the best.
+    /// How many symbols have a word of the question or another reason, of which `symbols` holds the best.
     total: usize,
-    symbols: Vec<Listing>,
+    symbols: Vec<Row>,
     warnings: Warnings,
     #[serde(skip)]
-    has_signatures: bool,
+    detail: Detail,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    listing: Listing,
+    why: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    source: Vec<Line>,
 }
 
 pub fn ask(
@@ -61,121 +85,131 @@ pub fn ask(
     request: &Request<'_>,
     since: Option<&Since<'_>>,
 ) -> Result<Ask> {
-    require_files(view)?;
-    let mut terms = Terms::default();
-    let ideas = question::ideas(request.question, &mut terms);
+    let digest = digest::digest(request.question);
+    let text = Text::of(digest.lines);
+    let ideas = question::ideas(&text);
+    let Found { total, candidates } = search(workspace, view, &text, &ideas, request, since)?;
+    let mut best = order::ordered(candidates, text.is_report());
+    best.truncate(request.limit.min(request.budget.most_lines()));
+
+    let mut warnings = Warnings::default();
+    digest.warning.into_iter().for_each(|warning| warnings.add(warning));
+    warnings.rest_on_files(view, best.iter().map(|(_, candidate)| candidate.target.file));
+
+    let _stage = tracing::debug_span!("rows").entered();
+    let (mut sources, mut reasons) = (Sources::new(view), Reasons::new(view, &text, &ideas));
+    let mut symbols = Vec::new();
+    for (score, candidate) in &best {
+        let target = candidate.target;
+        let listing = match target.symbol.some() {
+            Some(_) if request.detail > Detail::Index => Listing::signed_of(&mut sources, target)?,
+            _ => listing(view, target)?,
+        };
+
+        let is_likely = symbols.is_empty() || score.exp() >= LEAST_LIKELIHOOD;
+        let mut source = Vec::new();
+        if request.detail == Detail::Source && symbols.len() < WITH_SOURCE && is_likely {
+            let file = sources.get(target.file)?;
+            let ranges = excerpt(&listing, candidate.focus);
+            source.extend(ranges.into_iter().flat_map(|range| file.lines(range, CONTEXT_WIDTH)));
+        }
+        symbols.push(Row { listing, why: reasons.of(candidate)?, source });
+    }
+    Ok(Ask { total, symbols, warnings, detail: request.detail })
+}
+
+/// All the lines of a short symbol. Of a long one, that of its name and those around `focus`.
+fn excerpt(symbol: &Listing, focus: Option<u32>) -> Vec<RangeInclusive<u32>> {
+    let Listing { start_line, name_line, end_line, .. } = *symbol;
+    let latest = (end_line + 1).saturating_sub(MOST_LINES);
+    let first = focus.unwrap_or(0).saturating_sub(MOST_LINES / 3).min(latest).max(start_line);
+
+    let name = (name_line < first).then_some(name_line..=name_line);
+    name.into_iter().chain([first..=end_line.min(first + MOST_LINES - 1)]).collect()
+}
+
+fn listing(view: &View, target: Target) -> Result<Listing> {
+    match target.symbol.some() {
+        Some(_) => Listing::of(view, target),
+        None => Ok(Listing::of_file(view.path(target.file), facts_of(view, target.file)?)),
+    }
+}
+
+fn search(
+    workspace: &Workspace,
+    view: &View,
+    text: &Text<'_>,
+    ideas: &[Idea],
+    request: &Request<'_>,
+    since: Option<&Since<'_>>,
+) -> Result<Found> {
+    if text.lines.is_empty() {
+        return Err(Error::new("the question is empty")
+            .hint("give a question, an issue or a stack trace, as the argument or on stdin"));
+    }
     if ideas.is_empty() {
         return Err(Error::new("the question has no word")
             .hint("say what the code does; `grep` finds other text"));
     }
+    require_files(view)?;
 
     let files = request.path.map(|path| files_at(workspace, view, path)).transpose()?;
-    let limit = request.limit.min(request.budget.most_lines());
-
-    // A question about tests wants them.
-    let test = terms.of("test");
-    let aside = if ideas.iter().any(|idea| idea.typed == Some(test)) { DECLARATION } else { ASIDE };
-    let ranking = Ranking { ideas: &ideas, files: files.map(FxHashSet::from_iter), since, aside };
-    let (total, mut best) = ranking.best(view, limit.saturating_mul(RANKED_FOR_ONE))?;
-    take_turns(&mut best);
-    best.truncate(limit);
-
-    let (mut sources, mut warnings) = (Sources::new(view), Warnings::default());
-    warnings.rest_on_files(view, best.iter().map(|target| target.file));
-    let symbols = best.into_iter().map(|target| match target.symbol.some() {
-        None => Ok(Listing::of_file(view.path(target.file), facts_of(view, target.file)?)),
-        Some(_) if request.has_signatures => Listing::signed_of(&mut sources, target),
-        Some(_) => Listing::of(view, target),
-    });
-    let symbols = symbols.collect::<Result<_>>()?;
-    Ok(Ask { total, symbols, warnings, has_signatures: request.has_signatures })
+    let files = files.map(FxHashSet::from_iter);
+    let admits = &|target: Target| {
+        files.as_ref().is_none_or(|files| files.contains(&target.file))
+            && since.is_none_or(|since| since.has_symbol(target))
+    };
+    let count = request.limit.min(request.budget.most_lines());
+    Search { view, text, ideas, admits, count }.run()
 }
 
-struct Ranking<'a> {
-    ideas: &'a [Idea],
-    /// `None` for all.
-    files: Option<FxHashSet<FileId>>,
-    since: Option<&'a Since<'a>>,
-    /// What is left of the score of a test or of vendored code.
-    aside: f32,
-}
-
-impl Ranking<'_> {
-    /// How many passages have any word of the question, and the best `count` of them.
-    fn best(&self, view: &View, count: usize) -> Result<(usize, Vec<Target>)> {
-        let places = view.derived(|| Places::of(view));
-        let parts = view.with_lexicon(|lexicon| {
-            self.best_by_part(view, &Relevance::new(lexicon, &places, self.ideas)?, count)
-        })?;
-
-        let total = parts.iter().map(|(total, _)| total).sum();
-        let best = Best::of_all(count, parts.into_iter().map(|(_, best)| best));
-        Ok((total, best.into_iter().map(|(_, target, ())| target).collect()))
+impl Row {
+    fn is_excerpt(&self) -> bool {
+        (1..=self.listing.end_line - self.listing.start_line).contains(&(self.source.len() as u32))
     }
-
-    /// The same for each part of the lexicon. `None` if that is damaged.
-    fn best_by_part(
-        &self,
-        view: &View,
-        relevance: &Relevance<'_>,
-        count: usize,
-    ) -> Option<Vec<(usize, Best<()>)>> {
-        let (followed, unit) = neighbours::followed(relevance)?;
-        let support = neighbours::support(view, followed);
-
-        relevance.fold(
-            |file| self.files.as_ref().is_none_or(|files| files.contains(&file)),
-            || (0, Best::new(count)),
-            |(total, best), each| {
-                if self.since.is_none_or(|since| since.has_symbol(each.target)) {
-                    *total += 1;
-                    let support = support.get(&each.target).unwrap_or(&0.0);
-                    self.offer(best, &each, each.own / unit + each.setting + support);
-                }
-            },
-        )
-    }
-
-    fn offer(&self, best: &mut Best<()>, candidate: &Candidate, evidence: f32) {
-        if evidence * MOST_FOR_SIZE < best.floor {
-            return;
-        }
-
-        let for_place = if candidate.is_aside { self.aside } else { 1.0 };
-        let for_sort = if candidate.is_declaration { DECLARATION } else { 1.0 };
-        let for_size = 1.0 + SIZE * f32::from(candidate.words).ln_1p();
-        best.offer(evidence * (for_place * for_sort) * for_size, candidate.target, ());
-    }
-}
-
-/// Reorders a ranking so that no file has more than [`OF_ONE_FILE`] before the others have had theirs.
-fn take_turns(best: &mut [Target]) {
-    let mut earlier = FxHashMap::<FileId, usize>::default();
-    best.sort_by_cached_key(|target| {
-        *earlier.entry(target.file).and_modify(|count| *count += 1).or_default() / OF_ONE_FILE
-    });
 }
 
 impl Answer for Ask {
     fn text(&self, budget: Budget) -> Result<String> {
         budget.fit(|page| {
             let shown = page.take_list(&self.symbols, "symbol");
-            let signed = if self.has_signatures { shown.len() } else { 0 };
+            let signed = if self.detail > Detail::Index { shown.len() } else { 0 };
             let signatures = page.take_details(signed, "signature");
+            let mut with_source =
+                page.take(shown.iter().filter(|it| !it.source.is_empty()).count());
 
             match self.total {
                 0 => page.row(
                     "no symbol has a word of the question; `grep` searches the other files too",
                 ),
                 total => page.row(format_args!(
-                    "the best {} of {}, by words alone",
+                    "the likeliest {} of {}, a guess for the [reasons] given",
                     self.symbols.len(),
                     counted(total, "symbol")
                 )),
             }
             self.warnings.write(page);
-            for (index, symbol) in shown.iter().enumerate() {
-                page.row(symbol.row(index < signatures));
+
+            let (mut excerpts, mut without_source) = (0, 0);
+            for (index, row) in shown.iter().enumerate() {
+                let has_source = !row.source.is_empty() && with_source > 0;
+                let is_signed = index < signatures && !has_source;
+                page.row(format_args!("{}  [{}]", row.listing.row(is_signed), row.why));
+                if has_source {
+                    page.source(&row.listing.path, &row.source);
+                    with_source -= 1;
+                    excerpts += usize::from(row.is_excerpt());
+                } else {
+                    without_source += usize::from(!row.source.is_empty());
+                }
+            }
+
+            page.leave_out_part("source", without_source, "symbol");
+            if excerpts > 0 {
+                page.more(
+                    format_args!("the rest of {}", counted(excerpts, "long symbol")),
+                    "use `show`",
+                );
             }
         })
     }

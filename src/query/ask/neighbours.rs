@@ -5,84 +5,93 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::best::Best;
-use super::relevance::{Candidate, Relevance, unit};
+use super::signals::{Evidence, Signal, saturated};
 use crate::facts::{Posting, Role};
 use crate::index::View;
 use crate::resolve::{self, Files, Meaning, Target};
 
-/// This many passages of the product, and as many tests, have their references resolved.
-const FOLLOWED: usize = 20;
-
-/// The most that a passage gains as a callee, as the subject of tests, and as a caller.
-const CALLEE: f32 = 0.7;
-const TESTED: f32 = 0.6;
-const CALLER: f32 = 0.4;
-/// The support at which half of that is gained.
+/// The support that gives half a signal, to a symbol and to a file.
 const HALF: f32 = 0.2;
+const FILE_HALF: f32 = 1.0;
 
-/// The passages whose references are resolved, with their scores as fractions of the [`unit`], and that unit.
-/// `None` if the lexicon is damaged.
-pub fn followed(relevance: &Relevance<'_>) -> Option<(Vec<Candidate>, f32)> {
-    let start = || [(); 2].map(|()| (0.0f32, Best::new(FOLLOWED)));
-    let parts = relevance.fold(
-        |_| true,
-        start,
-        |sides, each| {
-            let (top, best) = &mut sides[usize::from(each.is_aside)];
-            *top = top.max(each.own);
-            if each.target.symbol.some().is_some() {
-                best.offer(each.own, each.target, each);
-            }
-        },
-    )?;
-    let unit = unit([0, 1].map(|side| parts.iter().map(|sides| sides[side].0).fold(0.0, f32::max)));
-    let (product, aside): (Vec<_>, Vec<_>) =
-        parts.into_iter().map(|[(_, product), (_, aside)]| (product, aside)).unzip();
-    let best = [product, aside].into_iter().flat_map(|side| Best::of_all(FOLLOWED, side));
-    Some((best.map(|(own, _, each)| Candidate { own: own / unit, ..each }).collect(), unit))
+/// A passage whose references are resolved.
+pub struct Seed {
+    pub target: Target,
+    pub is_aside: bool,
+    /// How well its words match, and how plainly the text names it.
+    pub matching: f32,
+    pub named: f32,
 }
 
-/// What to add to the score of each passage that has any support.
-pub fn support(view: &View, mut followed: Vec<Candidate>) -> FxHashMap<Target, f32> {
-    followed.sort_by_key(|each| (each.target.file.0, each.target.symbol));
-    let by_file = followed.par_chunk_by(|a, b| a.target.file == b.target.file);
+impl Seed {
+    fn strength(&self) -> f32 {
+        self.matching.min(1.2).powi(2)
+    }
+}
+
+/// A seed that speaks for a symbol.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub seed: Target,
+    pub signal: Signal,
+    support: f32,
+}
+
+/// Returns the strongest link of each symbol that has any.
+pub fn gather(
+    view: &View,
+    mut seeds: Vec<Seed>,
+    evidence: &mut Evidence,
+) -> FxHashMap<Target, Link> {
+    let _stage = tracing::debug_span!("neighbours").entered();
+    seeds.sort_by_key(|seed| (seed.target.file.0, seed.target.symbol));
+    let by_file = seeds.par_chunk_by(|a, b| a.target.file == b.target.file);
     let callees: Vec<_> = by_file.flat_map_iter(|group| callees(view, group)).collect();
 
-    let strength = |each: &Candidate| each.own.min(1.2).powi(2);
-    let strengths: FxHashMap<_, _> = followed
-        .iter()
-        .filter(|each| !each.is_aside)
-        .map(|each| (each.target, strength(each)))
-        .collect();
-    let mut sums = FxHashMap::<Target, [f32; 3]>::default();
-    for (caller, callees) in followed.iter().zip(callees) {
-        for &callee in &callees {
+    let (mut sums, mut links) = (Evidence::default(), FxHashMap::<Target, Link>::default());
+    let mut vouch = |seed: &Seed, target: Target, signal, support: f32| {
+        if support > 0.0 {
+            sums.of_symbol(target)[signal] += support;
+            if seed.target.file != target.file {
+                sums.of_file(target.file)[signal] += support;
+            }
+            if links.get(&target).is_none_or(|link| link.support < support) {
+                links.insert(target, Link { seed: seed.target, signal, support });
+            }
+        }
+    };
+    for (caller, callees) in seeds.iter().zip(&callees) {
+        for &(callee, popularity) in callees {
             // A link says less the more links there are at either end.
-            let share =
-                1.0 / ((callees.len() + 1) as f32 * (popularity(view, callee) + 1.0)).sqrt();
-            sums.entry(callee).or_default()[usize::from(caller.is_aside)] +=
-                strength(caller) * share;
-            sums.entry(caller.target).or_default()[2] +=
-                strengths.get(&callee).unwrap_or(&0.0) * share;
+            let share = 1.0 / ((callees.len() + 1) as f32 * (popularity + 1.0)).sqrt();
+            let signal = if caller.is_aside { Signal::Tested } else { Signal::Callee };
+            vouch(caller, callee, signal, caller.strength() * share);
+            vouch(caller, callee, Signal::CalleeOfNamed, caller.named * share);
+            if let Some(seed) = seeds.iter().find(|seed| seed.target == callee && !seed.is_aside) {
+                vouch(seed, caller.target, Signal::Caller, seed.strength() * share);
+            }
         }
     }
-    let gain = |sums: [f32; 3]| {
-        sums.into_iter()
-            .zip([CALLEE, TESTED, CALLER])
-            .map(|(sum, most)| most * sum / (sum + HALF))
-            .sum()
-    };
-    sums.into_iter().map(|(target, sums)| (target, gain(sums))).collect()
+
+    for (target, sums) in sums.symbols {
+        for signal in [Signal::Callee, Signal::Tested, Signal::Caller, Signal::CalleeOfNamed] {
+            evidence.of_symbol(target)[signal] = saturated(sums[signal], HALF);
+        }
+    }
+    for (file, sums) in sums.files {
+        evidence.of_file(file)[Signal::FileCallee] = saturated(sums[Signal::Callee], FILE_HALF);
+        evidence.of_file(file)[Signal::FileTested] = saturated(sums[Signal::Tested], FILE_HALF);
+    }
+    links
 }
 
-/// For each of the passages of one file, what it refers to.
-fn callees(view: &View, group: &[Candidate]) -> Vec<Vec<Target>> {
+/// For each of the passages of one file, what it refers to, with the [`popularity`] of that.
+fn callees(view: &View, group: &[Seed]) -> Vec<Vec<(Target, f32)>> {
     let links = resolve::links(view.unscoped(), group[0].target.file, |reference| {
         reference.role != Role::Import
             && group.iter().any(|each| each.target.symbol == reference.within)
     });
-    let of = |caller: &Candidate| {
+    let of = |caller: &Seed| {
         let mut callees = Vec::new();
         for link in links.iter().filter(|link| link.reference.within == caller.target.symbol) {
             if let Meaning::Linked { targets, .. } = &link.meaning {
@@ -91,13 +100,13 @@ fn callees(view: &View, group: &[Candidate]) -> Vec<Vec<Target>> {
         }
         callees.sort_by_key(|target: &Target| (target.file.0, target.symbol));
         callees.dedup();
-        callees
+        callees.into_iter().map(|callee| (callee, popularity(view, callee))).collect()
     };
     group.iter().map(of).collect()
 }
 
 /// Estimates how many symbols use it, since counting them would take a search for each.
-fn popularity(view: &View, target: Target) -> f32 {
+pub fn popularity(view: &View, target: Target) -> f32 {
     let name =
         view.facts(target.file).map_or("", |facts| facts.name(facts.symbol(target.symbol).name));
     let files = |posting| view.posted(posting, name).len() as f32;

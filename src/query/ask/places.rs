@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::index::View;
-use crate::lang::common::words::{Term, Terms, for_each_word};
+use crate::lang::common::words::{Term, Terms};
 use crate::query::support::rank::{Standing, standing};
-use crate::resolve::{Files, paths};
+use crate::resolve::{FileId, Files, paths};
 
 /// The lists are by file.
 #[derive(Default)]
@@ -15,7 +15,9 @@ pub struct Places {
     /// The number of its directory.
     pub directories: Vec<usize>,
     /// The files whose path holds a word, sorted.
-    holders: FxHashMap<Term, Vec<u32>>,
+    holders: FxHashMap<Term, Vec<FileId>>,
+    /// The files of each name, without its extension.
+    stems: FxHashMap<String, Vec<FileId>>,
 }
 
 impl Places {
@@ -29,20 +31,24 @@ impl Places {
         }
         for file in view.files() {
             let path = view.path(file);
-            for_each_word(path.rsplit_once('.').map_or(path, |(stem, _)| stem), |word| {
-                let files = places.holders.entry(terms.of(word)).or_default();
-                files.extend((files.last() != Some(&file.0)).then_some(file.0));
+            let bare = path.rsplit_once('.').map_or(path, |(bare, _)| bare);
+            terms.for_each_in(bare, |term| {
+                let files = places.holders.entry(term).or_default();
+                files.extend((files.last() != Some(&file)).then_some(file));
             });
+
+            let stem = bare.rsplit(['/', '.']).next().unwrap_or(bare);
+            places.stems.entry(stem.to_owned()).or_default().push(file);
         }
         places
     }
 
-    /// By file, whether its path holds a word. Empty if none does.
-    pub fn naming(&self, term: Term) -> Vec<bool> {
-        self.holders.get(&term).map_or(Vec::new(), |holders| {
-            let mut is_named = vec![false; self.is_aside.len()];
-            holders.iter().for_each(|&file| is_named[file as usize] = true);
-            is_named
-        })
+    /// The files whose path holds a word, sorted.
+    pub fn naming(&self, term: Term) -> &[FileId] {
+        self.holders.get(&term).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn with_stem(&self, stem: &str) -> &[FileId] {
+        self.stems.get(stem).map_or(&[], Vec::as_slice)
     }
 }

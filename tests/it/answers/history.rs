@@ -77,9 +77,13 @@ fn since_keeps_what_this_branch_changed_down_to_the_symbol() {
         shop/cart.py:24-25 def FreeCart.total(self, country)
         shop/checkout.py:4-5 def pay(cart: Cart, tip=0)
         $ ask total --since main
-        the best 2 of 2 symbols, by words alone
-        shop/cart.py:24-25 def FreeCart.total(self, country)
-        shop/checkout.py:4-5 def pay(cart: Cart, tip=0)
+        the likeliest 2 of 2 symbols, a guess for the [reasons] given
+        shop/cart.py:24-25 method FreeCart.total  [has total]
+        24|    def total(self, country):
+        25|        return 0.0
+        shop/checkout.py:4-5 function pay  [uses Cart.total; has total]
+        4|def pay(cart: Cart, tip=0):
+        5|    return cart.total("de")
         $ outline shop --since main
         shop/: 2 files, and 0 in subdirectories
         cart.py 25 lines: FreeCart
