@@ -607,6 +607,13 @@ fn what_depends_on_the_name_without_an_edge_makes_it_incomplete() {
     let parent = ("B.svelte", "<script>import A from './A.svelte'</script>\n<A total=\"1\"/>\n");
     doubted("A.svelte::§", NAMES, &[child, parent], "<A total");
 
+    let child = (
+        "A.vue",
+        "<script>\nexport default { props: { §: String } }\n</script>\n<template><p/></template>\n",
+    );
+    let parent = "<script setup>\nimport A from './A.vue'\n</script>\n<template><A net-total=\"1\"/></template>\n";
+    doubted("A.vue::§", ["netTotal", "sum"], &[child, ("B.vue", parent)], "<A net-total");
+
     let rows =
         "package a\ntype A struct{ id, § int }\ntype B struct{ id, total int }\nvar b = B(A{})\n";
     doubted("A.§", NAMES, &[("go.mod", "module a\n"), ("a.go", rows)], "may pass for");
