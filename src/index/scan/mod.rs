@@ -294,6 +294,10 @@ impl Scan<'_> {
 
         let files = directory.files.par_iter_mut().with_min_len(32);
         files.try_for_each(|file| self.file(file, &folder, prefix))?;
+        #[cfg_attr(
+            not(target_os = "linux"),
+            expect(clippy::drop_non_drop, reason = "it holds no handle")
+        )]
         drop(folder);
         let directories = directory.directories.par_iter_mut();
         directories.try_for_each(|inner| {
