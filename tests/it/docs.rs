@@ -4,7 +4,9 @@ use std::path::Path;
 
 use regex::Regex;
 
-use crate::repo::{BINARY, Outcome, Repo, own_files};
+#[cfg(unix)]
+use crate::repo::{BINARY, Outcome};
+use crate::repo::{Repo, own_files};
 
 const README: &str = include_str!("../../README.md");
 

@@ -6,11 +6,12 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::mcp::{call, connect};
-use crate::repo::{BINARY, Outcome, Repo};
+use crate::repo::{BINARY, Repo};
 
 const DEFINITION: (&str, &str) = ("a.py", "def total(): ...\n");
 
 /// One file in each form that users save, with this name in it.
+#[cfg(unix)]
 fn saved_forms(name: &str) -> Vec<(&'static str, Vec<u8>)> {
     let text = |lead: &str, end: &str| {
         format!("{lead}from a import {name}{end}s = 'café'; {name}(){end}{name}()")
@@ -73,7 +74,7 @@ fn a_write_that_fails_or_is_killed_leaves_no_file_changed() {
     repo.index();
     let limited = |trap: &str| {
         let script = format!("{trap} ulimit -c 0; ulimit -f 16; exec \"$0\" rename total amount");
-        Outcome::of(repo.command("sh").args(["-c", &script, BINARY]))
+        crate::repo::Outcome::of(repo.command("sh").args(["-c", &script, BINARY]))
     };
 
     let failed = limited("trap '' XFSZ;");
