@@ -15,8 +15,8 @@ use crate::index::{ViewOptions, Workspace};
 use crate::query::status;
 use crate::scope::Scope;
 
-/// The first whose `rev-parse` takes `--end-of-options`.
-const LEAST_GIT: (u32, u32) = (2, 30);
+/// The first whose `rev-list` takes `--no-commit-header`.
+const LEAST_GIT: (u32, u32) = (2, 33);
 
 /// The first with `merge-tree --write-tree`.
 const GIT_FOR_CONFLICTS: (u32, u32) = (2, 38);

@@ -211,7 +211,7 @@ fn doctor_knows_which_git_is_too_old() {
     use std::os::unix::fs::PermissionsExt;
     let repo = Repo::plain();
     for (version, finding) in [
-        ("2.29.3", "problem PATH: git version 2.29.3 is too old"),
+        ("2.32.7", "problem PATH: git version 2.32.7 is too old"),
         ("2.34.1", "note    PATH: git version 2.34.1 is too old for `conflicts`"),
         ("2.39.5 (Apple Git-154)", "ok      PATH: git version 2.39.5"),
         ("3.0.0.windows.1", "ok      PATH: git version 3.0.0"),
