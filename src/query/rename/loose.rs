@@ -11,13 +11,16 @@ use crate::lang::Dialect;
 use crate::lang::common::strays::{is_directive, is_document, may_name_code};
 use crate::query::support::doubt::{is_our_report, looks_up_names};
 use crate::query::support::rank::{Standing, standing};
-use crate::resolve::{self, FileId, Files, paths};
+use crate::resolve::{self, FileId, Files, Target, paths};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// Parts of the names by which tests replace, call or compare what a string names, in lower case.
 const LOOKUPS: &str = "attr patch spy mock stub fake expects receive send respond_to method call fixture name \
     property member export import dir( keys( vars( repr class type";
+
+/// What starts a statement whose strings are for people.
+const MESSAGES: [&str; 2] = ["raise ", "throw "];
 
 /// A call's string may stand this many lines below its name.
 const LINES_TO_LOOKUP: u32 = 3;
@@ -44,7 +47,9 @@ impl Judge<'_> {
             return Some((if self.moves.is_empty() { group } else { Group::File }, false));
         }
 
-        let is_spelled = self.spelled.contains(&(text.path.clone(), line));
+        // Nobody looks for the name of a function's own helper, but a decorator may hand it out.
+        let is_unsought = self.is_published && self.is_local();
+        let is_spelled = is_unsought || self.spelled.contains(&(text.path.clone(), line));
         let Some(file) = text.file else {
             return self.judge_other_file(text, is_spelled, before, after);
         };
@@ -96,15 +101,12 @@ impl Judge<'_> {
             }
             // A manifest names a program's entry, never a member or a part of a function.
             Some(dialect) if dialect.is_manifest() => {
-                let is_local = view
-                    .facts(self.subject.target.file)
-                    .is_some_and(|it| it.is_local(self.subject.target.symbol));
                 let is_path =
                     before.ends_with(['.', ':', '#', '\\']) || !is_ordinary(self.subject.word());
                 (
                     Group::Configuration,
                     !self.family.is_of_members
-                        && !is_local
+                        && !self.is_local()
                         && is_path
                         && self.may_be_set_to(text, before, after),
                 )
@@ -150,7 +152,11 @@ impl Judge<'_> {
         let is_name = !before.contains(QUOTES)
             || before.ends_with("import ")
             || self.is_in_path(before, after);
-        let is_message = ["raise ", "throw "].iter().any(|it| before.trim_start().starts_with(it));
+        let is_message = opening_lines(text, line, before)
+            .any(|it| MESSAGES.iter().any(|start| it.trim_start().starts_with(start)));
+        let is_parameter = self.family.is_of_members
+            && text.locals_around(line).next().is_some()
+            && opening_lines(text, line, before).any(|it| it.contains(".parametrize("));
 
         // Where types are declared, reflection starts from the type, and only a template's expression does without.
         let is_typed = self.family.is_of_members && !self.subject.traits.is_dynamic;
@@ -159,18 +165,12 @@ impl Judge<'_> {
         let is_reached = self.is_published
             || (!needs_owner || self.names_owner(text))
                 && !(is_test && self.is_sample(text, line, before, after));
-        is_name && !is_message && is_reached && self.may_be_quoted(before, after)
+        is_name && !is_message && !is_parameter && is_reached && self.may_be_quoted(before, after)
     }
 
     /// Whether a test has just this word as a value, and looks up nothing by it. Data is another matter, since it is serialised.
     fn is_sample(&self, text: &Text, line: u32, before: &str, after: &str) -> bool {
-        let above = if before.trim_matches([' ', '\t', '"', '\'']).is_empty() {
-            LINES_TO_LOOKUP
-        } else {
-            0
-        };
-        let mut near =
-            (line.saturating_sub(above).max(1)..=line).map(|line| text.line(line).to_lowercase());
+        let mut near = opening_lines(text, line, before).map(str::to_lowercase);
         let is_looked_up = near.any(|line| LOOKUPS.split(' ').any(|it| line.contains(it)));
 
         let kind = self.subject.symbol.kind;
@@ -179,7 +179,10 @@ impl Judge<'_> {
             && (kind.is_callable() || kind.is_type())
             && self.subject.traits.is_dynamic
             && !is_looked_up
-            && !before.trim_end_matches(QUOTES).ends_with('[')
+            && !before
+                .trim_end_matches(QUOTES)
+                .strip_suffix('[')
+                .is_some_and(|it| !it.ends_with([' ', '(']))
             && text.file.is_some_and(|file| !looks_up_names(self.subject.view, file))
     }
 
@@ -217,6 +220,11 @@ impl Judge<'_> {
         let goes_on = after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
         let is_of_package = goes_on && self.subject.symbol.kind.is_callable();
         is_in_hole(&before) || after.starts_with('(') || (is_whole || is_selected) && !is_of_package
+    }
+
+    fn is_local(&self) -> bool {
+        let Target { file, symbol } = self.subject.target;
+        self.subject.view.facts(file).is_some_and(|facts| facts.is_confined(symbol))
     }
 
     /// Whether the language keeps other code from a member.
@@ -307,6 +315,21 @@ impl Judge<'_> {
             && self.family.is_of_members
             && qualifier.is_some_and(is_other)
     }
+}
+
+/// The line of a string, and if it starts with that string, those above it up to the one that opens its brackets.
+fn opening_lines<'t>(text: &'t Text, line: u32, before: &str) -> impl Iterator<Item = &'t str> {
+    let is_continued =
+        |line: &str| line.trim_start().trim_start_matches(['(', 'f']).starts_with(QUOTES);
+    let mut goes_on = is_continued(before);
+
+    let above =
+        (line.saturating_sub(LINES_TO_LOOKUP).max(1)..line).rev().map(|line| text.line(line));
+    let above = above.take_while(move |line| {
+        let next = goes_on && !line.trim_end().ends_with(['(', '[']);
+        std::mem::replace(&mut goes_on, next)
+    });
+    [text.line(line)].into_iter().chain(above)
 }
 
 /// Whether it could be a word of a sentence.

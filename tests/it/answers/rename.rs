@@ -614,6 +614,9 @@ fn what_depends_on_the_name_without_an_edge_makes_it_incomplete() {
     let parent = "<script setup>\nimport A from './A.vue'\n</script>\n<template><A net-total=\"1\"/></template>\n";
     doubted("A.vue::§", ["netTotal", "sum"], &[child, ("B.vue", parent)], "<A net-total");
 
+    let filter = "def test(app):\n    @app.template_filter()\n    def §(s): ...\n    assert 'total' in app.filters\n";
+    doubted("§", NAMES, &[("test_a.py", filter)], "app.filters");
+
     let rows =
         "package a\ntype A struct{ id, § int }\ntype B struct{ id, total int }\nvar b = B(A{})\n";
     doubted("A.§", NAMES, &[("go.mod", "module a\n"), ("a.go", rows)], "may pass for");

@@ -31,7 +31,7 @@ pub const NAMING: Naming = Naming {
     },
     protocols: "read readline readlines readinto write writelines flush close seek tell fileno keys items \
         send throw filter",
-    serialisers: "asdict( _asdict( pickle. json.load json.dump yaml.",
+    serialisers: "asdict( _asdict( pickle. **json. **yaml.",
     nameless_marks: "fixture parametrize skip skipif xfail usefixtures filterwarnings patch",
     spans_files: false,
     stored_types: "Model SQLModel Document",
