@@ -27,13 +27,14 @@ mod imports;
 mod installed;
 mod members;
 mod messages;
+mod named_sites;
+mod namesakes;
 mod naming;
 mod offered;
 mod overloads;
 pub mod paths;
 mod precise;
 mod published;
-mod renaming;
 mod requests;
 mod resolver;
 mod routes;
@@ -63,14 +64,12 @@ pub use hierarchy::{ancestors, descendants, variants};
 pub use imports::imported_files;
 pub use installed::{Inherited, Installed, Root, inherited, installed_links};
 pub use members::may_be_same;
+pub use named_sites::{NamedSite, is_in_sight, may_be_meant, sites_named};
+pub use namesakes::{inherits_nothing_called_so, lookalikes, namesakes, overridden_outside, rival};
 pub use naming::Naming;
 pub use offered::{Offered, offered};
 pub use overloads::{Candidate, Fitted, Pairing, Passing, Rank, Ranking, prefer};
 pub use published::{generated, is_in_application, published};
-pub use renaming::{
-    NamedSite, inherits_nothing_called_so, is_in_sight, lookalikes, may_be_meant, namesakes,
-    overridden_outside, rival, sites_named,
-};
 pub use resolver::{Key, Resolver};
 pub use routes::{Route, UNKNOWN_PIECE, files_with_routes, routes, tidy_path};
 pub use rules::{

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::texts::{Text, offsets};
+use super::texts::Text;
 use super::{Family, Holders, Subject};
 use crate::error::Result;
-use crate::facts::{Expr, Facts, FrameKind, Passage, Position, Reference, Role, Shorthand};
+use crate::facts::{Expr, Facts, Position, Reference, Role, Shorthand};
 use crate::index::{Expansion, Proposed};
 use crate::lang::text::{Splice, decode, spliced, splices};
 use crate::query::support::doubt::in_case;
@@ -86,12 +86,12 @@ pub(super) fn edit<'t>(
     editors.map(|editor| editor.finish(remembered)).collect()
 }
 
-struct Editor<'a, 't> {
-    subject: &'a Subject<'a>,
+pub(super) struct Editor<'a, 't> {
+    pub subject: &'a Subject<'a>,
     family: &'a Family,
-    file: FileId,
-    facts: &'a Facts,
-    text: &'t Text,
+    pub file: FileId,
+    pub facts: &'a Facts,
+    pub text: &'t Text,
     /// By line and column.
     edits: BTreeMap<(u32, u32), Edit>,
 }
@@ -172,12 +172,12 @@ impl<'t> Editor<'_, 't> {
         *if is_key { &mut edit.of_key } else { &mut edit.of_value } = true;
     }
 
-    fn add_word(&mut self, at: Position) {
+    pub fn add_word(&mut self, at: Position) {
         let columns = at.column..at.column + self.subject.word().len() as u32;
         self.add(at.line, columns, self.subject.new_word().to_owned(), false);
     }
 
-    fn has(&self, at: Position) -> bool {
+    pub fn has(&self, at: Position) -> bool {
         self.edits.contains_key(&(at.line, at.column))
     }
 
@@ -236,118 +236,6 @@ impl<'t> Editor<'_, 't> {
             expansions,
             has_unsure_locals,
         })
-    }
-
-    /// `import total as total` repeats the name to pass it on, so it is no alias.
-    fn follow_bindings(&mut self) {
-        let (facts, word) = (self.facts, self.subject.word());
-        let imports = facts
-            .find_name(self.subject.old)
-            .into_iter()
-            .flat_map(|name| facts.imports_named(name));
-        let bindings: Vec<_> =
-            imports.filter(|it| facts.frame(it.frame).kind != FrameKind::Members).collect();
-
-        for pair in self.text.spots.windows(2) {
-            let (first, second) = (pair[0].at, pair[1].at);
-            let between =
-                self.text.written(first.line, first.column + word.len() as u32..second.column);
-            let is_bound = bindings
-                .iter()
-                .any(|it| (it.start_line.get()..=it.end_line.get()).contains(&first.line));
-
-            if first.line == second.line
-                && is_bound
-                && matches!(between.trim(), "as" | ":")
-                && self.has(first) != self.has(second)
-            {
-                let other = if self.has(first) { &pair[1] } else { &pair[0] };
-                if !other.is_known {
-                    self.add_word(other.at);
-                }
-            }
-        }
-    }
-
-    /// A parameter that is a field too, or that a fixture fills, has uses that no edge shows. Says whether all were found.
-    fn follow_parameters(&mut self) -> Result<bool> {
-        let (text, subject, mut is_sure) = (self.text, self.subject, true);
-        let parameters = text
-            .spots
-            .iter()
-            .filter(|it| it.is_known && it.passage == Passage::Label && self.has(it.at));
-        let parameters: Vec<_> = parameters.filter(|it| self.declares(it.at)).collect();
-
-        for parameter in parameters {
-            let Some(lines) = text.locals_around(parameter.at.line).max_by_key(|it| it.start())
-            else {
-                continue;
-            };
-            let inside = || text.spots.iter().filter(|spot| lines.contains(&spot.at.line));
-            if inside().any(|spot| {
-                text.locals_around(spot.at.line).filter(|it| it.start() >= lines.start()).count()
-                    > 1
-            }) {
-                is_sure = false;
-                continue;
-            }
-
-            let is_variable = |at: Position| {
-                !text.around(at, 0).0.ends_with(['.', '>', ':'])
-                    || text.around(at, 0).0.ends_with("...")
-            };
-            let rivals = offsets(&text.text, subject.new_word(), subject.naming)
-                .map(|it| text.lines.position(it));
-            let rivals: Vec<_> =
-                rivals.filter(|at| lines.contains(&at.line) && is_variable(*at)).collect();
-            let passages = subject
-                .view
-                .dialect(self.file)
-                .passages(&text.text, &Vec::from_iter(rivals.iter().map(|&at| text.offset(at))));
-            let mut rivals = rivals
-                .iter()
-                .zip(passages)
-                .filter(|(_, it)| matches!(it, Passage::Code | Passage::Label));
-            if let Some((at, _)) = rivals.find(|(at, _)| !self.is_keyword(**at, subject.new_word()))
-            {
-                let place = subject.place(self.file, at.line);
-                return Err(subject
-                    .conflict(format_args!("a parameter would capture that name at {place}")));
-            }
-
-            for spot in inside().filter(|spot| {
-                matches!(spot.passage, Passage::Code | Passage::Label) && is_variable(spot.at)
-            }) {
-                let mut references = self
-                    .facts
-                    .references()
-                    .filter(|it| (it.line, it.column) == (spot.at.line, spot.at.column));
-                let is_local = match text.shorthand_at(spot.at) {
-                    Some(_) => {
-                        references.all(|it| !matches!(self.facts.expr(it.expr), Expr::Name { .. }))
-                    }
-                    None => !spot.is_known && references.next().is_none(),
-                };
-                if is_local {
-                    self.add_word(spot.at);
-                }
-            }
-        }
-        Ok(is_sure)
-    }
-
-    /// Whether the name at a parameter is that parameter's own, and not its type or its default.
-    fn declares(&self, at: Position) -> bool {
-        let mut there =
-            self.facts.references().filter(|it| (it.line, it.column) == (at.line, at.column));
-        there.all(|reference| reference.role == Role::Implicit)
-    }
-
-    /// Whether it is a key or the name of an argument.
-    fn is_keyword(&self, at: Position, word: &str) -> bool {
-        let (before, after) = self.text.around(at, word.len());
-        let is_first = before.trim_end().chars().next_back().is_none_or(|it| "(,{".contains(it));
-        is_first && after.starts_with(['=', ':']) && !after.starts_with("==")
     }
 
     fn written_out(&self, edit: &Edit, shorthand: &Shorthand) -> Edit {

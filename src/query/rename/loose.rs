@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::left::Group;
 use super::moves::Move;
-use super::texts::{Spot, Text, offsets};
+use super::texts::{Spot, Text, is_selected, offsets};
 use super::{Family, Subject};
 use crate::facts::{FrameKind, Passage, SymbolKind, Visibility};
 use crate::lang::Dialect;
@@ -179,10 +179,10 @@ impl Judge<'_> {
             && (kind.is_callable() || kind.is_type())
             && self.subject.traits.is_dynamic
             && !is_looked_up
-            && !before
+            && before
                 .trim_end_matches(QUOTES)
                 .strip_suffix('[')
-                .is_some_and(|it| !it.ends_with([' ', '(']))
+                .is_none_or(|it| it.ends_with([' ', '(']))
             && text.file.is_some_and(|file| !looks_up_names(self.subject.view, file))
     }
 
@@ -209,7 +209,7 @@ impl Judge<'_> {
             .strip_suffix([':', '#'])
             .zip(module)
             .is_some_and(|(it, module)| it.ends_with(module));
-        let is_selected = is_of_module
+        let is_qualified = is_of_module
             || ["::", "->", "."].iter().any(|mark| {
                 before.strip_suffix(mark).is_some_and(|it| {
                     it.ends_with(|last: char| last.is_alphanumeric() || ")]_".contains(last))
@@ -219,7 +219,9 @@ impl Judge<'_> {
         // Nothing is selected from a function, so such a path is a package's.
         let goes_on = after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
         let is_of_package = goes_on && self.subject.symbol.kind.is_callable();
-        is_in_hole(&before) || after.starts_with('(') || (is_whole || is_selected) && !is_of_package
+        is_in_hole(&before)
+            || after.starts_with('(')
+            || (is_whole || is_qualified) && !is_of_package
     }
 
     fn is_local(&self) -> bool {
@@ -258,10 +260,7 @@ impl Judge<'_> {
         before: &str,
         after: &str,
     ) -> bool {
-        let is_selected = before.ends_with('.') && !before.ends_with("..")
-            || before.ends_with("->")
-            || before.ends_with("::");
-        let is_local = !is_selected && text.locals_around(line).next().is_some();
+        let is_local = !is_selected(before) && text.locals_around(line).next().is_some();
 
         // What an import takes is a reference, so any other name in it is a module's or an alias.
         let is_imported = self.subject.view.facts(file).is_some_and(|facts| {

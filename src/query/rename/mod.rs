@@ -13,6 +13,7 @@ mod moves;
 mod names;
 mod patch;
 mod proof;
+mod repeats;
 mod texts;
 
 use rayon::prelude::*;

@@ -220,3 +220,10 @@ fn written_names(facts: &Facts, word: &str) -> FxHashMap<u32, Vec<Range<u32>>> {
         .for_each(|(line, columns)| by_line.entry(line).or_default().push(columns));
     by_line
 }
+
+/// Whether what follows this text is a member of something, and so no variable.
+pub(super) fn is_selected(before: &str) -> bool {
+    before.ends_with('.') && !before.ends_with("..")
+        || before.ends_with("->")
+        || before.ends_with("::")
+}

@@ -133,7 +133,7 @@ fn a_parameter_that_bears_the_name_changes_with_its_uses() {
         0,
         &[
             ("conftest.py", "import pytest\n@pytest.fixture\ndef §(): return 1\n"),
-            ("test_a.py", "def test_a(§):\n    assert dict(total=§)\n"),
+            ("test_a.py", "def test_a(§):\n    assert dict(total=§), [][1:§]\n"),
         ],
     );
     renamed(
