@@ -45,8 +45,7 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
 
 /// A package has no history, so this makes one up: each commit adds a line to three files.
 fn add_history(clone: &Checkout) {
-    let (files, mut random): (Vec<_>, _) =
-        (files_to_edit(clone).collect(), fastrand::Rng::with_seed(1));
+    let mut files = files_to_edit(clone);
     let mut import = clone.git(&["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
     let mut stream = import.stdin.take().unwrap();
 
@@ -55,10 +54,9 @@ fn add_history(clone: &Checkout) {
         let start = if number == 0 { "from HEAD^0\n" } else { "" };
         let data = format!("data {}\n{message}", message.len());
         write!(stream, "commit refs/heads/long\ncommitter {committer}\n{data}\n{start}").unwrap();
-        for _ in 0..3 {
-            let file = random.choice(&files).unwrap();
+        for file in files.by_ref().take(3) {
             let path = file.strip_prefix(clone.root()).unwrap().display();
-            let text = format!("{}# {number}\n", fs::read_to_string(file).unwrap());
+            let text = format!("{}# {number}\n", fs::read_to_string(&file).unwrap());
             write!(stream, "M 100644 inline {path}\ndata {}\n{text}\n", text.len()).unwrap();
         }
     }
