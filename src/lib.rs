@@ -42,9 +42,6 @@ mod scope;
 mod secrets;
 mod store;
 
-extern crate self as tree_sitter_language_pack;
-use grammar_pack::as_crate::*;
-
 pub use cli::run;
 pub use error::Error;
 pub use scope::{Scope, Tier, WriteConflict, write_conflicts};

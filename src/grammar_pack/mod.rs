@@ -5,7 +5,6 @@
 //! Invariant: only [`download`] uses the network, and no library is loaded from where others can write.
 
 mod archive;
-pub mod as_crate;
 mod names;
 
 use std::path::PathBuf;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tree_sitter_language_pack as pack;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::rules::NamesOnly;
 use crate::facts::{Builder, Facts};
+use crate::grammar_pack as pack;
 use crate::lang::Dialect;
 use crate::resolve::{Rules, paths};
 
@@ -43,7 +43,7 @@ static MET: Mutex<Vec<&'static Grammar>> = Mutex::new(Vec::new());
 
 impl Grammar {
     fn in_directory(directory: &Path, name: &str) -> Option<&'static Self> {
-        let library = directory.join(pack::registry::library_file_name(name));
+        let library = directory.join(pack::library_file_name(name));
         let size = library.metadata().ok()?.len();
         let digest = xxh3_64_with_seed(library.as_os_str().as_encoded_bytes(), size) as u32 | 1;
         let mut met = MET.lock().unwrap_or_else(PoisonError::into_inner);
@@ -81,7 +81,7 @@ impl Grammar {
     pub(super) fn load(&self) -> Option<tree_sitter::Language> {
         // The second call would download what the first could not load. The first also refuses a cache that
         // other users can write to.
-        pack::has_parser(self.name).then(|| pack::get_language(self.name).ok()).flatten()
+        pack::load(self.name)
     }
 
     pub fn can_be_loaded(&self) -> bool {
@@ -108,13 +108,13 @@ impl Grammars {
         let Some(directory) = Self::directory().filter(|directory| directory.is_dir()) else {
             return Self::default();
         };
-        let names = pack::downloaded_languages();
+        let names = pack::installed();
         let wanted = names.iter().filter(|name| has_definitions(name) && !is_built_in(name));
         Self(wanted.filter_map(|name| Grammar::in_directory(&directory, name)).collect())
     }
 
     pub fn directory() -> Option<PathBuf> {
-        pack::cache_dir().ok().map(PathBuf::from)
+        pack::directory()
     }
 
     pub fn all(&self) -> &[&'static Grammar] {
@@ -145,7 +145,7 @@ pub fn language_of(path: &str) -> Option<&'static str> {
 fn detected(path: &str) -> Option<&'static str> {
     let name = paths::file_name(path);
     let whole = WHOLE_NAMES.iter().find(|(whole, _)| *whole == name);
-    whole.map(|&(_, language)| language).or_else(|| pack::detect_language_from_path(name))
+    whole.map(|&(_, language)| language).or_else(|| pack::language_of_file(name))
 }
 
 pub(super) fn has_definitions(language: &str) -> bool {

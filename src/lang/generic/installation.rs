@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tree_sitter_language_pack as pack;
-
 use super::grammars::{Grammar, Grammars, has_definitions, is_built_in, language_of};
 use crate::error::{Context, Error, Result};
+use crate::grammar_pack as pack;
 
 /// Returns the grammar, and whether it was not there before.
 pub fn install(name: &str) -> Result<(&'static Grammar, bool)> {
@@ -21,7 +20,7 @@ pub fn install(name: &str) -> Result<(&'static Grammar, bool)> {
         .hint("`outline` shows their sections, and `grep` searches them"));
     }
     let is_new = !library.exists();
-    pack::download(&[name]).map_err(|cause| {
+    pack::download(name).map_err(|cause| {
         let hint = "this command needs the network: check the connection and HTTPS_PROXY, or set \
                     TREE_SITTER_LANGUAGE_PACK_MANIFEST_URL to a mirror";
         let error = Error::new(format!("cannot download the grammar of {name}: {cause}"));
@@ -45,9 +44,9 @@ pub fn remove(name: &str) -> Result<&'static Grammar> {
     })?;
     std::fs::remove_file(&grammar.library)
         .cannot(|| format!("remove {}", grammar.library.display()))?;
-    if pack::downloaded_languages().is_empty() {
+    if pack::installed().is_empty() {
         // The pack keeps the archive of all grammars for the next installation.
-        pack::clean_cache().cannot(|| "remove the archive of grammars")?;
+        pack::remove_archive().cannot(|| "remove the archive of grammars")?;
     }
     Ok(grammar)
 }
@@ -75,5 +74,5 @@ fn library_of(name: &str) -> Result<PathBuf> {
         Error::new("there is no place for grammars")
             .hint("set XDG_CACHE_HOME to a directory that you can write to")
     })?;
-    Ok(pack::DownloadManager::with_cache_dir("", directory).lib_path(name))
+    Ok(directory.join(pack::library_file_name(name)))
 }
