@@ -9,8 +9,9 @@ use super::counterparts::Counterparts;
 use super::family::proved;
 use super::{Edited, Family, Subject};
 use crate::error::{Error, Result};
-use crate::facts::{Facts, Position, Posting, Reference, Role, is_of_inspection};
+use crate::facts::{Expr, Facts, Position, Posting, Reference, Role, is_of_inspection};
 use crate::index::Proposed;
+use crate::query::support::graph::named_by;
 use crate::resolve::{self, FileId, Files, Link, NamedSite, Target};
 
 /// A line whose edge would be lost, though its name stays.
@@ -24,6 +25,8 @@ pub(super) struct Lost {
 /// An edge after the rename, with its targets as they were known before.
 struct Edge<'f> {
     name: &'f str,
+    /// Whether it may only pass through a key, which meant the same before.
+    is_through_key: bool,
     targets: FxHashSet<Target>,
 }
 
@@ -118,7 +121,14 @@ impl Proof<'_> {
         for (link, targets) in new.iter().filter_map(|link| Some((link, proved(&link.meaning)?))) {
             let targets = targets.iter().filter_map(|&it| self.counterparts.earlier(it)).collect();
             let name = new_facts.name(link.reference.name);
-            unmatched.entry(link.reference.line).or_default().push(Edge { name, targets });
+            let is_through_key = self.subject.naming.is_structural
+                && !self.family.is_of_members
+                && matches!(named_by(new_facts, link.reference), Expr::Member { .. });
+            unmatched.entry(link.reference.line).or_default().push(Edge {
+                name,
+                is_through_key,
+                targets,
+            });
         }
 
         let mut lost = Vec::new();
@@ -127,8 +137,9 @@ impl Proof<'_> {
             lost.extend(self.match_link(file, old_facts, link, on_line)?);
         }
 
-        let is_captured =
-            |edge: &Edge<'_>| self.is_new_name(edge.name) && self.has_family(&edge.targets);
+        let is_captured = |edge: &Edge<'_>| {
+            !edge.is_through_key && self.is_new_name(edge.name) && self.has_family(&edge.targets)
+        };
         unmatched.iter().find(|(_, edges)| edges.iter().any(is_captured)).map_or(
             Ok(lost),
             |(&line, _)| {

@@ -693,3 +693,18 @@ fn a_name_that_the_compiler_or_the_way_back_could_not_take_is_refused() {
     ];
     assert_refused("total", "due", "as its alias", &aliased);
 }
+
+#[test]
+fn a_function_that_is_handed_out_under_a_key_can_be_renamed_back() {
+    let store = "function make() {\n  const § = () => 1\n  return { «total|total: amount» }\n}\nmake().total()\n";
+    renamed("a.ts::§", NAMES, 0, &[("a.ts", store)]);
+}
+
+#[test]
+fn a_method_that_a_library_may_call_on_a_handed_object_makes_it_incomplete() {
+    let source = "import json, signer\nclass A:\n    def §(self, value): return json.dumps(value)\nA().§(1)\nsigner.Signer(serializer=A())\n";
+    assert!(
+        renamed("A.§", ["dumps", "write_out"], 1, &[("a.py", source)])
+            .contains("hands on its type")
+    );
+}

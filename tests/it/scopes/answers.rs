@@ -168,6 +168,8 @@ const PATHS: &[&str] = &[
 const QUESTIONS: &[&str] = &[
     "edit-context SYM",
     "check SYM",
+    "rename SYM other --dry-run",
+    "rename SYM inherited --dry-run",
     "show SYM",
     "refs SYM",
     "impact SYM --uncertain",
@@ -340,7 +342,7 @@ async fn a_warm_server_obeys_the_scope_from_its_next_call() {
             let mut arguments = json!({
                 "symbol": symbol, "symbols": [symbol], "from": "page", "to": symbol, "source": symbol, "query": symbol,
                 "question": symbol, "pattern": ".", "path": path, "start_line": 1, "end_line": 99, "ours": "main",
-                "theirs": "side", "project_path": "open",
+                "theirs": "side", "new_name": "other", "dry_run": true, "project_path": "open",
             });
             arguments
                 .as_object_mut()

@@ -309,8 +309,12 @@ impl<'v> Inquiry<'_, 'v> {
             );
         }
 
-        let is_foreign = |site: &NamedSite| site.is_of_value && site.meaning == Meaning::Outside;
-        let is_known_outside = self.unseen.conforms_implicitly && sites.all.iter().any(is_foreign);
+        // Where any object will do, it may stand in for a module too, as a serialiser does for `json`.
+        let is_foreign = |site: &NamedSite| {
+            site.meaning == Meaning::Outside && (site.is_of_value || self.traits.is_dynamic)
+        };
+        let takes_any = !self.traits.is_checked(self.path()) || self.unseen.conforms_implicitly;
+        let is_known_outside = takes_any && sites.all.iter().any(is_foreign);
         if is_known_outside && self.symbol.is(Flags::BODILESS) {
             let reason =
                 "a type outside the repository has a method of this name, and may implement it";
