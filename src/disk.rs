@@ -87,8 +87,7 @@ pub fn replace(file: &Path, bytes: &[u8], new_file: NewFile) -> io::Result<()> {
     }
     let mut new = builder.tempfile_in(file.parent().unwrap_or(file))?;
     if let Ok(old) = file.metadata() {
-        platform::keep_owner(new.as_file(), &old);
-        new.as_file().set_permissions(old.permissions())?;
+        take_after(new.as_file(), &old)?;
     }
     new.write_all(bytes)?;
     publish(new, file)
@@ -103,9 +102,13 @@ pub fn publish(finished: NamedTempFile, name: &Path) -> io::Result<()> {
 /// Creates a file with the permissions and the owner of another.
 pub fn write_like(file: &Path, bytes: &[u8], model: &std::fs::Metadata) -> io::Result<()> {
     let mut new = File::create_new(file)?;
-    platform::keep_owner(&new, model);
-    new.set_permissions(model.permissions())?;
+    take_after(&new, model)?;
     new.write_all(bytes)
+}
+
+fn take_after(file: &File, model: &std::fs::Metadata) -> io::Result<()> {
+    platform::keep_owner(file, model);
+    file.set_permissions(model.permissions())
 }
 
 /// Makes other commands wait that edit settings in `directory`, so it must be held only briefly.

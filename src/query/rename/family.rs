@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Holders, Subject};
+use super::{Holders, Subject, name_of};
 use crate::error::Result;
 use crate::facts::{Facts, Flags, Position, Role, SymbolId};
 use crate::index::Proposed;
@@ -119,9 +119,7 @@ impl Family {
         }
 
         let is_called_so = |it: &Target| {
-            let name =
-                subject.view.facts(it.file).map(|facts| facts.name(facts.symbol(it.symbol).name));
-            name.is_some_and(|name| self.new_name(subject, name).is_some())
+            name_of(subject.view, *it).is_some_and(|name| self.new_name(subject, name).is_some())
         };
         joining.retain(|it| !self.has(*it) && !it.file.is_installed() && is_called_so(it));
         Ok(joining)

@@ -9,7 +9,7 @@ use super::loose::Judge;
 use super::moves::Move;
 use super::proof::Lost;
 use super::texts::{Text, offsets};
-use super::{Edited, Family, Holders, Subject};
+use super::{Edited, Family, Holders, Subject, name_of};
 use crate::answer::Line;
 use crate::error::Result;
 use crate::facts::{Flags, KEY, Passage, Position, SymbolKind, Visibility, is_of_inspection};
@@ -58,8 +58,6 @@ pub(super) struct Findings {
     lines: BTreeMap<(String, u32), (bool, Group)>,
     unseen: Vec<Doubt>,
     pub cautions: Vec<String>,
-    /// The new bytes of the edited files that have such lines.
-    edited: FxHashMap<String, Vec<u8>>,
 }
 
 struct Search<'a> {
@@ -83,9 +81,7 @@ pub(super) fn find(
     moves: &[Move],
 ) -> Result<Findings> {
     let owners = family.members.iter().filter_map(|&member| resolve::owner(subject.view, member));
-    let owners = owners.filter_map(|it| {
-        subject.view.facts(it.file).map(|facts| facts.name(facts.symbol(it.symbol).name))
-    });
+    let owners = owners.filter_map(|owner| name_of(subject.view, owner));
     let is_published = subject.symbol.kind == SymbolKind::Variant;
     let judge = Judge {
         subject,
@@ -110,7 +106,6 @@ pub(super) fn find(
     let mut findings = search.findings;
     holders.binaries.iter().for_each(|path| findings.add(path, 0, Group::Binary, false));
     findings.unseen.extend(Doubt::missed(&holders.missed).map(|it| it.gated(subject.shown)));
-    findings.edited = edited.iter().map(|it| (it.text.path.clone(), it.after())).collect();
     Ok(findings)
 }
 
@@ -342,7 +337,12 @@ impl Findings {
     }
 
     /// The lines that the scope shows, those that may be uses first, and the doubts.
-    pub fn finish(mut self, subject: &Subject<'_>, holders: &Holders) -> (Vec<Left>, Vec<Doubt>) {
+    pub fn finish(
+        mut self,
+        subject: &Subject<'_>,
+        holders: &Holders,
+        edited: &[Edited<'_>],
+    ) -> (Vec<Left>, Vec<Doubt>) {
         let (mut left, mut source) = (Vec::<Left>::new(), None);
         for ((path, line), (is_harmless, group)) in self.lines {
             if subject.shown.tier_at(&path) < Tier::ReadOnly {
@@ -358,9 +358,10 @@ impl Findings {
                         .source(subject.view.find(&path).or(subject.view.find_text(&path))?)
                         .ok()
                 };
-                let bytes = self
-                    .edited
-                    .remove(&path)
+                let bytes = edited
+                    .iter()
+                    .find(|it| it.text.path == path)
+                    .map(Edited::after)
                     .or_else(|| Some(holders.texts.get(&path)?.bytes.clone()));
                 source = bytes.or_else(indexed).and_then(|bytes| Source::new(&path, &bytes).ok());
             }

@@ -155,7 +155,7 @@ pub fn plan(
     findings.add_lost(&subject, &lost)?;
 
     let cautions = std::mem::take(&mut findings.cautions);
-    let (left, unseen) = findings.finish(&subject, &holders);
+    let (left, unseen) = findings.finish(&subject, &holders, &edited);
     let files =
         edited.iter().map(|it| ChangedFile { path: it.text.path.clone(), places: it.edits.len() });
     let answer = Rename {
@@ -184,6 +184,10 @@ pub fn plan(
     Ok(Plan { answer, rewrites: rewrites.collect(), expansions })
 }
 
+fn name_of(view: &View, target: Target) -> Option<&str> {
+    view.facts(target.file).map(|facts| facts.name(facts.symbol(target.symbol).name))
+}
+
 fn opened(blocks: &[(FileId, Vec<u8>)]) -> impl Iterator<Item = (FileId, &Facts)> {
     blocks.iter().map(|(file, block)| (*file, Facts::open(block).expect("a new block is sound")))
 }
@@ -210,7 +214,7 @@ fn require_writable(
 }
 
 fn others(subject: &Subject<'_>, family: &Family) -> Vec<String> {
-    let name_of = |it: &Target| Some(subject.view.facts(it.file)?.qualified_name(it.symbol));
+    let qualified = |it: &Target| Some(subject.view.facts(it.file)?.qualified_name(it.symbol));
     let is_constructor = |it: &&Target| {
         subject.view.facts(it.file).is_some_and(|facts| {
             subject.symbol.kind.is_type() && facts.symbol(it.symbol).kind.is_callable()
@@ -218,8 +222,8 @@ fn others(subject: &Subject<'_>, family: &Family) -> Vec<String> {
     };
 
     let mut names: Vec<_> =
-        family.members.iter().filter(|it| !is_constructor(it)).filter_map(name_of).collect();
-    names.retain(|name| Some(name) != name_of(&subject.target).as_ref());
+        family.members.iter().filter(|it| !is_constructor(it)).filter_map(qualified).collect();
+    names.retain(|name| Some(name) != qualified(&subject.target).as_ref());
     names.sort();
     names.dedup();
     names

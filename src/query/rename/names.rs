@@ -1,6 +1,6 @@
 //! Whether a symbol can have another name at all, and whether it can have this one.
 
-use super::{Family, Subject};
+use super::{Family, Subject, name_of};
 use crate::error::{Error, Result};
 use crate::facts::{Flags, SymbolKind};
 use crate::index::{Proposed, View};
@@ -71,10 +71,9 @@ fn type_of_constructor(view: &View, target: Target) -> Result<Option<Target>> {
     let owner =
         (symbol.kind == SymbolKind::Constructor).then(|| resolve::owner(view, target)).flatten();
 
-    let name_of =
-        |it: Target| view.facts(it.file).map(|facts| facts.name(facts.symbol(it.symbol).name));
-    Ok(owner
-        .filter(|&owner| name_of(owner) == Some(facts.name(symbol.name).trim_start_matches('~'))))
+    Ok(owner.filter(|&owner| {
+        name_of(view, owner) == Some(facts.name(symbol.name).trim_start_matches('~'))
+    }))
 }
 
 /// Refuses a name that is taken beside a member of the family, and a family that reaches outside the repository.
