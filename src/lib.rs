@@ -37,6 +37,7 @@ mod lang;
 mod mcp;
 mod ops;
 mod query;
+mod ration;
 mod resolve;
 mod scope;
 mod secrets;

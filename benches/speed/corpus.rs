@@ -11,6 +11,9 @@ pub struct Corpus {
     pub edited: (&'static str, &'static str),
     /// A symbol of middling size and use.
     pub symbol: &'static str,
+    /// The start of a line that imports all of a module, and a manifest of a minor part.
+    pub wildcard: &'static str,
+    pub manifest: &'static str,
     /// Rows of a table whose first column holds questions in plain words, behind two lines of heading.
     pub questions: &'static str,
     pub cold_runs: usize,
@@ -24,6 +27,10 @@ pub struct Targets {
     pub command: f64,
     pub commit: f64,
     pub search: f64,
+    pub search_for_part: f64,
+    pub search_in_vain: f64,
+    /// Over parsing the file.
+    pub after_save: f64,
     /// A call that also looks for doubts.
     pub call: f64,
     pub slow_call: f64,
@@ -37,6 +44,8 @@ pub static DJANGO: Corpus = Corpus {
     name: "django",
     edited: ("django", "py"),
     symbol: "ModelAdmin.save_model",
+    wildcard: "from django.forms.widgets import *",
+    manifest: "package.json",
     questions: include_str!("../accuracy/truth/django.questions.tsv"),
     cold_runs: 5,
     targets: Targets {
@@ -44,6 +53,9 @@ pub static DJANGO: Corpus = Corpus {
         command: 10.0,
         commit: 25.0,
         search: 2.0,
+        search_for_part: 15.0,
+        search_in_vain: 40.0,
+        after_save: 3.0,
         call: 3.0,
         slow_call: 50.0,
         ask: 20.0,
@@ -56,13 +68,18 @@ pub static LINUX: Corpus = Corpus {
     name: "linux",
     edited: ("drivers", "c"),
     symbol: "fs/read_write.c::vfs_read",
+    wildcard: "#include",
+    manifest: "Documentation/sphinx/requirements.txt",
     questions: include_str!("linux.questions.txt"),
     cold_runs: 1,
     targets: Targets {
-        peak_memory: 2000.0,
+        peak_memory: 1000.0,
         command: 30.0,
         commit: 100.0,
         search: 5.0,
+        search_for_part: 15.0,
+        search_in_vain: 40.0,
+        after_save: 5.0,
         call: 5.0,
         slow_call: 250.0,
         ask: 150.0,

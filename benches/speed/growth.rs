@@ -65,7 +65,7 @@ fn caller(number: usize) -> String {
     format!("\ndef caller_{number}():\n    total = base()\n    return total + {number}\n")
 }
 
-fn cold(repository: &Checkout, arguments: &[&str]) -> Cost {
+pub fn cold(repository: &Checkout, arguments: &[&str]) -> Cost {
     repository.forget_index();
     repository.codegraph(arguments)
 }
@@ -85,7 +85,7 @@ fn copies(clone: &Checkout, count: usize) -> Checkout {
 }
 
 /// A repository with one commit of the files that `fill` writes.
-fn committed(like: &Checkout, fill: impl FnOnce(&dyn Fn(&str, String))) -> Checkout {
+pub fn committed(like: &Checkout, fill: impl FnOnce(&dyn Fn(&str, String))) -> Checkout {
     let repository = Checkout::empty(like.corpus);
     fill(&|path, text| {
         let path = repository.root().join(path);

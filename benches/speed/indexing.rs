@@ -3,15 +3,15 @@
 use std::fs;
 use std::process::Command;
 
-use crate::checkout::{Checkout, Cost, WARM_RUNS, measure, medians};
+use crate::checkout::{Checkout, Cost, WARM_RUNS, measure, medians, output};
 use crate::row::Row;
-use crate::sources::{PARSE_ONLY, WITH_OUR_ALLOCATOR, files_to_edit};
+use crate::sources::{PARSE_ONLY, files_to_edit};
 
 pub fn cold(clone: &Checkout) -> Vec<Row> {
     let mut peak_megabytes = 0.0_f64;
     let [index, parse, restore] = medians(clone.corpus.cold_runs, || {
         clone.forget_index();
-        let parse = parse(clone, &[]);
+        let parse = parse(clone);
         let index = clone.codegraph(&["index"]);
         peak_megabytes = peak_megabytes.max(index.peak_megabytes);
         fs::remove_dir_all(clone.root().join(".git/codegraph")).unwrap();
@@ -19,7 +19,8 @@ pub fn cold(clone: &Checkout) -> Vec<Row> {
     });
     clone.cold_index.set(Some(index));
     vec![
-        Row::ratio("Cold index", "bare parsing", [index, parse], "ms", 1.5),
+        Row::ratio("Cold index", "bare parsing", [index, parse], "ms", 1.3),
+        Row::at_most("Largest blob", largest_blob_mebibytes(clone), "MiB", 32.0),
         Row::at_most(
             "Peak memory of the cold index",
             peak_megabytes,
@@ -36,23 +37,18 @@ pub fn cold(clone: &Checkout) -> Vec<Row> {
     ]
 }
 
-/// The index gives the parser a faster allocator, which bare parsing could have too.
-pub fn allocator(clone: &Checkout) -> Vec<Row> {
-    let times = medians(clone.corpus.cold_runs, || {
-        clone.forget_index();
-        [clone.codegraph(&["index"]), parse(clone, &[WITH_OUR_ALLOCATOR])]
-            .map(|cost| cost.milliseconds)
-    });
-    vec![Row::ratio("Cold index", "bare parsing with mimalloc", times, "ms", 1.5).without_target()]
+fn parse(clone: &Checkout) -> Cost {
+    measure(
+        Command::new(std::env::current_exe().unwrap()).arg(PARSE_ONLY).current_dir(clone.root()),
+    )
 }
 
-fn parse(clone: &Checkout, options: &[&str]) -> Cost {
-    measure(
-        Command::new(std::env::current_exe().unwrap())
-            .arg(PARSE_ONLY)
-            .args(options)
-            .current_dir(clone.root()),
-    )
+/// Of the blobs that the graph has in git.
+fn largest_blob_mebibytes(clone: &Checkout) -> f64 {
+    let script = "git rev-list --objects --no-object-names --glob='refs/codegraph/*' \
+                  | git cat-file --batch-check='%(objectsize)'";
+    let sizes = String::from_utf8(output(&mut clone.command("sh", &["-c", script]))).unwrap();
+    sizes.lines().map(|size| size.parse().unwrap()).fold(0.0, f64::max) / f64::from(1 << 20)
 }
 
 pub fn commit(clone: &Checkout) -> Vec<Row> {

@@ -9,11 +9,13 @@ mod checkout;
 mod corpus;
 mod growth;
 mod guard;
+mod hard;
 mod indexing;
 mod peer;
 mod queries;
 mod rename;
 mod row;
+mod saving;
 mod server;
 mod sources;
 mod team;
@@ -28,10 +30,11 @@ use row::Row;
 type Group = (&'static str, fn(&Checkout) -> Vec<Row>);
 
 /// These run in one checkout, since a checkout and an index of Linux take minutes.
-const OF_EACH_CORPUS: [Group; 5] = [
+const OF_EACH_CORPUS: [Group; 6] = [
     ("cold", indexing::cold),
     ("query", queries::commands),
     ("server", queries::calls),
+    ("save", saving::queries),
     ("commit", indexing::commit),
     ("share", team::sharing),
 ];
@@ -40,9 +43,9 @@ const OF_EACH_CORPUS: [Group; 5] = [
 const OF_DJANGO: [Group; 11] = [
     ("ask", asking::calls),
     ("size", team::size),
-    ("allocator", indexing::allocator),
     ("peer", peer::compare),
     ("growth", growth::shapes),
+    ("hard", hard::inputs),
     ("whole", whole::answers),
     ("rename", rename::many_sites),
     ("guard", guard::hook),
@@ -52,10 +55,11 @@ const OF_DJANGO: [Group; 11] = [
 ];
 
 fn main() -> ExitCode {
+    sources::use_our_allocator();
     let mut names: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if names.first().is_some_and(|first| first == sources::PARSE_ONLY) {
-        sources::parse_only(names.iter().any(|name| name == sources::WITH_OUR_ALLOCATOR));
+        sources::parse_only();
         return ExitCode::SUCCESS;
     }
     let mut corpora = vec![&DJANGO, &LINUX];

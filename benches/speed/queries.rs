@@ -1,19 +1,15 @@
 //! Queries on a warm index: as processes, and as calls to a running server.
 
-use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::checkout::{
-    BINARY, Checkout, WARM_RUNS, function, measure, median, medians, output, percentile,
-};
+use crate::checkout::{BINARY, Checkout, WARM_RUNS, measure, median, medians, output, percentile};
 use crate::row::Row;
 use crate::server::Server;
-use crate::sources::{files_to_edit, source_files};
+use crate::sources::source_files;
 
 const CALLS: usize = 201;
-const SAVES: usize = 101;
 const IDLE: Duration = Duration::from_secs(5);
 
 struct Symbol {
@@ -68,6 +64,7 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
     clone.codegraph(&["index"]);
     let (targets, symbols) = (&clone.corpus.targets, sample(clone, 2 * CALLS));
     let mut server = Server::start(clone);
+    server.await_rest();
     let mut rows = Vec::new();
     // No symbol is asked about twice by one tool, and the first half only warms the server.
     for (command, tool, argument, target) in [
@@ -92,14 +89,22 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
             targets.slow_call,
         ));
     }
-    for (what, ending) in [("two thirds of a name", ""), ("a name that nothing has", "zq")] {
+    for (what, ending, target) in [
+        ("two thirds of a name", "", targets.search_for_part),
+        ("a name that nothing has", "zq", targets.search_in_vain),
+    ] {
         let query = |Symbol { name, .. }: &Symbol| {
             format!("{}{ending}", &name[..name.ceil_char_boundary(name.len() * 2 / 3)])
         };
         let times = symbols[..WARM_RUNS]
             .iter()
             .map(|symbol| server.call("search_symbols", json!({ "query": query(symbol) })).1);
-        rows.push(Row::alone(&format!("Server: `search` for {what}, median"), median(times), "ms"));
+        rows.push(Row::at_most(
+            &format!("Server: `search` for {what}, median"),
+            median(times),
+            "ms",
+            target,
+        ));
     }
     let questions = clone.corpus.questions().cycle().take(WARM_RUNS);
     let ask: Vec<_> =
@@ -110,27 +115,7 @@ pub fn calls(clone: &Checkout) -> Vec<Row> {
         "ms",
         targets.ask,
     ));
-    rows.push(Row::alone("Server: the first `ask`, which indexes the words", ask[0], "ms"));
-
-    // The size never changes, and the search reads no file unless the index already knows the new name.
-    let path = files_to_edit(clone).next().unwrap();
-    let source = fs::read_to_string(&path).unwrap();
-    let after_saving = (0..SAVES).map(|number| {
-        let name = format!("saved_{number:04}");
-        fs::write(&path, source.clone() + &function(&path, &name)).unwrap();
-        let (answer, milliseconds) = server.call("search_symbols", json!({ "query": name }));
-        assert!(
-            answer.contains(&format!(" {name}(")),
-            "the answer misses a file that was saved before: {answer}"
-        );
-        milliseconds
-    });
-    rows.push(Row::alone(
-        "Server: `search` just after a file is saved",
-        median(after_saving),
-        "ms",
-    ));
-    fs::write(&path, source).unwrap();
+    rows.push(Row::at_most("Server: the first `ask`, once it has been idle", ask[0], "ms", 1000.0));
 
     std::thread::sleep(IDLE);
     let busy = server.busy_milliseconds();

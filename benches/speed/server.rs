@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -52,6 +52,14 @@ impl Server {
         let status = fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
         let ticks = status.rsplit(')').next().unwrap().split_whitespace().skip(11).take(2);
         ticks.map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
+    }
+
+    /// Returns once it has done all that it does unasked.
+    pub fn await_rest(&self) {
+        let mut last = None;
+        while last.replace(self.busy_milliseconds()) != last {
+            std::thread::sleep(Duration::from_secs(2));
+        }
     }
 
     /// Its own memory, as opposed to mapped files, which all processes share and the system can take back.

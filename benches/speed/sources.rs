@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -10,24 +11,28 @@ use crate::checkout::{Checkout, output};
 
 /// Makes this program the baseline of the cold index, so that both are whole processes.
 pub const PARSE_ONLY: &str = "--parse-only";
-pub const WITH_OUR_ALLOCATOR: &str = "--mimalloc";
 
 /// The index skips larger files, so the baseline does too.
 pub const LARGEST_BYTES: u64 = 8 << 20;
 
+fn grammar_of(path: &Path) -> Option<tree_sitter::Language> {
+    let grammar = match path.extension()?.to_str()? {
+        "py" | "pyi" => tree_sitter_python::LANGUAGE,
+        "js" | "mjs" | "cjs" => tree_sitter_javascript::LANGUAGE,
+        "c" | "h" => tree_sitter_c::LANGUAGE,
+        "cc" | "cpp" => tree_sitter_cpp::LANGUAGE,
+        "rs" => tree_sitter_rust::LANGUAGE,
+        _ => return None,
+    };
+    Some(grammar.into())
+}
+
 pub fn source_files(root: &Path) -> Vec<(PathBuf, tree_sitter::Language)> {
     let listed = output(Command::new("git").args(["ls-files", "-z"]).current_dir(root));
     let with_grammar = |path: PathBuf| {
-        let grammar = match path.extension()?.to_str()? {
-            "py" | "pyi" => tree_sitter_python::LANGUAGE,
-            "js" | "mjs" | "cjs" => tree_sitter_javascript::LANGUAGE,
-            "c" | "h" => tree_sitter_c::LANGUAGE,
-            "cc" | "cpp" => tree_sitter_cpp::LANGUAGE,
-            "rs" => tree_sitter_rust::LANGUAGE,
-            _ => return None,
-        };
+        let grammar = grammar_of(&path)?;
         let status = path.symlink_metadata().ok()?;
-        (status.is_file() && status.len() <= LARGEST_BYTES).then(|| (path, grammar.into()))
+        (status.is_file() && status.len() <= LARGEST_BYTES).then_some((path, grammar))
     };
     String::from_utf8_lossy(&listed)
         .split('\0')
@@ -36,22 +41,27 @@ pub fn source_files(root: &Path) -> Vec<(PathBuf, tree_sitter::Language)> {
         .collect()
 }
 
+/// Gives the parser the allocator that it has in the program. It must precede all parsing.
+pub fn use_our_allocator() {
+    use libmimalloc_sys::{
+        mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc,
+    };
+    // SAFETY: the functions are those of one allocator, and no thread has used tree-sitter yet.
+    unsafe {
+        tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free }))
+    };
+}
+
+/// The milliseconds for which one file is parsed.
+pub fn parsing(path: &Path) -> f64 {
+    let (mut parser, started) = (tree_sitter::Parser::new(), Instant::now());
+    parser.set_language(&grammar_of(path).unwrap()).unwrap();
+    std::hint::black_box(parser.parse(fs::read(path).unwrap(), None).unwrap());
+    started.elapsed().as_secs_f64() * 1e3
+}
+
 /// Reads and parses every source file, and does nothing with the trees.
-pub fn parse_only(with_our_allocator: bool) {
-    if with_our_allocator {
-        use libmimalloc_sys::{
-            mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc,
-        };
-        // SAFETY: the functions are those of one allocator, and no thread has used tree-sitter yet.
-        unsafe {
-            tree_sitter::set_allocator(Some(tree_sitter::Allocator {
-                malloc,
-                calloc,
-                realloc,
-                free,
-            }))
-        };
-    }
+pub fn parse_only() {
     source_files(Path::new(".")).into_iter().par_bridge().for_each_init(
         tree_sitter::Parser::new,
         |parser, (path, grammar)| {

@@ -4,6 +4,7 @@
 
 mod seeds;
 
+use crate::lang::fuzz::{CONFIGURATIONS, NOTEBOOKS, TEMPLATES, one_of};
 use crate::{agent, index, lang, query, scope, store};
 
 /// One reader under test.
@@ -23,7 +24,7 @@ const fn target(name: &'static str, run: fn(&[u8]), seeds: fn() -> Vec<Vec<u8>>)
 }
 
 /// Every target.
-pub const TARGETS: [Target; 8] = [
+pub const TARGETS: [Target; 13] = [
     target("shards", store::fuzz::shard, seeds::shards),
     target("segments", index::fuzz::segment, seeds::segments),
     target("selectors", query::support::fuzz::selector, seeds::selectors),
@@ -38,6 +39,11 @@ pub const TARGETS: [Target; 8] = [
     },
     target("outputs", agent::run::fuzz::output, seeds::outputs),
     target("extractors", lang::fuzz::source, seeds::sources),
+    target("templates", |input| one_of(&TEMPLATES, input), || seeds::named(&TEMPLATES)),
+    target("notebooks", |input| one_of(&NOTEBOOKS, input), seeds::notebooks),
+    target("configurations", lang::fuzz::configuration, || seeds::named(&CONFIGURATIONS)),
+    target("metadata", lang::fuzz::metadata, seeds::metadata),
+    target("issues", query::ask::fuzz::issue, seeds::issues),
 ];
 
 #[cfg(test)]

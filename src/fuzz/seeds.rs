@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use serde_json::json;
 
 use crate::git::Id;
 use crate::lang::Dialect;
+use crate::lang::fuzz::{MANIFESTS, NOTEBOOKS};
 use crate::store::Key;
 use crate::{index, store};
 
@@ -48,6 +50,51 @@ pub fn sources() -> Vec<Vec<u8>> {
     seeds
 }
 
+/// Those of [`sources`] that are read like one of `names`, each behind the position of that name.
+pub fn named(names: &[&str]) -> Vec<Vec<u8>> {
+    let seeds = sources().into_iter().filter_map(|mut seed| {
+        let is_alike =
+            |name: &&str| Dialect::of_path(name).is_some_and(|it| it.number() == seed[0]);
+        let position = names.iter().position(is_alike)?;
+        let is_code = names[position].ends_with(".ts") || names[position].ends_with(".js");
+        seed[0] = position as u8;
+        (!is_code || seed.contains_str("alias")).then_some(seed)
+    });
+    seeds.collect()
+}
+
+/// Python's own seeds are made cells, some with the lines that only a notebook allows.
+pub fn notebooks() -> Vec<Vec<u8>> {
+    let lines = ["", "%time a = 1\n", "!ls $a\n", "%%bash\n", "a?\n"].into_iter().cycle();
+    let notebooks = named(&["a.py"]).into_iter().step_by(8).zip(lines).map(|(seed, line)| {
+        let source = String::from_utf8_lossy(&seed[1..]);
+        let lines: Vec<_> = [line].into_iter().chain(source.split_inclusive('\n')).collect();
+        let cells =
+            [("markdown", json!("# größe")), ("code", json!(lines)), ("code", json!(source))];
+        let cells = cells.map(|(kind, source)| json!({ "cell_type": kind, "source": source }));
+        format!("\0{:#}", json!({ "cells": cells, "nbformat": 4 })).into_bytes()
+    });
+    notebooks.chain(named(&NOTEBOOKS)).collect()
+}
+
+pub fn metadata() -> Vec<Vec<u8>> {
+    let written = [
+        "\0home = /usr/bin\nversion = 3.13.1\ntax/rates.py,sha256=a,1\n",
+        "\0{\"url\": \"file:///work/a%20b\", \"dir_info\": {\"editable\": true}}",
+        "\x03[[package]]\nname = 'cart'\nversion = '1.0.0'\nsource = 'registry+a'\ndependencies = ['tax 1.0']\n",
+        "\x03[[package]]\nname = 'cart'\nversion = '1.0.0'\nsource = 'git+a?rev=b#0123456789'\n",
+        "\x04{\"packages\": [{\"name\": \"a/b\", \"autoload\": {\"psr-4\": {\"A\\\\\": [\"src\"]}}}]}",
+    ];
+    named(&MANIFESTS).into_iter().chain(written.map(Vec::from)).collect()
+}
+
+pub fn issues() -> Vec<Vec<u8>> {
+    let issues = files("benches/speed/django.issues.txt");
+    let issues = issues.iter().flat_map(|(_, text)| text.split("\n=====\n")).map(Vec::from);
+    let traces = literals("tests/it/answers/ask.rs", |text| text.contains(' '));
+    issues.chain(outputs()).chain(traces).filter(|seed| !seed.is_empty()).collect()
+}
+
 fn blocks() -> impl Iterator<Item = (Key, Vec<u8>)> {
     let blob = Id::from_hex(&[b'a'; 40]).expect("it is an id");
     sources().into_iter().filter(|seed| seed.len() < LONGEST / 4).step_by(4).map(move |seed| {
@@ -76,8 +123,11 @@ fn literals(place: &str, is_wanted: fn(&str) -> bool) -> Vec<Vec<u8>> {
 
 pub fn selectors() -> Vec<Vec<u8>> {
     let is_selector = |text: &str| text.contains([':', '.', '@']) && !text.contains([' ', '\n']);
-    [literals("src/query/selector.rs", is_selector), literals("tests/it/answers", is_selector)]
-        .concat()
+    [
+        literals("src/query/support/selector.rs", is_selector),
+        literals("tests/it/answers", is_selector),
+    ]
+    .concat()
 }
 
 pub fn scope_files() -> Vec<Vec<u8>> {
@@ -116,6 +166,7 @@ pub fn payloads() -> Vec<Vec<u8>> {
             json!({ "hook_event_name": "AfterTool", "workspace_roots": ["."], "tool_name": tool, "tool_input": input }),
             json!({ "agent_action_name": "pre_read_code", "tool_info": input }),
             json!({ "tool_call": {}, "preToolUse": { "toolName": tool, "parameters": input } }),
+            json!({ "hook_event_name": "Stop", "session_id": "a", "loop_count": 0, "tool_input": input }),
             json!({ "tool": tool, "args": input.to_string() }),
         ]
     });

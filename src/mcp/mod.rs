@@ -1,10 +1,11 @@
 //! The MCP server: a thin front that offers the table of operations as tools on stdin and stdout.
 //!
 //! The protocol runs on one thread that never waits for the index, so the handshake is answered at
-//! once. Each call runs on a thread of its own, and even one that panics gets a reply. Nothing is
+//! once. Each call waits for one of a few threads, and even one that panics gets a reply. Nothing is
 //! kept from the handshake, since clients of the newest revision make none.
 
-mod memory;
+mod idle;
+mod offered;
 mod projects;
 mod tools;
 
@@ -20,6 +21,7 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::Semaphore;
 
 use crate::agent::PROJECT_PATH;
 use crate::error::{Context, Error, Result};
@@ -36,13 +38,18 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// How often any other call tells that it is still at work. Some clients give up on one that is silent for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
+/// Further calls wait. Each may use all cores, so the room is for those that wait themselves, as `run` does.
+const CALLS_AT_ONCE: usize = 16;
+
+static TURNS: Semaphore = Semaphore::const_new(CALLS_AT_ONCE);
+
 /// Serves `roots`, or else the repository around `directory`, until stdin closes.
 pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()> {
-    memory::refuse_huge_pages();
+    idle::refuse_huge_pages();
     let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
     server.projects.index_in_background(server.worked.clone());
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .thread_keep_alive(memory::THREAD_LIFE)
+        .thread_keep_alive(idle::THREAD_LIFE)
         .enable_all()
         .build()
         .cannot(|| "start the server")?;
@@ -69,7 +76,7 @@ impl Server {
         let tools =
             operations.iter().filter_map(|operation| Some((operation.tool.as_ref()?, operation)));
         let offered = tools.filter(|(tool, _)| sets.contains(&tool.set)).collect();
-        Self { projects, offered, worked: memory::after_work() }
+        Self { worked: idle::after_work(projects.preparation()), projects, offered }
     }
 }
 
@@ -106,10 +113,17 @@ async fn attend(
     context: RequestContext<RoleServer>,
 ) -> Result<String> {
     let cancellation = Arc::new(Cancellation::default());
-    let mut running = tokio::task::spawn_blocking({
+    let mut running = std::pin::pin!(async {
+        let turn = TURNS.acquire().await;
         let (project, cancellation) = (Arc::clone(&project), Arc::clone(&cancellation));
-        move || call(&project, operation, &given, warning, &cancellation)
+        let work = move || {
+            // A cancelled call keeps its turn for as long as it keeps its thread.
+            let _turn = turn;
+            call(&project, operation, &given, warning, &cancellation)
+        };
+        tokio::task::spawn_blocking(work).await
     });
+
     let (token, mut reported) = (context.meta.get_progress_token(), 0);
     let (started, mut last_word) = (Instant::now(), Instant::now());
     loop {
@@ -185,7 +199,15 @@ impl ServerHandler for Server {
             true => error.hint(format!("this asked the first root; {PROJECT_PATH} picks another")),
             false => error,
         };
-        let outcome = match self.projects.project(named) {
+        let mut found = self.projects.project(named.clone());
+        if found.is_err()
+            && let Some(path) = self.projects.may_be_offered(named.as_ref())
+        {
+            let folders = offered::folders(&context).await;
+            found = self.projects.offered(path, &folders).map(|it| Ok((it, None))).unwrap_or(found);
+        }
+
+        let outcome = match found {
             Ok((project, warning)) => {
                 let outcome = attend(project, operation, given, warning.clone(), context).await;
                 outcome.map_err(|error| remind(warning.into_iter().fold(error, Error::hint)))

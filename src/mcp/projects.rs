@@ -1,4 +1,4 @@
-//! The workspaces that a server holds open. None lies outside the roots that it serves and their worktrees.
+//! The workspaces that a server holds open. None lies outside its roots, their worktrees and the folders that its client offers.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::agent::PROJECT_PATH;
 use crate::disk::canonical;
 use crate::error::{Error, Result};
-use crate::index::{Progress, ViewOptions, Workspace};
+use crate::index::{Progress, View, ViewOptions, Workspace};
 
 pub(super) struct Project {
     pub workspace: Workspace,
@@ -36,6 +36,8 @@ impl Project {
 pub(super) struct Projects {
     /// The first answers the calls that name none.
     roots: Vec<Arc<Project>>,
+    /// Whether the user has named them, and so wants nothing else served.
+    are_named: bool,
     /// Other worktrees, subdirectories and nested repositories.
     others: Mutex<FxHashMap<PlaceKey, Arc<Project>>>,
 }
@@ -64,9 +66,10 @@ impl Projects {
             let here = Workspace::open(directory)?;
             opened.push(Workspace::open(here.root())?.governed_like(&here));
         }
+        let are_named = !roots.is_empty();
         let roots =
             opened.into_iter().map(|workspace| Project::new(workspace.watching())).collect();
-        Ok(Self { roots, others: Mutex::default() })
+        Ok(Self { roots, are_named, others: Mutex::default() })
     }
 
     pub fn roots(&self) -> impl ExactSizeIterator<Item = &Path> {
@@ -74,9 +77,28 @@ impl Projects {
     }
 
     /// Some clients start servers in the home directory or in `/`, so only a repository is indexed unasked.
+    fn repositories(&self) -> Vec<Arc<Project>> {
+        let is_repository = |it: &&Arc<Project>| it.workspace.root().join(".git").exists();
+        self.roots.iter().filter(is_repository).cloned().collect()
+    }
+
+    /// Each call does a piece of what the first `ask` would wait for, and tells whether more is left.
+    pub fn preparation(&self) -> impl FnMut() -> bool + Send + use<> {
+        let projects = self.repositories();
+        move || {
+            // On a thread of its own, so that a call never queues behind it.
+            let Ok(alone) = rayon::ThreadPoolBuilder::new().num_threads(1).build() else {
+                return false;
+            };
+            projects.iter().any(|project| {
+                let prepare = |view: &View| alone.install(|| view.prepare_words());
+                project.workspace.with_view(&ViewOptions::default(), prepare).unwrap_or(false)
+            })
+        }
+    }
+
     pub fn index_in_background(&self, worked: Sender<()>) {
-        let mut projects = self.roots.clone();
-        projects.retain(|project| project.workspace.root().join(".git").exists());
+        let projects = self.repositories();
         std::thread::spawn(move || {
             for project in projects {
                 let options = ViewOptions {
@@ -112,6 +134,23 @@ impl Projects {
         let is_unsure = place.worktree.is_none() && Path::new(&typed).is_relative();
         let warning = is_unsure.then(|| worktree_warning(&place.served.workspace)).flatten();
         Ok((self.project_at(place)?, warning))
+    }
+
+    /// The path, if it is worth asking the client whether it works there.
+    pub fn may_be_offered<'p>(&self, project_path: Option<&'p Value>) -> Option<&'p Path> {
+        project_path?.as_str().map(Path::new).filter(|path| path.is_absolute() && !self.are_named)
+    }
+
+    /// `None` unless all of the repository or plain directory at `path` lies in one of the client's folders.
+    pub fn offered(&self, path: &Path, folders: &[PathBuf]) -> Option<Arc<Project>> {
+        let is_offered = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+        let is_in_git = |path: &Path| path.iter().any(|name| name.eq_ignore_ascii_case(".git"));
+        let directory = canonical(path).ok().filter(|it| is_offered(it) && !is_in_git(it))?;
+
+        let workspace = Workspace::open(&directory).ok().filter(|it| is_offered(it.root()))?;
+        let project = || Project::new(workspace.governed_like(&self.roots[0].workspace).watching());
+        let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(Arc::clone(others.entry((directory, None)).or_insert_with(project)))
     }
 
     fn project_at(&self, Place { served, worktree, directory }: Place<'_>) -> Result<Arc<Project>> {

@@ -26,7 +26,7 @@ pub(super) const OPERATION: Operation = Operation {
     command: "ask",
     summary: "Find the code that a question, a whole issue or a stack trace is about",
     details: "It ranks by words, the names and frames that the text spells, calls and past commits, with no model and no \
-              network. Each row says why it is there. The first question in a repository reads its source once.",
+              network. Each row says why it is there. The first question reads the source once, unless a hook or an idle server has.",
     tool: Some(Tool { name: "ask", set: ToolSet::Core, effect: Effect::Reads }),
     parameters: &[QUESTION, MODE, PATH_FILTER, LIMIT, SINCE, AT],
     budget: Some(1500),

@@ -171,8 +171,11 @@ impl<'q> Query<'q> {
 
     /// Whether a symbol of this name may be found by the search for `worst`, whatever its kind and its owner.
     fn admits(&self, name: &str, worst: Fit, scratch: &mut String) -> bool {
-        is_sought(self.name.fit(name, worst, scratch), worst)
-            || !self.owner.is_empty() && is_sought(self.whole.fit(name, worst, scratch), worst)
+        let mut admits = |pattern: &Pattern<'_>| {
+            (worst != Fit::Initials || pattern.may_abbreviate(name))
+                && is_sought(pattern.fit(name, worst, scratch), worst)
+        };
+        admits(&self.name) || !self.owner.is_empty() && admits(&self.whole)
     }
 
     /// A route also matches where its parameters are spelled in another way.

@@ -91,6 +91,9 @@ impl<'a> Resolver<'a> {
         let receiver = hits[0]
             .receiver
             .filter(|_| traits.calls.has_overloads && !traits.calls.chooses_overloads);
+        if let Some(only) = self.by_first_argument(hits, explicit, arguments) {
+            return Value::Callable(self.slice(&[only]), explicit);
+        }
         match receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
             Some(&receiver) => {
                 let query = Query {

@@ -67,6 +67,11 @@ pub trait Files: Sync {
         None
     }
 
+    /// The same, for what reads no facts at all.
+    fn shared_by_paths(&self) -> Option<&Derived> {
+        self.shared()
+    }
+
     /// No list of files and no posting holds theirs.
     fn installed(&self) -> Option<&dyn Installed> {
         None

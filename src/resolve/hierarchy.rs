@@ -31,6 +31,13 @@ pub fn ancestors(files: &dyn Files, target: Target) -> Ancestry {
     })
 }
 
+/// Whether [`ancestors`] has a member for this one. It looks no further than the first.
+pub fn overrides(files: &dyn Files, target: Target) -> bool {
+    about(files, target, |r, def| {
+        r.each_overridden(def).any(|(above, _)| r.representative(above).target().is_some())
+    })
+}
+
 /// The subtypes of a type, or the members that override or implement a member.
 pub fn descendants(files: &dyn Files, target: Target) -> Vec<Relative> {
     about(files, target, |r, def| {
@@ -75,24 +82,38 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
-    /// Walks breadth first, so that each symbol gets its least distance.
-    fn closure(&self, start: Def<'a>, step: impl Fn(Def<'a>) -> Vec<Def<'a>>) -> Related<'a> {
-        let start = self.canonical(start);
-        let (mut found, mut seen, mut next) = (vec![(start, 0)], FxHashSet::from_iter([start]), 0);
-        while let Some(&(def, distance)) = found.get(next) {
-            next += 1;
-            found.extend(
-                step(def)
-                    .into_iter()
-                    .filter(|&def| def.is_ours() && seen.insert(def))
-                    .map(|def| (def, distance + 1)),
-            );
-        }
-        found.split_off(1)
+    /// Walks breadth first, so that each symbol gets its least distance, and only as far as is asked.
+    fn closure(
+        &self,
+        starts: impl IntoIterator<Item = Def<'a>>,
+        step: impl Fn(Def<'a>) -> Vec<Def<'a>>,
+    ) -> impl Iterator<Item = (Def<'a>, u32)> {
+        let mut found: Related<'a> = starts.into_iter().map(|it| (self.canonical(it), 0)).collect();
+        let mut seen: FxHashSet<_> = found.iter().map(|&(def, _)| def).collect();
+        let (mut stepped, mut given) = (0, found.len());
+
+        std::iter::from_fn(move || {
+            while given == found.len() {
+                let (def, distance) = *found.get(stepped)?;
+                stepped += 1;
+                let new = step(def).into_iter().filter(|&def| def.is_ours() && seen.insert(def));
+                found.extend(new.map(|def| (def, distance + 1)));
+            }
+            given += 1;
+            Some(found[given - 1])
+        })
     }
 
     pub(super) fn supertypes(&self, def: Def<'a>) -> Related<'a> {
-        self.closure(def, |current| {
+        self.supertypes_of([def]).collect()
+    }
+
+    /// Those that are not among `types` themselves.
+    pub(super) fn supertypes_of(
+        &self,
+        types: impl IntoIterator<Item = Def<'a>>,
+    ) -> impl Iterator<Item = (Def<'a>, u32)> {
+        self.closure(types, |current| {
             let mut bases: Vec<_> =
                 self.parts(current).flat_map(|part| self.named_bases(part)).collect();
             bases.extend(current.file.rules.implicit_supertypes(self, current));
@@ -101,12 +122,13 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn subtypes(&self, def: Def<'a>) -> Related<'a> {
-        self.closure(def, |current| {
+        let subtypes = self.closure([def], |current| {
             let mut subtypes: Vec<_> =
                 self.heirs(current).into_iter().filter_map(|heir| self.type_behind(heir)).collect();
             subtypes.extend(current.file.rules.implicit_subtypes(self, current));
             subtypes
-        })
+        });
+        subtypes.collect()
     }
 
     /// The types and extensions that list `base` among their bases.
@@ -190,29 +212,25 @@ impl<'a> Resolver<'a> {
 
     /// The members that a member overrides or implements, each with its distance.
     pub fn overridden(&self, member: Def<'a>) -> Related<'a> {
-        if let Some(found) = member.file.rules.overridden(self, member) {
-            return found.into_iter().map(|def| (def, 1)).collect();
-        }
-        let Some(holder) = member.parent().filter(|_| takes_part(member)) else {
-            return Vec::new();
-        };
+        self.each_overridden(member).collect()
+    }
+
+    fn each_overridden(&self, member: Def<'a>) -> impl Iterator<Item = (Def<'a>, u32)> {
+        let by_rules = member.file.rules.overridden(self, member);
+        let holder = member.parent().filter(|_| by_rules.is_none() && takes_part(member));
+
         // An extension that names a trait implements that trait's members and no others.
-        let bases = match self.named_bases(holder) {
-            named if holder.kind() == SymbolKind::Extension && !named.is_empty() => {
-                named.into_iter().map(|base| (base, 1)).collect()
-            }
-            _ => self.owner_of(member).map(|owner| self.supertypes(owner)).unwrap_or_default(),
-        };
-        let counterparts = |(base, distance)| {
-            self.namesakes_among(self.parts(base), member)
-                .into_iter()
-                .map(move |found| (found, distance))
-        };
-        bases
-            .into_iter()
-            .flat_map(counterparts)
-            .filter(|&(found, _)| self.replaces(member, found))
-            .collect()
+        let extension = holder.filter(|it| it.kind() == SymbolKind::Extension);
+        let named = extension.map(|it| self.named_bases(it)).unwrap_or_default();
+        let owner = holder.filter(|_| named.is_empty()).and_then(|_| self.owner_of(member));
+        let bases = named.into_iter().map(|base| (base, 1)).chain(self.supertypes_of(owner));
+
+        let counterparts = bases.flat_map(move |(base, distance)| {
+            let namesakes = self.namesakes_among(self.parts(base), member);
+            namesakes.into_iter().map(move |found| (found, distance))
+        });
+        let replaced = counterparts.filter(move |&(found, _)| self.replaces(member, found));
+        by_rules.into_iter().flatten().map(|def| (def, 1)).chain(replaced)
     }
 
     /// Another language of the family overrides a member under the names by which it knows it.

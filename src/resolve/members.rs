@@ -68,6 +68,17 @@ impl<'a> Resolver<'a> {
 
     /// The usual lookup: the first ancestor that declares the name wins, and overloads add up.
     pub fn inherited_member(&self, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
+        let search = || self.search_ancestors(receiver, query);
+
+        // All calls of a name share one list, which may be long.
+        if query.space == Space::Call && query.from.rules.traits().calls.has_overloads {
+            self.memo(Key::Overloads(self.alloc(receiver), self.alloc(query)), search)
+        } else {
+            search()
+        }
+    }
+
+    fn search_ancestors(&self, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         let traits = query.from.rules.traits();
         let object = self.instance_or_same(receiver);
         let (mut hits, mut otherwise) = (Vec::<Hit<'a>>::new(), Lookup::Missing);

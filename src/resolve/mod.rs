@@ -43,9 +43,11 @@ mod selection;
 mod steps;
 mod symlinks;
 mod topic;
+mod traces;
 mod unfollowed;
 mod unseen;
 mod value;
+mod wildcards;
 
 pub use absence::{
     Absence, Absent, absence_of, has_sign, is_listed, is_unimported, unfulfilled, unmet_imports,
@@ -53,14 +55,14 @@ pub use absence::{
 pub use backward::{spellings, uses};
 pub use calls::Arguments;
 pub use casing::miscased;
-pub use derived::{Derived, Remembered};
+pub use derived::{Derived, OfPaths, Remembered};
 pub use edges::{Ancestry, Confidence, Link, Meaning, Reach, Relative, Target, Use, Uses};
 pub use files::{FileId, Files, Precise};
 pub use fit::Fit;
 use forward::Named;
 pub use forward::{chosen_links, links, map_links};
 pub use health::{Health, foreign_imports, health};
-pub use hierarchy::{ancestors, descendants, variants};
+pub use hierarchy::{ancestors, descendants, overrides, variants};
 pub use imports::imported_files;
 pub use installed::{Inherited, Installed, Root, inherited, installed_links};
 pub use members::may_be_same;
@@ -81,9 +83,11 @@ pub use symlinks::Symlinks;
 use topic::Memo;
 pub use topic::Topic;
 pub(crate) use topic::memos;
+pub use traces::{Saves, Traced};
 pub use unfollowed::{FailedImport, failed_import, possible_targets};
 pub use unseen::{
     Case, Convention, Derivation, Handed, Unseen, WholeModule, imports_from_outside, owner,
     whole_modules,
 };
 pub use value::{Def, Foreign, Hit, Lookup, Module, Origin, Place, Source, Value, nth};
+pub use wildcards::relying_on;

@@ -168,13 +168,9 @@ impl<'a> Resolver<'a> {
 
         let (owner, mut kin) = (self.owner_of(def), FxHashSet::default());
         if let Some(owner) = owner.filter(|_| traits.is_dynamic || traits.calls.has_overloads) {
-            let holders =
-                self.subtypes(owner).into_iter().map(|(subtype, _)| subtype).chain([owner]);
-            for holder in holders {
-                kin.extend(
-                    self.supertypes(holder).into_iter().map(|(base, _)| base).chain([holder]),
-                );
-            }
+            kin.extend(self.subtypes(owner).into_iter().map(|(subtype, _)| subtype).chain([owner]));
+            let bases: Vec<_> = self.supertypes_of(kin.iter().copied()).collect();
+            kin.extend(bases.into_iter().map(|(base, _)| base));
         }
 
         let is_inherited = |member: Def<'a>| {

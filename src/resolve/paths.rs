@@ -10,6 +10,11 @@ pub fn is_absolute(path: &str) -> bool {
     std::path::Path::new(path).is_absolute()
 }
 
+/// What follows `file://`, less the slash that stands before a drive.
+pub fn of_url(path: &str) -> &str {
+    path.strip_prefix('/').filter(|rest| is_absolute(rest)).unwrap_or(path)
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

@@ -59,6 +59,10 @@ pub enum Key<'a> {
     Wildcard(&'a Source<'a>, ExprId, &'a Query<'a>),
     /// A member of a value.
     Member(&'a Value<'a>, &'a Query<'a>),
+    /// The overloads that a value has or inherits.
+    Overloads(&'a Value<'a>, &'a Query<'a>),
+    /// A list of the arena, by its address and its length, in another order.
+    Sorted(usize, usize),
     /// A name in a module.
     Inside(Topic, Module<'a>, &'a Query<'a>),
 }

@@ -79,7 +79,11 @@ impl<'a> Resolver<'a> {
 
     /// The paths of the folders called `name`, and of the files called so up to their first dot.
     pub fn paths_named(&self, name: &str) -> Vec<&'a str> {
-        let index = self.files.shared().unwrap_or(&self.own).get(|| PathsByName::new(self.files));
+        let index = self
+            .files
+            .shared_by_paths()
+            .unwrap_or(&self.own)
+            .of_paths(|| PathsByName::new(self.files));
         let found = index.0.get(name).into_iter().flatten();
         found.map(|&(file, length)| &self.files.path(file)[..length]).collect()
     }
@@ -345,6 +349,8 @@ fn specifier_of(facts: &Facts, mut expr: ExprId) -> String {
 
 /// Each path is the start of a file's, and is given by its length.
 struct PathsByName(FxHashMap<String, Vec<(FileId, usize)>>);
+
+impl OfPaths for PathsByName {}
 
 impl PathsByName {
     fn new(files: &dyn Files) -> Self {

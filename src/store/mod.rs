@@ -21,7 +21,7 @@ pub use retention::Keep;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use shard::{FetchedShard, Key, blocks_in, read_shard};
 pub use shared::{Channel, Published, shared_ref};
-pub use snapshot::{ShardFinder, Snapshot};
+pub use snapshot::{BlockSource, ShardFinder, Snapshot};
 
 use crate::error::Result;
 use crate::git::{EntryKind, Id, ObjectWriter, Objects, Packing, Reflog, Repository, TreeEntry};
@@ -122,12 +122,12 @@ impl<'a> Store<'a> {
     ///
     /// The caller keeps other writers away from [`Self::open`] on. The ref moves last, so a kill
     /// leaves only unreachable objects.
-    pub fn add<'b>(
+    pub fn add(
         &mut self,
         listing: &Listing,
         base: Option<&Snapshot>,
         fetched: Fetched,
-        block_of: &(dyn Fn(Key) -> Result<&'b [u8]> + Sync),
+        blocks: &dyn BlockSource,
     ) -> Result<()> {
         let plan = snapshot::Plan::new(&self.repository.objects(), listing, base);
         let packing =
@@ -139,7 +139,7 @@ impl<'a> Store<'a> {
             self.forget_old()?;
         }
         let mut retained = self.retained.clone();
-        let (_, snapshot) = plan.write(&writer, &fetched.shards, block_of)?;
+        let (_, snapshot) = plan.write(&writer, &fetched.shards, blocks)?;
         retained.insert(listing.tree, snapshot);
         self.save(writer, retained, reflog)
     }

@@ -86,16 +86,20 @@ pub(super) fn number_for(name: &str, count: usize) -> usize {
     (xxh3_64(name.as_bytes()) % count as u64) as usize
 }
 
-pub(super) fn encode<'a>(
+pub(super) fn encode<B: AsRef<[u8]>>(
     keys: &[Key],
-    block_of: impl Fn(Key) -> Result<&'a [u8]>,
+    block_of: impl Fn(Key) -> Result<B>,
 ) -> Result<Vec<u8>> {
     let files = keys.iter().map(|&key| {
-        let block = columns::encode(block_of(key)?).cannot(|| "encode a shard")?;
+        let block = columns::encode(block_of(key)?.as_ref()).cannot(|| "encode a shard")?;
         Ok(ShardFile { key, checksum: xxh3_64(&block), block })
     });
     let shard = Shard { files: files.collect::<Result<_>>()? };
-    rkyv::api::high::to_bytes_in::<_, Failure>(&shard, Vec::new()).cannot(|| "encode a shard")
+
+    // A buffer that grows by doubling would hold a large shard up to three times.
+    let room = shard.files.iter().map(|file| file.block.len() + size_of::<ArchivedShardFile>());
+    let buffer = Vec::with_capacity(room.sum::<usize>() + size_of::<ArchivedShard>());
+    rkyv::api::high::to_bytes_in::<_, Failure>(&shard, buffer).cannot(|| "encode a shard")
 }
 
 pub(super) fn write(writer: &ObjectWriter<'_>, encoded: &[u8]) -> Result<(EntryKind, Id)> {

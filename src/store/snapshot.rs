@@ -3,6 +3,7 @@
 //! The directory `NAME` becomes the tree `NAME.d`, and its files go to the shards `0.facts`,
 //! `1.facts` and so on. The suffixes keep the two apart, and away from names that git treats specially.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use rayon::prelude::*;
@@ -12,12 +13,23 @@ use super::{Key, Listing, shard, with_stack};
 use crate::error::Result;
 use crate::facts::Damaged;
 use crate::git::{EntryKind, Id, ObjectWriter, Objects, TreeEntry};
+use crate::ration::Ration;
 
 pub struct Snapshot {
     pub id: Id,
     /// The files of the source tree.
     pub listing: Listing,
 }
+
+/// The blocks that a new snapshot is made of.
+pub trait BlockSource: Sync {
+    fn size(&self, key: &Key) -> usize;
+
+    fn read(&self, key: &Key) -> Result<Cow<'_, [u8]>>;
+}
+
+/// In bytes of blocks.
+static ENCODING: Ration = Ration::new(32 << 20);
 
 const SHARD_SUFFIX: &str = ".facts";
 
@@ -157,21 +169,24 @@ impl Plan {
         }
     }
 
-    pub fn write<'a>(
+    pub fn write(
         self,
         writer: &ObjectWriter<'_>,
         fetched: &FxHashMap<Vec<Key>, Id>,
-        block_of: &(dyn Fn(Key) -> Result<&'a [u8]> + Sync),
+        blocks: &dyn BlockSource,
     ) -> Result<(EntryKind, Id)> {
         match self {
             Self::Reuse(kind, id) => Ok((kind, id)),
             Self::Shard(keys) if fetched.contains_key(&keys) => {
                 Ok((EntryKind::File, fetched[&keys]))
             }
-            Self::Shard(keys) => shard::write(writer, &shard::encode(&keys, block_of)?),
+            Self::Shard(keys) => ENCODING
+                .run(keys.iter().map(|key| blocks.size(key)).sum(), || {
+                    shard::write(writer, &shard::encode(&keys, |key| blocks.read(&key))?)
+                }),
             Self::Tree(entries) => {
                 let write = |(name, plan): (_, Self)| {
-                    let (kind, id) = with_stack(|| plan.write(writer, fetched, block_of))?;
+                    let (kind, id) = with_stack(|| plan.write(writer, fetched, blocks))?;
                     Ok(TreeEntry { name, kind, id })
                 };
                 let entries = entries.into_par_iter().map(write).collect::<Result<_>>()?;

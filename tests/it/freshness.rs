@@ -202,6 +202,7 @@ fn status_lists_what_was_skipped_or_parsed_badly() {
     check();
 }
 
+#[cfg_attr(windows, ignore = "git leaves out a path that is so long")]
 #[test]
 fn a_directory_past_the_depth_limit_is_reported() {
     let file_at = |depth: usize| format!("{}m.py", "d/".repeat(depth));

@@ -165,6 +165,10 @@ struct Wire {
 
 impl Wire {
     fn open(repo: &Repo) -> Self {
+        Self::with_capabilities(repo, json!({}))
+    }
+
+    fn with_capabilities(repo: &Repo, capabilities: Value) -> Self {
         let mut server = repo
             .command(BINARY)
             .args(["serve", "--tools", "core,workflow"])
@@ -178,7 +182,7 @@ impl Wire {
         wire.send(
             Some(1),
             "initialize",
-            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
+            json!({ "protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": client }),
         );
         assert_eq!(wire.receive().unwrap()["result"]["serverInfo"]["name"], "git-codegraph");
         wire.send(None, "notifications/initialized", json!({}));
@@ -275,5 +279,80 @@ fn a_request_over_a_limit_is_refused_and_the_server_lives_on() {
             .contains("`query` is over the limit of 512 KiB")
     );
     assert!(search(4, "g".to_owned()).to_string().contains("a.py:5-6"));
+    wire.close();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thousand_calls_at_once_are_answered_by_a_few_threads() {
+    let repo = project();
+    let mut wire = Wire::open(&repo);
+    let threads = format!("/proc/{}/task", wire.server.id());
+
+    let call = json!({ "name": "search_symbols", "arguments": { "query": "a" } });
+    let requests = (2..1002).map(|id| {
+        format!(
+            "{}\n",
+            json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": call })
+        )
+    });
+    wire.server.stdin.as_mut().unwrap().write_all(requests.collect::<String>().as_bytes()).unwrap();
+
+    let most = (0..1000).map(|_| {
+        assert_eq!(wire.receive().unwrap()["result"]["isError"], false);
+        std::fs::read_dir(&threads).unwrap().count()
+    });
+    let (most, cores) = (most.max().unwrap(), std::thread::available_parallelism().unwrap().get());
+    assert!(most <= 40 + cores, "{most}");
+    wire.close();
+}
+
+#[test]
+fn the_hooks_and_an_idle_server_derive_the_words_that_a_question_needs() {
+    let repo = crate::repo::project(70);
+    repo.index();
+    assert_eq!(repo.cache_files("words").len(), 0);
+
+    repo.ok(&["watch", "--once"]);
+    let prepared = repo.cache_files("words");
+    repo.run(&["ask", "function"]);
+    assert_eq!((prepared.len(), &prepared), (2, &repo.cache_files("words")));
+
+    repo.delete_cache();
+    let wire = Wire::open(&repo);
+    let is_prepared = (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        repo.cache_files("words").len() == prepared.len()
+    });
+    assert!(is_prepared);
+    wire.close();
+}
+
+#[test]
+fn a_folder_that_the_client_offers_is_served_while_it_does() {
+    let (repo, added) = (project(), Repo::with(&[("sub/b.py", "def only_here(): ...\n")]));
+    let mut wire = Wire::with_capabilities(&repo, json!({ "roots": {} }));
+
+    let mut finds = |offered: &std::path::Path| {
+        let arguments = json!({ "project_path": added.path("sub") });
+        wire.send(
+            Some(2),
+            "tools/call",
+            json!({ "name": "search_symbols", "arguments": arguments }),
+        );
+        let request = wire.receive().unwrap();
+        assert_eq!(request["method"], "roots/list");
+
+        let path = offered.to_str().unwrap().replace('\\', "/").replace('o', "%6F");
+        let roots =
+            json!({ "roots": [{ "uri": format!("file:///{}", path.trim_start_matches('/')) }] });
+        let reply = json!({ "jsonrpc": "2.0", "id": request["id"], "result": roots });
+        writeln!(wire.server.stdin.as_mut().unwrap(), "{reply}").unwrap();
+        wire.receive().unwrap().to_string().contains("only_here")
+    };
+    assert_eq!(
+        [added.root(), &added.path("sub"), repo.root()].map(&mut finds),
+        [true, false, false]
+    );
     wire.close();
 }

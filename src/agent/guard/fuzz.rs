@@ -1,9 +1,9 @@
-//! Fuzzes the hook, in a small project under a scope. It looks at whatever paths the input names.
+//! Fuzzes the hooks, in a small project under a scope. It looks at whatever paths the input names.
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{BUG, Request, hook};
+use super::{BUG, Request, after, hook};
 
 thread_local! {
     static PROJECT: TempDir = {
@@ -20,7 +20,10 @@ thread_local! {
 
 pub fn payload(payload: &[u8]) {
     let judge = |project: &TempDir| {
-        hook(&Request { client: None, payload, directory: project.path(), own_tools: &["show"] })
+        let request =
+            Request { client: None, payload, directory: project.path(), own_tools: &["show"] };
+        after::hook(&request);
+        hook(&request)
     };
     let response = PROJECT.with(judge);
     // The hook contains its panics. The fuzzer sees them anyway, and would learn to have these words echoed.

@@ -22,6 +22,7 @@ mod protected;
 mod screen;
 mod shell;
 mod tools;
+mod transcript;
 mod worktree;
 mod wrap;
 
@@ -72,7 +73,8 @@ pub struct Request<'a> {
 }
 
 pub fn hook(request: &Request<'_>) -> Response {
-    let json = payload::decode(request.payload);
+    let mut json = payload::decode(request.payload);
+    json.iter_mut().for_each(transcript::restore_directory);
     let named = request.client.map(Client::named).transpose();
     let fields = json.as_ref().unwrap_or(&serde_json::Value::Null);
     let client = Client::of(named.as_ref().ok().copied().flatten(), fields);

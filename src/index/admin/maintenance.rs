@@ -52,7 +52,7 @@ impl Workspace {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 removed => removed.cannot(|| format!("remove {}", marker.display()))?,
             }
-            self.keep_up(|_| ())?;
+            self.keep_up(|_| true)?;
             has_worked = true;
         }
         Ok(has_worked)
@@ -68,9 +68,11 @@ impl Workspace {
             let updated = workspace.keep_up(|view| {
                 let summary = view.summary();
                 let state = Some((summary.commit.clone(), summary.files, summary.uncommitted));
-                if std::mem::replace(&mut last, state) != last || summary.parsed > 0 {
+                let is_news = std::mem::replace(&mut last, state) != last || summary.parsed > 0;
+                if is_news {
                     report(view);
                 }
+                is_news
             });
             if let Err(error) = updated {
                 return error;
@@ -80,12 +82,16 @@ impl Workspace {
         }
     }
 
-    fn keep_up(&self, mut observe: impl FnMut(&View)) -> Result<()> {
+    /// `is_news` sees each view, and tells whether it may differ from the last.
+    fn keep_up(&self, mut is_news: impl FnMut(&View) -> bool) -> Result<()> {
         if !self.root().is_dir() {
             return Err(Error::new(format!("{} is gone", self.root().display())));
         }
         let stored_snapshot = self.with_view(&ViewOptions::default(), |view| {
-            observe(view);
+            if is_news(view) {
+                // A question meets the same failure, and has somebody to tell.
+                while view.prepare_words().unwrap_or(false) {}
+            }
             Ok(view.summary().is_snapshot_new)
         })?;
         match self.discover()? {

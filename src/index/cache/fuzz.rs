@@ -2,6 +2,7 @@
 
 use super::pages::{Draft, PageWriter, Pages};
 use super::segment::{Segment, SegmentWriter, Slot};
+use super::terms::slots;
 use super::trigrams::Clue;
 use crate::facts::{Facts, Posting};
 use crate::store::Key;
@@ -16,18 +17,17 @@ pub fn segment(input: &[u8]) {
     for slot in (0..=Slot::MAX).take(segment.entries().len()) {
         segment.facts(slot).map(|facts| facts.references().count());
     }
-    for group in
-        segment.groups(&Clue::abbreviated("ct").or(Clue::holding("art"))).into_iter().chain([0])
-    {
-        for (name, slots) in segment.defined(group) {
+    let clue = Clue::abbreviated("ct").or(Clue::holding(""));
+    for group in segment.groups(&clue).into_iter().chain([0]) {
+        segment.for_each_defined(group, &clue, |name, own| {
             let posted = Posting::ALL.into_iter().flat_map(|posting| segment.posted(posting, name));
             // As in a view, a posted slot counts only if the segment has it.
             for slot in
-                slots.chain(posted).filter(|&slot| usize::from(slot) < segment.entries().len())
+                slots(own).chain(posted).filter(|&it| usize::from(it) < segment.entries().len())
             {
                 segment.facts(slot).map(|facts| facts.is_posted(Posting::Defines, name));
             }
-        }
+        });
     }
 }
 

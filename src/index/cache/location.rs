@@ -12,7 +12,7 @@ use crate::git::Repository;
 use crate::store::VERSION;
 
 /// Changes with the layout of any file of the cache.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// Held to change the cache or the local ref.
 pub const WRITE_LOCK: &str = "lock";

@@ -7,6 +7,7 @@
 
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+pub mod letters;
 pub mod location;
 pub mod pages;
 pub mod segment;
@@ -15,6 +16,8 @@ pub mod terms;
 pub mod trigrams;
 pub mod upgrade;
 
+use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -25,9 +28,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::NamedTempFile;
 
 use crate::disk;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
-use crate::store::Key;
+use crate::store::{BlockSource, Key};
 use location::{Location, WRITE_LOCK, lock, unwritten};
 use pages::Draft;
 use segment::{EXTENSION, Segment, SegmentWriter, Slot};
@@ -108,15 +111,23 @@ impl Cache {
 
     /// Catches up with the directory. Segments that are still there stay mapped.
     pub fn reload(&mut self) -> Result<()> {
-        let (paths, count) = (self.files(EXTENSION), self.segments.len());
-        self.segments.retain(|segment| {
-            segment.is_in_memory() || paths.iter().any(|path| path == segment.path())
-        });
-        let (kept, mut placed) = (self.segments.len(), count);
-        if kept < count {
-            self.places.clear();
-            placed = 0;
+        let paths = self.files(EXTENSION);
+        let is_there = |segment: &Segment| {
+            segment.is_in_memory()
+                || paths.iter().any(|path| path == segment.path()) && segment.is_unchanged()
+        };
+
+        // Those before the first that is gone keep their positions.
+        let placed = self.segments.iter().take_while(|segment| is_there(segment)).count();
+        for entry in self.segments[placed..].iter().flat_map(Segment::entries) {
+            if self.place(&entry.key).is_some_and(|place| place.segment as usize >= placed) {
+                self.places.remove(&entry.key);
+            }
         }
+        let later = self.segments.split_off(placed);
+        self.segments.extend(later.into_iter().filter(is_there));
+
+        let kept = self.segments.len();
         for path in paths {
             if self.segments[..kept].iter().any(|segment| segment.path() == path) {
                 continue;
@@ -134,12 +145,14 @@ impl Cache {
         }
         self.segments.append(self.unplaced.get_mut().unwrap_or_else(PoisonError::into_inner));
 
-        self.places.reserve(block_count(self.segments.iter()) - self.places.len());
+        // Merging takes the smallest, so few blocks move if those are last.
+        self.segments[placed..].sort_by_key(|segment| Reverse(segment.bytes()));
+        self.places.reserve(block_count(self.segments[placed..].iter()));
         for (number, segment) in self.segments.iter().enumerate().skip(placed) {
-            let place = |slot| Place { segment: number as u32, slot: slot as Slot };
-            self.places.extend(
-                segment.entries().iter().enumerate().map(|(slot, entry)| (entry.key, place(slot))),
-            );
+            for (slot, entry) in segment.entries().iter().enumerate() {
+                let place = Place { segment: number as u32, slot: slot as Slot };
+                self.places.entry(entry.key).or_insert(place);
+            }
         }
         Ok(())
     }
@@ -185,12 +198,9 @@ impl Cache {
         &self.segments
     }
 
+    /// The first, if several segments have the block.
     pub fn place(&self, key: &Key) -> Option<Place> {
         self.places.get(key).copied()
-    }
-
-    pub fn block(&self, key: &Key) -> Option<&[u8]> {
-        self.place(key).and_then(|place| self.segments[place.segment as usize].block(place.slot))
     }
 
     pub fn dropped_damage(&self) -> bool {
@@ -199,6 +209,11 @@ impl Cache {
 
     pub fn is_intact(&self) -> bool {
         self.segments.iter().all(Segment::is_intact)
+    }
+
+    /// Like [`Self::is_intact`], but a segment may be gone, as it is after another process has merged it.
+    pub fn is_intact_or_merged(&self) -> bool {
+        self.segments.iter().all(|segment| segment.is_intact() || !segment.path().exists())
     }
 
     /// Deletes the segments in which a read has met damage, and tells whether there were any.
@@ -307,6 +322,19 @@ impl Cache {
 
     fn own_segments(&self) -> impl Iterator<Item = &Segment> {
         self.segments.iter().filter(|segment| self.location.owns(segment.path()))
+    }
+}
+
+impl BlockSource for Cache {
+    fn size(&self, key: &Key) -> usize {
+        let place = self.place(key);
+        place.map_or(0, |place| self.segments[place.segment as usize].size(place.slot))
+    }
+
+    fn read(&self, key: &Key) -> Result<Cow<'_, [u8]>> {
+        let place = self.place(key);
+        let block = place.and_then(|it| self.segments[it.segment as usize].block_once(it.slot));
+        block.ok_or_else(|| Error::new("the cache is damaged"))
     }
 }
 

@@ -93,6 +93,20 @@ impl Pages {
         &self.map[range]
     }
 
+    /// Takes a range out of this process's memory. It can still be read.
+    #[cfg_attr(
+        not(unix),
+        expect(unused_variables, reason = "Windows trims mapped pages by itself")
+    )]
+    pub fn release(&self, range: Range<usize>) {
+        #[cfg(unix)]
+        if !self.is_in_memory() && range.end <= self.len {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the pages of a file that never changes come back with the same bytes.
+            unsafe { self.map.unchecked_advise_range(advice, range.start, range.len()) }.ok();
+        }
+    }
+
     fn is_sound(&self, number: usize) -> bool {
         if self.checked[number].load(Relaxed) {
             return true;

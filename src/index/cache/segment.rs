@@ -1,10 +1,11 @@
 //! A segment: blocks of facts, each under its key, and postings from names to those blocks.
 //!
-//! The payload of its [`Pages`] is the blocks, a [`Table`] for each [`Posting`], a [`trigrams`] of the defined names,
-//! the [`Contents`], and the offset of the contents.
+//! The payload of its [`Pages`] is the blocks, a [`Table`] for each [`Posting`], the [`trigrams`] and the
+//! [`letters`] of the defined names, the [`Contents`], and the offset of the contents.
 //!
 //! A read that meets damage returns nothing and marks the segment, so that the answer is thrown away.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rkyv::rancor::Failure;
 
+use super::letters;
 use super::pages::{Draft, PageWriter, Pages};
 use super::terms::{ArchivedTable, Table, TableWriter, slots};
 use super::trigrams::{self, Clue, GROUP_NAMES};
@@ -25,6 +27,9 @@ pub const EXTENSION: &str = "segment";
 const FULL_BYTES: usize = 64 << 20;
 const FULL_BLOCKS: usize = 16_384;
 
+/// The system maps this much around each page that is read, so a smaller block would soon be back.
+const RELEASED_BYTES: usize = 64 << 10;
+
 /// The number of a block within its segment.
 pub type Slot = u16;
 
@@ -34,6 +39,7 @@ struct Contents {
     entries: Vec<Entry>,
     tables: [Table; Posting::ALL.len()],
     trigrams: Run,
+    letters: Run,
 }
 
 /// What is known of a block without opening it.
@@ -95,8 +101,12 @@ impl Segment {
     }
 
     /// See [`Pages::is_intact`].
+    pub fn is_unchanged(&self) -> bool {
+        self.pages.is_intact()
+    }
+
     pub fn is_intact(&self) -> bool {
-        !self.is_damaged() && self.pages.is_intact()
+        !self.is_damaged() && self.is_unchanged()
     }
 
     pub fn entries(&self) -> &[ArchivedEntry] {
@@ -105,6 +115,20 @@ impl Segment {
 
     pub fn block(&self, slot: Slot) -> Option<&[u8]> {
         self.sound(self.pages.get(self.entries()[usize::from(slot)].block.range()))
+    }
+
+    pub fn size(&self, slot: Slot) -> usize {
+        self.entries()[usize::from(slot)].block.len.index()
+    }
+
+    /// For a reader of all blocks, which must not come to hold the whole cache in its memory.
+    pub fn block_once(&self, slot: Slot) -> Option<Cow<'_, [u8]>> {
+        let mut block = Cow::Borrowed(self.block(slot)?);
+        if block.len() >= RELEASED_BYTES {
+            block.to_mut();
+            self.pages.release(self.entries()[usize::from(slot)].block.range());
+        }
+        Some(block)
     }
 
     pub fn facts(&self, slot: Slot) -> Option<&Facts> {
@@ -130,21 +154,24 @@ impl Segment {
         self.sound(clue.groups(self.table(Posting::Defines).len(), read)).unwrap_or_default()
     }
 
-    /// The defined names of one group, each with its slots.
-    pub fn defined(
-        &self,
+    /// Visits the defined names of one group that the clue leaves, each with its [`slots`].
+    pub fn for_each_defined<'s>(
+        &'s self,
         group: usize,
-    ) -> impl Iterator<Item = (&str, impl Iterator<Item = Slot>)> {
-        (group * GROUP_NAMES..self.table(Posting::Defines).len()).take(GROUP_NAMES).map_while(
-            move |index| {
-                let term = self.table(Posting::Defines).term(&self.pages, index);
-                self.sound(
-                    term.and_then(|(name, posted)| {
-                        Some((str::from_utf8(name).ok()?, slots(posted)))
-                    }),
-                )
-            },
-        )
+        clue: &Clue,
+        mut visit: impl FnMut(&'s str, &'s [u8]),
+    ) {
+        let (table, first) = (self.table(Posting::Defines), group * GROUP_NAMES);
+        let start = self.contents().letters.start.index() + first * letters::BYTES;
+        let len = table.len().saturating_sub(first).min(GROUP_NAMES) * letters::BYTES;
+        let sketches = self.sound(self.pages.get(start..start + len)).unwrap_or_default();
+
+        for at in trigrams::ones(clue.admitted(sketches)) {
+            let term = table.term(&self.pages, first + at);
+            let term = term.and_then(|(name, posted)| Some((str::from_utf8(name).ok()?, posted)));
+            let Some((name, posted)) = self.sound(term) else { return };
+            visit(name, posted);
+        }
     }
 
     fn contents(&self) -> &ArchivedContents {
@@ -205,12 +232,12 @@ impl SegmentWriter {
         for (table, terms) in tables.iter_mut().zip(&self.postings) {
             *table = terms.finish(&mut self.pages)?;
         }
-        let trigrams = self
-            .pages
-            .append(&trigrams::build(self.postings[Posting::Defines as usize].names()))?
-            .into();
-        let contents =
-            rkyv::to_bytes::<Failure>(&Contents { entries: self.entries, tables, trigrams });
+        let (trigrams, letters) = trigrams::build(self.postings[Posting::Defines as usize].names());
+        let trigrams = self.pages.append(&trigrams)?.into();
+        let letters = self.pages.append(&letters)?.into();
+
+        let contents = Contents { entries: self.entries, tables, trigrams, letters };
+        let contents = rkyv::to_bytes::<Failure>(&contents);
         self.pages.append_last(&contents.map_err(io::Error::other)?)?;
         let (file, hash) = self.pages.finish()?;
         Ok((file, format!("{hash:016x}.{EXTENSION}")))

@@ -98,6 +98,8 @@ impl Disk for Observed {
     }
 
     fn real(&self, path: &str) -> Option<String> {
+        // The user's variables have the system's own separator.
+        let path = text_of(path.as_ref())?;
         let path = path.trim_end_matches('/');
         self.has(path).then(|| text_of(&crate::disk::canonical(path.as_ref()).ok()?))?
     }

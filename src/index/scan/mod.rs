@@ -90,17 +90,22 @@ impl Directory {
 impl ScannedFile {
     /// `None` for a file that has no extension, is no script, and is only read by people.
     pub fn dialect(&self, prefix: &str, grammars: &Grammars) -> Option<Dialect> {
-        let of_script = || {
-            self.content?
-                .script
-                .filter(|_| Dialect::may_be_script(&self.name))
-                .map(Dialect::BuiltIn)
-        };
-        grammars
-            .dialect_of(&self.name)
-            .or_else(of_script)
-            .or_else(|| Dialect::of_text(&[prefix, &self.name].concat()))
+        dialect_of((prefix, &self.name), self.content, grammars)
     }
+}
+
+/// A path is given as its folder, with a final slash, and its name.
+pub fn dialect_of(
+    (prefix, name): (&str, &str),
+    content: Option<Content>,
+    grammars: &Grammars,
+) -> Option<Dialect> {
+    let of_script =
+        || content?.script.filter(|_| Dialect::may_be_script(name)).map(Dialect::BuiltIn);
+    grammars
+        .dialect_of(name)
+        .or_else(of_script)
+        .or_else(|| Dialect::of_text(&[prefix, name].concat()))
 }
 
 #[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -115,12 +120,15 @@ pub fn matters(name: &[u8], grammars: &Grammars) -> bool {
     let name = String::from_utf8_lossy(name);
 
     // Whether a document is a template depends on its folder.
-    [GIT_IGNORE_FILE, ".git"].contains(&&*name)
-        || is_document(&name)
-        || may_have_facts(&name, grammars)
+    chooses_files(&name) || is_document(&name) || may_have_facts(&name, grammars)
 }
 
-fn may_have_facts(path: &str, grammars: &Grammars) -> bool {
+/// Whether a file of this name decides which others belong in the graph.
+pub fn chooses_files(name: &str) -> bool {
+    [GIT_IGNORE_FILE, IGNORE_FILE, ".git"].contains(&name)
+}
+
+pub fn may_have_facts(path: &str, grammars: &Grammars) -> bool {
     Dialect::of_text(path).is_some()
         || Dialect::may_be_script(path)
         || grammars.dialect_of(path).is_some()

@@ -66,6 +66,11 @@ pub fn status_digest(status: &Metadata) -> u64 {
     Status::from(status).digest()
 }
 
+/// Tells a directory from another that took its place, whatever happens inside it.
+pub fn identity(status: &Metadata) -> (u64, Option<SystemTime>) {
+    (Status::from(status).inode, status.created().ok())
+}
+
 fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }

@@ -1,4 +1,4 @@
-//! Learns from the operating system whether anything that a scan looks at may have changed.
+//! Learns from the operating system what may have changed among all that a scan looks at.
 //!
 //! Linux queues an inotify event before the system call that caused it returns. So reading the queue
 //! to its end is the barrier: it sees every change that was complete before. That needs no thread, and
@@ -17,7 +17,7 @@ mod inotify {
     use std::sync::{Mutex, MutexGuard, PoisonError};
     use std::time::Duration;
 
-    use rustc_hash::FxHashSet;
+    use rustc_hash::{FxHashMap, FxHashSet};
     use rustix::event::{PollFd, PollFlags, poll};
     use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
     use rustix::io::Errno;
@@ -42,13 +42,22 @@ mod inotify {
         .difference(WatchFlags::ACCESS.union(WatchFlags::OPEN).union(WatchFlags::CLOSE_NOWRITE))
         .union(WatchFlags::DONT_FOLLOW);
 
+    /// So many changed files are about as much work as a scan.
+    const MOST_TOUCHED: usize = 256;
+
     pub struct Watcher(Mutex<Option<Watches>>);
 
     struct Watches {
         queue: OwnedFd,
         /// Paths that are known to lead to something watched.
         watched: FxHashSet<PathBuf>,
+        /// By watch, its one path. `None` if a mount or a hard link gives it several.
+        paths: FxHashMap<i32, Option<PathBuf>>,
         generation: u64,
+        /// Each file with the generation of its last event.
+        touched: FxHashMap<PathBuf, u64>,
+        /// The generation of the last event that `touched` does not hold.
+        last_untold: u64,
     }
 
     impl Watcher {
@@ -57,7 +66,10 @@ mod inotify {
             Self(Mutex::new(queue.map(|queue| Watches {
                 queue,
                 watched: FxHashSet::default(),
+                paths: FxHashMap::default(),
                 generation: 0,
+                touched: FxHashMap::default(),
+                last_untold: 0,
             })))
         }
 
@@ -72,11 +84,16 @@ mod inotify {
                 rustix::fs::statfs(path)
                     .map(|system| LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32)))
             };
-            match inotify::add_watch(&watches.queue, path, EVENTS).and_then(|_| is_local()) {
-                Ok(true) => drop(watches.watched.insert(path.to_owned())),
+            let added = inotify::add_watch(&watches.queue, path, EVENTS);
+            match added.and_then(|watch| Ok(is_local()?.then_some(watch))) {
+                Ok(Some(watch)) => {
+                    watches.watched.insert(path.to_owned());
+                    let known = watches.paths.entry(watch).and_modify(|other| *other = None);
+                    known.or_insert_with(|| Some(path.to_owned()));
+                }
                 // The directory around it reports when it comes back or becomes readable.
                 Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => {}
-                Ok(false) | Err(_) => *guard = None,
+                Ok(None) | Err(_) => *guard = None,
             }
         }
 
@@ -87,6 +104,14 @@ mod inotify {
                 *guard = None;
             }
             Some(guard.as_ref()?.generation)
+        }
+
+        /// The paths of the files that were written, made or deleted after a generation. `None` if more has changed.
+        pub fn touched_since(&self, generation: u64) -> Option<Vec<PathBuf>> {
+            let guard = self.watches();
+            let watches = guard.as_ref().filter(|watches| watches.last_untold <= generation)?;
+            let later = watches.touched.iter().filter(|(_, last)| **last > generation);
+            Some(later.map(|(path, _)| path.clone()).collect())
         }
 
         /// Returns at the next event, or after `limit`.
@@ -117,11 +142,25 @@ mod inotify {
                 };
                 // An event with no name concerns a watched path itself, or says that the queue overflowed.
                 let file = event.file_name().filter(|_| !event.events().contains(ReadFlags::ISDIR));
+                if file.is_some_and(|name| !matters(name.to_bytes(), grammars)) {
+                    continue;
+                }
                 if file.is_none() {
                     self.watched.clear();
+                    self.paths.clear();
                 }
-                if file.is_none_or(|name| matters(name.to_bytes(), grammars)) {
-                    self.generation += 1;
+
+                self.generation += 1;
+                let folder = self.paths.get(&event.wd()).and_then(Option::as_ref);
+                let path = folder.zip(file.and_then(|name| name.to_str().ok()));
+                match path.filter(|_| self.touched.len() < MOST_TOUCHED) {
+                    Some((folder, name)) => {
+                        _ = self.touched.insert(folder.join(name), self.generation)
+                    }
+                    None => {
+                        self.touched.clear();
+                        self.last_untold = self.generation;
+                    }
                 }
             }
         }
@@ -140,6 +179,10 @@ mod nothing {
         pub fn watch(&self, _: &std::path::Path) {}
 
         pub fn generation(&self, _: &crate::lang::generic::Grammars) -> Option<u64> {
+            None
+        }
+
+        pub fn touched_since(&self, _: u64) -> Option<Vec<std::path::PathBuf>> {
             None
         }
 

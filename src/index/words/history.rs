@@ -19,7 +19,7 @@ use crate::index::cache::pages::{PageWriter, Pages};
 use crate::index::cache::{Cache, LEXICON_EXTENSION};
 use crate::index::workspace::view::View;
 use crate::lang::common::words::{Term, Terms};
-use crate::resolve::{FileId, Files};
+use crate::resolve::{FileId, Files, OfPaths};
 use crate::secrets::masked;
 
 /// The name of the cache's file, before the extension that it shares with the volumes.
@@ -61,13 +61,15 @@ impl View {
     pub fn history(&self) -> Arc<History> {
         let commit = self.summary().commit.as_ref().and_then(|hex| Id::from_hex(hex.as_bytes()));
         match self.repository().filter(|repository| !repository.is_shallow()).zip(commit) {
-            Some((repository, commit)) => {
-                self.derived(|| History::of(self, records(repository, self.cache(), commit)))
-            }
+            Some((repository, commit)) => self.derived_from_paths(|| {
+                History::of(self, records(repository, self.cache(), commit))
+            }),
             None => Arc::default(),
         }
     }
 }
+
+impl OfPaths for History {}
 
 impl History {
     fn of(view: &View, records: Vec<Record>) -> Self {

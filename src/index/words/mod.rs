@@ -1,4 +1,5 @@
-//! Which passages hold a word. Only `ask` needs this, so the first question derives it from the source.
+//! Which passages hold a word. Only `ask` needs this, so it is derived from the source in idle time, or
+//! else by the first question.
 //!
 //! Like segments, the volumes of the lexicon hold files by key and know no paths. A question that
 //! meets files in no volume adds one for them.
@@ -34,6 +35,8 @@ use passages::{Counted, Occurrence, Passage, Sort, count};
 
 /// Bounds the memory of a build.
 const FULL_FILES: usize = 2048;
+/// A question derives the words of fewer in a moment, and a volume for each edit would have to be merged.
+const FEW_FILES: usize = 64;
 /// Beyond this number, the volumes of which a view uses little are dropped and derived again as one.
 const MAX_SPARSE_VOLUMES: usize = 8;
 
@@ -93,6 +96,23 @@ pub struct Lengths {
 type Kept = Mutex<Option<Arc<Lexicon>>>;
 
 impl View {
+    /// Does one short piece of the work that the next question would wait for. Returns whether more is left.
+    pub fn prepare_words(&self) -> Result<bool> {
+        let view = self.unscoped();
+        let shelf = view.cache().location().writable().and_then(|_| Shelf::open(view));
+        let Some(Shelf { missing, .. }) = shelf else { return Ok(false) };
+        if missing.len() < FEW_FILES {
+            return Ok(false);
+        }
+
+        let (batch, rest) = missing.split_at(missing.len().min(FULL_FILES));
+        let is_sound = Volume::derive(view, batch)?.is_some();
+        if rest.len() < FEW_FILES {
+            view.history();
+        }
+        Ok(is_sound && rest.len() >= FEW_FILES)
+    }
+
     /// Runs `query` on the lexicon. It gives `None` if it meets damage, and then runs again on a new one.
     pub fn with_lexicon<T>(&self, query: impl Fn(&Lexicon) -> Option<T>) -> Result<T> {
         let kept = self.derived(Kept::default);
@@ -114,10 +134,20 @@ impl View {
     }
 }
 
-impl Lexicon {
-    /// The volumes are those of the whole view, so that they do not depend on the scope.
-    fn open(shown: &View) -> Result<Option<Self>> {
-        let view = shown.unscoped();
+/// The volumes of a cache, as far as a view needs them.
+struct Shelf {
+    volumes: Vec<Volume>,
+    /// The number of the volume that holds a key, and its slot there.
+    places: FxHashMap<Key, (usize, usize)>,
+    /// All that have words.
+    files: Vec<FileId>,
+    /// One of them for each key that no volume holds.
+    missing: Vec<FileId>,
+}
+
+impl Shelf {
+    /// `None` if a volume is damaged.
+    fn open(view: &View) -> Option<Self> {
         let mut files = view.files();
         files.retain(|&file| !view.dialect(file).is_manifest());
         let wanted: FxHashMap<_, _> = files.iter().map(|&file| (view.key(file), file)).collect();
@@ -125,13 +155,12 @@ impl Lexicon {
         let mut volumes = Vec::new();
         let paths = view.cache().files(LEXICON_EXTENSION).into_iter();
         for path in paths.filter(|path| !history::lies_at(path)) {
-            match File::open(&path).and_then(|file| Volume::open(&file, &path)) {
-                Ok(Some(volume)) => volumes.push(volume),
-                Ok(None) => return Ok(None),
-                // Another process has just dropped it.
-                Err(_) => {}
+            // Another process may have just dropped it.
+            if let Ok(volume) = File::open(&path).and_then(|file| Volume::open(&file, &path)) {
+                volumes.push(volume?);
             }
         }
+
         let is_sparse = |volume: &Volume| {
             let used = volume.files.iter().filter(|(key, ..)| wanted.contains_key(key));
             view.cache().location().owns(volume.pages.path())
@@ -144,23 +173,35 @@ impl Lexicon {
                 .extract_if(.., |volume| is_sparse(volume))
                 .for_each(|volume| drop(fs::remove_file(volume.pages.path())));
         }
-        let mut places = FxHashMap::with_capacity_and_hasher(wanted.len(), Default::default());
-        let place = |places: &mut FxHashMap<_, _>, number: usize, volume: &Volume| {
-            places.extend(
-                volume.files.iter().enumerate().map(|(slot, (key, ..))| (*key, (number, slot))),
-            );
-        };
-        volumes.iter().enumerate().for_each(|(number, volume)| place(&mut places, number, volume));
+
+        let places = FxHashMap::with_capacity_and_hasher(wanted.len(), Default::default());
+        let mut shelf = Self { volumes: Vec::new(), places, files, missing: Vec::new() };
+        volumes.into_iter().for_each(|volume| shelf.add(volume));
         let is_missing = |&file: &FileId| {
-            !places.contains_key(&view.key(file)) && wanted[&view.key(file)] == file
+            !shelf.places.contains_key(&view.key(file)) && wanted[&view.key(file)] == file
         };
-        for batch in files.iter().copied().filter(is_missing).collect::<Vec<_>>().chunks(FULL_FILES)
-        {
+        let missing = shelf.files.iter().copied().filter(is_missing).collect();
+        Some(Self { missing, ..shelf })
+    }
+
+    fn add(&mut self, volume: Volume) {
+        let slots = volume.files.iter().enumerate();
+        self.places.extend(slots.map(|(slot, (key, ..))| (*key, (self.volumes.len(), slot))));
+        self.volumes.push(volume);
+    }
+}
+
+impl Lexicon {
+    /// The volumes are those of the whole view, so that they do not depend on the scope.
+    fn open(shown: &View) -> Result<Option<Self>> {
+        let view = shown.unscoped();
+        let Some(mut shelf) = Shelf::open(view) else { return Ok(None) };
+        for batch in std::mem::take(&mut shelf.missing).chunks(FULL_FILES) {
             let Some(volume) = Volume::derive(view, batch)? else { return Ok(None) };
-            place(&mut places, volumes.len(), &volume);
-            volumes.push(volume);
+            shelf.add(volume);
         }
 
+        let Shelf { volumes, places, files, .. } = shelf;
         let mut held = vec![Vec::new(); volumes.len()];
         for file in files.into_iter().filter(|&file| shown.admits(file)) {
             let (number, slot) = places[&view.key(file)];

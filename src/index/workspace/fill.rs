@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::view::{File, Origin};
+use super::file::{File, Origin};
 use crate::error::Result;
 use crate::facts::ProblemKind;
 use crate::git::{Blob, Id, Objects, Repository};
@@ -14,6 +14,7 @@ use crate::index::cache::{Cache, WriteLock};
 use crate::index::scan::content::{Content, read_within_limit};
 use crate::lang::generic::Grammars;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
+use crate::ration::Ration;
 use crate::store::{Key, Snapshot, read_shard};
 
 /// How far a long update has come, in files.
@@ -23,9 +24,15 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// In bytes of source. Dense code of this size makes the largest tree that the parser's limits allow.
+static PARSING: Ration = Ration::new(2 << 20);
+
 /// `None` stands for a file over the size limit.
 pub fn extract(dialect: Dialect, bytes: Option<&[u8]>) -> Vec<u8> {
-    bytes.map_or_else(|| dialect.skipped(ProblemKind::TooLarge), |bytes| dialect.extract(bytes))
+    match bytes {
+        Some(bytes) => PARSING.run(bytes.len(), || dialect.extract(bytes)),
+        None => dialect.skipped(ProblemKind::TooLarge),
+    }
 }
 
 /// `None` if this clone lacks the blob.

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::file::File;
 use super::fill::extract_blob;
-use super::view::File;
 use crate::error::{Context, Result};
 use crate::git::{Id, Repository};
 use crate::index::cache::location::Location;

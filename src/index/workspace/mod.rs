@@ -1,8 +1,10 @@
 //! The directory tree that is served: confines paths to it, reads its files, and opens views of it.
 
 pub mod dependencies;
+pub mod file;
 pub mod fill;
 pub mod import;
+pub mod join;
 pub mod last_indexed;
 pub mod listing;
 pub mod opened;
@@ -10,6 +12,7 @@ pub mod precise;
 pub mod proposed;
 pub mod restriction;
 pub mod revision;
+mod saves;
 #[cfg(test)]
 mod tests;
 pub mod update;
@@ -137,7 +140,7 @@ impl Workspace {
     }
 
     /// For a workspace that answers many queries: it watches the worktree from its first scan until it
-    /// is dropped, and scans again only after a change. Where it cannot watch, every query scans.
+    /// is dropped, and scans again only if paths come or go. Where it cannot watch, every query scans.
     pub fn watching(self) -> Self {
         Self { warm: Some(Arc::new(Warm::start())), ..self }
     }
@@ -410,13 +413,11 @@ impl Workspace {
             None => query(view),
         };
         let (warm, grammars) = (self.warm.as_ref(), &Grammars::installed());
-        let circumstances = |repository: Option<&Repository>| {
-            let sources = Sources { root: &self.root, repository, grammars };
-            Ok::<_, Error>(warm.map(|warm| warm.circumstances(sources)).transpose()?.flatten())
-        };
+        let sources = |repository| Sources { root: &self.root, repository, grammars };
         let mut was_damaged = false;
+        let recalled = warm.map(|_| self.recall()).transpose()?.flatten();
         if let Some(warm) = warm.filter(|_| !options.force)
-            && let Some(view) = warm.view(circumstances(self.recall()?.as_deref())?.as_ref())
+            && let Some(view) = warm.view(sources(recalled.as_deref()))?
         {
             let answer = query(&view);
             was_damaged = view.cache().discard_damaged()?;
@@ -428,7 +429,7 @@ impl Workspace {
             }
         }
         let repository = self.discover()?;
-        let sources = Sources { root: &self.root, repository: repository.as_deref(), grammars };
+        let sources = sources(repository.as_deref());
         let subject = self
             .revision
             .as_ref()
@@ -436,7 +437,7 @@ impl Workspace {
         let mut parsed = FxHashSet::default();
         for attempt in 1..=ATTEMPTS {
             let options = ViewOptions { force: options.force && attempt == 1, ..*options };
-            let now = circumstances(repository.as_deref())?;
+            let now = warm.map(|warm| warm.moment(sources)).transpose()?.flatten();
             let may_pass = |error: &Error| error.is_transient() && attempt < ATTEMPTS;
             let mut updated = match update(sources, subject, &options, &mut parsed) {
                 Err(error) if may_pass(&error) => continue,
@@ -461,7 +462,7 @@ impl Workspace {
                 was_damaged = true;
             } else if !view.is_outdated() || attempt == ATTEMPTS && answer.is_err() {
                 if let Some((warm, before_scan)) = warm.zip(now) {
-                    warm.keep(before_scan, view);
+                    warm.keep(before_scan, &view);
                 }
                 return answer;
             }

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Context, Error, Result};
 use crate::index::View;
-use crate::index::cache::location::lock;
+use crate::index::cache::location::{Location, lock};
 use crate::index::scan::stamp::status_digest;
 use crate::resolve::{FileId, Files, Precise};
 
@@ -50,7 +50,8 @@ struct Loaded {
 pub type Sites = Vec<((u32, u32), Precise)>;
 
 impl Overlay {
-    pub fn at(path: PathBuf) -> Self {
+    pub fn beside(cache: &Location) -> Self {
+        let path = cache.lasting_or_borrowed("precise");
         Self { stamp: stamp_of(&path), path, loaded: OnceLock::new() }
     }
 

@@ -4,7 +4,7 @@ use crate::index::*;
 use crate::resolve::Files;
 
 /// A repository keeps its cache to itself, which a plain directory would not.
-fn workspace(paths: &[&str]) -> (tempfile::TempDir, Workspace) {
+pub(super) fn workspace(paths: &[&str]) -> (tempfile::TempDir, Workspace) {
     let directory = tempfile::tempdir().unwrap();
     let git =
         std::process::Command::new("git").args(["init", "-q"]).current_dir(&directory).status();
@@ -85,7 +85,7 @@ fn files_that_change_between_the_scan_and_the_parser_get_their_own_facts() {
     }
 }
 
-fn git(workspace: &Workspace, arguments: &[&str]) -> String {
+pub(super) fn git(workspace: &Workspace, arguments: &[&str]) -> String {
     let mut git = std::process::Command::new("git");
     git.args([
         "-c",
@@ -100,7 +100,7 @@ fn git(workspace: &Workspace, arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }
 
-fn write(workspace: &Workspace, path: &str, content: &str) {
+pub(super) fn write(workspace: &Workspace, path: &str, content: &str) {
     let path = workspace.root().join(path);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, content).unwrap();
@@ -185,7 +185,7 @@ fn a_commit_and_the_staged_files_are_seen_without_a_checkout() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_watching_workspace_scans_only_after_a_change_that_matters() {
+fn a_watching_workspace_scans_only_after_a_path_has_come_or_gone() {
     let (_directory, workspace) = workspace(&["d/a.py"]);
     let workspace = workspace.watching();
     // Every scan saves a stat table if there is none.
@@ -199,6 +199,8 @@ fn a_watching_workspace_scans_only_after_a_change_that_matters() {
     write(&workspace, "d/build.log", "text");
     assert!(!scans());
     write(&workspace, "d/a.py", "new = 1\n");
+    assert!(!scans());
+    write(&workspace, "d/b.py", "new = 1\n");
     assert_eq!([scans(), scans()], [true, false]);
 }
 

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ViewOptions;
+use super::file::{File, Origin};
 use super::fill::{self, Parsed, Sources};
 use super::import::{Imported, distrust, import};
 use super::revision::Revision;
-use super::view::{File, Origin, Summary};
+use super::view::Summary;
 use super::worktree::worktree_files;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
@@ -218,6 +219,16 @@ fn observe(
     Ok(warnings)
 }
 
+/// See [`Cache::tidy`].
+pub fn tidy(cache: &mut Cache, lock: &WriteLock, files: &[File]) -> Result<()> {
+    let directory = cache.directory().to_owned();
+    cache.tidy(lock, files.len(), || {
+        let mut keys = State::keys_in_use(&directory);
+        keys.extend(files.iter().map(|file| file.key));
+        keys
+    })
+}
+
 fn not_stored(cause: &Error) -> String {
     format!("the graph of HEAD is not stored in git: {cause}")
 }
@@ -265,12 +276,7 @@ fn committed_files(
             && let Some(dialect) =
                 grammars.dialect_of(&file.name).or_else(|| file.key.built_in_dialect())
         {
-            files.push(File {
-                path: [prefix, &file.name].concat(),
-                dialect,
-                key: file.key,
-                origin: Origin::Blob,
-            });
+            files.push(File::in_git([prefix, &file.name].concat(), dialect, file.key));
         }
     });
     files
@@ -326,12 +332,7 @@ impl Update<'_> {
             Some(head) => self.write_with_store(&lock, head)?,
             None => self.parse(&lock, &self.missing(None)).map(|()| None)?,
         };
-        let in_use = || {
-            let mut keys = State::keys_in_use(&self.location.directory);
-            keys.extend(self.files.iter().map(|file| file.key));
-            keys
-        };
-        self.cache.tidy(&lock, self.files.len(), in_use)?;
+        tidy(&mut self.cache, &lock, &self.files)?;
         Ok(snapshot)
     }
 
@@ -371,14 +372,12 @@ impl Update<'_> {
         if to_store(&store).is_some() {
             let _stage = tracing::debug_span!("store").entered();
             let fetched = std::mem::take(&mut self.imported.stored);
-            let block_of =
-                |key| self.cache.block(&key).ok_or_else(|| Error::new("the cache is damaged"));
             let lacking = committed_files(listing, self.sources.grammars, |key| {
                 self.cache.place(key).is_none()
             });
             let stored = match lacking.first() {
                 Some(file) => Err(Blob::missing(&file.path)),
-                None => store.add(listing, base.as_ref(), fetched, &block_of),
+                None => store.add(listing, base.as_ref(), fetched, &self.cache),
             };
             self.notices.extend(stored.err().as_ref().map(not_stored));
         }

@@ -7,23 +7,26 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::file::{File, Origin};
+use super::join::Join;
 use super::listing::read_from_disk;
 use super::precise::Overlay;
 use super::restriction::{Restriction, WITHHELD};
 use super::revision::read_blob;
 use super::too_large;
-use super::update::{FILES_FOR_A_THREAD, Updated};
+use super::update::Updated;
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Posting, Problem};
 use crate::git::{Repository, submodule_folders};
+use crate::index::cache::Cache;
 use crate::index::cache::segment::{ArchivedEntry, Segment, Slot};
+use crate::index::cache::terms::slots;
 use crate::index::cache::trigrams::Clue;
-use crate::index::cache::{Cache, Place};
 use crate::index::installed::Dependencies;
 use crate::index::scan::content::{Content, read_within_limit};
 use crate::index::scoped::{Gate, Withheld};
 use crate::lang::Dialect;
-use crate::resolve::{Derived, FileId, Files, Precise, Rules, Symlinks};
+use crate::resolve::{Derived, FileId, Files, OfPaths, Precise, Rules, Symlinks};
 use crate::scope::Tier;
 use crate::store::Key;
 
@@ -31,6 +34,7 @@ use crate::store::Key;
 const GROUPS_FOR_A_THREAD: usize = 128;
 
 /// What an update found and did.
+#[derive(Clone)]
 pub struct Summary {
     pub files: usize,
     /// Includes the committed versions of modified files, if the snapshot needed them.
@@ -53,64 +57,41 @@ pub struct Summary {
     pub gaps: usize,
 }
 
-#[derive(Clone)]
-pub(in crate::index) struct File {
-    pub path: String,
-    pub dialect: Dialect,
-    pub key: Key,
-    pub origin: Origin,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::index) enum Origin {
-    Worktree { checksum: u64, is_committed: bool },
-    Blob,
-}
-
-impl File {
-    pub fn is_committed(&self) -> bool {
-        !matches!(self.origin, Origin::Worktree { is_committed: false, .. })
-    }
-
-    /// Whether some snapshot may have its block.
-    pub fn may_be_stored(&self) -> bool {
-        self.is_committed() && Dialect::of_path(&self.path).is_some()
-    }
-}
-
 /// A [`FileId`] is a position in the order of paths. Under a scope, a view lists only some of them.
 ///
 /// The text files come after all the others, and only [`Self::texts`] and the postings of stray words list them.
 pub struct View {
-    all: Arc<Contents>,
+    pub(super) all: Arc<Contents>,
+    pub(super) report: Arc<Report>,
     pub(in crate::index) restriction: Option<Box<Restriction>>,
 }
 
-struct Contents {
-    root: PathBuf,
-    repository: Option<Arc<Repository>>,
-    cache: Cache,
-    files: Vec<File>,
+/// What the update that gave a view has to tell.
+#[derive(Clone)]
+pub(super) struct Report {
+    pub summary: Summary,
+    warnings: Vec<String>,
+    /// See [`Updated::lasting_warnings`].
+    lasting_warnings: Option<usize>,
+}
+
+pub(super) struct Contents {
+    pub root: PathBuf,
+    pub repository: Option<Arc<Repository>>,
+    pub cache: Cache,
+    pub files: Vec<File>,
     symlinks: Symlinks,
     /// Where the text files start.
     first_text: usize,
     absent: Vec<String>,
-    places: Vec<Place>,
-    /// By segment and slot, the first file with that block. Other branches' blocks have none.
-    first_file: Vec<Vec<Option<FileId>>>,
-    /// By file, the next one with the same block.
-    next_twin: Vec<Option<FileId>>,
-    summary: Summary,
-    warnings: Vec<String>,
-    /// See [`Updated::lasting_warnings`].
-    lasting_warnings: Option<usize>,
+    pub join: Join,
     /// Whether a file was read that no longer matches its facts.
     outdated: AtomicBool,
     /// Most answers ask for them, and finding them visits every file.
-    problems: OnceLock<Vec<(FileId, Problem)>>,
-    precise: Overlay,
-    derived: Derived,
-    dependencies: Dependencies,
+    pub problems: OnceLock<Vec<(FileId, Problem)>>,
+    pub precise: Overlay,
+    pub derived: Derived,
+    pub dependencies: Dependencies,
 }
 
 impl View {
@@ -125,23 +106,10 @@ impl View {
         let first_text = files.len();
         files.extend(texts);
 
-        let places: Vec<_> = files
-            .par_iter()
-            .with_min_len(FILES_FOR_A_THREAD)
-            .map(|file| cache.place(&file.key))
-            .collect::<Option<_>>()?;
-        let mut first_file: Vec<_> =
-            cache.segments().iter().map(|segment| vec![None; segment.entries().len()]).collect();
-        let mut next_twin = vec![None; files.len()];
-        for (index, place) in places.iter().enumerate().rev() {
-            next_twin[index] = first_file[place.segment as usize][usize::from(place.slot)]
-                .replace(FileId(index as u32));
-        }
-        let outdated = AtomicBool::new(false);
-        let precise = Overlay::at(cache.location().lasting_or_borrowed("precise"));
-        let dependencies = Dependencies::new(&root, repository.clone(), cache.location());
         let contents = Contents {
-            dependencies,
+            join: Join::new(&cache, &files)?,
+            precise: Overlay::beside(cache.location()),
+            dependencies: Dependencies::new(&root, repository.clone(), cache.location()),
             root,
             repository,
             cache,
@@ -149,35 +117,32 @@ impl View {
             symlinks,
             first_text,
             absent,
-            places,
-            first_file,
-            next_twin,
-            summary,
-            warnings,
-            lasting_warnings,
-            outdated,
+            outdated: AtomicBool::new(false),
             problems: OnceLock::new(),
-            precise,
             derived: Derived::default(),
         };
-        Some(Self { all: Arc::new(contents), restriction: None })
+        let report = Arc::new(Report { summary, warnings, lasting_warnings });
+        Some(Self { all: Arc::new(contents), report, restriction: None })
+    }
+
+    /// Another handle on all its files.
+    pub(super) fn whole(&self) -> Self {
+        Self { all: Arc::clone(&self.all), report: Arc::clone(&self.report), restriction: None }
     }
 
     pub(in crate::index) fn behind(&self, gate: &Arc<Gate>) -> Self {
-        let whole = Self { all: Arc::clone(&self.all), restriction: None };
-        Self {
-            all: Arc::clone(&self.all),
-            restriction: Some(Box::new(Restriction::new(whole, Arc::clone(gate)))),
-        }
+        let restriction = Restriction::new(self.whole(), Arc::clone(gate));
+        Self { restriction: Some(Box::new(restriction)), ..self.whole() }
     }
 
     /// The view as a second update would give it if nothing changed, unless that one could do better.
-    pub(in crate::index) fn reused(mut self) -> Option<Self> {
-        let Contents { summary, warnings, lasting_warnings, .. } = Arc::get_mut(&mut self.all)?;
+    pub(in crate::index) fn reused(&self) -> Option<Self> {
+        let mut view = self.whole();
+        let Report { summary, warnings, lasting_warnings } = Arc::make_mut(&mut view.report);
         warnings.truncate((*lasting_warnings)?);
         (summary.parsed, summary.fetched, summary.checked) = (0, 0, 0);
         (summary.reused, summary.is_snapshot_new) = (summary.files, false);
-        Some(self)
+        Some(view)
     }
 
     /// The paths whose content differs between two views, with the file of each that has one, sorted.
@@ -223,7 +188,7 @@ impl View {
             return Ok(self.dependencies().file(file).source.clone());
         }
 
-        let File { path, dialect, key, origin } = &self.all.files[file.0 as usize];
+        let File { path, dialect, key, origin, .. } = &self.all.files[file.0 as usize];
         let Origin::Worktree { checksum, .. } = *origin else {
             return read_blob(
                 self.all.repository.as_ref().expect("only a repository has blobs"),
@@ -243,12 +208,16 @@ impl View {
         read.cannot(|| format!("read {path}"))?.ok_or_else(|| too_large(path))
     }
 
-    /// The bytes of a file of the worktree that is too large to have facts, unless it has more than `most`.
-    pub fn unparsed(&self, file: FileId, most: u64) -> Option<Vec<u8>> {
+    /// The size of a file of the worktree that has no facts.
+    pub fn unparsed_size(&self, file: FileId) -> Option<u64> {
         let File { path, origin, .. } = &self.all.files[file.0 as usize];
-        let path = self.all.root.join(path);
-        let fits = matches!(origin, Origin::Worktree { .. }) && path.metadata().ok()?.len() <= most;
-        fits.then(|| read_from_disk(&path))?
+        let is_on_disk = matches!(origin, Origin::Worktree { .. });
+        is_on_disk.then(|| Some(self.all.root.join(path).metadata().ok()?.len()))?
+    }
+
+    /// The bytes of such a file.
+    pub fn unparsed(&self, file: FileId) -> Option<Vec<u8>> {
+        read_from_disk(&self.all.root.join(&self.all.files[file.0 as usize].path))
     }
 
     /// Every file, sorted by path.
@@ -329,20 +298,17 @@ impl View {
     ) -> Vec<(&str, FileId)> {
         let groups = self
             .segments()
-            .flat_map(|of| of.0.groups(clue).into_iter().map(move |group| (of, group)));
+            .flat_map(|of| of.1.groups(clue).into_iter().map(move |group| (of, group)));
         let groups: Vec<_> = groups.collect();
         let found = groups.par_chunks(GROUPS_FOR_A_THREAD).flat_map_iter(|groups| {
             let (mut found, mut scratch) = (Vec::new(), String::new());
-            for &((segment, first_file), group) in groups {
-                for (name, slots) in
-                    segment.defined(group).filter(|(name, _)| keep(name, &mut scratch))
-                {
-                    found.extend(
-                        slots
-                            .flat_map(|slot| self.files_with(first_file, slot))
-                            .map(|file| (name, file)),
-                    );
-                }
+            for &((number, segment), group) in groups {
+                segment.for_each_defined(group, clue, |name, posted| {
+                    if keep(name, &mut scratch) {
+                        let files = slots(posted).flat_map(|it| self.all.join.files_at(number, it));
+                        found.extend(files.map(|file| (name, file)));
+                    }
+                });
             }
             found
         });
@@ -357,6 +323,14 @@ impl View {
     pub fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
         match self.shared() {
             Some(shared) => shared.get(make),
+            None => Arc::new(make()),
+        }
+    }
+
+    /// The same for what outlasts a save.
+    pub fn derived_from_paths<T: OfPaths>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        match self.shared() {
+            Some(shared) => shared.of_paths(make),
             None => Arc::new(make()),
         }
     }
@@ -384,11 +358,11 @@ impl View {
     }
 
     pub fn summary(&self) -> &Summary {
-        &self.all.summary
+        &self.report.summary
     }
 
     pub fn warnings(&self) -> &[String] {
-        self.restriction.as_ref().map_or(&self.all.warnings, |restriction| &restriction.warnings)
+        self.restriction.as_ref().map_or(&self.report.warnings, |restriction| &restriction.warnings)
     }
 
     pub(in crate::index) fn is_outdated(&self) -> bool {
@@ -420,26 +394,22 @@ impl View {
     }
 
     pub(in crate::index) fn block(&self, file: FileId) -> Option<&[u8]> {
-        let place = self.all.places[file.0 as usize];
-        self.all.cache.segments()[place.segment as usize].block(place.slot)
+        let (segment, slot) = self.place(file);
+        segment.block(slot)
     }
 
-    fn entry(&self, file: FileId) -> &ArchivedEntry {
-        let place = self.all.places[file.0 as usize];
-        &self.all.cache.segments()[place.segment as usize].entries()[usize::from(place.slot)]
+    pub(super) fn entry(&self, file: FileId) -> &ArchivedEntry {
+        let (segment, slot) = self.place(file);
+        &segment.entries()[usize::from(slot)]
     }
 
-    fn segments(&self) -> impl Iterator<Item = (&Segment, &Vec<Option<FileId>>)> {
-        self.all.cache.segments().iter().zip(&self.all.first_file)
+    fn place(&self, file: FileId) -> (&Segment, Slot) {
+        let place = self.all.join.place(file);
+        (&self.all.cache.segments()[place.segment as usize], place.slot)
     }
 
-    fn files_with(
-        &self,
-        first_file: &[Option<FileId>],
-        slot: Slot,
-    ) -> impl Iterator<Item = FileId> {
-        let first = first_file.get(usize::from(slot)).copied().flatten();
-        std::iter::successors(first, |file| self.all.next_twin[file.0 as usize])
+    fn segments(&self) -> impl Iterator<Item = (usize, &Segment)> {
+        self.all.cache.segments().iter().enumerate()
     }
 
     fn sources(&self) -> &[File] {
@@ -480,8 +450,8 @@ impl Files for View {
         if file.is_installed() {
             return Some(self.dependencies().facts(file));
         }
-        let place = self.all.places[file.0 as usize];
-        self.all.cache.segments()[place.segment as usize].facts(place.slot)
+        let (segment, slot) = self.place(file);
+        segment.facts(slot)
     }
 
     fn rules(&self, facts: &Facts) -> &'static dyn Rules {
@@ -543,9 +513,9 @@ impl Files for View {
 
     fn posted(&self, posting: Posting, name: &str) -> Vec<FileId> {
         let mut files = Vec::new();
-        for (segment, first_file) in self.segments() {
+        for (number, segment) in self.segments() {
             files.extend(
-                segment.posted(posting, name).flat_map(|slot| self.files_with(first_file, slot)),
+                segment.posted(posting, name).flat_map(|slot| self.all.join.files_at(number, slot)),
             );
         }
         if let Some(restriction) = &self.restriction {

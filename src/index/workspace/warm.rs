@@ -1,27 +1,31 @@
-//! Keeps the last view of a long-lived workspace for as long as nothing that it rests on changes.
+//! Keeps the last view of a long-lived workspace, and hands it out while it can follow what has changed.
 
 use std::fs;
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use super::fill::Sources;
 use super::view::View;
 use crate::error::Result;
 use crate::git::{Id, Repository, WorktreeSettings};
-use crate::index::scan::stamp::status_digest;
+use crate::index::scan::stamp::{identity, status_digest};
 use crate::index::scan::watcher::Watcher;
 
 pub struct Warm {
     pub watcher: Watcher,
-    kept: Mutex<Option<(Circumstances, Arc<View>)>>,
+    kept: Mutex<Option<(Moment, View)>>,
 }
 
 /// All that a view depends on. The worktree is watched, and the little that lies outside it is read anew.
-#[derive(PartialEq)]
-pub struct Circumstances {
+pub struct Moment {
     generation: u64,
+    unwatched: Unwatched,
+}
+
+#[derive(PartialEq)]
+struct Unwatched {
     /// No event tells that a directory above the root was renamed, and another put in its place.
-    root: Option<u64>,
+    root: Option<(u64, Option<SystemTime>)>,
     head: Option<Id>,
     /// Git replaces its index by renaming a new file, which gives another status.
     git_index: Option<u64>,
@@ -36,36 +40,39 @@ impl Warm {
     }
 
     /// Must be taken before the scan whose view is to be kept. `None` if nothing can be vouched for.
-    pub fn circumstances(&self, sources: Sources<'_>) -> Result<Option<Circumstances>> {
+    pub fn moment(&self, sources: Sources<'_>) -> Result<Option<Moment>> {
         let Sources { root, repository, grammars } = sources;
         let Some(generation) = self.watcher.generation(grammars) else { return Ok(None) };
-        let digest = |path: &Path| fs::metadata(path).ok().map(|status| status_digest(&status));
-        Ok(Some(Circumstances {
-            generation,
-            root: digest(root),
+
+        let git_index = repository.and_then(|it| fs::metadata(it.index_file()).ok());
+        let unwatched = Unwatched {
+            root: fs::metadata(root).ok().as_ref().map(identity),
             head: repository.map(Repository::head).transpose()?.flatten(),
-            git_index: repository.and_then(|repository| digest(repository.index_file())),
+            git_index: git_index.as_ref().map(status_digest),
             settings: repository.map(Repository::worktree_settings),
             grammars: grammars.digest(),
             dependencies: repository.and_then(|it| it.setting(crate::index::installed::SETTING)),
-        }))
+        };
+        Ok(Some(Moment { generation, unwatched }))
     }
 
-    /// The kept view, if it is what a scan would give now.
-    pub fn view(&self, now: Option<&Circumstances>) -> Option<Arc<View>> {
+    /// What a scan would give now, if the kept view can be made that. Calls that come together wait for the first.
+    pub fn view(&self, sources: Sources<'_>) -> Result<Option<View>> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|(then, view)| {
-            Some(&*then) != now
-                || view.is_outdated()
-                || !view.overlay().is_current()
-                || !view.dependencies().is_unchanged()
-                || !view.cache().is_intact()
-        });
-        kept.as_ref().map(|(_, view)| Arc::clone(view))
+        let Some(((then, view), now)) = kept.take().zip(self.moment(sources)?) else {
+            return Ok(None);
+        };
+
+        let is_comparable = then.unwatched == now.unwatched && !view.is_outdated();
+        let touched = self.watcher.touched_since(then.generation).filter(|_| is_comparable);
+        let view = touched.and_then(|touched| view.after_saves(sources, &touched));
+
+        *kept = view.as_ref().and_then(View::reused).map(|view| (now, view));
+        Ok(view)
     }
 
-    pub fn keep(&self, before_scan: Circumstances, view: View) {
+    pub fn keep(&self, before_scan: Moment, view: &View) {
         *self.kept.lock().unwrap_or_else(PoisonError::into_inner) =
-            view.reused().map(|view| (before_scan, view.into()));
+            view.reused().map(|view| (before_scan, view));
     }
 }

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::view::{File, Origin};
+use super::file::File;
 use crate::index::scan::{Directory, ScannedFile};
 use crate::lang::generic::Grammars;
-use crate::store::{Key, Listing};
+use crate::store::Listing;
 
 /// One directory in both listings of `HEAD`.
 type Head<'a> = [Option<&'a Listing>; 2];
@@ -54,14 +54,6 @@ impl Run<'_> {
             .iter()
             .find_map(|head| (*head)?.file(&file.name))
             .map(|listed| listed.key.blob);
-        let committed = in_head.filter(|&blob| content.is_checkout_of(blob));
-        // A file over the limit is not hashed, so only its path can be compared.
-        let is_committed = committed.is_some() || content.is_too_large() && in_head.is_some();
-        Some(File {
-            path: [self.prefix.as_str(), &file.name].concat(),
-            dialect,
-            key: Key::new(committed.unwrap_or(content.blob), dialect),
-            origin: Origin::Worktree { checksum: content.checksum, is_committed },
-        })
+        Some(File::on_disk([self.prefix.as_str(), &file.name].concat(), dialect, content, in_head))
     }
 }

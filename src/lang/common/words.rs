@@ -71,7 +71,7 @@ fn is_separator(character: char) -> bool {
 
 /// Whether an abbreviation may take `byte` as an initial.
 pub fn starts_word(previous: u8, byte: u8) -> bool {
-    is_separator(previous.into()) || byte.is_ascii_uppercase() && !previous.is_ascii_uppercase()
+    is_separator(previous.into()) | byte.is_ascii_uppercase() & !previous.is_ascii_uppercase()
 }
 
 /// Sets `folded` to a name in lower case and without separators, as all its spellings have it.

@@ -1,6 +1,6 @@
 //! Reads a file with a grammar of which only the customary names of nodes are known.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -11,9 +11,7 @@ use crate::facts::{
     Builder, Expr, Extent, FrameId, Passage, Position, ProblemKind, Role, Space, SymbolId,
     SymbolKind,
 };
-
-/// As for the built-in grammars, the parser may take a million steps and 25 more for each byte, and reports each 100th.
-const REPORTS_ALLOWED: usize = 10_000;
+use crate::lang::common::syntax::{abridged, run_parser};
 
 /// Definitions that nest deeper are left out.
 const MAX_NESTING: usize = 64;
@@ -42,7 +40,8 @@ impl Grammar {
 }
 
 pub(super) fn read(language: Option<&tree_sitter::Language>, source: &str, facts: &mut Builder) {
-    let Some(tree) = language.and_then(|language| parse(language, source)) else {
+    let shown = abridged(source.as_bytes());
+    let Some(tree) = language.and_then(|language| run_parser(language, &shown)) else {
         return facts.problem(ProblemKind::TooComplex, 0);
     };
     let nodes = Nodes::of(&tree, source, facts);
@@ -50,21 +49,6 @@ pub(super) fn read(language: Option<&tree_sitter::Language>, source: &str, facts
         return nodes.extract(facts);
     }
     facts.probes.iter_mut().for_each(|(offset, passage)| *passage = nodes.passage_at(*offset));
-}
-
-fn parse(language: &tree_sitter::Language, source: &str) -> Option<tree_sitter::Tree> {
-    let mut parser = tree_sitter::Parser::new();
-    parser.set_language(language).ok()?;
-    let mut reports = 0..REPORTS_ALLOWED + source.len() / 4;
-    let mut count = |_: &tree_sitter::ParseState| {
-        reports.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
-    };
-    let options = tree_sitter::ParseOptions::new().progress_callback(&mut count);
-    parser.parse_with_options(
-        &mut |offset, _| source.as_bytes().get(offset..).unwrap_or(&[]),
-        None,
-        Some(options),
-    )
 }
 
 impl<'t> Nodes<'t> {

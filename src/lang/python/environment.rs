@@ -1,5 +1,6 @@
 //! Virtual environments, their editable installs, and the standard library of their interpreter.
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
 use super::rules::dependencies::REQUIRES;
@@ -143,7 +144,8 @@ fn editable_installs(project: &Project<'_>, site: &str) -> Vec<Root> {
         let record = format!("{site}/{name}-{version}{INFO}/direct_url.json");
         let origin: Json = serde_json::from_str(&disk.read(&record)?).ok()?;
         let url = origin["url"].as_str().filter(|_| origin["dir_info"]["editable"] == true)?;
-        let folder = disk.real(&url.strip_prefix("file://")?.replace("%20", " "))?;
+        let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
+        let folder = disk.real(paths::of_url(&path))?;
 
         let is_project =
             ["pyproject.toml", "setup.py"].iter().any(|it| disk.has(&paths::join(&folder, it)));

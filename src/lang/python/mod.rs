@@ -123,7 +123,8 @@ const AMENDMENTS: &[Amendment] = &[
 ];
 
 static GRAMMAR: Grammar<Kind> =
-    Grammar::amended(|| tree_sitter_python::LANGUAGE.into(), SHAPES, AMENDMENTS);
+    Grammar::amended(|| tree_sitter_python::LANGUAGE.into(), SHAPES, AMENDMENTS)
+        .rereading_comments();
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod applications;
 mod columns;
+mod limits;
 #[cfg(test)]
 mod syntax;
 #[cfg(test)]
@@ -78,18 +79,4 @@ fn a_value_that_doubles_on_each_line_is_cut() {
     let doubling = lines(60, |n| format!("x{} = (x{n}, x{n})", n + 1));
     let text = format!("{CART}x0 = Cart()\n{doubling}y = [x60, x60]\ny[0].copy()\nx2[0][1].copy()");
     assert!(matches!(last_meaning(&text), Meaning::Linked { .. }));
-}
-
-#[test]
-fn a_file_that_the_lexer_reads_again_and_again_is_skipped() {
-    let skips = |source: String| {
-        let block = Dialect::of_path("a.java").unwrap().extract(source.as_bytes());
-        Facts::open(&block)
-            .unwrap()
-            .problems()
-            .iter()
-            .any(|problem| problem.kind == ProblemKind::TooComplex)
-    };
-    assert!(skips("/* ".repeat(300_000)));
-    assert!(!skips(format!("/* {} */ class A {{}}", "größe ".repeat(300_000))));
 }

@@ -57,7 +57,7 @@ pub struct Found {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Found> {
-        let (view, places) = (self.view, self.view.derived(|| Places::of(self.view)));
+        let (view, places) = (self.view, self.view.derived_from_paths(|| Places::of(self.view)));
 
         // The first question derives both, and each has steps that keep only one thread busy.
         let history = std::thread::scope(|scope| {

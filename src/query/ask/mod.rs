@@ -4,6 +4,8 @@ mod best;
 mod candidates;
 mod digest;
 mod frames;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 pub mod measured;
 mod mentions;
 mod names;

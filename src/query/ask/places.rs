@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::index::View;
 use crate::lang::common::words::{Term, Terms};
 use crate::query::support::rank::{Standing, standing};
-use crate::resolve::{FileId, Files, paths};
+use crate::resolve::{FileId, Files, OfPaths, paths};
 
 /// The lists are by file.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Places {
     /// The files of each name, without its extension.
     stems: FxHashMap<String, Vec<FileId>>,
 }
+
+impl OfPaths for Places {}
 
 impl Places {
     pub fn of(view: &View) -> Self {

@@ -182,17 +182,17 @@ fn judge_file(
             view.facts(variant.file).map(|facts| facts.symbol(variant.symbol).is(Flags::BODILESS))
         }) == Some(&target);
         let is_member = symbol.parent.some().is_some() && !symbol.kind.is_type();
-        let ancestry =
-            if is_member { resolve::ancestors(view, target) } else { resolve::Ancestry::default() };
         if !is_lead
             || variants.iter().any(|&variant| usages.of(variant).1)
-            || !ancestry.relatives.is_empty()
             || symbol.is(Flags::OVERRIDE)
+            || is_member && resolve::overrides(view, target)
         {
             continue;
         }
         // What a trait from outside asks for is part of its implementation.
-        if facts.symbol(symbol.parent).kind == SymbolKind::Extension && !ancestry.outside.is_empty()
+        if is_member
+            && facts.symbol(symbol.parent).kind == SymbolKind::Extension
+            && !resolve::ancestors(view, target).outside.is_empty()
         {
             continue;
         }

@@ -4,20 +4,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::comparison::Comparison;
+use super::exposure::Exposure;
 use super::judge::Judge;
-use super::matching::Difference;
 use super::orphans::orphans;
 use super::{contracts, files, shapes};
 use crate::answer::page::{Page, joined};
 use crate::answer::{CONTEXT_WIDTH, Line};
 use crate::error::Result;
-use crate::facts::{Facts, NameId, Posting, Reference, SymbolKind};
 use crate::index::{View, Withheld};
 use crate::query::support::facts_of;
 use crate::query::support::graph::qualified_name;
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::source::Sources;
-use crate::resolve::{self, FileId, Files, Health, Target, paths};
+use crate::resolve::{self, FileId, Files, Health, Target};
 use crate::scope::Tier;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -96,25 +95,18 @@ pub fn breaks(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
 /// In the order of paths and lines, tests last. They must pass [`withhold`] before they are shown.
 pub fn findings(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
     let (old, new) = comparison.unscoped();
-    let names = affected_names(comparison)?;
-    let mut files: Vec<_> = match &names {
-        Some(names) => names.iter().flat_map(|name| new.posted(Posting::Mentions, name)).collect(),
-        None => new.files(),
-    };
-    files.extend(comparison.files.iter().filter_map(|file| file.2));
+    let exposure = Exposure::of(comparison)?;
+    let mut files = exposure.files(new);
     // Nobody mends vendored or generated code by hand, and minified names mean nothing from one version to the next.
     files.retain(|&file| standing(new.path(file)) != Standing::Foreign);
     files.sort_by_key(|&file| new.path(file));
     files.dedup();
 
-    let is_affected = |facts: &Facts, reference: &Reference| {
-        names.as_ref().is_none_or(|names| names.contains(facts.name(reference.name)))
-    };
     let mut suspects: Vec<_> = files
         .iter()
         .copied()
         .zip(resolve::health(new, &files, |file, facts, reference| {
-            comparison.has_file(file) || is_affected(facts, reference)
+            exposure.has(file, facts.name(reference.name))
         }))
         .collect();
     for (_, sites) in &mut suspects {
@@ -174,86 +166,6 @@ pub fn withhold(view: &View, breaks: &mut Vec<Break>) -> bool {
         .map(|each| view.withhold(Withheld::BrokenReferences, (each.path, each.line, each.name)))
         .count()
         > 0
-}
-
-/// The names whose meaning may have changed in files that did not. `None` if any may have.
-fn affected_names(comparison: &Comparison<'_>) -> Result<Option<FxHashSet<String>>> {
-    let (old, new) = comparison.unscoped();
-    let mut names = FxHashSet::default();
-
-    for &(path, before, after) in &comparison.files {
-        let Some(before) = before else { continue };
-        let (was, is) =
-            (facts_of(old, before)?, after.map(|after| facts_of(new, after)).transpose()?);
-        if may_hide_any_name(was, is) || is.is_none() && old.dialect(before).is_manifest() {
-            return Ok(None);
-        }
-
-        for &(bound, spelled) in bindings(was).difference(&is.map(bindings).unwrap_or_default()) {
-            // A default export is used under names of the importer's choice.
-            if bound == "default" {
-                return Ok(None);
-            }
-            names.extend([bound, spelled].map(str::to_owned));
-        }
-
-        // A file that is gone was a module of its name.
-        if is.is_none() {
-            names.extend(paths::file_name(path).split('.').next().map(str::to_owned));
-        }
-    }
-
-    for difference in &comparison.differences {
-        names.extend(names_affected_by(difference, old, new)?);
-    }
-    Ok(Some(names))
-}
-
-/// Whether a file has lost a wildcard import, a module or a setting, through which any name may have been found.
-fn may_hide_any_name(was: &Facts, is: Option<&Facts>) -> bool {
-    let wildcards = |facts: &Facts| facts.imports_named(NameId::NONE).count();
-    wildcards(was) > is.map_or(0, wildcards)
-        || is.is_some_and(|is| !module_structure(was).is_subset(&module_structure(is)))
-}
-
-/// For each import, the name that it binds and the last name of what it leads to.
-fn bindings(facts: &Facts) -> FxHashSet<(&str, &str)> {
-    let imports = facts.imports().iter();
-    imports
-        .map(|import| (facts.name(import.name), facts.last_name(import.target).unwrap_or("")))
-        .collect()
-}
-
-fn names_affected_by(difference: &Difference, old: &View, new: &View) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-
-    // A first constructor takes the place of the implicit one.
-    if let Difference { old: None, new: Some(added), .. } = *difference
-        && facts_of(new, added.file)?.symbol(added.symbol).kind == SymbolKind::Constructor
-    {
-        names.extend(resolve::spellings(new, added));
-    }
-
-    let has_new_interface = difference.is_gone() || difference.has_new_signature;
-    let Some(was) = difference.old.filter(|_| has_new_interface) else { return Ok(names) };
-    names.extend(resolve::spellings(old, was));
-
-    // A type with another header may have lost a base, and all members of that.
-    if difference.has_new_signature && facts_of(old, was.file)?.symbol(was.symbol).kind.is_nominal()
-    {
-        for base in resolve::ancestors(old, was).relatives {
-            let facts = facts_of(old, base.target.file)?;
-            let members = facts.symbols().filter(|(_, member)| member.parent == base.target.symbol);
-            names.extend(members.map(|(_, member)| facts.name(member.name).to_owned()));
-        }
-    }
-    Ok(names)
-}
-
-/// What a file says of where names are found, apart from the names themselves.
-fn module_structure(facts: &Facts) -> FxHashSet<(&str, &str)> {
-    let modules = facts.symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Module);
-    modules.map(|(_, module)| ("", facts.name(module.name))).chain(facts.settings()).collect()
 }
 
 /// Writes the first `shown`, of which the first `with_source` have their line.

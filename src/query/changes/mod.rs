@@ -4,6 +4,7 @@ mod advice;
 pub mod breaks;
 pub mod comparison;
 mod contracts;
+mod exposure;
 mod files;
 mod formatting;
 mod judge;

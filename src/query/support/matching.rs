@@ -3,6 +3,9 @@
 use crate::index::{Clue, View};
 use crate::lang::common::words::{fold, starts_word};
 
+/// Too many names hold a shorter text for them to be near it.
+const SHORTEST_PART: usize = 3;
+
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -18,14 +21,21 @@ pub enum Fit {
 pub struct Pattern<'a> {
     typed: &'a str,
     folded: String,
-    alphabet: u64,
+    /// By byte, one bit for each place in `folded` that has it, in either case.
+    places: [u64; 256],
 }
 
 impl<'a> Pattern<'a> {
     pub fn new(typed: &'a str) -> Self {
         let mut folded = String::new();
         fold(typed, &mut folded);
-        Self { typed, alphabet: alphabet(&folded), folded }
+
+        let mut places = [0; 256];
+        for (at, byte) in (0..u64::BITS).zip(folded.bytes()) {
+            places[usize::from(byte)] |= 1 << at;
+            places[usize::from(byte.to_ascii_uppercase())] |= 1 << at;
+        }
+        Self { typed, folded, places }
     }
 
     /// Initials are tried only if they are the `worst` that will do. `scratch` saves an allocation for each of the many names that are tried.
@@ -60,16 +70,17 @@ impl<'a> Pattern<'a> {
         // Bit `n` says that `n` bytes of the pattern can be matched: by the words so far, or up to this very byte.
         let (mut by_words, mut here, mut previous) = (1u64, 0u64, b'_');
         for byte in name.bytes() {
-            if starts_word(previous, byte) {
-                here |= by_words;
-            }
-            let next = (0..wanted.len())
-                .filter(|&n| here >> n & 1 == 1 && wanted[n] == byte.to_ascii_lowercase());
-            here = next.fold(0, |bits, n| bits | 2 << n);
+            here |= by_words * u64::from(starts_word(previous, byte));
+            here = (here & self.places[usize::from(byte)]) << 1;
             by_words |= here;
             previous = byte;
         }
         by_words >> wanted.len() & 1 == 1
+    }
+
+    /// Whether it may fit by its initials, which is quicker to tell than how it fits.
+    pub fn may_abbreviate(&self, name: &str) -> bool {
+        !self.folded.is_empty() && self.spells_initials(name)
     }
 
     /// What every name holds that fits by its initials, if `worst` says so, or else in any better way.
@@ -95,32 +106,34 @@ impl<'a> Pattern<'a> {
 
     /// [`Self::nearest`] among all names that are defined.
     pub fn nearest_in<'v>(&self, view: &'v View) -> Vec<&'v str> {
-        let near =
-            view.defined(&Clue::holding(""), |name, folded| self.distance(name, folded).is_some());
+        let is_near = |name: &str, folded: &mut String| self.distance(name, folded).is_some();
+        let mut near = view.defined(&Clue::near(&self.folded, self.tolerated()), is_near);
+        if self.folded.len() >= SHORTEST_PART {
+            near.extend(view.defined(&Clue::holding(&self.folded), is_near));
+        }
         self.nearest(near.into_iter().map(|(name, _)| name))
     }
 
+    /// How many typing errors it may have.
+    fn tolerated(&self) -> usize {
+        (self.folded.len() / 4).clamp(1, 3)
+    }
+
     fn distance(&self, name: &str, folded: &mut String) -> Option<usize> {
-        let tolerated = (self.folded.len() / 4).clamp(1, 3);
+        let tolerated = self.tolerated();
         if name.len() + tolerated < self.folded.len() {
             return None;
         }
+
         fold(name, folded);
-        let is_comparable = folded.len().abs_diff(self.folded.len()) <= tolerated
-            && (self.alphabet & !alphabet(folded)).count_ones() as usize <= tolerated;
-        let edits = is_comparable
+        let edits = (folded.len().abs_diff(self.folded.len()) <= tolerated)
             .then(|| strsim::osa_distance(folded, &self.folded))
             .filter(|&edits| edits <= tolerated);
         edits.or_else(|| {
-            (self.folded.len() > 2 && folded.contains(&self.folded))
+            (self.folded.len() >= SHORTEST_PART && folded.contains(&self.folded))
                 .then_some(tolerated + folded.len())
         })
     }
-}
-
-/// One bit for each kind of byte that occurs. An edit adds one at most, and removes one at most.
-fn alphabet(folded: &str) -> u64 {
-    folded.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << (byte % 64))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::visible;
 use crate::index::View;
-use crate::resolve::{self, FileId, Remembered, Route, Target};
+use crate::resolve::{self, FileId, Remembered, Route, Target, Traced};
 
 /// The full names of the routes of some files.
 #[derive(Default)]
@@ -14,12 +14,11 @@ pub struct RouteNames(FxHashMap<Target, Vec<String>>);
 
 impl RouteNames {
     pub fn of(view: &View, files: &[FileId]) -> Self {
-        Self(
-            visible::routes(view, files)
-                .into_iter()
-                .map(|route| (route.target, route.names))
-                .collect(),
-        )
+        Self::named(visible::routes(view, files))
+    }
+
+    fn named(routes: Vec<Route>) -> Self {
+        Self(routes.into_iter().map(|route| (route.target, route.names)).collect())
     }
 
     pub fn in_file(view: &View, file: FileId) -> Arc<Self> {
@@ -28,7 +27,10 @@ impl RouteNames {
     }
 
     pub fn all(view: &View) -> Arc<Self> {
-        view.derived(|| Self::of(view, &resolve::files_with_routes(view)))
+        let known = view.derived_from_paths(Traced::<(), Arc<Self>>::default);
+        known.get((), &view.readable(), |files| {
+            Self::named(resolve::routes(files, &resolve::files_with_routes(files))).into()
+        })
     }
 
     /// The file of each route that has a name which `keep` admits.

@@ -4,7 +4,49 @@ use crate::facts::{Flags, Parameter};
 use crate::resolve::calls::mentions_parameters;
 use crate::resolve::*;
 
+/// Among fewer, trying each is as quick as looking one up.
+const MANY_OVERLOADS: usize = 48;
+
 impl<'a> Resolver<'a> {
+    /// Of many overloads, as a visitor has, the one that declares the very class of the first argument and takes the
+    /// others as they are. No other can be more specific.
+    pub(in crate::resolve) fn by_first_argument(
+        &self,
+        hits: &'a [Hit<'a>],
+        explicit: &[Value<'a>],
+        arguments: Arguments<'a>,
+    ) -> Option<Hit<'a>> {
+        let calls = &arguments.file.rules.traits().calls;
+        let is_selected = calls.has_overloads && !calls.chooses_overloads;
+        if hits.len() < MANY_OVERLOADS || !is_selected || arguments.name(0).is_some() {
+            return None;
+        }
+
+        let class = |value| match value {
+            Value::Object(def, []) => def.target().map(|it| (it.file.0, it.symbol)),
+            _ => None,
+        };
+        let declared =
+            |hit: &Hit<'a>| class(self.value(hit.def.file, hit.passed_parameters().first()?.value));
+
+        self.aside(|| {
+            let given = Some(class(arguments.value(self, 0))?);
+            let sorted = self.memo(Key::Sorted(hits.as_ptr().addr(), hits.len()), || {
+                let mut sorted = hits.to_vec();
+                sorted.sort_by_cached_key(declared);
+                self.symbols(sorted)
+            });
+            let later = &sorted.hits()[sorted.hits().partition_point(|it| declared(it) < given)..];
+            let exact = &later[..later.partition_point(|it| declared(it) == given)];
+
+            let [only] = self.select(exact, explicit, arguments)[..] else { return None };
+            let call = Call { r: self, from: arguments.file, count: arguments.exprs.len() };
+            let taken = call.candidate(only, explicit, arguments);
+            let is_plain = !taken.gathers && taken.defaults == 0;
+            (is_plain && !taken.has(Fit::Maybe) && !taken.has(Fit::Converted)).then_some(only)
+        })
+    }
+
     /// The overloads that the arguments may select: one if that can be told, none if none fits.
     pub(in crate::resolve) fn select(
         &self,

@@ -57,6 +57,15 @@ pub trait NameRules {
         !self.hides(r, def, from)
     }
 
+    /// The other files in which the wildcard imports of `file` count, if the language can list them.
+    fn reached_by_wildcards<'a>(
+        &self,
+        _: &Resolver<'a>,
+        _file: &'a Source<'a>,
+    ) -> Option<Vec<FileId>> {
+        None
+    }
+
     /// What a wildcard import of `value` binds the name to.
     fn wildcard<'a>(&self, r: &Resolver<'a>, value: Value<'a>, query: Query<'a>) -> Lookup<'a> {
         r.member(value, query)

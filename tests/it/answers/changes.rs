@@ -234,6 +234,36 @@ pub(super) fn assert_breaks(cases: &[Case<'_>]) {
 }
 
 #[test]
+fn a_lost_wildcard_breaks_the_files_that_it_served() {
+    let python = [
+        ("all.py", "from near import *\n"),
+        ("near.py", "from far import *\n"),
+        ("far.py", "def f(): ...\n"),
+        ("other.py", "def g(): ...\n"),
+        ("u.py", "from all import f\nf()\n"),
+    ];
+    let script = [
+        ("all.ts", "export * from './far'\n"),
+        ("far.ts", "export function f() {}\n"),
+        ("other.ts", "export function g() {}\n"),
+        ("u.ts", "import * as all from './all'\nall.f()\n"),
+    ];
+    let c = [
+        ("near.h", "#include \"far.h\"\n"),
+        ("all.h", "#include \"near.h\"\n"),
+        ("far.h", "#define F 1\n"),
+        ("u.c", "#include \"all.h\"\nint g(void) { return F; }\n"),
+    ];
+    assert_breaks(&[
+        (&python, ("from near import *", "pass"), "u.py:1 f dangling"),
+        (&python, ("near", "other"), "u.py:1 f dangling"),
+        (&python, ("near", "far"), ""),
+        (&script, ("far", "other"), "u.ts:2 f dangling"),
+        (&c, ("#include \"far.h\"", " "), "u.c:2 F dangling"),
+    ]);
+}
+
+#[test]
 fn a_lost_module_namespace_or_import_breaks_its_uses() {
     const DELETE: (&str, &str) = ("", "");
     let (cargo, module) = (("Cargo.toml", "[package]\nname = 'm'\n"), ("go.mod", "module m\n"));

@@ -104,5 +104,7 @@ fn transcript(repo: &Repo, commands: &[&str]) -> String {
         format!("$ {command}\n{}{}{status}", outcome.stdout, outcome.stderr)
     };
     let text: String = commands.iter().map(run).collect();
-    text.replace(repo.root().to_str().unwrap(), "ROOT").replace('\t', "|")
+    text.replace(repo.root().to_str().unwrap(), "ROOT")
+        .replace("ROOT\\", "ROOT/")
+        .replace('\t', "|")
 }

@@ -130,6 +130,7 @@ fn reading_a_named_file_needs_no_index() {
     assert!(repo.cache_files("segment").is_empty() && repo.local_ref().is_empty());
 }
 
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 #[test]
 fn every_printed_selector_and_place_is_accepted_back() {
     let repo = shop();
@@ -169,6 +170,7 @@ fn an_edit_is_in_the_next_answer_and_a_broken_file_is_admitted() {
     assert!(repo.ok(&["status"]).contains("shop/tax.py did not parse cleanly"));
 }
 
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let repo = Repo::with(&[("a\u{1b}[31m.py", "def f():\n    return '\u{1b}[2J'\n")]);

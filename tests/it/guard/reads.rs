@@ -20,7 +20,9 @@ fn a_long_file_is_outlined_with_calls_that_work_and_no_index() {
 
     let mut elsewhere = file(&repo, "Read", "src/long.py");
     elsewhere["cwd"] = json!(repo.path(".."));
-    assert_denied(&repo, elsewhere, &format!("git codegraph -C {} show", repo.root().display()));
+    let quote = if cfg!(windows) { "'" } else { "" };
+    let call = format!("git codegraph -C {quote}{}{quote} show", repo.root().display());
+    assert_denied(&repo, elsewhere, &call);
 }
 
 #[test]

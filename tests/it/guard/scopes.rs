@@ -256,3 +256,25 @@ fn the_agent_cannot_lift_its_scope_however_wide_it_is() {
         assert_denied(&repo, file(&repo, "Write", "dotfiles/claude.json"), "Only the user");
     }
 }
+
+#[test]
+fn the_directory_of_a_command_of_codex_is_taken_from_its_transcript() {
+    let repo = Repo::with(&[("a.py", "x = 1\n"), ("sub/a.py", "y = 1\n")]);
+    repo.write(".consurg.yaml", "version: 1\nactive: true\nworking_set: [sub]\n");
+    let line = |call: &str, arguments: Value| {
+        let item =
+            json!({ "type": "function_call", "call_id": call, "arguments": arguments.to_string() });
+        format!("{}\n", json!({ "type": "response_item", "payload": item }))
+    };
+    let lines = [line("inside", json!({ "workdir": "sub" })), line("above", json!({}))];
+    repo.write("../rollout.jsonl", lines.concat());
+
+    let payload = |call: &str| {
+        let mut payload = bash(&repo, "cat a.py");
+        payload["transcript_path"] = json!(repo.path("../rollout.jsonl"));
+        (payload["turn_id"], payload["tool_use_id"]) = (json!("1"), json!(call));
+        payload
+    };
+    assert_passes(&repo, payload("inside"));
+    assert_denied(&repo, payload("above"), "a.py");
+}

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::includes::{is_header, serves, specifiers};
 use super::standard;
 use crate::lang::Dialect;
-use crate::resolve::{FileId, Files, Resolver, paths};
+use crate::resolve::{FileId, Files, OfPaths, Resolver, Saves, paths};
 
 /// The versions of a header for different platforms tend to include the same common ones.
 const SAMPLED_VERSIONS: usize = 4;
@@ -51,9 +51,17 @@ fn hash_of_name(path: &str) -> u64 {
     xxh3_64(&path.as_bytes()[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..])
 }
 
+impl OfPaths for Headers {
+    fn follow(&mut self, saves: &Saves) {
+        for file in &saves.files {
+            self.included.get_mut(file.0 as usize).map(OnceLock::take);
+        }
+    }
+}
+
 impl Headers {
     pub fn of(r: &Resolver<'_>) -> Arc<Self> {
-        r.files.shared().unwrap_or(&r.own).get(|| {
+        r.files.shared().unwrap_or(&r.own).of_paths(|| {
             let files = r.files.under("");
             let count = files.iter().map(|file| file.0 as usize + 1).max().unwrap_or(0);
             let mut last_named = FxHashMap::with_capacity_and_hasher(count, Default::default());

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Memo;
 use super::headers::{Header, Headers};
@@ -223,4 +223,23 @@ pub fn includer<'a>(r: &Resolver<'a>, file: &'a Source<'a>) -> Option<&'a Source
             .collect()
     });
     as_sources(found).next()
+}
+
+/// The files that see what this one includes: those that include it, at any distance, and those that may take it for their [`includer`].
+pub fn reached_by(r: &Resolver<'_>, file: FileId) -> Option<Vec<FileId>> {
+    let headers = Headers::of(r);
+    let (mut found, mut seen, mut next) = (vec![file], FxHashSet::from_iter([file]), 0);
+
+    while let Some(&header) = found.get(next) {
+        next += 1;
+        let includes_it = |&other: &FileId| {
+            let included = headers.included(r.files, other);
+            included.is_some_and(|it| it.certain.contains(&header) || !it.versions.is_empty())
+        };
+        let naming = r.files.posted(Posting::Key, &key(r.files.path(header))).into_iter();
+        found.extend(naming.filter(includes_it).filter(|&other| seen.insert(other)));
+    }
+
+    found.extend(&headers.included(r.files, file)?.certain);
+    Some(found)
 }

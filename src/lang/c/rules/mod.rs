@@ -106,6 +106,14 @@ impl Rules for C {
 }
 
 impl NameRules for C {
+    fn reached_by_wildcards<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: &'a Source<'a>,
+    ) -> Option<Vec<FileId>> {
+        includes::reached_by(r, file.id?)
+    }
+
     fn accepts(&self, space: Space, def: Def<'_>) -> bool {
         names::accepts(space, def)
     }

@@ -4,10 +4,12 @@
 //! field turned into a language's own enums. Extractors then descend that array freely: a step
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
+mod abridging;
 mod amendments;
 mod comparisons;
 mod moves;
 mod node;
+mod parser;
 mod passages;
 mod repair;
 mod shapes;
@@ -15,10 +17,13 @@ mod tree;
 
 use std::sync::OnceLock;
 
+use abridging::Surplus;
+pub use abridging::abridged;
 pub use amendments::{Amendment, Filler};
 pub use node::Node;
+pub use parser::run_parser;
 pub use shapes::{Shape, Shapes};
-pub use tree::{Tree, run_parser};
+pub use tree::Tree;
 
 use crate::facts::{Builder, ProblemKind};
 
@@ -73,6 +78,7 @@ pub struct Grammar<K: Kinds> {
     language: fn() -> tree_sitter::Language,
     shapes: Shapes,
     amendments: &'static [Amendment],
+    rereads_comments: bool,
     tables: OnceLock<Tables<K>>,
 }
 
@@ -101,7 +107,26 @@ impl<K: Kinds> Grammar<K> {
         shapes: Shapes,
         amendments: &'static [Amendment],
     ) -> Self {
-        Self { language, shapes, amendments, tables: OnceLock::new() }
+        Self { language, shapes, amendments, rereads_comments: false, tables: OnceLock::new() }
+    }
+
+    /// See [`abridging::abridge_comments`].
+    pub const fn rereading_comments(mut self) -> Self {
+        self.rereads_comments = true;
+        self
+    }
+
+    /// For readers that go by offsets alone.
+    fn parse(&self, source: &[u8]) -> Option<tree_sitter::Tree> {
+        self.parse_with(source, Surplus::Joined)
+    }
+
+    fn parse_with(&self, source: &[u8], comments: Surplus) -> Option<tree_sitter::Tree> {
+        let mut shown = abridged(source);
+        if self.rereads_comments {
+            abridging::abridge_comments(&mut shown, comments);
+        }
+        run_parser(&(self.language)(), &shown)
     }
 
     fn tables(&self) -> &Tables<K> {
@@ -131,10 +156,11 @@ impl<K: Kinds> Grammar<K> {
         extract: impl FnOnce(Node<'_, K>, &mut Builder),
     ) {
         if let Some(moves) = &mut facts.moves {
-            return moves::answer(&(self.language)(), self.shapes, source, moves);
+            let tree = self.parse_with(source.as_bytes(), Surplus::Blanked);
+            return moves::answer(tree, self.shapes, source, moves);
         }
         if !facts.probes.is_empty() {
-            return passages::answer(&(self.language)(), source, &mut facts.probes);
+            return passages::answer(self.parse(source.as_bytes()), &mut facts.probes);
         }
         let Some(mut tree) = Tree::parse(self, source.into()) else {
             return facts.problem(ProblemKind::TooComplex, 0);

@@ -14,12 +14,12 @@ const ASSIGNING: [&str; 13] =
 const DOTS: [&str; 7] = [".", "->", "?.", "?->", "::", "&.", "!."];
 
 pub(super) fn answer(
-    language: &tree_sitter::Language,
+    tree: Option<tree_sitter::Tree>,
     shapes: Shapes,
     source: &str,
     moves: &mut Vec<Move>,
 ) {
-    if let Some(tree) = super::tree::run_parser(language, source.as_bytes()) {
+    if let Some(tree) = tree {
         Reader { shapes, source, moves, function: None, depth: 0 }.statement(tree.root_node());
     }
 }

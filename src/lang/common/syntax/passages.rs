@@ -65,12 +65,8 @@ impl Quotes {
 }
 
 /// Fills in what stands at each offset. If the parser gives up, all is taken for code.
-pub(super) fn answer(
-    language: &tree_sitter::Language,
-    source: &str,
-    probes: &mut [(usize, Passage)],
-) {
-    if let Some(tree) = super::tree::run_parser(language, source.as_bytes()) {
+pub(super) fn answer(tree: Option<tree_sitter::Tree>, probes: &mut [(usize, Passage)]) {
+    if let Some(tree) = tree {
         for (offset, passage) in probes {
             *passage = passage_at(&tree, *offset);
         }

@@ -1,29 +1,12 @@
 //! The flat copy of a parse tree.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::passages::Quoting;
 use super::*;
 use crate::facts::{Position, Quoted};
 use crate::lang::common::strays::is_directive;
-
-/// The parser reports progress once in 100 steps. Real code needs about one step for each byte, so
-/// these stop only input on which error recovery has gone quadratic. Steps, unlike time, are the
-/// same on every machine.
-const REPORTS_ALLOWED: usize = 10_000;
-const BYTES_PER_FURTHER_REPORT: usize = 4;
-
-/// One step may read to the end of the file, as each of many unclosed comments does, so the lexer is handed
-/// chunks and those are counted. Some lexers read a block of comments again for each of its lines.
-const LEXED_BYTES_ALLOWED: usize = 512 << 20;
-const FURTHER_PASSES: usize = 32;
-const CHUNK_BYTES: usize = 1024;
-
-thread_local! {
-    static PARSER: RefCell<tree_sitter::Parser> = RefCell::new(tree_sitter::Parser::new());
-}
 
 pub struct Tree<'s, K: Kinds> {
     pub(super) source: Cow<'s, str>,
@@ -53,7 +36,7 @@ pub(super) struct Entry<K: Kinds> {
 impl<'s, K: Kinds> Tree<'s, K> {
     /// `None` if the parser runs out of steps.
     pub(super) fn parse(grammar: &Grammar<K>, source: Cow<'s, str>) -> Option<Self> {
-        let parsed = run_parser(&(grammar.language)(), source.as_bytes())?;
+        let parsed = grammar.parse(source.as_bytes())?;
         Some(Self::new(grammar, source, &parsed))
     }
 
@@ -63,7 +46,7 @@ impl<'s, K: Kinds> Tree<'s, K> {
         source: Cow<'s, str>,
         shown: &[u8],
     ) -> Option<Self> {
-        Some(Self::new(grammar, source, &run_parser(&(grammar.language)(), shown)?))
+        Some(Self::new(grammar, source, &grammar.parse(shown)?))
     }
 
     fn new(grammar: &Grammar<K>, source: Cow<'s, str>, parsed: &tree_sitter::Tree) -> Self {
@@ -197,38 +180,4 @@ impl<'s, K: Kinds> Tree<'s, K> {
         }
         entry.end
     }
-}
-
-/// `None` if the parser runs out of steps, or the lexer out of bytes.
-pub fn run_parser(language: &tree_sitter::Language, source: &[u8]) -> Option<tree_sitter::Tree> {
-    let mut reports_left = REPORTS_ALLOWED + source.len() / BYTES_PER_FURTHER_REPORT;
-    let chunks_left =
-        Cell::new((LEXED_BYTES_ALLOWED + source.len() * FURTHER_PASSES) / CHUNK_BYTES);
-    let mut count_down = |_: &tree_sitter::ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 || chunks_left.get() == 0 {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    };
-    let mut chunk_end = 0;
-    let mut read = |offset: usize, _| {
-        // A jump back reads nothing yet. A character that is cut in two is asked for again.
-        if offset + char::MAX_LEN_UTF8 > chunk_end {
-            chunks_left.update(|left| left.saturating_sub(1));
-        }
-        chunk_end = offset + CHUNK_BYTES;
-        source
-            .get(offset..chunk_end.min(source.len()))
-            .filter(|_| chunks_left.get() > 0)
-            .unwrap_or(&[])
-    };
-    let tree = PARSER.with_borrow_mut(|parser| {
-        // This also discards what a stopped parse left behind.
-        parser.set_language(language).expect("linked grammars fit the linked tree-sitter");
-        let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_down);
-        parser.parse_with_options(&mut read, None, Some(options))
-    });
-    tree.filter(|_| chunks_left.get() > 0)
 }

@@ -53,7 +53,11 @@ fn in_frame<'a>(
                 if *unseen != Lookup::Missing && query.space == Space::Call {
                     r.infer();
                 }
-                r.symbols(hits.iter().copied().filter(|hit| is_accessible(hit.def, query.from)))
+                let is_open = |hit: &Hit<'a>| is_accessible(hit.def, query.from);
+                if hits.iter().all(is_open) {
+                    return Lookup::Symbols(hits);
+                }
+                r.symbols(hits.iter().copied().filter(is_open))
             }
             other => {
                 *unseen = unseen.or_else(|| other);

@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::resolve::{FileId, Files, Module, Resolver, Source, Value, paths};
+use crate::resolve::{FileId, Files, Module, OfPaths, Resolver, Source, Value, paths};
 
 const PLATFORMS: &[&str] = &["native", "ios", "android", "web", "macos", "windows"];
 const EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mjs"];
 
 /// The files for one platform each, by their path less the platform and the extension.
 struct Twins(FxHashMap<String, Vec<FileId>>);
+
+impl OfPaths for Twins {}
 
 impl Twins {
     fn new(files: &dyn Files) -> Self {
@@ -29,7 +31,7 @@ fn stem_of_twin(path: &str) -> Option<&str> {
 
 /// The platforms' files for a path that has no extension.
 pub fn files_for<'a>(r: &Resolver<'a>, stem: &str) -> Vec<&'a Source<'a>> {
-    let twins = r.files.shared().unwrap_or(&r.own).get(|| Twins::new(r.files));
+    let twins = r.files.shared_by_paths().unwrap_or(&r.own).of_paths(|| Twins::new(r.files));
     let real = r.files.symlinks().follow(stem);
     twins
         .0

@@ -10,7 +10,7 @@ use crate::lang::common::strays::words::{Sort, Word, is_in_word};
 use crate::lang::common::strays::{is_directive, is_document};
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::sites::INTERACTIVE_REACH;
-use crate::resolve::{self, FileId, Files, Remembered, Target, WholeModule, paths};
+use crate::resolve::{self, FileId, Files, Remembered, Target, Traced, WholeModule, paths};
 
 /// Of the files that spell a path, this many are read.
 const MOST_READ: usize = 16;
@@ -231,14 +231,16 @@ fn ends_alike(one: &str, other: &str) -> bool {
 
 /// Most questions look at the same few lines, so a view keeps what they gave.
 fn whole_modules(view: &View, (file, line): Place) -> Arc<[WholeModule]> {
-    view.derived(Remembered::<Place, [WholeModule]>::default).get((file, line), || {
+    let known = view.derived_from_paths(Traced::<Place, Arc<[WholeModule]>>::default);
+    known.get((file, line), view, |files| {
         let mut calls = strays::lines_with(view, file, StrayKey::of_sign(Sign::Modules));
         let text = calls.any(|it| it == line).then(|| Text::of(view, file)).flatten();
         let written = text.iter().flat_map(|text| text.lines_from(line).take(1));
         let strings: Vec<_> =
             written.flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2)).collect();
 
-        resolve::whole_modules(view, file, line, &strings).into()
+        // It reads the facts of that file too, so the trace has it.
+        resolve::whole_modules(files, file, line, &strings).into()
     })
 }
 

@@ -1,5 +1,7 @@
 //! The doubts that come from files which were not read, and from imports which were not followed.
 
+use std::sync::OnceLock;
+
 use super::{Doubter, Inquiry, Kind, Need};
 use crate::answer::page::counted;
 use crate::facts::ProblemKind;
@@ -18,9 +20,9 @@ const MOST_TRACED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct OutOfSight {
-    /// Files that have no facts, each with its bytes.
-    pub unparsed: Vec<(FileId, Vec<u8>)>,
-    /// Those of them that were not read either.
+    /// Files that have no facts, each with its bytes once they are needed.
+    pub unparsed: Vec<(FileId, OnceLock<Vec<u8>>)>,
+    /// The others, which are not read either.
     unread: Vec<FileId>,
     submodules: Vec<String>,
 }
@@ -38,10 +40,10 @@ impl OutOfSight {
         let texts = if with_texts { view.problems_of_texts() } else { Vec::new() };
         for &(file, problem) in view.problems().iter().chain(&texts) {
             if problem.kind.skips_file() && problem.kind != ProblemKind::Binary {
-                let bytes = view.unparsed(file, room);
-                room = bytes.as_ref().map_or(0, |bytes| room.saturating_sub(bytes.len() as u64));
-                match bytes {
-                    Some(bytes) => found.unparsed.push((file, bytes)),
+                let left = view.unparsed_size(file).and_then(|size| room.checked_sub(size));
+                room = left.unwrap_or(0);
+                match left {
+                    Some(_) => found.unparsed.push((file, OnceLock::new())),
                     None => found.unread.push(file),
                 }
             }

@@ -15,7 +15,7 @@ use crate::lang::common::strays::is_directive;
 use crate::lang::common::strays::words::{Sort, is_in_word};
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::source::Source;
-use crate::resolve::{self, FileId, Files, Health};
+use crate::resolve::{self, FileId, Files, Health, paths};
 
 /// How many bytes are shown of a line.
 const WIDTH: usize = 160;
@@ -73,6 +73,8 @@ pub(super) struct Search<'a> {
     /// Whether other languages can call it.
     is_linkable: bool,
     is_private: bool,
+    /// Whether the oversized files outside its folder can be passed over.
+    stays_near: bool,
     is_thorough: bool,
 }
 
@@ -92,6 +94,7 @@ impl<'v> Inquiry<'_, 'v> {
             family: self.traits.family,
             is_linkable: self.unseen.is_linkable && !self.is_member(),
             is_private: self.is_private(),
+            stays_near: self.is_private() && !self.is_offered() && !self.is_thorough,
             is_thorough: self.is_thorough,
         }
     }
@@ -235,6 +238,12 @@ impl Search<'_> {
     fn search_unparsed(&self) -> Vec<Found<'_>> {
         let mut found = Vec::new();
         for (file, bytes) in &self.doubter.out_of_sight(self.is_thorough).unparsed {
+            let is_near = paths::below(self.view.path(*file), paths::parent(self.path)).is_some();
+            if self.stays_near && !is_near {
+                continue;
+            }
+
+            let bytes = bytes.get_or_init(|| self.view.unparsed(*file).unwrap_or_default());
             let is_there = |spelling: &&Spelling| {
                 memchr::memmem::find(bytes, spelling.text.as_bytes()).is_some()
             };

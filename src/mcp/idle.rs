@@ -1,6 +1,6 @@
-//! Keeps a server small, and gives freed memory back to the system once it has nothing to do.
+//! What a server does while nobody waits for it: it prepares for later calls, and gives freed memory back to the system.
 //!
-//! The allocator would do so only on later allocations, so a server would keep the peak of its largest call.
+//! The allocator would do that only on later allocations, so a server would keep the peak of its largest call.
 
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
@@ -9,12 +9,20 @@ use std::time::Duration;
 pub const THREAD_LIFE: Duration = Duration::from_millis(500);
 const QUIET: Duration = Duration::from_secs(1);
 
-/// Send to it after each piece of work. In between, its thread sleeps.
-pub fn after_work() -> Sender<()> {
+/// Send to it after each piece of work. In between, its thread sleeps. `prepare` is brief, and tells whether more is left.
+pub fn after_work(mut prepare: impl FnMut() -> bool + Send + 'static) -> Sender<()> {
     let (worked, works) = channel();
     std::thread::spawn(move || {
+        let mut is_prepared = false;
         while works.recv().is_ok() {
             while works.recv_timeout(QUIET).is_ok() {}
+            while !is_prepared {
+                is_prepared = !prepare();
+                if works.try_recv().is_ok() {
+                    while works.recv_timeout(QUIET).is_ok() {}
+                }
+            }
+
             // SAFETY: any thread may call it at any time.
             let release = || unsafe { libmimalloc_sys::mi_collect(true) };
             rayon::broadcast(|_| release());

@@ -1,0 +1,2 @@
+#![no_main]
+git_codegraph_fuzz::target!();

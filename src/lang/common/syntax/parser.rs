@@ -1,0 +1,63 @@
+//! Runs tree-sitter within limits. They count steps and bytes, which unlike time are the same on every machine.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+
+/// The parser reports its progress this often.
+const STEPS_FOR_A_REPORT: usize = 100;
+
+/// Minified code needs under two steps for each byte. Far more are spent on error recovery that has gone quadratic.
+const FREE_STEPS: usize = 200_000;
+const STEPS_FOR_A_BYTE: usize = 4;
+
+/// A tree takes up to 80 bytes for each step.
+const MOST_STEPS: usize = 5_000_000;
+
+/// One step may read to the end of the file, as each of many unclosed comments does, so the lexer is handed
+/// chunks and those are counted.
+const FREE_LEXED_BYTES: usize = 48 << 20;
+const PASSES: usize = 4;
+const CHUNK_BYTES: usize = 1024;
+
+thread_local! {
+    static PARSER: RefCell<tree_sitter::Parser> = RefCell::new(tree_sitter::Parser::new());
+}
+
+/// `None` if the parser runs out of steps, or the lexer out of bytes.
+pub fn run_parser(language: &tree_sitter::Language, source: &[u8]) -> Option<tree_sitter::Tree> {
+    let chunks_left = Cell::new((FREE_LEXED_BYTES + source.len() * PASSES) / CHUNK_BYTES);
+    let (mut steps, mut reached) = (0, 0);
+    let mut count = |state: &tree_sitter::ParseState| {
+        steps += STEPS_FOR_A_REPORT;
+        reached = state.current_byte_offset().max(reached);
+
+        let earned = (FREE_STEPS + reached * STEPS_FOR_A_BYTE).min(MOST_STEPS);
+        if steps > earned || chunks_left.get() == 0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+
+    let mut chunk_end = 0;
+    let mut read = |offset: usize, _| {
+        // A jump back reads nothing yet. A character that is cut in two is asked for again.
+        if offset + char::MAX_LEN_UTF8 > chunk_end {
+            chunks_left.update(|left| left.saturating_sub(1));
+        }
+        chunk_end = offset + CHUNK_BYTES;
+        let chunk = source.get(offset..chunk_end.min(source.len()));
+        chunk.filter(|_| chunks_left.get() > 0).unwrap_or(&[])
+    };
+
+    let tree = PARSER.with_borrow_mut(|parser| {
+        parser.set_language(language).ok()?;
+        let options = tree_sitter::ParseOptions::new().progress_callback(&mut count);
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+
+        // A stopped parser holds all that it has built.
+        parser.reset();
+        tree
+    });
+    tree.filter(|_| chunks_left.get() > 0)
+}

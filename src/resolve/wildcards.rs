@@ -1,0 +1,54 @@
+//! Who may feel it when a file loses wildcard imports.
+
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::facts::{FrameKind, Import, NameId, Posting};
+
+/// The files that may have found a name through these imports of `file`. `None` if any of its family may have.
+pub fn relying_on(files: &dyn Files, file: FileId, wildcards: &[&Import]) -> Option<Vec<FileId>> {
+    Resolver::with(files, |r| {
+        let file = r.source(file)?;
+        file.rules.reached_by_wildcards(r, file).or_else(|| {
+            let names = r.ask(|| r.names_through(file, wildcards))?.0?;
+            Some(names.iter().flat_map(|name| files.posted(Posting::Mentions, name)).collect())
+        })
+    })
+}
+
+impl<'a> Resolver<'a> {
+    /// All names that wildcards may bring in, and perhaps more. `None` unless they lead only to files and out of the repository.
+    fn names_through(
+        &self,
+        file: &'a Source<'a>,
+        wildcards: &[&Import],
+    ) -> Option<FxHashSet<&'a str>> {
+        let (mut names, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let mut pending: Vec<_> = wildcards.iter().map(|it| self.value(file, it.target)).collect();
+
+        while let Some(module) = pending.pop() {
+            let place = match module {
+                Value::Module(Module::Frame(place)) => place,
+                Value::Foreign(_) => continue,
+                _ => return None,
+            };
+            if place.file.is_installed() || !seen.insert(place) {
+                continue;
+            }
+
+            let facts = place.file.facts;
+            let is_here =
+                |frame| frame == place.frame || facts.frame(frame).kind == FrameKind::Exports;
+            let defined = facts.symbols().filter(|(_, it)| it.frame.some().is_some_and(is_here));
+            names.extend(defined.map(|(_, symbol)| facts.name(symbol.name)));
+
+            for import in facts.imports().iter().filter(|import| is_here(import.frame)) {
+                match import.name {
+                    NameId::NONE => pending.push(self.value(place.file, import.target)),
+                    name => _ = names.insert(facts.name(name)),
+                }
+            }
+        }
+        Some(names)
+    }
+}
