@@ -181,6 +181,7 @@ fn only_the_command_installs_a_grammar_and_removing_undoes_it() {
     assert_eq!(left, [] as [PathBuf; 0]);
 }
 
+#[cfg_attr(windows, ignore = "the system words its errors otherwise")]
 #[test]
 fn each_failure_to_install_says_what_to_do() {
     let names = ["lua", "luaa", "exs", "../lua", "python", "json"]

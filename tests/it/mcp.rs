@@ -80,6 +80,7 @@ async fn only_the_core_set_is_offered_by_default() {
     assert!(client.call_tool(CallToolRequestParams::new("index_project")).await.is_err());
 }
 
+#[cfg_attr(windows, ignore = "it makes a symlink")]
 #[tokio::test]
 async fn bad_arguments_are_explained_and_the_server_lives_on() {
     let repo = project();

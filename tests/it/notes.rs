@@ -272,6 +272,7 @@ fn notes_need_no_identity_and_work_in_every_kind_of_repository() {
     }
 }
 
+#[cfg_attr(windows, ignore = "no command line can be so long")]
 #[test]
 fn bad_input_is_explained_and_changes_nothing() {
     let repo = shop();

@@ -11,7 +11,7 @@ pub mod history;
 pub mod passages;
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -106,11 +106,11 @@ impl View {
         }
 
         let (batch, rest) = missing.split_at(missing.len().min(FULL_FILES));
-        let is_sound = Volume::derive(view, batch)?.is_some();
+        let is_kept = Volume::derive(view, batch)?.is_some_and(|it| !it.pages.is_in_memory());
         if rest.len() < FEW_FILES {
             view.history();
         }
-        Ok(is_sound && rest.len() >= FEW_FILES)
+        Ok(is_kept && rest.len() >= FEW_FILES)
     }
 
     /// Runs `query` on the lexicon. It gives `None` if it meets damage, and then runs again on a new one.
@@ -403,11 +403,15 @@ fn publish(cache: &Cache, draft: Draft, stem: &str) -> io::Result<Option<Pages>>
     match draft {
         Draft::File(file) => {
             let path = cache.directory().join(format!("{stem}.{LEXICON_EXTENSION}"));
-            // A writer of segments may have swept the file away. The mapping still serves this question.
-            Pages::map(
-                &file.persist(&path).unwrap_or_else(|refused| refused.file.into_file()),
-                &path,
-            )
+            match file.persist(&path) {
+                Ok(file) => Pages::map(&file, &path),
+                // A writer of segments has swept it away, or Windows keeps a twin that another process has mapped.
+                Err(mut refused) => {
+                    let mut bytes = Vec::new();
+                    refused.file.rewind().and_then(|()| refused.file.read_to_end(&mut bytes))?;
+                    Pages::in_memory(&bytes)
+                }
+            }
         }
         Draft::Memory(bytes) => Pages::in_memory(&bytes),
     }
