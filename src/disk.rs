@@ -99,6 +99,33 @@ pub fn publish(finished: NamedTempFile, name: &Path) -> io::Result<()> {
     std::fs::rename(&temporary, name).inspect_err(|_| drop(std::fs::remove_file(&temporary)))
 }
 
+/// Tells whether the file was there. Windows may refuse to delete one that is read-only or that some process has
+/// mapped, or keep its name taken until then. So there it is renamed first, and may be left under a name that starts with `aside`.
+pub fn remove(path: &Path, aside: &str) -> io::Result<bool> {
+    let removed = match path.parent().filter(|_| cfg!(windows) && path.exists()) {
+        Some(directory) => remove_under_other_name(path, directory, aside),
+        None => std::fs::remove_file(path),
+    };
+    match removed {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        removed => removed.map(|()| true),
+    }
+}
+
+fn remove_under_other_name(path: &Path, directory: &Path, aside: &str) -> io::Result<()> {
+    let unused = tempfile::Builder::new().prefix(aside).tempfile_in(directory)?;
+    let unused = unused.into_temp_path().keep()?;
+    let moved = std::fs::rename(path, &unused);
+
+    let Ok(mut permissions) = unused.metadata().map(|status| status.permissions()) else {
+        return moved;
+    };
+    #[expect(clippy::permissions_set_readonly_false, reason = "only Windows gets here")]
+    permissions.set_readonly(false);
+    std::fs::set_permissions(&unused, permissions).and_then(|()| std::fs::remove_file(unused)).ok();
+    moved
+}
+
 /// Creates a file with the permissions and the owner of another.
 pub fn write_like(file: &Path, bytes: &[u8], model: &std::fs::Metadata) -> io::Result<()> {
     let mut new = File::create_new(file)?;

@@ -6,7 +6,6 @@
 //! not name it. A pack goes only once all of its other objects are in a new one.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use gix::odb::pack::index::File as PackIndex;
@@ -154,8 +153,6 @@ fn in_pack_order(index: &PackIndex) -> impl Iterator<Item = Id> {
 
 /// Whether the file was there.
 fn remove(path: &Path) -> Result<bool> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        removed => removed.map(|()| true).cannot(|| format!("remove {}", path.display())),
-    }
+    // `git gc` clears away a file with such a name.
+    crate::disk::remove(path, "tmp_obj_").cannot(|| format!("remove {}", path.display()))
 }

@@ -141,14 +141,20 @@ impl Projects {
         project_path?.as_str().map(Path::new).filter(|path| path.is_absolute() && !self.are_named)
     }
 
-    /// `None` unless all of the repository or plain directory at `path` lies in one of the client's folders.
+    /// `None` unless all of a repository at `path` lies in one of the client's folders, and no scope holds the agent here.
+    /// A plain directory could hold repositories, whose own scopes would not be seen.
     pub fn offered(&self, path: &Path, folders: &[PathBuf]) -> Option<Arc<Project>> {
         let is_offered = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
         let is_in_git = |path: &Path| path.iter().any(|name| name.eq_ignore_ascii_case(".git"));
         let directory = canonical(path).ok().filter(|it| is_offered(it) && !is_in_git(it))?;
 
         let workspace = Workspace::open(&directory).ok().filter(|it| is_offered(it.root()))?;
-        let project = || Project::new(workspace.governed_like(&self.roots[0].workspace).watching());
+        let is_free = matches!(self.roots[0].workspace.scoped(), Ok(None));
+        if !is_free || workspace.repository().is_err() {
+            return None;
+        }
+
+        let project = || Project::new(workspace.watching());
         let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
         Some(Arc::clone(others.entry((directory, None)).or_insert_with(project)))
     }

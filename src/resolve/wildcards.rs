@@ -9,11 +9,26 @@ use crate::facts::{FrameKind, Import, NameId, Posting};
 pub fn relying_on(files: &dyn Files, file: FileId, wildcards: &[&Import]) -> Option<Vec<FileId>> {
     Resolver::with(files, |r| {
         let file = r.source(file)?;
-        file.rules.reached_by_wildcards(r, file).or_else(|| {
-            let names = r.ask(|| r.names_through(file, wildcards))?.0?;
-            Some(names.iter().flat_map(|name| files.posted(Posting::Mentions, name)).collect())
-        })
+        file.rules
+            .reached_by_wildcards(r, file)
+            .or_else(|| Some(spelling(r.files, r.ask(|| r.names_through(file, wildcards))?.0?)))
     })
+}
+
+/// The files that spell one of the names, or an alias that an import gives it.
+fn spelling<'f>(files: &'f dyn Files, mut names: FxHashSet<&'f str>) -> Vec<FileId> {
+    let (mut pending, mut found) = (Vec::from_iter(names.iter().copied()), Vec::new());
+    while let Some(name) = pending.pop() {
+        for file in files.posted(Posting::Mentions, name) {
+            let Some(facts) = files.facts(file) else { continue };
+            let taking =
+                facts.imports().iter().filter(|it| facts.last_name(it.target) == Some(name));
+            pending
+                .extend(taking.map(|it| facts.name(it.name)).filter(|&alias| names.insert(alias)));
+            found.push(file);
+        }
+    }
+    found
 }
 
 impl<'a> Resolver<'a> {

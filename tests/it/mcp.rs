@@ -355,5 +355,28 @@ fn a_folder_that_the_client_offers_is_served_while_it_does() {
         [added.root(), &added.path("sub"), repo.root()].map(&mut finds),
         [true, false, false]
     );
+
+    repo.write(".consurg.yaml", "version: 1\nactive: true\nexplorer: true\nworking_set: [a.py]\n");
+    assert!(!finds(added.root()));
     wire.close();
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_outlives_segments_that_were_cut_short_and_then_deleted() {
+    let repo = crate::repo::project(30);
+    let client = connect(&repo, &[]).await;
+    let find = async |name: &str| {
+        repo.write("new.py", crate::repo::function(name));
+        call(&client, "search_symbols", json!({ "query": name }))
+            .await
+            .unwrap()
+            .contains("1 symbol")
+    };
+    assert!(find("first").await && find("second").await);
+
+    for path in repo.cache_files("segment") {
+        std::fs::write(&path, "").and_then(|()| std::fs::remove_file(path)).unwrap();
+    }
+    assert!(find("third").await);
 }

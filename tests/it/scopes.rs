@@ -46,6 +46,7 @@ fn session(repo: &Repo, commands: &[&str]) -> String {
             code.filter(|&code| code != 0).map_or(String::new(), |code| format!("exit {code}\n"));
         format!("$ {command}\n{stdout}{stderr}{status}")
             .replace(repo.root().to_str().unwrap(), "ROOT")
+            .replace("ROOT\\", "ROOT/")
     };
     commands.iter().map(entry).collect()
 }

@@ -313,6 +313,7 @@ fn each_hook_runs_this_program_and_guards_what_was_wired() {
     }
 }
 
+#[cfg_attr(windows, ignore = "its paths are printed with backslashes")]
 #[test]
 fn additions_follow_the_layout_around_them() {
     let repo = project();
@@ -441,6 +442,7 @@ fn toml_and_markdown_come_back_in_every_form() {
     });
 }
 
+#[cfg_attr(windows, ignore = "the system words its errors otherwise")]
 #[test]
 fn a_file_that_cannot_be_used_stops_every_change() {
     for (client, file, saved, complaint) in [

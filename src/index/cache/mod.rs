@@ -119,10 +119,9 @@ impl Cache {
 
         // Those before the first that is gone keep their positions.
         let placed = self.segments.iter().take_while(|segment| is_there(segment)).count();
-        for entry in self.segments[placed..].iter().flat_map(Segment::entries) {
-            if self.place(&entry.key).is_some_and(|place| place.segment as usize >= placed) {
-                self.places.remove(&entry.key);
-            }
+        if placed < self.segments.len() {
+            // Their own lists must not be read, since a file that is gone may have been cut short before.
+            self.places.retain(|_, place| (place.segment as usize) < placed);
         }
         let later = self.segments.split_off(placed);
         self.segments.extend(later.into_iter().filter(is_there));
@@ -343,18 +342,8 @@ fn block_count<'s>(segments: impl Iterator<Item = &'s Segment>) -> usize {
 }
 
 fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path).or_else(|refusal| set_aside(path, refusal)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.cannot(|| format!("remove {}", path.display())),
-    }
-}
-
-/// Windows may refuse to delete or replace a file that some process has mapped, but lets it be renamed. Under its
-/// new name, a later writer deletes it.
-fn set_aside(path: &Path, refusal: io::Error) -> io::Result<()> {
-    let is_mapped = cfg!(windows) && refusal.kind() != ErrorKind::NotFound;
-    let Some(directory) = path.parent().filter(|_| is_mapped) else { return Err(refusal) };
-    fs::rename(path, unfinished_file(directory)?.into_temp_path().keep()?)
+    // A later writer deletes what is set aside.
+    disk::remove(path, UNFINISHED_PREFIX).map(drop).cannot(|| format!("remove {}", path.display()))
 }
 
 /// Takes blocks from any number of threads, and publishes each segment as it fills.

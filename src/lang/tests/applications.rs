@@ -69,6 +69,10 @@ import { price, Card } from './tools'
 The price is {price()}, and `{price()}` is code.
 
 <Card />
+
+export const Row = () => (
+<Card />
+)
 "#,
     );
     expect![[r#"
@@ -80,6 +84,7 @@ The price is {price()}, and `{price()}` is code.
         page.mdx:1 price Card
         page.mdx:3 price
         page.mdx:5 Card
+        page.mdx:8 Card
     "#]]
     .assert_eq(&fixture.edges_from(".mdx"));
 }

@@ -74,3 +74,18 @@ fn each_of_many_overloads_is_found_by_its_argument() {
     };
     assert_eq!(links.iter().map(line).collect::<Vec<_>>(), (0..60).chain([7]).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_nearer_method_hides_many_overloads_where_the_language_says_so() {
+    let each = |line: fn(usize) -> String| (0..60).map(line).collect::<String>();
+    let fixture = Fixture::new(&format!(
+        "=== A.cs\nclass Near : Far {{ public void F(Node a) {{}} void G(T3 a) {{ F(a); }} }}\nclass Node {{}} {} class Far {{ {} }}",
+        each(|n| format!("class T{n} : Node {{}} ")),
+        each(|n| format!("public void F(T{n} a) {{}} ")),
+    ));
+
+    let facts = fixture.facts(FileId(0)).unwrap();
+    let links = resolve::links(&fixture, FileId(0), |it| facts.name(it.name) == "F");
+    let Meaning::Linked { targets, .. } = &links[0].meaning else { panic!("{links:?}") };
+    assert_eq!(facts.qualified_name(targets[0].symbol), "Near.F");
+}

@@ -32,6 +32,12 @@ impl<'a> Resolver<'a> {
         self.aside(|| {
             let given = Some(class(arguments.value(self, 0))?);
             let sorted = self.memo(Key::Sorted(hits.as_ptr().addr(), hits.len()), || {
+                // Where they come from several types, a language may put the nearest before the most specific.
+                let rank = |hit: &Hit<'a>| (hit.def.parent(), hit.def.is(Flags::OVERRIDE));
+                if hits.iter().any(|hit| rank(hit) != rank(&hits[0])) {
+                    return Lookup::Missing;
+                }
+
                 let mut sorted = hits.to_vec();
                 sorted.sort_by_cached_key(declared);
                 self.symbols(sorted)

@@ -261,6 +261,13 @@ fn a_lost_wildcard_breaks_the_files_that_it_served() {
         (&script, ("far", "other"), "u.ts:2 f dangling"),
         (&c, ("#include \"far.h\"", " "), "u.c:2 F dangling"),
     ]);
+
+    let repo = Repo::with(&python);
+    repo.write("u.py", "from all import f as g\n");
+    repo.write("v.py", "from u import g\ng()\n");
+    repo.commit();
+    repo.write("all.py", "");
+    assert!(broken(&repo, CHECK).contains(&"v.py:2 g dangling".to_owned()));
 }
 
 #[test]

@@ -29,7 +29,8 @@ pub(super) fn read_mdx(text: &str, facts: &mut Builder) {
         is_in_script |=
             fence.is_none() && (line.starts_with("import ") || line.starts_with("export "));
         if is_in_script {
-            scripts.push(bytes.clone());
+            let earlier = scripts.pop_if(|block| block.end == bytes.start);
+            scripts.push(earlier.map_or(bytes.start, |block| block.start)..bytes.end);
             skipped.push(bytes);
         } else if fence.is_some() || marks >= 3 {
             fence = match fence {
