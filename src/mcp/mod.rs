@@ -49,6 +49,8 @@ pub fn serve(directory: &Path, roots: &[PathBuf], sets: &[ToolSet]) -> Result<()
     let server = Server::new(Projects::open(directory, roots)?, OPERATIONS, sets);
     server.projects.index_in_background(server.worked.clone());
     let runtime = tokio::runtime::Builder::new_current_thread()
+        // Stdin and stdout take one each, and must never wait for a call.
+        .max_blocking_threads(CALLS_AT_ONCE + 2)
         .thread_keep_alive(idle::THREAD_LIFE)
         .enable_all()
         .build()

@@ -304,7 +304,7 @@ fn a_thousand_calls_at_once_are_answered_by_a_few_threads() {
         std::fs::read_dir(&threads).unwrap().count()
     });
     let (most, cores) = (most.max().unwrap(), std::thread::available_parallelism().unwrap().get());
-    assert!(most <= 40 + cores, "{most}");
+    assert!(most <= 24 + cores, "{most}");
     wire.close();
 }
 
