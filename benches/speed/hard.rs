@@ -92,13 +92,11 @@ fn growth(clone: &Checkout) -> Vec<Row> {
 
     let (on_chain, among_overloads) =
         ("on a chain of 1,500 overriding subclasses", "among 5,000 overloads");
-    let questions: [(_, _, &[&str]); 6] = [
+    let questions: [(_, _, &[&str]); 4] = [
         (&chains, on_chain, &["audit"]),
         (&chains, on_chain, &["check", "a.py::C0.run"]),
-        (&chains, on_chain, &["rename", "--dry-run", "a.py::C0.run", "go"]),
         (&overloads, among_overloads, &["audit"]),
         (&overloads, among_overloads, &["check", "A.java:2"]),
-        (&overloads, among_overloads, &["rename", "--dry-run", "A.java:2", "go"]),
     ];
     let rows = questions.map(|(repositories, place, arguments)| {
         let times = medians(RUNS, || repositories.each_ref().map(|it| answering(it, arguments)));

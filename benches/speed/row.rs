@@ -61,10 +61,6 @@ impl Row {
         Self::faster(name, rival_name, times, 1.0).without_target()
     }
 
-    pub fn alone(name: &str, value: f64, unit: &str) -> Self {
-        Self::at_most(name, value, unit, value).without_target()
-    }
-
     pub fn without_target(mut self) -> Self {
         self.cells[4].clear();
         Self { is_met: None, ..self }

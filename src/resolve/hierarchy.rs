@@ -298,7 +298,8 @@ impl<'a> Resolver<'a> {
                 || member.is(Flags::STATIC) == inherited.is(Flags::STATIC);
         }
         let same_parameters = || {
-            let arguments = self.owner_of(member).zip(base).and_then(|(owner, base)| {
+            let generic = base.filter(|&base| self.type_parameters(base).next().is_some());
+            let arguments = self.owner_of(member).zip(generic).and_then(|(owner, base)| {
                 Some(self.bind(base, self.inherited_arguments(self.generic_object(owner), base)?))
             });
             self.same_parameters(
