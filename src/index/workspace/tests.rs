@@ -85,6 +85,22 @@ fn files_that_change_between_the_scan_and_the_parser_get_their_own_facts() {
     }
 }
 
+#[test]
+fn a_file_that_is_deleted_between_the_scan_and_the_parser_needs_no_warning() {
+    let (_directory, workspace) = workspace(&[]);
+    let paths: Vec<_> = (0..200).map(|number| format!("m{number}.py")).collect();
+    paths.iter().for_each(|path| write(&workspace, path, &format!("# {path}\n")));
+
+    let first = std::sync::Once::new();
+    let delete = |path: &String| std::fs::remove_file(workspace.root().join(path)).unwrap();
+    let progress = |_| first.call_once(|| paths.iter().for_each(delete));
+    let options = ViewOptions { force: false, progress: Some(&progress) };
+
+    let found =
+        workspace.with_view(&options, |view| Ok((view.files().len(), view.warnings().len())));
+    assert!(matches!(found.unwrap(), (..200, 0)));
+}
+
 pub(super) fn git(workspace: &Workspace, arguments: &[&str]) -> String {
     let mut git = std::process::Command::new("git");
     git.args([

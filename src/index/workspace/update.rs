@@ -430,6 +430,12 @@ impl Update<'_> {
                         self.parsed.extend(Some(file.key).filter(|_| !file.dialect.is_text()));
                         true
                     }
+                    // Such as an editor's temporary file.
+                    Some(_)
+                        if !file.is_committed() && !self.sources.root.join(&file.path).exists() =>
+                    {
+                        false
+                    }
                     Some(_) => {
                         self.absent.push(file.path.clone());
                         false
