@@ -5,11 +5,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 
 use crate::disk::canonical;
+use crate::resolve::paths;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -21,10 +21,5 @@ pub async fn folders(context: &RequestContext<RoleServer>) -> Vec<PathBuf> {
 
     let listed = tokio::time::timeout(PATIENCE, context.peer.list_roots()).await;
     let roots = listed.into_iter().flatten().flat_map(|listed| listed.roots);
-    roots.filter_map(|root| folder(&root.uri)).collect()
-}
-
-fn folder(uri: &str) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8().ok()?;
-    canonical(crate::resolve::paths::of_url(&path).as_ref()).ok()
+    roots.filter_map(|root| canonical(paths::of_url(&root.uri)?.as_ref()).ok()).collect()
 }

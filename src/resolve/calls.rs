@@ -87,14 +87,15 @@ impl<'a> Resolver<'a> {
     ) -> Value<'a> {
         let callee = self.value(file, expr);
         let Value::Callable(hits, explicit) = callee else { return callee };
-        let traits = file.rules.traits();
-        let receiver = hits[0]
-            .receiver
-            .filter(|_| traits.calls.has_overloads && !traits.calls.chooses_overloads);
+        let calls = &file.rules.traits().calls;
+        if !calls.has_overloads || calls.chooses_overloads {
+            return callee;
+        }
+
         if let Some(only) = self.by_first_argument(hits, explicit, arguments) {
             return Value::Callable(self.slice(&[only]), explicit);
         }
-        match receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
+        match hits[0].receiver.filter(|_| self.select(hits, explicit, arguments).is_empty()) {
             Some(&receiver) => {
                 let query = Query {
                     name: hits[0].def.name(),

@@ -10,9 +10,11 @@ pub fn is_absolute(path: &str) -> bool {
     std::path::Path::new(path).is_absolute()
 }
 
-/// What follows `file://`, less the slash that stands before a drive.
-pub fn of_url(path: &str) -> &str {
-    path.strip_prefix('/').filter(|rest| is_absolute(rest)).unwrap_or(path)
+/// The path in a `file://` URL, less the slash that stands before a drive.
+pub fn of_url(url: &str) -> Option<String> {
+    let path =
+        percent_encoding::percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
+    Some(path.strip_prefix('/').filter(|rest| is_absolute(rest)).unwrap_or(&path).to_owned())
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -340,13 +340,20 @@ impl View {
         if let Some(restriction) = &self.restriction {
             return restriction.problems();
         }
-        let problem = |file| Some((file, *self.entry(file).problem.as_ref()?));
-        self.all.problems.get_or_init(|| self.files().into_iter().filter_map(problem).collect())
+        self.all.problems.get_or_init(|| self.problems_among(self.files()))
     }
 
     /// The same for the text files, whatever the scope.
     pub fn problems_of_texts(&self) -> Vec<(FileId, Problem)> {
-        self.texts().filter_map(|file| Some((file, *self.entry(file).problem.as_ref()?))).collect()
+        self.problems_among(self.texts())
+    }
+
+    pub(super) fn problems_among(
+        &self,
+        files: impl IntoIterator<Item = FileId>,
+    ) -> Vec<(FileId, Problem)> {
+        let problem = |file| Some((file, *self.entry(file).problem.as_ref()?));
+        files.into_iter().filter_map(problem).collect()
     }
 
     /// How many listed symbols the files have.
@@ -398,7 +405,7 @@ impl View {
         segment.block(slot)
     }
 
-    pub(super) fn entry(&self, file: FileId) -> &ArchivedEntry {
+    fn entry(&self, file: FileId) -> &ArchivedEntry {
         let (segment, slot) = self.place(file);
         &segment.entries()[usize::from(slot)]
     }

@@ -1,6 +1,5 @@
 //! Virtual environments, their editable installs, and the standard library of their interpreter.
 
-use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
 use super::rules::dependencies::REQUIRES;
@@ -144,8 +143,7 @@ fn editable_installs(project: &Project<'_>, site: &str) -> Vec<Root> {
         let record = format!("{site}/{name}-{version}{INFO}/direct_url.json");
         let origin: Json = serde_json::from_str(&disk.read(&record)?).ok()?;
         let url = origin["url"].as_str().filter(|_| origin["dir_info"]["editable"] == true)?;
-        let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
-        let folder = disk.real(paths::of_url(&path))?;
+        let folder = disk.real(&paths::of_url(url)?)?;
 
         let is_project =
             ["pyproject.toml", "setup.py"].iter().any(|it| disk.has(&paths::join(&folder, it)));

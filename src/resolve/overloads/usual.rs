@@ -16,9 +16,7 @@ impl<'a> Resolver<'a> {
         explicit: &[Value<'a>],
         arguments: Arguments<'a>,
     ) -> Option<Hit<'a>> {
-        let calls = &arguments.file.rules.traits().calls;
-        let is_selected = calls.has_overloads && !calls.chooses_overloads;
-        if hits.len() < MANY_OVERLOADS || !is_selected || arguments.name(0).is_some() {
+        if hits.len() < MANY_OVERLOADS || arguments.name(0).is_some() {
             return None;
         }
 

@@ -104,9 +104,8 @@ impl View {
     }
 
     fn note_problems(&mut self, saved: &[FileId]) {
-        let sources = saved.iter().filter(|&&file| !self.dialect(file).is_text());
-        let found = sources.filter_map(|&file| Some((file, *self.entry(file).problem.as_ref()?)));
-        let found: Vec<_> = found.collect();
+        let sources = saved.iter().copied().filter(|&file| !self.dialect(file).is_text());
+        let found = self.problems_among(sources);
 
         if let Some(problems) = Arc::get_mut(&mut self.all).and_then(|it| it.problems.get_mut()) {
             problems.retain(|(file, _)| !saved.contains(file));
