@@ -54,7 +54,10 @@ impl Builder {
         if self.symbols.is_empty() && self.references.is_empty() {
             return;
         }
-        let lines: Vec<_> = source.split('\n').collect();
+        let ends = memchr::memchr_iter(b'\n', source.as_bytes()).chain([source.len()]);
+        let lines =
+            ends.scan(0, |start, end| Some(&source[std::mem::replace(start, end + 1)..end]));
+        let lines: Vec<_> = lines.collect();
         let measure = |name: NameId, line: u32, column: u32| {
             let line = lines.get((line as usize).wrapping_sub(1))?;
             Some(written_len(line.get(column as usize..)?, self.names.text(name))? as u32)

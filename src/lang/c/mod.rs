@@ -110,7 +110,10 @@ fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
     extract::body_macros::blank(&code, &mut draft);
     let text = draft.finish();
     let grammar = if draft.is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR };
-    grammar.read(&text, facts, |root, facts| {
+
+    // A header may be megabytes of directives, and the parser would wade through the blanks.
+    let code_end = code.last().map_or(0, |last| last.end());
+    grammar.read(&text[..code_end], facts, |root, facts| {
         if draft.is_cpp {
             facts.setting(IS_CPP, "");
         }

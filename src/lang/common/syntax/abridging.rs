@@ -16,7 +16,7 @@ const SHOWN_OPENINGS: usize = 64;
 
 const SHOWN_COMMENTS: usize = 64;
 
-/// Without the middle of each table of numbers, and the rest of each chain such as `a<a<a<`.
+/// Without the middle of each table of numbers, and the rest of each chain such as `a<a<a<` or `a<(a<(`.
 pub fn abridged(source: &[u8]) -> Cow<'_, [u8]> {
     let (mut shown, mut at) = (Cow::Borrowed(source), 0);
     while let Some(found) = memchr::memchr2(b',', b'<', &source[at..]) {
@@ -60,7 +60,7 @@ fn after_mark(source: &[u8], at: usize, mark: u8) -> Option<usize> {
 }
 
 fn after_opening(source: &[u8], at: usize) -> Option<usize> {
-    let name = skip(source, at, u8::is_ascii_whitespace);
+    let name = skip(source, at, |byte| byte.is_ascii_whitespace() || b"([{".contains(byte));
     let end = skip(source, name, |byte| byte.is_ascii_alphanumeric() || b"_.:".contains(byte));
     after_mark(source, end, b'<').filter(|_| end > name)
 }

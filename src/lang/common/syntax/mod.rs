@@ -1,12 +1,13 @@
 //! Syntax trees as extractors see them.
 //!
-//! One iterative cursor pass copies tree-sitter's tree into a flat array, with each node's kind and
+//! One iterative pass copies tree-sitter's tree into a flat array, with each node's kind and
 //! field turned into a language's own enums. Extractors then descend that array freely: a step
 //! costs an index instead of a call into the parser, and its depth is bounded by [`MAX_DEPTH`].
 
 mod abridging;
 mod amendments;
 mod comparisons;
+mod internals;
 mod moves;
 mod node;
 mod parser;
@@ -83,6 +84,7 @@ pub struct Grammar<K: Kinds> {
 }
 
 struct Tables<K: Kinds> {
+    language: tree_sitter::Language,
     /// By tree-sitter's kind id.
     kinds: Vec<KindEntry<K>>,
     /// By tree-sitter's field id.
@@ -126,7 +128,7 @@ impl<K: Kinds> Grammar<K> {
         if self.rereads_comments {
             abridging::abridge_comments(&mut shown, comments);
         }
-        run_parser(&(self.language)(), &shown)
+        run_parser(&self.tables().language, &shown)
     }
 
     fn tables(&self) -> &Tables<K> {
@@ -144,7 +146,8 @@ impl<K: Kinds> Grammar<K> {
             });
             let fields = (0..=language.field_count() as u16)
                 .map(|id| variant_named(language.field_name_for_id(id).unwrap_or("")));
-            Tables { kinds: kinds.collect(), fields: fields.collect() }
+            let (kinds, fields) = (kinds.collect(), fields.collect());
+            Tables { language: internals::with_full_rows(language), kinds, fields }
         })
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::internals::{Listed, list_nodes};
 use super::passages::Quoting;
 use super::*;
 use crate::facts::{Position, Quoted};
@@ -33,11 +34,20 @@ pub(super) struct Entry<K: Kinds> {
     pub after: u32,
 }
 
+/// A node whose children are being copied.
+struct Open {
+    index: usize,
+    /// See [`Listed::after`].
+    after: u32,
+    /// The end of its last child that was kept.
+    last_end: u32,
+}
+
 impl<'s, K: Kinds> Tree<'s, K> {
     /// `None` if the parser runs out of steps.
     pub(super) fn parse(grammar: &Grammar<K>, source: Cow<'s, str>) -> Option<Self> {
         let parsed = grammar.parse(source.as_bytes())?;
-        Some(Self::new(grammar, source, &parsed))
+        Some(Self::new(grammar, source, parsed))
     }
 
     /// The same, where the parser is shown other bytes of the same length.
@@ -46,14 +56,17 @@ impl<'s, K: Kinds> Tree<'s, K> {
         source: Cow<'s, str>,
         shown: &[u8],
     ) -> Option<Self> {
-        Some(Self::new(grammar, source, &grammar.parse(shown)?))
+        Some(Self::new(grammar, source, grammar.parse(shown)?))
     }
 
-    fn new(grammar: &Grammar<K>, source: Cow<'s, str>, parsed: &tree_sitter::Tree) -> Self {
+    fn new(grammar: &Grammar<K>, source: Cow<'s, str>, parsed: tree_sitter::Tree) -> Self {
+        let (listed, has_errors) = (list_nodes(&parsed), parsed.root_node().has_error());
+        drop(parsed);
+
         let line_ends =
             memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(line_ends).collect();
-        let nodes = Vec::with_capacity(parsed.root_node().descendant_count());
+        let nodes = Vec::with_capacity(listed.len());
         let mut tree = Self {
             source,
             nodes,
@@ -64,7 +77,12 @@ impl<'s, K: Kinds> Tree<'s, K> {
             origin: None,
             depth: 0,
         };
-        tree.copy(parsed, grammar.tables());
+        tree.copy(&listed, grammar.tables());
+
+        // The error may be a missing token that the grammar hides.
+        if has_errors && tree.problems.is_empty() {
+            tree.problems.push((ProblemKind::Syntax, 0));
+        }
         tree
     }
 
@@ -107,64 +125,53 @@ impl<'s, K: Kinds> Tree<'s, K> {
         }
     }
 
-    fn copy(&mut self, parsed: &tree_sitter::Tree, tables: &Tables<K>) {
-        let has_errors = parsed.root_node().has_error();
-        let mut cursor = parsed.walk();
-        // Each open node, with the end of its last child that was kept.
-        let mut open: Vec<(usize, u32)> = Vec::new();
-        let mut quotes = passages::Quotes::default();
-        loop {
-            let node = cursor.node();
-            let error =
-                KindEntry { kind: K::OTHER, named: true, comment: false, quoting: Quoting::Text };
+    fn copy(&mut self, listed: &[Listed], tables: &Tables<K>) {
+        let error =
+            KindEntry { kind: K::OTHER, named: true, comment: false, quoting: Quoting::Text };
+        let (mut open, mut quotes) = (Vec::<Open>::new(), passages::Quotes::default());
+
+        let mut next = 0;
+        while let Some(node) = listed.get(next as usize) {
             let KindEntry { kind, named, comment, quoting } =
-                tables.kinds.get(usize::from(node.kind_id())).copied().unwrap_or(error);
-            let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
-            let missing = has_errors && node.is_missing();
-            if missing || has_errors && node.is_error() {
-                self.problems.push((ProblemKind::Syntax, start as usize));
+                tables.kinds.get(usize::from(node.kind)).copied().unwrap_or(error);
+            let (start, end) = (node.start, node.end);
+            let range = start as usize..end as usize;
+
+            if node.is_missing || node.is_error() {
+                self.problems.push((ProblemKind::Syntax, range.start));
             }
-            if comment && self.source.get(start as usize..).is_some_and(is_directive) {
-                self.quoted.texts.push(start as usize..end as usize);
+            if comment && self.source.get(range.start..).is_some_and(is_directive) {
+                self.quoted.texts.push(range.clone());
             }
-            quotes.enter(quoting, start as usize..end as usize, &mut self.quoted);
+            quotes.enter(quoting, range.clone(), &mut self.quoted);
+
             if comment {
-                self.comments.push(start as usize..end as usize);
+                self.comments.push(range);
             } else if open.len() == MAX_DEPTH {
-                self.problems.push((ProblemKind::TooDeep, start as usize));
-            } else if !(missing || named && node.is_extra() && !node.is_error()) {
-                // Tokens are found by their text, and asking for a field is slow.
-                let field = named
-                    .then(|| cursor.field_id())
-                    .flatten()
-                    .map_or(K::Field::OTHER, |id| tables.fields[usize::from(id.get())]);
-                self.nodes.push(Entry {
-                    kind,
-                    field,
-                    named,
-                    start,
-                    end,
-                    after: self.nodes.len() as u32 + 1,
-                });
-                if cursor.goto_first_child() {
-                    open.push((self.nodes.len() - 1, start));
+                self.problems.push((ProblemKind::TooDeep, range.start));
+            } else if !(node.is_missing || named && node.is_extra && !node.is_error()) {
+                // Tokens are found by their text.
+                let field =
+                    if named { tables.fields[usize::from(node.field)] } else { K::Field::OTHER };
+                let index = self.nodes.len();
+                self.nodes.push(Entry { kind, field, named, start, end, after: index as u32 + 1 });
+
+                if node.after > next + 1 {
+                    open.push(Open { index, after: node.after, last_end: start });
                     self.depth = self.depth.max(open.len());
+                    next += 1;
                     continue;
                 }
-                if let Some((_, last_end)) = open.last_mut().filter(|_| end > start) {
-                    *last_end = end;
+                if let Some(parent) = open.last_mut().filter(|_| end > start) {
+                    parent.last_end = end;
                 }
             }
-            while !cursor.goto_next_sibling() {
-                let Some((index, last_end)) = open.pop() else { return };
-                cursor.goto_parent();
-                let end = self.close(index, last_end);
-                match open.last_mut() {
-                    Some((_, last_end)) => *last_end = end,
-                    None if has_errors && self.problems.is_empty() => {
-                        return self.problems.push((ProblemKind::Syntax, 0));
-                    }
-                    None => return,
+
+            next = node.after;
+            while let Some(done) = open.pop_if(|it| it.after == next) {
+                let end = self.close(done.index, done.last_end);
+                if let Some(parent) = open.last_mut() {
+                    parent.last_end = end;
                 }
             }
         }

@@ -108,8 +108,10 @@ pub const UNSEEN: Unseen = Unseen {
         ),
         (
             Sign::TopLevel,
-            r#"\b(globals|locals|vars)\(\)([^\[.]|\.(items|values|keys|copy)|(\[|\.get\()([^"']|["'][^"']*["']\s*[%+.]))|\bsys\.modules\[__name__\]|\bFire\(\)|(^|[^.\w])(eval|exec)\([^,\n]*\n"#,
+            r#"\b(globals|locals|vars)\(\)([^\[.]|\.(items|values|keys|copy)|(\[|\.get\()([^"']|["'][^"']*["']\s*[%+.]))|\bsys\.modules\[__name__\]|\bFire\(\)"#,
         ),
+        // Beside the others, it would keep the search from skipping ahead to a fixed start.
+        (Sign::TopLevel, r"(?:^|[^.\w])(eval|exec)\([^,\n]*\n"),
         (Sign::Fields, r"\.__dict__\b|\bvars\(\w"),
         (Sign::Subtypes, r"\b(__subclasses__|__init_subclass__|issubclass)\(|\bmetaclass="),
         (
