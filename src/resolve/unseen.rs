@@ -9,6 +9,8 @@ use crate::facts::{
     Expr, ExprId, Facts, FrameId, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility,
 };
 
+type TakesWhole = fn(&str, Range<usize>) -> bool;
+
 /// One language's table. Lists of names and paths are separated by spaces, and a `*` in them stands for any text.
 pub struct Unseen {
     pub conventions: &'static [Convention],
@@ -26,7 +28,7 @@ pub struct Unseen {
     /// Whether such a base may call a private one.
     pub overrides_private: bool,
     /// Whether the call whose argument is the string at this range of a source loads a module and uses it as a whole.
-    pub takes_whole: fn(&str, Range<usize>) -> bool,
+    pub takes_whole: Option<TakesWhole>,
     /// Whether other languages call into it by name.
     pub is_linkable: bool,
     /// Whether fields are filled by their position, so that each of them matters.
@@ -47,7 +49,7 @@ impl Unseen {
         conforms_implicitly: false,
         overridable: "*",
         overrides_private: false,
-        takes_whole: |_, _| false,
+        takes_whole: None,
         is_linkable: false,
         has_positional_fields: false,
         merged_modules: "",
@@ -177,7 +179,8 @@ pub fn whole_modules(
 ) -> Vec<WholeModule> {
     Resolver::with(files, |r| {
         let Some(file) = r.source(file) else { return Vec::new() };
-        let on_line: Vec<_> = file.facts.references().filter(|each| each.line == line).collect();
+        let from_line = file.facts.references().skip_while(|each| each.line < line);
+        let on_line: Vec<_> = from_line.take_while(|each| each.line == line).collect();
         let is_receiver = |index: usize| {
             let next = on_line.get(index + 1).map(|next| named(file.facts, next));
             matches!(next, Some(Expr::Member { of, name, .. })

@@ -380,3 +380,20 @@ async fn a_server_outlives_segments_that_were_cut_short_and_then_deleted() {
     }
     assert!(find("third").await);
 }
+
+#[tokio::test]
+async fn a_file_over_the_size_limit_is_searched_as_it_is_now() {
+    let repo = Repo::with(&[("a.py", "def moor(): ...\ndef berth(): ...\n")]);
+    let client = connect(&repo, &[]).await;
+
+    for (spelled, absent) in [("moor", "berth"), ("berth", "moor")] {
+        repo.write("huge.py", format!("{}{spelled}()\n", format!("{:1023}\n", "#").repeat(9000)));
+        // The server remembers nothing of a file that has only just changed.
+        std::thread::sleep(std::time::Duration::from_millis(100));
+
+        for name in [absent, absent, spelled, absent] {
+            let answer = call(&client, "find_references", json!({ "symbol": name })).await.unwrap();
+            assert_eq!(answer.contains("huge.py\n9001"), name == spelled, "{answer}");
+        }
+    }
+}

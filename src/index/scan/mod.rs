@@ -7,6 +7,7 @@
 //! Invariant: the result equals that of a scan that starts from an empty table.
 
 pub mod content;
+pub mod rules;
 pub mod stamp;
 pub mod watcher;
 
@@ -21,16 +22,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::git::{Case, HashKind, Ignores, Repository, Spelling, Tracked};
+use crate::git::{HashKind, Repository, Spelling, Tracked};
 use crate::lang::Dialect;
 use crate::lang::common::strays::is_document;
 use crate::lang::generic::Grammars;
 use crate::store::{IGNORE_FILE, MAX_DEPTH, own_rules, with_stack};
 use content::{Content, read_within_limit};
+use rules::{GIT_IGNORE_FILE, Rules};
 use stamp::{Folder, Stamp};
 use watcher::Watcher;
-
-const GIT_IGNORE_FILE: &str = ".gitignore";
 
 #[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct StatTable {
@@ -170,9 +170,7 @@ impl StatTable {
             warnings: Mutex::new(Vec::new()),
         };
         self.git_index = git_index;
-        let (git, own) =
-            (Ignores::new(&settings.excludes, settings.case), Ignores::new(b"", Case::Exact));
-        scan.directory(&mut self.root, "", &Rules { git, own, depth: 0 })?;
+        scan.directory(&mut self.root, "", &Rules::new(&settings))?;
 
         if settings.is_sparse != self.left_out.is_some()
             || settings.is_sparse && scan.git_index_changed
@@ -211,12 +209,6 @@ impl StatTable {
         nearest
             .is_some_and(|other| other == path || other.ends_with('/') && path.starts_with(other))
     }
-}
-
-struct Rules<'a> {
-    git: Ignores<'a>,
-    own: Ignores<'a>,
-    depth: usize,
 }
 
 struct Scan<'a> {
@@ -273,11 +265,9 @@ impl Scan<'_> {
 
         // The rules borrow their text while the rest of the directory changes.
         let (git_ignore, own_ignore) = (directory.git_ignore.take(), directory.own_ignore.take());
-        let rules = Rules {
-            git: outer.git.enter(prefix, git_ignore.as_ref().map_or(&[], |file| &file.text)),
-            own: outer.own.enter(prefix, own_ignore.as_ref().map_or(&[], |file| &file.text)),
-            depth: outer.depth + 1,
-        };
+        let [git, own] =
+            [&git_ignore, &own_ignore].map(|file| file.as_ref().map_or(&[][..], |it| &it.text));
+        let rules = outer.enter(prefix, git, own);
         let digest = rules.git.digest()
             ^ rules.own.digest().rotate_left(1)
             ^ u64::from(directory.is_ignored)

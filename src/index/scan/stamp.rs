@@ -46,7 +46,7 @@ pub struct Status {
     /// Unlike the time of modification, no program can set this time back.
     changed: u64,
     inode: u64,
-    size: u64,
+    pub size: u64,
     /// Whether it is a file that can be changed through a name in another directory.
     pub has_other_names: bool,
 }

@@ -120,8 +120,12 @@ pub fn from_source<'a>(
         }
         Ok((file, outcome))
     };
-    // Files differ in size a thousandfold, so each thread takes one at a time.
-    let outcomes = files.iter().par_bridge().map_init(|| None, parse).collect::<Result<_>>()?;
+    let outcomes = match files {
+        // Waking another thread takes about as long as parsing.
+        [saved] => vec![parse(&mut None, saved)?],
+        // Files differ in size a thousandfold, so each thread takes one at a time.
+        _ => files.iter().par_bridge().map_init(|| None, parse).collect::<Result<_>>()?,
+    };
     appender.finish()?;
     cache.reload()?;
     Ok(outcomes)

@@ -60,6 +60,25 @@ impl Join {
         Some(())
     }
 
+    /// The files from this one on move up by one.
+    pub fn insert(&mut self, file: FileId, place: Place) {
+        self.links().for_each(|other| other.0 += u32::from(other.0 >= file.0));
+        self.places.insert(file.0 as usize, place);
+        self.next_twin.insert(file.0 as usize, None);
+        self.link(file);
+    }
+
+    pub fn remove(&mut self, file: FileId) {
+        self.unlink(file);
+        self.places.remove(file.0 as usize);
+        self.next_twin.remove(file.0 as usize);
+        self.links().for_each(|other| other.0 -= u32::from(other.0 > file.0));
+    }
+
+    fn links(&mut self) -> impl Iterator<Item = &mut FileId> {
+        self.first_file.iter_mut().flatten().chain(&mut self.next_twin).flatten()
+    }
+
     pub fn place(&self, file: FileId) -> Place {
         self.places[file.0 as usize]
     }

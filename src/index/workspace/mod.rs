@@ -140,7 +140,7 @@ impl Workspace {
     }
 
     /// For a workspace that answers many queries: it watches the worktree from its first scan until it
-    /// is dropped, and scans again only if paths come or go. Where it cannot watch, every query scans.
+    /// is dropped, and follows the changes of single files with no scan. Where it cannot watch, every query scans.
     pub fn watching(self) -> Self {
         Self { warm: Some(Arc::new(Warm::start())), ..self }
     }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 
@@ -24,6 +25,7 @@ use crate::index::cache::terms::slots;
 use crate::index::cache::trigrams::Clue;
 use crate::index::installed::Dependencies;
 use crate::index::scan::content::{Content, read_within_limit};
+use crate::index::scan::stamp::{Folder, Stamp};
 use crate::index::scoped::{Gate, Withheld};
 use crate::lang::Dialect;
 use crate::resolve::{Derived, FileId, Files, OfPaths, Precise, Rules, Symlinks};
@@ -32,6 +34,8 @@ use crate::store::Key;
 
 /// Fewer are searched sooner than another thread wakes.
 const GROUPS_FOR_A_THREAD: usize = 128;
+
+type Problems = [(FileId, Problem)];
 
 /// What an update found and did.
 #[derive(Clone)]
@@ -82,7 +86,7 @@ pub(super) struct Contents {
     pub files: Vec<File>,
     symlinks: Symlinks,
     /// Where the text files start.
-    first_text: usize,
+    pub first_text: usize,
     absent: Vec<String>,
     pub join: Join,
     /// Whether a file was read that no longer matches its facts.
@@ -208,11 +212,14 @@ impl View {
         read.cannot(|| format!("read {path}"))?.ok_or_else(|| too_large(path))
     }
 
-    /// The size of a file of the worktree that has no facts.
-    pub fn unparsed_size(&self, file: FileId) -> Option<u64> {
+    /// The size of a file of the worktree that has no facts, and a number that changes with its bytes if there is one.
+    pub fn unparsed_status(&self, file: FileId) -> Option<(u64, Option<u64>)> {
         let File { path, origin, .. } = &self.all.files[file.0 as usize];
-        let is_on_disk = matches!(origin, Origin::Worktree { .. });
-        is_on_disk.then(|| Some(self.all.root.join(path).metadata().ok()?.len()))?
+        let Origin::Worktree { .. } = origin else { return None };
+
+        let now = SystemTime::now();
+        let status = Folder::open(&self.all.root).status(path)?;
+        Some((status.size, Stamp::of(status, now).vouching()))
     }
 
     /// The bytes of such a file.
@@ -340,12 +347,18 @@ impl View {
         if let Some(restriction) = &self.restriction {
             return restriction.problems();
         }
-        self.all.problems.get_or_init(|| self.problems_among(self.files()))
+        self.all_problems().0
     }
 
     /// The same for the text files, whatever the scope.
-    pub fn problems_of_texts(&self) -> Vec<(FileId, Problem)> {
-        self.problems_among(self.texts())
+    pub fn problems_of_texts(&self) -> &[(FileId, Problem)] {
+        self.all_problems().1
+    }
+
+    fn all_problems(&self) -> (&Problems, &Problems) {
+        let files = (0..self.all.files.len() as u32).map(FileId);
+        let all = self.all.problems.get_or_init(|| self.problems_among(files));
+        all.split_at(all.partition_point(|(file, _)| (file.0 as usize) < self.all.first_text))
     }
 
     pub(super) fn problems_among(

@@ -1,65 +1,73 @@
-//! Brings a kept view up to date with the files that were saved, in place and with no scan.
+//! Brings a kept view up to date with the files that were saved, made or deleted, in place and with no scan.
 //!
-//! Invariant: the result equals what an update would give. Whatever could change the list of paths is left to one.
+//! Invariant: the result equals what an update would give. Whatever is in doubt is left to one.
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
+mod touch;
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::file::{File, Origin};
+use super::file::File;
 use super::fill::{Parsed, Sources, from_source};
 use super::precise::Overlay;
 use super::update::tidy;
-use super::view::{Contents, View};
-use crate::git::Repository;
+use super::view::{Contents, Summary, View};
+use crate::index::cache::Cache;
 use crate::index::installed::Dependencies;
-use crate::index::scan::content::{Content, read_within_limit};
-use crate::index::scan::stamp::Status;
-use crate::index::scan::{chooses_files, dialect_of, may_have_facts};
-use crate::resolve::{FileId, Files, Saves, paths};
+use crate::resolve::{Derived, FileId, Saves};
+use touch::Touch;
 
-enum Touch {
-    /// Such as an editor's temporary file, which is gone again.
-    Immaterial,
-    Saved(FileId, File),
-}
+/// Each path that comes or goes moves the later ones. More of them are about as much work as an update.
+const MOST_MOVES: usize = 16;
 
 impl View {
     /// `touched` are the paths of all that has changed. `None` if that takes an update, or if a query still reads the view.
     pub(super) fn after_saves(mut self, sources: Sources<'_>, touched: &[PathBuf]) -> Option<Self> {
         let _stage = tracing::debug_span!("saves", files = touched.len()).entered();
-        let mut saved = Vec::new();
+        let (mut saved, mut files, mut created, mut deleted) =
+            <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for path in touched {
-            if let Touch::Saved(id, file) = self.touch(sources, path)? {
-                saved.push((id, file));
+            match self.touch(sources, path)? {
+                Touch::Immaterial => {}
+                Touch::Saved(id, file) => {
+                    saved.push(id);
+                    files.push(file);
+                }
+                Touch::Created(file) => created.push(file),
+                Touch::Deleted(id) => deleted.push(id),
             }
         }
-        if saved.is_empty() && self.has_current_sidecars() && self.cache().is_intact() {
+
+        let moves = created.len() + deleted.len();
+        if moves > MOST_MOVES {
+            return None;
+        }
+        if saved.len() + moves == 0 && self.has_current_sidecars() && self.cache().is_intact() {
             return Some(self);
         }
 
-        let (ids, files): (Vec<_>, Vec<_>) = saved.into_iter().unzip();
         let contents = Arc::get_mut(&mut self.all)?;
-        let parsed = contents.cache_blocks(sources, &files)?;
+        let written = [&files[..], &created].concat();
+        let parsed = contents.cache_blocks(sources, &written)?;
 
-        let summary = &mut Arc::make_mut(&mut self.report).summary;
-        (summary.parsed, summary.reused) = (parsed, summary.files - parsed);
-        for (id, file) in ids.iter().zip(files) {
-            let known = &mut contents.files[id.0 as usize];
-            if !file.dialect.is_text() {
-                summary.uncommitted += usize::from(!file.is_committed());
-                summary.uncommitted -= usize::from(!known.is_committed());
-            }
-            *known = file;
+        let gone = saved.iter().chain(&deleted).map(|id| &contents.files[id.0 as usize]);
+        Arc::make_mut(&mut self.report).summary.replace(gone, &written, parsed);
+
+        for (id, file) in saved.iter().zip(files) {
+            contents.files[id.0 as usize] = file;
         }
+        let has_new_dependencies = contents.follow(&saved, moves > 0)?;
+        self.note_problems(&saved);
 
-        let has_new_dependencies = contents.follow(&ids)?;
-        let saves = Saves::of(&self, &ids, has_new_dependencies)?;
-        Arc::get_mut(&mut self.all)?.derived.follow(&saves);
-        self.note_problems(&ids);
+        if moves == 0 {
+            let saves = Saves::of(&self, &saved, has_new_dependencies)?;
+            Arc::get_mut(&mut self.all)?.derived.follow(&saves);
+        } else {
+            self.change_paths(created, deleted)?;
+        }
         Some(self)
     }
 
@@ -67,51 +75,41 @@ impl View {
         self.overlay().is_current() && self.dependencies().is_unchanged()
     }
 
-    /// `None` unless the list of paths stays as it is.
-    fn touch(&self, sources: Sources<'_>, on_disk: &Path) -> Option<Touch> {
-        let path = on_disk.strip_prefix(sources.root).ok()?.to_str()?;
-        let name = paths::file_name(path);
-        let has_one_spelling = sources.repository.is_none_or(|it| it.spelling().is_exact());
-        if chooses_files(name) || !has_one_spelling {
-            return None;
+    fn change_paths(&mut self, created: Vec<File>, mut deleted: Vec<FileId>) -> Option<()> {
+        let contents = Arc::get_mut(&mut self.all)?;
+        contents.derived = Derived::default();
+
+        deleted.sort_by_key(|file| Reverse(file.0));
+        deleted.into_iter().for_each(|file| contents.remove(file));
+
+        for file in created {
+            let id = Arc::get_mut(&mut self.all)?.insert(file)?;
+            self.note_problems(&[id]);
         }
-
-        let status = on_disk.symlink_metadata();
-        let Some(id) = self.find(path).or_else(|| self.find_text(path)) else {
-            let is_gone = status.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-            let is_left_out =
-                status.is_ok_and(|it| it.is_file()) && !may_have_facts(path, sources.grammars);
-            let was_noted = self.symlinks().has_named(name) || !self.warnings().is_empty();
-            return ((is_gone || is_left_out) && !was_noted).then_some(Touch::Immaterial);
-        };
-
-        // A file with further names needs a watch of its own, which a scan sets.
-        status.ok().filter(|it| it.is_file() && !Status::from(it).has_other_names)?;
-        let known = &self.all.files[id.0 as usize];
-        let Origin::Worktree { checksum, .. } = known.origin else { return None };
-        let bytes = read_within_limit(on_disk).ok()?;
-        if Content::checksum(bytes.as_deref()) == checksum {
-            return Some(Touch::Immaterial);
-        }
-
-        let hash = sources.repository.map(Repository::hash).unwrap_or_default();
-        let content = Content::of(bytes.as_deref(), hash).ok()?;
-        let prefix = &path[..path.len() - name.len()];
-        let dialect = dialect_of((prefix, name), Some(content), sources.grammars)?;
-        let is_readable =
-            dialect.number() == known.dialect.number() && dialect.broken_grammar().is_none();
-        is_readable.then(|| Touch::Saved(id, known.saved_as(content)))
+        Some(())
     }
 
     fn note_problems(&mut self, saved: &[FileId]) {
-        let sources = saved.iter().copied().filter(|&file| !self.dialect(file).is_text());
-        let found = self.problems_among(sources);
-
+        let found = self.problems_among(saved.iter().copied());
         if let Some(problems) = Arc::get_mut(&mut self.all).and_then(|it| it.problems.get_mut()) {
             problems.retain(|(file, _)| !saved.contains(file));
             problems.extend(found);
             problems.sort_by_key(|(file, _)| file.0);
         }
+    }
+}
+
+impl Summary {
+    fn replace<'f>(&mut self, old: impl Iterator<Item = &'f File>, new: &[File], parsed: usize) {
+        for file in new.iter().filter(|file| !file.dialect.is_text()) {
+            self.files += 1;
+            self.uncommitted += usize::from(!file.is_committed());
+        }
+        for file in old.filter(|file| !file.dialect.is_text()) {
+            self.files -= 1;
+            self.uncommitted -= usize::from(!file.is_committed());
+        }
+        (self.parsed, self.reused) = (parsed, self.files - parsed);
     }
 }
 
@@ -122,8 +120,10 @@ impl Contents {
         if !self.cache.is_intact_or_merged() {
             return None;
         }
-        self.cache.reload().ok()?;
-        if files.iter().all(|file| self.cache.place(&file.key).is_some()) {
+
+        // Taking the lock catches up with other processes too.
+        let has_all = |cache: &Cache| files.iter().all(|file| cache.place(&file.key).is_some());
+        if has_all(&self.cache) && self.cache.reload().is_ok() && has_all(&self.cache) {
             return Some(0);
         }
 
@@ -142,7 +142,7 @@ impl Contents {
     }
 
     /// Joins these files to their new blocks. Returns whether the dependencies are read anew.
-    fn follow(&mut self, saved: &[FileId]) -> Option<bool> {
+    fn follow(&mut self, saved: &[FileId], has_other_paths: bool) -> Option<bool> {
         if self.cache.dropped_damage() {
             return None;
         }
@@ -153,12 +153,39 @@ impl Contents {
             let dialect = self.files[file.0 as usize].dialect;
             dialect.is_manifest() || dialect.is_text()
         };
-        let is_renewed =
-            saved.iter().any(may_list_dependencies) || !self.dependencies.is_unchanged();
+        let is_renewed = has_other_paths
+            || saved.iter().any(may_list_dependencies)
+            || !self.dependencies.is_unchanged();
         if is_renewed {
             self.dependencies =
                 Dependencies::new(&self.root, self.repository.clone(), self.cache.location());
         }
         Some(is_renewed)
+    }
+
+    fn remove(&mut self, file: FileId) {
+        self.first_text -= usize::from(!self.files.remove(file.0 as usize).dialect.is_text());
+        self.join.remove(file);
+
+        if let Some(problems) = self.problems.get_mut() {
+            problems.retain(|&(other, _)| other != file);
+            problems.iter_mut().for_each(|(other, _)| other.0 -= u32::from(other.0 > file.0));
+        }
+    }
+
+    fn insert(&mut self, file: File) -> Option<FileId> {
+        fn order(file: &File) -> (bool, &str) {
+            (file.dialect.is_text(), &file.path)
+        }
+        let id = FileId(self.files.partition_point(|other| order(other) < order(&file)) as u32);
+
+        self.join.insert(id, self.cache.place(&file.key)?);
+        self.first_text += usize::from(!file.dialect.is_text());
+        self.files.insert(id.0 as usize, file);
+
+        for (other, _) in self.problems.get_mut().into_iter().flatten() {
+            other.0 += u32::from(other.0 >= id.0);
+        }
+        Some(id)
     }
 }

@@ -1,24 +1,23 @@
 //! A kept view that follows saves equals a new one, over seeded random edits.
 
 use std::fs;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
 
 use crate::facts::{Facts, Posting};
 use crate::index::workspace::tests::{git, workspace, write};
 use crate::index::{View, ViewOptions, Workspace};
-use crate::resolve::{self, FileId, Files, OfPaths, Traced};
+use crate::resolve::{self, FileId, Files, Traced};
+use crate::store::IGNORE_FILE;
 
 const PATHS: [&str; 7] = ["a.py", "d/b.py", "d/c.py", "d/run", "x.h", "y.c", "notes.yml"];
 
-/// Survives for as long as no update makes a new view.
-#[derive(Default)]
-struct Age(AtomicUsize);
-
-impl OfPaths for Age {}
+/// Never committed. The last lies in a repository of its own.
+const NEW_PATHS: [&str; 6] = ["b.py", "d/a.py", "d/e/f.py", "d/new.yml", "z.py", "nested/g.py"];
 
 fn state(view: &View) -> Vec<String> {
     let summary = view.summary();
     let mut rows = vec![format!("{} {} {:?}", summary.files, summary.uncommitted, view.problems())];
+    rows.push(format!("{:?}", view.problems_of_texts()));
 
     for file in view.files().into_iter().chain(view.texts()) {
         let known = view.derived_from_paths(Traced::<FileId, String>::default);
@@ -59,18 +58,29 @@ fn a_view_that_follows_saves_equals_a_new_one() {
     PATHS.iter().for_each(|path| write(&fresh, path, &source(path, &mut random)));
     git(&fresh, &["add", "-A"]);
     git(&fresh, &["commit", "-qm", "first"]);
+    write(&fresh, "d/e/kept.py", "");
+    git(&fresh, &["init", "-q", "nested"]);
 
     let (kept, options) = (fresh.clone().watching(), ViewOptions::default());
     let state_of =
         |workspace: &Workspace| workspace.with_view(&options, |view| Ok(state(view))).unwrap();
-    let mut followed = 0;
-    for round in 0..120 {
+
+    // An update opens a repository of its own.
+    let opened =
+        || kept.with_view(&options, |view| Ok(view.all.repository.clone().unwrap())).unwrap();
+    let (mut followed, mut before) = (0, opened());
+    for round in 0..200 {
         for _ in 0..random.u8(1..3) {
-            let path = PATHS[random.usize(..PATHS.len())];
+            let is_new = random.u8(..3) == 0;
+            let path = *random.choice(if is_new { &NEW_PATHS[..] } else { &PATHS }).unwrap();
             let (text, temporary) = (source(path, &mut random), format!("{path}.{round}"));
             match random.u8(..20) {
                 0 => drop(fs::remove_file(fresh.root().join(path))),
-                1 => write(&fresh, ".gitignore", ["", "c.py\n"][random.usize(..2)]),
+                1 => {
+                    let name = [".gitignore", "d/.gitignore", IGNORE_FILE][random.usize(..3)];
+                    write(&fresh, name, ["", "c.py\n", "e/\n", "/a.py\n"][random.usize(..4)]);
+                }
+                12.. if is_new => drop(fs::remove_file(fresh.root().join(path))),
                 2..=8 => {
                     write(&fresh, &temporary, &text);
                     fs::rename(fresh.root().join(temporary), fresh.root().join(path)).unwrap();
@@ -83,8 +93,9 @@ fn a_view_that_follows_saves_equals_a_new_one() {
         let early = random.bool().then(|| state_of(&fresh));
         assert_eq!(state_of(&kept), early.unwrap_or_else(|| state_of(&fresh)), "round {round}");
 
-        let age = |view: &View| Ok(view.derived_from_paths(Age::default).0.fetch_add(1, Relaxed));
-        followed += usize::from(kept.with_view(&options, age).unwrap() > 0);
+        let after = opened();
+        followed += usize::from(Arc::ptr_eq(&before, &after));
+        before = after;
     }
-    assert!(followed > 60, "only {followed} rounds did without an update");
+    assert!(followed > 120, "only {followed} rounds did without an update");
 }

@@ -111,7 +111,7 @@ fn note_loaded_modules(
 ) {
     let is_argument =
         |range: &&Range<usize>| text.as_bytes()[..range.start.min(text.len())].ends_with(b"(");
-    let takes_whole = dialect.rules().traits().unseen.takes_whole;
+    let Some(takes_whole) = dialect.rules().traits().unseen.takes_whole else { return };
 
     for range in quoted.texts.iter().filter(is_argument) {
         if takes_whole(text, range.clone()) {

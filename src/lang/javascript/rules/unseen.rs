@@ -80,7 +80,7 @@ pub const UNSEEN: Unseen = Unseen {
     ],
     inert_marks: "*Error",
     finds_methods: true,
-    takes_whole,
+    takes_whole: Some(takes_whole),
     merged_modules: "\"* '* global",
     merged_files: "*.d.ts *.d.mts *.d.cts",
     ..Unseen::NONE
@@ -122,8 +122,10 @@ fn takes_whole(source: &str, specifier: Range<usize>) -> bool {
 
 /// Whether `code` indexes the variable, spreads it, iterates over it or passes it on.
 fn is_used_whole(variable: &str, code: &str) -> bool {
-    let mut places = code.match_indices(variable).filter(|_| !variable.is_empty());
-    places.any(|(at, _)| {
+    if variable.is_empty() {
+        return false;
+    }
+    memchr::memmem::find_iter(code.as_bytes(), variable).any(|at| {
         let (before, after) = (code[..at].trim_end_matches(' '), &code[at + variable.len()..]);
         let starts_word =
             !code[..at].bytes().next_back().is_some_and(|last| is_in_word(last) || last == b'.');

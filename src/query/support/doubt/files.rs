@@ -234,7 +234,9 @@ fn whole_modules(view: &View, (file, line): Place) -> Arc<[WholeModule]> {
     let known = view.derived_from_paths(Traced::<Place, Arc<[WholeModule]>>::default);
     known.get((file, line), view, |files| {
         let mut calls = strays::lines_with(view, file, StrayKey::of_sign(Sign::Modules));
-        let text = calls.any(|it| it == line).then(|| Text::of(view, file)).flatten();
+        let has_loaders = view.dialect(file).rules().traits().unseen.takes_whole.is_some();
+        let text =
+            (has_loaders && calls.any(|it| it == line)).then(|| Text::of(view, file)).flatten();
         let written = text.iter().flat_map(|text| text.lines_from(line).take(1));
         let strings: Vec<_> =
             written.flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2)).collect();

@@ -12,6 +12,7 @@ mod renaming;
 mod sight;
 mod spelled;
 mod strays;
+mod unparsed;
 
 use std::fmt::Display;
 use std::sync::OnceLock;

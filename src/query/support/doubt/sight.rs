@@ -1,7 +1,6 @@
 //! The doubts that come from files which were not read, and from imports which were not followed.
 
-use std::sync::OnceLock;
-
+use super::unparsed::Unparsed;
 use super::{Doubter, Inquiry, Kind, Need};
 use crate::answer::page::counted;
 use crate::facts::ProblemKind;
@@ -20,8 +19,8 @@ const MOST_TRACED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct OutOfSight {
-    /// Files that have no facts, each with its bytes once they are needed.
-    pub unparsed: Vec<(FileId, OnceLock<Vec<u8>>)>,
+    /// Files that have no facts, and are searched instead.
+    pub unparsed: Vec<Unparsed>,
     /// The others, which are not read either.
     unread: Vec<FileId>,
     submodules: Vec<String>,
@@ -37,13 +36,13 @@ impl OutOfSight {
         let mut found = Self { submodules: view.submodules(), ..Self::default() };
         let mut room = MOST_UNPARSED_BYTES;
 
-        let texts = if with_texts { view.problems_of_texts() } else { Vec::new() };
-        for &(file, problem) in view.problems().iter().chain(&texts) {
+        let texts = if with_texts { view.problems_of_texts() } else { &[] };
+        for &(file, problem) in view.problems().iter().chain(texts) {
             if problem.kind.skips_file() && problem.kind != ProblemKind::Binary {
-                let left = view.unparsed_size(file).and_then(|size| room.checked_sub(size));
-                room = left.unwrap_or(0);
-                match left {
-                    Some(_) => found.unparsed.push((file, OnceLock::new())),
+                let status = view.unparsed_status(file).filter(|&(size, _)| size <= room);
+                room = status.map_or(0, |(size, _)| room - size);
+                match status {
+                    Some((_, stamp)) => found.unparsed.push(Unparsed::new(file, stamp)),
                     None => found.unread.push(file),
                 }
             }

@@ -237,20 +237,18 @@ impl Search<'_> {
 
     fn search_unparsed(&self) -> Vec<Found<'_>> {
         let mut found = Vec::new();
-        for (file, bytes) in &self.doubter.out_of_sight(self.is_thorough).unparsed {
-            let is_near = paths::below(self.view.path(*file), paths::parent(self.path)).is_some();
+        for unparsed in &self.doubter.out_of_sight(self.is_thorough).unparsed {
+            let file = unparsed.file;
+            let is_near = paths::below(self.view.path(file), paths::parent(self.path)).is_some();
             if self.stays_near && !is_near {
                 continue;
             }
 
-            let bytes = bytes.get_or_init(|| self.view.unparsed(*file).unwrap_or_default());
-            let is_there = |spelling: &&Spelling| {
-                memchr::memmem::find(bytes, spelling.text.as_bytes()).is_some()
-            };
+            let is_there = |spelling: &&Spelling| unparsed.holds(self.view, &spelling.text);
             let spellings: Vec<_> = self.spellings.iter().filter(is_there).collect();
-            if spellings.is_empty() {
+            let Some(bytes) = spellings.first().and_then(|_| unparsed.bytes(self.view)) else {
                 continue;
-            }
+            };
 
             let (text, mut lines) = (Text::new(bytes), Vec::new());
             for spelling in spellings {
@@ -260,7 +258,7 @@ impl Search<'_> {
                     .filter(|&line| spelling.stands_on(line, &text));
                 lines.extend(own.map(|line| (line, spelling)));
             }
-            found.push(Found { file: *file, lines, bytes: Some(bytes.clone()) });
+            found.push(Found { file, lines, bytes: Some(bytes.to_vec()) });
         }
         found
     }
