@@ -16,9 +16,14 @@ const CHANGES: usize = 5;
 /// What resolving a few more files may add to `changes`.
 const PROPORTION: f64 = 2.0;
 
+/// Measures while a file, or a copy of it, ends in a further text.
+type Change = fn(&Path, &str, &mut dyn FnMut(&Path) -> [f64; 2]) -> [f64; 2];
+
 pub fn queries(clone: &Checkout) -> Vec<Row> {
     clone.codegraph(&["index"]);
-    let mut rows = calls(clone);
+
+    // Debian's source of Linux ignores every new file.
+    let mut rows = while_edited(&clone.root().join(".gitignore"), |_| String::new(), || calls(clone));
     rows.extend(changes(clone));
     rows
 }
@@ -29,22 +34,24 @@ fn calls(clone: &Checkout) -> Vec<Row> {
     server.await_rest();
 
     let mut files = files_to_edit(clone).enumerate();
-    let tools =
-        [("search", "search_symbols", "query"), ("edit-context", "get_edit_context", "symbol")];
-    let rows = tools.map(|(command, tool, argument)| {
-        let [call, parse] = medians(SAVES, || {
+    let cases: [(_, _, _, Change); 3] = [
+        ("`search` just after a save", "search_symbols", "query", while_extended),
+        ("`edit-context` just after a save", "get_edit_context", "symbol", while_extended),
+        ("`search` just after a file is made", "search_symbols", "query", while_copied),
+    ];
+    let rows = cases.map(|(case, tool, argument, change)| {
+        let times = medians(SAVES, || {
             let (number, path) = files.next().unwrap();
             let name = format!("saved_{number:04}");
-            let edit = |source: &str| source.to_owned() + &function(&path, &name);
 
-            while_edited(&path, edit, || {
+            change(&path, &function(&path, &name), &mut |changed| {
                 let (answer, milliseconds) = server.call(tool, json!({ argument: name }));
                 assert!(answer.contains(&format!(" {name}(")), "it misses the save: {answer}");
-                [milliseconds, parsing(&path)]
+                [milliseconds, parsing(changed)]
             })
         });
-        let name = format!("Server: `{command}` just after a save");
-        Row::excess(&name, "parsing that file", [call, parse], clone.corpus.targets.after_save)
+        let limit = clone.corpus.targets.after_save;
+        Row::excess(&format!("Server: {case}"), "parsing that file", times, limit)
     });
 
     server.stop();
@@ -76,6 +83,18 @@ fn changes(clone: &Checkout) -> Vec<Row> {
         row("`changes` after wildcard imports are deleted", wildcard),
         row("`changes` after a manifest is emptied", manifest),
     ]
+}
+
+fn while_extended<T>(path: &Path, text: &str, measure: &mut dyn FnMut(&Path) -> T) -> T {
+    while_edited(path, |source| source.to_owned() + text, || measure(path))
+}
+
+fn while_copied<T>(path: &Path, text: &str, measure: &mut dyn FnMut(&Path) -> T) -> T {
+    let copy = path.with_file_name(format!("copy_{}", path.file_name().unwrap().display()));
+    fs::write(&copy, [&fs::read(path).unwrap(), text.as_bytes()].concat()).unwrap();
+    let measured = measure(&copy);
+    fs::remove_file(copy).unwrap();
+    measured
 }
 
 fn while_edited<T>(path: &Path, edit: impl Fn(&str) -> String, measure: impl FnOnce() -> T) -> T {

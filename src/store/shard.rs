@@ -86,12 +86,12 @@ pub(super) fn number_for(name: &str, count: usize) -> usize {
     (xxh3_64(name.as_bytes()) % count as u64) as usize
 }
 
-pub(super) fn encode<B: AsRef<[u8]>>(
+pub(super) fn encode<'b>(
     keys: &[Key],
-    block_of: impl Fn(Key) -> Result<B>,
+    block_of: impl Fn(Key) -> Result<&'b [u8]>,
 ) -> Result<Vec<u8>> {
     let files = keys.iter().map(|&key| {
-        let block = columns::encode(block_of(key)?.as_ref()).cannot(|| "encode a shard")?;
+        let block = columns::encode(block_of(key)?).cannot(|| "encode a shard")?;
         Ok(ShardFile { key, checksum: xxh3_64(&block), block })
     });
     let shard = Shard { files: files.collect::<Result<_>>()? };

@@ -3,7 +3,6 @@
 //! The directory `NAME` becomes the tree `NAME.d`, and its files go to the shards `0.facts`,
 //! `1.facts` and so on. The suffixes keep the two apart, and away from names that git treats specially.
 
-use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use rayon::prelude::*;
@@ -25,7 +24,7 @@ pub struct Snapshot {
 pub trait BlockSource: Sync {
     fn size(&self, key: &Key) -> usize;
 
-    fn read(&self, key: &Key) -> Result<Cow<'_, [u8]>>;
+    fn read(&self, key: &Key) -> Result<&[u8]>;
 }
 
 /// In bytes of blocks.

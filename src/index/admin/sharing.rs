@@ -9,7 +9,7 @@ use crate::git::{Direction, Id, Repository};
 use crate::index::cache::location::Location;
 use crate::index::workspace::fill::{Sources, extract_blob};
 use crate::index::workspace::import::forget_distrust;
-use crate::index::workspace::update::scan_ahead;
+use crate::index::workspace::update::work_ahead;
 use crate::index::workspace::{ViewOptions, Workspace};
 use crate::lang::Dialect;
 use crate::lang::generic::Grammars;
@@ -112,7 +112,7 @@ impl Workspace {
         };
         let tip = std::thread::scope(|threads| {
             // The update that follows meets the same failure, and reports it.
-            threads.spawn(|| scan_ahead(sources, &location).ok());
+            threads.spawn(|| work_ahead(sources, &location).ok());
             channel.fetch()
         })?;
         let nearest = Published::nearest(&repository.objects(), tip, repository.head()?);

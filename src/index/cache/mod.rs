@@ -16,7 +16,6 @@ pub mod terms;
 pub mod trigrams;
 pub mod upgrade;
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -330,7 +329,7 @@ impl BlockSource for Cache {
         place.map_or(0, |place| self.segments[place.segment as usize].size(place.slot))
     }
 
-    fn read(&self, key: &Key) -> Result<Cow<'_, [u8]>> {
+    fn read(&self, key: &Key) -> Result<&[u8]> {
         let place = self.place(key);
         let block = place.and_then(|it| self.segments[it.segment as usize].block_once(it.slot));
         block.ok_or_else(|| Error::new("the cache is damaged"))

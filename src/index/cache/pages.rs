@@ -93,17 +93,12 @@ impl Pages {
         &self.map[range]
     }
 
-    /// Takes a range out of this process's memory. It can still be read.
-    #[cfg_attr(
-        not(unix),
-        expect(unused_variables, reason = "Windows trims mapped pages by itself")
-    )]
-    pub fn release(&self, range: Range<usize>) {
+    /// Takes them out of this process's memory, as Windows does by itself. They can still be read.
+    pub fn release(&self) {
         #[cfg(unix)]
-        if !self.is_in_memory() && range.end <= self.len {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
+        if !self.is_in_memory() {
             // SAFETY: the pages of a file that never changes come back with the same bytes.
-            unsafe { self.map.unchecked_advise_range(advice, range.start, range.len()) }.ok();
+            unsafe { self.map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) }.ok();
         }
     }
 

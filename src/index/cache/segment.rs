@@ -5,12 +5,11 @@
 //!
 //! A read that meets damage returns nothing and marks the segment, so that the answer is thrown away.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rkyv::rancor::Failure;
 
@@ -27,8 +26,8 @@ pub const EXTENSION: &str = "segment";
 const FULL_BYTES: usize = 64 << 20;
 const FULL_BLOCKS: usize = 16_384;
 
-/// The system maps this much around each page that is read, so a smaller block would soon be back.
-const RELEASED_BYTES: usize = 64 << 10;
+/// A reader of all blocks gives the segment's pages back whenever it has read this much.
+const HELD_BYTES: usize = 4 << 20;
 
 /// The number of a block within its segment.
 pub type Slot = u16;
@@ -58,6 +57,8 @@ pub struct Segment {
     /// By slot, whether [`Facts::open`] has accepted the block.
     opened: Box<[AtomicBool]>,
     damaged: AtomicBool,
+    /// By [`Self::block_once`].
+    bytes_read: AtomicUsize,
 }
 
 impl Segment {
@@ -76,7 +77,8 @@ impl Segment {
         let checked =
             rkyv::access::<ArchivedContents, Failure>(pages.get(contents.clone())?).ok()?;
         let opened = checked.entries.iter().map(|_| AtomicBool::new(false)).collect();
-        Some(Self { pages, contents, opened, damaged: AtomicBool::new(false) })
+        let (damaged, bytes_read) = Default::default();
+        Some(Self { pages, contents, opened, damaged, bytes_read })
     }
 
     pub fn is_in_memory(&self) -> bool {
@@ -122,13 +124,12 @@ impl Segment {
     }
 
     /// For a reader of all blocks, which must not come to hold the whole cache in its memory.
-    pub fn block_once(&self, slot: Slot) -> Option<Cow<'_, [u8]>> {
-        let mut block = Cow::Borrowed(self.block(slot)?);
-        if block.len() >= RELEASED_BYTES {
-            block.to_mut();
-            self.pages.release(self.entries()[usize::from(slot)].block.range());
+    pub fn block_once(&self, slot: Slot) -> Option<&[u8]> {
+        let before = self.bytes_read.fetch_add(self.size(slot), Relaxed);
+        if before % HELD_BYTES + self.size(slot) >= HELD_BYTES {
+            self.pages.release();
         }
-        Some(block)
+        self.block(slot)
     }
 
     pub fn facts(&self, slot: Slot) -> Option<&Facts> {

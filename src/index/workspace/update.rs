@@ -14,7 +14,6 @@ use super::fill::{self, Parsed, Sources};
 use super::import::{Imported, distrust, import};
 use super::revision::Revision;
 use super::view::Summary;
-use super::worktree::worktree_files;
 use crate::error::{Error, Result};
 use crate::git::{Blob, Id, Repository};
 use crate::index::cache::location::Location;
@@ -73,11 +72,7 @@ pub fn update(
         Subject::Worktree(watcher) => {
             let commit = repository.map(Repository::head).transpose()?.flatten();
             warnings = observe(&mut state, sources, watcher, commit, location.writable())?;
-            files = worktree_files(
-                &state.table.root,
-                [&state.head, &state.head_unshared].map(Option::as_ref),
-                grammars,
-            );
+            files = state.worktree_files(grammars);
             for head in state.head.iter().chain(&state.head_unshared) {
                 add_absent_files(
                     head,
@@ -171,11 +166,18 @@ pub fn update(
     Ok(Updated { cache, files, symlinks, absent, summary, warnings, lasting_warnings })
 }
 
-/// Does the part of an update that needs no facts, so that the next one finds it done.
-pub fn scan_ahead(sources: Sources<'_>, location: &Location) -> Result<()> {
+/// Does the part of an update that no snapshot can spare, so that the next one finds it done.
+pub fn work_ahead(sources: Sources<'_>, location: &Location) -> Result<()> {
     let commit = sources.repository.map(Repository::head).transpose()?.flatten();
-    observe(&mut State::load(location, sources.root), sources, None, commit, location.writable())
-        .map(drop)
+    let mut state = State::load(location, sources.root);
+    observe(&mut state, sources, None, commit, location.writable())?;
+
+    let mut cache = Cache::at(location.clone())?;
+    let (lock, mut seen) = (cache.lock()?, FxHashSet::default());
+    let mut texts = state.worktree_files(sources.grammars);
+    texts
+        .retain(|it| it.dialect.is_text() && cache.place(&it.key).is_none() && seen.insert(it.key));
+    fill::from_source(&mut cache, &lock, sources, &texts, None).map(drop)
 }
 
 /// Scans the worktree and lists `HEAD`, at once, and saves what changed. Returns warnings.

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::file::File;
+use crate::index::cache::state::State;
 use crate::index::scan::{Directory, ScannedFile};
 use crate::lang::generic::Grammars;
 use crate::store::Listing;
@@ -17,14 +18,16 @@ struct Run<'a> {
     head: Head<'a>,
 }
 
-/// Sorted by path.
-pub fn worktree_files(root: &Directory, head: Head<'_>, grammars: &Grammars) -> Vec<File> {
-    let mut runs = Vec::new();
-    add_runs(root, head, String::new(), &mut runs);
-    runs.par_iter()
-        .with_min_len(256)
-        .flat_map_iter(|run| run.files.iter().filter_map(|file| run.file(file, grammars)))
-        .collect()
+impl State {
+    /// Sorted by path.
+    pub fn worktree_files(&self, grammars: &Grammars) -> Vec<File> {
+        let (head, mut runs) = ([&self.head, &self.head_unshared].map(Option::as_ref), Vec::new());
+        add_runs(&self.table.root, head, String::new(), &mut runs);
+        runs.par_iter()
+            .with_min_len(256)
+            .flat_map_iter(|run| run.files.iter().filter_map(|file| run.file(file, grammars)))
+            .collect()
+    }
 }
 
 fn add_runs<'a>(directory: &'a Directory, head: Head<'a>, prefix: String, runs: &mut Vec<Run<'a>>) {
