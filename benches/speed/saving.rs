@@ -23,7 +23,10 @@ pub fn queries(clone: &Checkout) -> Vec<Row> {
     clone.codegraph(&["index"]);
 
     // Debian's source of Linux ignores every new file.
-    let mut rows = while_edited(&clone.root().join(".gitignore"), |_| String::new(), || calls(clone));
+    let mut rows = match clone.root().join(".gitignore") {
+        rules if rules.exists() => while_edited(&rules, |_| String::new(), || calls(clone)),
+        _ => calls(clone),
+    };
     rows.extend(changes(clone));
     rows
 }

@@ -19,6 +19,7 @@ const TEST_FOLDERS: &[&str] = &[
     "_examples",
     "benches",
 ];
+/// Each mark ends in a dot.
 const TEST_MARKS: &[&str] =
     &["_test.", "_tests.", ".test.", ".test-d.", ".spec.", "_spec.", "Test.", "Tests."];
 const FOREIGN_FOLDERS: &[&str] =
@@ -29,10 +30,10 @@ const FOREIGN_MARKS: &[&str] = &[".min.", ".generated.", ".pb.", "_pb2.", ".Desi
 pub fn standing(path: &str) -> Standing {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let is = |known: &[&str], marks: &[&str]| {
-        folders
-            .split('/')
-            .any(|folder| known.iter().any(|known| known.eq_ignore_ascii_case(folder)))
-            || marks.iter().any(|mark| name.contains(mark))
+        let mut folders = folders.as_bytes().split(|&byte| byte == b'/');
+        let mut up_to_dots = memchr::memchr_iter(b'.', name.as_bytes()).map(|dot| &name[..=dot]);
+        folders.any(|folder| known.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(folder)))
+            || up_to_dots.any(|start| marks.iter().any(|mark| start.ends_with(mark)))
     };
     // Only a copy of a library bears its version, as in `jquery-1.10.2.js`.
     let is_versioned = name.rsplit_once('-').is_some_and(|(_, rest)| {

@@ -10,7 +10,7 @@ const STEPS_FOR_A_REPORT: usize = 100;
 const FREE_STEPS: usize = 200_000;
 const STEPS_FOR_A_BYTE: usize = 4;
 
-/// A tree takes up to 80 bytes for each step.
+/// A tree takes up to 80 bytes for each step, and the stack of junk that never closes three times that.
 const MOST_STEPS: usize = 5_000_000;
 
 /// One step may read to the end of the file, as each of many unclosed comments does, so the lexer is handed
