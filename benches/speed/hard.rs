@@ -61,6 +61,8 @@ fn refusals(clone: &Checkout) -> Vec<Row> {
         ("a.java", "a<", 48_000),
         ("a.cpp", "a<(", 1_000_000),
         ("a.py", "a,", 8_000_000),
+        ("a.cs", "{a ", 3_000_000),
+        ("a.kt", "a?", 3_000_000),
     ];
     let rows = junk.map(|(name, piece, bytes)| {
         let repository = of_file(clone, name, piece.repeat(bytes / piece.len()));

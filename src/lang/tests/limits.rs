@@ -89,3 +89,9 @@ fn a_nearer_method_hides_many_overloads_where_the_language_says_so() {
     let Meaning::Linked { targets, .. } = &links[0].meaning else { panic!("{links:?}") };
     assert_eq!(facts.qualified_name(targets[0].symbol), "Near.F");
 }
+
+#[test]
+fn a_file_of_errors_is_refused_and_one_with_hundreds_is_read() {
+    assert_eq!(read("a.cs", &"{a ".repeat(30_000)), "TooComplex");
+    assert!(!read("a.cs", &"class A { void F() { a b c; } }\n".repeat(900)).contains("TooComplex"));
+}

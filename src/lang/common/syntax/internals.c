@@ -1,9 +1,11 @@
-// What tree-sitter's interface makes slow. This is compiled against its private headers, so its version is pinned.
+// What tree-sitter's interface makes slow or hides. This is compiled against its private headers, so its version is pinned.
 
 #include <stddef.h>
 #include <string.h>
 
 #include "language.h"
+#include "lexer.h"
+#include "stack.h"
 #include "tree.h"
 
 // `Listed` in internals.rs.
@@ -101,4 +103,15 @@ const TSLanguage *codegraph_with_full_rows(const TSLanguage *language, size_t mo
     copy->parse_table = table;
     copy->large_state_count = language->state_count;
     return copy;
+}
+
+// How `struct TSParser` starts. No header has it.
+typedef struct {
+    Lexer lexer;
+    Stack *stack;
+} ParserStart;
+
+uint32_t codegraph_error_cost(const TSParser *parser) {
+    const Stack *stack = ((const ParserStart *)parser)->stack;
+    return ts_stack_version_count(stack) == 0 ? 0 : ts_stack_error_cost(stack, 0);
 }

@@ -1,6 +1,6 @@
 //! The safe face of `internals.c`, which reads tree-sitter's own structures.
 
-use tree_sitter::ffi::{TSLanguage, TSNode};
+use tree_sitter::ffi::{TSLanguage, TSNode, TSParser};
 
 /// Each process that parses fills the table, at about a millisecond for this size.
 const LARGEST_TABLE_BYTES: usize = 3 << 20;
@@ -27,8 +27,30 @@ impl Listed {
 }
 
 unsafe extern "C" {
+    fn codegraph_error_cost(parser: *const TSParser) -> u32;
     fn codegraph_list_nodes(root: TSNode, nodes: *mut Listed, room: u32) -> u32;
     fn codegraph_with_full_rows(language: *const TSLanguage, bytes: usize) -> *const TSLanguage;
+}
+
+/// A parser that can be asked about its errors while it runs.
+pub(super) struct WatchedParser {
+    parser: tree_sitter::Parser,
+    raw: *const TSParser,
+}
+
+impl WatchedParser {
+    pub fn new() -> Self {
+        let raw = tree_sitter::Parser::new().into_raw();
+        // SAFETY: it was just given up.
+        Self { parser: unsafe { tree_sitter::Parser::from_raw(raw) }, raw }
+    }
+
+    /// The function gives what the errors of the best reading cost so far: about 600 each, and more for what they skip.
+    pub fn split(&mut self) -> (&mut tree_sitter::Parser, impl Fn() -> u32 + use<'_>) {
+        let raw = &self.raw;
+        // SAFETY: the parser outlives the borrow and stays on this thread, and its stack is whole between steps.
+        (&mut self.parser, move || unsafe { codegraph_error_cost(*raw) })
+    }
 }
 
 /// In preorder. A cursor takes several times as long, as it enters each hidden node anew for each child.
