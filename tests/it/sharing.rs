@@ -275,3 +275,17 @@ fn a_killed_fetch_leaves_git_sound_and_the_next_answer_right() {
         },
     );
 }
+
+#[test]
+fn a_fetch_takes_in_texts_and_reports_a_damaged_cache() {
+    let (remote, _publisher) = published(3);
+    let clone = remote.cloned(&[]);
+    clone.write("jobs.yml", "run: nightly_job\n");
+    clone.write("jobs.py", function("nightly_job"));
+    fetch(&clone);
+    assert!(clone.ok(&["refs", "nightly_job"]).contains("jobs.yml"));
+
+    clone.cache_files("segment").iter().for_each(|path| fs::write(path, "cut").unwrap());
+    let fetched = clone.run(&["fetch"]);
+    assert!((fetched.stdout + &fetched.stderr).contains("the cache was damaged"));
+}

@@ -306,7 +306,7 @@ impl Scan<'_> {
     }
 
     /// Keeps the entries that belong in the graph, with what the table knew of them. Returns whether
-    /// all of those could be kept.
+    /// all of those could be kept. It must keep all that [`rules::is_plainly_chosen`] admits.
     fn choose(
         &self,
         directory: &mut Directory,

@@ -28,22 +28,21 @@ impl<'a> Rules<'a> {
         Rules { git, own, depth: self.depth + 1 }
     }
 
-    /// `Some` if nothing from the directory `prefix` down to the file is ignored or in another repository.
-    fn pass(&self, root: &Path, prefix: &str, path: &str) -> Option<()> {
+    /// Whether nothing from the directory `prefix` down to the file is ignored or in another repository.
+    fn pass(&self, root: &Path, prefix: &str, path: &str) -> bool {
         let text = |name| rule_file(&root.join(prefix).join(name));
-        let (git, own) = (text(GIT_IGNORE_FILE)?, own_rules(&text(IGNORE_FILE)?));
+        let Some((git, own)) = text(GIT_IGNORE_FILE).zip(text(IGNORE_FILE)) else { return false };
+        let own = own_rules(&own);
         let rules = self.enter(prefix, &git, &own);
 
-        let slash = path[prefix.len()..].find('/').map(|at| prefix.len() + at);
-        let entry = &path[..slash.unwrap_or(path.len())];
-        let is_excluded = |it: &&Ignores<'_>| it.excludes(entry.as_bytes(), slash.is_some());
-        if [&rules.git, &rules.own].iter().any(is_excluded) {
-            return None;
-        }
-
-        let Some(slash) = slash else { return Some(()) };
-        root.join(entry).join(".git").symlink_metadata().err()?;
-        rules.pass(root, &path[..=slash], path)
+        let is_kept = |entry: &str, is_directory| {
+            [&rules.git, &rules.own].iter().all(|it| !it.excludes(entry.as_bytes(), is_directory))
+        };
+        let Some(slash) = path[prefix.len()..].find('/').map(|at| prefix.len() + at) else {
+            return is_kept(path, false);
+        };
+        let is_nested = root.join(&path[..slash]).join(".git").symlink_metadata().is_ok();
+        is_kept(&path[..slash], true) && !is_nested && rules.pass(root, &path[..=slash], path)
     }
 }
 
@@ -57,5 +56,5 @@ fn rule_file(path: &Path) -> Option<Vec<u8>> {
 
 /// Whether a scan takes a file whatever git's index holds.
 pub fn is_plainly_chosen(root: &Path, settings: &WorktreeSettings, path: &str) -> bool {
-    Rules::new(settings).pass(root, "", path).is_some()
+    Rules::new(settings).pass(root, "", path)
 }

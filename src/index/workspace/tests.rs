@@ -201,7 +201,7 @@ fn a_commit_and_the_staged_files_are_seen_without_a_checkout() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_watching_workspace_scans_only_after_a_path_has_come_or_gone() {
+fn a_watching_workspace_does_not_scan_for_single_files() {
     let (_directory, workspace) = workspace(&["d/a.py"]);
     let workspace = workspace.watching();
     // Every scan saves a stat table if there is none.
@@ -217,6 +217,10 @@ fn a_watching_workspace_scans_only_after_a_path_has_come_or_gone() {
     write(&workspace, "d/a.py", "new = 1\n");
     assert!(!scans());
     write(&workspace, "d/b.py", "new = 1\n");
+    assert!(!scans());
+    std::fs::remove_file(workspace.root().join("d/a.py")).unwrap();
+    assert!(!scans());
+    write(&workspace, "e/b.py", "new = 1\n");
     assert_eq!([scans(), scans()], [true, false]);
 }
 

@@ -19,7 +19,7 @@ use crate::git::{Blob, Id, Repository};
 use crate::index::cache::location::Location;
 use crate::index::cache::state::State;
 use crate::index::cache::upgrade::drop_older;
-use crate::index::cache::{Cache, WriteLock};
+use crate::index::cache::{Cache, WriteLock, files_with_extension, segment};
 use crate::index::scan::StatTable;
 use crate::index::scan::watcher::Watcher;
 use crate::lang::generic::Grammars;
@@ -172,6 +172,10 @@ pub fn work_ahead(sources: Sources<'_>, location: &Location) -> Result<()> {
     let mut state = State::load(location, sources.root);
     observe(&mut state, sources, None, commit, location.writable())?;
 
+    // A cache that is in use has the texts, and any damage to it is for the update to report.
+    if !files_with_extension(&location.directory, segment::EXTENSION).is_empty() {
+        return Ok(());
+    }
     let mut cache = Cache::at(location.clone())?;
     let (lock, mut seen) = (cache.lock()?, FxHashSet::default());
     let mut texts = state.worktree_files(sources.grammars);

@@ -14,6 +14,7 @@ use super::common::headers::Notation;
 use super::common::syntax::{Grammar, Shape, Shapes, vocabulary};
 use crate::facts::{Builder, ExprId, Flags, Space, SymbolId, Visibility};
 use extract::draft::Draft;
+use extract::tokens::Token;
 use operators::Operator;
 
 const fn reader(
@@ -110,10 +111,7 @@ fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
     extract::body_macros::blank(&code, &mut draft);
     let text = draft.finish();
     let grammar = if draft.is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR };
-
-    // A header may be megabytes of directives, and the parser would wade through the blanks.
-    let code_end = code.last().map_or(0, |last| last.end());
-    grammar.read(&text[..code_end], facts, |root, facts| {
+    grammar.read(up_to_last(&code, &text), facts, |root, facts| {
         if draft.is_cpp {
             facts.setting(IS_CPP, "");
         }
@@ -136,6 +134,15 @@ fn read(source: &str, facts: &mut Builder, is_cpp: bool, reach: Visibility) {
         extract.loose_names_before(None);
     });
     facts.quoted = Some(rules::unseen::quoted(&code, &directives));
+}
+
+/// A header may be megabytes of directives, and the parser would wade through their blanks.
+fn up_to_last<'t>(code: &[Token<'_>], text: &'t str) -> &'t str {
+    let (head, tail) = text.split_at(code.last().map_or(0, Token::end));
+
+    // A comment that is never closed hides code, which is for the parser to report.
+    let is_closed = tail.rsplit_once("/*").is_none_or(|(_, comment)| comment.contains("*/"));
+    if is_closed { head } else { text }
 }
 
 struct Extract<'f> {

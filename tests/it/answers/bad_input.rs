@@ -177,3 +177,11 @@ fn a_broken_manifest_is_named_where_edges_rest_on_it() {
     let export = repo.run(&["export", "edges"]);
     assert!(export.stderr.contains(warning) && export.stdout.contains("exact"));
 }
+
+#[test]
+fn a_line_of_a_file_that_exhausts_the_parser_is_counted_once() {
+    let junk = format!("{}\nlonely();\n", "/* ".repeat(300_000));
+    let repo = Repo::with(&[("A.java", "class A { void lonely() {} }\n"), ("B.java", &junk)]);
+    let answer = repo.ok(&["refs", "lonely"]);
+    assert!(answer.contains("spelled on 1 other line"), "{answer}");
+}

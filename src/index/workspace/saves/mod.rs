@@ -121,7 +121,7 @@ impl Contents {
             return None;
         }
 
-        // Taking the lock catches up with other processes too.
+        // Another process may have dropped a block since. Taking the lock catches up with that too.
         let has_all = |cache: &Cache| files.iter().all(|file| cache.place(&file.key).is_some());
         if has_all(&self.cache) && self.cache.reload().is_ok() && has_all(&self.cache) {
             return Some(0);

@@ -85,3 +85,12 @@ fn any_run_of_tokens_gives_sound_facts() {
         assert!(Facts::open(&block).is_ok(), "{text}");
     }
 }
+
+#[test]
+fn a_comment_that_is_never_closed_is_a_problem() {
+    for (end, problems) in [("", 1), ("*/", 0)] {
+        let source = format!("int a;\n#define B 1\n/* to do\nint c(void) {{ return a; }}\n{end}");
+        let block = crate::lang::Dialect::of_path("a.c").unwrap().extract(source.as_bytes());
+        assert_eq!(crate::facts::Facts::open(&block).unwrap().problems().len().min(1), problems);
+    }
+}

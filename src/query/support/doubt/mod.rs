@@ -143,8 +143,7 @@ impl<'v> Doubter<'v> {
             .chain(&uses.uncertain)
             .chain(&uses.closers)
             .chain(uses.indirect.iter().map(|(site, _)| site));
-        Ok(search
-            .run(inquiry.found, &linked.map(|site| (site.file, site.reference.line)).collect()))
+        Ok(search.run(inquiry.found, linked.map(|site| (site.file, site.reference.line)).collect()))
     }
 
     /// The most telling doubt, as a sentence.
@@ -274,7 +273,7 @@ impl Doubts {
     ) -> Result<Self> {
         let [before, after] = [old, new].map(|view| Doubter::new(view, Need::Gaps(reach)));
         let inquiry = before.inquire(target, uses, before.wants_all(target, uses)?)?;
-        Ok(inquiry.search_in(&after, None).run(inquiry.found, &Default::default()))
+        Ok(inquiry.search_in(&after, None).run(inquiry.found, Default::default()))
     }
 
     /// Where these are about several symbols, `name` says which the others are about.

@@ -52,7 +52,7 @@ impl Doubter<'_> {
 
         // Where names are looked up at run time, a symbol's own code may do that too.
         let home = Some(target.file).filter(|_| !inquiry.traits.is_dynamic);
-        Ok(inquiry.search_in(self, home).run(Vec::new(), &Default::default()).spelled)
+        Ok(inquiry.search_in(self, home).run(Vec::new(), Default::default()).spelled)
     }
 
     /// `uses` are the sites that get the new name, among `all` that spell the old one in `files`.

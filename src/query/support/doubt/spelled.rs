@@ -127,7 +127,7 @@ impl<'v> Inquiry<'_, 'v> {
 
 impl Search<'_> {
     /// Completes the reasons with the lines, but for those that are `listed` already.
-    pub fn run(&self, unseen: Vec<Doubt>, listed: &FxHashSet<(FileId, u32)>) -> Doubts {
+    pub fn run(&self, unseen: Vec<Doubt>, mut listed: FxHashSet<(FileId, u32)>) -> Doubts {
         let mut files = self.files();
         let left = files.split_off(files.len().min(self.doubter.need.most_files()));
         let mut found: Vec<_> =
@@ -137,8 +137,10 @@ impl Search<'_> {
         let spelled_files_left =
             left.into_iter().filter(|&file| self.doubter.shown.admits(file)).count();
         let mut doubts = Doubts { unseen, spelled: Vec::new(), spelled_files_left };
+
+        // A file that the parser gave up on is found both ways.
         for mut found in found {
-            found.lines.retain(|&(line, _)| !listed.contains(&(found.file, line)));
+            found.lines.retain(|&(line, _)| listed.insert((found.file, line)));
             self.show(found, &mut doubts);
         }
 

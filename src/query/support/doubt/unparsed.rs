@@ -67,13 +67,16 @@ impl Unparsed {
                 .is_some_and(|it| memchr::memmem::find(it, word.as_bytes()).is_some())
     }
 
-    /// `None` unless another answer has searched this very content.
+    /// `None` unless an earlier answer has searched this very content, and this one has yet to read it.
     fn slot(&self, view: &View) -> Option<Slot> {
-        let (stamp, sketches) = (self.stamp?, view.derived_from_paths(Sketches::default));
+        let stamp = self.stamp.filter(|_| self.bytes.get().is_none())?;
+        let sketches = view.derived_from_paths(Sketches::default);
         let mut known = sketches.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match known.get(&self.file).filter(|(then, _)| *then == stamp) {
-            Some((_, slot)) => Some(Arc::clone(slot)).filter(|_| self.bytes.get().is_none()),
-            None => known.insert(self.file, (stamp, Slot::default())).and(None),
+
+        let slot = known.get(&self.file).filter(|(then, _)| *then == stamp).map(|it| it.1.clone());
+        if slot.is_none() {
+            known.insert(self.file, (stamp, Slot::default()));
         }
+        slot
     }
 }
