@@ -81,6 +81,47 @@ fn chain(count: usize) -> String {
     format!("class C0:\n    def run(self): pass\n{heirs}")
 }
 
+fn java_chain(count: usize) -> String {
+    let heirs = lines(count, |it| format!("class C{} extends C{it} {{ void run() {{}} }}", it + 1));
+    format!("class C0 {{ void run() {{}} }}\n{heirs}")
+}
+
+fn subclasses(count: usize) -> String {
+    let heir = |it| format!("class K{it}(C0):\n    def run(self): pass\nK{it}().run()");
+    format!("class C0:\n    def run(self): pass\n{}", lines(count, heir))
+}
+
+fn ruby_subclasses(count: usize) -> String {
+    let heirs = lines(count, |it| format!("class K{it} < C0\n  def run; end\nend"));
+    format!("class C0\n  def run; end\nend\n{heirs}")
+}
+
+fn implementers(count: usize) -> String {
+    let types = lines(count, |it| format!("type K{it} struct{{}}\nfunc (k K{it}) Run() {{}}"));
+    format!("package m\ntype I interface {{ Run() }}\n{types}")
+}
+
+fn signatures(count: usize) -> String {
+    let declared = lines(count, |it| format!("export function f(x: {it}): void;"));
+    let calls = lines(count, |it| format!("f({it});"));
+    format!("{declared}export function f(x: any) {{}}\n{calls}")
+}
+
+fn namesake(number: usize) -> (String, String) {
+    let text = format!("class K{number}:\n    def run(self): pass\ndef use(x):\n    x.run()\n");
+    (format!("m{number}.py"), text)
+}
+
+fn reexport(number: usize) -> (String, String) {
+    let text = match number.checked_sub(1) {
+        Some(last) => format!(
+            "export * from './m{last}';\nimport {{ f }} from './m{last}';\nexport function g{number}() {{ f() }}\n"
+        ),
+        None => "export function f() {}\n".to_owned(),
+    };
+    (format!("m{number}.ts"), text)
+}
+
 /// Each is called once, and the first stands on line 2.
 fn overloads(count: usize) -> String {
     let declared = lines(count, |it| format!("void f(T{it} a) {{}}"));
@@ -89,22 +130,60 @@ fn overloads(count: usize) -> String {
 }
 
 fn growth(clone: &Checkout) -> Vec<Row> {
-    let chains = [1500, 150].map(|count| of_file(clone, "a.py", chain(count)));
-    let overloads = [5000, 500].map(|count| of_file(clone, "A.java", overloads(count)));
+    let in_file = |count: usize, name, text: fn(usize) -> String| {
+        [count, count / 10].map(|count| of_file(clone, name, text(count)))
+    };
+    let in_files = |count: usize, file: fn(usize) -> (String, String)| {
+        [count, count / 10].map(|count| {
+            committed(clone, |write| {
+                (0..count).map(file).for_each(|(name, text)| write(&name, text))
+            })
+        })
+    };
 
-    let (on_chain, among_overloads) =
-        ("on a chain of 1,500 overriding subclasses", "among 5,000 overloads");
-    let questions: [(_, _, &[&str]); 4] = [
-        (&chains, on_chain, &["audit"]),
-        (&chains, on_chain, &["check", "a.py::C0.run"]),
-        (&overloads, among_overloads, &["audit"]),
-        (&overloads, among_overloads, &["check", "A.java:2"]),
+    // Each has a symbol, and the commands that are timed.
+    let shapes = [
+        (
+            "on a chain of 1,500 overriding subclasses",
+            in_file(1500, "a.py", chain),
+            "C0.run",
+            "audit check rename",
+        ),
+        ("on such a chain in Java", in_file(1500, "A.java", java_chain), "C0.run", "audit rename"),
+        (
+            "among 5,000 overloads",
+            in_file(5000, "A.java", overloads),
+            "A.java:2",
+            "audit check rename",
+        ),
+        ("among as many in C#", in_file(5000, "A.cs", overloads), "A.cs:2", "audit rename"),
+        (
+            "among 5,000 subclasses in one file",
+            in_file(5000, "a.py", subclasses),
+            "C0.run",
+            "audit check rename",
+        ),
+        ("among 3,000 of them in Ruby", in_file(3000, "a.rb", ruby_subclasses), "C0.run", "rename"),
+        ("among 3,000 implementers in Go", in_file(3000, "a.go", implementers), "I.Run", "rename"),
+        ("among 3,000 signatures", in_file(3000, "a.ts", signatures), "f", "audit check rename"),
+        ("among 3,000 namesakes", in_files(3000, namesake), "K0.run", "rename"),
+        ("on a chain of 1,500 `export *`", in_files(1500, reexport), "f", "audit rename"),
     ];
-    let rows = questions.map(|(repositories, place, arguments)| {
-        let times = medians(RUNS, || repositories.each_ref().map(|it| answering(it, arguments)));
-        Row::ratio(&format!("`{}` {place}", arguments[0]), "a tenth", times, "ms", GROWTH)
-    });
-    rows.into()
+
+    let mut rows = Vec::new();
+    for (place, repositories, symbol, commands) in shapes {
+        for command in commands.split(' ') {
+            let arguments: &[&str] = match command {
+                "audit" => &[command],
+                "rename" => &[command, symbol, "Other", "--dry-run"],
+                _ => &[command, symbol],
+            };
+            let times =
+                medians(RUNS, || repositories.each_ref().map(|it| answering(it, arguments)));
+            rows.push(Row::ratio(&format!("`{command}` {place}"), "a tenth", times, "ms", GROWTH));
+        }
+    }
+    rows
 }
 
 /// With an index, and with no answer that is kept. A verdict against the symbol is an answer too.

@@ -117,7 +117,7 @@ pub fn flow<'v>(workspace: &Workspace, view: &'v View, request: &Request<'_>) ->
 /// Whether a site spells the goal's name, or has it under another from an import that could not be followed.
 fn may_mean(view: &View, site: &Use, name: &str, goals: &[Target]) -> bool {
     view.facts(site.file).is_some_and(|facts| facts.name(site.reference.name) == name)
-        || resolve::possible_targets(view.unscoped(), site.file, site.reference)
+        || resolve::possible_targets(view.unscoped(), &[(site.file, site.reference)])
             .iter()
             .any(|it| goals.contains(it))
 }

@@ -37,21 +37,42 @@ pub fn spellings(files: &dyn Files, target: Target) -> Vec<String> {
 }
 
 pub fn uses(files: &dyn Files, target: Target, reach: Reach) -> Uses {
-    let mut search = Search::plan(files, target);
-    let mut uses = Uses::default();
-    if let Reach::Nearest(limit) = reach {
-        search.candidates.sort_by_cached_key(|&file| {
-            Reverse(paths::nearness(files.path(file), files.path(target.file)))
-        });
-        uses.files_left = search.candidates.len().saturating_sub(limit);
-        search.candidates.truncate(limit);
-        search.candidates.sort_by_key(|&file| files.path(file));
+    Searches::default().uses(files, target, reach)
+}
+
+/// For many searches in one view. Those for namesakes, and all for routes, resolve the same sites.
+#[derive(Default)]
+pub struct Searches(Remembered<Wanted, [Link]>);
+
+/// Some sites of a file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Wanted {
+    file: FileId,
+    names: Vec<NameId>,
+    with_messages: bool,
+    enters_dependencies: bool,
+}
+
+impl Searches {
+    pub fn uses(&self, files: &dyn Files, target: Target, reach: Reach) -> Uses {
+        let mut search = Search::plan(files, target);
+        let mut uses = Uses::default();
+        if let Reach::Nearest(limit) = reach {
+            search.candidates.sort_by_cached_key(|&file| {
+                Reverse(paths::nearness(files.path(file), files.path(target.file)))
+            });
+            uses.files_left = search.candidates.len().saturating_sub(limit);
+            search.candidates.truncate(limit);
+            search.candidates.sort_by_key(|&file| files.path(file));
+        }
+
+        let found =
+            forward::map_files(files, &search.candidates, |r, file| search.sites_in(r, file, self));
+        for (file, may_mean_it, link) in found.into_iter().flatten() {
+            search.sort(&mut uses, file, may_mean_it, link);
+        }
+        uses
     }
-    let found = forward::map_files(files, &search.candidates, |r, file| search.sites_in(r, file));
-    for (file, may_mean_it, link) in found.into_iter().flatten() {
-        search.sort(&mut uses, file, may_mean_it, link);
-    }
-    uses
 }
 
 impl Search {
@@ -66,24 +87,34 @@ impl Search {
     }
 
     /// The sites of a file that spell one of the names, each with whether its name alone may mean the symbol.
-    fn sites_in(&self, r: &Resolver<'_>, id: FileId) -> Vec<(FileId, bool, Link)> {
+    fn sites_in(
+        &self,
+        r: &Resolver<'_>,
+        id: FileId,
+        searches: &Searches,
+    ) -> Vec<(FileId, bool, Link)> {
         if self.is_installed {
             r.enter_dependencies();
         }
 
         let Some(file) = r.source(id) else { return Vec::new() };
         let is_of_family = file.rules.traits().family == self.family;
-        let names = self.names.iter().chain(&self.undecided_aliases);
-        let names: Vec<_> = names.filter_map(|name| file.facts.find_name(name)).collect();
+        let names = self.names.iter().chain(&self.undecided_aliases).filter(|_| is_of_family);
+        let wanted = Wanted {
+            file: id,
+            names: names.filter_map(|name| file.facts.find_name(name)).collect(),
+            with_messages: self.is_receiver,
+            enters_dependencies: self.is_installed,
+        };
 
         let is_sent = |reference: &Reference| messages::is_sent(file.facts, reference);
         let is_wanted = |reference: &Reference| {
-            is_of_family && names.contains(&reference.name)
-                || self.is_receiver && is_sent(reference)
+            wanted.names.contains(&reference.name) || wanted.with_messages && is_sent(reference)
         };
+        let links = searches.0.get(wanted.clone(), || r.links(id, is_wanted).into());
 
         let mut sites = Vec::new();
-        for link in r.links(id, is_wanted) {
+        for link in links.iter().cloned() {
             if is_sent(&link.reference) {
                 let routes = (link.meaning == Meaning::NameOnly)
                     .then(|| r.possible_routes(file, link.reference));

@@ -1,7 +1,7 @@
 //! From an expression to its value.
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, ListId, Posting, Symbol, SymbolKind, keys};
+use crate::facts::{Expr, ExprId, Flags, ListId, Posting, Space, Symbol, SymbolKind, keys};
 
 /// A union of more alternatives than this says nothing useful about its members.
 const MAX_CHOICES: usize = 32;
@@ -188,16 +188,36 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn variants(&self, def: Def<'a>) -> impl Iterator<Item = Def<'a>> + Clone {
-        self.memo_defs(Key::symbol(Memo::Variants, def), move || {
+        self.variant_list(def).iter().map(|hit| hit.def)
+    }
+
+    pub(super) fn variant_list(&self, def: Def<'a>) -> &'a [Hit<'a>] {
+        let listed = |defs: Vec<Def<'a>>| self.symbols(defs.into_iter().map(Hit::from));
+        let found = self.memo(Key::symbol(Memo::Variants, def), || {
             self.aside(|| match def.kind() {
-                SymbolKind::Route | SymbolKind::Test => vec![def],
-                _ if def.symbol().is_named_channel() => self.same_channels(def),
+                SymbolKind::Route | SymbolKind::Test => listed(vec![def]),
+                _ if def.symbol().is_named_channel() => listed(self.same_channels(def)),
                 _ if def.file.facts.is_posted(Posting::Key, keys::GENERATES) => {
-                    self.with_generated(def)
+                    listed(self.with_generated(def))
                 }
-                _ => def.file.rules.variants(self, def),
+                _ if let Some(shared) = self.variants_of_first(def) => Lookup::Symbols(shared),
+                _ => listed(def.file.rules.variants(self, def)),
             })
-        })
+        });
+        found.hits()
+    }
+
+    /// Those of its first namesake in the scope, if it is among them. So all signatures of a function share one list.
+    fn variants_of_first(&self, def: Def<'a>) -> Option<&'a [Hit<'a>]> {
+        // An overload may go with two others that do not go with each other.
+        if def.file.rules.traits().calls.has_overloads || def.symbol().frame.some().is_none() {
+            return None;
+        }
+
+        let first = self.defined_as(def.place(), def.symbol().name, Space::Any).next();
+        let first = first.filter(|first| first.id < def.id && first.kind() == def.kind())?;
+        let (variants, order) = (self.variant_list(first), |it: Def<'a>| (it.file.path, it.id));
+        variants.binary_search_by_key(&order(def), |hit| order(hit.def)).is_ok().then_some(variants)
     }
 
     /// The variants of the listed symbol at this position, and then all that is generated from it.

@@ -246,7 +246,16 @@ impl<'a> Resolver<'a> {
 
     /// One declaration for each symbol: all uses lead to the same one of its variants.
     fn among_namesakes(&self, hits: &'a [Hit<'a>], role: Role) -> Vec<Def<'a>> {
-        let mut defs: Vec<_> = hits.iter().map(|hit| self.representative(hit.def)).collect();
+        let representatives = || {
+            let mut defs: Vec<_> = hits.iter().map(|hit| self.representative(hit.def)).collect();
+            defs.dedup();
+            defs
+        };
+        let mut defs = match hits {
+            [_] => representatives(),
+            _ => self.memo_defs(Key::list(Memo::Representatives, hits), representatives).collect(),
+        };
+
         // Where a type and a value share a name, only an import means both.
         if role != Role::Import && defs.iter().any(|def| def.kind() != defs[0].kind()) {
             let first = defs[0];
@@ -260,11 +269,18 @@ impl<'a> Resolver<'a> {
 
     /// The variant that edges lead to: the first that has a body and is more than an assignment.
     pub(super) fn representative(&self, def: Def<'a>) -> Def<'a> {
-        self.variants(def)
-            .min_by_key(|variant| {
-                [Flags::GENERATED, Flags::ASSIGNED, Flags::BODILESS].map(|flag| variant.is(flag))
-            })
-            .unwrap_or(def)
+        let variants = self.variant_list(def);
+        if let [only] = variants {
+            return only.def;
+        }
+
+        let rank = |hit: &&Hit<'a>| {
+            [Flags::GENERATED, Flags::ASSIGNED, Flags::BODILESS].map(|flag| hit.def.is(flag))
+        };
+        let best = self.memo(Key::list(Memo::Representative, variants), || {
+            self.symbols(variants.iter().min_by_key(rank).copied())
+        });
+        best.hits().first().map_or(def, |hit| hit.def)
     }
 }
 

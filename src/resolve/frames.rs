@@ -1,7 +1,30 @@
 //! Finding a name among the definitions and imports of a scope.
 
 use super::*;
-use crate::facts::{Expr, ExprId, Flags, FrameKind, Import, NameId, Space};
+use crate::facts::{Expr, ExprId, Flags, FrameKind, Import, NameId, Space, Symbol, SymbolId};
+
+/// Among more symbols than this, the wanted ones are found by bisection.
+const MOST_SCANNED: usize = 128;
+
+/// The symbols of large files, sorted once for all resolvers of a view.
+#[derive(Default)]
+struct Sorted(Remembered<(FileId, Order), [SymbolId]>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Order {
+    /// All, by their frames.
+    All,
+    /// Those of a name, by their frames.
+    Named(NameId),
+    /// The same, and then by the types of their parameters.
+    Overloads(NameId),
+}
+
+impl OfPaths for Sorted {
+    fn follow(&mut self, _: &Saves) {
+        *self = Self::default();
+    }
+}
 
 impl<'a> Resolver<'a> {
     /// What a name or a member means. For any other expression, its value.
@@ -59,7 +82,7 @@ impl<'a> Resolver<'a> {
     /// The same, leaving out wildcard imports.
     pub fn named_in(&self, place: Place<'a>, query: Query<'a>) -> Lookup<'a> {
         let Some(name) = place.file.facts.find_name(query.name) else { return Lookup::Missing };
-        let defined = self.symbols(defined_as(place, name, query.space).map(Hit::from));
+        let defined = self.symbols(self.defined_as(place, name, query.space).map(Hit::from));
         defined.or_else(|| {
             let imports =
                 place.file.facts.imports_named(name).filter(|import| import.frame == place.frame);
@@ -73,12 +96,67 @@ impl<'a> Resolver<'a> {
         place: Place<'a>,
         query: Query<'a>,
     ) -> impl Iterator<Item = Def<'a>> + use<'a> {
-        place
-            .file
-            .facts
-            .find_name(query.name)
-            .into_iter()
-            .flat_map(move |name| defined_as(place, name, query.space))
+        let name = place.file.facts.find_name(query.name);
+        name.map(|name| self.defined_as(place, name, query.space)).into_iter().flatten()
+    }
+
+    pub(super) fn defined_as(
+        &self,
+        place: Place<'a>,
+        name: NameId,
+        space: Space,
+    ) -> impl Iterator<Item = Def<'a>> + use<'a> {
+        let Place { file, frame } = place;
+        let bisected = self.bisect(file, Order::Named(name), |it| it.frame.index(), frame.index());
+        let scanned = bisected.is_none().then(|| {
+            let named = file.facts.symbols_named(name).filter(move |(_, it)| it.frame == frame);
+            named.map(|(id, _)| file.def(id))
+        });
+
+        let defs = scanned.into_iter().flatten().chain(bisected.into_iter().flatten());
+        defs.filter(move |&def| space == Space::Any || file.rules.accepts(space, def))
+    }
+
+    /// [`Def::member_defs`] for a question that may be asked of each type of a large file.
+    pub fn member_defs(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let Some(Place { file, frame }) = def.members() else { return Vec::new() };
+        self.bisect(file, Order::All, |it| it.frame.index(), frame.index())
+            .map_or_else(|| def.member_defs().collect(), Vec::from_iter)
+    }
+
+    /// The symbols in `order` that have this key. `None` if they are so few that a scan is cheaper.
+    fn bisect<K: Ord, F: Fn(&Symbol) -> K>(
+        &self,
+        file: &'a Source<'a>,
+        order: Order,
+        key: F,
+        wanted: K,
+    ) -> Option<impl Iterator<Item = Def<'a>> + use<'a, K, F>> {
+        let (facts, count) = (file.facts, file.facts.symbols().size_hint().0);
+        let name = match order {
+            // Sorting all symbols costs as much as many scans.
+            Order::All if count > 16 * MOST_SCANNED => None,
+            Order::Named(name) | Order::Overloads(name) if count > MOST_SCANNED => {
+                facts.symbols_named(name).nth(MOST_SCANNED)?;
+                Some(name)
+            }
+            _ => return None,
+        };
+
+        let key_of = |&id: &SymbolId| key(facts.symbol(id));
+        let kept = self.files.shared_by_paths().unwrap_or(&self.own).of_paths(Sorted::default);
+        let sorted = kept.0.get((file.id?, order), || {
+            let mut ids: Vec<_> = match name {
+                Some(name) => facts.symbols_named(name).map(|(id, _)| id).collect(),
+                None => facts.symbols().map(|(id, _)| id).collect(),
+            };
+            ids.sort_by_cached_key(key_of);
+            ids.into()
+        });
+
+        let start = sorted.partition_point(|id| key_of(id) < wanted);
+        let end = sorted.partition_point(|id| key_of(id) <= wanted);
+        Some((start..end).map(move |at| file.def(sorted[at])))
     }
 
     /// What an import by name leads to. It is `Missing` only in a space that the import does not fill.
@@ -174,18 +252,16 @@ impl<'a> Resolver<'a> {
             !def.file.rules.traits().types.has_static_side
                 || other.is(Flags::STATIC) == def.is(Flags::STATIC)
         };
-        defined_as(def.place(), symbol.name, Space::Any)
-            .filter(same_space)
-            .filter(same_signature)
-            .filter(same_side)
-            .collect()
-    }
-}
 
-fn defined_as<'a>(place: Place<'a>, name: NameId, space: Space) -> impl Iterator<Item = Def<'a>> {
-    let named =
-        place.file.facts.symbols_named(name).filter(move |(_, symbol)| symbol.frame == place.frame);
-    named
-        .map(move |(id, _)| place.file.def(id))
-        .filter(move |&def| space == Space::Any || place.file.rules.accepts(space, def))
+        let signature = |it: &Symbol| {
+            let types = def.file.facts.parameters(it).iter().map(|it| it.value.index());
+            (it.frame.index(), Vec::from_iter(types))
+        };
+        let alike = rules.traits().calls.has_overloads.then(|| {
+            self.bisect(def.file, Order::Overloads(symbol.name), signature, signature(symbol))
+        });
+        let all = || self.defined_as(def.place(), symbol.name, Space::Any).collect();
+        let namesakes = alike.flatten().map_or_else(all, Vec::from_iter);
+        namesakes.into_iter().filter(same_signature).filter(same_space).filter(same_side).collect()
+    }
 }

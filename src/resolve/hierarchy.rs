@@ -1,5 +1,6 @@
 //! Subtypes, implementations and overrides, in both directions.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
@@ -12,29 +13,66 @@ pub fn ancestors(files: &dyn Files, target: Target) -> Ancestry {
     about(files, target, |r, def| {
         let owner = if def.kind().is_type() { Some(def) } else { r.owner_of(def) };
         let related = if def.kind().is_type() { r.supertypes(def) } else { r.overridden(def) };
-        let holders: Vec<_> =
-            match def.parent().filter(|parent| parent.kind() == SymbolKind::Extension) {
-                Some(extension) => vec![extension],
-                None => owner
-                    .into_iter()
-                    .flat_map(|owner| {
-                        r.supertypes(owner).into_iter().map(|(base, _)| base).chain([owner])
-                    })
-                    .flat_map(|def| r.parts(def))
-                    .collect(),
-            };
-        let mut outside: Vec<_> =
-            holders.into_iter().flat_map(|holder| r.outside_bases(holder)).collect();
-        outside.sort_unstable();
-        outside.dedup();
+        let outside = match def.parent().filter(|parent| parent.kind() == SymbolKind::Extension) {
+            Some(extension) => r.outside_bases([extension]),
+            None => {
+                let types = r.supertypes_of(owner).map(|(base, _)| base).chain(owner);
+                r.outside_bases(types.flat_map(|def| r.parts(def)))
+            }
+        };
         Ancestry { relatives: r.relatives(related), outside }
+    })
+}
+
+/// For each of these types, the part of its ancestry that no earlier one has.
+pub fn further_ancestors(files: &dyn Files, types: &[Target]) -> Vec<Ancestry> {
+    let walked = RefCell::new(FxHashSet::default());
+    about_each(files, types, |r, def| {
+        let is_first = !walked.borrow().contains(&r.canonical(def).target());
+        let walk = r.closure([def], |current| {
+            let is_new = walked.borrow_mut().insert(current.target());
+            if is_new { r.direct_supertypes(current) } else { Vec::new() }
+        });
+        let new: Vec<_> =
+            walk.filter(|(base, _)| !walked.borrow().contains(&base.target())).collect();
+
+        let types = new.iter().map(|&(base, _)| base).chain(is_first.then_some(def));
+        let outside = r.outside_bases(types.flat_map(|def| r.parts(def)));
+        Ancestry { relatives: r.relatives(new), outside }
+    })
+}
+
+/// For each member, the nearest that it overrides, if these have among them all the bases outside the repository
+/// that it has.
+pub fn continued(files: &dyn Files, members: &[Target]) -> Vec<Vec<Target>> {
+    about_each(files, members, |r, member| {
+        let is_plain = member.parent().is_some_and(|holder| holder.kind().is_nominal())
+            && member.file.rules.overridden(r, member).is_none();
+        if !is_plain {
+            return Vec::new();
+        }
+
+        let nearest: Vec<_> =
+            r.each_overridden(member, Extent::Nearest).map(|(above, _)| above).collect();
+        let ends: FxHashSet<_> = nearest.iter().filter_map(|&above| r.owner_of(above)).collect();
+        let owner = r.owner_of(member);
+        let between = r.closure(owner, |current| {
+            r.direct_supertypes(current).into_iter().filter(|base| !ends.contains(base)).collect()
+        });
+
+        let parts = between.map(|(base, _)| base).chain(owner).flat_map(|def| r.parts(def));
+        if !r.outside_bases(parts).is_empty() {
+            return Vec::new();
+        }
+        nearest.into_iter().filter_map(Def::target).collect()
     })
 }
 
 /// Whether [`ancestors`] has a member for this one. It looks no further than the first.
 pub fn overrides(files: &dyn Files, target: Target) -> bool {
     about(files, target, |r, def| {
-        r.each_overridden(def).any(|(above, _)| r.representative(above).target().is_some())
+        let mut overridden = r.each_overridden(def, Extent::All);
+        overridden.any(|(above, _)| r.representative(above).target().is_some())
     })
 }
 
@@ -56,14 +94,28 @@ pub fn variants(files: &dyn Files, target: Target) -> Vec<Target> {
 fn about<T: Default>(
     files: &dyn Files,
     target: Target,
-    question: impl for<'r> FnOnce(&Resolver<'r>, Def<'r>) -> T,
+    question: impl for<'r> Fn(&Resolver<'r>, Def<'r>) -> T,
 ) -> T {
+    about_each(files, &[target], question).remove(0)
+}
+
+fn about_each<T: Default>(
+    files: &dyn Files,
+    targets: &[Target],
+    question: impl for<'r> Fn(&Resolver<'r>, Def<'r>) -> T,
+) -> Vec<T> {
     Resolver::with(files, |r| {
-        r.def(target)
-            .and_then(|def| r.ask(|| question(r, def)))
-            .map(|(answer, _)| answer)
-            .unwrap_or_default()
+        let answer = |&target| Some(r.def(target).and_then(|def| r.ask(|| question(r, def)))?.0);
+        targets.iter().map(|target| answer(target).unwrap_or_default()).collect()
     })
+}
+
+/// How far the overrides of a member are followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    All,
+    /// On each way, only to the first type that has one.
+    Nearest,
 }
 
 /// Symbols, each with its distance.
@@ -113,22 +165,32 @@ impl<'a> Resolver<'a> {
         &self,
         types: impl IntoIterator<Item = Def<'a>>,
     ) -> impl Iterator<Item = (Def<'a>, u32)> {
-        self.closure(types, |current| {
-            let mut bases: Vec<_> =
-                self.parts(current).flat_map(|part| self.named_bases(part)).collect();
-            bases.extend(current.file.rules.implicit_supertypes(self, current));
-            bases
-        })
+        self.closure(types, |current| self.direct_supertypes(current))
+    }
+
+    fn direct_supertypes(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut bases: Vec<_> = self.parts(def).flat_map(|part| self.named_bases(part)).collect();
+        bases.extend(def.file.rules.implicit_supertypes(self, def));
+        bases
     }
 
     pub(super) fn subtypes(&self, def: Def<'a>) -> Related<'a> {
-        let subtypes = self.closure([def], |current| {
-            let mut subtypes: Vec<_> =
-                self.heirs(current).into_iter().filter_map(|heir| self.type_behind(heir)).collect();
-            subtypes.extend(current.file.rules.implicit_subtypes(self, current));
-            subtypes
-        });
-        subtypes.collect()
+        self.subtypes_of([def]).collect()
+    }
+
+    /// Those that are not among `types` themselves.
+    pub(super) fn subtypes_of(
+        &self,
+        types: impl IntoIterator<Item = Def<'a>>,
+    ) -> impl Iterator<Item = (Def<'a>, u32)> {
+        self.closure(types, |current| self.direct_subtypes(current))
+    }
+
+    fn direct_subtypes(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut subtypes: Vec<_> =
+            self.heirs(def).into_iter().filter_map(|heir| self.type_behind(heir)).collect();
+        subtypes.extend(def.file.rules.implicit_subtypes(self, def));
+        subtypes
     }
 
     /// The types and extensions that list `base` among their bases.
@@ -150,18 +212,23 @@ impl<'a> Resolver<'a> {
         heirs
     }
 
-    /// The types and extensions of a file that list a base spelled `name`. A file is searched once for all names.
-    fn types_listing(&self, file: &'a Source<'a>, name: &'a str) -> impl Iterator<Item = Def<'a>> {
+    /// The types, modules and extensions of a file that list a base spelled `name`, which is empty for one that has
+    /// no name. A file is searched once for all names.
+    pub fn types_listing(
+        &self,
+        file: &'a Source<'a>,
+        name: &'a str,
+    ) -> impl Iterator<Item = Def<'a>> {
         let sorted = self.memo_values(Key::text(Memo::ListedBases, file.path, ""), || {
-            let types = file
-                .facts
-                .symbols()
-                .filter(|(_, it)| it.kind.is_nominal() || it.kind == SymbolKind::Extension);
+            let types = file.facts.symbols().filter(|(_, it)| {
+                it.kind.is_nominal()
+                    || matches!(it.kind, SymbolKind::Extension | SymbolKind::Module)
+            });
             let pairs = types.flat_map(|(id, symbol)| {
                 file.facts
                     .list(symbol.bases)
                     .iter()
-                    .filter_map(move |&base| Some((file.facts.last_name(base)?, id)))
+                    .map(move |&base| (file.facts.last_name(base).unwrap_or(""), id))
             });
             let pairs = BTreeSet::from_iter(pairs).into_iter();
             pairs
@@ -180,7 +247,13 @@ impl<'a> Resolver<'a> {
         self.declared_bases(def).into_iter().flat_map(named_types).collect()
     }
 
-    fn outside_bases(&self, def: Def<'a>) -> Vec<String> {
+    /// Sorted, and each once.
+    fn outside_bases(&self, holders: impl IntoIterator<Item = Def<'a>>) -> Vec<String> {
+        let names = holders.into_iter().flat_map(|holder| self.listed_outside(holder));
+        BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
+    }
+
+    fn listed_outside(&self, def: Def<'a>) -> Vec<&'a str> {
         let facts = def.file.facts;
         let is_outside = |base: &&crate::facts::ExprId| {
             named_types(self.value(def.file, **base)).iter().all(|base| !base.is_ours())
@@ -190,10 +263,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .filter(is_outside)
             .filter_map(|&base| facts.last_name(base));
-        names
-            .filter(|&name| name != def.file.rules.traits().types.root_type)
-            .map(str::to_owned)
-            .collect()
+        names.filter(|&name| name != def.file.rules.traits().types.root_type).collect()
     }
 
     /// A type itself, or the type of ours that an extension extends.
@@ -212,10 +282,14 @@ impl<'a> Resolver<'a> {
 
     /// The members that a member overrides or implements, each with its distance.
     pub fn overridden(&self, member: Def<'a>) -> Related<'a> {
-        self.each_overridden(member).collect()
+        self.each_overridden(member, Extent::All).collect()
     }
 
-    fn each_overridden(&self, member: Def<'a>) -> impl Iterator<Item = (Def<'a>, u32)> {
+    pub(super) fn each_overridden(
+        &self,
+        member: Def<'a>,
+        extent: Extent,
+    ) -> impl Iterator<Item = (Def<'a>, u32)> {
         let by_rules = member.file.rules.overridden(self, member);
         let holder = member.parent().filter(|_| by_rules.is_none() && takes_part(member));
 
@@ -223,13 +297,21 @@ impl<'a> Resolver<'a> {
         let extension = holder.filter(|it| it.kind() == SymbolKind::Extension);
         let named = extension.map(|it| self.named_bases(it)).unwrap_or_default();
         let owner = holder.filter(|_| named.is_empty()).and_then(|_| self.owner_of(member));
-        let bases = named.into_iter().map(|base| (base, 1)).chain(self.supertypes_of(owner));
 
-        let counterparts = bases.flat_map(move |(base, distance)| {
+        let replaced_in = move |base| {
             let namesakes = self.namesakes_among(self.parts(base), member);
-            namesakes.into_iter().map(move |found| (found, distance))
+            namesakes.into_iter().filter(move |&found| self.replaces(member, found))
+        };
+        let supertypes = self.closure(owner, move |current| {
+            let is_end = extent == Extent::Nearest
+                && Some(current) != owner
+                && replaced_in(current).next().is_some();
+            if is_end { Vec::new() } else { self.direct_supertypes(current) }
         });
-        let replaced = counterparts.filter(move |&(found, _)| self.replaces(member, found));
+
+        let bases = named.into_iter().map(|base| (base, 1)).chain(supertypes);
+        let replaced =
+            bases.flat_map(move |(base, distance)| replaced_in(base).map(move |it| (it, distance)));
         by_rules.into_iter().flatten().map(|def| (def, 1)).chain(replaced)
     }
 
@@ -237,10 +319,14 @@ impl<'a> Resolver<'a> {
     fn overriding_any(&self, member: Def<'a>) -> Related<'a> {
         let bound =
             self.hidden_variants(member).filter(|variant| variant.symbol().frame.some().is_some());
-        [member].into_iter().chain(bound).flat_map(|each| self.overriding(each)).collect()
+        [member]
+            .into_iter()
+            .chain(bound)
+            .flat_map(|each| self.overriding(each, Extent::All))
+            .collect()
     }
 
-    pub(super) fn overriding(&self, member: Def<'a>) -> Related<'a> {
+    pub(super) fn overriding(&self, member: Def<'a>, extent: Extent) -> Related<'a> {
         if let Some(found) = member.file.rules.overriding(self, member) {
             return found.into_iter().map(|def| (def, 1)).collect();
         }
@@ -253,19 +339,23 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .filter(|heir| heir.kind() == SymbolKind::Extension)
             .map(|heir| (heir, 1));
-        let parts = self
-            .subtypes(owner)
-            .into_iter()
-            .flat_map(|(subtype, distance)| self.parts(subtype).map(move |part| (part, distance)));
-        let counterparts = |(holder, distance)| {
-            self.namesakes_among([holder].into_iter(), member)
-                .into_iter()
-                .map(move |found| (found, distance))
+
+        let replacing_in = |holder| {
+            let namesakes = self.namesakes_among([holder].into_iter(), member);
+            namesakes.into_iter().filter(|&found| self.replaces(found, member))
         };
+        let subtypes = self.closure([owner], |current| {
+            let is_end = extent == Extent::Nearest
+                && current != owner
+                && self.parts(current).flat_map(replacing_in).next().is_some();
+            if is_end { Vec::new() } else { self.direct_subtypes(current) }
+        });
+
+        let parts = subtypes
+            .flat_map(|(subtype, distance)| self.parts(subtype).map(move |part| (part, distance)));
         extensions
             .chain(parts)
-            .flat_map(counterparts)
-            .filter(|&(found, _)| self.replaces(found, member))
+            .flat_map(|(holder, distance)| replacing_in(holder).map(move |it| (it, distance)))
             .collect()
     }
 

@@ -213,7 +213,7 @@ impl<'a> Resolver<'a> {
             // A base that hands itself on lets any other file of its package call the member.
             may_be_sought = may_be_sought
                 || base.file.rules.may_seek(base.file, query.name)
-                || Handed::of(base.file.facts).has_expr(base.file.facts, Expr::This(base.id));
+                || Handed::of(base.file.facts).has_this(base.id);
         }
 
         let is_trusted = self.files.installed()?.is_for_worktree();

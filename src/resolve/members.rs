@@ -9,7 +9,7 @@ use crate::facts::{Flags, Posting, Space, SymbolKind, keys};
 const MAX_BOUNDS: usize = 64;
 
 /// A longer line of ancestors is cut, since each type of a chain holds all of its own.
-const MAX_ANCESTORS: usize = 200;
+pub(super) const MAX_ANCESTORS: usize = 200;
 
 impl<'a> Resolver<'a> {
     pub fn member(&self, receiver: Value<'a>, query: Query<'a>) -> Lookup<'a> {
@@ -424,7 +424,7 @@ impl<'a> Resolver<'a> {
     pub fn own_constructors(&self, object: Value<'a>) -> Vec<Hit<'a>> {
         let Value::Object(def, arguments) = object else { return Vec::new() };
         let constructors = self.memo_defs(Key::symbol(Memo::Constructors, def), || {
-            let members = self.parts(def).flat_map(Def::member_defs);
+            let members = self.parts(def).flat_map(|part| self.member_defs(part));
             members
                 .filter(|member| {
                     member.kind() == SymbolKind::Constructor && !member.is(Flags::STATIC)

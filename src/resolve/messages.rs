@@ -51,6 +51,6 @@ pub(super) fn is_request(facts: &Facts, reference: &Reference) -> bool {
 }
 
 /// Whether a site may lead to a symbol whose name it does not spell.
-pub(super) fn is_sent(facts: &Facts, reference: &Reference) -> bool {
+pub fn is_sent(facts: &Facts, reference: &Reference) -> bool {
     matches!(facts.expr(reference.expr), Expr::Request { .. } | Expr::Dispatch(_))
 }

@@ -52,7 +52,7 @@ mod wildcards;
 pub use absence::{
     Absence, Absent, absence_of, has_sign, is_listed, is_unimported, unfulfilled, unmet_imports,
 };
-pub use backward::{spellings, uses};
+pub use backward::{Searches, spellings, uses};
 pub use calls::Arguments;
 pub use casing::miscased;
 pub use derived::{Derived, OfPaths, Remembered};
@@ -62,10 +62,11 @@ pub use fit::Fit;
 use forward::Named;
 pub use forward::{chosen_links, links, map_links};
 pub use health::{Health, foreign_imports, health};
-pub use hierarchy::{ancestors, descendants, overrides, variants};
+pub use hierarchy::{ancestors, continued, descendants, further_ancestors, overrides, variants};
 pub use imports::imported_files;
 pub use installed::{Inherited, Installed, Root, inherited, installed_links};
 pub use members::may_be_same;
+pub use messages::is_sent;
 pub use named_sites::{NamedSite, is_in_sight, may_be_meant, sites_named};
 pub use namesakes::{inherits_nothing_called_so, lookalikes, namesakes, overridden_outside, rival};
 pub use naming::Naming;

@@ -51,10 +51,8 @@ pub fn is_in_sight(files: &dyn Files, from: FileId, family: &[Target]) -> bool {
 pub fn may_be_meant(files: &dyn Files, site: &NamedSite, family: &[Target]) -> bool {
     Resolver::with(files, |r| {
         let Some(file) = r.source(site.file) else { return true };
-        let named = r.ask(|| file.facts.expr(r.named(file, site.reference).callee));
-        let Some((Expr::Name { space, .. } | Expr::Member { space, .. }, _)) = named else {
-            return true;
-        };
+        let named = unseen::named(file.facts, &site.reference);
+        let (Expr::Name { space, .. } | Expr::Member { space, .. }) = named else { return true };
 
         family.iter().filter_map(|&target| r.def(target)).any(|def| {
             let is_plain = std::ptr::eq(file.rules.traits(), def.file.rules.traits())

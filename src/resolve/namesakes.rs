@@ -1,28 +1,30 @@
 //! Which declarations share a name by necessity, and what a new name would meet.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hierarchy::Extent;
+use super::members::MAX_ANCESTORS;
 use super::named_sites::is_double;
 use super::*;
 use crate::facts::{Flags, FrameKind, Space, SymbolKind, Visibility};
 
-/// The declarations that must be called as `target` is, itself included. Each of them may have further ones.
-pub fn namesakes(files: &dyn Files, target: Target) -> Vec<Target> {
-    let mut found = variants(files, target);
-    Resolver::with(files, |r| {
-        let Some(def) = r.def(target) else { return };
-        let tied = r.ask(|| r.tied_by_name(def)).map(|(tied, _)| tied);
-        found.extend(tied.into_iter().flatten().filter_map(Def::target));
-    });
+const SPACES: [Space; 4] = [Space::Type, Space::Value, Space::Call, Space::Macro];
 
-    let is_type =
-        files.facts(target.file).is_some_and(|it| it.symbol(target.symbol).kind.is_type());
-    if !is_type {
-        let relatives =
-            ancestors(files, target).relatives.into_iter().chain(descendants(files, target));
-        found.extend(relatives.map(|relative| relative.target));
-    }
-    found
+/// These declarations, and then all that must be called as they are.
+pub fn namesakes(files: &dyn Files, targets: &[Target]) -> Vec<Target> {
+    Resolver::with(files, |r| {
+        let (mut found, mut known, mut lists) = <(Vec<_>, FxHashSet<_>, FxHashSet<_>)>::default();
+        let mut joining = targets.to_vec();
+
+        while !joining.is_empty() {
+            joining.retain(|&it| known.insert(it));
+            found.extend(&joining);
+
+            let defs: Vec<_> = joining.iter().filter_map(|&it| r.def(it)).collect();
+            joining = r.next_namesakes(&defs, &mut lists);
+        }
+        found
+    })
 }
 
 /// A symbol that could not stand beside `target` if that were called `name`.
@@ -45,9 +47,17 @@ pub fn lookalikes(files: &dyn Files, family: &[Target]) -> Vec<Target> {
             family.iter().filter_map(|&it| r.def(it)).filter(|it| is_open_member(*it)).collect();
         let Some(first) = own.first() else { return Vec::new() };
 
+        // Where neither of two types is structural, it matters only whether each is a double.
+        let (mut few, mut sorts) = (own.clone(), FxHashSet::default());
+        few.retain(|&def| {
+            is_shaped(def) || sorts.insert(def.parent().map(|it| is_double(it.name())))
+        });
+
+        let family = FxHashSet::from_iter(family);
         let others = r.defs_named(first.name(), first.file).filter(|it| is_open_member(*it));
         let others = others.filter(|other| other.target().is_some_and(|it| !family.contains(&it)));
         let alike = others.filter(|&other| {
+            let own = if is_shaped(other) { &own } else { &few };
             own.iter().any(|&def| r.ask(|| r.may_pass_for(def, other)).is_none_or(|it| it.0))
         });
         alike.filter_map(Def::target).collect()
@@ -61,14 +71,17 @@ pub fn inherits_nothing_called_so(files: &dyn Files, target: Target) -> bool {
         let (owner, rules) = (r.owner_of(member)?, member.file.rules);
         let lacks_it = |base: &str| (rules.absence().of_inherited)(owner, base, member.name());
 
-        let holders = r.subtypes(owner).into_iter().map(|(subtype, _)| subtype).chain([owner]);
-        let mut bases = holders.flat_map(|holder| r.ancestors_of(Value::Object(holder, &[])));
-        Some(bases.all(|base| match base {
+        let is_without = |&base: &Value<'_>| match base {
             Value::Object(def, _) if def.is_ours() || rules.is_inert_base(def) => true,
             Value::Object(def, _) => def.is_stub() && lacks_it(def.name()),
             Value::Foreign(base) => lacks_it(base.name),
             _ => false,
-        }))
+        };
+
+        // Any base may stand in the part of a line that was cut.
+        let holders = r.subtypes(owner).into_iter().map(|(subtype, _)| subtype).chain([owner]);
+        let mut lines = holders.map(|holder| r.ancestors_of(Value::Object(holder, &[])));
+        Some(lines.all(|line| line.len() <= MAX_ANCESTORS && line.iter().all(is_without)))
     };
     Resolver::with(files, |r| r.ask(|| judge(r)).and_then(|(lacks, _)| lacks)) == Some(true)
 }
@@ -77,6 +90,12 @@ fn is_open_member(def: Def<'_>) -> bool {
     def.file.facts.is_member(def.id)
         && def.symbol().visibility != Visibility::Private
         && !def.is(Flags::STATIC)
+}
+
+/// Whether the other members of its type bear on what it may pass for.
+fn is_shaped(member: Def<'_>) -> bool {
+    member.file.rules.traits().unseen.conforms_implicitly && member.kind().is_data()
+        || member.parent().is_some_and(is_structural)
 }
 
 /// Whether any value with its members is of this type.
@@ -89,10 +108,16 @@ fn is_structural(holder: Def<'_>) -> bool {
 
 /// Whether the same word can mean both symbols in the same position.
 fn shares_space(one: Def<'_>, other: Def<'_>) -> bool {
-    let (rules, spaces) = (one.file.rules, [Space::Type, Space::Value, Space::Call, Space::Macro]);
+    let rules = one.file.rules;
     let has_sides = rules.traits().types.has_static_side;
-    spaces.iter().any(|&space| rules.accepts(space, one) && rules.accepts(space, other))
+    SPACES.iter().any(|&space| rules.accepts(space, one) && rules.accepts(space, other))
         && (!has_sides || one.is(Flags::STATIC) == other.is(Flags::STATIC))
+}
+
+/// Whether subtypes have the member too.
+fn is_inherited(member: Def<'_>, rules: &dyn Rules) -> bool {
+    let is_enforced = rules.absence().enforces_privacy || member.name().starts_with("__");
+    member.symbol().visibility != Visibility::Private || !is_enforced
 }
 
 impl<'a> Resolver<'a> {
@@ -141,16 +166,61 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Overloads, constructors, and the members that one object may have from different types.
+    /// What is tied to one of `defs` directly. The rest is found from there, so that no long chain is walked twice.
+    ///
+    /// `lists` has the addresses of the lists of variants that were given before.
+    fn next_namesakes(&self, defs: &[Def<'a>], lists: &mut FxHashSet<usize>) -> Vec<Target> {
+        let (mut found, mut sorts) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for &def in defs {
+            let tied = self.ask(|| {
+                let is_new = lists.insert(self.variant_list(def).as_ptr().addr());
+                let mut tied = if is_new { self.tied_to_variants(def) } else { Vec::new() };
+                tied.extend(self.tied_by_name(def));
+                (tied, self.owner_of(def))
+            });
+            let Some(((tied, owner), _)) = tied else { continue };
+            found.extend(tied);
+
+            if !def.kind().is_type() && def.kind() != SymbolKind::Constructor {
+                let (rules, is_member) = (def.file.rules, owner.is_some());
+                let sort = (
+                    (std::ptr::from_ref(rules.traits()), def.name(), def.kind().is_callable()),
+                    SPACES.map(|space| rules.accepts(space, def)),
+                    [def.is(Flags::STATIC), is_inherited(def, rules), is_member],
+                );
+                sorts.entry(sort).or_default().push(def);
+            }
+        }
+
+        // The order of a table would depend on addresses.
+        let mut sorts: Vec<_> = sorts.into_values().collect();
+        sorts.sort_by_key(|alike| (alike[0].file.path, alike[0].id));
+        let in_kin = sorts.iter().filter_map(|alike| self.ask(|| self.tied_in_kin(alike)));
+        found.into_iter().chain(in_kin.flat_map(|it| it.0)).filter_map(Def::target).collect()
+    }
+
+    /// Its variants. A generated getter among them may implement a method that is written out, or be overridden by one.
+    fn tied_to_variants(&self, def: Def<'a>) -> Vec<Def<'a>> {
+        let mut tied: Vec<_> = self.variants(def).collect();
+        for twin in self.hidden_variants(def) {
+            let is_bound = twin.symbol().frame.some().is_some();
+            let below = is_bound.then(|| self.overriding(twin, Extent::Nearest));
+            let above = self.each_overridden(twin, Extent::Nearest);
+            tied.extend(above.chain(below.into_iter().flatten()).map(|(it, _)| it));
+        }
+        tied
+    }
+
+    /// The nearest overrides in both directions, and what joins a type with its constructors.
     fn tied_by_name(&self, def: Def<'a>) -> Vec<Def<'a>> {
         let traits = def.file.rules.traits();
+        let overrides = || {
+            let above = self.each_overridden(def, Extent::Nearest);
+            above.chain(self.overriding(def, Extent::Nearest)).map(|(it, _)| it)
+        };
+
         if def.kind() == SymbolKind::TypeAlias && traits.types.extensions_name_their_trait {
-            return self
-                .overridden(def)
-                .into_iter()
-                .chain(self.overriding(def))
-                .map(|(it, _)| it)
-                .collect();
+            return overrides().collect();
         }
         if def.kind().is_type() {
             let is_named_after = |member: &Def<'a>| {
@@ -159,42 +229,41 @@ impl<'a> Resolver<'a> {
             let members = self.parts(def).flat_map(Def::member_defs);
             return members.filter(is_named_after).filter(|_| traits.calls.has_overloads).collect();
         }
-        if def.kind() == SymbolKind::Constructor {
-            let owner = self.owner_of(def);
-            return Vec::from_iter(
-                owner.filter(|it| it.name() == def.name().trim_start_matches('~')),
-            );
-        }
 
-        let (owner, mut kin) = (self.owner_of(def), FxHashSet::default());
-        if let Some(owner) = owner.filter(|_| traits.is_dynamic || traits.calls.has_overloads) {
-            kin.extend(self.subtypes(owner).into_iter().map(|(subtype, _)| subtype).chain([owner]));
-            let bases: Vec<_> = self.supertypes_of(kin.iter().copied()).collect();
-            kin.extend(bases.into_iter().map(|(base, _)| base));
-        }
-
-        let is_inherited = |member: Def<'a>| {
-            let is_enforced =
-                def.file.rules.absence().enforces_privacy || member.name().starts_with("__");
-            member.symbol().visibility != Visibility::Private || !is_enforced
+        let is_made = |owner: &Def<'a>| {
+            def.kind() == SymbolKind::Constructor
+                && owner.name() == def.name().trim_start_matches('~')
         };
-        let is_tied = |other: &Def<'a>| {
-            let is_overload = traits.calls.has_overloads
-                && def.kind().is_callable()
-                && other.kind().is_callable();
-            let is_attribute = traits.is_dynamic && owner.is_some();
+        let made = self.owner_of(def).filter(is_made);
+        overrides().map(|it| self.representative(it)).chain(made).collect()
+    }
+
+    /// Overloads, and the members that one object may have from different types. `alike` differ only in their places.
+    fn tied_in_kin(&self, alike: &[Def<'a>]) -> Vec<Def<'a>> {
+        let (def, rules) = (alike[0], alike[0].file.rules);
+        let owners: FxHashSet<_> = alike.iter().filter_map(|&it| self.owner_of(it)).collect();
+        let is_overloaded = rules.traits().calls.has_overloads && def.kind().is_callable();
+        let is_attribute = rules.traits().is_dynamic && !owners.is_empty();
+        if !is_overloaded && !is_attribute {
+            return Vec::new();
+        }
+
+        let mut kin = owners.clone();
+        kin.extend(self.subtypes_of(owners.iter().copied()).map(|(subtype, _)| subtype));
+        let bases: Vec<_> = self.supertypes_of(kin.iter().copied()).collect();
+        kin.extend(bases.into_iter().map(|(base, _)| base));
+
+        let places: FxHashSet<_> = alike.iter().map(|it| it.place()).collect();
+        let is_tied = |&other: &Def<'a>| {
             let is_related = |it: Def<'a>| {
-                Some(it) == owner || kin.contains(&it) && is_inherited(def) && is_inherited(*other)
+                owners.contains(&it)
+                    || kin.contains(&it) && is_inherited(def, rules) && is_inherited(other, rules)
             };
-            (is_overload || is_attribute)
-                && shares_space(def, *other)
-                && (other.place() == def.place() || self.owner_of(*other).is_some_and(is_related))
+            (is_attribute || other.kind().is_callable())
+                && shares_space(def, other)
+                && (places.contains(&other.place()) || self.owner_of(other).is_some_and(is_related))
         };
-
-        // A generated getter may implement a method that is written out.
-        let implemented =
-            self.hidden_variants(def).flat_map(|it| self.overridden(it)).map(|(it, _)| it);
-        self.defs_named(def.name(), def.file).filter(is_tied).chain(implemented).collect()
+        self.defs_named(def.name(), def.file).filter(is_tied).collect()
     }
 
     fn rival(&self, def: Def<'a>, name: &'a str) -> Option<Def<'a>> {

@@ -61,8 +61,8 @@ pub enum Key<'a> {
     Member(&'a Value<'a>, &'a Query<'a>),
     /// The overloads that a value has or inherits.
     Overloads(&'a Value<'a>, &'a Query<'a>),
-    /// A list of the arena, by its address and its length, in another order.
-    Sorted(usize, usize),
+    /// Something about a list of the arena, by its address and its length.
+    List(Topic, usize, usize),
     /// A name in a module.
     Inside(Topic, Module<'a>, &'a Query<'a>),
 }
@@ -74,6 +74,10 @@ impl<'a> Key<'a> {
 
     pub fn text(topic: impl Into<Topic>, context: &'a str, text: &'a str) -> Self {
         Self::Text(topic.into(), context, text)
+    }
+
+    pub fn list(topic: impl Into<Topic>, hits: &'a [Hit<'a>]) -> Self {
+        Self::List(topic.into(), hits.as_ptr().addr(), hits.len())
     }
 }
 

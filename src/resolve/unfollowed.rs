@@ -35,12 +35,13 @@ pub fn failed_import(files: &dyn Files, site: &Use) -> Option<FailedImport> {
     })
 }
 
-/// The symbols that an undecided site may mean by way of a failed import. They may have other names than it spells.
-pub fn possible_targets(files: &dyn Files, file: FileId, reference: Reference) -> Vec<Target> {
+/// The symbols that undecided sites may mean by way of a failed import. They may have other names than the sites spell.
+pub fn possible_targets(files: &dyn Files, sites: &[(FileId, Reference)]) -> Vec<Target> {
     Resolver::with(files, |r| {
-        r.source(file).and_then(|file| r.possible_targets(file, reference.expr))
+        let of_site =
+            |&(file, site): &(_, Reference)| r.possible_targets(r.source(file)?, site.expr);
+        sites.iter().filter_map(of_site).flatten().collect()
     })
-    .unwrap_or_default()
 }
 
 /// Where the way from a site to its definition breaks off.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::facts::{
-    Expr, ExprId, Facts, FrameId, Reference, Role, Sign, Space, Symbol, SymbolKind, Visibility,
+    Expr, ExprId, Facts, FrameId, Reference, Role, Sign, Space, Symbol, SymbolId, SymbolKind,
+    Visibility,
 };
 
 type TakesWhole = fn(&str, Range<usize>) -> bool;
@@ -236,7 +237,7 @@ impl WholeModule {
 }
 
 /// The name or the member of a reference, without its arguments.
-fn named(facts: &Facts, reference: &Reference) -> Expr {
+pub(super) fn named(facts: &Facts, reference: &Reference) -> Expr {
     match facts.expr(reference.expr) {
         Expr::Call { callee, .. } | Expr::Construct { class: callee, .. } => facts.expr(callee),
         other => other,
@@ -249,6 +250,9 @@ pub struct Handed {
     passed: FxHashSet<ExprId>,
     /// Those whose members it names.
     receivers: FxHashSet<ExprId>,
+    /// The symbols that are passed as values, and the types whose own object is.
+    symbols: FxHashSet<SymbolId>,
+    objects: FxHashSet<SymbolId>,
 }
 
 impl Handed {
@@ -270,7 +274,17 @@ impl Handed {
                 receivers.push(of);
             }
         }
-        Self { passed: with_parts(facts, passed), receivers: with_parts(facts, receivers) }
+
+        let passed = with_parts(facts, passed);
+        let (mut symbols, mut objects) = (FxHashSet::default(), FxHashSet::default());
+        for &id in &passed {
+            match facts.expr(id) {
+                Expr::Symbol(symbol) => _ = symbols.insert(symbol),
+                Expr::This(holder) => _ = objects.insert(holder),
+                _ => {}
+            }
+        }
+        Self { passed, receivers: with_parts(facts, receivers), symbols, objects }
     }
 
     /// Facts do not tell every way in which a value leaves, so one of which nothing is asked is taken to.
@@ -279,8 +293,12 @@ impl Handed {
         is_idle || self.passed.contains(&reference.expr)
     }
 
-    pub fn has_expr(&self, facts: &Facts, expr: Expr) -> bool {
-        self.passed.iter().any(|&id| facts.expr(id) == expr)
+    pub fn has_symbol(&self, symbol: SymbolId) -> bool {
+        self.symbols.contains(&symbol)
+    }
+
+    pub fn has_this(&self, holder: SymbolId) -> bool {
+        self.objects.contains(&holder)
     }
 }
 

@@ -3,15 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::facts::{FrameKind, Import, NameId, Posting};
+use crate::facts::{FrameKind, Import, NameId, Posting, Space};
 
 /// The files that may have found a name through these imports of `file`. `None` if any of its family may have.
 pub fn relying_on(files: &dyn Files, file: FileId, wildcards: &[&Import]) -> Option<Vec<FileId>> {
     Resolver::with(files, |r| {
         let file = r.source(file)?;
-        file.rules
-            .reached_by_wildcards(r, file)
-            .or_else(|| Some(spelling(r.files, r.ask(|| r.names_through(file, wildcards))?.0?)))
+        file.rules.reached_by_wildcards(r, file).or_else(|| {
+            let mut names = r.ask(|| r.names_through(file, wildcards))?.0?;
+            names.retain(|name| {
+                r.ask(|| r.brings_ours(file, wildcards, name)).is_none_or(|it| it.0)
+            });
+            Some(spelling(r.files, names))
+        })
     })
 }
 
@@ -32,6 +36,22 @@ fn spelling<'f>(files: &'f dyn Files, mut names: FxHashSet<&'f str>) -> Vec<File
 }
 
 impl<'a> Resolver<'a> {
+    /// Whether the wildcards may bring in something of the repository under this name. A module need not offer all
+    /// that it has, and no use of what is foreign is known to be sound.
+    fn brings_ours(&self, file: &'a Source<'a>, wildcards: &[&Import], name: &'a str) -> bool {
+        let is_ours = |found: Lookup<'a>| match found {
+            Lookup::Missing | Lookup::Other(Value::Foreign(_)) => false,
+            Lookup::Symbols(hits) => hits.iter().any(|hit| hit.def.is_ours()),
+            Lookup::Other(Value::Module(Module::Frame(place))) => place.file.is_ours(),
+            _ => true,
+        };
+
+        let spaces = [Space::Any, Space::Value, Space::Type, Space::Call, Space::Macro];
+        let mut queries = spaces.into_iter().map(|space| Query { name, space, from: file });
+        queries
+            .any(|query| wildcards.iter().any(|it| is_ours(self.through_wildcard(file, it, query))))
+    }
+
     /// All names that wildcards may bring in, and perhaps more. `None` unless they lead only to files and out of the repository.
     fn names_through(
         &self,

@@ -159,6 +159,7 @@ fn judge_file(
 ) -> Result<Vec<(Target, Verdict)>> {
     let (view, facts) = (whole.view.unscoped(), facts_of(whole.view, file)?);
     let (mut verdicts, mut reported) = (Vec::new(), FxHashSet::default());
+    let mut followers = FxHashSet::default();
     for (id, symbol) in facts.symbols().filter(|&(id, symbol)| is_judged(facts, id, symbol)) {
         let (target, is_api) = (Target { file, symbol: id }, published.get(&id) == Some(&true));
         let (usage, is_used) = usages.of(target);
@@ -168,6 +169,7 @@ fn judge_file(
         let is_needless_export =
             usage == Usage::OwnFile && is_exported && !is_api && !whole.doubted.contains(name);
         if is_used && !is_needless_export
+            || followers.contains(&target)
             || facts.ancestors(id).any(|(around, _)| reported.contains(&around))
         {
             continue;
@@ -178,11 +180,13 @@ fn judge_file(
             verdicts.extend(is_needless.then_some((target, Verdict::NeedlessExport)));
             continue;
         }
-        let is_lead = variants.iter().min_by_key(|variant| {
+        let lead = variants.iter().min_by_key(|variant| {
             view.facts(variant.file).map(|facts| facts.symbol(variant.symbol).is(Flags::BODILESS))
-        }) == Some(&target);
+        });
+        followers.extend(variants.iter().copied().filter(|variant| Some(variant) != lead));
+
         let is_member = symbol.parent.some().is_some() && !symbol.kind.is_type();
-        if !is_lead
+        if lead != Some(&target)
             || variants.iter().any(|&variant| usages.of(variant).1)
             || symbol.is(Flags::OVERRIDE)
             || is_member && resolve::overrides(view, target)

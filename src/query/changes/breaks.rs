@@ -106,7 +106,7 @@ pub fn findings(comparison: &Comparison<'_>) -> Result<Vec<Break>> {
         .iter()
         .copied()
         .zip(resolve::health(new, &files, |file, facts, reference| {
-            exposure.has(file, facts.name(reference.name))
+            exposure.has(file, facts, reference)
         }))
         .collect();
     for (_, sites) in &mut suspects {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::comparison::Comparison;
 use super::matching::Difference;
 use crate::error::Result;
-use crate::facts::{Facts, Import, NameId, Posting, SymbolKind, keys};
+use crate::facts::{Facts, Import, NameId, Posting, Reference, RegistrationKind, SymbolKind, keys};
 use crate::index::View;
 use crate::query::support::facts_of;
 use crate::resolve::{self, FileId, Files, paths};
@@ -20,6 +20,8 @@ pub struct Exposure {
     files: FxHashSet<FileId>,
     /// The families in all of whose files it may.
     families: FxHashSet<&'static str>,
+    /// The files whose messages may have led into such a family.
+    senders: Vec<FileId>,
 }
 
 impl Exposure {
@@ -42,7 +44,16 @@ impl Exposure {
             let is_exposed =
                 |&file: &FileId| exposure.families.contains(new.dialect(file).family());
             exposure.files.extend(new.files().into_iter().filter(is_exposed));
-            exposure.files.extend(new.posted(Posting::Key, keys::SENDS));
+
+            // Only messages cross from one family into another.
+            let receives = |view: &View| {
+                let mut files = resolve::files_with_routes(view);
+                files.extend(view.posted(Posting::Key, RegistrationKind::Handler.key()));
+                files.iter().any(|&file| exposure.families.contains(view.dialect(file).family()))
+            };
+            if receives(old) || receives(new) {
+                exposure.senders = new.posted(Posting::Key, keys::SENDS);
+            }
         }
         Ok(exposure)
     }
@@ -50,11 +61,13 @@ impl Exposure {
     /// Of the newer view, in no order and perhaps repeated.
     pub fn files(&self, new: &View) -> Vec<FileId> {
         let spelling = self.names.iter().flat_map(|name| new.posted(Posting::Mentions, name));
-        spelling.chain(self.files.iter().copied()).collect()
+        spelling.chain(self.files.iter().chain(&self.senders).copied()).collect()
     }
 
-    pub fn has(&self, file: FileId, name: &str) -> bool {
-        self.files.contains(&file) || self.names.contains(name)
+    pub fn has(&self, file: FileId, facts: &Facts, site: &Reference) -> bool {
+        self.files.contains(&file)
+            || self.names.contains(facts.name(site.name))
+            || !self.senders.is_empty() && resolve::is_sent(facts, site)
     }
 
     fn add_file(

@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::facts::{Expr, Facts, Flags, Posting, Role, StrayKey, Symbol, SymbolId, SymbolKind};
 use crate::index::View;
 use crate::query::support::Cancellation;
-use crate::query::support::graph::{is_run_by_runner, is_test, uses_of};
+use crate::query::support::graph::{is_run_by_runner, is_test, sites_among};
 use crate::query::support::source::Source;
-use crate::resolve::{self, FileId, Files, Health, Reach, Target, TestFile, paths};
+use crate::resolve::{self, FileId, Files, Health, Reach, Searches, Target, TestFile, paths};
 
 /// A change that reaches more symbols than this reaches most of a project.
 const MOST_FOLLOWED: usize = 3000;
@@ -56,12 +56,14 @@ pub fn reaching(
     // What is certain to reach the change is followed first, so that its tests come first.
     let (mut certain, mut possible) = (seeds, Vec::new());
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    let searches = Searches::default();
     while !certain.is_empty() && seen.len() < MOST_FOLLOWED {
         cancellation.heed()?;
         certain.retain(|&target| seen.insert(target));
         certain.truncate(MOST_FOLLOWED);
 
-        let steps: Vec<_> = certain.par_iter().map(|&target| step(view, target)).collect();
+        let steps: Vec<_> =
+            certain.par_iter().map(|&target| step(&searches, view, target)).collect();
         certain.clear();
         for step in steps {
             found.extend(step.tests);
@@ -84,7 +86,7 @@ struct Step {
     possible: Vec<Target>,
 }
 
-fn step(view: &View, target: Target) -> Step {
+fn step(searches: &Searches, view: &View, target: Target) -> Step {
     let (mut step, file) = (Step::default(), target.file);
     let Some(facts) = view.facts(file) else { return step };
     let (symbol, is_of_tests) = (facts.symbol(target.symbol), is_test(view, target));
@@ -100,7 +102,7 @@ fn step(view: &View, target: Target) -> Step {
         return step;
     }
 
-    let uses = uses_of(view, target, Reach::All);
+    let uses = sites_among(searches, view, target, Reach::All);
     let caller = |site: &resolve::Use| {
         (site.reference.role != Role::Import)
             .then_some(Target { file: site.file, symbol: site.reference.within })

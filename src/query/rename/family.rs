@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Holders, Subject, name_of};
 use crate::error::Result;
-use crate::facts::{Facts, Flags, Position, Role, SymbolId};
+use crate::facts::{Facts, Flags, Position, Role, Symbol};
 use crate::index::Proposed;
 use crate::lang::text::{spliced, splices};
+use crate::query::support::doubt::{Leads, leads};
 use crate::query::support::facts_of;
 use crate::resolve::{self, Confidence, Files, Meaning, NamedSite, Target};
 
@@ -17,6 +18,7 @@ pub(super) struct Family {
     /// The one that was asked for is first.
     pub members: Vec<Target>,
     known: FxHashSet<Target>,
+    pub leads: Leads,
     /// The names that tools make of the old one, each with what they make of the new one.
     /// `None` where they make nothing like it.
     generated: BTreeMap<String, Option<String>>,
@@ -31,12 +33,10 @@ impl Family {
         let is_of_members =
             facts_of(subject.view, subject.target.file)?.is_member(subject.target.symbol);
         let mut family = Self { is_of_members, ..Self::default() };
-        family.admit(before, vec![subject.target]);
+        family.admit(before, &[subject.target]);
 
         let mut names = resolve::spellings(before, subject.target);
-        for member in family.members.clone() {
-            family.generated.extend(generated_names(subject, holders, member)?);
-        }
+        family.add_generated(subject, holders)?;
         let (word, naming) = (subject.word(), subject.naming);
         names.extend(family.generated.keys().cloned().chain([word.to_owned()]));
         names.extend(naming.sigils.split_whitespace().map(|sigil| format!("{sigil}{word}")));
@@ -45,8 +45,9 @@ impl Family {
         family.sites = resolve::sites_named(before, subject.traits.family, &names);
 
         while let joining @ [_, ..] = &family.joining(subject, holders)?[..] {
-            family.admit(before, joining.to_vec());
+            family.admit(before, joining);
         }
+        family.leads = leads(subject.view, &family.members);
 
         let used =
             family.sites.iter().filter(|site| family.is_use(subject, site)).map(|site| site.file);
@@ -56,13 +57,26 @@ impl Family {
         Ok(family)
     }
 
-    fn admit(&mut self, files: &dyn Files, mut pending: Vec<Target>) {
-        while let Some(member) = pending.pop() {
-            if !member.file.is_installed() && self.known.insert(member) {
-                self.members.push(member);
-                pending.extend(resolve::namesakes(files, member));
+    fn admit(&mut self, files: &dyn Files, joining: &[Target]) {
+        let namesakes = resolve::namesakes(files, joining).into_iter();
+        self.members.extend(namesakes.filter(|&member| self.known.insert(member)));
+    }
+
+    fn add_generated(&mut self, subject: &Subject<'_>, holders: &mut Holders) -> Result<()> {
+        let mut by_file = FxHashMap::default();
+        for &member in &self.members {
+            let facts = facts_of(subject.view, member.file)?;
+            let symbol = facts.symbol(member.symbol);
+            let hidden = by_file.entry(member.file).or_insert_with(|| hidden_names(facts));
+            let Some(old) = hidden.get(&name_position(symbol)) else { continue };
+
+            if facts.name(symbol.name) == subject.old
+                && old.iter().any(|&name| !self.generated.contains_key(name))
+            {
+                self.generated.extend(generated_names(subject, holders, member, old)?);
             }
         }
+        Ok(())
     }
 
     /// One written name may mean several symbols, or define one and mean another. Then all change with it.
@@ -76,6 +90,8 @@ impl Family {
                     && !facts.name_columns(id).is_empty()
             });
             let named: Vec<_> = named.map(|(symbol, it)| (Target { file, symbol }, it)).collect();
+            let by_position: FxHashMap<_, _> =
+                named.iter().rev().map(|&(target, it)| (name_position(it), target)).collect();
 
             for sites in sites.chunk_by(|a, b| position(a) == position(b)) {
                 let at = position(&sites[0]);
@@ -85,10 +101,8 @@ impl Family {
                     continue;
                 }
 
-                let there = named.iter().find(|(_, it)| {
-                    (it.name_line.get(), it.name_column.get()) == (at.line, at.column)
-                });
-                let member = there.map(|&(target, _)| target).filter(|&it| self.has(it));
+                let there = by_position.get(&(at.line, at.column)).copied();
+                let member = there.filter(|&it| self.has(it));
                 if let Some(member) = member.filter(|_| sites.iter().any(takes_outside_name)) {
                     let own = subject.describe(member);
                     return Err(subject.refusal(format_args!(
@@ -99,7 +113,7 @@ impl Family {
                     continue;
                 }
                 joining.extend(sites.iter().filter_map(|site| proved(&site.meaning)).flatten());
-                joining.extend(there.map(|&(target, _)| target));
+                joining.extend(there);
 
                 // A definition may stand in for an import that fails.
                 let imports = facts.imports_named(sites[0].reference.name).filter(|it| {
@@ -192,13 +206,9 @@ fn generated_names(
     subject: &Subject<'_>,
     holders: &mut Holders,
     member: Target,
+    old: &[&str],
 ) -> Result<Vec<(String, Option<String>)>> {
-    let facts = facts_of(subject.view, member.file)?;
-    let (old, symbol) = (hidden_at(facts, member.symbol), facts.symbol(member.symbol));
-    if old.is_empty() || facts.name(symbol.name) != subject.old {
-        return Ok(Vec::new());
-    }
-
+    let symbol = facts_of(subject.view, member.file)?.symbol(member.symbol);
     let text = holders.load(subject, member.file)?;
     let at = Position { line: symbol.name_line.get(), column: symbol.name_column.get() };
     let start = text.offset(at)
@@ -207,22 +217,25 @@ fn generated_names(
     let Some(splices) = splices(&text.bytes, &edit) else { return Ok(Vec::new()) };
 
     let block = subject.view.dialect(member.file).extract(&spliced(&text.bytes, &splices));
-    let new = hidden_at(Facts::open(&block).expect("a new block is sound"), member.symbol);
-    let is_paired = old.len() == new.len();
-    Ok(old
-        .into_iter()
-        .enumerate()
-        .map(|(at, old)| (old, is_paired.then(|| new[at].clone())))
-        .collect())
+    let facts = Facts::open(&block).expect("a new block is sound");
+    let new = hidden_names(facts).remove(&name_position(facts.symbol(member.symbol)));
+    let new = new.filter(|new| new.len() == old.len());
+
+    let paired = |(at, &old): (usize, &&str)| (old.into(), new.as_ref().map(|new| new[at].into()));
+    Ok(old.iter().enumerate().map(paired).collect())
 }
 
-fn hidden_at(facts: &Facts, id: SymbolId) -> Vec<String> {
-    let own = facts.symbol(id);
-    let twins = facts.symbols().filter(|(_, it)| {
-        it.is(Flags::HIDDEN) && (it.name_line, it.name_column) == (own.name_line, own.name_column)
-    });
-    twins
-        .map(|(_, twin)| facts.name(twin.name).to_owned())
-        .filter(|name| !name.is_empty())
-        .collect()
+/// By the line and the column at which they stand.
+fn hidden_names(facts: &Facts) -> FxHashMap<(u32, u32), Vec<&str>> {
+    let mut names = FxHashMap::<_, Vec<_>>::default();
+    for (_, symbol) in facts.symbols() {
+        if symbol.is(Flags::HIDDEN) && !facts.name(symbol.name).is_empty() {
+            names.entry(name_position(symbol)).or_default().push(facts.name(symbol.name));
+        }
+    }
+    names
+}
+
+fn name_position(symbol: &Symbol) -> (u32, u32) {
+    (symbol.name_line.get(), symbol.name_column.get())
 }

@@ -122,6 +122,7 @@ impl<'a> Search<'a> {
 
         let found = doubter.of_renaming(
             &family.members,
+            &family.leads,
             &subject.new,
             &uses,
             &family.sites,
@@ -344,6 +345,7 @@ impl Findings {
         edited: &[Edited<'_>],
     ) -> (Vec<Left>, Vec<Doubt>) {
         let (mut left, mut source) = (Vec::<Left>::new(), None);
+        let edited: FxHashMap<_, _> = edited.iter().map(|it| (&it.text.path, it)).collect();
         for ((path, line), (is_harmless, group)) in self.lines {
             if subject.shown.tier_at(&path) < Tier::ReadOnly {
                 subject.shown.withhold(Withheld::Lines, (&path, line));
@@ -359,9 +361,8 @@ impl Findings {
                         .ok()
                 };
                 let bytes = edited
-                    .iter()
-                    .find(|it| it.text.path == path)
-                    .map(Edited::after)
+                    .get(&path)
+                    .map(|it| it.after())
                     .or_else(|| Some(holders.texts.get(&path)?.bytes.clone()));
                 source = bytes.or_else(indexed).and_then(|bytes| Source::new(&path, &bytes).ok());
             }

@@ -134,7 +134,7 @@ pub fn plan(
 ) -> Result<Plan> {
     let view = shown.unscoped();
     let selected =
-        select_among(workspace, shown, selector, |it| resolve::namesakes(view, it))?.target;
+        select_among(workspace, shown, selector, |it| resolve::namesakes(view, &[it]))?.target;
     let subject = names::subject(shown, selected, name)?;
 
     let mut holders = Holders::find(&workspace.unscoped(), &subject)?;
@@ -223,7 +223,8 @@ fn others(subject: &Subject<'_>, family: &Family) -> Vec<String> {
 
     let mut names: Vec<_> =
         family.members.iter().filter(|it| !is_constructor(it)).filter_map(qualified).collect();
-    names.retain(|name| Some(name) != qualified(&subject.target).as_ref());
+    let own = qualified(&subject.target);
+    names.retain(|name| Some(name) != own.as_ref());
     names.sort();
     names.dedup();
     names

@@ -88,13 +88,15 @@ pub(super) fn require_free(
         let (old, own) = (facts.name(facts.symbol(member.symbol).name), subject.describe(member));
         let Some(new) = family.new_name(subject, old) else { continue };
 
-        let above = resolve::overridden_outside(before, member, old);
-        if let Some(above) = above.or(doubter.overridden_outside(member)?) {
-            let cause = format!("{own} overrides {above}, which is outside the repository");
-            return Err(subject.refusal(cause).hint(ALTERNATIVE));
-        }
-        if let Some(above) = resolve::overridden_outside(before, member, &new) {
-            return Err(subject.conflict(format_args!("{own} would override {above}")));
+        if family.leads.contains_key(&member) {
+            let above = resolve::overridden_outside(before, member, old);
+            if let Some(above) = above.or(doubter.overridden_outside(member)?) {
+                let cause = format!("{own} overrides {above}, which is outside the repository");
+                return Err(subject.refusal(cause).hint(ALTERNATIVE));
+            }
+            if let Some(above) = resolve::overridden_outside(before, member, &new) {
+                return Err(subject.conflict(format_args!("{own} would override {above}")));
+            }
         }
         if let Some(rival) = resolve::rival(before, member, &new).filter(|it| !family.has(*it)) {
             return Err(

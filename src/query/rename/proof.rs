@@ -86,11 +86,9 @@ impl Proof<'_> {
         let (subject, members) = (self.subject, &self.family.members);
         let later: Vec<_> = members.iter().map(|&member| self.counterparts.later(member)).collect();
 
-        let joined = later.par_iter().find_map_first(|&member| {
-            let namesakes = resolve::namesakes(self.after, member).into_iter();
-            let mut earlier = namesakes.filter_map(|it| self.counterparts.earlier(it));
-            earlier.find(|&it| !self.family.has(it) && !it.file.is_installed())
-        });
+        let namesakes = resolve::namesakes(self.after, &later).into_iter();
+        let mut earlier = namesakes.filter_map(|it| self.counterparts.earlier(it));
+        let joined = earlier.find(|&it| !self.family.has(it));
         if let Some(other) = joined {
             return Err(subject.conflict(format_args!(
                 "it would override or collide with {}",
@@ -158,10 +156,10 @@ impl Proof<'_> {
         edges: &mut Vec<Edge<'_>>,
     ) -> Result<Option<Lost>> {
         let (reference, name) = (link.reference, facts.name(link.reference.name));
-        let site = self
-            .sites
-            .get(&file)
-            .and_then(|sites| sites.iter().find(|it| it.reference == reference));
+        let sites = self.sites.get(&file).copied().unwrap_or_default();
+        let later = &sites[sites.partition_point(|it| it.reference.line < reference.line)..];
+        let mut on_line = later.iter().take_while(|it| it.reference.line == reference.line);
+        let site = on_line.find(|it| it.reference == reference);
         let is_edited = site.is_some_and(|site| self.family.is_use(self.subject, site))
             && self.edited.get(&file).is_some_and(|it| {
                 facts

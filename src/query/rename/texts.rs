@@ -148,7 +148,8 @@ impl Text {
         if dialect.family() != subject.traits.family || !self.spots.iter().any(asks_more) {
             return None;
         }
-        let (block, inspection) = dialect.inspect(&decode(&self.bytes)?, subject.word());
+        let (block, mut inspection) = dialect.inspect(&decode(&self.bytes)?, subject.word());
+        inspection.shorthands.sort_by_key(|it| (it.name.line, it.name.column));
         self.inspection = Some(inspection);
         Some((file, block))
     }
@@ -174,7 +175,9 @@ impl Text {
     }
 
     pub fn shorthand_at(&self, at: Position) -> Option<&Shorthand> {
-        self.inspection.as_ref()?.shorthands.iter().find(|shorthand| shorthand.name == at)
+        let all = &self.inspection.as_ref()?.shorthands;
+        let first = all.partition_point(|it| (it.name.line, it.name.column) < (at.line, at.column));
+        all.get(first).filter(|shorthand| shorthand.name == at)
     }
 
     /// The lines of each function around this one that has a local variable of the name.

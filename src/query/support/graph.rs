@@ -11,7 +11,9 @@ use super::{facts_of, triggers, visible};
 use crate::error::Result;
 use crate::facts::{Expr, Facts, Flags, NameId, Reference, Role, SymbolId, SymbolKind};
 use crate::index::{View, WITHHELD, Withheld};
-use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Reach, Target, Use, Uses};
+use crate::resolve::{
+    self, Confidence, FileId, Files, Link, Meaning, Reach, Searches, Target, Use, Uses,
+};
 
 /// The uses of a symbol, each once.
 pub fn uses_of(shown: &View, target: Target, reach: Reach) -> Uses {
@@ -25,8 +27,13 @@ pub fn uses_of(shown: &View, target: Target, reach: Reach) -> Uses {
 
 /// The same with closing tags. A call through `super` is not dispatched, so it reaches no other override.
 pub fn sites_of(shown: &View, target: Target, reach: Reach) -> Uses {
+    sites_among(&Searches::default(), shown, target, reach)
+}
+
+/// The same, as one of many searches.
+pub fn sites_among(searches: &Searches, shown: &View, target: Target, reach: Reach) -> Uses {
     let view = shown.unscoped();
-    let mut uses = resolve::uses(view, target, reach);
+    let mut uses = searches.uses(view, target, reach);
     let is_elsewhere = |(site, linked): &mut (Use, Target)| {
         *linked != target
             && view.facts(site.file).is_some_and(|facts| is_through_super(facts, site.reference))

@@ -3,6 +3,8 @@
 //! Every selector and every place that an answer prints is accepted back. A selector that names
 //! several symbols is an error that lists them: none is ever picked by guessing.
 
+use rustc_hash::FxHashSet;
+
 use super::listing::Listing;
 use super::matching::Pattern;
 use super::rank::standing;
@@ -193,7 +195,10 @@ pub fn select_among(
         return Err(miss(view, text, &selector, files.as_deref())?);
     };
     let variants = visible::variants(view, first);
-    let are_among = |all: &[Target]| matched.iter().all(|target| all.contains(target));
+    let are_among = |all: &[Target]| {
+        let all = FxHashSet::from_iter(all);
+        matched.iter().all(|target| all.contains(target))
+    };
     if !are_among(&variants) && !are_among(&companions(first)) {
         let error = Error::new(format!("`{text}` names {} symbols; pick one", matched.len()));
         return with_candidates(error, view, matched).and_then(Err);

@@ -29,7 +29,7 @@ impl<'a> Resolver<'a> {
 
         self.aside(|| {
             let given = Some(class(arguments.value(self, 0))?);
-            let sorted = self.memo(Key::Sorted(hits.as_ptr().addr(), hits.len()), || {
+            let sorted = self.memo(Key::list(Memo::Sorted, hits), || {
                 // Where they come from several types, a language may put the nearest before the most specific.
                 let rank = |hit: &Hit<'a>| (hit.def.parent(), hit.def.is(Flags::OVERRIDE));
                 if hits.iter().any(|hit| rank(hit) != rank(&hits[0])) {

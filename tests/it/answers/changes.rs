@@ -248,6 +248,12 @@ fn a_lost_wildcard_breaks_the_files_that_it_served() {
         ("other.ts", "export function g() {}\n"),
         ("u.ts", "import * as all from './all'\nall.f()\n"),
     ];
+    let module = [
+        ("all.py", "from near import *\n"),
+        ("near.py", "import far\n__all__ = ['far']\n"),
+        ("far.py", "def f(): ...\n"),
+        ("u.py", "import all\nall.far.f()\n"),
+    ];
     let c = [
         ("near.h", "#include \"far.h\"\n"),
         ("all.h", "#include \"near.h\"\n"),
@@ -258,6 +264,7 @@ fn a_lost_wildcard_breaks_the_files_that_it_served() {
         (&python, ("from near import *", "pass"), "u.py:1 f dangling"),
         (&python, ("near", "other"), "u.py:1 f dangling"),
         (&python, ("near", "far"), ""),
+        (&module, ("from near import *", "pass"), "u.py:2 f dangling"),
         (&script, ("far", "other"), "u.ts:2 f dangling"),
         (&c, ("#include \"far.h\"", " "), "u.c:2 F dangling"),
     ]);

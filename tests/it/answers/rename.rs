@@ -508,6 +508,38 @@ fn a_member_that_overrides_one_outside_the_repository_is_refused() {
 }
 
 #[test]
+fn a_base_outside_is_found_behind_any_number_of_overrides() {
+    let heirs = (1..200).map(|it| format!("class C{it}(C{}):\n    def save(self): ...\n", it - 1));
+    let chain = format!("class C0:\n    def save(self): ...\n{}", String::from_iter(heirs));
+
+    let joined = "from a import C199\nfrom orm import Model\nclass Last(C199, Model): ...\n";
+    let repo = Repo::with(&[("a.py", &chain), ("b.py", joined)]);
+    let dry = repo.run(&["rename", "--dry-run", "--json", "C0.save", "keep"]);
+    assert!(
+        dry.code == Some(1) && dry.stdout.contains("b.py:3 joins its type with Model"),
+        "{dry:#?}"
+    );
+
+    let java = "class A { public void run() {} }
+class B extends A { public void run() {} }
+class C extends B implements Runnable { public void run() {} }
+";
+    assert_refused("A.run", "go", "C.run at A.java:3 overrides", &[("A.java", java)]);
+}
+
+#[test]
+fn a_name_is_no_choice_if_all_that_have_it_change_together() {
+    let python = "from b import Base
+class Left(Base):
+    def §(self): ...
+class Right(Base):
+    def §(self): ...
+";
+    let base = "class Base:\n    def §(self): ...\n";
+    renamed("§", NAMES, 0, &[("a.py", python), ("b.py", base)]);
+}
+
+#[test]
 fn a_file_that_the_scope_does_not_let_it_write_is_refused_and_a_blocked_one_is_not_named() {
     let repo =
         Repo::with(&[("a.py", "def total(): ...\n"), ("hidden.py", "from a import total\n")]);

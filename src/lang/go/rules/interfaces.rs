@@ -112,14 +112,7 @@ fn methods<'a>(r: &Resolver<'a>, def: Def<'a>) -> impl Iterator<Item = Def<'a>> 
             }
         });
         let mut names = FxHashSet::default();
-        // An extension holds one method, so the rest of its file need not be searched.
-        let members = holders.flat_map(|holder| {
-            holder.member_defs().take(if holder.kind() == SymbolKind::Extension {
-                1
-            } else {
-                usize::MAX
-            })
-        });
+        let members = holders.flat_map(|holder| r.member_defs(holder));
         members
             .filter(|member| member.kind() == SymbolKind::Method && names.insert(member.name()))
             .collect()

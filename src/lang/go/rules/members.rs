@@ -1,5 +1,6 @@
 //! What `x.name` selects: a field or a method, at the shallowest depth of embedding that has one.
 
+use super::Memo;
 use super::names;
 use crate::facts::SymbolKind;
 use crate::lang::go::extract::builds;
@@ -127,7 +128,18 @@ fn method<'a>(r: &Resolver<'a>, object: Value<'a>, query: Query<'a>) -> Option<H
             owner == def || owner.name() == def.name() && r.variants(def).any(|twin| twin == owner)
         })
     };
-    let methods = names::declared(r, def.file.directory(), query.name).filter(is_its_own);
+
+    // Any number of a package's types may have a method of one name.
+    let (package, owner_name) = (def.file.directory(), |it| owner(r, it).map(Def::name));
+    let sorted = r.memo(Key::text(Memo::ByOwner, package, query.name), || {
+        let mut namesakes = Vec::from_iter(names::declared(r, package, query.name));
+        namesakes.sort_by_cached_key(|&it| owner_name(it));
+        r.symbols(namesakes.into_iter().map(Hit::from))
+    });
+    let first = sorted.hits().partition_point(|it| owner_name(it.def) < Some(def.name()));
+    let later = sorted.hits()[first..].iter().map(|it| it.def);
+    let methods = later.take_while(|&it| owner_name(it) == Some(def.name())).filter(is_its_own);
+
     let method = names::choose(methods, query.from)?;
     let bindings = r.slice(&r.bind(method.parent()?, arguments));
     Some(Hit { def: method, bindings, receiver: Some(r.alloc(object)) })

@@ -333,7 +333,7 @@ fn holder_of_key<'a>(r: &Resolver<'a>, object: Value<'a>, operation: Operation<'
 }
 
 crate::resolve::memos! {
-    Declarations,
+    ByOwner, Declarations,
     Embedders,
     Methods,
     Name,

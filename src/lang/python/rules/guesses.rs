@@ -123,12 +123,12 @@ fn declarations<'a>(r: &Resolver<'a>, query: Query<'a>) -> Vec<Def<'a>> {
                     && !paths::file_name(path).starts_with("test")
                     && paths::below(tests, paths::parent(path)).is_some()
         };
-        let mut files = r.files.posted(Posting::Defines, query.name);
-        files.retain(|&file| {
+        let files = r.posted_ids(Posting::Defines, query.name).iter().filter(|&&file| {
             paths::has_extension(r.files.path(file), &["py"]) && is_in_sight(r.files.path(file))
         });
+        let files: Vec<_> = files.take(MAX_FILES + 1).collect();
         let files =
-            files.iter().filter(|_| files.len() <= MAX_FILES).filter_map(|&file| r.source(file));
+            files.iter().filter(|_| files.len() <= MAX_FILES).filter_map(|&&file| r.source(file));
         let mut defs: Vec<_> = files.flat_map(|file| file.defs_named(query.name)).collect();
         defs.retain(|def| def.place().kind() == FrameKind::Members);
         defs.dedup_by_key(|def| def.place());

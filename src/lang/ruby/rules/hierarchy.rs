@@ -173,17 +173,15 @@ fn heirs<'a>(r: &Resolver<'a>, base: Def<'a>) -> Vec<(Relation, Def<'a>)> {
         .filter(|&file| file != base.file && !base.name().is_empty());
     let mut heirs = Vec::new();
     for file in others.chain([base.file]) {
-        let may_name_it =
-            |&listed: &_| file.facts.last_name(listed).is_none_or(|name| name == base.name());
-        for (id, _) in file
-            .facts
-            .symbols()
-            .filter(|(_, symbol)| file.facts.list(symbol.bases).iter().any(may_name_it))
-        {
-            let Value::Object(heir, _) = names::object(r, file.def(id)) else { continue };
-            let related = listed(r, file.def(id), |_| true)
-                .into_iter()
-                .filter(|&(_, listed)| listed == object);
+        let mut parts: Vec<_> =
+            [base.name(), ""].into_iter().flat_map(|name| r.types_listing(file, name)).collect();
+        parts.sort_by_key(|part| part.id);
+        parts.dedup();
+
+        for part in parts {
+            let Value::Object(heir, _) = names::object(r, part) else { continue };
+            let related =
+                listed(r, part, |_| true).into_iter().filter(|&(_, listed)| listed == object);
             heirs.extend(related.map(|(relation, _)| (relation, heir)));
         }
     }

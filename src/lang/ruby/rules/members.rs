@@ -140,24 +140,20 @@ pub fn in_line<'a>(
 }
 
 /// What one ancestor itself defines under a name, in all of its parts.
-pub fn own<'a>(r: &Resolver<'a>, level: Value<'a>, name: &str) -> Vec<Def<'a>> {
+pub fn own<'a>(r: &Resolver<'a>, level: Value<'a>, name: &'a str) -> Vec<Def<'a>> {
     let Value::Object(holder, _) = r.instance_or_same(level) else { return Vec::new() };
     let is_on_side = |def: &Def<'a>| {
         def.is(ON_BOTH_SIDES) || def.is(Flags::STATIC) == matches!(level, Value::Type(_))
     };
     let mut defs = Vec::new();
-    for part in names::parts(r, holder) {
-        let accessors =
-            name.strip_suffix('=').into_iter().flat_map(|name| part.file.defs_named(name));
-        let named = accessors.filter(|&def| is_accessor(def)).chain(part.file.defs_named(name));
+    for members in names::parts(r, holder).filter_map(Def::members) {
+        let defined =
+            |name| r.defined_in(members, Query { name, space: Space::Any, from: members.file });
+        let accessors = name.strip_suffix('=').into_iter().flat_map(defined);
+        let named = accessors.filter(|&def| is_accessor(def)).chain(defined(name));
         let is_method =
             |def: &Def<'a>| def.kind() != SymbolKind::Constant && !names::is_module_or_class(*def);
-        defs.extend(
-            named
-                .filter(|def| Some(def.place()) == part.members())
-                .filter(is_method)
-                .filter(is_on_side),
-        );
+        defs.extend(named.filter(is_method).filter(is_on_side));
     }
     defs
 }

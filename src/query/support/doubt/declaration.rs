@@ -1,12 +1,45 @@
 //! The doubts that a declaration raises by itself: by its name and place, its annotations and its bases.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::names::is_among;
 use super::{Inquiry, Kind, strays};
-use crate::facts::{Expr, Flags, FrameKind, Posting, Role, StrayKey, Symbol, SymbolKind};
+use crate::facts::{
+    Expr, Facts, Flags, FrameKind, Posting, Reference, Role, StrayKey, Symbol, SymbolId, SymbolKind,
+};
 use crate::query::support::graph::named_by;
 use crate::query::support::routes::RouteNames;
 use crate::query::support::visible;
-use crate::resolve::{self, Convention, Files, Handed, Inherited};
+use crate::resolve::{self, Convention, Files, Inherited};
+
+/// What the references of a file tell of its declarations.
+#[derive(Default)]
+pub(super) struct Telling {
+    /// Its decorators and annotations, in order.
+    marks: Vec<Reference>,
+    /// The members that use their namesake in a base.
+    calling_overridden: FxHashSet<SymbolId>,
+}
+
+impl Telling {
+    fn of(facts: &Facts) -> Self {
+        let mut telling = Self::default();
+        for site in facts.references() {
+            if site.role == Role::Decorate {
+                telling.marks.push(site);
+            }
+            if let Expr::Member { of, name, .. } = named_by(facts, site)
+                && matches!(facts.expr(of), Expr::Super(_))
+                && name == facts.symbol(site.within).name
+            {
+                telling.calling_overridden.insert(site.within);
+            }
+        }
+        telling
+    }
+}
 
 impl<'v> Inquiry<'_, 'v> {
     pub(super) fn ask_declaration(&mut self) {
@@ -168,16 +201,21 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     pub(super) fn calls_overridden(&self) -> bool {
-        let mut sites = self.facts.references().filter(|it| it.within == self.target.symbol);
-        sites.any(|site| {
-            matches!(named_by(self.facts, site), Expr::Member { of, name, .. }
-                if name == self.symbol.name && matches!(self.facts.expr(of), Expr::Super(_)))
-        })
+        self.telling().calling_overridden.contains(&self.target.symbol)
+    }
+
+    fn telling(&self) -> Arc<Telling> {
+        self.doubter.telling.get(self.target.file, || Telling::of(self.facts).into())
     }
 
     /// A mixin's member overrides one of the other bases of the class that takes it in.
     fn ask_heirs(&mut self) {
-        for heir in self.holders().into_iter().skip(1) {
+        let heirs: Vec<_> = self.holders().into_iter().skip(1).collect();
+        for (&heir, further) in heirs.iter().zip(resolve::further_ancestors(self.view, &heirs)) {
+            if further.outside.iter().all(|base| is_among(self.unseen.inert_marks, base)) {
+                continue;
+            }
+
             let bases = visible::ancestors(self.doubter.shown, heir).outside;
             if let Some(base) = bases.iter().find(|base| !is_among(self.unseen.inert_marks, base)) {
                 let line = self
@@ -225,11 +263,11 @@ impl<'v> Inquiry<'_, 'v> {
         let (facts, unseen) = (self.facts, self.unseen);
         let (start, name) =
             (symbol.start_line.get(), (symbol.name_line.get(), symbol.name_column.get()));
-        let header = facts.references().skip_while(move |each| each.line < start);
-        let marks = header
-            .take_while(move |each| (each.line, each.column) < name)
-            .filter(|each| each.role == Role::Decorate);
-        marks.map(|mark| facts.name(mark.name)).filter(|name| !is_among(unseen.inert_marks, name))
+        let telling = self.telling();
+        let later = &telling.marks[telling.marks.partition_point(|mark| mark.line < start)..];
+        let marks = later.iter().take_while(|mark| (mark.line, mark.column) < name);
+        let names: Vec<_> = marks.map(|mark| facts.name(mark.name)).collect();
+        names.into_iter().filter(|name| !is_among(unseen.inert_marks, name))
     }
 
     fn reason_of_its_kind(&self) -> Option<(Kind, &'static str)> {
@@ -304,7 +342,7 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     fn is_value(&self) -> bool {
-        Handed::of(self.facts).has_expr(self.facts, Expr::Symbol(self.target.symbol))
+        self.handed(self.target.file, self.facts).has_symbol(self.target.symbol)
     }
 
     fn has_call(&self) -> bool {

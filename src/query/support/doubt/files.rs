@@ -358,7 +358,9 @@ impl Inquiry<'_, '_> {
             !paths::file_name(self.view.path(file)).starts_with('.')
                 && !is_document(self.view.path(file))
         };
-        self.view.texts().any(is_setting) || self.view.files().into_iter().any(is_manifest)
+        *self.doubter.has_settings.get_or_init(|| {
+            self.view.texts().any(is_setting) || self.view.files().into_iter().any(is_manifest)
+        })
     }
 
     /// Whether it is a program, or another file uses one of its symbols.

@@ -15,7 +15,7 @@ mod strays;
 mod unparsed;
 
 use std::fmt::Display;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
@@ -25,11 +25,14 @@ use crate::answer::page::counted;
 use crate::error::Result;
 use crate::facts::{Facts, Role, Symbol, SymbolKind, Visibility};
 use crate::index::View;
-use crate::resolve::{self, FileId, Files, Reach, Target, Traits, Unseen, Uses};
+use crate::resolve::{
+    self, FileId, Files, Handed, Reach, Remembered, Target, Traits, Unseen, Uses,
+};
 use crate::scope::Tier;
 pub use files::FILE_IS_UNUSED;
 pub use layout::{places, write_notes};
 pub use names::in_case;
+pub use renaming::{Leads, leads};
 pub use spelled::Spelled;
 pub use strays::{is_our_report, looks_up_names};
 
@@ -103,6 +106,10 @@ pub struct Doubter<'v> {
     need: Need,
     /// For the inquiries that are not thorough, and for those that are.
     out_of_sight: [OnceLock<sight::OutOfSight>; 2],
+    has_settings: OnceLock<bool>,
+    /// What takes a pass over all references of a file.
+    telling: Remembered<FileId, declaration::Telling>,
+    handed: Remembered<FileId, Handed>,
 }
 
 /// The symbol in question, and the reasons so far.
@@ -119,13 +126,16 @@ struct Inquiry<'a, 'v> {
     uses: &'a Uses,
     /// Whether the weaker reasons are wanted too.
     is_thorough: bool,
+    /// How many of the types that have the member are looked into.
+    most_kin: usize,
     kin: OnceLock<Vec<Target>>,
     found: Vec<Doubt>,
 }
 
 impl<'v> Doubter<'v> {
     pub fn new(shown: &'v View, need: Need) -> Self {
-        Self { shown, need, out_of_sight: Default::default() }
+        let (out_of_sight, has_settings, telling, handed) = Default::default();
+        Self { shown, need, out_of_sight, has_settings, telling, handed }
     }
 
     pub fn doubts(&self, target: Target, uses: &Uses) -> Result<Doubts> {
@@ -193,6 +203,7 @@ impl<'v> Doubter<'v> {
             unseen: traits.unseen,
             uses,
             is_thorough,
+            most_kin: MOST_KIN,
             kin: OnceLock::new(),
             found: Vec::new(),
         })
@@ -343,6 +354,10 @@ impl<'v> Inquiry<'_, 'v> {
         self.view.dialect(file).family() == self.traits.family
     }
 
+    fn handed(&self, file: FileId, facts: &Facts) -> Arc<Handed> {
+        self.doubter.handed.get(file, || Handed::of(facts).into())
+    }
+
     fn owner(&self) -> Option<Target> {
         resolve::owner(self.view, self.target)
     }
@@ -351,11 +366,8 @@ impl<'v> Inquiry<'_, 'v> {
     fn kin(&self) -> &[Target] {
         self.kin.get_or_init(|| {
             let mut kin = self.holders();
-            let bases =
-                kin.iter().flat_map(|&holder| resolve::ancestors(self.view, holder).relatives);
-            let bases: Vec<_> = bases.map(|base| base.target).collect();
-
-            kin.extend(bases);
+            let bases = resolve::further_ancestors(self.view, &kin).into_iter();
+            kin.extend(bases.flat_map(|it| it.relatives).map(|base| base.target));
             kin
         })
     }
@@ -364,9 +376,11 @@ impl<'v> Inquiry<'_, 'v> {
     fn holders(&self) -> Vec<Target> {
         let mixin = Target { symbol: self.symbol.parent, ..self.target };
         let mixin = Some(mixin).filter(|_| self.is_inheritable() && self.parent().is_some());
-        let Some(owner) = self.owner().or(mixin) else { return Vec::new() };
+        let Some(owner) = self.owner().or(mixin).filter(|_| self.most_kin > 0) else {
+            return Vec::new();
+        };
         let subtypes =
             resolve::descendants(self.view, owner).into_iter().map(|subtype| subtype.target);
-        [owner].into_iter().chain(subtypes).take(MOST_KIN).collect()
+        [owner].into_iter().chain(subtypes).take(self.most_kin).collect()
     }
 }

@@ -10,7 +10,7 @@ use crate::query::support::graph::named_by;
 use crate::query::support::rank::{Standing, standing};
 use crate::query::support::sites::INTERACTIVE_REACH;
 use crate::query::support::visible;
-use crate::resolve::{self, Confidence, FileId, Files, Handed, Target, Use};
+use crate::resolve::{self, Confidence, FileId, Files, Target, Use};
 
 /// Of the files that may have something, this many are looked into.
 const MOST_READ: usize = 16;
@@ -259,7 +259,7 @@ impl Inquiry<'_, '_> {
         }
 
         let what = "hands on its type, so code outside the repository may call it";
-        if Handed::of(facts).has_expr(facts, Expr::This(holder.symbol))
+        if self.handed(holder.file, facts).has_this(holder.symbol)
             && resolve::imports_from_outside(view, holder.file)
         {
             return Some(((holder.file, symbol.name_line.get()), what));
@@ -273,7 +273,7 @@ impl Inquiry<'_, '_> {
     /// The sites are those of one file.
     fn handing(&self, sites: &[Use]) -> Option<Use> {
         let (file, facts) = (sites[0].file, self.view.facts(sites[0].file)?);
-        let handed = Handed::of(facts);
+        let handed = self.handed(file, facts);
 
         // What a function returns goes on to its callers.
         let reaches_outside = |site: &&Use| {

@@ -1,11 +1,15 @@
 //! The doubts that bear on a symbol's name, as opposed to its existence.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::names::{self, is_among};
 use super::strays::Text;
-use super::{Doubt, Doubter, Inquiry, Kind, Spelled};
+use super::{Doubt, Doubter, Inquiry, Kind, MOST_KIN, Spelled};
 use crate::error::Result;
 use crate::facts::{Flags, KEY, Posting, Role, Sign, Symbol, SymbolKind, Visibility};
+use crate::index::View;
 use crate::query::support::graph::is_test;
+use crate::query::support::rank::standing;
 use crate::query::support::visible;
 use crate::resolve::{
     self, FileId, Files, Inherited, Meaning, NamedSite, Reach, Target, Use, Uses,
@@ -20,22 +24,74 @@ pub struct Renaming {
     pub is_marked: bool,
 }
 
-/// What the sites that spell a symbol's name show of it.
-struct Sites<'a> {
-    uses: &'a [&'a NamedSite],
-    all: &'a [NamedSite],
-    /// The facts that they are references of.
-    files: &'a dyn Files,
+/// The members of a family that are asked about their bases and their subtypes, each with how many it speaks for.
+pub type Leads = FxHashMap<Target, usize>;
+
+/// One that only overrides its like has no base outside the repository, and no subtype, that the other lacks.
+pub fn leads(view: &View, family: &[Target]) -> Leads {
+    let nature = |it: Target| {
+        let symbol = view.facts(it.file)?.symbol(it.symbol);
+        let place = (view.dialect(it.file).language(), standing(view.path(it.file)));
+        Some((symbol.kind, symbol.visibility, symbol.is(Flags::STATIC), place))
+    };
+    let known = FxHashSet::from_iter(family);
+    let is_led = |member: Target, above: &[Target]| {
+        !above.is_empty()
+            && above.iter().all(|it| known.contains(it) && nature(*it) == nature(member))
+    };
+
+    let mut followers = FxHashMap::<_, Vec<_>>::default();
+    let mut leads = Vec::new();
+    for (&member, above) in family.iter().zip(resolve::continued(view, family)) {
+        match is_led(member, &above) {
+            true => followers.entry(above[0]).or_default().push(member),
+            false => leads.push(member),
+        }
+    }
+
+    let mut count = |lead| {
+        let (mut pending, mut count) = (vec![lead], 0);
+        while let Some(member) = pending.pop() {
+            pending.extend(followers.remove(&member).into_iter().flatten());
+            count += 1;
+        }
+        (lead, count)
+    };
+    let mut leads: Leads = leads.into_iter().map(&mut count).collect();
+
+    // Types that extend each other have none above them all.
+    leads.extend(followers.into_values().flatten().map(|member| (member, 1)));
+    // An answer speaks of the one that was asked for, where it can.
+    leads.entry(family[0]).or_insert(1);
+    leads
 }
 
-impl Sites<'_> {
-    /// Whether some use gives the symbol a value.
-    fn set_it(&self) -> bool {
-        self.uses.iter().any(|site| {
-            let origin =
-                self.files.facts(site.file).and_then(|facts| facts.origin(&site.reference));
+/// What the sites that spell a symbol's name show of it.
+struct Sites {
+    /// The lines of its uses.
+    used: FxHashSet<(FileId, u32)>,
+    /// Whether some use gives it a value.
+    is_set: bool,
+    /// Whether some site means something outside the repository, and whether one means a member of a value there.
+    has_outside: bool,
+    has_outside_member: bool,
+}
+
+impl Sites {
+    /// They are references of the facts in `files`.
+    fn new(uses: &[&NamedSite], all: &[NamedSite], files: &dyn Files) -> Self {
+        let sets = |site: &&NamedSite| {
+            let origin = files.facts(site.file).and_then(|facts| facts.origin(&site.reference));
             site.reference.role == Role::Write || origin == Some(KEY)
-        })
+        };
+        let outside = || all.iter().filter(|site| site.meaning == Meaning::Outside);
+
+        Self {
+            used: uses.iter().map(|site| (site.file, site.reference.line)).collect(),
+            is_set: uses.iter().any(sets),
+            has_outside: outside().next().is_some(),
+            has_outside_member: outside().any(|site| site.is_of_value),
+        }
     }
 }
 
@@ -59,6 +115,7 @@ impl Doubter<'_> {
     pub fn of_renaming(
         &self,
         family: &[Target],
+        leads: &Leads,
         new: &str,
         uses: &[&NamedSite],
         all: &[NamedSite],
@@ -73,10 +130,12 @@ impl Doubter<'_> {
         let has_body = |it: &Target| {
             files.facts(it.file).is_some_and(|facts| !facts.symbol(it.symbol).is(Flags::BODILESS))
         };
-        let (sites, mut found) = (Sites { uses, all, files }, Renaming::default());
+        let (sites, mut found) = (Sites::new(uses, all, files), Renaming::default());
 
         for (index, &member) in family.iter().enumerate() {
-            let mut inquiry = self.inquiry(member, &known, true)?;
+            let share = leads.get(&member).copied().unwrap_or(0);
+            let mut inquiry =
+                Inquiry { most_kin: share * MOST_KIN, ..self.inquiry(member, &known, true)? };
             // What makes and ends an object goes by the name of its type.
             if inquiry.symbol.kind == SymbolKind::Constructor || inquiry.name.starts_with('~') {
                 continue;
@@ -84,7 +143,9 @@ impl Doubter<'_> {
 
             inquiry.ask_finders(new);
             inquiry.ask_named_marks(&mut found);
-            inquiry.ask_bases_by_name();
+            if share > 0 {
+                inquiry.ask_bases_by_name();
+            }
             if index == 0 && !family.iter().any(has_body) {
                 inquiry.ask_body(&sites);
             }
@@ -228,7 +289,7 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     /// For a function or a method that is only declared.
-    fn ask_body(&mut self, sites: &Sites<'_>) {
+    fn ask_body(&mut self, sites: &Sites) {
         // A library's plain interface is there for its users to implement.
         let is_plain = |it: &Symbol| {
             matches!(it.kind, SymbolKind::Interface | SymbolKind::Trait)
@@ -239,7 +300,7 @@ impl<'v> Inquiry<'_, 'v> {
             && !self.unseen.conforms_implicitly
             && self.is_for_others();
 
-        if self.symbol.kind.is_callable() && !sites.set_it() && !is_for_users {
+        if self.symbol.kind.is_callable() && !sites.is_set && !is_for_users {
             self.doubt(
                 Kind::Convention,
                 "no code here implements it, and what does keeps the old name",
@@ -272,20 +333,15 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     /// Code outside the repository calls a method by a name that it knows, which its own types have too.
-    fn ask_callers_outside(&mut self, sites: &Sites<'_>) {
+    fn ask_callers_outside(&mut self, sites: &Sites) {
         if !self.is_member() || self.is_private() {
             return;
         }
 
-        let is_own_key = |site: &&&NamedSite| {
-            (site.file, site.reference.line) == (self.target.file, self.symbol.name_line.get())
-        };
+        let own_key = (self.target.file, self.symbol.name_line.get());
         let is_of_literal =
             self.parent().is_some_and(|it| it.is(Flags::HIDDEN) && it.kind == SymbolKind::Struct);
-        if is_of_literal
-            && self.traits.naming.is_structural
-            && !sites.uses.iter().any(|site| is_own_key(&site))
-        {
+        if is_of_literal && self.traits.naming.is_structural && !sites.used.contains(&own_key) {
             return self
                 .doubt(Kind::Reflection, "whatever is given its object may use it by its name");
         }
@@ -310,29 +366,32 @@ impl<'v> Inquiry<'_, 'v> {
         }
 
         // Where any object will do, it may stand in for a module too, as a serialiser does for `json`.
-        let is_foreign = |site: &NamedSite| {
-            site.meaning == Meaning::Outside && (site.is_of_value || self.traits.is_dynamic)
-        };
+        let is_foreign = sites.has_outside_member || sites.has_outside && self.traits.is_dynamic;
         let takes_any = !self.traits.is_checked(self.path()) || self.unseen.conforms_implicitly;
-        let is_known_outside = takes_any && sites.all.iter().any(is_foreign);
+        let is_known_outside = takes_any && is_foreign;
         if is_known_outside && self.symbol.is(Flags::BODILESS) {
             let reason =
                 "a type outside the repository has a method of this name, and may implement it";
             return self.doubt(Kind::DuckTyping, reason);
         }
+
+        // Where another member speaks for the subtypes, only the own type is left.
+        let holders = || match self.most_kin {
+            0 => Vec::from_iter(self.owner()),
+            _ => self.holders(),
+        };
         if self.unseen.finds_methods
-            && (is_protocol || is_known_outside || sites.uses.is_empty())
+            && (is_protocol || is_known_outside || sites.used.is_empty())
             && !self.is_run_as_test()
             && self.finder().is_none()
-            && let Some((place, what)) =
-                self.holders().into_iter().find_map(|it| self.escape_of(it))
+            && let Some((place, what)) = holders().into_iter().find_map(|it| self.escape_of(it))
         {
             self.doubt_at(Kind::Reflection, place, what);
         }
     }
 
     /// Data that is stored or sent keeps the old name.
-    fn ask_data(&mut self, sites: &Sites<'_>) {
+    fn ask_data(&mut self, sites: &Sites) {
         // An annotation may give a private field its getter.
         let is_reflected = self.is_offered() || !self.unseen.conforms_implicitly;
         let is_open = is_reflected && !self.is_private() || self.is_marked();
@@ -356,7 +415,7 @@ impl<'v> Inquiry<'_, 'v> {
 
         let is_declared_only = self.traits.naming.is_structural
             && matches!(parent.kind, SymbolKind::Interface | SymbolKind::TypeAlias);
-        if is_declared_only && !sites.set_it() && !self.is_for_others() {
+        if is_declared_only && !sites.is_set && !self.is_for_others() {
             let reason =
                 "nothing here sets it, so its values may come from outside under the old name";
             return self.doubt(Kind::Serialisation, reason);

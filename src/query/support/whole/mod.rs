@@ -3,6 +3,7 @@
 pub mod cycles;
 pub mod units;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Cancellation;
@@ -13,6 +14,9 @@ use crate::error::Result;
 use crate::facts::{Flags, Role};
 use crate::index::{View, Workspace};
 use crate::resolve::{self, Confidence, FileId, Files, Link, Meaning, Target};
+
+/// So many imports that were not followed share a resolver, since they may all fail at the end of one long way.
+const SITES_AT_ONCE: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -41,7 +45,7 @@ impl<'v> Whole<'v> {
         let found = resolve::map_links(view, &view.files(), |file, links| {
             let (mut edges, mut doubted, mut undecided) =
                 (Vec::new(), FxHashSet::default(), FxHashSet::default());
-            let family = view.dialect(file).family();
+            let (family, mut unfollowed) = (view.dialect(file).family(), Vec::new());
             for Link { reference, meaning } in links {
                 let from = Target { file, symbol: reference.within };
                 if !matches!(meaning, Meaning::Linked { confidence, .. } if confidence <= Confidence::Exact)
@@ -52,8 +56,7 @@ impl<'v> Whole<'v> {
                 if meaning == Meaning::NameOnly
                     && matches!(reference.role, Role::Import | Role::Implicit)
                 {
-                    let possible = resolve::possible_targets(view, file, reference);
-                    doubted.extend(possible.into_iter().map(|target| stored_name(view, target)));
+                    unfollowed.push((file, reference));
                 }
                 if meaning == Meaning::NameOnly {
                     undecided
@@ -68,7 +71,7 @@ impl<'v> Whole<'v> {
                     }));
                 }
             }
-            (edges, doubted, undecided)
+            (edges, doubted, undecided, unfollowed)
         });
         cancellation.heed()?;
         let mut whole = Self {
@@ -78,11 +81,19 @@ impl<'v> Whole<'v> {
             doubted: FxHashSet::default(),
             undecided: FxHashSet::default(),
         };
-        for (edges, doubted, undecided) in found {
+        let mut unfollowed = Vec::new();
+        for (edges, doubted, undecided, sites) in found {
+            unfollowed.extend(sites);
             whole.undecided.extend(undecided);
             whole.edges.extend(edges);
             whole.doubted.extend(doubted);
         }
+
+        let possible = unfollowed
+            .par_chunks(SITES_AT_ONCE)
+            .flat_map_iter(|it| resolve::possible_targets(view, it));
+        whole.doubted.par_extend(possible.map(|target| stored_name(view, target)));
+
         if shown.is_scoped() {
             let is_withheld =
                 |edge: &mut Edge| !(shown.admits(edge.from.file) && shown.shows(edge.to));
