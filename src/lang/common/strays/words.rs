@@ -89,7 +89,7 @@ fn describe<'t>(text: &'t str, range: Range<usize>, visit: &mut impl FnMut(Word<
 
     if !is_among_words(before, word, after) {
         emit(Sort::Name, word.into());
-    } else if !is_in_sentence(before, &bytes[range.start..]) {
+    } else if !is_in_sentence(bytes, range.start) {
         emit(Sort::Phrase, word.into());
     }
     // In `"a\nrun()"`, the first letter belongs to the escape.
@@ -108,18 +108,22 @@ fn describe<'t>(text: &'t str, range: Range<usize>, visit: &mut impl FnMut(Word<
     }
 }
 
-/// Whether the run of words that goes on at `rest` reads as a sentence: it is long, or has a capital at its start.
-fn is_in_sentence(before: &[u8], rest: &[u8]) -> bool {
-    let is_in_run = |byte: &&u8| is_in_word(**byte) || b" ,.'".contains(byte);
-    let start = before.len() - before.iter().rev().take(FURTHEST).take_while(is_in_run).count();
-    let run = [&before[start..], &rest[..rest.iter().take(FURTHEST).take_while(is_in_run).count()]]
-        .concat();
+/// Whether the run of words around `at` reads as a sentence: it is long, or has a capital at its start.
+fn is_in_sentence(bytes: &[u8], at: usize) -> bool {
+    let is_in_run = |byte: &&u8| is_in_word(**byte) || matches!(byte, b' ' | b',' | b'.' | b'\'');
+    let start = at - bytes[..at].iter().rev().take(FURTHEST).take_while(is_in_run).count();
+    if matches!(bytes[..start], [.., b'{' | b'@' | b'(']) {
+        return false;
+    }
 
-    let words = run.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count();
+    let run = bytes[start..bytes.len().min(at + FURTHEST)].iter().take_while(is_in_run);
+    let pairs = b" ".iter().chain(run.clone()).zip(run.clone());
+    let words = pairs.filter(|&(&before, &byte)| before == b' ' && byte != b' ');
     let has_capital =
-        run.iter().find(|&&byte| is_in_word(byte)).is_some_and(u8::is_ascii_uppercase);
-    let is_expression = matches!(before[..start], [.., b'{' | b'@' | b'(']);
-    !is_expression && (words >= LONG_RUN || has_capital && words >= SHORT_SENTENCE)
+        run.clone().find(|&&byte| is_in_word(byte)).is_some_and(u8::is_ascii_uppercase);
+
+    let needed = if has_capital { SHORT_SENTENCE } else { LONG_RUN };
+    words.take(needed).count() == needed
 }
 
 /// Whether an ordinary word has only other words around it.
