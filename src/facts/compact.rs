@@ -44,6 +44,11 @@ impl Builder {
             {
                 found.push(keys::PROGRAM.to_owned());
             }
+            if symbol.may_stand_for_type()
+                && matches!(self.expr(symbol.value), Expr::Name { .. } | Expr::Member { .. })
+            {
+                found.push(keys::stands_for(self.last_name(symbol.value)));
+            }
             if symbol.kind == SymbolKind::Extension {
                 found.push(keys::extends(self.text(symbol.name)));
             }

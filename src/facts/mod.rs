@@ -135,6 +135,11 @@ pub mod keys {
         format!("as:{name}")
     }
 
+    /// Files with a variable or an alias whose value is spelled `name`.
+    pub fn stands_for(name: &str) -> String {
+        format!("is:{name}")
+    }
+
     /// Files with a type or an extension that lists a base spelled `name`.
     pub fn inherits(name: &str) -> String {
         format!("base:{name}")

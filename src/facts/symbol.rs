@@ -83,6 +83,12 @@ impl Symbol {
         !self.is(Flags::HIDDEN) && self.kind != SymbolKind::Extension
     }
 
+    /// As in `Base = Model`.
+    pub fn may_stand_for_type(&self) -> bool {
+        let is_variable = matches!(self.kind, SymbolKind::Variable | SymbolKind::Constant);
+        self.kind == SymbolKind::TypeAlias || is_variable && self.is(Flags::INFERRED)
+    }
+
     /// Whether it is a function that is long enough for its clones to matter.
     pub fn has_shape(&self) -> bool {
         self.shape_hash.get() != 0 && self.is_listed()

@@ -60,8 +60,10 @@ pub fn continued(files: &dyn Files, members: &[Target]) -> Vec<Vec<Target>> {
             r.direct_supertypes(current).into_iter().filter(|base| !ends.contains(base)).collect()
         });
 
-        let parts = between.map(|(base, _)| base).chain(owner).flat_map(|def| r.parts(def));
-        if !r.outside_bases(parts).is_empty() {
+        let types = between.map(|(base, _)| base).chain(owner);
+        let parts: Vec<_> = types.flat_map(|def| r.parts(def)).collect();
+        if !parts.iter().all(|&part| r.spells_its_bases(part)) || !r.outside_bases(parts).is_empty()
+        {
             return Vec::new();
         }
         nearest.into_iter().filter_map(Def::target).collect()
@@ -196,7 +198,7 @@ impl<'a> Resolver<'a> {
     /// The types and extensions that list `base` among their bases.
     pub fn heirs(&self, base: Def<'a>) -> Vec<Def<'a>> {
         let mut heirs = Vec::new();
-        for name in self.spellings(base) {
+        for name in self.names_as_base(base) {
             for file in self.posted(Posting::Key, &keys::inherits(name), base.file) {
                 let lists_it = |def: &Def<'a>| {
                     let mut listed = file
@@ -210,6 +212,37 @@ impl<'a> Resolver<'a> {
             }
         }
         heirs
+    }
+
+    /// The spellings of a type, and those of each variable or alias that stands for it.
+    fn names_as_base(&self, base: Def<'a>) -> Vec<&'a str> {
+        let (mut names, mut next) = (self.spellings(base), 0);
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            for file in self.posted(Posting::Key, &keys::stands_for(name), base.file) {
+                let aliases = file.facts.symbols().filter(|(_, it)| {
+                    it.may_stand_for_type()
+                        && file.facts.last_name(it.value) == Some(name)
+                        && named_types(self.instance_or_same(self.value(file, it.value)))
+                            .contains(&base)
+                });
+                for spelling in aliases.flat_map(|(alias, _)| self.spellings(file.def(alias))) {
+                    if !names.contains(&spelling) {
+                        names.push(spelling);
+                    }
+                }
+            }
+        }
+        names
+    }
+
+    /// Whether it lists each base under that one's own name. Only then is it certain to be among their heirs.
+    fn spells_its_bases(&self, def: Def<'a>) -> bool {
+        let facts = def.file.facts;
+        facts.list(def.symbol().bases).iter().all(|&listed| {
+            let bases = named_types(self.value(def.file, listed));
+            bases.iter().all(|base| facts.last_name(listed) == Some(base.name()))
+        })
     }
 
     /// The types, modules and extensions of a file that list a base spelled `name`, which is empty for one that has

@@ -13,7 +13,7 @@ use crate::facts::{
 use crate::index::View;
 use crate::lang::text::decode;
 use crate::query::support::facts_of;
-use crate::query::support::graph::{dispatch_of, uses_of};
+use crate::query::support::graph::{dispatch_of, is_through_super, uses_of};
 use crate::query::support::sites::INTERACTIVE_REACH;
 use crate::query::support::visible;
 use crate::query::support::warnings::Warnings;
@@ -285,8 +285,11 @@ impl File<'_> {
         if kind(&targets[0]) == SymbolKind::Macro {
             return Ok(Meant::Macro);
         }
+
+        // A call through `super` runs no override.
+        let is_fixed = link.is_some_and(|link| is_through_super(self.facts, link.reference));
         let mut functions = targets.clone();
-        for &target in targets {
+        for &target in targets.iter().filter(|target| !is_fixed || kind(target).is_nominal()) {
             functions.extend(dispatch_of(self.view, target)?);
         }
         let makes = targets.iter().copied().find(|target| kind(target).is_nominal());

@@ -63,7 +63,7 @@ pub fn lies_within(facts: &Facts, outer: SymbolId, within: SymbolId, line: u32) 
         || facts.ancestors(within).any(|(around, _)| around == outer)
 }
 
-fn is_through_super(facts: &Facts, reference: Reference) -> bool {
+pub fn is_through_super(facts: &Facts, reference: Reference) -> bool {
     matches!(named_by(facts, reference), Expr::Member { of, .. } if matches!(facts.expr(of), Expr::Super(_)))
 }
 

@@ -203,3 +203,11 @@ fn a_macro_and_a_mere_declaration_end_the_trail_with_a_reason() {
         &["dataflow run.size", "dataflow show.id", "dataflow show --back"],
     ));
 }
+
+#[test]
+fn a_call_through_super_enters_no_override() {
+    let source = "class Base:\n    def put(self, kept): ...\nclass Other(Base):\n    def put(self, stray): ...\n\
+                  class Own(Base):\n    def start(self, given):\n        super().put(given)\n";
+    let answer = Repo::with(&[("a.py", source)]).ok(&["dataflow", "start.given"]);
+    assert!(answer.contains("put.kept") && !answer.contains("stray"), "{answer}");
+}

@@ -528,6 +528,28 @@ class C extends B implements Runnable { public void run() {} }
 }
 
 #[test]
+fn a_doubt_about_one_override_is_found_among_many_plain_subclasses() {
+    let plain = String::from_iter((0..110).map(|it| format!("class K{it}(A): ...\n")));
+    let last =
+        "class Z(A):\n    def run(self): ...\n    def go(self, n): return getattr(self, n)()\n";
+    let source = format!("class A:\n    def run(self): ...\n{plain}{last}A().run()\n");
+
+    let dry =
+        Repo::with(&[("a.py", &source)]).run(&["rename", "--dry-run", "--json", "A.run", "b"]);
+    assert!(dry.code == Some(1) && dry.stdout.contains("a.py:115 looks up"), "{dry:#?}");
+}
+
+#[test]
+fn an_override_is_found_behind_a_variable_that_stands_for_its_base() {
+    let base = "class A:\n    def §(self): ...\nBase = A\n";
+    let heir = "from a import Base as Root\nclass B(Root):\n    def §(self): ...\n";
+    renamed("A.§", NAMES, 0, &[("a.py", base), ("b.py", heir)]);
+
+    let script = "class A { §() {} }\nconst Base = A;\nclass B extends Base { §() {} }\n";
+    renamed("A.§", NAMES, 0, &[("a.ts", script)]);
+}
+
+#[test]
 fn a_name_is_no_choice_if_all_that_have_it_change_together() {
     let python = "from b import Base
 class Left(Base):

@@ -24,8 +24,8 @@ pub struct Renaming {
     pub is_marked: bool,
 }
 
-/// The members of a family that are asked about their bases and their subtypes, each with how many it speaks for.
-pub type Leads = FxHashMap<Target, usize>;
+/// The members of a family that are asked about their bases and their subtypes, each with whether it speaks for others.
+pub type Leads = FxHashMap<Target, bool>;
 
 /// One that only overrides its like has no base outside the repository, and no subtype, that the other lacks.
 pub fn leads(view: &View, family: &[Target]) -> Leads {
@@ -49,20 +49,19 @@ pub fn leads(view: &View, family: &[Target]) -> Leads {
         }
     }
 
-    let mut count = |lead| {
-        let (mut pending, mut count) = (vec![lead], 0);
+    let mut take_followers = |lead| {
+        let (has_any, mut pending) = (followers.contains_key(&lead), vec![lead]);
         while let Some(member) = pending.pop() {
             pending.extend(followers.remove(&member).into_iter().flatten());
-            count += 1;
         }
-        (lead, count)
+        (lead, has_any)
     };
-    let mut leads: Leads = leads.into_iter().map(&mut count).collect();
+    let mut leads: Leads = leads.into_iter().map(&mut take_followers).collect();
 
     // Types that extend each other have none above them all.
-    leads.extend(followers.into_values().flatten().map(|member| (member, 1)));
+    leads.extend(followers.into_values().flatten().map(|member| (member, false)));
     // An answer speaks of the one that was asked for, where it can.
-    leads.entry(family[0]).or_insert(1);
+    leads.entry(family[0]).or_insert(false);
     leads
 }
 
@@ -133,9 +132,13 @@ impl Doubter<'_> {
         let (sites, mut found) = (Sites::new(uses, all, files), Renaming::default());
 
         for (index, &member) in family.iter().enumerate() {
-            let share = leads.get(&member).copied().unwrap_or(0);
-            let mut inquiry =
-                Inquiry { most_kin: share * MOST_KIN, ..self.inquiry(member, &known, true)? };
+            // The types of its followers may stand anywhere among its subtypes.
+            let most_kin = match leads.get(&member) {
+                Some(true) => usize::MAX,
+                Some(false) => MOST_KIN,
+                None => 0,
+            };
+            let mut inquiry = Inquiry { most_kin, ..self.inquiry(member, &known, true)? };
             // What makes and ends an object goes by the name of its type.
             if inquiry.symbol.kind == SymbolKind::Constructor || inquiry.name.starts_with('~') {
                 continue;
@@ -143,7 +146,7 @@ impl Doubter<'_> {
 
             inquiry.ask_finders(new);
             inquiry.ask_named_marks(&mut found);
-            if share > 0 {
+            if most_kin > 0 {
                 inquiry.ask_bases_by_name();
             }
             if index == 0 && !family.iter().any(has_body) {
@@ -176,17 +179,17 @@ impl<'v> Inquiry<'_, 'v> {
             return Some(self.view.facts(above.file)?.qualified_name(above.symbol));
         }
 
-        let ancestry = visible::ancestors(self.doubter.shown, self.target);
+        let outside = || visible::ancestors(self.doubter.shown, self.target).outside;
         let is_of_trait = self.traits.types.extensions_name_their_trait
             && self.parent().is_some_and(|it| it.kind == SymbolKind::Extension)
-            && !ancestry.outside.is_empty();
+            && !outside().is_empty();
         let is_overriding = self.symbol.is(Flags::OVERRIDE) || self.calls_overridden();
         let is_ours = || {
             self.symbol.kind.is_type()
                 || !resolve::ancestors(self.view, self.target).relatives.is_empty()
         };
 
-        (is_of_trait || is_overriding && !is_ours()).then(|| match &ancestry.outside[..] {
+        (is_of_trait || is_overriding && !is_ours()).then(|| match &outside()[..] {
             [] => "a member of a base".to_owned(),
             bases => format!("a member of {}", bases.join(" or ")),
         })
@@ -261,7 +264,7 @@ impl<'v> Inquiry<'_, 'v> {
     }
 
     fn ask_bases_by_name(&mut self) {
-        let mut bases = visible::ancestors(self.doubter.shown, self.target).outside.into_iter();
+        let bases = || visible::ancestors(self.doubter.shown, self.target).outside;
         if !self.symbol.kind.is_type() {
             // A metaclass collects only the fields that a class declares, and no base looks for a private name.
             let is_apart = match resolve::inherited(self.view, self.target) {
@@ -270,15 +273,17 @@ impl<'v> Inquiry<'_, 'v> {
                 }
                 _ => false,
             };
-            let is_inert = |base: String| is_among(self.unseen.inert_marks, &base);
+            let are_inert = |bases: Vec<String>| {
+                !bases.is_empty() && bases.iter().all(|it| is_among(self.unseen.inert_marks, it))
+            };
             let is_own = is_apart
-                || self.symbol.kind.is_data() && bases.len() > 0 && bases.all(is_inert)
+                || self.symbol.kind.is_data() && are_inert(bases())
                 || resolve::inherits_nothing_called_so(self.view, self.target);
             if !is_own {
                 self.ask_bases();
             }
         } else if let Some(base) =
-            bases.find(|base| is_among(self.traits.naming.stored_types, base))
+            bases().iter().find(|base| is_among(self.traits.naming.stored_types, base))
         {
             self.doubt(Kind::Convention, format_args!("its base {base} may name a table after it"));
         }
