@@ -147,7 +147,7 @@ fn growth(clone: &Checkout) -> Vec<Row> {
             "on a chain of 1,500 overriding subclasses",
             in_file(1500, "a.py", chain),
             "C0.run",
-            "audit check rename",
+            "audit check rename dataflow",
         ),
         ("on such a chain in Java", in_file(1500, "A.java", java_chain), "C0.run", "audit rename"),
         (

@@ -1,5 +1,6 @@
 //! The moves of the files that a search visits, joined to what the graph knows of their names.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,8 @@ use super::{CallSite, End, Holder, Step};
 use crate::answer::page::counted;
 use crate::error::Result;
 use crate::facts::{
-    Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, SymbolId, SymbolKind, Term,
+    Argument, Destination, Facts, Flags, Move, Parameter, Posting, Role, Symbol, SymbolId,
+    SymbolKind, Term,
 };
 use crate::index::View;
 use crate::lang::text::decode;
@@ -30,6 +32,10 @@ pub(super) struct File<'v> {
     pub moves: Vec<Move>,
     view: &'v View,
     links: Vec<Link>,
+    /// By line, the functions around it, the innermost first.
+    functions: FxHashMap<u32, Vec<SymbolId>>,
+    /// By line, the symbols whose names stand there.
+    definitions: FxHashMap<u32, Vec<SymbolId>>,
 }
 
 /// What a term means.
@@ -59,7 +65,9 @@ impl<'v> Parsed<'v> {
         let moves =
             decode(&bytes).map_or(Vec::new(), |decoded| view.dialect(id).moves(&decoded.text));
         let links = visible::links(view, id, |reference| reference.role != Role::Implicit);
-        let file = Rc::new(File { id, facts: facts_of(view, id)?, moves, view, links });
+        let facts = facts_of(view, id)?;
+        let (functions, definitions) = (functions_by_line(facts), definitions_by_line(facts));
+        let file = Rc::new(File { id, facts, moves, view, links, functions, definitions });
         self.files.insert(id, Rc::clone(&file));
         Ok(file)
     }
@@ -140,6 +148,35 @@ impl<'v> Parsed<'v> {
     }
 }
 
+fn functions_by_line(facts: &Facts) -> FxHashMap<u32, Vec<SymbolId>> {
+    let runs = |symbol: &Symbol| {
+        symbol.kind.is_callable()
+            || matches!(symbol.kind, SymbolKind::Property | SymbolKind::Route | SymbolKind::Test)
+                && !symbol.is(Flags::ASSIGNED)
+    };
+    let mut functions: Vec<_> =
+        facts.symbols().filter(|(_, it)| it.is_listed() && runs(it)).collect();
+    functions.sort_by_key(|(id, it)| {
+        (it.end_line.get().saturating_sub(it.start_line.get()), Reverse(*id))
+    });
+
+    let mut by_line = FxHashMap::<_, Vec<_>>::default();
+    for (id, symbol) in functions {
+        for line in symbol.start_line.get()..=symbol.end_line.get().min(facts.line_count()) {
+            by_line.entry(line).or_default().push(id);
+        }
+    }
+    by_line
+}
+
+fn definitions_by_line(facts: &Facts) -> FxHashMap<u32, Vec<SymbolId>> {
+    let mut by_line = FxHashMap::<_, Vec<_>>::default();
+    for (id, symbol) in facts.symbols() {
+        by_line.entry(symbol.name_line.get()).or_default().push(id);
+    }
+    by_line
+}
+
 pub(super) fn targets(each: &Move) -> &[Term] {
     if let Destination::Variables(targets) = &each.to { targets } else { &[] }
 }
@@ -215,25 +252,8 @@ impl File<'_> {
         self.moves.iter().filter(move |each| lines.contains(&each.line))
     }
 
-    /// The functions around a line, the innermost first.
-    fn functions_at(&self, line: u32) -> Vec<SymbolId> {
-        let runs = |symbol: &crate::facts::Symbol| {
-            symbol.kind.is_callable()
-                || matches!(
-                    symbol.kind,
-                    SymbolKind::Property | SymbolKind::Route | SymbolKind::Test
-                ) && !symbol.is(Flags::ASSIGNED)
-        };
-        let around = self.facts.symbols().filter(|(_, symbol)| {
-            symbol.is_listed()
-                && runs(symbol)
-                && (symbol.start_line.get()..=symbol.end_line.get()).contains(&line)
-        });
-        let mut around: Vec<_> = around.collect();
-        around.sort_by_key(|(id, symbol)| {
-            (symbol.end_line.get() - symbol.start_line.get(), std::cmp::Reverse(*id))
-        });
-        around.into_iter().map(|(id, _)| id).collect()
+    fn functions_at(&self, line: u32) -> &[SymbolId] {
+        self.functions.get(&line).map_or(&[], Vec::as_slice)
     }
 
     /// What a move returns from: `Some(None)` for a closure that has no name.
@@ -286,10 +306,13 @@ impl File<'_> {
             return Ok(Meant::Macro);
         }
 
-        // A call through `super` runs no override.
+        // A call through `super` runs no override, and a type that is only named runs no constructor.
         let is_fixed = link.is_some_and(|link| is_through_super(self.facts, link.reference));
+        let dispatches = |target: &&Target| {
+            if kind(target).is_nominal() { term.arguments.is_some() } else { !is_fixed }
+        };
         let mut functions = targets.clone();
-        for &target in targets.iter().filter(|target| !is_fixed || kind(target).is_nominal()) {
+        for &target in targets.iter().filter(dispatches) {
             functions.extend(dispatch_of(self.view, target)?);
         }
         let makes = targets.iter().copied().find(|target| kind(target).is_nominal());
@@ -303,9 +326,9 @@ impl File<'_> {
 
     /// A definition, or else a local: of the innermost function that has it as a parameter, or that assigns it.
     fn unlinked(&self, term: &Term) -> Meant {
-        let mut namesakes = self.facts.symbols().filter(|(_, symbol)| {
-            symbol.name_line.get() == term.line && term.columns.contains(&symbol.name_column.get())
-        });
+        let on_line = self.definitions.get(&term.line).into_iter().flatten();
+        let mut namesakes = (on_line.map(|&id| (id, self.facts.symbol(id))))
+            .filter(|(_, symbol)| term.columns.contains(&symbol.name_column.get()));
         match namesakes.find(|(_, symbol)| symbol.is_listed() && !symbol.is_named_by_string()) {
             Some((symbol, found)) if found.kind.is_data() || found.kind == SymbolKind::Property => {
                 return Meant::Holder(Holder::Symbol(Target { file: self.id, symbol }));
