@@ -301,7 +301,7 @@ impl Dialect {
 
     fn describe(self, decoded: &text::Decoded<'_>, inspection: Option<Inspection>) -> Builder {
         let dialect = self.for_text(&decoded.text);
-        let mut facts = dialect.builder(line_count(&decoded.text));
+        let mut facts = dialect.builder(text::line_count(decoded.text.as_bytes()) as u32);
         facts.inspection = inspection;
         if let Some(line) = decoded.invalid_line {
             facts.problem(ProblemKind::Encoding, line);
@@ -341,12 +341,6 @@ impl Dialect {
         facts.problem(reason, 0);
         facts.finish()
     }
-}
-
-/// As `lines` counts them, in a fraction of the time.
-fn line_count(text: &str) -> u32 {
-    let is_last_open = !text.is_empty() && !text.ends_with('\n');
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(is_last_open)
 }
 
 /// Whether a comment before its code has one of the marks that generators leave.

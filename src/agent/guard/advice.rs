@@ -11,6 +11,7 @@ use crate::disk::resolve;
 use crate::error::{Error, Result};
 use crate::index::{ParsedFile, Workspace};
 use crate::lang::generic::Grammars;
+use crate::lang::text::line_count;
 use crate::lang::{Dialect, MAX_FILE_BYTES};
 use crate::query::outline::{self, Request, outline_from_file};
 use crate::query::support::rank::standing;
@@ -81,8 +82,7 @@ impl LongFile {
             status.is_file() && status.len() <= MAX_FILE_BYTES && !dialect.is_manifest()
         })?;
         let (path, bytes) = (resolve(path), std::fs::read(path).ok()?);
-        let lines =
-            memchr::memchr_iter(b'\n', &bytes).count() + usize::from(bytes.last()? != &b'\n');
+        let lines = Some(line_count(&bytes)).filter(|&count| count > 0)?;
 
         let around = Workspace::open_once(path.parent()?).ok()?;
         let (workspace, setting) = match around.repository() {

@@ -24,6 +24,12 @@ pub struct Decoded<'a> {
     encoding: &'static Encoding,
 }
 
+/// As `lines` counts them, in a fraction of the time.
+pub fn line_count(bytes: &[u8]) -> usize {
+    let is_last_open = bytes.last().is_some_and(|&last| last != b'\n');
+    memchr::memchr_iter(b'\n', bytes).count() + usize::from(is_last_open)
+}
+
 /// The offset at which each line of a text starts.
 pub struct LineStarts(Vec<usize>);
 
